@@ -1,0 +1,3 @@
+//! The `lapidary` program.
+
+fn main() {}

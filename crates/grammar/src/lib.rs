@@ -1,0 +1,1 @@
+//! Static tables of the SPIR-V grammar.

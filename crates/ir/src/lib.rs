@@ -1,0 +1,1 @@
+//! The intermediate representation of the lapidary shader optimiser.

@@ -1,0 +1,40 @@
+//! What can go wrong.
+
+/// Why there is no output.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input is not valid SPIR-V.
+    #[error("word {offset}: {cause}")]
+    #[non_exhaustive]
+    Invalid {
+        /// Where the faulty instruction starts, in words.
+        offset: usize,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The module uses something unknown, and the options ask for more than handing it back.
+    #[error("{0}")]
+    Unsupported(String),
+    /// The options name a pass that does not exist.
+    #[error("there is no pass named `{0}`")]
+    UnknownPass(String),
+    /// The optimiser failed on a good module.
+    #[error("internal error: {0}")]
+    Internal(String),
+}
+
+/// Something to tell the user about a run that gave output.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Warning {
+    /// The module uses something unknown, and came back as it was.
+    #[error("module left unchanged: {0}")]
+    Unsupported(String),
+    /// The optimiser failed, and the module came back as it was.
+    #[error("internal error, module left unchanged: {0}")]
+    Internal(String),
+    /// Instructions with no effect on what the module computes were left out.
+    #[error("dropped {0}")]
+    Dropped(String),
+}

@@ -1,0 +1,71 @@
+//! What a caller can ask of the optimiser.
+
+/// What to optimise for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Level {
+    /// `-O0`: read the module and write it back.
+    None,
+    /// `-O`: do less work at run time, within a budget for growth.
+    #[default]
+    Speed,
+    /// `-Os`: make the module small.
+    Size,
+}
+
+/// Which calls to inline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Inline {
+    /// Those that are worth it at the chosen [`Level`].
+    #[default]
+    Auto,
+    /// Every call that SPIR-V allows to be inlined.
+    All,
+    /// No call.
+    None,
+}
+
+/// How far floating-point results may change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Floats {
+    /// Not by one bit.
+    Exact,
+    /// As far as the module permits, short of what real shaders rely on.
+    #[default]
+    Default,
+    /// As far as the module permits.
+    Fast,
+}
+
+/// The settings of an [`Optimizer`](crate::Optimizer). The default is `lapidary opt -O`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// What to optimise for.
+    pub level: Level,
+    /// The [passes](crate::passes) to run, in order, in place of the level's own.
+    pub passes: Option<Vec<String>>,
+    /// Passes that must not run.
+    pub disabled: Vec<String>,
+    /// Which calls to inline.
+    pub inline: Inline,
+    /// How far floating-point results may change.
+    pub floats: Floats,
+    /// Keep unused buffers, images, samplers and push constants.
+    pub preserve_bindings: bool,
+    /// Keep all that an entry point lists as its interface, used or not.
+    pub preserve_interface: bool,
+    /// Keep unused specialisation constants.
+    pub preserve_spec_constants: bool,
+    /// Remove names, lines and source text.
+    pub strip: bool,
+    /// Check the IR after every pass.
+    pub verify: bool,
+    /// Make a failure of the optimiser itself an [`Error::Internal`](crate::Error::Internal).
+    /// By default the input comes back with a warning, so that a build goes on.
+    pub strict: bool,
+    /// Stop optimising after this many rewrites. The output is still valid.
+    pub fuel: Option<u64>,
+}

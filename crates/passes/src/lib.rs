@@ -1,0 +1,1 @@
+//! The analyses and passes of the lapidary shader optimiser.

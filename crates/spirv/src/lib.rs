@@ -1,0 +1,1 @@
+//! Reads SPIR-V into lapidary's IR and writes it back.
