@@ -1,1 +1,224 @@
-//! Static tables of the SPIR-V grammar.
+//! Static tables of the SPIR-V grammar: what each number is called, and which words of an instruction are ids.
+//!
+//! `cargo xtask grammar` makes the tables from Khronos's JSON. Nothing is built at start-up.
+//!
+//! ```
+//! use lapidary_grammar::{Opcode, Word, classify};
+//!
+//! // OpStore %7 %9 Aligned 16
+//! let store = Opcode::Store.info().unwrap();
+//! let mut ids = Vec::new();
+//! classify(store.operands, &[7, 9, 2, 16], |word| {
+//!     if let Word::Id(id) = word {
+//!         ids.push(id);
+//!     }
+//! })?;
+//! assert_eq!(ids, [7, 9]);
+//! # Ok::<(), lapidary_grammar::Mismatch>(())
+//! ```
+
+#[macro_use]
+mod names;
+#[rustfmt::skip]
+mod generated;
+mod walk;
+
+pub use generated::*;
+pub use walk::{Mismatch, Word, classify, instructions};
+
+/// The shape of an instruction.
+#[derive(Debug)]
+pub struct Instruction {
+    /// Its name, without `Op`.
+    pub name: &'static str,
+    /// Whether its first word is the type of its result.
+    pub has_type: bool,
+    /// Whether a result id comes next.
+    pub has_result: bool,
+    /// What follows the type and the result.
+    ///
+    /// For `SpecConstantOp` this is only the inner opcode, whose own operands describe the rest.
+    pub operands: &'static [Operand],
+}
+
+/// An operand of an instruction, or a parameter of an enumerant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Operand {
+    /// What its words mean.
+    pub kind: Kind,
+    /// How often it occurs.
+    pub count: Count,
+}
+
+/// How often an operand occurs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    /// Once.
+    One,
+    /// Once, if any words are left.
+    Optional,
+    /// Until no words are left.
+    Any,
+}
+
+/// What the words of an operand mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// An id.
+    Id,
+    /// A one-word number.
+    Literal,
+    /// UTF-8 text that ends with a zero byte.
+    String,
+    /// A number as wide as its type, which takes all the words left.
+    Number,
+    /// A case of `Switch`. The literal is taken to be one word: a 64-bit selector makes it two, which only a
+    /// caller that knows the types can tell.
+    LiteralIdPair,
+    /// An id, then a one-word number.
+    IdLiteralPair,
+    /// Two ids.
+    IdIdPair,
+    /// An enumerant or a mask of them, then their parameters.
+    Enum(EnumKind),
+}
+
+/// A value of an enumeration, or a bit of a mask.
+#[derive(Debug)]
+pub struct Enumerant {
+    /// Its name in the grammar.
+    pub name: &'static str,
+    /// Its value.
+    pub value: u32,
+    /// The operands that follow it.
+    pub parameters: &'static [Operand],
+}
+
+/// What the tables hold about one [`EnumKind`].
+struct EnumTable {
+    name: &'static str,
+    is_mask: bool,
+    /// Sorted by value.
+    enumerants: &'static [Enumerant],
+    aliases: &'static [(&'static str, u32)],
+}
+
+impl EnumTable {
+    fn get(&self, value: u32) -> Option<&'static Enumerant> {
+        let index =
+            self.enumerants.binary_search_by_key(&value, |enumerant| enumerant.value).ok()?;
+        Some(&self.enumerants[index])
+    }
+
+    fn named(&self, name: &str) -> Option<&'static Enumerant> {
+        let by_alias = || self.get(value_of_alias(self.aliases, name)?);
+        self.enumerants.iter().find(|enumerant| enumerant.name == name).or_else(by_alias)
+    }
+}
+
+fn value_of_alias(aliases: &[(&str, u32)], name: &str) -> Option<u32> {
+    aliases.iter().find(|(alias, _)| *alias == name).map(|&(_, value)| value)
+}
+
+impl EnumKind {
+    fn table(self) -> &'static EnumTable {
+        &generated::ENUMS[self as usize]
+    }
+
+    /// Its name in the grammar.
+    pub fn name(self) -> &'static str {
+        self.table().name
+    }
+
+    /// Whether a word of this kind is a set of bits.
+    pub fn is_mask(self) -> bool {
+        self.table().is_mask
+    }
+
+    /// The enumerant with this value; for a mask, one bit or zero.
+    pub fn enumerant(self, value: u32) -> Option<&'static Enumerant> {
+        self.table().get(value)
+    }
+
+    /// The enumerant with this name or alias.
+    pub fn enumerant_named(self, name: &str) -> Option<&'static Enumerant> {
+        self.table().named(name)
+    }
+}
+
+impl Opcode {
+    /// The shape of this instruction, if the grammar knows it.
+    #[inline]
+    pub fn info(self) -> Option<&'static Instruction> {
+        // Vendors' opcodes lie in scattered runs, so the index has pages, of which all the empty ones are shared.
+        let page = *generated::PAGE_OF_OPCODE.get(self.0 as usize / generated::PAGE_SIZE)?;
+        let index = generated::PAGES[usize::from(page)][self.0 as usize % generated::PAGE_SIZE];
+        generated::INSTRUCTIONS.get(usize::from(index))
+    }
+
+    /// Its name, without `Op`.
+    pub fn name(self) -> Option<&'static str> {
+        Some(self.info()?.name)
+    }
+
+    /// The opcode with this name or alias, without `Op`.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let end = (generated::PAGE_OF_OPCODE.len() * generated::PAGE_SIZE) as u32;
+        let by_alias = || value_of_alias(generated::OPCODE_ALIASES, name).map(Self);
+        (0..end).map(Self).find(|opcode| opcode.name() == Some(name)).or_else(by_alias)
+    }
+}
+
+impl Glsl {
+    /// Its name in `GLSL.std.450`.
+    pub fn name(self) -> Option<&'static str> {
+        Some(generated::GLSL.get(self.0)?.name)
+    }
+
+    /// The instruction with this name.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Some(Self(generated::GLSL.named(name)?.value))
+    }
+
+    /// Its operands, which are all ids.
+    pub fn operands(self) -> Option<&'static [Operand]> {
+        Some(generated::GLSL.get(self.0)?.parameters)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_opcode_is_found_by_its_name() {
+        let known: Vec<_> =
+            (0..=0xffff).map(Opcode).filter(|opcode| opcode.info().is_some()).collect();
+        assert_eq!(known.len(), generated::INSTRUCTIONS.len());
+        for opcode in known {
+            assert_eq!(Opcode::from_name(opcode.name().unwrap()), Some(opcode));
+        }
+    }
+
+    #[test]
+    fn numbers_are_those_of_the_specification() {
+        assert_eq!(Opcode::IAdd, Opcode(128));
+        assert_eq!(Opcode::TraceRayKHR.name(), Some("TraceRayKHR"));
+        assert_eq!(Glsl::from_name("FMin"), Some(Glsl(37)));
+        assert_eq!(ImageOperands::MinLod, ImageOperands(0x80));
+    }
+
+    #[test]
+    fn an_alias_prints_as_the_main_name() {
+        assert_eq!(Opcode::from_name("SDotKHR").unwrap().to_string(), "SDot");
+        assert_eq!(Decoration::from_name("NonUniformEXT"), Some(Decoration::NonUniform));
+        assert_eq!(format!("{:?}", Decoration::NonUniformEXT), "NonUniform");
+    }
+
+    #[test]
+    fn unknown_numbers_print_as_numbers() {
+        assert_eq!(Opcode(u32::MAX).to_string(), "4294967295");
+        assert_eq!(StorageClass(999).to_string(), "999");
+        assert_eq!(Dim::Dim2D.to_string(), "2D");
+    }
+}

@@ -1,0 +1,224 @@
+//! Generates `crates/grammar/src/generated.rs` from Khronos's JSON grammar.
+
+use std::fmt::Write;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use crate::{files, judges};
+
+/// Opcodes in a page of the index.
+const PAGE_SIZE: usize = 32;
+const LINE_WIDTH: usize = 120;
+
+/// An instruction or an enumerant.
+struct Entry<'a> {
+    name: &'a str,
+    aliases: Vec<&'a str>,
+    value: u32,
+    operands: &'a [Value],
+}
+
+/// Rewrites the generated file.
+pub fn run() -> Result<()> {
+    let folder =
+        judges::install("headers", &["spirv-headers=1.4.350.0"])?.join("include/spirv/unified1");
+    let load = |name| -> Result<Value> {
+        Ok(serde_json::from_str(&files::read_text(&folder.join(name))?)?)
+    };
+    let text =
+        generate(&load("spirv.core.grammar.json")?, &load("extinst.glsl.std.450.grammar.json")?)?;
+    files::write(&files::root().join("crates/grammar/src/generated.rs"), text.as_bytes())
+}
+
+fn generate(core: &Value, glsl: &Value) -> Result<String> {
+    let opcodes = entries(&core["instructions"], ["opname", "opcode", "operands"], "Op")?;
+    let glsl = entries(&glsl["instructions"], ["opname", "opcode", "operands"], "")?;
+    let mut enums = Vec::new();
+    for kind in list(&core["operand_kinds"]).iter().filter(|kind| kind["enumerants"].is_array()) {
+        let values = entries(&kind["enumerants"], ["enumerant", "value", "parameters"], "")?;
+        enums.push((text(&kind["kind"])?, kind["category"] == "BitEnum", values));
+    }
+
+    let mut out = String::new();
+    let version = format!(
+        "{}.{} revision {}",
+        core["major_version"], core["minor_version"], core["revision"]
+    );
+    writeln!(
+        out,
+        "//! Made by `cargo xtask grammar` from the grammar of SPIR-V {version}. Do not edit.\n//!"
+    )?;
+    writeln!(out, "//! The grammar is copyright The Khronos Group Inc., under the MIT licence.\n")?;
+    writeln!(out, "use crate::{{Count, EnumTable, Enumerant, Instruction, Kind, Operand}};\n")?;
+    writeln!(
+        out,
+        "named_numbers!(\"An instruction of SPIR-V.\", Opcode {{\n{}}});\n",
+        constants("", &opcodes)
+    )?;
+    writeln!(
+        out,
+        "named_numbers!(\"An instruction of `GLSL.std.450`.\", Glsl {{\n{}}});\n",
+        constants("", &glsl)
+    )?;
+    writeln!(out, "enumerations! {{")?;
+    for (name, _, values) in &enums {
+        writeln!(out, "{name} {{\n{}}}", constants(name, values))?;
+    }
+    writeln!(out, "}}\n\npub(crate) static ENUMS: [EnumTable; {}] = [", enums.len())?;
+    for (name, is_mask, values) in &enums {
+        writeln!(out, "{},", enum_table(name, *is_mask, values))?;
+    }
+    writeln!(
+        out,
+        "];\n\npub(crate) static GLSL: EnumTable = {};\n",
+        enum_table("GLSL.std.450", false, &glsl)
+    )?;
+    writeln!(out, "pub(crate) static OPCODE_ALIASES: &[(&str, u32)] = {};\n", aliases(&opcodes))?;
+    writeln!(
+        out,
+        "pub(crate) static INSTRUCTIONS: [Instruction; {}] = instruction_rows![",
+        opcodes.len()
+    )?;
+    for Entry { name, operands: all, .. } in &opcodes {
+        let has = |kind| all.iter().any(|operand| operand["kind"] == kind);
+        writeln!(
+            out,
+            "    {name:?} {} {} [{}]",
+            has("IdResultType"),
+            has("IdResult"),
+            operands(all)
+        )?;
+    }
+    writeln!(out, "];\n")?;
+    write_index(&mut out, &opcodes)?;
+    Ok(out)
+}
+
+/// The two-level index from an opcode to its row. Page 0 is empty.
+fn write_index(out: &mut String, opcodes: &[Entry]) -> Result<()> {
+    let last = opcodes.last().context("the grammar has no instructions")?.value as usize;
+    let mut page_of = vec![0; last / PAGE_SIZE + 1];
+    let mut pages = vec![[None; PAGE_SIZE]];
+    for (row, entry) in opcodes.iter().enumerate() {
+        let page = &mut page_of[entry.value as usize / PAGE_SIZE];
+        if *page == 0 {
+            *page = pages.len();
+            pages.push([None; PAGE_SIZE]);
+        }
+        pages[*page][entry.value as usize % PAGE_SIZE] = Some(row);
+    }
+    writeln!(out, "pub(crate) const PAGE_SIZE: usize = {PAGE_SIZE};")?;
+    let numbers = fill(page_of.iter().map(|page| format!("{page},")));
+    writeln!(out, "pub(crate) static PAGE_OF_OPCODE: [u8; {}] = [\n{numbers}];\n", page_of.len())?;
+    writeln!(out, "/// No instruction.\nconst X: u16 = u16::MAX;")?;
+    writeln!(out, "pub(crate) static PAGES: [[u16; PAGE_SIZE]; {}] = [", pages.len())?;
+    for page in pages {
+        writeln!(
+            out,
+            "    [{}],",
+            page.map(|row| row.map_or("X".into(), |row| row.to_string())).join(", ")
+        )?;
+    }
+    Ok(writeln!(out, "];")?)
+}
+
+/// The entries of a JSON list, sorted by value, given the keys of their name, value and operands.
+fn entries<'a>(
+    json: &'a Value,
+    [name, value, operands]: [&str; 3],
+    prefix: &str,
+) -> Result<Vec<Entry<'a>>> {
+    let bare = |name| text(name).map(|name| name.strip_prefix(prefix).unwrap_or(name));
+    let mut entries = Vec::new();
+    for entry in list(json) {
+        let value = match &entry[value] {
+            Value::String(hex) => u32::from_str_radix(hex.trim_start_matches("0x"), 16)?,
+            number => number.as_u64().context("a value is not a number")?.try_into()?,
+        };
+        let aliases = list(&entry["aliases"]).iter().map(bare).collect::<Result<_>>()?;
+        entries.push(Entry {
+            name: bare(&entry[name])?,
+            aliases,
+            value,
+            operands: list(&entry[operands]),
+        });
+    }
+    entries.sort_by_key(|entry| entry.value);
+    Ok(entries)
+}
+
+fn constants(kind: &str, entries: &[Entry]) -> String {
+    fill(entries.iter().flat_map(|entry| {
+        std::iter::once(&entry.name).chain(&entry.aliases).map(move |name| {
+            let prefix =
+                if name.starts_with(|first: char| first.is_ascii_digit()) { kind } else { "" };
+            format!("{prefix}{name} = {},", entry.value)
+        })
+    }))
+}
+
+fn enum_table(name: &str, is_mask: bool, entries: &[Entry]) -> String {
+    let rows =
+        fill(entries.iter().map(|entry| {
+            format!("{:?} {} [{}]", entry.name, entry.value, operands(entry.operands))
+        }));
+    let aliases = aliases(entries);
+    format!(
+        "EnumTable {{ name: {name:?}, is_mask: {is_mask}, enumerants: enumerant_rows![\n{rows}], aliases: {aliases} }}"
+    )
+}
+
+fn aliases(entries: &[Entry]) -> String {
+    let rows = fill(entries.iter().flat_map(|entry| {
+        entry.aliases.iter().map(|alias| format!("({alias:?}, {}),", entry.value))
+    }));
+    if rows.is_empty() { "&[]".into() } else { format!("&[\n{rows}]") }
+}
+
+fn operands(operands: &[Value]) -> String {
+    let describe = |operand: &Value| {
+        let kind = match operand["kind"].as_str()? {
+            "IdResultType" | "IdResult" => return None,
+            "IdRef" | "IdScope" | "IdMemorySemantics" => "Id",
+            // The grammar leaves an extended instruction's operands to its set. Those of shaders' sets are all ids.
+            "LiteralExtInstInteger" if operands.last() == Some(operand) => "Literal) (Id *",
+            "LiteralInteger"
+            | "LiteralFloat"
+            | "LiteralExtInstInteger"
+            | "LiteralSpecConstantOpInteger" => "Literal",
+            "LiteralString" => "String",
+            "LiteralContextDependentNumber" => "Number",
+            "PairLiteralIntegerIdRef" => "LiteralIdPair",
+            "PairIdRefLiteralInteger" => "IdLiteralPair",
+            "PairIdRefIdRef" => "IdIdPair",
+            name => &format!("Enum({name})"),
+        };
+        Some(
+            operand["quantifier"]
+                .as_str()
+                .map_or_else(|| format!("({kind})"), |count| format!("({kind} {count})")),
+        )
+    };
+    operands.iter().filter_map(describe).collect::<Vec<_>>().join(" ")
+}
+
+/// Sets items in indented lines.
+fn fill(items: impl Iterator<Item = String>) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for item in items {
+        match lines.last_mut().filter(|line| line.len() + item.len() < LINE_WIDTH) {
+            Some(line) => *line = format!("{line} {item}"),
+            None => lines.push(format!("    {item}")),
+        }
+    }
+    lines.into_iter().map(|line| line + "\n").collect()
+}
+
+fn list(json: &Value) -> &[Value] {
+    json.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn text(json: &Value) -> Result<&str> {
+    json.as_str().with_context(|| format!("{json} is not a string"))
+}
