@@ -1,1 +1,32 @@
 //! The intermediate representation of the lapidary shader optimiser.
+//!
+//! A [`Module`] holds one arena of [`Inst`] records, and a [`Value`] names one of them. Constants,
+//! variables, functions, labels and even literal words are values, so every operand is a value and
+//! one loop over [`Module::operands`] serves to copy, compare or trace any instruction.
+//!
+//! A function's body is a tree of constructs, stored flat: see [`control`]. Definitions always come
+//! before their uses, so a pass is a loop over a list and never recurses.
+
+mod builder;
+mod constants;
+pub mod control;
+mod entity;
+mod inst;
+mod module;
+mod op;
+mod texture;
+mod types;
+pub mod verify;
+
+pub use builder::Builder;
+pub use control::Control;
+pub use entity::{Func, Struct, Table, Type, Value};
+pub use inst::{Flags, Inst};
+pub use lapidary_grammar as grammar;
+pub use module::{Annotation, EntryPoint, Function, Header, Line, Module};
+pub use op::{Effect, Op, Slot};
+pub use texture::{Tex, TexFlags, TexOperand};
+pub use types::{Class, Holds, Image, Member, Shape, StructDef, TypeKind, Types};
+
+/// How deep constructs may nest: SPIR-V's universal limit.
+pub const MAX_NESTING: usize = 1023;

@@ -1,0 +1,420 @@
+//! Interned types.
+//!
+//! Storage keeps the sign that it was declared with, because interfaces and reflection depend on
+//! it. Values do not: the type of an integer or integer vector value is the unsigned one, which
+//! [`Types::signless`] gives, and operations say how they read it.
+
+use std::ops::Index;
+
+use cranelift_entity::PrimaryMap;
+use lapidary_grammar::{Decoration, Dim, ImageFormat, Opcode, StorageClass};
+use rustc_hash::FxHashMap;
+
+use crate::{Annotation, Struct, Type, Value};
+
+/// What a type is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the fields are SPIR-V's")]
+pub enum TypeKind {
+    Void,
+    Bool,
+    Int {
+        bits: u8,
+        signed: bool,
+    },
+    Float {
+        bits: u8,
+    },
+    Vector {
+        lane: Type,
+        len: u8,
+    },
+    Matrix {
+        column: Type,
+        len: u8,
+    },
+    /// The length is a constant or a specialisation constant. A run-time array has none.
+    Array {
+        element: Type,
+        len: Option<Value>,
+        stride: Option<u32>,
+    },
+    Struct(Struct),
+    Pointer {
+        class: StorageClass,
+        pointee: Type,
+        stride: Option<u32>,
+    },
+    Image(Image),
+    Sampler,
+    SampledImage(Type),
+    /// A type that the IR carries without modelling it. `operands` is an [`Op::List`](crate::Op).
+    Opaque {
+        opcode: Opcode,
+        operands: Value,
+    },
+}
+
+/// An image type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Image {
+    /// The scalar that a texel's channels are read as.
+    pub texel: Type,
+    /// Its dimensionality.
+    pub dim: Dim,
+    /// 0 for colour, 1 for depth, 2 for unknown.
+    pub depth: u8,
+    /// Whether it has layers.
+    pub arrayed: bool,
+    /// Whether it has samples.
+    pub multisampled: bool,
+    /// 1 for a texture, 2 for a storage image, 0 for unknown.
+    pub sampled: u8,
+    /// How texels are stored.
+    pub format: ImageFormat,
+}
+
+/// A struct's members and decorations.
+#[derive(Clone, Debug, Default)]
+pub struct StructDef {
+    /// Its members, in order.
+    pub members: Vec<Member>,
+    /// Such as `Block`.
+    pub decorations: Vec<Annotation<Decoration>>,
+}
+
+/// One member of a struct.
+#[derive(Clone, Debug)]
+pub struct Member {
+    /// Its declared type.
+    pub ty: Type,
+    /// Its name, an [`Op::Text`](crate::Op).
+    pub name: Option<Value>,
+    /// Its `Offset` decoration.
+    pub offset: Option<u32>,
+    /// Its other decorations.
+    pub decorations: Vec<Annotation<Decoration>>,
+}
+
+impl Member {
+    /// A member with no name or decoration.
+    pub fn new(ty: Type) -> Self {
+        Self { ty, name: None, offset: None, decorations: Vec::new() }
+    }
+}
+
+/// What the lanes of a type are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Class {
+    /// Booleans.
+    Bool,
+    /// Integers.
+    Int,
+    /// IEEE 754 floats.
+    Float,
+    /// The type is no scalar or vector of the above.
+    Other,
+}
+
+/// A scalar or vector type at a glance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shape {
+    /// What its lanes are.
+    pub class: Class,
+    /// The width of a lane: 1 for a boolean.
+    pub bits: u8,
+    /// 1 for a scalar, and 0 for a type that is neither scalar nor vector.
+    pub lanes: u8,
+}
+
+bitflags::bitflags! {
+    /// What a type is or has among its members, not looking through pointers.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Holds: u8 {
+        /// An integer of 8 bits.
+        const INT8 = 1 << 0;
+        /// An integer of 16 bits.
+        const INT16 = 1 << 1;
+        /// A float of 16 bits.
+        const FLOAT16 = 1 << 2;
+        /// A logical pointer, an image or another thing that no phi or select may choose.
+        const HANDLE = 1 << 3;
+        /// A physical pointer.
+        const ADDRESS = 1 << 4;
+        /// A run-time array.
+        const UNSIZED = 1 << 5;
+        /// A [`TypeKind::Opaque`].
+        const OPAQUE = 1 << 6;
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    kind: TypeKind,
+    shape: Shape,
+    holds: Holds,
+    signless: Type,
+    depth: u32,
+}
+
+/// A module's types.
+#[derive(Clone, Debug)]
+pub struct Types {
+    entries: PrimaryMap<Type, Entry>,
+    interned: FxHashMap<TypeKind, Type>,
+    structs: PrimaryMap<Struct, StructDef>,
+}
+
+impl Type {
+    /// The type of an instruction that makes no value.
+    pub const VOID: Self = Self::at(0);
+    /// One boolean.
+    pub const BOOL: Self = Self::at(1);
+    /// One signless, or unsigned, integer of 32 bits.
+    pub const I32: Self = Self::at(2);
+}
+
+impl Default for Types {
+    fn default() -> Self {
+        let mut types = Self {
+            entries: PrimaryMap::with_capacity(64),
+            interned: FxHashMap::with_capacity_and_hasher(56, Default::default()),
+            structs: PrimaryMap::new(),
+        };
+        for kind in [TypeKind::Void, TypeKind::Bool, TypeKind::Int { bits: 32, signed: false }] {
+            types.intern(kind);
+        }
+        types
+    }
+}
+
+impl Index<Type> for Types {
+    type Output = TypeKind;
+
+    #[inline]
+    fn index(&self, ty: Type) -> &TypeKind {
+        &self.entries[ty].kind
+    }
+}
+
+impl Index<Struct> for Types {
+    type Output = StructDef;
+
+    #[inline]
+    fn index(&self, id: Struct) -> &StructDef {
+        &self.structs[id]
+    }
+}
+
+impl Types {
+    /// The one type of this kind.
+    pub fn intern(&mut self, kind: TypeKind) -> Type {
+        if let Some(&ty) = self.interned.get(&kind) {
+            return ty;
+        }
+        let signless = match kind {
+            TypeKind::Int { bits, signed: true } => {
+                Some(self.intern(TypeKind::Int { bits, signed: false }))
+            }
+            TypeKind::Vector { lane, len } if self.is_signed(lane) => {
+                Some(self.vector(self.signless(lane), len))
+            }
+            _ => None,
+        };
+        let ty = self.entries.next_key();
+        let (holds, depth) = self.contents(kind);
+        let shape = self.shape_of(kind);
+        self.entries.push(Entry { kind, shape, holds, signless: signless.unwrap_or(ty), depth });
+        self.interned.insert(kind, ty);
+        ty
+    }
+
+    /// A new struct with no members yet, so that they can point to it.
+    pub fn declare_struct(&mut self) -> Type {
+        let id = self.structs.push(StructDef::default());
+        self.intern(TypeKind::Struct(id))
+    }
+
+    /// Gives a declared struct its members. No type may contain it yet, save through a pointer.
+    pub fn define_struct(&mut self, ty: Type, def: StructDef) {
+        let TypeKind::Struct(id) = self[ty] else { panic!("{ty:?} is not a struct") };
+        self.structs[id] = def;
+        (self.entries[ty].holds, self.entries[ty].depth) = self.contents(self[ty]);
+    }
+
+    /// A new struct of unnamed members.
+    pub fn tuple(&mut self, members: &[Type]) -> Type {
+        let ty = self.declare_struct();
+        let members = members.iter().copied().map(Member::new).collect();
+        self.define_struct(ty, StructDef { members, decorations: Vec::new() });
+        ty
+    }
+
+    /// Every struct.
+    pub fn structs(&self) -> impl Iterator<Item = &StructDef> {
+        self.structs.values()
+    }
+
+    pub(crate) fn forget_member_names(&mut self) {
+        self.structs
+            .values_mut()
+            .flat_map(|def| &mut def.members)
+            .for_each(|member| member.name = None);
+    }
+
+    /// How many types there are.
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// A vector of `len` lanes, or `lane` itself if `len` is 1.
+    pub fn vector(&mut self, lane: Type, len: u8) -> Type {
+        if len == 1 { lane } else { self.intern(TypeKind::Vector { lane, len }) }
+    }
+
+    /// A pointer with no stride.
+    pub fn pointer(&mut self, class: StorageClass, pointee: Type) -> Type {
+        self.intern(TypeKind::Pointer { class, pointee, stride: None })
+    }
+
+    /// The type of the values that storage of type `ty` holds.
+    #[inline]
+    pub fn signless(&self, ty: Type) -> Type {
+        self.entries[ty].signless
+    }
+
+    /// Whether `ty` is a signed integer or a vector of them.
+    #[inline]
+    pub fn is_signed(&self, ty: Type) -> bool {
+        self.signless(ty) != ty
+    }
+
+    /// The signed twin of an integer or integer vector. Any other type is its own.
+    pub fn signed(&mut self, ty: Type) -> Type {
+        let Shape { class: Class::Int, bits, lanes } = self.shape(ty) else { return ty };
+        let lane = self.intern(TypeKind::Int { bits, signed: true });
+        self.vector(lane, lanes)
+    }
+
+    /// The class, width and number of its lanes.
+    #[inline]
+    pub fn shape(&self, ty: Type) -> Shape {
+        self.entries[ty].shape
+    }
+
+    /// What it is or has among its members.
+    #[inline]
+    pub fn holds(&self, ty: Type) -> Holds {
+        self.entries[ty].holds
+    }
+
+    /// How deep other types nest in it. A physical pointer to a struct counts as a leaf.
+    pub fn depth(&self, ty: Type) -> u32 {
+        self.entries[ty].depth
+    }
+
+    /// One lane of a vector. Any other type is its own.
+    #[inline]
+    pub fn lane(&self, ty: Type) -> Type {
+        match self[ty] {
+            TypeKind::Vector { lane, .. } => lane,
+            _ => ty,
+        }
+    }
+
+    /// The declared type that a pointer points to.
+    #[inline]
+    pub fn pointee(&self, ty: Type) -> Option<Type> {
+        match self[ty] {
+            TypeKind::Pointer { pointee, .. } => Some(pointee),
+            _ => None,
+        }
+    }
+
+    /// The storage class that a pointer points into.
+    #[inline]
+    pub fn storage_class(&self, ty: Type) -> Option<StorageClass> {
+        match self[ty] {
+            TypeKind::Pointer { class, .. } => Some(class),
+            _ => None,
+        }
+    }
+
+    /// The definition of a struct type.
+    pub fn struct_def(&self, ty: Type) -> Option<&StructDef> {
+        match self[ty] {
+            TypeKind::Struct(id) => Some(&self[id]),
+            _ => None,
+        }
+    }
+
+    /// The image of an image or sampled image type.
+    pub fn image(&self, ty: Type) -> Option<Image> {
+        match self[ty] {
+            TypeKind::Image(image) => Some(image),
+            TypeKind::SampledImage(image) => self.image(image),
+            _ => None,
+        }
+    }
+
+    /// The declared type of a composite's member. Only a struct looks at `index`.
+    #[inline]
+    pub fn member(&self, ty: Type, index: u32) -> Option<Type> {
+        match self[ty] {
+            TypeKind::Vector { lane: member, .. }
+            | TypeKind::Matrix { column: member, .. }
+            | TypeKind::Array { element: member, .. } => Some(member),
+            TypeKind::Struct(id) => self[id].members.get(index as usize).map(|member| member.ty),
+            _ => None,
+        }
+    }
+
+    fn shape_of(&self, kind: TypeKind) -> Shape {
+        match kind {
+            TypeKind::Bool => Shape { class: Class::Bool, bits: 1, lanes: 1 },
+            TypeKind::Int { bits, .. } => Shape { class: Class::Int, bits, lanes: 1 },
+            TypeKind::Float { bits } => Shape { class: Class::Float, bits, lanes: 1 },
+            TypeKind::Vector { lane, len } => Shape { lanes: len, ..self.shape(lane) },
+            _ => Shape { class: Class::Other, bits: 0, lanes: 0 },
+        }
+    }
+
+    /// What a type of this kind holds, and how deep.
+    fn contents(&self, kind: TypeKind) -> (Holds, u32) {
+        let around = |inner: Type, own: Holds| (self.holds(inner) | own, self.depth(inner) + 1);
+        match kind {
+            TypeKind::Int { bits: 8, .. } => (Holds::INT8, 0),
+            TypeKind::Int { bits: 16, .. } => (Holds::INT16, 0),
+            TypeKind::Float { bits: 16 } => (Holds::FLOAT16, 0),
+            TypeKind::Void | TypeKind::Bool | TypeKind::Int { .. } | TypeKind::Float { .. } => {
+                (Holds::empty(), 0)
+            }
+            TypeKind::Array { element, len: None, .. } => around(element, Holds::UNSIZED),
+            TypeKind::Vector { lane: inner, .. }
+            | TypeKind::Matrix { column: inner, .. }
+            | TypeKind::Array { element: inner, .. } => around(inner, Holds::empty()),
+            TypeKind::Struct(id) => self[id]
+                .members
+                .iter()
+                .map(|member| around(member.ty, Holds::empty()))
+                .fold((Holds::empty(), 0), |all, one| (all.0 | one.0, all.1.max(one.1))),
+            TypeKind::Pointer { class: StorageClass::PhysicalStorageBuffer, pointee, .. } => {
+                match self[pointee] {
+                    TypeKind::Struct(_) => (Holds::ADDRESS, 0),
+                    _ => (Holds::ADDRESS, self.depth(pointee) + 1),
+                }
+            }
+            TypeKind::Pointer { pointee, .. } => (Holds::HANDLE, self.depth(pointee) + 1),
+            TypeKind::Image(_) | TypeKind::Sampler | TypeKind::SampledImage(_) => {
+                (Holds::HANDLE, 0)
+            }
+            TypeKind::Opaque { opcode, .. } => match opcode {
+                Opcode::TypeFloat
+                | Opcode::TypeCooperativeMatrixKHR
+                | Opcode::TypeCooperativeMatrixNV
+                | Opcode::TypeCooperativeVectorNV => (Holds::OPAQUE, 0),
+                _ => (Holds::OPAQUE | Holds::HANDLE, 0),
+            },
+        }
+    }
+}
