@@ -1,0 +1,68 @@
+//! What a caller can ask of a run.
+
+/// Which pipeline to run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Level {
+    /// No pass.
+    None,
+    /// Less work at run time, within a budget for growth.
+    #[default]
+    Speed,
+    /// A small module.
+    Size,
+}
+
+/// Which calls to inline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Inline {
+    /// Those that are worth it at the chosen [`Level`].
+    #[default]
+    Auto,
+    /// Every call that SPIR-V allows to be inlined.
+    All,
+    /// No call.
+    None,
+}
+
+/// How far floating-point results may change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Floats {
+    /// Not by one bit.
+    Exact,
+    /// As far as the module permits, short of what real shaders rely on.
+    #[default]
+    Default,
+    /// As far as the module permits.
+    Fast,
+}
+
+/// The settings of a run. The default is `-O`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Which pipeline to run.
+    pub level: Level,
+    /// The passes to run, in order, in place of the level's pipeline.
+    pub passes: Option<Vec<String>>,
+    /// Passes that must not run.
+    pub disabled: Vec<String>,
+    /// Which calls to inline.
+    pub inline: Inline,
+    /// How far floating-point results may change.
+    pub floats: Floats,
+    /// Keep unused buffers, images, samplers and push constants.
+    pub preserve_bindings: bool,
+    /// Keep all that an entry point lists as its interface.
+    pub preserve_interface: bool,
+    /// Keep unused specialisation constants.
+    pub preserve_spec_constants: bool,
+    /// Run `strip` first.
+    pub strip: bool,
+    /// Verify the module after every pass.
+    pub verify: bool,
+    /// Stop after this many rewrites.
+    pub fuel: Option<u64>,
+}
