@@ -1,8 +1,9 @@
-//! A fast shader optimiser.
+#![doc = include_str!("../README.md")]
 
 mod error;
 mod optimizer;
 mod options;
+pub mod source;
 
 pub use error::{Error, Warning};
 pub use optimizer::{Optimizer, Output, PassInfo, passes};

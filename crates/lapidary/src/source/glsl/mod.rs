@@ -1,0 +1,72 @@
+//! GLSL, through glslang.
+//!
+//! glslang's C interface resolves `#include` only when it preprocesses to text, so a shader goes
+//! through it twice: once to text, and once from that text to SPIR-V.
+
+mod binding;
+mod includes;
+mod limits;
+mod log;
+
+use std::ffi::CString;
+
+use self::binding::Shader;
+use self::includes::Includes;
+use super::{Compiled, Error, File, Options, Stage};
+
+/// Allows `#include`, and the `#line` directives with names that it leaves in the text.
+const ENABLE_INCLUDES: &str = "#extension GL_GOOGLE_include_directive : enable\n";
+
+pub(super) fn compile(file: File, options: &Options) -> Result<Compiled, Error> {
+    let stage = options.stage.or_else(|| Stage::from_path(&file.path)).ok_or_else(|| {
+        file.error("the stage is unknown: name the file like `a.frag.glsl`, or give the stage")
+    })?;
+    let preamble = preamble(&file, options)?;
+    let entry = match CString::new(options.entry.as_deref().unwrap_or("main")) {
+        Ok(entry) if !entry.is_empty() => entry,
+        _ => return Err(file.error("the entry point's name is empty or holds a NUL")),
+    };
+    let text = c_string(&file.text);
+    let mut includes = Includes::new(file, &options.include_dirs);
+
+    let shader = Shader { stage, env: options.target_env, text: &text, preamble: &preamble };
+    let (expanded, log) = shader.preprocess(&mut includes);
+    let (expanded, mut warnings) = log::conclude(expanded, &log, &includes)?;
+
+    let (text, preamble) = (c_string(&repair(&expanded)), c_string(ENABLE_INCLUDES));
+    let (words, log) = Shader { text: &text, preamble: &preamble, ..shader }.compile(&entry);
+    let (words, mut later) = log::conclude(words, &log, &includes)?;
+    later.retain(|warning| !warnings.contains(warning));
+    warnings.extend(later);
+    Ok(Compiled { words, warnings })
+}
+
+/// What glslang reads before the shader.
+fn preamble(file: &File, options: &Options) -> Result<CString, Error> {
+    let mut preamble = String::from(ENABLE_INCLUDES);
+    for (name, value) in &options.defines {
+        let (identifier, _parameters) = name.split_once('(').unwrap_or((name, ""));
+        let is_identifier = identifier.starts_with(|c: char| !c.is_ascii_digit())
+            && identifier.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !is_identifier {
+            return Err(file.error(format!("cannot define {name:?}: it is not a macro's name")));
+        }
+        let line = format!("#define {name} {value}");
+        if line.contains(['\n', '\r', '\0']) || line.ends_with('\\') {
+            return Err(file.error(format!("cannot define {name:?}: a macro must be one line")));
+        }
+        preamble += &(line + "\n");
+    }
+    Ok(c_string(&preamble))
+}
+
+/// Undoes what preprocessing to text breaks. It copies the preamble's directive to before
+/// `#version`, and drops the spaces of a pragma, which would silently lose invariance.
+fn repair(expanded: &str) -> String {
+    let text = expanded.strip_prefix(ENABLE_INCLUDES).unwrap_or(expanded);
+    text.replace("#pragma STDGLinvariant", "#pragma STDGL invariant")
+}
+
+fn c_string(text: &str) -> CString {
+    CString::new(text).expect("files and macros with a NUL are refused")
+}

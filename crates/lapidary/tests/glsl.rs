@@ -1,0 +1,159 @@
+//! The GLSL front end.
+
+use std::fs;
+
+use lapidary::source::{Error, Options, Stage, TargetEnv, compile};
+
+const GREY: &str = "#version 450
+#define HALF(x) \\
+    ((x) * 0.5)
+layout(location = 0) out vec4 colour;
+void main() {
+    colour = vec4(HALF(1.0));
+}
+";
+
+fn with(change: impl FnOnce(&mut Options)) -> Options {
+    let mut options = Options::default();
+    change(&mut options);
+    options
+}
+
+fn words(text: &str, options: &Options) -> Vec<u32> {
+    compile(text, "a.frag", options).unwrap_or_else(|error| panic!("{error}")).words
+}
+
+fn error(text: &str) -> Error {
+    compile(text, "a.frag", &Options::default()).unwrap_err()
+}
+
+#[test]
+fn how_a_file_is_saved_does_not_matter() {
+    let options = Options::default();
+    let clean = words(GREY, &options);
+    assert!(clean.contains(&0.5f32.to_bits()));
+    for text in [
+        format!("\u{feff}{GREY}"),
+        GREY.replace('\n', "\r\n"),
+        GREY.replace('\n', "\r"),
+        GREY.replace(";\n", "; // größe 灰色 \t\n"),
+        format!("/* © */\n\n{}", GREY.trim_end()),
+    ] {
+        assert_eq!(words(&text, &options), clean, "{text:?}");
+    }
+    assert_eq!(compile(GREY, "my \"é\" dir/b c.frag", &options).unwrap().words, clean);
+    assert!(error("#\0v\0e\0r\0").to_string().contains("UTF-16"));
+}
+
+#[test]
+fn defines_are_expanded_once() {
+    let text = GREY.replace("1.0", "TWICE(VALUE)");
+    let define = |name: &str, value: &str| (name.into(), value.into());
+    let options = with(|o| o.defines = vec![define("VALUE", "4.0"), define("TWICE(x)", "x * 2")]);
+    assert!(words(&text, &options).contains(&4f32.to_bits()));
+
+    let text = GREY.replace("void main", "#undef colour2\nfloat colour2;\nvoid main");
+    words(&text, &with(|o| o.defines = vec![define("colour2", "1")]));
+
+    for bad in [define("1A", ""), define("", "1"), define("A B", "1"), define("A", "1\nint x;")] {
+        let error = compile(GREY, "a.frag", &with(|o| o.defines = vec![bad])).unwrap_err();
+        assert!(error.to_string().contains("cannot define"), "{error}");
+    }
+}
+
+#[test]
+fn the_target_sets_the_version_and_the_macros() {
+    let text = GREY.replace("void main", "#if VULKAN != 100\n#error not Vulkan\n#endif\nvoid main");
+    for (name, version) in [("vulkan1.0", 0), ("vulkan1.1", 3), ("vulkan1.2", 5), ("vulkan1.4", 6)]
+    {
+        let options = with(|o| o.target_env = name.parse().unwrap());
+        assert_eq!(words(&text, &options)[1], 0x1_0000 | version << 8);
+    }
+    let opengl = with(|o| o.target_env = TargetEnv::OpenGl);
+    assert!(compile(&text, "a.frag", &opengl).unwrap_err().to_string().contains("not Vulkan"));
+    let loose = GREY.replace("void main", "layout(location = 0) uniform float loose;\nvoid main");
+    words(&loose, &opengl);
+    assert_eq!(error(&loose).diagnostics[0].line, Some(5));
+}
+
+#[test]
+fn the_stage_and_the_entry_name_can_be_given() {
+    let options = with(|o| (o.stage, o.entry) = (Some(Stage::Vertex), Some("vs1".into())));
+    let module = compile(GREY, "shader.txt", &options).unwrap().words;
+    let entry = module.iter().position(|&word| word == u32::from_le_bytes(*b"vs1\0")).unwrap();
+    let (opcode, model) = (module[entry - 3] & 0xffff, module[entry - 2]);
+    assert_eq!((opcode, model), (15, 0), "OpEntryPoint Vertex");
+    let error = compile(GREY, "a.glsl", &Options::default()).unwrap_err();
+    assert!(error.to_string().contains("stage is unknown"));
+}
+
+#[test]
+fn the_invariance_pragma_survives() {
+    let text = "#version 450\n#pragma STDGL invariant(all)\n\
+        layout(location = 0) out float o; void main() { o = 1.0; }";
+    let module = compile(text, "a.vert", &Options::default()).unwrap().words;
+    let (decorate, invariant) = (3 << 16 | 71, 18);
+    assert!(module.windows(3).any(|inst| inst[0] == decorate && inst[2] == invariant));
+}
+
+#[test]
+fn an_error_shows_file_line_and_source() {
+    let shown = "error: `missing`: undeclared identifier
+  --> a.frag:6:24
+  |
+6 |     colour = vec4(HALF(missing));
+  |                        ^^^^^^^";
+    assert_eq!(error(&GREY.replace("1.0", "missing").replace('\n', "\r\n")).to_string(), shown);
+    assert_eq!(error(&GREY.replace("}\n", "")).diagnostics[0].line, Some(6));
+    assert!(error("#version 450\nvoid f() {}").to_string().contains("entry point"));
+    assert!(error("").to_string().contains("version"));
+    let renumbered = error("#version 450\n#line 1 \"gen.py\"\nwhat;\n").to_string();
+    assert!(renumbered.starts_with("error: gen.py:1: "), "{renumbered}");
+}
+
+#[test]
+fn a_warning_is_given_once() {
+    let text = GREY.replace("450\n", "450\n#extension GL_NO_such : enable\n");
+    let warnings = compile(&text, "a.frag", &Options::default()).unwrap().warnings;
+    assert_eq!(warnings.iter().map(|warning| warning.line).collect::<Vec<_>>(), [Some(2)]);
+}
+
+#[test]
+fn includes_look_beside_their_includer_and_then_in_the_folders() {
+    let root = tempfile::tempdir().unwrap();
+    let (own, library) = (root.path().join("my shaders"), root.path().join("bibliothèque"));
+    let put = |path: std::path::PathBuf, text: &str| {
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    };
+    put(own.join("sub/a b.glsl"), "\u{feff}#include \"c.glsl\"\r\n#include <d.glsl>");
+    put(own.join("sub/c.glsl"), "const float c = 3.0; // é");
+    put(own.join("sub/d.glsl"), "#error angle brackets do not look here");
+    put(library.join("c.glsl"), "#error the nearer file comes first");
+    put(library.join("d.glsl"), "\nconst float d = 4.0;");
+    put(library.join("cycle.glsl"), "#include \"cycle.glsl\"\n#include \"cycle.glsl\"");
+    let options = with(|o| o.include_dirs = vec![library.clone()]);
+    let including = |name: &str, value: &str| {
+        let text = GREY.replace("layout", &format!("#include \"{name}\"\nlayout"));
+        compile(&text.replace("1.0", value), own.join("a.frag"), &options)
+    };
+    let place = |error: Error| (error.diagnostics[0].path.clone(), error.diagnostics[0].line);
+
+    assert!(including("sub/a b.glsl", "c * d").unwrap().words.contains(&6f32.to_bits()));
+    assert_eq!(place(including("sub/a b.glsl", "e").unwrap_err()), (own.join("a.frag"), Some(7)));
+    assert!(including("none.glsl", "1.0").unwrap_err().to_string().contains("no file found"));
+    assert!(including("cycle.glsl", "1.0").unwrap_err().to_string().contains("guard"));
+    put(library.join("d.glsl"), "\nconst float d = oops;");
+    let error = including("sub/a b.glsl", "d").unwrap_err();
+    assert!(error.to_string().contains("const float d = oops;"));
+    assert_eq!(place(error), (library.join("d.glsl"), Some(2)));
+}
+
+#[test]
+fn threads_compile_at_once() {
+    let shader = |n: u8| words(&GREY.replace("1.0", &format!("{n}.0")), &Options::default());
+    let modules = std::thread::scope(|scope| {
+        [1, 2, 3, 4].map(|n| scope.spawn(move || shader(n))).map(|thread| thread.join().unwrap())
+    });
+    assert_eq!(modules, [1, 2, 3, 4].map(shader));
+}

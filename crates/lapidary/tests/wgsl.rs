@@ -1,0 +1,64 @@
+//! The WGSL front end.
+
+use lapidary::source::{Error, Options, Stage, TargetEnv, compile};
+
+const PAIR: &str = "override grey = 0.75;
+@vertex fn vs1() -> @builtin(position) vec4f {
+    return vec4f(0.25);
+}
+@fragment fn fs1() -> @location(0) vec4f {
+    return vec4f(grey);
+}
+";
+
+fn words(text: &str, change: impl FnOnce(&mut Options)) -> Result<Vec<u32>, Error> {
+    let mut options = Options::default();
+    change(&mut options);
+    Ok(compile(text, "a.wgsl", &options)?.words)
+}
+
+/// Whether the vertex and the fragment shader's names and constants are in the module.
+fn contents(words: Vec<u32>) -> [bool; 4] {
+    let [vs, fs] = [*b"vs1\0", *b"fs1\0"].map(u32::from_le_bytes);
+    [vs, 0.25f32.to_bits(), fs, 0.75f32.to_bits()].map(|word| words.contains(&word))
+}
+
+#[test]
+fn entry_points_are_all_kept_or_chosen() {
+    assert_eq!(words(PAIR, |_| ()).map(contents), Ok([true; 4]));
+    let by_name = words(PAIR, |options| options.entry = Some("vs1".into()));
+    assert_eq!(by_name.map(contents), Ok([true, true, false, false]));
+    let by_stage = words(PAIR, |options| options.stage = Some(Stage::Fragment));
+    assert_eq!(by_stage.map(contents), Ok([false, false, true, true]));
+    let error = words(PAIR, |options| options.entry = Some("main".into())).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "error: a.wgsl: there is no entry point `main` among `vs1`, `fs1`"
+    );
+}
+
+#[test]
+fn how_a_file_is_saved_does_not_matter() {
+    let saved = format!("\u{feff}// größe 灰色\n{PAIR}").replace('\n', " \r\n");
+    assert_eq!(words(saved.trim_end(), |_| ()).unwrap(), words(PAIR, |_| ()).unwrap());
+}
+
+#[test]
+fn the_target_sets_the_version() {
+    let module = words(PAIR, |options| options.target_env = TargetEnv::Vulkan1_2).unwrap();
+    assert_eq!(module[1], 0x1_0500);
+    let error = words(PAIR, |options| options.target_env = TargetEnv::OpenGl).unwrap_err();
+    assert!(error.to_string().contains("Vulkan only"));
+}
+
+#[test]
+fn errors_of_parsing_and_of_validation_show_their_line() {
+    for wrong in ["return vec4f(gray);", "return vec3f(grey).xy;", "_ = dpdx(1u); return vec4f();"]
+    {
+        let error = words(&PAIR.replace("return vec4f(grey);", wrong), |_| ()).unwrap_err();
+        assert_eq!(error.diagnostics[0].line, Some(6), "{error}");
+        assert!(error.to_string().contains(&format!("6 |     {wrong}")), "{error}");
+    }
+    let error = words(&PAIR.replace(" = 0.75", ": f32"), |_| ()).unwrap_err();
+    assert!(error.to_string().contains("grey"), "{error}");
+}
