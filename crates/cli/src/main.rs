@@ -1,3 +1,40 @@
-//! The `lapidary` program.
+//! The `lapidary` program. `docs/cli.md` is its manual.
+//!
+//! Each subcommand is a module with its `Args` and a `run`. [`input`] and [`options`] hold the
+//! flags that they share.
 
-fn main() {}
+mod input;
+mod jobs;
+mod opt;
+mod options;
+mod output;
+mod passes;
+mod print;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// A fast shader optimiser: SPIR-V, GLSL or WGSL in, smaller SPIR-V out.
+#[derive(Parser)]
+#[command(name = "lapidary", version, args_override_self = true)]
+enum Command {
+    /// Optimise shaders.
+    Opt(opt::Args),
+    /// Show a shader's IR, after -O or --passes if given.
+    Print(print::Args),
+    /// List the passes.
+    Passes,
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse_from(options::spell_out_level(std::env::args_os())) {
+        Command::Opt(args) => opt::run(&args),
+        Command::Print(args) => print::run(&args),
+        Command::Passes => passes::run(),
+    };
+    result.unwrap_or_else(|error| {
+        output::report(&error);
+        ExitCode::FAILURE
+    })
+}

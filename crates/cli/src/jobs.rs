@@ -1,0 +1,90 @@
+//! Pairs each input of `lapidary opt` with its output, before anything is written.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use lapidary::source::{Language, Stage};
+use walkdir::WalkDir;
+
+use crate::input::{has_extension, is_standard};
+
+/// One shader to optimise.
+pub struct Job {
+    pub input: PathBuf,
+    pub output: PathBuf,
+}
+
+/// The job of `-o`.
+pub fn to_file(inputs: &[PathBuf], output: &Path) -> Result<Vec<Result<Job>>> {
+    match inputs {
+        [input] if is_standard(input) || !input.is_dir() => {
+            Ok(vec![Ok(Job { input: input.clone(), output: output.into() })])
+        }
+        _ => bail!("-o takes one input file; use --out-dir for a folder or for several"),
+    }
+}
+
+/// The jobs of `--out-dir`, and in their place what went wrong in searching a folder.
+pub fn to_folder(inputs: &[PathBuf], out_dir: &Path) -> Result<Vec<Result<Job>>> {
+    let mut jobs = Vec::new();
+    for input in inputs {
+        ensure!(!is_standard(input), "standard input has no name for --out-dir; use -o");
+        if input.is_dir() {
+            jobs.extend(search(input, out_dir));
+        } else {
+            let name = input.file_name().map(Path::new);
+            let name = name.with_context(|| format!("{} names no file", input.display()));
+            jobs.push(name.map(|name| job(input, name, out_dir)));
+        }
+    }
+    let mut writers = HashMap::new();
+    for Job { input, output } in jobs.iter().flatten() {
+        if let Some(first) = writers.insert(output, input) {
+            let [first, input, output] = [first, input, output].map(|path| path.display());
+            bail!("{first} and {input} would collide: both go to {output}");
+        }
+    }
+    Ok(jobs)
+}
+
+fn search(folder: &Path, out_dir: &Path) -> Vec<Result<Job>> {
+    // What an earlier run wrote below the folder is no input.
+    let earlier = out_dir.canonicalize().ok();
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let entries = entries.filter_entry(|entry| {
+        let is_below = entry.depth() > 0 && entry.file_type().is_dir();
+        !(is_below && earlier.is_some() && entry.path().canonicalize().ok() == earlier)
+    });
+    let mut jobs = Vec::new();
+    for entry in entries {
+        match entry {
+            Ok(entry) if !entry.file_type().is_file() || !is_shader(entry.path()) => {}
+            Ok(entry) => {
+                let relative = entry.path().strip_prefix(folder).expect("it was found there");
+                jobs.push(Ok(job(entry.path(), relative, out_dir)));
+            }
+            Err(error) => jobs.push(Err(anyhow!("{error}"))),
+        }
+    }
+    if jobs.is_empty() {
+        jobs.push(Err(anyhow!("{} holds no shaders", folder.display())));
+    }
+    jobs
+}
+
+/// A `.glsl` file with no stage in its name is taken for one that others include.
+fn is_shader(path: &Path) -> bool {
+    has_extension(path, "spv")
+        || Stage::from_path(path).is_some()
+        || Language::from_path(path) == Some(Language::Wgsl)
+}
+
+/// `.spv` is added to a name, not swapped in, so that `a.vert` and `a.frag` stay apart.
+fn job(input: &Path, relative: &Path, out_dir: &Path) -> Job {
+    let mut output = out_dir.join(relative);
+    if !has_extension(&output, "spv") {
+        output.as_mut_os_string().push(".spv");
+    }
+    Job { input: input.into(), output }
+}

@@ -1,0 +1,107 @@
+//! The flags that set the optimiser's options.
+
+use std::ffi::OsString;
+
+use lapidary::{Floats, Inline, Level, Options};
+
+/// The optimiser's flags, for a subcommand to flatten into its own.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Optimiser")]
+pub struct OptimizerArgs {
+    /// -O optimises for speed, -Os for size, and -O0 only reads and writes
+    #[arg(short = 'O', value_name = "|s|0", value_parser = level)]
+    level: Option<Level>,
+    /// Run these passes, in order, in place of the level's own
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = pass)]
+    passes: Option<Vec<String>>,
+    /// Do not run this pass
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = pass)]
+    disable: Vec<String>,
+    /// Which calls to inline
+    #[arg(long, value_name = "auto|all|none", value_parser = inline, default_value = "auto")]
+    inline: Inline,
+    /// Keep every floating-point result, bit for bit
+    #[arg(long, conflicts_with = "fast_math")]
+    exact: bool,
+    /// Change floating-point results as far as the module permits
+    #[arg(long)]
+    fast_math: bool,
+    /// Keep unused buffers, images, samplers and push constants
+    #[arg(long)]
+    preserve_bindings: bool,
+    /// Keep all that an entry point lists as its interface
+    #[arg(long)]
+    preserve_interface: bool,
+    /// Keep unused specialisation constants
+    #[arg(long)]
+    preserve_spec_constants: bool,
+    /// Remove names, lines and source text
+    #[arg(long)]
+    strip: bool,
+    /// Check the IR after every pass
+    #[arg(long)]
+    verify: bool,
+    /// Fail on an internal error, instead of handing the input back with a warning
+    #[arg(long)]
+    strict: bool,
+    /// Stop optimising after N rewrites, to bisect a fault
+    #[arg(long, value_name = "N")]
+    fuel: Option<u64>,
+}
+
+impl OptimizerArgs {
+    /// The options that the flags ask for, at `default` if they give neither a level nor passes.
+    pub fn options(&self, default: Level) -> Options {
+        let mut options = Options::default();
+        let default = if self.passes.is_some() { Level::default() } else { default };
+        options.level = self.level.unwrap_or(default);
+        options.passes = self.passes.clone();
+        options.disabled = self.disable.clone();
+        options.inline = self.inline;
+        options.floats = match (self.exact, self.fast_math) {
+            (true, _) => Floats::Exact,
+            (_, true) => Floats::Fast,
+            _ => Floats::Default,
+        };
+        options.preserve_bindings = self.preserve_bindings;
+        options.preserve_interface = self.preserve_interface;
+        options.preserve_spec_constants = self.preserve_spec_constants;
+        options.strip = self.strip;
+        options.verify = self.verify;
+        options.strict = self.strict;
+        options.fuel = self.fuel;
+        options
+    }
+}
+
+/// Gives a bare `-O` an empty value, or clap would take the next argument for its level.
+pub fn spell_out_level(args: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    let mut in_flags = true;
+    args.map(move |arg| {
+        in_flags &= arg != "--";
+        if in_flags && arg == "-O" { "-O=".into() } else { arg }
+    })
+}
+
+fn level(name: &str) -> Result<Level, &'static str> {
+    match name {
+        "" => Ok(Level::Speed),
+        "s" => Ok(Level::Size),
+        "0" => Ok(Level::None),
+        _ => Err("the levels are -O, -Os and -O0"),
+    }
+}
+
+fn inline(name: &str) -> Result<Inline, &'static str> {
+    match name {
+        "auto" => Ok(Inline::Auto),
+        "all" => Ok(Inline::All),
+        "none" => Ok(Inline::None),
+        _ => Err("expected one of auto, all, none"),
+    }
+}
+
+fn pass(name: &str) -> Result<String, &'static str> {
+    let pass = lapidary::passes().find(|pass| pass.name == name.trim());
+    pass.map(|pass| pass.name.into()).ok_or("there is no such pass; `lapidary passes` lists them")
+}

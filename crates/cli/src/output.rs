@@ -1,0 +1,63 @@
+//! Writes files whole or not at all, and text to streams that may have been closed.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::input::is_standard;
+
+/// Writes a file, making its folder, or standard output for `-`.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    if is_standard(path) {
+        return to_stdout(bytes).context("cannot write to standard output");
+    }
+    replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    // Renaming over a device or a pipe, such as /dev/null, would destroy it.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(path, bytes);
+    }
+    // A link stays a link.
+    let path = if old.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
+    let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(bytes)?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.persist(&path)?;
+    Ok(())
+}
+
+fn to_stdout(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(bytes).and_then(|()| stdout.flush())
+}
+
+/// Prints text on standard output. A reader that stops early, as `head` does, is no error.
+pub fn print(text: &str) -> Result<()> {
+    match to_stdout(text.as_bytes()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+/// Prints a line on standard error, if anyone is listening.
+pub fn say(line: impl Display) {
+    _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Prints an error with its causes.
+pub fn report(error: &anyhow::Error) {
+    match error.downcast_ref::<lapidary::source::Error>() {
+        Some(diagnostics) => say(diagnostics),
+        None => say(format_args!("error: {error:#}")),
+    }
+}

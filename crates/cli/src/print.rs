@@ -1,0 +1,29 @@
+//! `lapidary print`: shows a shader's IR.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use lapidary::{Level, Optimizer};
+
+use crate::input::{self, InputArgs};
+use crate::options::OptimizerArgs;
+use crate::output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A SPIR-V, GLSL or WGSL file, or - for standard input
+    input: PathBuf,
+    #[command(flatten)]
+    optimizer: OptimizerArgs,
+    #[command(flatten)]
+    source: InputArgs,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let shader = args.source.load(&args.input)?;
+    shader.source_warnings.iter().flatten().for_each(output::say);
+    let text = Optimizer::new(args.optimizer.options(Level::None)).print(&shader.words);
+    output::print(&text.with_context(|| input::name(&args.input).display().to_string())?)?;
+    Ok(ExitCode::SUCCESS)
+}

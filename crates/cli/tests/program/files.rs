@@ -1,0 +1,93 @@
+//! Where outputs go, and what a failure leaves behind.
+
+use crate::{Folder, module, optimised};
+
+#[test]
+fn a_folder_keeps_its_tree_and_a_file_its_name() {
+    let folder = Folder::new();
+    folder.put("in/a.spv", module(1)).put("in/sub dir/é.spv", module(2)).put("in/notes.txt", "x");
+    folder.put("other/c.spv", module(3));
+    folder.run("opt in other/c.spv --out-dir out").exits(0, &["3 shaders written"]);
+    assert_eq!(folder.list("out"), ["a.spv", "c.spv", "sub dir/é.spv"]);
+    assert_eq!(folder.get("out/sub dir/é.spv"), optimised(2));
+}
+
+#[test]
+fn a_second_run_does_not_take_the_first_ones_outputs() {
+    let folder = Folder::new();
+    folder.put("a.spv", module(1));
+    for _ in 0..2 {
+        folder.run("opt . --out-dir out").exits(0, &["1 shader written"]);
+    }
+    assert_eq!(folder.list(""), ["a.spv", "out/a.spv"]);
+}
+
+#[test]
+fn inputs_that_would_collide_are_refused_before_any_is_written() {
+    let folder = Folder::new();
+    folder.put("x/a.spv", module(1)).put("x/b.spv", module(2)).put("y/b.spv", module(3));
+    folder.run("opt x y/b.spv --out-dir out").exits(1, &["y/b.spv", "collide"]);
+    folder.run("opt x/a.spv x/b.spv -o out").exits(1, &["--out-dir"]);
+    folder.run("opt x -o out").exits(1, &["--out-dir"]);
+    assert!(!folder.path("out").exists());
+}
+
+#[test]
+fn a_bad_file_does_not_stop_the_others() {
+    let folder = Folder::new();
+    folder.put("in/a.spv", "").put("in/b.spv", &module(1)[..22]).put("in/c.spv", "text");
+    folder.put("in/d.spv", module(4)).put("bare/notes.txt", "");
+    let messages = [
+        "a.spv: word 0: the file is empty",
+        "b.spv: word 5: the file ends",
+        "c.spv: word 0: this is not SPIR-V",
+        "cannot read gone.spv",
+        "bare holds no shaders",
+        "1 shader written, 5 failed",
+    ];
+    folder.run("opt gone.spv bare in --out-dir out").exits(1, &messages);
+    assert_eq!(folder.list("out"), ["d.spv"]);
+}
+
+#[test]
+fn an_output_is_replaced_whole_or_not_at_all() {
+    let folder = Folder::new();
+    folder.put("a.spv", module(1)).put("bad.spv", "text");
+    folder.run("opt a.spv -o a.spv").succeeds();
+    folder.run("opt bad.spv -o a.spv").exits(1, &[]);
+    folder.run("opt bad.spv -o bad.spv").exits(1, &[]);
+    folder.run("opt a.spv -o bad.spv/a.spv").exits(1, &["cannot write bad.spv/a.spv"]);
+    assert_eq!([folder.get("a.spv"), folder.get("bad.spv")], [optimised(1), b"text".into()]);
+    assert_eq!(folder.list(""), ["a.spv", "bad.spv"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_keeps_its_link_and_permissions() {
+    use std::fs;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = Folder::new();
+    folder.put("a.spv", module(1)).put("real.spv", "old");
+    fs::set_permissions(folder.path("real.spv"), PermissionsExt::from_mode(0o640)).unwrap();
+    symlink("real.spv", folder.path("link.spv")).unwrap();
+    folder.run("opt a.spv -o link.spv").succeeds();
+    folder.run("opt a.spv -o new.spv").succeeds();
+    assert_eq!(folder.get("real.spv"), optimised(1));
+    let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
+    assert_eq!([mode("real.spv"), mode("new.spv")], [0o640, mode("a.spv")]);
+}
+
+#[test]
+fn the_thread_count_changes_no_byte() {
+    let folder = Folder::new();
+    for width in 1..=20 {
+        folder.put(&format!("in/{width}.spv"), module(width));
+    }
+    let outputs = ["1", "2"].map(|threads| {
+        folder.run(&format!("opt in -j {threads} --out-dir {threads}")).succeeds();
+        (1..=20).map(|width| folder.get(&format!("{threads}/{width}.spv"))).collect::<Vec<_>>()
+    });
+    assert_eq!(outputs[0], outputs[1]);
+    assert_eq!(outputs[1][6], optimised(7));
+}

@@ -1,0 +1,77 @@
+//! GLSL and WGSL inputs.
+
+use std::fs;
+use std::path::Path;
+
+use crate::Folder;
+
+const GREY: &str = "#version 450
+layout(location = 0) out vec4 colour;
+void main() { colour = vec4(GREY); }
+";
+
+/// A folder that holds the project's examples under `in`.
+fn examples() -> Folder {
+    let folder = Folder::new();
+    let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
+    for entry in examples.read_dir().unwrap().flatten().filter(|entry| entry.path().is_file()) {
+        let name = entry.file_name().into_string().unwrap();
+        folder.put(&format!("in/{name}"), fs::read(entry.path()).unwrap());
+    }
+    folder
+}
+
+#[test]
+fn the_examples_compile_the_same_on_any_number_of_threads() {
+    let folder = examples();
+    folder.run("opt in -j 1 --verify --strict --out-dir 1").succeeds();
+    folder.run("opt in -j 2 --out-dir 2").succeeds();
+    let names = folder.list("1");
+    assert!(
+        ["agate.frag.spv", "particles.wgsl.spv"]
+            .iter()
+            .all(|name| names.contains(&name.to_string()))
+    );
+    for name in names {
+        assert_eq!(folder.get(&format!("1/{name}")), folder.get(&format!("2/{name}")), "{name}");
+    }
+}
+
+#[test]
+fn flags_stand_in_for_names_and_text() {
+    let folder = Folder::new();
+    let included = GREY.replace("layout", "#include <grey.h>\nlayout");
+    folder.put("a.frag", GREY.replace("GREY", "0.5")).put("b.txt", GREY);
+    folder.put("c d.frag.glsl", included).put("my lib/grey.h", b"// caf\xe9\n#define GREY 0.5");
+    let expected = folder.run("opt a.frag -o -").succeeds();
+    assert_eq!(folder.run("opt b.txt --stage frag -DGREY=0.5 -o -").succeeds(), expected);
+    assert_eq!(folder.run("opt c~d.frag.glsl -I my~lib -o -").succeeds(), expected);
+    assert_eq!(
+        folder.pipe("opt - --stage frag -D GREY=0.5 -o -", GREY.as_bytes()).succeeds(),
+        expected
+    );
+    assert_ne!(folder.run("opt b.txt --stage frag -D GREY -o -").succeeds(), expected);
+    folder.run("opt b.txt -o -").exits(1, &["b.txt", "--stage"]);
+
+    let wgsl = b"@compute @workgroup_size(1) fn go() {}";
+    let module = folder.pipe("opt - --lang wgsl --entry go --target-env vulkan1.1 -o -", wgsl);
+    assert_eq!(module.succeeds()[4..8], 0x1_0300u32.to_ne_bytes());
+}
+
+#[test]
+fn an_error_quotes_its_line() {
+    let folder = Folder::new();
+    folder.put("a.frag", GREY);
+    folder
+        .run("opt a.frag -o a.spv")
+        .exits(1, &["a.frag:3:", "void main() { colour = vec4(GREY); }"]);
+    assert_eq!(folder.list(""), ["a.frag"]);
+}
+
+#[test]
+fn source_is_never_overwritten() {
+    let folder = Folder::new();
+    folder.put("a.frag", GREY);
+    folder.run("opt a.frag -DGREY -o ./a.frag").exits(1, &["would replace its source"]);
+    assert_eq!(folder.get("a.frag"), GREY.as_bytes());
+}
