@@ -46,7 +46,7 @@ fn how_a_file_is_saved_does_not_matter() {
 #[test]
 fn the_target_sets_the_version() {
     let module = words(PAIR, |options| options.target_env = TargetEnv::Vulkan1_2).unwrap();
-    assert_eq!(module[1], 0x1_0500);
+    assert_eq!(module[1], 0x1_0400);
     let error = words(PAIR, |options| options.target_env = TargetEnv::OpenGl).unwrap_err();
     assert!(error.to_string().contains("Vulkan only"));
 }

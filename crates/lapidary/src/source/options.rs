@@ -104,7 +104,8 @@ named! {
 }
 
 named! {
-    /// An API. The module has the newest version of SPIR-V that the API must accept.
+    /// An API. The module has the newest version of SPIR-V that the API must accept, but at most
+    /// 1.4 from WGSL.
     #[derive(Default)]
     TargetEnv {
         /// SPIR-V 1.0.

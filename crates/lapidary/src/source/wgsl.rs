@@ -23,8 +23,8 @@ fn translate(file: &File, options: &Options) -> Result<Vec<u32>, Error> {
     let lang_version = match options.target_env {
         TargetEnv::Vulkan1_0 => (1, 0),
         TargetEnv::Vulkan1_1 => (1, 3),
-        TargetEnv::Vulkan1_2 => (1, 5),
-        TargetEnv::Vulkan1_3 | TargetEnv::Vulkan1_4 => (1, 6),
+        // naga uses structs with offsets for locals too, which Vulkan forbids from SPIR-V 1.5 on.
+        TargetEnv::Vulkan1_2 | TargetEnv::Vulkan1_3 | TargetEnv::Vulkan1_4 => (1, 4),
         TargetEnv::OpenGl => return Err(file.error("WGSL compiles for Vulkan only")),
     };
     let mut module = naga::front::wgsl::parse_str(&file.text).map_err(|error| {
