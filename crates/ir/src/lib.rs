@@ -11,6 +11,8 @@ mod builder;
 mod constants;
 pub mod control;
 mod entity;
+pub mod eval;
+pub mod float;
 mod inst;
 mod module;
 mod op;
