@@ -1,10 +1,11 @@
 //! Where things lie, and reading and writing them with the path in every error.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 /// The root of the checkout.
 pub fn root() -> &'static Path {
@@ -19,6 +20,61 @@ pub fn cache() -> Result<PathBuf> {
         .or_else(|| Some(env::home_dir()?.join(".cache/lapidary")))
         .context("there is no home folder: set LAPIDARY_CACHE")?;
     Ok(std::path::absolute(cache)?)
+}
+
+/// A folder of this checkout for what a task makes.
+pub fn scratch(name: &str) -> PathBuf {
+    root().join("target/xtask").join(name)
+}
+
+/// A key for the cache. A new toolchain may change it, which costs only time.
+pub fn key(contents: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    contents.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// Every file under a folder, relative to it and in order.
+pub fn list(folder: &Path) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            names.push(entry.path().strip_prefix(folder)?.to_string_lossy().into_owned());
+        }
+    }
+    Ok(names)
+}
+
+/// Removes a folder, if it is there.
+pub fn clear(folder: &Path) -> Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder)
+            .with_context(|| format!("cannot remove {}", folder.display()))?;
+    }
+    Ok(())
+}
+
+/// Reads a file.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Reads a file of little-endian words.
+pub fn read_words(path: &Path) -> Result<Vec<u32>> {
+    let bytes = read(path)?;
+    ensure!(bytes.len() % 4 == 0, "{} is not a whole number of words", path.display());
+    Ok(words(&bytes))
+}
+
+/// The whole little-endian words of some bytes.
+pub fn words(bytes: &[u8]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+}
+
+/// The little-endian bytes of some words.
+pub fn bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }
 
 /// Reads a text file.

@@ -1,8 +1,18 @@
 //! The project's chores. `docs/testing.md` describes them.
 
+mod bench;
+mod conformance;
+mod corpus;
 mod files;
 mod grammar;
 mod judges;
+mod setting;
+mod spirv_tools;
+mod trap;
+mod vulkan;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
@@ -13,14 +23,32 @@ use crate::judges::Judges;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Check that our output is valid and computes the same, on every corpus.
+    Conformance(conformance::Args),
+    /// Measure speed and size beside spirv-opt.
+    Bench(bench::Args),
     /// Regenerate the tables of crates/grammar from Khronos's JSON.
     Grammar,
     /// Install the judges, and print where they lie.
     Judges,
+    #[command(hide = true)]
+    PeakMemory { modules: Vec<PathBuf> },
+    #[command(hide = true)]
+    Vulkan(vulkan::ChildArgs),
 }
 
-fn main() -> Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let Err(error) = run(Task::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run(task: Task) -> Result<()> {
+    match task {
+        Task::Conformance(args) => conformance::run(&args),
+        Task::Bench(args) => bench::run(&args),
+        Task::PeakMemory { modules } => bench::print_peak_memory(&modules),
+        Task::Vulkan(args) => vulkan::child(&args),
         Task::Grammar => grammar::run(),
         Task::Judges => {
             let judges = Judges::install()?;

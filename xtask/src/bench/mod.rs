@@ -1,0 +1,161 @@
+//! `cargo xtask bench`: measures us beside spirv-opt, both in process on one thread.
+
+mod report;
+mod size;
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use cpu_time::ThreadTime;
+use lapidary::Optimizer;
+
+use self::size::Size;
+use crate::corpus::{Corpus, Selection};
+use crate::files;
+use crate::judges::{self, Judges};
+use crate::setting::Setting;
+use crate::spirv_tools::{ANY_ENV, SpirvTools};
+
+/// The options of the task.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder of .spv files, whose subfolders are its families [default: the application corpus].
+    #[arg(conflicts_with = "only")]
+    dir: Option<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
+    /// Leave out spirv-opt, which takes minutes.
+    #[arg(long)]
+    ours_only: bool,
+    /// Also write each module's figures to this file, tab-separated.
+    #[arg(long, value_name = "FILE")]
+    tsv: Option<PathBuf>,
+}
+
+/// A module to measure.
+struct Input {
+    /// Its path within its corpus. The first folder is its family.
+    name: String,
+    path: PathBuf,
+    env: String,
+}
+
+/// What one optimiser did with one module.
+#[derive(Clone, Copy)]
+struct Measure {
+    time: Duration,
+    size: Size,
+}
+
+/// All that was measured of one module.
+struct Row {
+    input: Input,
+    /// The input's instructions, debug info included, since all of them are read.
+    instructions: usize,
+    size: Size,
+    round_trip: Measure,
+    speed: Measure,
+    small: Size,
+    inlined: Size,
+    theirs: Option<Measure>,
+}
+
+/// Measures the modules and prints the tables.
+pub fn run(args: &Args) -> Result<()> {
+    let judges = Judges::install()?;
+    let tools = (!args.ours_only).then(|| SpirvTools::load(&judges)).transpose()?;
+    if cfg!(debug_assertions) {
+        println!(
+            "This is not a release build, so our times mean nothing. Use `cargo xtask bench`.\n"
+        );
+    }
+    let settings = [Setting::O0, Setting::O, Setting::Os, Setting::InlineAll];
+    let mut ours = settings.map(|setting| Optimizer::new(setting.options()));
+    let inputs = inputs(args, &judges)?;
+    let progress = indicatif::ProgressBar::new(inputs.len() as u64);
+    let mut rows = Vec::new();
+    for input in progress.wrap_iter(inputs.into_iter()) {
+        let name = input.name.clone();
+        match measure(input, &mut ours, tools.as_ref()) {
+            Ok(row) => rows.push(row),
+            Err(error) => progress.suspend(|| println!("LEFT OUT {name}: {error:#}")),
+        }
+    }
+    progress.finish_and_clear();
+    if let Some(path) = &args.tsv {
+        files::write(&std::path::absolute(path)?, report::tsv(&rows).as_bytes())?;
+    }
+    report::print(&rows)
+}
+
+fn inputs(args: &Args, judges: &Judges) -> Result<Vec<Input>> {
+    let Some(dir) = &args.dir else {
+        let shaders = args.selection.find(judges, &[Corpus::Apps])?.shaders.into_iter();
+        return Ok(shaders.map(|it| Input { name: it.name, path: it.path, env: it.env }).collect());
+    };
+    let input = |file: String| {
+        let name = file.strip_suffix(".spv")?.to_owned();
+        Some(Input { name, path: dir.join(file), env: ANY_ENV.into() })
+    };
+    let inputs = files::list(dir)?.into_iter().filter_map(input).collect();
+    args.selection.narrow(inputs, |input| input.name.clone())
+}
+
+fn measure(input: Input, ours: &mut [Optimizer; 4], tools: Option<&SpirvTools>) -> Result<Row> {
+    let words = files::read_words(&input.path)?;
+    let [round_trip, speed, small, inlined] = ours.each_mut().map(|optimizer| {
+        || {
+            let start = ThreadTime::now();
+            let output = optimizer.run(&words)?;
+            let time = start.elapsed();
+            // Handing back the input takes no time, and must not count as speed.
+            crate::setting::was_processed(&output).map(|()| (output.words, time))
+        }
+    });
+    let size =
+        |run: &mut dyn FnMut() -> Result<(Vec<u32>, _)>| run().map(|(words, _)| Size::of(&words));
+    Ok(Row {
+        instructions: lapidary_grammar::instructions(&words).count(),
+        size: Size::of(&words),
+        round_trip: fastest(round_trip)?,
+        speed: fastest(speed)?,
+        small: size(&mut { small })?,
+        inlined: size(&mut { inlined })?,
+        theirs: tools.map(|tools| fastest(|| tools.optimize(&words, &input.env))).transpose()?,
+        input,
+    })
+}
+
+/// The fastest of five runs, or of as many as start within 50 ms. Both optimisers get this rule.
+fn fastest(mut run: impl FnMut() -> Result<(Vec<u32>, Duration)>) -> Result<Measure> {
+    let (words, mut time) = run()?;
+    let mut spent = time;
+    for _ in 1..5 {
+        if spent < Duration::from_millis(50) {
+            let (_, again) = run()?;
+            (time, spent) = (time.min(again), spent + again);
+        }
+    }
+    Ok(Measure { time, size: Size::of(&words) })
+}
+
+/// The peak resident size, in bytes, of a process that runs nothing but `-O` on these modules.
+fn peak_memory(rows: &[&Row]) -> Result<u64> {
+    let mut child = Command::new(std::env::current_exe()?);
+    child.arg("peak-memory").args(rows.iter().map(|row| &row.input.path));
+    Ok(String::from_utf8(judges::output(&mut child)?)?.trim().parse::<u64>()? * 1024)
+}
+
+/// The child of [`peak_memory`]. Prints its figure in KiB.
+pub fn print_peak_memory(paths: &[PathBuf]) -> Result<()> {
+    let mut optimizer = Optimizer::new(Setting::O.options());
+    for path in paths {
+        optimizer.run(&files::read_words(path)?)?;
+    }
+    let status = files::read_text("/proc/self/status".as_ref())?;
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    println!("{}", peak.context("the kernel gives no peak size")?.trim());
+    Ok(())
+}

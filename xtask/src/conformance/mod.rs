@@ -1,0 +1,61 @@
+//! `cargo xtask conformance`: shows that what we write is valid and computes the same.
+
+mod failures;
+mod traps;
+mod validity;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use self::failures::Failures;
+use crate::corpus::{Corpus, Selection};
+use crate::judges::Judges;
+use crate::setting::Setting;
+use crate::spirv_tools::SpirvTools;
+use crate::vulkan::Runner;
+
+/// The options of the task.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+    /// Optimise only at these settings.
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    level: Vec<Setting>,
+    /// Run shaders on the installed Vulkan device whose name contains this, not on the judges' lavapipe.
+    #[arg(long, value_name = "NAME")]
+    device: Option<String>,
+    /// Name each module as it starts, to find one that hangs.
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+/// What the checks share.
+struct Run<'a> {
+    tools: SpirvTools,
+    settings: &'a [Setting],
+    failures: Failures,
+    verbose: bool,
+}
+
+/// Runs every check, and fails if one does.
+pub fn run(args: &Args) -> Result<()> {
+    let judges = Judges::install()?;
+    let found = args.selection.find(&judges, Corpus::value_variants())?;
+    let run = Run {
+        tools: SpirvTools::load(&judges)?,
+        settings: if args.level.is_empty() { Setting::value_variants() } else { &args.level },
+        failures: Failures::new()?,
+        verbose: args.verbose,
+    };
+    validity::check(&run, &found.shaders)?;
+    let runner = Runner::new(&judges, args.device.clone())?;
+    traps::check(&run, &runner, &found.shaders)?;
+
+    let count = run.failures.print()?;
+    if let Some(missing) = found.missing {
+        println!("\nNOT CHECKED: {missing}");
+    }
+    ensure!(count == 0, "{count} checks failed");
+    Ok(())
+}

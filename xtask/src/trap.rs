@@ -1,0 +1,211 @@
+//! The header of a trap, which `traps/README.md` describes.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use ash::vk;
+use fancy_regex::{Regex, RegexBuilder};
+
+use crate::files;
+use crate::vulkan::{Binding, Contents, Image, Job, Resource, Stage, Work};
+
+/// The resource that a trap writes its answers to, and how many words it holds beyond them.
+const OUTPUT: usize = 1;
+const OUTPUT_SLACK: usize = 64;
+
+/// What a trap needs and must do.
+pub struct Trap {
+    /// The environment to compile it for.
+    pub env: String,
+    /// Its job, which still lacks the shader.
+    job: Job,
+    expect: Vec<u32>,
+    /// Each pattern, and whether the disassembly must hold it or lack it.
+    patterns: Vec<(Regex, bool)>,
+}
+
+impl Trap {
+    /// Reads a trap's source.
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(&files::read_text(path)?).with_context(|| path.display().to_string())
+    }
+
+    fn parse(source: &str) -> Result<Self> {
+        let job = Job {
+            extensions: Vec::new(),
+            stages: Vec::new(),
+            constants: Vec::new(),
+            work: Work::Dispatch([1; 3]),
+            resources: Vec::new(),
+            bindings: Vec::new(),
+            trials: vec![Vec::new()],
+        };
+        let mut trap =
+            Self { env: "vulkan1.2".into(), job, expect: Vec::new(), patterns: Vec::new() };
+        for binding in 0..=OUTPUT as u32 {
+            trap.add(binding, vk::DescriptorType::STORAGE_BUFFER, Resource::Buffer, Vec::new());
+        }
+        // The first line is a title.
+        let header = source.lines().skip(1).take_while(|line| !line.starts_with('#'));
+        for line in header.map(str::trim).filter(|line| !line.is_empty()) {
+            trap.header_line(line).with_context(|| format!("in `{line}`"))?;
+        }
+        ensure!(!trap.expect.is_empty(), "it expects nothing");
+        trap.expect.resize(trap.expect.len() + OUTPUT_SLACK, 0);
+        trap.job.trials[0][OUTPUT] = vec![0; 4 * trap.expect.len()];
+        Ok(trap)
+    }
+
+    fn header_line(&mut self, line: &str) -> Result<()> {
+        let (key, rest) = line.trim_start_matches('/').split_once(':').context("no key")?;
+        let items: Vec<_> = rest.split_whitespace().collect();
+        match key.trim() {
+            "input" => self.job.trials[0][0].extend(hex(&items)?),
+            "expect" => self.expect.extend(files::words(&hex(&items)?)),
+            "setup" => self.setup(&items)?,
+            key @ ("require" | "forbid") => {
+                let pattern = RegexBuilder::new(rest.trim()).backtrack_limit(usize::MAX).build()?;
+                self.patterns.push((pattern, key == "require"));
+            }
+            _ => bail!("unknown key"),
+        }
+        Ok(())
+    }
+
+    fn setup(&mut self, items: &[&str]) -> Result<()> {
+        type Kind = vk::DescriptorType;
+        match *items {
+            ["env", env] => self.env = env.into(),
+            ["extension", name] => self.job.extensions.push(name.into()),
+            ["spec", id, word] => self.job.constants.push((id.parse()?, hex(&[word])?)),
+            [kind @ ("buffer" | "uniform"), binding, ref words @ ..] => {
+                let kind =
+                    if kind == "buffer" { Kind::STORAGE_BUFFER } else { Kind::UNIFORM_BUFFER };
+                self.add(binding.parse()?, kind, Resource::Buffer, hex(words)?);
+            }
+            ["alias", binding, other] => {
+                let other: u32 = other.parse()?;
+                let other = self.job.bindings.iter().find(|it| it.binding == other);
+                let other = other.context("the other binding is not set up")?.clone();
+                self.job.bindings.push(Binding { binding: binding.parse()?, ..other });
+            }
+            [kind @ ("image" | "texture"), binding, format, size, ref words @ ..] => {
+                let (kind, usage) = match kind {
+                    "image" => (Kind::STORAGE_IMAGE, vk::ImageUsageFlags::STORAGE),
+                    _ => (Kind::COMBINED_IMAGE_SAMPLER, vk::ImageUsageFlags::SAMPLED),
+                };
+                let image = image(format, size, usage)?;
+                let texels =
+                    if words.is_empty() { vec![0; image.byte_count()] } else { hex(words)? };
+                self.add(binding.parse()?, kind, Resource::Image(image), texels);
+            }
+            _ => bail!("unknown item"),
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, binding: u32, kind: vk::DescriptorType, resource: Resource, bytes: Vec<u8>) {
+        let Job { resources, bindings, trials, .. } = &mut self.job;
+        let compares =
+            matches!(resource, Resource::Image(Image { format: vk::Format::D32_SFLOAT, .. }));
+        match bindings.iter_mut().find(|it| it.binding == binding) {
+            Some(array) => array.resources.push(resources.len()),
+            None => bindings.push(Binding {
+                set: 0,
+                binding,
+                kind,
+                resources: vec![resources.len()],
+                compares,
+            }),
+        }
+        resources.push(resource);
+        trials[0].push(bytes);
+    }
+
+    /// The job that runs a module of this trap.
+    pub fn job(&self, words: &[u32]) -> Job {
+        let stage = Stage {
+            kind: vk::ShaderStageFlags::COMPUTE,
+            words: words.into(),
+            entry: "main".into(),
+        };
+        Job { stages: vec![stage], ..self.job.clone() }
+    }
+
+    /// Checks a module's disassembly against the patterns.
+    pub fn check_text(&self, text: &str) -> Result<()> {
+        for (pattern, required) in &self.patterns {
+            let verb = if *required { "lacks the required" } else { "holds the forbidden" };
+            ensure!(pattern.is_match(text)? == *required, "the module {verb} {pattern}");
+        }
+        Ok(())
+    }
+
+    /// Checks what the job left in its resources.
+    pub fn check_results(&self, contents: &Contents) -> Result<()> {
+        for (index, (got, expected)) in
+            files::words(&contents[OUTPUT]).iter().zip(&self.expect).enumerate()
+        {
+            ensure!(got == expected, "word {index} of the output is {got:08x}, not {expected:08x}");
+        }
+        Ok(())
+    }
+}
+
+fn hex(words: &[&str]) -> Result<Vec<u8>> {
+    let words = words.iter().map(|word| u32::from_str_radix(word, 16));
+    Ok(files::bytes(&words.collect::<Result<Vec<_>, _>>()?))
+}
+
+/// An image of a size such as `4x2`, or `4x2/3` for three levels.
+fn image(format: &str, size: &str, usage: vk::ImageUsageFlags) -> Result<Image> {
+    let (format, texel_bytes) = match format {
+        "d32f" => (vk::Format::D32_SFLOAT, 4),
+        _ => crate::vulkan::format_named(format).context("unknown format")?,
+    };
+    let (size, levels) = size.split_once('/').unwrap_or((size, "1"));
+    let (width, height) = size.split_once('x').context("the size is not WxH")?;
+    let (size, levels) = ([width.parse()?, height.parse()?, 1], levels.parse()?);
+    Ok(Image {
+        view: vk::ImageViewType::TYPE_2D,
+        format,
+        usage,
+        texel_bytes,
+        size,
+        layers: 1,
+        levels,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HEADER: &str = "// Title: with a colon\n// input: 1\n// expect: a\n// expect: b\n\
+        // require: (%\\d) = OpLoad.*\\n.*\\1\n// forbid: OpIMul\n#version 460\n// Not: a header\n";
+
+    #[test]
+    fn a_wrong_word_or_a_stray_write_fails() {
+        for source in [HEADER.to_owned(), format!("\u{feff}{}", HEADER.replace('\n', " \r\n"))] {
+            let trap = Trap::parse(&source).unwrap();
+            let check =
+                |output: &[u32]| trap.check_results(&vec![Vec::new(), files::bytes(output)]);
+            assert!(check(&[0xa, 0xb, 0]).is_ok());
+            assert!(check(&[0xa, 0xc, 0]).is_err());
+            assert!(check(&[0xa, 0xb, 1]).is_err());
+        }
+    }
+
+    #[test]
+    fn patterns_are_required_or_forbidden() {
+        let trap = Trap::parse(HEADER).unwrap();
+        assert!(trap.check_text("%1 = OpLoad\nOpStore %1").is_ok());
+        assert!(trap.check_text("%1 = OpLoad\nOpStore %2").is_err());
+        assert!(trap.check_text("%1 = OpLoad\nOpIMul %1").is_err());
+    }
+
+    #[test]
+    fn a_mistyped_line_is_refused() {
+        assert!(Trap::parse(&HEADER.replace("forbid", "forbids")).is_err());
+    }
+}

@@ -1,0 +1,105 @@
+//! What the parent asks of a device, and what it gets back.
+
+use ash::vk;
+use serde::{Deserialize, Serialize};
+
+/// One pipeline, run once on each set of contents.
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub struct Job {
+    /// Device extensions without which it must not run. All that the device has are enabled.
+    pub extensions: Vec<String>,
+    /// A compute shader, or the stages of a draw.
+    pub stages: Vec<Stage>,
+    /// The id and bytes of each specialisation constant that is set.
+    pub constants: Vec<(u32, Vec<u8>)>,
+    /// What to start.
+    pub work: Work,
+    /// Its buffers and images.
+    pub resources: Vec<Resource>,
+    /// Its descriptors.
+    pub bindings: Vec<Binding>,
+    /// What the resources hold before each run.
+    pub trials: Vec<Contents>,
+}
+
+/// The bytes of each resource. An image's texels are packed, by level and then by layer.
+pub type Contents = Vec<Vec<u8>>;
+
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub struct Stage {
+    #[serde(with = "raw")]
+    pub kind: vk::ShaderStageFlags,
+    pub words: Vec<u32>,
+    pub entry: String,
+}
+
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub enum Work {
+    /// So many workgroups.
+    Dispatch([u32; 3]),
+}
+
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub enum Resource {
+    Buffer,
+    Image(Image),
+}
+
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub struct Image {
+    #[serde(with = "raw")]
+    pub view: vk::ImageViewType,
+    #[serde(with = "raw")]
+    pub format: vk::Format,
+    #[serde(with = "raw")]
+    pub usage: vk::ImageUsageFlags,
+    pub texel_bytes: u32,
+    pub size: [u32; 3],
+    pub layers: u32,
+    pub levels: u32,
+}
+
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub struct Binding {
+    pub set: u32,
+    pub binding: u32,
+    #[serde(with = "raw")]
+    pub kind: vk::DescriptorType,
+    /// The resource of each element of the descriptor array.
+    pub resources: Vec<usize>,
+    /// Whether its sampler compares, by less-or-equal. Samplers are nearest and clamped.
+    pub compares: bool,
+}
+
+/// Serialises ash's enumerations and masks as their numbers.
+mod raw {
+    use ash::vk;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub trait Raw: Copy {
+        fn number(self) -> i64;
+        fn from_number(number: i64) -> Self;
+    }
+
+    macro_rules! raw {
+        ($($name:ident)*) => {$(
+            impl Raw for vk::$name {
+                fn number(self) -> i64 {
+                    self.as_raw().into()
+                }
+                fn from_number(number: i64) -> Self {
+                    Self::from_raw(number as _)
+                }
+            }
+        )*};
+    }
+    raw!(DescriptorType Format ImageUsageFlags ImageViewType ShaderStageFlags);
+
+    pub fn serialize<S: Serializer>(value: &impl Raw, serializer: S) -> Result<S::Ok, S::Error> {
+        value.number().serialize(serializer)
+    }
+
+    pub fn deserialize<'a, T: Raw, D: Deserializer<'a>>(deserializer: D) -> Result<T, D::Error> {
+        i64::deserialize(deserializer).map(T::from_number)
+    }
+}
