@@ -16,6 +16,7 @@ pub mod float;
 mod inst;
 mod module;
 mod op;
+pub mod text;
 mod texture;
 mod types;
 pub mod verify;

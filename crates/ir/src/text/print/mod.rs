@@ -1,0 +1,169 @@
+//! Prints a module: its header and declarations here, the rest in the files beside.
+
+mod body;
+mod operand;
+mod order;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::order::{Node, Order};
+use super::implied::Roles;
+use super::lex::{quote, spell};
+use crate::grammar::EnumKind;
+use crate::{EntryPoint, Header, Member, Module, Op, StructDef, Type, Value};
+
+/// The text of a module.
+///
+/// It does not depend on how the module's tables happen to be numbered. A module that is not well
+/// formed prints too, with `%?7` for a value that has no definition.
+pub fn print(module: &Module) -> String {
+    let Order { declarations, used_voids, .. } = Order::of(module);
+    let mut printer = Printer { module, used_voids, names: FxHashMap::default() };
+
+    let (mut types, mut globals) = (Namer::new('$'), Namer::new('@'));
+    let functions = module.functions.values().map(|function| Node::Value(function.value));
+    for node in declarations.iter().copied().chain(functions) {
+        let name = match node {
+            Node::Type(ty) => types.next(module, module.type_names[ty]),
+            Node::Value(value) if !printer.needs_name(value) => continue,
+            Node::Value(value) => globals.next(module, module.names[value]),
+        };
+        printer.names.insert(node, name);
+    }
+
+    let mut declarations: Vec<_> = declarations.iter().map(|&node| printer.declare(node)).collect();
+    declarations.extend(module.sources.iter().map(|source| {
+        let roles = Roles::of_opcode(source.kind);
+        format!("debug {}", printer.annotation(source.kind, &source.operands, roles))
+    }));
+    declarations.extend(module.entry_points.iter().map(|entry| printer.entry_point(entry)));
+
+    let mut paragraphs = vec![header(&module.header), declarations];
+    paragraphs.extend(module.functions.values().map(|function| printer.function(function)));
+    paragraphs.retain(|lines| !lines.is_empty());
+    join(paragraphs.iter().map(|lines| lines.join("\n") + "\n"), "\n")
+}
+
+struct Printer<'a> {
+    module: &'a Module,
+    used_voids: FxHashSet<Value>,
+    /// With their sigils.
+    names: FxHashMap<Node, String>,
+}
+
+/// Gives out the names of one namespace: numbers in order, and suffixes to namesakes.
+struct Namer<'a> {
+    sigil: char,
+    counts: FxHashMap<Option<&'a [u8]>, u32>,
+}
+
+impl<'a> Namer<'a> {
+    fn new(sigil: char) -> Self {
+        Self { sigil, counts: FxHashMap::default() }
+    }
+
+    fn next(&mut self, module: &'a Module, name: Option<Value>) -> String {
+        let (sigil, name) = (self.sigil, name.and_then(|name| module.bytes(name)));
+        let count = *self.counts.entry(name).and_modify(|count| *count += 1).or_default();
+        match name {
+            None => format!("{sigil}{count}"),
+            Some(name) if count == 0 => format!("{sigil}{}", spell(name)),
+            Some(name) => format!("{sigil}{}.{count}", spell(name)),
+        }
+    }
+}
+
+fn join(items: impl IntoIterator<Item = String>, separator: &str) -> String {
+    items.into_iter().collect::<Vec<_>>().join(separator)
+}
+
+/// `items` between `open` and `close`, or nothing if there are none.
+fn enclose(open: &str, items: impl IntoIterator<Item = String>, close: &str) -> String {
+    let items = join(items, ", ");
+    if items.is_empty() { items } else { format!("{open}{items}{close}") }
+}
+
+fn header(header: &Header) -> Vec<String> {
+    let Header { version, generator, capabilities, extensions, addressing, memory_model } = header;
+    let default = Header::default();
+    let differing = [
+        (*version != default.version, format!("spirv {}.{}", version.0, version.1)),
+        (*generator != default.generator, format!("generator {generator:#x}")),
+        (*addressing != default.addressing, format!("addressing {addressing}")),
+        (*memory_model != default.memory_model, format!("memory_model {memory_model}")),
+        (!capabilities.is_empty(), {
+            enclose("capability ", capabilities.iter().map(ToString::to_string), "")
+        }),
+    ];
+    let extensions = extensions.iter().map(|name| format!("extension {}", quote(name.as_bytes())));
+    let lines = differing.into_iter().filter_map(|(differs, line)| differs.then_some(line));
+    lines.chain(extensions).collect()
+}
+
+impl Printer<'_> {
+    fn needs_name(&self, value: Value) -> bool {
+        let inst = &self.module[value];
+        inst.ty != Type::VOID
+            || matches!(inst.op, Op::Function | Op::String | Op::Import)
+            || self.module.names[value].is_some()
+            || self.used_voids.contains(&value)
+    }
+
+    fn name(&self, value: Value) -> String {
+        let name = self.names.get(&Node::Value(value)).cloned();
+        name.unwrap_or_else(|| format!("%?{}", value.index()))
+    }
+
+    fn declare(&self, node: Node) -> String {
+        let module = self.module;
+        match node {
+            Node::Type(ty) => match module.types.struct_def(ty) {
+                Some(def) => format!("struct {}{}", self.ty(ty), self.struct_def(def)),
+                None => format!("type {} = {}", self.ty(ty), self.type_in_full(ty)),
+            },
+            Node::Value(value) if module[value].op.is_constant() => {
+                let constant = self.constant_in_full(value);
+                format!("const {} = {constant}{}", self.name(value), self.attributes(value))
+            }
+            Node::Value(value) => match module.bytes(value) {
+                Some(bytes) => format!("{} = string {}", self.name(value), quote(bytes)),
+                None => self.instruction(value, true),
+            },
+        }
+    }
+
+    fn struct_def(&self, StructDef { members, decorations }: &StructDef) -> String {
+        let attributes = enclose(" [", self.decorations(decorations), "]");
+        let is_tuple =
+            members.iter().all(|member| member.name.is_none() && member.offset.is_none());
+        let members = members.iter().map(|member| self.member(member));
+        match is_tuple {
+            true => format!("{attributes} {{{}}}", enclose(" ", members, " ")),
+            false => format!("{attributes} {{\n  {}\n}}", join(members, "\n  ")),
+        }
+    }
+
+    fn member(&self, Member { ty, name, offset, decorations }: &Member) -> String {
+        let name = name.and_then(|name| self.module.bytes(name)).map(spell);
+        let offset = offset.map(|offset| format!("Offset({offset})"));
+        let attributes = offset.into_iter().chain(self.decorations(decorations));
+        enclose("", name, ": ") + &self.ty(*ty) + &enclose(" [", attributes, "]")
+    }
+
+    fn entry_point(&self, entry: &EntryPoint) -> String {
+        let EntryPoint { model, name, function, interface, modes } = entry;
+        let own_name = self.module.names[*function].and_then(|name| self.module.bytes(name));
+        let name = (own_name != Some(name.as_bytes())).then(|| quote(name.as_bytes()));
+        let modes = modes.iter().map(|mode| {
+            let roles = Roles::of_parameters(EnumKind::ExecutionMode, mode.kind.0);
+            self.annotation(mode.kind, &mode.operands, roles)
+        });
+        format!(
+            "entry {model} {}{}{}{}",
+            self.name(*function),
+            enclose(" as ", name, ""),
+            enclose(" uses ", interface.iter().map(|&global| self.name(global)), ""),
+            enclose(" [", modes, "]"),
+        )
+    }
+}
