@@ -16,6 +16,8 @@ pub enum Kind {
     Type,
     String,
     Punctuation,
+    /// A character of no token. The parser refuses it, once it knows that the version is not newer.
+    Stray,
     Newline,
     End,
 }
@@ -59,7 +61,7 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>, Error> {
             'a'..='z' | 'A'..='Z' | '_' => (Some(Kind::Word), word_len(rest)),
             _ if "{}()[]<>,:=|#".contains(first) => (Some(Kind::Punctuation), 1),
             _ if first.is_whitespace() => (None, first.len_utf8()),
-            _ => return Err(fail(format!("unexpected character {first:?}"))),
+            _ => (Some(Kind::Stray), first.len_utf8()),
         };
         let (text, after) = rest.split_at(len);
         tokens.extend(kind.map(|kind| Token { kind, text }));

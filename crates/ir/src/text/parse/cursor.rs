@@ -34,7 +34,7 @@ impl<'a> Parser<'a> {
             Kind::Newline => "the end of the line".into(),
             Kind::End => "the end of the text".into(),
             Kind::String => "a string".into(),
-            _ => format!("`{}`", token.text),
+            _ => format!("`{}`", token.text.escape_debug()),
         };
         self.error(token, format!("expected {what}, found {found}"))
     }
@@ -134,6 +134,10 @@ impl<'a> Parser<'a> {
             match (token.kind, token.text, open.last()) {
                 (Kind::Newline | Kind::End, _, None) => return Ok(()),
                 (Kind::End, _, Some(&bracket)) => return Err(self.blame(bracket, " is not closed")),
+                (Kind::Stray, ..) => {
+                    let character = token.text.escape_debug();
+                    return Err(self.error(token, format!("unexpected character '{character}'")));
+                }
                 (_, "{" | "(" | "[" | "<", _) => open.push(token),
                 (_, "}" | ")" | "]" | ">", _) => {
                     let opener = open.pop().ok_or_else(|| self.blame(token, " closes nothing"))?;
