@@ -27,6 +27,8 @@ enum Task {
     Conformance(conformance::Args),
     /// Measure speed and size beside spirv-opt.
     Bench(bench::Args),
+    /// Rewrite the expected output of the passes' file tests.
+    Bless,
     /// Regenerate the tables of crates/grammar from Khronos's JSON.
     Grammar,
     /// Install the judges, and print where they lie.
@@ -49,6 +51,11 @@ fn run(task: Task) -> Result<()> {
         Task::Bench(args) => bench::run(&args),
         Task::PeakMemory { modules } => bench::print_peak_memory(&modules),
         Task::Vulkan(args) => vulkan::child(&args),
+        Task::Bless => {
+            let mut cargo = std::process::Command::new(env!("CARGO"));
+            cargo.args(["test", "--package", "lapidary-passes", "--test", "files"]);
+            judges::output(cargo.env("LAPIDARY_BLESS", "1")).map(drop)
+        }
         Task::Grammar => grammar::run(),
         Task::Judges => {
             let judges = Judges::install()?;
