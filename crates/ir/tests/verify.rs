@@ -165,6 +165,8 @@ fn a_switch_has_one_place_for_each_selector() {
     refuses("a switch needs one default", &rows);
     let rows = [("case", "switch %x { case 1u64 {} default {} }")];
     refuses("a case needs constants of the selector's type", &rows);
+    let rows = [("case", "switch %x { case 1, 2 {} case 2 {} default {} }")];
+    refuses("a switch has the same constant twice", &rows);
 }
 
 #[test]

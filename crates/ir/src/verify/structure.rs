@@ -1,5 +1,7 @@
 //! Checks nesting, exits and scopes: the rules that [`crate::control`] states.
 
+use rustc_hash::FxHashSet;
+
 use super::{Check, Fault, blame, instruction, require};
 use crate::{Control, Effect, Function, MAX_NESTING, Module, Op, Table, Value};
 
@@ -44,6 +46,8 @@ struct Frame {
     at_first_continue: Option<usize>,
     /// The label that the next case must have, if this one falls through.
     falls_to: Option<Value>,
+    /// The constants of a switch's cases so far.
+    selectors: FxHashSet<Value>,
     regions: u32,
     defaults: u32,
 }
@@ -184,6 +188,7 @@ impl<'a> Scopes<'a> {
             outer: self.visible.len(),
             at_first_continue: None,
             falls_to: None,
+            selectors: FxHashSet::default(),
             regions: 0,
             defaults: 0,
         });
@@ -228,6 +233,8 @@ impl<'a> Scopes<'a> {
                 .iter()
                 .all(|&value| module[value].op == Op::Scalar && module[value].ty == ty);
             require(fit && !constants.is_empty(), "a case needs constants of the selector's type")?;
+            let fresh = constants.iter().all(|&constant| frame.selectors.insert(constant));
+            require(fresh, "a switch has the same constant twice")?;
         }
         self.place(label)
     }
