@@ -211,3 +211,16 @@ fn damaged_bodies_are_refused() {
         assert_eq!(verify::module(&module).expect_err(cause).cause, cause);
     }
 }
+
+#[test]
+fn a_logical_copy_compares_each_pair_of_types_once() {
+    let copy = |leaf: &str| {
+        let mut text = format!("struct $a0 {{ u32 }}\nstruct $b0 {{ {leaf} }}\n");
+        for (level, name) in (0..200).flat_map(|level| [(level, 'a'), (level, 'b')]) {
+            text += &format!("struct ${name}{} {{ ${name}{level}, ${name}{level} }}\n", level + 1);
+        }
+        parse(&(text + "fn @f(%a: $a200) { %b: $b200 = copy_logical %a }"))
+    };
+    assert!(copy("u32").is_ok());
+    assert!(copy("f32").is_err());
+}

@@ -1,5 +1,7 @@
 //! Checks the types of one instruction.
 
+use rustc_hash::FxHashSet;
+
 use super::{Check, require};
 use crate::grammar::StorageClass;
 use crate::{Class, Control, Module, Op, Shape, Slot, TexFlags, TexOperand, Type, TypeKind, Value};
@@ -50,18 +52,26 @@ impl Module {
 
     /// Whether [`Op::CopyLogical`] can turn one type into the other.
     fn logically_match(&self, a: Type, b: Type) -> bool {
-        match (self.types[a], self.types[b]) {
-            _ if a == b => true,
-            (
-                TypeKind::Array { element: a, len: m, .. },
-                TypeKind::Array { element: b, len: n, .. },
-            ) => m == n && self.logically_match(a, b),
-            (TypeKind::Struct(a), TypeKind::Struct(b)) => {
-                let (a, b) = (&self.types[a].members, &self.types[b].members);
-                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.logically_match(a.ty, b.ty))
+        // Members share types, so a walk that forgot what it had seen could take exponential time.
+        let (mut pending, mut seen) = (vec![(a, b)], FxHashSet::default());
+        while let Some((a, b)) = pending.pop() {
+            match (self.types[a], self.types[b]) {
+                _ if a == b || !seen.insert((a, b)) => {}
+                (
+                    TypeKind::Array { element: a, len: m, .. },
+                    TypeKind::Array { element: b, len: n, .. },
+                ) if m == n => pending.push((a, b)),
+                (TypeKind::Struct(a), TypeKind::Struct(b)) => {
+                    let (a, b) = (&self.types[a].members, &self.types[b].members);
+                    if a.len() != b.len() {
+                        return false;
+                    }
+                    pending.extend(a.iter().zip(b).map(|(a, b)| (a.ty, b.ty)));
+                }
+                _ => return false,
             }
-            _ => false,
         }
+        true
     }
 }
 
