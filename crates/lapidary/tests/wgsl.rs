@@ -62,3 +62,14 @@ fn errors_of_parsing_and_of_validation_show_their_line() {
     let error = words(&PAIR.replace(" = 0.75", ": f32"), |_| ()).unwrap_err();
     assert!(error.to_string().contains("grey"), "{error}");
 }
+
+#[test]
+fn only_what_a_buffer_holds_has_a_stride() {
+    let text = "var<workgroup> near: array<vec2u, 4>;
+        @group(0) @binding(0) var<storage, read_write> far: array<array<vec4u, 2>>;
+        @compute @workgroup_size(1) fn main() { far[0][0].x = near[1].y; }";
+    let module = words(text, |_| ()).unwrap();
+    let (decorate, array_stride) = (4 << 16 | 71, 6);
+    let strides = module.windows(4).filter(|inst| inst[0] == decorate && inst[2] == array_stride);
+    assert_eq!(strides.map(|inst| inst[3]).collect::<Vec<_>>(), [16, 32]);
+}

@@ -1,5 +1,7 @@
 //! WGSL, through naga.
 
+mod layout;
+
 use std::error::Error as _;
 use std::iter::successors;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,7 +18,7 @@ pub(super) fn compile(file: &File, options: &Options) -> Result<Compiled, Error>
     // naga panics on some of what it does not implement.
     let words = catch_unwind(AssertUnwindSafe(|| translate(file, options)))
         .map_err(|_| file.error("internal error in naga, the WGSL compiler"))??;
-    Ok(Compiled { words, warnings: Vec::new() })
+    Ok(Compiled { words: layout::strip_needless(&words), warnings: Vec::new() })
 }
 
 fn translate(file: &File, options: &Options) -> Result<Vec<u32>, Error> {
@@ -41,9 +43,10 @@ fn translate(file: &File, options: &Options) -> Result<Vec<u32>, Error> {
             .map_err(|error| file.error(error.to_string()))?;
 
     // WGSL keeps every access in bounds. Buffers are left to Vulkan's `robustBufferAccess`.
+    // naga's clamping of a texel's unsigned coordinates is ill-typed, so those loads give zero.
     let bounds_check_policies = BoundsCheckPolicies {
         index: BoundsCheckPolicy::Restrict,
-        image_load: BoundsCheckPolicy::Restrict,
+        image_load: BoundsCheckPolicy::ReadZeroSkipWrite,
         ..BoundsCheckPolicies::default()
     };
     // naga's default flags differ between debug and release builds, and flip Y.
