@@ -6,6 +6,7 @@ mod corpus;
 mod files;
 mod grammar;
 mod judges;
+mod piglit;
 mod setting;
 mod spirv_tools;
 mod trap;
@@ -29,6 +30,8 @@ enum Task {
     Bench(bench::Args),
     /// Rewrite the expected output of the passes' file tests.
     Bless,
+    /// Run piglit's shader tests before and after optimising.
+    Piglit(piglit::Args),
     /// Regenerate the tables of crates/grammar from Khronos's JSON.
     Grammar,
     /// Install the judges, and print where they lie.
@@ -56,6 +59,7 @@ fn run(task: Task) -> Result<()> {
             cargo.args(["test", "--package", "lapidary-passes", "--test", "files"]);
             judges::output(cargo.env("LAPIDARY_BLESS", "1")).map(drop)
         }
+        Task::Piglit(args) => piglit::run(&args),
         Task::Grammar => grammar::run(),
         Task::Judges => {
             let judges = Judges::install()?;

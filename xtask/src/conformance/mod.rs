@@ -19,6 +19,9 @@ use crate::vulkan::Runner;
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
+    /// Run everything, not a fixed sample, of the checks that take long.
+    #[arg(long)]
+    full: bool,
     /// Optimise only at these settings.
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     level: Vec<Setting>,
@@ -51,11 +54,13 @@ pub fn run(args: &Args) -> Result<()> {
     validity::check(&run, &found.shaders)?;
     let runner = Runner::new(&judges, args.device.clone())?;
     traps::check(&run, &runner, &found.shaders)?;
+    let piglit =
+        args.selection.is_everything().then(|| crate::piglit::conformance(args.full, &args.level));
 
     let count = run.failures.print()?;
     if let Some(missing) = found.missing {
         println!("\nNOT CHECKED: {missing}");
     }
     ensure!(count == 0, "{count} checks failed");
-    Ok(())
+    piglit.unwrap_or(Ok(()))
 }

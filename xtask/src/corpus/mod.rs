@@ -83,6 +83,11 @@ pub struct Found {
 }
 
 impl Selection {
+    /// Whether no flag narrows it.
+    pub fn is_everything(&self) -> bool {
+        self.only.is_empty() && self.filter.is_none() && self.every.get() == 1
+    }
+
     /// The chosen modules, compiled first if need be. `default` applies without `--only`.
     ///
     /// It is an error if a corpus or a folder that was asked for by name is missing.
