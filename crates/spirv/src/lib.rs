@@ -1,1 +1,17 @@
-//! Reads SPIR-V into lapidary's IR and writes it back.
+//! Reads SPIR-V into lapidary's IR and writes it back. Neither direction optimises.
+//!
+//! The reader refuses bad ids, operand types, dominance and nesting, so that whatever it accepts
+//! passes the IR's verifier. It does not check the rules of a client API.
+
+mod mapping;
+mod read;
+mod write;
+
+pub use read::{Input, ReadError, read};
+pub use write::{TooLarge, write};
+
+/// The first word of a module.
+pub const MAGIC: u32 = 0x0723_0203;
+
+/// SPIR-V's universal limit on the bound of ids.
+const MAX_BOUND: u32 = 4_194_303;

@@ -1,0 +1,252 @@
+//! Which instruction, decoration or image operand of SPIR-V is which of the IR's.
+
+use lapidary_grammar::{Decoration, Dim, FPFastMathMode, Glsl, ImageOperands, Opcode};
+use lapidary_ir::{Flags, Op, TexFlags, TexOperand};
+
+/// The name of the extended instruction set that the IR models.
+pub const GLSL_SET: &[u8] = b"GLSL.std.450";
+
+/// How an operation is written whose operands are SPIR-V's, in SPIR-V's order.
+#[derive(Clone, Copy)]
+pub enum Encoding {
+    Core(Opcode),
+    Glsl(Glsl),
+}
+
+macro_rules! mapping {
+    (@name $same:ident, $set:ident) => { $set::$same };
+    (@name $same:ident $other:ident, $set:ident) => { $set::$other };
+    (core { $($op:ident $(= $core:ident)?,)* } glsl { $($glsl_op:ident $(= $glsl:ident)?,)* }) => {
+        #[inline]
+        pub fn from_core(opcode: Opcode) -> Option<Op> {
+            match opcode {
+                $(mapping!(@name $op $($core)?, Opcode) => Some(Op::$op),)*
+                Opcode::InBoundsAccessChain => Some(Op::Access),
+                _ => None,
+            }
+        }
+
+        #[inline]
+        pub fn from_glsl(glsl: Glsl) -> Option<Op> {
+            match glsl {
+                $(mapping!(@name $glsl_op $($glsl)?, Glsl) => Some(Op::$glsl_op),)*
+                _ => None,
+            }
+        }
+
+        #[inline]
+        pub fn encoding(op: Op) -> Option<Encoding> {
+            match op {
+                $(Op::$op => Some(Encoding::Core(mapping!(@name $op $($core)?, Opcode))),)*
+                $(Op::$glsl_op => Some(Encoding::Glsl(mapping!(@name $glsl_op $($glsl)?, Glsl))),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+mapping! {
+    core {
+        Unreachable, Discard = Kill, Terminate = TerminateInvocation,
+        IgnoreIntersection = IgnoreIntersectionKHR, TerminateRay = TerminateRayKHR,
+        EmitMeshTasks = EmitMeshTasksEXT, Call = FunctionCall,
+
+        Access = AccessChain, PointerAccess = PtrAccessChain, Load, Store, CopyMemory, ArrayLength,
+        PointerToInt = ConvertPtrToU, IntToPointer = ConvertUToPtr,
+        AtomicLoad, AtomicStore, AtomicExchange, AtomicCompareExchange,
+        AtomicIncrement = AtomicIIncrement, AtomicDecrement = AtomicIDecrement, AtomicIAdd,
+        AtomicISub, AtomicSMin, AtomicUMin, AtomicSMax, AtomicUMax, AtomicAnd, AtomicOr, AtomicXor,
+        AtomicFAdd = AtomicFAddEXT, AtomicFMin = AtomicFMinEXT, AtomicFMax = AtomicFMaxEXT,
+        ControlBarrier, MemoryBarrier, EmitVertex, EndPrimitive,
+        Demote = DemoteToHelperInvocation, IsHelper = IsHelperInvocationEXT,
+
+        Copy = CopyObject, CopyLogical, Construct = CompositeConstruct, Extract = CompositeExtract,
+        Insert = CompositeInsert, Shuffle = VectorShuffle, ExtractDynamic = VectorExtractDynamic,
+        InsertDynamic = VectorInsertDynamic, Select,
+
+        Bitcast, FToU = ConvertFToU, FToS = ConvertFToS, UToF = ConvertUToF, SToF = ConvertSToF,
+        UConvert, SConvert, FConvert, QuantizeToF16,
+
+        INeg = SNegate, IAdd, ISub, IMul, UDiv, SDiv, UMod, SRem, SMod, IAddCarry, ISubBorrow,
+        UMulExtended, SMulExtended, INot = Not, IAnd = BitwiseAnd, IOr = BitwiseOr,
+        IXor = BitwiseXor, Shl = ShiftLeftLogical, UShr = ShiftRightLogical,
+        SShr = ShiftRightArithmetic, BitFieldInsert, BitFieldUExtract, BitFieldSExtract,
+        BitReverse, BitCount,
+
+        Not = LogicalNot, And = LogicalAnd, Or = LogicalOr, Xor = LogicalNotEqual,
+        Xnor = LogicalEqual, AnyTrue = Any, AllTrue = All,
+        IEq = IEqual, INe = INotEqual, ULt = ULessThan, ULe = ULessThanEqual, SLt = SLessThan,
+        SLe = SLessThanEqual, FEq = FOrdEqual, FNe = FOrdNotEqual, FLt = FOrdLessThan,
+        FLe = FOrdLessThanEqual, FEqU = FUnordEqual, FNeU = FUnordNotEqual, FLtU = FUnordLessThan,
+        FLeU = FUnordLessThanEqual, IsNan, IsInf,
+
+        FNeg = FNegate, FAdd, FSub, FMul, FDiv, FRem, FMod, Dot, VectorTimesScalar,
+        MatrixTimesScalar, VectorTimesMatrix, MatrixTimesVector, MatrixTimesMatrix, OuterProduct,
+        Transpose,
+
+        Ddx = DPdx, Ddy = DPdy, Fwidth, DdxFine = DPdxFine, DdyFine = DPdyFine, FwidthFine,
+        DdxCoarse = DPdxCoarse, DdyCoarse = DPdyCoarse, FwidthCoarse,
+
+        Combine = SampledImage, ImageOf = Image, TexelPointer = ImageTexelPointer,
+        QuerySize = ImageQuerySize, QuerySizeLod = ImageQuerySizeLod,
+        QueryLevels = ImageQueryLevels, QuerySamples = ImageQuerySamples,
+        TexelsResident = ImageSparseTexelsResident,
+
+        SubgroupElect = GroupNonUniformElect, SubgroupAll = GroupNonUniformAll,
+        SubgroupAny = GroupNonUniformAny, SubgroupAllEqual = GroupNonUniformAllEqual,
+        SubgroupBroadcast = GroupNonUniformBroadcast,
+        SubgroupBroadcastFirst = GroupNonUniformBroadcastFirst,
+        SubgroupBallot = GroupNonUniformBallot,
+        SubgroupInverseBallot = GroupNonUniformInverseBallot,
+        SubgroupBallotBitExtract = GroupNonUniformBallotBitExtract,
+        SubgroupBallotBitCount = GroupNonUniformBallotBitCount,
+        SubgroupBallotFindLsb = GroupNonUniformBallotFindLSB,
+        SubgroupBallotFindMsb = GroupNonUniformBallotFindMSB,
+        SubgroupShuffle = GroupNonUniformShuffle, SubgroupShuffleXor = GroupNonUniformShuffleXor,
+        SubgroupShuffleUp = GroupNonUniformShuffleUp,
+        SubgroupShuffleDown = GroupNonUniformShuffleDown,
+        QuadBroadcast = GroupNonUniformQuadBroadcast, QuadSwap = GroupNonUniformQuadSwap,
+        SubgroupIAdd = GroupNonUniformIAdd, SubgroupIMul = GroupNonUniformIMul,
+        SubgroupSMin = GroupNonUniformSMin, SubgroupUMin = GroupNonUniformUMin,
+        SubgroupSMax = GroupNonUniformSMax, SubgroupUMax = GroupNonUniformUMax,
+        SubgroupIAnd = GroupNonUniformBitwiseAnd, SubgroupIOr = GroupNonUniformBitwiseOr,
+        SubgroupIXor = GroupNonUniformBitwiseXor, SubgroupFAdd = GroupNonUniformFAdd,
+        SubgroupFMul = GroupNonUniformFMul, SubgroupFMin = GroupNonUniformFMin,
+        SubgroupFMax = GroupNonUniformFMax, SubgroupAnd = GroupNonUniformLogicalAnd,
+        SubgroupOr = GroupNonUniformLogicalOr, SubgroupXor = GroupNonUniformLogicalXor,
+    }
+    glsl {
+        SAbs, SSign, UMin, SMin, UMax, SMax, UClamp, SClamp, FindLsb = FindILsb, FindUMsb, FindSMsb,
+        Fma, FAbs, FSign, Round, RoundEven, Trunc, Floor, Ceil, Fract, FMin, FMax, FClamp, NMin,
+        NMax, NClamp, Mix = FMix, Step, SmoothStep, Radians, Degrees, Sin, Cos, Tan, Asin, Acos,
+        Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh, Atan2, Pow, Exp, Log, Exp2, Log2, Sqrt,
+        InverseSqrt, Modf = ModfStruct, Frexp = FrexpStruct, Ldexp,
+        PackSnorm4x8, PackUnorm4x8, PackSnorm2x16, PackUnorm2x16, PackHalf2x16, PackDouble2x32,
+        UnpackSnorm4x8, UnpackUnorm4x8, UnpackSnorm2x16, UnpackUnorm2x16, UnpackHalf2x16,
+        UnpackDouble2x32,
+        Length, Distance, Cross, Normalize, FaceForward, Reflect, Refract, Determinant,
+        MatrixInverse, InterpolateAtCentroid, InterpolateAtSample, InterpolateAtOffset,
+    }
+}
+
+/// The "less than" that means this "greater than" once its operands change places.
+pub fn mirrored(opcode: Opcode) -> Option<Op> {
+    Some(match opcode {
+        Opcode::UGreaterThan => Op::ULt,
+        Opcode::UGreaterThanEqual => Op::ULe,
+        Opcode::SGreaterThan => Op::SLt,
+        Opcode::SGreaterThanEqual => Op::SLe,
+        Opcode::FOrdGreaterThan => Op::FLt,
+        Opcode::FOrdGreaterThanEqual => Op::FLe,
+        Opcode::FUnordGreaterThan => Op::FLtU,
+        Opcode::FUnordGreaterThanEqual => Op::FLeU,
+        _ => return None,
+    })
+}
+
+/// The decorations without operands that are flags.
+pub const FLAG_DECORATIONS: [(Decoration, Flags); 5] = [
+    (Decoration::RelaxedPrecision, Flags::RELAXED),
+    (Decoration::NonUniform, Flags::NON_UNIFORM),
+    (Decoration::NoContraction, Flags::EXACT),
+    (Decoration::NoSignedWrap, Flags::NO_SIGNED_WRAP),
+    (Decoration::NoUnsignedWrap, Flags::NO_UNSIGNED_WRAP),
+];
+
+/// The bits of an `FPFastMathMode` decoration.
+pub const PERMISSIONS: [(FPFastMathMode, Flags); 7] = [
+    (FPFastMathMode::NotNaN, Flags::NOT_NAN),
+    (FPFastMathMode::NotInf, Flags::NOT_INF),
+    (FPFastMathMode::NSZ, Flags::NO_SIGNED_ZERO),
+    (FPFastMathMode::AllowRecip, Flags::RECIPROCAL),
+    (FPFastMathMode::AllowContract, Flags::CONTRACT),
+    (FPFastMathMode::AllowReassoc, Flags::REASSOCIATE),
+    (FPFastMathMode::AllowTransform, Flags::TRANSFORM),
+];
+
+/// What SPIR-V says by the choice of a texture opcode.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct TextureForm {
+    pub op: Op,
+    pub compares: bool,
+    pub projects: bool,
+    pub sparse: bool,
+}
+
+/// Every texture opcode.
+pub const TEXTURE_FORMS: [(Opcode, TextureForm); 26] = {
+    const COMPARES: u8 = 1;
+    const PROJECTS: u8 = 2;
+    const SPARSE: u8 = 4;
+    const fn form(op: Op, has: u8) -> TextureForm {
+        let (compares, projects) = (has & COMPARES != 0, has & PROJECTS != 0);
+        TextureForm { op, compares, projects, sparse: has & SPARSE != 0 }
+    }
+    use Op::{Fetch, Gather, ImageRead, ImageWrite, QueryLod, Sample, SampleLod};
+    [
+        (Opcode::ImageSampleImplicitLod, form(Sample, 0)),
+        (Opcode::ImageSampleExplicitLod, form(SampleLod, 0)),
+        (Opcode::ImageFetch, form(Fetch, 0)),
+        (Opcode::ImageRead, form(ImageRead, 0)),
+        (Opcode::ImageWrite, form(ImageWrite, 0)),
+        (Opcode::ImageGather, form(Gather, 0)),
+        (Opcode::ImageQueryLod, form(QueryLod, 0)),
+        (Opcode::ImageSampleDrefImplicitLod, form(Sample, COMPARES)),
+        (Opcode::ImageSampleDrefExplicitLod, form(SampleLod, COMPARES)),
+        (Opcode::ImageDrefGather, form(Gather, COMPARES)),
+        (Opcode::ImageSampleProjImplicitLod, form(Sample, PROJECTS)),
+        (Opcode::ImageSampleProjExplicitLod, form(SampleLod, PROJECTS)),
+        (Opcode::ImageSampleProjDrefImplicitLod, form(Sample, PROJECTS | COMPARES)),
+        (Opcode::ImageSampleProjDrefExplicitLod, form(SampleLod, PROJECTS | COMPARES)),
+        (Opcode::ImageSparseSampleImplicitLod, form(Sample, SPARSE)),
+        (Opcode::ImageSparseSampleExplicitLod, form(SampleLod, SPARSE)),
+        (Opcode::ImageSparseFetch, form(Fetch, SPARSE)),
+        (Opcode::ImageSparseRead, form(ImageRead, SPARSE)),
+        (Opcode::ImageSparseGather, form(Gather, SPARSE)),
+        (Opcode::ImageSparseSampleDrefImplicitLod, form(Sample, SPARSE | COMPARES)),
+        (Opcode::ImageSparseSampleDrefExplicitLod, form(SampleLod, SPARSE | COMPARES)),
+        (Opcode::ImageSparseDrefGather, form(Gather, SPARSE | COMPARES)),
+        (Opcode::ImageSparseSampleProjImplicitLod, form(Sample, SPARSE | PROJECTS)),
+        (Opcode::ImageSparseSampleProjExplicitLod, form(SampleLod, SPARSE | PROJECTS)),
+        (Opcode::ImageSparseSampleProjDrefImplicitLod, form(Sample, SPARSE | PROJECTS | COMPARES)),
+        (
+            Opcode::ImageSparseSampleProjDrefExplicitLod,
+            form(SampleLod, SPARSE | PROJECTS | COMPARES),
+        ),
+    ]
+};
+
+/// The image operands that have ids, in the order of their bits. Two bits name each kind of offset:
+/// the lower one is for a constant.
+pub const IMAGE_OPERANDS: [(ImageOperands, TexOperand); 12] = [
+    (ImageOperands::Bias, TexOperand::Bias),
+    (ImageOperands::Lod, TexOperand::Lod),
+    (ImageOperands::Grad, TexOperand::GradX),
+    (ImageOperands::Grad, TexOperand::GradY),
+    (ImageOperands::ConstOffset, TexOperand::Offset),
+    (ImageOperands::Offset, TexOperand::Offset),
+    (ImageOperands::ConstOffsets, TexOperand::Offsets),
+    (ImageOperands::Sample, TexOperand::Sample),
+    (ImageOperands::MinLod, TexOperand::MinLod),
+    (ImageOperands::MakeTexelAvailable, TexOperand::Available),
+    (ImageOperands::MakeTexelVisible, TexOperand::Visible),
+    (ImageOperands::Offsets, TexOperand::Offsets),
+];
+
+/// The image operands that are only a bit.
+pub const IMAGE_FLAGS: [(ImageOperands, TexFlags); 5] = [
+    (ImageOperands::NonPrivateTexel, TexFlags::NON_PRIVATE),
+    (ImageOperands::VolatileTexel, TexFlags::VOLATILE),
+    (ImageOperands::SignExtend, TexFlags::SIGN_EXTEND),
+    (ImageOperands::ZeroExtend, TexFlags::ZERO_EXTEND),
+    (ImageOperands::Nontemporal, TexFlags::NONTEMPORAL),
+];
+
+/// The lane of a projective coordinate that holds the projector.
+pub fn projector_lane(dim: Dim) -> u32 {
+    match dim {
+        Dim::Dim1D => 1,
+        Dim::Dim3D => 3,
+        _ => 2,
+    }
+}

@@ -1,0 +1,239 @@
+//! Reads what comes before the functions.
+
+use lapidary_grammar::{
+    AddressingModel, Capability, EnumKind, ExecutionMode, ExecutionModel, MemoryModel, Opcode,
+};
+use lapidary_ir::{Annotation, Class, Effect, EntryPoint, Flags, Line, Op, Type, Value};
+
+use super::ids::{Def, Operands};
+use super::words::{Raw, Words};
+use super::{Reader, Step};
+use crate::mapping::{self, GLSL_SET};
+
+/// The sets of debug instructions, by prefix: each has several versions.
+const DEBUG_SETS: [&str; 3] = ["NonSemantic.Shader.DebugInfo", "OpenCL.DebugInfo", "DebugInfo"];
+
+/// The other sets whose operands are known to be ids, by prefix.
+const OPAQUE_SETS: [&str; 2] = ["NonSemantic.", "SPV_AMD_"];
+
+impl<'a> Reader<'a> {
+    pub(super) fn declaration(&mut self, raw: Raw<'a>) -> Step {
+        use Opcode as O;
+        let Raw { opcode, mut words, .. } = raw;
+        match opcode {
+            O::Name | O::MemberName | O::Decorate | O::MemberDecorate | O::DecorateId => {
+                self.note(raw)?;
+            }
+            O::DecorateString | O::MemberDecorateString => self.note(raw)?,
+            O::DecorationGroup => _ = self.ids.define(words.next()?, Def::DecorationGroup)?,
+            O::GroupDecorate | O::GroupMemberDecorate => self.apply_group(raw)?,
+            O::Capability | O::MemoryModel => self.requirement(raw)?,
+            O::Extension => self.module.header.extensions.push(words.string()?),
+            O::ExtInstImport => self.import(words)?,
+            O::EntryPoint | O::ExecutionMode | O::ExecutionModeId => self.entry_points.push(raw),
+            O::String => {
+                let (id, string) = (words.next()?, self.module.string(&words.bytes()?));
+                self.ids.define(id, Def::Value { value: string, signed: false })?;
+            }
+            O::Source | O::SourceContinued | O::SourceExtension | O::ModuleProcessed => {
+                let mut operands = Operands::new();
+                self.by_grammar(raw.info()?.operands, words, false, &mut operands)?;
+                if operands.iter().any(|&operand| !self.module[operand].op.is_immediate()) {
+                    invalid!("the file of an OpSource must be an OpString");
+                }
+                self.module.sources.push(Annotation { kind: opcode, operands: operands[..].into() });
+            }
+            O::TypeForwardPointer => self.forward_pointer(words)?,
+            O::Line | O::NoLine | O::Nop | O::Undef | O::Variable => self.instruction(raw)?,
+            O::ExtInst | O::ExtInstWithForwardRefsKHR => {
+                if words.0.get(2).is_some_and(|&set| self.ids.get(set) == Def::GlslSet) {
+                    invalid!("an instruction of GLSL.std.450 belongs in a function");
+                }
+                self.instruction(raw)?;
+            }
+            _ => match raw.info()?.name {
+                name if name.starts_with("Type") => self.type_declaration(raw)?,
+                name if name.trim_start_matches("Spec").starts_with("Constant") => {
+                    self.constant(raw)?;
+                }
+                name if opcode.0 >= FIRST_EXTENSION_OPCODE => unsupported!("Op{name}"),
+                name => invalid!("Op{name} belongs in a function"),
+            },
+        }
+        Ok(())
+    }
+
+    fn requirement(&mut self, raw: Raw) -> Step {
+        raw.words.classify(raw.info()?.operands, |_| Ok(()))?;
+        let header = &mut self.module.header;
+        match *raw.words.0 {
+            [addressing, memory] => {
+                header.addressing = AddressingModel(addressing);
+                header.memory_model = MemoryModel(memory);
+                self.has_memory_model = true;
+            }
+            _ => match Capability(raw.words.0[0]) {
+                opencl @ (Capability::Kernel | Capability::Addresses) => {
+                    unsupported!("the {opencl} capability")
+                }
+                capability => header.capabilities.push(capability),
+            },
+        }
+        Ok(())
+    }
+
+    fn import(&mut self, mut words: Words) -> Step {
+        let (id, name) = (words.next()?, words.string()?);
+        let def = if name.as_bytes() == GLSL_SET {
+            Def::GlslSet
+        } else if DEBUG_SETS.iter().any(|prefix| name.starts_with(prefix)) {
+            self.dropped.push(name);
+            Def::Dropped
+        } else if OPAQUE_SETS.iter().any(|prefix| name.starts_with(prefix)) {
+            let name = self.module.text(name.as_bytes());
+            Def::Value { value: self.module.add(Op::Import, Type::VOID, &[name]), signed: false }
+        } else {
+            unsupported!("unknown instruction set {name:?}");
+        };
+        self.ids.define(id, def).map(drop)
+    }
+
+    pub(super) fn set_line(&mut self, words: Words) -> Step {
+        let [id, line, column] = words.exactly()?;
+        let file = self.value(id)?;
+        if self.module[file].op != Op::String {
+            return self.ids.mistaken(id, "an OpString");
+        }
+        self.line = Some(Line { file, line, column });
+        Ok(())
+    }
+
+    fn constant(&mut self, raw: Raw<'a>) -> Step {
+        use Opcode as O;
+        let mut words = raw.words;
+        let (ty, id) = (self.ids.ty(words.next()?)?, words.next()?);
+        let shape = self.module.types.shape(ty);
+        let is_number = shape.lanes == 1 && shape.class != Class::Bool;
+        let bits = match raw.opcode {
+            _ if ty == Type::VOID => invalid!("a constant cannot be void"),
+            O::ConstantTrue | O::SpecConstantTrue if ty == Type::BOOL => 1,
+            O::ConstantFalse | O::SpecConstantFalse if ty == Type::BOOL => 0,
+            O::Constant | O::SpecConstant if is_number => words.number(shape.bits)?,
+            O::ConstantNull => {
+                let zero = self.module.zero(ty);
+                return self.define(id, zero, ty);
+            }
+            O::ConstantComposite | O::SpecConstantComposite => return self.composite(raw, ty, id),
+            O::SpecConstantOp => return self.spec_operation(raw, ty, id),
+            _ if raw.opcode.0 >= FIRST_EXTENSION_OPCODE => return self.opaque(Op::OpaquePure, raw),
+            _ => return self.opaque_or_mistyped(Op::Copy, raw, "the type does not fit the constant"),
+        };
+        words.exactly::<0>()?;
+        let mut value = self.module.scalar(ty, bits);
+        if raw.opcode >= O::SpecConstantTrue {
+            value = self.module.add(Op::Spec, self.module[value].ty, &[value]);
+            self.append(value);
+            self.keep_sign(value, ty);
+        }
+        self.define(id, value, ty)
+    }
+
+    fn composite(&mut self, raw: Raw<'a>, ty: Type, id: u32) -> Step {
+        let members = raw.words.0[2..].iter().map(|&id| self.value(id));
+        let members = members.collect::<Step<Operands>>()?;
+        let is_constant = members.iter().all(|&member| self.module[member].op.is_constant());
+        let value = match raw.opcode {
+            Opcode::SpecConstantComposite if !is_constant => {
+                self.module.add(Op::Construct, self.module.types.signless(ty), &members)
+            }
+            _ if is_constant => self.module.composite(ty, &members),
+            _ => return self.opaque(Op::OpaquePure, raw),
+        };
+        if let Err(cause) = lapidary_ir::verify::instruction(&self.module, value) {
+            return self.opaque_or_mistyped(Op::Construct, raw, cause);
+        }
+        if !is_constant {
+            self.append(value);
+            self.keep_sign(value, ty);
+        }
+        self.define(id, value, ty)
+    }
+
+    fn spec_operation(&mut self, raw: Raw<'a>, ty: Type, id: u32) -> Step {
+        let mut words = Words(&raw.words.0[2..]);
+        let inner = Opcode(words.next()?);
+        match mapping::from_core(inner).or(mapping::mirrored(inner)) {
+            Some(op) if matches!(op.effect(), Effect::Pure | Effect::Partial) => {
+                let mirror = mapping::mirrored(inner).is_some();
+                self.operation(op, raw, Some((ty, id)), words, mirror)?;
+            }
+            Some(_) => invalid!("Op{inner} cannot make a specialisation constant"),
+            None => self.opaque(Op::OpaquePure, raw)?,
+        }
+        let value = self.value(id)?;
+        if self.body.last() == Some(&value) {
+            self.keep_sign(value, ty);
+        }
+        Ok(())
+    }
+
+    pub(super) fn keep_sign(&mut self, value: Value, declared: Type) {
+        if self.module.types.is_signed(declared) {
+            self.module[value].flags |= Flags::SIGNED;
+        }
+    }
+
+    /// Reads what had to wait for the functions, and checks that nothing is missing.
+    pub(super) fn finish_declarations(&mut self) -> Step {
+        let raws = std::mem::take(&mut self.entry_points);
+        for is_entry_point in [true, false] {
+            for raw in raws.iter().filter(|raw| (raw.opcode == Opcode::EntryPoint) == is_entry_point) {
+                self.offset = raw.offset;
+                if is_entry_point { self.entry_point(raw.words) } else { self.mode(raw.words) }?;
+            }
+        }
+        self.decorate_deferred()?;
+
+        self.offset = self.words.len();
+        let links = self.module.header.capabilities.contains(&Capability::Linkage);
+        if !self.has_memory_model {
+            invalid!("the module has no OpMemoryModel");
+        } else if self.module.entry_points.is_empty() && !links {
+            invalid!("the module has no entry point");
+        }
+        Ok(())
+    }
+
+    fn entry_point(&mut self, mut words: Words) -> Step {
+        let (model, id) = (ExecutionModel(words.next()?), words.next()?);
+        let (function, name) = (self.value(id)?, words.string()?);
+        if model.name().is_none() {
+            unsupported!("unknown ExecutionModel {model}");
+        }
+        if self.module.func(function).is_none_or(|func| self.module.functions[func].body.is_empty()) {
+            return self.ids.mistaken(id, "a function with a body");
+        }
+        let variable = |&id: &u32| match self.value(id)? {
+            value if self.module[value].op == Op::Global => Ok(value),
+            _ => self.ids.mistaken(id, "a global variable"),
+        };
+        let interface = words.0.iter().map(variable).collect::<Step<_>>()?;
+        let entry = EntryPoint { model, name, function, interface, modes: Vec::new() };
+        self.module.entry_points.push(entry);
+        Ok(())
+    }
+
+    fn mode(&mut self, mut words: Words) -> Step {
+        let id = words.next()?;
+        let function = self.value(id)?;
+        let mode = self.annotation(EnumKind::ExecutionMode, words, ExecutionMode)?;
+        let entries = self.module.entry_points.iter_mut().filter(|entry| entry.function == function);
+        match entries.map(|entry| entry.modes.push(mode.clone())).count() {
+            0 => self.ids.mistaken(id, "an entry point"),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Opcodes from here on belong to extensions, and the grammar does not say where they may stand.
+const FIRST_EXTENSION_OPCODE: u32 = 4096;

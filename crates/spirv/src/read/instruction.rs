@@ -1,0 +1,241 @@
+//! Reads the instructions that make values and effects.
+
+use lapidary_grammar::{Glsl, Opcode};
+use lapidary_ir::{Class, Effect, Holds, Op, Slot, Type, Value, verify};
+use smallvec::smallvec;
+
+use super::ids::{Def, Operands};
+use super::words::{Raw, Words};
+use super::{Reader, Step};
+use crate::mapping::{self, TEXTURE_FORMS};
+
+/// The declared type and the id of a result.
+pub type Outcome = Option<(Type, u32)>;
+
+impl<'a> Reader<'a> {
+    /// Puts an instruction at the end of the body.
+    #[inline]
+    pub(super) fn append(&mut self, inst: Value) -> Value {
+        if self.line.is_some() {
+            self.module.lines[inst] = self.line;
+        }
+        self.scopes.place(inst);
+        self.scopes.tick();
+        self.body.push(inst);
+        inst
+    }
+
+    /// Appends an instruction that is not the direct image of one of the input's.
+    pub(super) fn append_new(&mut self, op: Op, ty: Type, operands: &[Value]) -> Step<Value> {
+        let inst = self.module.add(op, self.module.types.signless(ty), operands);
+        self.append_checked(inst)
+    }
+
+    pub(super) fn append_checked(&mut self, inst: Value) -> Step<Value> {
+        match verify::instruction(&self.module, inst) {
+            Ok(()) => Ok(self.append(inst)),
+            Err(cause) => invalid!("Op{}: {cause}", Opcode(self.words[self.offset] & 0xffff)),
+        }
+    }
+
+    #[inline]
+    fn outcome(&self, raw: Raw<'a>) -> Step<(Outcome, Words<'a>)> {
+        let (info, mut words) = (raw.info()?, raw.words);
+        let outcome = match (info.has_type, info.has_result) {
+            (true, true) => Some((self.ids.ty(words.next()?)?, words.next()?)),
+            (false, false) => None,
+            _ => invalid!("Op{} does not belong here", raw.opcode),
+        };
+        Ok((outcome, words))
+    }
+
+    pub(super) fn instruction(&mut self, raw: Raw<'a>) -> Step {
+        use Opcode as O;
+        let (outcome, mut words) = self.outcome(raw)?;
+        if let Some(op) = mapping::from_core(raw.opcode) {
+            return self.operation(op, raw, outcome, words, false);
+        }
+        match (raw.opcode, outcome) {
+            (O::Line, _) => self.set_line(words)?,
+            (O::NoLine, _) => self.line = None,
+            (O::Nop, _) => {}
+            (O::Undef, Some((ty, id))) if ty != Type::VOID => {
+                let undef = self.module.undef(ty);
+                self.define(id, undef, ty)?;
+            }
+            (O::Variable, Some((ty, _))) => {
+                if self.module.types.storage_class(ty).map(|class| class.0) != Some(words.next()?) {
+                    invalid!("OpVariable: its type is no pointer into its storage class");
+                }
+                let op = if self.scopes.in_function() { Op::Local } else { Op::Global };
+                self.operation(op, raw, outcome, words, false)?;
+            }
+            (O::ExtInst | O::ExtInstWithForwardRefsKHR, Some((ty, id))) => {
+                self.extended(raw, ty, id, words)?;
+            }
+            (opcode, _) => {
+                if let Some(op) = mapping::mirrored(opcode) {
+                    self.operation(op, raw, outcome, words, true)?;
+                } else if let Some(&(_, form)) = TEXTURE_FORMS.iter().find(|row| row.0 == opcode) {
+                    self.texture(form, raw, outcome, words)?;
+                } else {
+                    self.opaque(unmodelled(raw)?, raw)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// An operation whose operands are SPIR-V's. With `mirror`, they are in reverse.
+    #[inline]
+    pub(super) fn operation(
+        &mut self,
+        op: Op,
+        raw: Raw<'a>,
+        outcome: Outcome,
+        words: Words,
+        mirror: bool,
+    ) -> Step {
+        let mut operands = Operands::new();
+        let (_, slots) = op.typing();
+        let rest_is_literal = matches!(op, Op::Extract | Op::Insert | Op::Shuffle);
+        for (position, &word) in words.0.iter().enumerate() {
+            operands.push(match slots.get(position) {
+                Some(Slot::Rest) if matches!(op, Op::Load | Op::Store | Op::CopyMemory) => {
+                    let (grammar, rest) = (raw.info()?.operands, Words(&words.0[position..]));
+                    self.by_grammar(&grammar[position..], rest, false, &mut operands)?;
+                    break;
+                }
+                Some(Slot::Word) => self.module.literal(word),
+                Some(Slot::Rest) | None if rest_is_literal => self.module.literal(word),
+                _ => self.value(word)?,
+            });
+        }
+        if mirror {
+            operands.reverse();
+        }
+        if let (Op::Bitcast, Some((ty, id)), &[source]) = (op, outcome, &operands[..]) {
+            let types = &self.module.types;
+            if types.signless(ty) == self.module[source].ty && types.shape(ty).class == Class::Int {
+                return self.alias(id, source, ty);
+            }
+        }
+        self.finish(op, raw, outcome, &operands)
+    }
+
+    /// Checks, appends and defines the image of `raw`.
+    #[inline]
+    pub(super) fn finish(&mut self, op: Op, raw: Raw<'a>, outcome: Outcome, operands: &[Value]) -> Step {
+        let ty = outcome.map_or(Type::VOID, |(ty, _)| self.module.types.signless(ty));
+        let inst = self.module.add(op, ty, operands);
+        if let Err(cause) = verify::instruction(&self.module, inst) {
+            return self.opaque_or_mistyped(op, raw, cause);
+        }
+        self.append(inst);
+        outcome.map_or(Ok(()), |(declared, id)| self.define(id, inst, declared))
+    }
+
+    /// Extensions let many instructions take types that the IR does not model. Any other that does
+    /// not fit its operation is wrong.
+    #[cold]
+    pub(super) fn opaque_or_mistyped(&mut self, op: Op, raw: Raw<'a>, cause: &str) -> Step {
+        let types = &self.module.types;
+        let is_exotic = |&word: &u32| {
+            let ty = match self.ids.get(word) {
+                Def::Type(ty) => ty,
+                Def::Value { value, .. } => self.module[value].ty,
+                _ => return false,
+            };
+            types.holds(types.pointee(ty).unwrap_or(ty)).contains(Holds::OPAQUE)
+        };
+        let is_structural = matches!(op, Op::Call | Op::Local | Op::Global) || op.is_terminator();
+        if is_structural || !raw.words.0.iter().any(is_exotic) {
+            invalid!("Op{}: {cause}", raw.opcode);
+        }
+        let is_pure = matches!(op.effect(), Effect::Pure | Effect::Partial);
+        self.opaque(if is_pure { Op::OpaquePure } else { Op::Opaque }, raw)
+    }
+
+    pub(super) fn opaque(&mut self, op: Op, raw: Raw<'a>) -> Step {
+        let (outcome, mut words) = self.outcome(raw)?;
+        let mut grammar = raw.info()?.operands;
+        let mut operands: Operands = smallvec![self.module.literal(raw.opcode.0)];
+        if raw.opcode == Opcode::SpecConstantOp {
+            let inner = Raw { opcode: Opcode(words.next()?), ..raw };
+            operands.push(self.module.literal(inner.opcode.0));
+            grammar = inner.info()?.operands;
+        } else if raw.opcode == Opcode::ExtInst && self.ids.get(words.0[0]) == Def::GlslSet {
+            let name = self.module.text(mapping::GLSL_SET);
+            operands.push(self.module.add(Op::Import, Type::VOID, &[name]));
+            (grammar, words) = (&grammar[1..], Words(&words.0[1..]));
+        }
+        self.by_grammar(grammar, words, true, &mut operands)?;
+        let inst = self.append_new(op, outcome.map_or(Type::VOID, |(ty, _)| ty), &operands)?;
+        let Some((ty, id)) = outcome else { return Ok(()) };
+        self.keep_sign(inst, ty);
+        self.define(id, inst, ty)
+    }
+
+    fn extended(&mut self, raw: Raw<'a>, ty: Type, id: u32, mut words: Words) -> Step {
+        let (set, number) = (words.next()?, Glsl(words.next()?));
+        match self.ids.get(set) {
+            Def::Dropped => self.ids.define(id, Def::Dropped).map(drop),
+            _ if raw.opcode != Opcode::ExtInst => unsupported!("Op{}", raw.opcode),
+            Def::GlslSet => match (mapping::from_glsl(number), number) {
+                (Some(op), _) => self.operation(op, raw, Some((ty, id)), words, false),
+                (_, Glsl::Modf) => self.split_through_pointer(Op::Modf, ty, id, words),
+                (_, Glsl::Frexp) => self.split_through_pointer(Op::Frexp, ty, id, words),
+                _ => unsupported!("unknown instruction {number} of GLSL.std.450"),
+            },
+            Def::Value { value, .. } if self.module[value].op == Op::Import => {
+                self.opaque(Op::Opaque, raw)
+            }
+            _ => self.ids.mistaken(set, "an instruction set"),
+        }
+    }
+
+    /// Reads the form of `Modf` or `Frexp` that stores its second result as the one that returns
+    /// both, so that the variable does not escape.
+    fn split_through_pointer(&mut self, op: Op, ty: Type, id: u32, words: Words) -> Step {
+        let [source, pointer_id] = words.exactly()?;
+        let (source, pointer) = (self.value(source)?, self.value(pointer_id)?);
+        let Some(second) = self.module.types.pointee(self.module[pointer].ty) else {
+            return self.ids.mistaken(pointer_id, "a pointer");
+        };
+        let types = &mut self.module.types;
+        let pair = *self.pairs.entry([ty, second]).or_insert_with(|| types.tuple(&[ty, second]));
+        let both = self.append_new(op, pair, &[source])?;
+        let [zero, one] = [0, 1].map(|index| self.module.literal(index));
+        let stored = self.append_new(Op::Extract, second, &[both, one])?;
+        self.append_new(Op::Store, Type::VOID, &[pointer, stored])?;
+        let first = self.append_new(Op::Extract, ty, &[both, zero])?;
+        self.define(id, first, ty)
+    }
+}
+
+/// How to carry an instruction that the IR has no operation for. When in doubt, it does anything.
+fn unmodelled(raw: Raw) -> Step<Op> {
+    use Opcode as O;
+    let name = raw.info()?.name;
+    let declares = ["Constant", "SpecConstant", "Source", "Member", "Decorate", "Execution", "Function"]
+        .iter()
+        .any(|prefix| name.starts_with(prefix));
+    Ok(match raw.opcode {
+        O::Name | O::Extension | O::MemoryModel | O::EntryPoint | O::Capability | O::Undef => {
+            invalid!("Op{name} does not belong here")
+        }
+        O::GroupDecorate | O::GroupMemberDecorate | O::ModuleProcessed | O::TypeForwardPointer => {
+            invalid!("Op{name} does not belong here")
+        }
+        _ if declares => invalid!("Op{name} does not belong here"),
+        O::SDot | O::UDot | O::SUDot | O::SDotAccSat | O::UDotAccSat | O::SUDotAccSat => Op::OpaquePure,
+        O::FmaKHR | O::CompositeConstructReplicateEXT | O::ConvertUToAccelerationStructureKHR => {
+            Op::OpaquePure
+        }
+        O::CooperativeMatrixLengthKHR | O::CooperativeMatrixLengthNV => Op::OpaquePure,
+        O::CooperativeMatrixMulAddKHR | O::CooperativeMatrixMulAddNV => Op::OpaqueRead,
+        O::PtrEqual | O::PtrNotEqual | O::PtrDiff | O::GroupNonUniformRotateKHR => Op::OpaqueRead,
+        _ if name.starts_with("RayQueryGet") => Op::OpaqueRead,
+        _ => Op::Opaque,
+    })
+}

@@ -1,0 +1,201 @@
+//! Builds the IR from SPIR-V.
+//!
+//! Declarations are read in order. Functions are first cut into [blocks], which [flow] then visits
+//! in the order of their constructs, so that definitions come before uses.
+
+/// Returns from the reader because the module breaks a rule.
+macro_rules! invalid {
+    ($($cause:tt)*) => { return Err($crate::read::Refusal::invalid(format_args!($($cause)*))) };
+}
+
+/// Returns from the reader because the module, though perhaps valid, is beyond it.
+macro_rules! unsupported {
+    ($($cause:tt)*) => { return Err($crate::read::Refusal::unsupported(format_args!($($cause)*))) };
+}
+
+mod blocks;
+mod declarations;
+mod flow;
+mod ids;
+mod instruction;
+mod notes;
+mod scopes;
+mod switch;
+mod texture;
+mod types;
+mod words;
+
+use std::fmt;
+
+use lapidary_grammar::Opcode;
+use lapidary_ir::{Line, Module, Type, Value, verify};
+use rustc_hash::FxHashMap;
+
+use self::words::{Raw, Words};
+use crate::{MAGIC, MAX_BOUND};
+
+const HEADER_WORDS: usize = 5;
+const MAX_BYTES: usize = 256 << 20;
+
+/// A module that was read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Input {
+    /// Its IR.
+    pub module: Module,
+    /// The names of the debug instruction sets whose instructions were left out.
+    pub dropped: Vec<String>,
+}
+
+/// Why a module was not read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// It is not valid SPIR-V, or is past a limit.
+    #[error("word {offset}: {cause}")]
+    Invalid {
+        /// Where the faulty instruction starts, in words.
+        offset: usize,
+        /// What is wrong.
+        cause: String,
+    },
+    /// It may be valid, but uses something that the IR cannot carry.
+    #[error("{0}")]
+    Unsupported(String),
+}
+
+/// Reads a module in either byte order.
+pub fn read(words: &[u32]) -> Result<Input, ReadError> {
+    if words.first() == Some(&MAGIC.swap_bytes()) && size_of_val(words) <= MAX_BYTES {
+        return read(&words.iter().map(|word| word.swap_bytes()).collect::<Vec<_>>());
+    }
+    let mut reader = Reader { words, ..Reader::default() };
+    match reader.read() {
+        Ok(()) => Ok(Input { module: reader.module, dropped: reader.dropped }),
+        Err(refusal) => Err(match *refusal {
+            Refusal::Invalid(cause) => ReadError::Invalid { offset: reader.offset, cause },
+            Refusal::Unsupported(cause) => ReadError::Unsupported(cause),
+        }),
+    }
+}
+
+/// A [`ReadError`] that has no offset yet. It travels boxed, so that results stay in registers.
+enum Refusal {
+    Invalid(String),
+    Unsupported(String),
+}
+
+impl Refusal {
+    #[cold]
+    fn invalid(cause: fmt::Arguments) -> Box<Self> {
+        Box::new(Self::Invalid(cause.to_string()))
+    }
+
+    #[cold]
+    fn unsupported(cause: fmt::Arguments) -> Box<Self> {
+        Box::new(Self::Unsupported(cause.to_string()))
+    }
+}
+
+type Step<T = ()> = Result<T, Box<Refusal>>;
+
+#[derive(Default)]
+struct Reader<'a> {
+    words: &'a [u32],
+    /// Where the instruction at hand starts.
+    offset: usize,
+    module: Module,
+    dropped: Vec<String>,
+    ids: ids::Ids,
+    notes: notes::Notes<'a>,
+    /// Entry points and their modes, which name what is defined later.
+    entry_points: Vec<Raw<'a>>,
+    has_memory_model: bool,
+    /// What each pointer type points to, once a forward pointer has made that worth finding.
+    pointees: FxHashMap<u32, u32>,
+    /// The structs made for the results of `Modf` and `Frexp`.
+    pairs: FxHashMap<[Type; 2], Type>,
+
+    /// The globals, and later the body of the function at hand.
+    body: Vec<Value>,
+    line: Option<Line>,
+    blocks: blocks::Blocks<'a>,
+    flow: flow::Flow,
+    scopes: scopes::Scopes,
+}
+
+impl<'a> Reader<'a> {
+    fn read(&mut self) -> Step {
+        self.header()?;
+        let mut offset = HEADER_WORDS;
+        while offset < self.words.len() {
+            let raw = self.raw(offset)?;
+            if raw.opcode == Opcode::Function {
+                break;
+            }
+            self.declaration(raw)?;
+            offset = raw.end();
+        }
+        self.module.globals = std::mem::take(&mut self.body);
+
+        let outlines = self.outline_functions(offset)?;
+        for outline in &outlines {
+            self.function(outline)?;
+        }
+        self.finish_declarations()?;
+        if let Err(fault) = verify::callees_first(&self.module) {
+            let holds_call = |outline: &&blocks::Outline| {
+                self.module.functions[outline.func].body.contains(&fault.value)
+            };
+            self.offset = outlines.iter().find(holds_call).map_or(0, |outline| outline.offset);
+            invalid!("{}", fault.cause);
+        }
+        Ok(())
+    }
+
+    fn header(&mut self) -> Step {
+        if size_of_val(self.words) > MAX_BYTES {
+            invalid!("the module is larger than 256 MiB");
+        }
+        if self.words.first() != Some(&MAGIC) {
+            invalid!("this is not SPIR-V: it does not start with the magic number");
+        }
+        let &[_, version, generator, bound, _, ..] = self.words else {
+            invalid!("the module ends inside its header");
+        };
+        let (major, minor) = match version.to_be_bytes() {
+            [0, 1, minor @ 0..=6, 0] => (1, minor),
+            [0, major @ 1.., minor, 0] => unsupported!("unknown SPIR-V version {major}.{minor}"),
+            _ => {
+                self.offset = 1;
+                invalid!("{version:#010x} is not a version of SPIR-V");
+            }
+        };
+        if bound > MAX_BOUND {
+            self.offset = 3;
+            invalid!("the id bound {bound} is above the limit of {MAX_BOUND}");
+        }
+        self.module.header.version = (major, minor);
+        self.module.header.generator = generator;
+
+        // An instruction takes about four words, and more than half of them are operands.
+        let values = self.words.len() / 3;
+        self.module.reserve(values, self.words.len() * 2 / 3);
+        self.ids = ids::Ids::new(bound, self.words.len());
+        self.scopes = scopes::Scopes::new(values);
+        Ok(())
+    }
+
+    /// The instruction at `offset`, which from now on takes the blame.
+    #[inline]
+    fn raw(&mut self, offset: usize) -> Step<Raw<'a>> {
+        self.offset = offset;
+        let first = self.words[offset];
+        let (opcode, count) = (Opcode(first & 0xffff), (first >> 16) as usize);
+        match self.words.get(offset + 1..offset + count) {
+            Some(words) => Ok(Raw { opcode, offset, words: Words(words) }),
+            None if count == 0 => invalid!("an instruction has a word count of 0"),
+            None => invalid!("the module ends inside an instruction: it may be truncated"),
+        }
+    }
+}

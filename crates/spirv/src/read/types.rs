@@ -1,0 +1,236 @@
+//! Reads type declarations.
+
+use lapidary_grammar::{Decoration, Dim, ImageFormat, Opcode, StorageClass, instructions};
+use lapidary_ir::{Class, Holds, Image, Member, Op, StructDef, Type, TypeKind};
+
+use super::ids::{Def, Operands};
+use super::notes::Note;
+use super::words::{Raw, Words};
+use super::{Reader, Step};
+
+/// SPIR-V's limit for structs, with room for a pointer, a matrix and its vector.
+const MAX_DEPTH: u32 = 255 + 3;
+
+impl<'a> Reader<'a> {
+    pub(super) fn type_declaration(&mut self, raw: Raw<'a>) -> Step {
+        let mut words = raw.words;
+        let id = words.next()?;
+        words.classify(raw.info()?.operands, |_| Ok(()))?;
+        if raw.opcode == Opcode::TypeFunction {
+            words.0.iter().try_for_each(|&id| self.ids.ty(id).map(drop))?;
+            return self.ids.define(id, Def::Signature(raw.offset as u32)).map(drop);
+        }
+
+        let entry = self.ids.entry(id)?;
+        let (earlier, notes) = (std::mem::take(&mut entry.def), self.notes.list(entry.note));
+        let ty = if raw.opcode == Opcode::TypeStruct {
+            let def = self.struct_def(words, &notes)?;
+            let ty = match earlier {
+                Def::Promised(ty) => ty,
+                _ => self.module.types.declare_struct(),
+            };
+            self.module.types.define_struct(ty, def);
+            ty
+        } else {
+            let kind = self.type_kind(raw, words, stride(&notes)?)?;
+            self.module.types.intern(kind)
+        };
+        match earlier {
+            Def::None => {}
+            Def::Promised(promised) if promised == ty => {}
+            Def::Promised(_) => unsupported!("a forward pointer to something other than a struct"),
+            Def::Type(forward) if forward == ty && raw.opcode == Opcode::TypePointer => {}
+            _ => invalid!("%{id} is defined twice"),
+        }
+        if self.module.types.depth(ty) > MAX_DEPTH {
+            invalid!("types nest more than 255 deep");
+        }
+        if let Some(mut name) = notes.into_iter().find(|note| note.is_name && note.member.is_none())
+        {
+            let name = self.module.text(&name.words.bytes()?);
+            self.module.type_names[ty].get_or_insert(name);
+        }
+        self.ids.define(id, Def::Type(ty)).map(drop)
+    }
+
+    /// Types are interned whole, so this looks ahead for the pointee and promises it.
+    pub(super) fn forward_pointer(&mut self, words: Words) -> Step {
+        let [id, class] = words.exactly()?;
+        if self.pointees.is_empty() {
+            let pointee = |(_, opcode, words): (_, _, &[u32])| match (opcode, words) {
+                (Opcode::TypePointer, &[pointer, _, pointee]) => Some((pointer, pointee)),
+                _ => None,
+            };
+            self.pointees = instructions(self.words).filter_map(pointee).collect();
+        }
+        let Some(&pointee) = self.pointees.get(&id) else {
+            invalid!("the forward pointer %{id} is never defined");
+        };
+        if StorageClass(class) != StorageClass::PhysicalStorageBuffer {
+            unsupported!("a forward pointer into {} storage", StorageClass(class));
+        }
+        let pointee = match self.ids.get(pointee) {
+            Def::Type(ty) | Def::Promised(ty) => ty,
+            _ => {
+                let ty = self.module.types.declare_struct();
+                self.ids.define(pointee, Def::Promised(ty))?;
+                ty
+            }
+        };
+        let stride = stride(&self.notes.list(self.ids.entry(id)?.note))?;
+        let kind = TypeKind::Pointer { class: StorageClass(class), pointee, stride };
+        let def = Def::Type(self.module.types.intern(kind));
+        if self.ids.get(id) != def {
+            self.ids.define(id, def)?;
+        }
+        Ok(())
+    }
+
+    fn type_kind(&mut self, raw: Raw, words: Words, stride: Option<u32>) -> Step<TypeKind> {
+        use Opcode as O;
+        let kind = match (raw.opcode, words.0) {
+            (O::TypeVoid, _) => TypeKind::Void,
+            (O::TypeBool, _) => TypeKind::Bool,
+            (O::TypeSampler, _) => TypeKind::Sampler,
+            (O::TypeInt, &[bits @ (8 | 16 | 32 | 64), signed @ (0 | 1)]) => {
+                TypeKind::Int { bits: bits as u8, signed: signed == 1 }
+            }
+            (O::TypeFloat, &[bits @ (16 | 32 | 64)]) => TypeKind::Float { bits: bits as u8 },
+            (O::TypeInt, &[bits, 0 | 1]) | (O::TypeFloat, &[bits]) => {
+                unsupported!("a number of {bits} bits")
+            }
+            (O::TypeVector, &[lane, len @ ..=4]) => {
+                let (lane, types) = (self.ids.ty(lane)?, &self.module.types);
+                let is_scalar = types.shape(lane).lanes == 1
+                    || matches!(types[lane], TypeKind::Opaque { opcode: O::TypeFloat, .. });
+                if !is_scalar || len < 2 {
+                    invalid!("a vector needs at least two scalars");
+                }
+                TypeKind::Vector { lane, len: len as u8 }
+            }
+            (O::TypeMatrix, &[column, len]) => {
+                let column = self.ids.ty(column)?;
+                let shape = self.module.types.shape(column);
+                if shape.class != Class::Float || shape.lanes < 2 || !(2..=4).contains(&len) {
+                    invalid!("a matrix needs two to four vectors of floats");
+                }
+                TypeKind::Matrix { column, len: len as u8 }
+            }
+            (O::TypeArray, &[element, len]) => {
+                let len = self.value(len)?;
+                let (inst, types) = (self.module[len], &self.module.types);
+                let is_int = types.shape(inst.ty).class == Class::Int && types.lane(inst.ty) == inst.ty;
+                if !is_int || inst.op == Op::Undef || self.module.bits(len) == Some(0) {
+                    invalid!("the length of an array must be a positive integer constant");
+                }
+                return Ok(TypeKind::Array { element: self.part(element)?, len: Some(len), stride });
+            }
+            (O::TypeRuntimeArray, &[element]) => {
+                return Ok(TypeKind::Array { element: self.part(element)?, len: None, stride });
+            }
+            (O::TypePointer, &[class, pointee]) => {
+                let (class, pointee) = (StorageClass(class), self.ids.ty(pointee)?);
+                return Ok(TypeKind::Pointer { class, pointee, stride });
+            }
+            (O::TypeImage, _) => TypeKind::Image(self.image(words)?),
+            (O::TypeSampledImage, &[image]) => {
+                let ty = self.ids.ty(image)?;
+                if !matches!(self.module.types[ty], TypeKind::Image(_)) {
+                    return self.ids.mistaken(image, "an image type");
+                }
+                TypeKind::SampledImage(ty)
+            }
+            (O::TypeInt, _) => invalid!("the signedness of an integer must be 0 or 1"),
+            (O::TypeUntypedPointerKHR | O::TypeGraphARM, _) => unsupported!("Op{}", raw.opcode),
+            (opcode, _) => {
+                let mut operands = Operands::new();
+                self.by_grammar(raw.info()?.operands, words, false, &mut operands)?;
+                // The IR does not count how deep opaque types nest, so none may hold an aggregate.
+                let nests = |ty| {
+                    let types = &self.module.types;
+                    types.shape(ty).class == Class::Other
+                        && !matches!(types[ty], TypeKind::Void | TypeKind::Opaque { opcode: O::TypeFloat, .. })
+                };
+                if operands.iter().any(|&operand| {
+                    self.module[operand].op == Op::TypeName && nests(self.module[operand].ty)
+                }) {
+                    unsupported!("an Op{opcode} of aggregates");
+                }
+                TypeKind::Opaque { opcode, operands: self.module.list(&operands) }
+            }
+        };
+        if stride.is_some() {
+            unsupported!("an ArrayStride on an Op{}", raw.opcode);
+        }
+        Ok(kind)
+    }
+
+    /// The type of a member or an element.
+    fn part(&self, id: u32) -> Step<Type> {
+        match self.ids.ty(id)? {
+            Type::VOID => invalid!("void cannot be part of a type"),
+            ty => Ok(ty),
+        }
+    }
+
+    fn image(&self, words: Words) -> Step<Image> {
+        if words.0.len() > 7 {
+            unsupported!("an image with an access qualifier");
+        }
+        let [texel, dim, depth, arrayed, multisampled, sampled, format] = words.exactly()?;
+        let texel = self.ids.ty(texel)?;
+        if texel == Type::VOID || self.module.types.holds(texel).contains(Holds::OPAQUE) {
+            unsupported!("an image with no type of texel");
+        }
+        let in_range = depth <= 2 && arrayed <= 1 && multisampled <= 1 && sampled <= 2;
+        if !in_range || texel == Type::BOOL || self.module.types.shape(texel).lanes != 1 {
+            invalid!("an operand of the image type is out of range");
+        }
+        Ok(Image {
+            texel,
+            dim: Dim(dim),
+            depth: depth as u8,
+            arrayed: arrayed == 1,
+            multisampled: multisampled == 1,
+            sampled: sampled as u8,
+            format: ImageFormat(format),
+        })
+    }
+
+    fn struct_def(&mut self, words: Words, notes: &[Note]) -> Step<StructDef> {
+        let members = words.0.iter().map(|&id| self.part(id).map(Member::new));
+        let mut def = StructDef { members: members.collect::<Step<_>>()?, decorations: Vec::new() };
+        let offset = self.offset;
+        for &(mut note) in notes {
+            self.offset = note.offset;
+            let Some(index) = note.member else {
+                if !note.is_name {
+                    def.decorations.push(self.decoration(note)?);
+                }
+                continue;
+            };
+            let Some(member) = def.members.get_mut(index as usize) else {
+                invalid!("the struct has no member {index}");
+            };
+            match note.decoration() {
+                Some((Decoration::Offset, &[offset])) => member.offset = Some(offset),
+                _ if note.is_name => member.name = Some(self.module.text(&note.words.bytes()?)),
+                _ => member.decorations.push(self.decoration(note)?),
+            }
+        }
+        self.offset = offset;
+        Ok(def)
+    }
+}
+
+/// The `ArrayStride`, which is the one decoration that an interned type can have.
+fn stride(notes: &[Note]) -> Step<Option<u32>> {
+    let mut stride = None;
+    for decoration in notes.iter().filter_map(Note::decoration) {
+        match decoration {
+            (Decoration::ArrayStride, &[bytes]) => stride = Some(bytes),
+            (other, _) => unsupported!("the decoration {other} on a type that is no struct"),
+        }
+    }
+    Ok(stride)
+}

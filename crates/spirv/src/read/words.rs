@@ -1,0 +1,92 @@
+//! A cursor over the words of one instruction.
+
+use lapidary_grammar::{Instruction, Mismatch, Opcode, Operand, Word, classify};
+use smallvec::SmallVec;
+
+use super::Step;
+
+/// An instruction as it lies in the module.
+#[derive(Clone, Copy)]
+pub struct Raw<'a> {
+    pub opcode: Opcode,
+    pub offset: usize,
+    /// All but the first.
+    pub words: Words<'a>,
+}
+
+impl Raw<'_> {
+    /// Where the next instruction starts.
+    #[inline]
+    pub fn end(&self) -> usize {
+        self.offset + 1 + self.words.0.len()
+    }
+
+    #[inline]
+    pub fn info(&self) -> Step<&'static Instruction> {
+        let Some(info) = self.opcode.info() else { unsupported!("unknown opcode {}", self.opcode) };
+        Ok(info)
+    }
+}
+
+/// The words that are still to be read.
+#[derive(Clone, Copy)]
+pub struct Words<'a>(pub &'a [u32]);
+
+impl Words<'_> {
+    #[inline]
+    pub fn next(&mut self) -> Step<u32> {
+        let Some(&word) = self.0.split_off_first() else { invalid!("{}", Mismatch::TooShort) };
+        Ok(word)
+    }
+
+    /// All the words, of which there must be `N`.
+    #[inline]
+    pub fn exactly<const N: usize>(self) -> Step<[u32; N]> {
+        match self.0.try_into() {
+            Ok(words) => Ok(words),
+            Err(_) if self.0.len() < N => invalid!("{}", Mismatch::TooShort),
+            Err(_) => invalid!("{}", Mismatch::TooLong),
+        }
+    }
+
+    /// A number of this width, low word first.
+    pub fn number(&mut self, bits: u8) -> Step<u64> {
+        let low = u64::from(self.next()?);
+        Ok(if bits > 32 { low | u64::from(self.next()?) << 32 } else { low })
+    }
+
+    pub fn bytes(&mut self) -> Step<SmallVec<[u8; 64]>> {
+        let mut bytes = SmallVec::new();
+        while let Some(word) = self.0.split_off_first() {
+            let four = word.to_le_bytes();
+            let end = four.iter().position(|&byte| byte == 0);
+            bytes.extend_from_slice(&four[..end.unwrap_or(4)]);
+            if end.is_some() {
+                return Ok(bytes);
+            }
+        }
+        invalid!("{}", Mismatch::UnterminatedString)
+    }
+
+    pub fn string(&mut self) -> Step<String> {
+        let Ok(text) = String::from_utf8(self.bytes()?.into_vec()) else {
+            invalid!("a name is not UTF-8");
+        };
+        Ok(text)
+    }
+
+    /// Visits all the words, which the grammar describes as `operands`.
+    pub fn classify(self, operands: &[Operand], mut visit: impl FnMut(Word) -> Step) -> Step {
+        let mut outcome = Ok(());
+        let fit = classify(operands, self.0, |word| {
+            if outcome.is_ok() {
+                outcome = visit(word);
+            }
+        });
+        match fit {
+            Ok(()) => outcome,
+            Err(unknown @ Mismatch::UnknownEnumerant(..)) => unsupported!("{unknown}"),
+            Err(mismatch) => invalid!("{mismatch}"),
+        }
+    }
+}
