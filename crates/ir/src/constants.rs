@@ -39,6 +39,11 @@ impl Module {
         value
     }
 
+    /// The scalar constant of this signless type with these bits, if it has been made.
+    pub fn find_scalar(&self, ty: Type, bits: u64) -> Option<Value> {
+        self.interner.by_bits.get(&(ty, bits)).copied()
+    }
+
     /// `true` or `false`.
     pub fn boolean(&mut self, value: bool) -> Value {
         self.scalar(Type::BOOL, value.into())

@@ -1,12 +1,18 @@
 //! Reads, optimises and writes one module at a time.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use lapidary_ir::{Module, text, verify};
+use lapidary_passes::{PASSES, Settings};
+use lapidary_spirv::{Input, ReadError};
+
 use crate::{Error, Options, Warning};
 
 /// An optimised module.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Output {
-    /// The module, in the machine's byte order.
+    /// The module, in the machine's byte order unless it came back unchanged.
     pub words: Vec<u32>,
     /// What the user should be told.
     pub warnings: Vec<Warning>,
@@ -24,29 +30,90 @@ pub struct PassInfo {
 
 /// Every pass.
 pub fn passes() -> impl Iterator<Item = PassInfo> {
-    std::iter::empty()
+    PASSES.iter().map(|pass| PassInfo { name: pass.name, summary: pass.summary })
 }
 
 /// Optimises SPIR-V modules.
 #[derive(Debug)]
 pub struct Optimizer {
-    options: Options,
+    settings: Settings,
+    strict: bool,
 }
 
 impl Optimizer {
     /// An optimiser with these options.
     pub fn new(options: Options) -> Self {
-        Self { options }
+        Self { settings: options.settings(), strict: options.strict }
     }
 
     /// Optimises a module given in either byte order.
+    ///
+    /// A good module that the optimiser cannot handle comes back as it was, with a [`Warning`].
     pub fn run(&mut self, words: &[u32]) -> Result<Output, Error> {
-        let cause = format!("no engine for {:?}", self.options.level);
-        Ok(Output { words: words.to_vec(), warnings: vec![Warning::Unsupported(cause)] })
+        let outcome = guarded(|| {
+            let Input { mut module, dropped, .. } = self.read(words)?;
+            self.optimise(&mut module)?;
+            let words = lapidary_spirv::write(&module).map_err(internal)?;
+            if self.settings.verify {
+                lapidary_spirv::read(&words)
+                    .map_err(|e| internal(format!("in the output, {e}")))?;
+            }
+            let dropped = dropped.into_iter().filter(|_| !self.settings.strip);
+            Ok(Output { words, warnings: dropped.map(Warning::Dropped).collect() })
+        });
+        // The input is no answer to a request for an effect.
+        let may_return_input = !self.settings.asks_for_effect();
+        let warning = match outcome {
+            Err(Error::Unsupported(cause)) if may_return_input => Warning::Unsupported(cause),
+            Err(Error::Internal(cause)) if may_return_input && !self.strict => {
+                Warning::Internal(cause)
+            }
+            outcome => return outcome,
+        };
+        Ok(Output { words: words.to_vec(), warnings: vec![warning] })
     }
 
     /// Optimises a module and gives its IR as text.
     pub fn print(&mut self, words: &[u32]) -> Result<String, Error> {
-        Err(Error::Unsupported(format!("no engine for {} words", words.len())))
+        guarded(|| {
+            let mut module = self.read(words)?.module;
+            self.optimise(&mut module)?;
+            Ok(text::print(&module))
+        })
     }
+
+    fn read(&self, words: &[u32]) -> Result<Input, Error> {
+        self.settings.check().map_err(from_passes)?;
+        let input = lapidary_spirv::read(words).map_err(|error| match error {
+            ReadError::Invalid { offset, cause } => Error::Invalid { offset, cause },
+            other => Error::Unsupported(other.to_string()),
+        })?;
+        if self.settings.verify {
+            verify::module(&input.module).map_err(|e| internal(format!("after reading, {e}")))?;
+        }
+        Ok(input)
+    }
+
+    fn optimise(&self, module: &mut Module) -> Result<(), Error> {
+        lapidary_passes::run(module, &self.settings).map(drop).map_err(from_passes)
+    }
+}
+
+fn internal(cause: impl ToString) -> Error {
+    Error::Internal(cause.to_string())
+}
+
+fn from_passes(error: lapidary_passes::Error) -> Error {
+    match error {
+        lapidary_passes::Error::UnknownPass(name) => Error::UnknownPass(name),
+        other => internal(other),
+    }
+}
+
+/// Turns a panic into an error. All that `work` changes is dropped with it.
+fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let message = payload.downcast_ref::<String>().map(String::as_str);
+        Err(internal(message.or(payload.downcast_ref().copied()).unwrap_or("a panic")))
+    })
 }

@@ -69,3 +69,34 @@ pub struct Options {
     /// Stop optimising after this many rewrites. The output is still valid.
     pub fuel: Option<u64>,
 }
+
+impl Options {
+    /// The same, for the crate of passes, whose types are no part of this one's promise.
+    #[doc(hidden)]
+    pub fn settings(&self) -> lapidary_passes::Settings {
+        use lapidary_passes as inner;
+        let Self { passes, disabled, .. } = self.clone();
+        let mut settings = inner::Settings::default();
+        settings.level = match self.level {
+            Level::None => inner::Level::None,
+            Level::Speed => inner::Level::Speed,
+            Level::Size => inner::Level::Size,
+        };
+        settings.inline = match self.inline {
+            Inline::Auto => inner::Inline::Auto,
+            Inline::All => inner::Inline::All,
+            Inline::None => inner::Inline::None,
+        };
+        settings.floats = match self.floats {
+            Floats::Exact => inner::Floats::Exact,
+            Floats::Default => inner::Floats::Default,
+            Floats::Fast => inner::Floats::Fast,
+        };
+        (settings.passes, settings.disabled) = (passes, disabled);
+        settings.preserve_bindings = self.preserve_bindings;
+        settings.preserve_interface = self.preserve_interface;
+        settings.preserve_spec_constants = self.preserve_spec_constants;
+        (settings.strip, settings.verify, settings.fuel) = (self.strip, self.verify, self.fuel);
+        settings
+    }
+}

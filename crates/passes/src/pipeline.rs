@@ -41,3 +41,10 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<Report, Error> {
     let _ = (&opt::strip::PASS, cx.settings, cx.storage_only, Context::spend);
     Ok(cx.report)
 }
+
+impl Pass {
+    pub(crate) fn named(name: &str) -> Result<&'static Self, Error> {
+        let pass = PASSES.iter().find(|pass| pass.name == name);
+        pass.copied().ok_or_else(|| Error::UnknownPass(name.into()))
+    }
+}

@@ -1,5 +1,7 @@
 //! What a caller can ask of a run.
 
+use crate::{Error, Pass, opt};
+
 /// Which pipeline to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -65,4 +67,17 @@ pub struct Settings {
     pub verify: bool,
     /// Stop after this many rewrites.
     pub fuel: Option<u64>,
+}
+
+impl Settings {
+    /// Refuses the name of a pass that does not exist.
+    pub fn check(&self) -> Result<(), Error> {
+        let mut names = self.passes.iter().flatten().chain(&self.disabled);
+        names.try_for_each(|name| Pass::named(name).map(drop))
+    }
+
+    /// Whether the caller wants something to be seen in the output, and not only a better module.
+    pub fn asks_for_effect(&self) -> bool {
+        self.strip || self.passes.iter().flatten().any(|name| name == opt::strip::PASS.name)
+    }
 }

@@ -109,10 +109,20 @@ impl<'a> Reader<'a> {
         }
         self.offset = header.offset;
         let func = self.declare_function(header.words, &params, line)?;
-        Ok(Outline { func, offset: header.offset, params, blocks: first_block..self.blocks.all.len() })
+        Ok(Outline {
+            func,
+            offset: header.offset,
+            params,
+            blocks: first_block..self.blocks.all.len(),
+        })
     }
 
-    fn declare_function(&mut self, words: Words, params: &[(Type, u32)], line: Option<Line>) -> Step<Func> {
+    fn declare_function(
+        &mut self,
+        words: Words,
+        params: &[(Type, u32)],
+        line: Option<Line>,
+    ) -> Step<Func> {
         let [result, id, control, signature] = words.exactly()?;
         let result = self.ids.ty(result)?;
         let Def::Signature(offset) = self.ids.get(signature) else {
@@ -147,8 +157,12 @@ impl<'a> Reader<'a> {
         let terminator = loop {
             let mut raw = self.advance(offset)?;
             match raw.opcode {
-                O::Branch | O::BranchConditional | O::Switch | O::Return | O::ReturnValue => break raw,
-                O::Unreachable | O::Kill | O::TerminateInvocation | O::EmitMeshTasksEXT => break raw,
+                O::Branch | O::BranchConditional | O::Switch | O::Return | O::ReturnValue => {
+                    break raw;
+                }
+                O::Unreachable | O::Kill | O::TerminateInvocation | O::EmitMeshTasksEXT => {
+                    break raw;
+                }
                 O::IgnoreIntersectionKHR | O::TerminateRayKHR => break raw,
                 _ if merge.is_some() && !self.is_debug(raw) => {
                     invalid!("a merge instruction must come just before its branch")
@@ -195,7 +209,9 @@ impl<'a> Reader<'a> {
 
     pub(super) fn block(&self, id: u32) -> Step<BlockId> {
         match self.ids.get(id) {
-            Def::Block(block) if self.blocks.current.contains(&(block as usize)) => Ok(block as usize),
+            Def::Block(block) if self.blocks.current.contains(&(block as usize)) => {
+                Ok(block as usize)
+            }
             _ => self.ids.mistaken(id, "a block of this function"),
         }
     }
@@ -208,7 +224,8 @@ impl<'a> Reader<'a> {
             let Phi { pairs, .. } = self.blocks.phis[phi];
             self.offset = self.blocks.phis[phi].offset;
             let cursor = self.blocks.all[to].cursor.min(pairs.len());
-            let Some(pair) = (cursor..pairs.len()).chain(0..cursor).find(|&at| pairs[at][1] == parent)
+            let Some(pair) =
+                (cursor..pairs.len()).chain(0..cursor).find(|&at| pairs[at][1] == parent)
             else {
                 invalid!("OpPhi: it has no value for the edge from %{parent}");
             };

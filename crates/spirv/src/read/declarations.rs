@@ -41,7 +41,9 @@ impl<'a> Reader<'a> {
                 if operands.iter().any(|&operand| !self.module[operand].op.is_immediate()) {
                     invalid!("the file of an OpSource must be an OpString");
                 }
-                self.module.sources.push(Annotation { kind: opcode, operands: operands[..].into() });
+                self.module
+                    .sources
+                    .push(Annotation { kind: opcode, operands: operands[..].into() });
             }
             O::TypeForwardPointer => self.forward_pointer(words)?,
             O::Line | O::NoLine | O::Nop | O::Undef | O::Variable => self.instruction(raw)?,
@@ -126,7 +128,9 @@ impl<'a> Reader<'a> {
             O::ConstantComposite | O::SpecConstantComposite => return self.composite(raw, ty, id),
             O::SpecConstantOp => return self.spec_operation(raw, ty, id),
             _ if raw.opcode.0 >= FIRST_EXTENSION_OPCODE => return self.opaque(Op::OpaquePure, raw),
-            _ => return self.opaque_or_mistyped(Op::Copy, raw, "the type does not fit the constant"),
+            _ => {
+                return self.opaque_or_mistyped(Op::Copy, raw, "the type does not fit the constant");
+            }
         };
         words.exactly::<0>()?;
         let mut value = self.module.scalar(ty, bits);
@@ -187,7 +191,9 @@ impl<'a> Reader<'a> {
     pub(super) fn finish_declarations(&mut self) -> Step {
         let raws = std::mem::take(&mut self.entry_points);
         for is_entry_point in [true, false] {
-            for raw in raws.iter().filter(|raw| (raw.opcode == Opcode::EntryPoint) == is_entry_point) {
+            for raw in
+                raws.iter().filter(|raw| (raw.opcode == Opcode::EntryPoint) == is_entry_point)
+            {
                 self.offset = raw.offset;
                 if is_entry_point { self.entry_point(raw.words) } else { self.mode(raw.words) }?;
             }
@@ -210,7 +216,8 @@ impl<'a> Reader<'a> {
         if model.name().is_none() {
             unsupported!("unknown ExecutionModel {model}");
         }
-        if self.module.func(function).is_none_or(|func| self.module.functions[func].body.is_empty()) {
+        if self.module.func(function).is_none_or(|func| self.module.functions[func].body.is_empty())
+        {
             return self.ids.mistaken(id, "a function with a body");
         }
         let variable = |&id: &u32| match self.value(id)? {
@@ -227,7 +234,8 @@ impl<'a> Reader<'a> {
         let id = words.next()?;
         let function = self.value(id)?;
         let mode = self.annotation(EnumKind::ExecutionMode, words, ExecutionMode)?;
-        let entries = self.module.entry_points.iter_mut().filter(|entry| entry.function == function);
+        let entries =
+            self.module.entry_points.iter_mut().filter(|entry| entry.function == function);
         match entries.map(|entry| entry.modes.push(mode.clone())).count() {
             0 => self.ids.mistaken(id, "an entry point"),
             _ => Ok(()),

@@ -203,13 +203,21 @@ impl<'a> Reader<'a> {
         let then = self.blocks.all[other].join;
         let label = self.scopes.label(join);
         self.exit(taken, Control::ExitIf { label, condition, when }, &args, then)?;
-        let Some(then) = then else { return Ok(Some(Arrival { block: other, values, own: false })) };
+        let Some(then) = then else {
+            return Ok(Some(Arrival { block: other, values, own: false }));
+        };
         self.exit(other, Control::Exit { label: self.scopes.label(then) }, &values, None)?;
         Ok(None)
     }
 
     /// Appends an exit to a block that has a join. `then` is where the exit after it leads.
-    fn exit(&mut self, to: BlockId, control: Control, args: &[Value], then: Option<JoinId>) -> Step {
+    fn exit(
+        &mut self,
+        to: BlockId,
+        control: Control,
+        args: &[Value],
+        then: Option<JoinId>,
+    ) -> Step {
         let join = self.blocks.all[to].join.expect("the caller found the label there");
         let (label, frames) = (self.scopes.label(join), &mut self.flow.frames);
         let allowed = may_exit_to(frames.iter().rev().map(|frame| frame.construct), label)
@@ -285,7 +293,13 @@ impl<'a> Reader<'a> {
         Ok((block, self.scopes.label(end), self.module.literal(hint)))
     }
 
-    fn open_if(&mut self, header: BlockId, merge: Raw, condition: Value, targets: [BlockId; 2]) -> Next {
+    fn open_if(
+        &mut self,
+        header: BlockId,
+        merge: Raw,
+        condition: Value,
+        targets: [BlockId; 2],
+    ) -> Next {
         let (merge, end, hint) = self.selection(merge)?;
         let [then, otherwise] = targets;
         if then == otherwise && then != merge && self.module[condition].ty == Type::BOOL {
@@ -303,7 +317,8 @@ impl<'a> Reader<'a> {
     fn open_loop(&mut self, header: BlockId, merge: Raw, args: &[Value]) -> Step<Operands> {
         self.offset = merge.offset;
         let mut words = merge.words;
-        let (merge_block, continue_target) = (self.block(words.next()?)?, self.block(words.next()?)?);
+        let (merge_block, continue_target) =
+            (self.block(words.next()?)?, self.block(words.next()?)?);
         let mut hints = Operands::new();
         self.by_grammar(&merge.info()?.operands[2..], Words(words.0), false, &mut hints)?;
 
@@ -321,10 +336,13 @@ impl<'a> Reader<'a> {
         let outer_join = self.blocks.all[header].join.replace(back_edge);
         let early = self.scopes.add_region(Some(end));
 
-        let [end, continuing_label, head_label] = [end, continuing, head].map(|join| self.scopes.label(join));
-        let mut operands: Operands = smallvec![end, continuing_label, self.module.list(&hints), head_label];
+        let [end, continuing_label, head_label] =
+            [end, continuing, head].map(|join| self.scopes.label(join));
+        let mut operands: Operands =
+            smallvec![end, continuing_label, self.module.list(&hints), head_label];
         operands.extend_from_slice(args);
-        let part = Part::Loop(Loop { header, outer_join, head, continue_target, continuing, early });
+        let part =
+            Part::Loop(Loop { header, outer_join, head, continue_target, continuing, early });
         self.open(Op::Loop, &operands, merge_block, part)?;
         Ok(self.scopes.place_join(&self.module, head))
     }
@@ -351,9 +369,9 @@ impl<'a> Reader<'a> {
                 self.divide(marker);
                 self.offset = self.blocks.all[header].terminator.offset;
                 match otherwise {
- Some(otherwise) => self.follow(header, otherwise),
- None => self.exit_with_undefined(end),
-}
+                    Some(otherwise) => self.follow(header, otherwise),
+                    None => self.exit_with_undefined(end),
+                }
             }
             Part::Loop(it) if !frame.construct.in_continuing => {
                 frame.construct.in_continuing = true;
@@ -368,7 +386,8 @@ impl<'a> Reader<'a> {
     fn exit_with_undefined(&mut self, end: JoinId) -> Next {
         let label = self.scopes.label(end);
         let params = Operands::from(self.module.params(label));
-        let args: Operands = params.iter().map(|&param| self.module.undef(self.module[param].ty)).collect();
+        let args: Operands =
+            params.iter().map(|&param| self.module.undef(self.module[param].ty)).collect();
         let inst = self.module.add_control(Control::Exit { label }, &args);
         self.scopes.add_edge(end, inst);
         self.append(inst);
@@ -395,7 +414,8 @@ impl<'a> Reader<'a> {
     }
 
     fn close(&mut self) -> Next {
-        let Frame { end, merge, region, part, .. } = self.flow.frames.pop().expect("a construct is open");
+        let Frame { end, merge, region, part, .. } =
+            self.flow.frames.pop().expect("a construct is open");
         self.scopes.close(region);
         match part {
             Part::Loop(it) => {

@@ -125,7 +125,13 @@ impl<'a> Reader<'a> {
 
     /// Checks, appends and defines the image of `raw`.
     #[inline]
-    pub(super) fn finish(&mut self, op: Op, raw: Raw<'a>, outcome: Outcome, operands: &[Value]) -> Step {
+    pub(super) fn finish(
+        &mut self,
+        op: Op,
+        raw: Raw<'a>,
+        outcome: Outcome,
+        operands: &[Value],
+    ) -> Step {
         let ty = outcome.map_or(Type::VOID, |(ty, _)| self.module.types.signless(ty));
         let inst = self.module.add(op, ty, operands);
         if let Err(cause) = verify::instruction(&self.module, inst) {
@@ -217,9 +223,10 @@ impl<'a> Reader<'a> {
 fn unmodelled(raw: Raw) -> Step<Op> {
     use Opcode as O;
     let name = raw.info()?.name;
-    let declares = ["Constant", "SpecConstant", "Source", "Member", "Decorate", "Execution", "Function"]
-        .iter()
-        .any(|prefix| name.starts_with(prefix));
+    let declares =
+        ["Constant", "SpecConstant", "Source", "Member", "Decorate", "Execution", "Function"]
+            .iter()
+            .any(|prefix| name.starts_with(prefix));
     Ok(match raw.opcode {
         O::Name | O::Extension | O::MemoryModel | O::EntryPoint | O::Capability | O::Undef => {
             invalid!("Op{name} does not belong here")
@@ -228,7 +235,9 @@ fn unmodelled(raw: Raw) -> Step<Op> {
             invalid!("Op{name} does not belong here")
         }
         _ if declares => invalid!("Op{name} does not belong here"),
-        O::SDot | O::UDot | O::SUDot | O::SDotAccSat | O::UDotAccSat | O::SUDotAccSat => Op::OpaquePure,
+        O::SDot | O::UDot | O::SUDot | O::SDotAccSat | O::UDotAccSat | O::SUDotAccSat => {
+            Op::OpaquePure
+        }
         O::FmaKHR | O::CompositeConstructReplicateEXT | O::ConvertUToAccelerationStructureKHR => {
             Op::OpaquePure
         }

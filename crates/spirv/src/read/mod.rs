@@ -165,7 +165,9 @@ impl<'a> Reader<'a> {
         };
         let (major, minor) = match version.to_be_bytes() {
             [0, 1, minor @ 0..=6, 0] => (1, minor),
-            [0, major @ 1.., minor, 0] => unsupported!("unknown SPIR-V version {major}.{minor}"),
+            [0, major @ 1..=255, minor, 0] => {
+                unsupported!("unknown SPIR-V version {major}.{minor}")
+            }
             _ => {
                 self.offset = 1;
                 invalid!("{version:#010x} is not a version of SPIR-V");

@@ -215,7 +215,8 @@ impl Reader<'_> {
         let repeatable = match (module[value].op, module.operands(value)) {
             (Op::Access | Op::Copy | Op::Combine | Op::ImageOf | Op::TexelPointer, _) => true,
             (Op::Load, &[pointer]) => {
-                module.types.storage_class(module[pointer].ty) == Some(StorageClass::UniformConstant)
+                module.types.storage_class(module[pointer].ty)
+                    == Some(StorageClass::UniformConstant)
             }
             _ => false,
         };

@@ -92,7 +92,12 @@ impl Reader<'_> {
 
         let (merge, end, hint) = self.selection(merge)?;
         let cases = groups.iter().map(|(target, constants)| self.case(header, *target, constants));
-        let switch = Switch { header, waiting: cases.collect::<Step<_>>()?, read: Vec::new(), falls_to: None };
+        let switch = Switch {
+            header,
+            waiting: cases.collect::<Step<_>>()?,
+            read: Vec::new(),
+            falls_to: None,
+        };
         self.open(Op::Switch, &[end, selector, hint], merge, Part::Switch(Box::new(switch)))?;
         Ok(None)
     }
@@ -114,10 +119,17 @@ impl Reader<'_> {
             unreachable!("a switch is open");
         };
         let falls_to = switch.falls_to.take();
-        let fallen_into = falls_to.and_then(|_| switch.waiting.iter().position(|case| case.join == falls_to));
+        let fallen_into =
+            falls_to.and_then(|_| switch.waiting.iter().position(|case| case.join == falls_to));
         let case = switch.waiting.remove(fallen_into.unwrap_or(0)).expect("a case is waiting");
         let (header, Case { marker, target, join, .. }) = (switch.header, case);
-        switch.read.push(Case { marker, target, join, start: self.body.len(), fallen_into: fallen_into.is_some() });
+        switch.read.push(Case {
+            marker,
+            target,
+            join,
+            start: self.body.len(),
+            fallen_into: fallen_into.is_some(),
+        });
 
         self.divide(marker);
         self.offset = self.blocks.all[header].terminator.offset;
@@ -129,8 +141,14 @@ impl Reader<'_> {
     pub(super) fn close_switch(&mut self, switch: &Switch) {
         for case in switch.read.iter().filter(|case| case.join.is_some()) {
             self.blocks.all[case.target].join = None;
-            if case.join == switch.falls_to && let Some(last) = switch.read.last() {
-                self.flow.moves.push(Move { to: case.start, start: last.start, end: self.body.len() });
+            if case.join == switch.falls_to
+                && let Some(last) = switch.read.last()
+            {
+                self.flow.moves.push(Move {
+                    to: case.start,
+                    start: last.start,
+                    end: self.body.len(),
+                });
             }
         }
     }

@@ -119,11 +119,16 @@ impl<'a> Reader<'a> {
             (O::TypeArray, &[element, len]) => {
                 let len = self.value(len)?;
                 let (inst, types) = (self.module[len], &self.module.types);
-                let is_int = types.shape(inst.ty).class == Class::Int && types.lane(inst.ty) == inst.ty;
+                let is_int =
+                    types.shape(inst.ty).class == Class::Int && types.lane(inst.ty) == inst.ty;
                 if !is_int || inst.op == Op::Undef || self.module.bits(len) == Some(0) {
                     invalid!("the length of an array must be a positive integer constant");
                 }
-                return Ok(TypeKind::Array { element: self.part(element)?, len: Some(len), stride });
+                return Ok(TypeKind::Array {
+                    element: self.part(element)?,
+                    len: Some(len),
+                    stride,
+                });
             }
             (O::TypeRuntimeArray, &[element]) => {
                 return Ok(TypeKind::Array { element: self.part(element)?, len: None, stride });
@@ -149,7 +154,10 @@ impl<'a> Reader<'a> {
                 let nests = |ty| {
                     let types = &self.module.types;
                     types.shape(ty).class == Class::Other
-                        && !matches!(types[ty], TypeKind::Void | TypeKind::Opaque { opcode: O::TypeFloat, .. })
+                        && !matches!(
+                            types[ty],
+                            TypeKind::Void | TypeKind::Opaque { opcode: O::TypeFloat, .. }
+                        )
                 };
                 if operands.iter().any(|&operand| {
                     self.module[operand].op == Op::TypeName && nests(self.module[operand].ty)

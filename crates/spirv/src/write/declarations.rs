@@ -1,0 +1,228 @@
+//! Writes types, constants and globals, each after what it is made of.
+
+use lapidary_grammar::{Opcode, StorageClass};
+use lapidary_ir::{Flags, Module, Op, Table, Type, TypeKind, Value};
+use smallvec::smallvec;
+
+use super::section::{push_number, push_string};
+use super::{Id, Words, Writer};
+
+pub struct Types {
+    /// By signless type: its id, and that of its signed twin.
+    ids: Table<[Id; 2], Type>,
+    /// Those that were written, in order.
+    pub written: Vec<(Type, Id)>,
+    /// Pointers that so far have only a forward declaration.
+    forward: Vec<Type>,
+    /// How many types are waiting for their parts.
+    depth: u32,
+}
+
+impl Types {
+    pub fn new(module: &Module) -> Self {
+        let (count, mut ids) = (module.types.count(), Table::new());
+        ids.resize(count);
+        Self { ids, written: Vec::with_capacity(count), forward: Vec::new(), depth: 0 }
+    }
+
+    /// The id of a declared type, or 0 if it was not written.
+    pub fn id(&self, module: &Module, ty: Type) -> Id {
+        self.ids[module.types.signless(ty)][usize::from(module.types.is_signed(ty))]
+    }
+}
+
+impl<'a> Writer<'a> {
+    /// The id of a signless type, or of its signed twin.
+    #[inline]
+    pub(super) fn type_with_sign(&mut self, ty: Type, signed: bool) -> Id {
+        match self.types.ids[ty][usize::from(signed)] {
+            0 => self.new_type(ty, signed),
+            id => id,
+        }
+    }
+
+    fn new_type(&mut self, ty: Type, signed: bool) -> Id {
+        let (id, types) = (self.fresh(), &self.module.types);
+        // A physical pointer is the one way in which a struct can lead back to itself.
+        if let TypeKind::Pointer {
+            class: class @ StorageClass::PhysicalStorageBuffer, pointee, ..
+        } = types[ty]
+            && types.struct_def(pointee).is_some()
+            && self.types.ids[pointee][0] == 0
+        {
+            self.declarations.put(Opcode::TypeForwardPointer, &[id, class.0]);
+            self.types.ids[ty][0] = id;
+            self.types.forward.push(ty);
+        } else {
+            self.define_type(ty, signed, id);
+        }
+        while self.types.depth == 0
+            && let Some(pointer) = self.types.forward.pop()
+        {
+            self.define_type(pointer, false, self.types.ids[pointer][0]);
+        }
+        id
+    }
+
+    fn define_type(&mut self, ty: Type, signed: bool, id: Id) {
+        use Opcode as O;
+        let module = self.module;
+        self.types.depth += 1;
+        let (opcode, operands): (_, Words) = match module.types[ty] {
+            TypeKind::Void => (O::TypeVoid, smallvec![]),
+            TypeKind::Bool => (O::TypeBool, smallvec![]),
+            TypeKind::Sampler => (O::TypeSampler, smallvec![]),
+            TypeKind::Int { bits, .. } => (O::TypeInt, smallvec![bits.into(), signed.into()]),
+            TypeKind::Float { bits } => (O::TypeFloat, smallvec![bits.into()]),
+            TypeKind::Vector { lane, len } => {
+                (O::TypeVector, smallvec![self.type_with_sign(lane, signed), len.into()])
+            }
+            TypeKind::Matrix { column, len } => {
+                (O::TypeMatrix, smallvec![self.ty(column), len.into()])
+            }
+            TypeKind::Array { element, len: Some(len), .. } => {
+                (O::TypeArray, smallvec![self.ty(element), self.either_sign(len, false)])
+            }
+            TypeKind::Array { element, .. } => (O::TypeRuntimeArray, smallvec![self.ty(element)]),
+            TypeKind::Struct(def) => {
+                (O::TypeStruct, module.types[def].members.iter().map(|it| self.ty(it.ty)).collect())
+            }
+            TypeKind::Pointer { class, pointee, .. } => {
+                (O::TypePointer, smallvec![class.0, self.ty(pointee)])
+            }
+            TypeKind::Image(it) => {
+                let (depth, sampled) = (it.depth.into(), it.sampled.into());
+                let (arrayed, samples) = (it.arrayed.into(), it.multisampled.into());
+                let texel = self.ty(it.texel);
+                let words = [texel, it.dim.0, depth, arrayed, samples, sampled, it.format.0];
+                (O::TypeImage, words[..].into())
+            }
+            TypeKind::SampledImage(image) => (O::TypeSampledImage, smallvec![self.ty(image)]),
+            TypeKind::Opaque { opcode, operands } => {
+                (opcode, self.plain_operands(module.operands(operands)))
+            }
+        };
+        self.types.depth -= 1;
+        self.declarations.put_parts(opcode, &[id], &operands);
+        self.types.ids[ty][usize::from(signed)] = id;
+        self.types.written.push((ty, id));
+    }
+
+    /// The id of the type of a function with this result and these parameters.
+    pub(super) fn signature(&mut self, types: Words) -> Id {
+        if let Some(&id) = self.signatures.get(&types) {
+            return id;
+        }
+        let id = self.fresh();
+        self.declarations.put_parts(Opcode::TypeFunction, &[id], &types);
+        self.signatures.insert(types, id);
+        id
+    }
+
+    /// Writes a constant with this sign. A parameter that no edge reaches counts as undefined.
+    pub(super) fn constant(&mut self, value: Value, signed: bool) -> Id {
+        let (module, ty) = (self.module, self.module[value].ty);
+        let (type_id, mut operands) = (self.type_with_sign(ty, signed), Words::new());
+        let opcode = match (module[value].op, module.bits(value)) {
+            (_, Some(0)) if ty == Type::BOOL => Opcode::ConstantFalse,
+            (_, Some(_)) if ty == Type::BOOL => Opcode::ConstantTrue,
+            (_, Some(bits)) => {
+                push_number(&mut operands, bits, module.types.shape(ty).bits, signed);
+                Opcode::Constant
+            }
+            (Op::Composite, _) => {
+                for (index, &member) in (0..).zip(module.operands(value)) {
+                    let declared = module.types.member(ty, index);
+                    let signed = signed || declared.is_some_and(|ty| module.types.is_signed(ty));
+                    operands.push(self.with_sign(member, signed));
+                }
+                Opcode::ConstantComposite
+            }
+            (Op::Zero, _) => Opcode::ConstantNull,
+            _ => Opcode::Undef,
+        };
+        let id = self.fresh();
+        self.declarations.put_parts(opcode, &[type_id, id], &operands);
+        self.values[value].ids[usize::from(signed)] = id;
+        self.name(value, id);
+        id
+    }
+
+    /// The id of an integer 0, which the module itself may lack.
+    pub(super) fn zero(&mut self) -> Id {
+        if let Some(zero) = self.module.find_scalar(Type::I32, 0) {
+            return self.either_sign(zero, false);
+        } else if self.spare_zero == 0 {
+            let ty = self.ty(Type::I32);
+            self.spare_zero = self.fresh();
+            self.declarations.put(Opcode::Constant, &[ty, self.spare_zero, 0]);
+        }
+        self.spare_zero
+    }
+
+    /// Writes a global, unless a type has already asked for it.
+    pub(super) fn global(&mut self, value: Value) {
+        let (module, op, ty) = (self.module, self.module[value].op, self.module[value].ty);
+        if self.values[value].ids != [0; 2] || matches!(op, Op::Declare | Op::Signed) {
+            return;
+        }
+        let signed = module[value].flags.contains(Flags::SIGNED);
+        let (opcode, operands) = match op {
+            Op::Spec => {
+                let default = module.bits(module.operands(value)[0]).expect("the global verifies");
+                let mut words = Words::new();
+                let opcode = match (ty, default) {
+                    (Type::BOOL, 0) => Opcode::SpecConstantFalse,
+                    (Type::BOOL, _) => Opcode::SpecConstantTrue,
+                    _ => {
+                        push_number(&mut words, default, module.types.shape(ty).bits, signed);
+                        Opcode::SpecConstant
+                    }
+                };
+                (opcode, words)
+            }
+            _ => match self.encode(value, signed) {
+                plain if op == Op::Global || op.is_opaque() => plain,
+                (Opcode::CompositeConstruct, words) => (Opcode::SpecConstantComposite, words),
+                (inner, mut words) => {
+                    words.insert(0, inner.0);
+                    (Opcode::SpecConstantOp, words)
+                }
+            },
+        };
+        let head = [self.type_with_sign(ty, signed), self.fresh()];
+        self.declarations.put_parts(opcode, &head, &operands);
+        self.values[value].ids[usize::from(signed)] = head[1];
+        self.values[value].signed = signed;
+    }
+
+    /// A specialisation constant with the other sign. It must stay a constant, and only a kernel
+    /// may bitcast one, so this adds zero.
+    pub(super) fn cast_global(&mut self, value: Value, from: Id, signed: bool) -> Id {
+        let ty = self.type_with_sign(self.module[value].ty, signed);
+        let (zero, id) = (self.fresh(), self.fresh());
+        self.declarations.put(Opcode::ConstantNull, &[ty, zero]);
+        self.declarations.put(Opcode::SpecConstantOp, &[ty, id, Opcode::IAdd.0, from, zero]);
+        id
+    }
+
+    pub(super) fn import(&mut self, name: &'a [u8]) -> Id {
+        if let Some(&(_, id)) = self.imports.iter().find(|known| known.0 == name) {
+            return id;
+        }
+        let (id, mut words) = (self.fresh(), Words::new());
+        push_string(&mut words, name);
+        self.import_section.put_parts(Opcode::ExtInstImport, &[id], &words);
+        self.imports.push((name, id));
+        id
+    }
+
+    pub(super) fn string(&mut self, value: Value) -> Id {
+        if self.values[value].ids[0] == 0 {
+            let (id, mut words) = (self.promise(value), Words::new());
+            push_string(&mut words, self.module.bytes(value).unwrap_or_default());
+            self.strings.put_parts(Opcode::String, &[id], &words);
+        }
+        self.values[value].ids[0]
+    }
+}

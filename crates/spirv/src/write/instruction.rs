@@ -1,0 +1,209 @@
+//! Writes the instructions that make values and effects, and their operands.
+
+use lapidary_grammar::{Opcode, StorageClass};
+use lapidary_ir::{Flags, Op, TypeKind, Value};
+
+use super::plan::Incoming;
+use super::section::push_string;
+use super::signs::{self, Need, is_int};
+use super::{Id, Words, Writer};
+use crate::mapping::{self, Encoding, GLSL_SET};
+
+impl Writer<'_> {
+    #[inline]
+    pub(super) fn instruction(&mut self, inst: Value) {
+        let module = self.module;
+        match module[inst].op {
+            Op::Signed => {}
+            Op::Combine => self.values[inst].per_block = true,
+            Op::Load if self.loads_handle(inst) => self.values[inst].per_block = true,
+            _ => _ = self.put(inst),
+        }
+    }
+
+    /// SPIR-V wants a sampled image, and a load of an image or sampler, in the block of its user.
+    /// Descriptors do not change, so such a load can be repeated there.
+    #[inline]
+    fn loads_handle(&self, load: Value) -> bool {
+        use TypeKind::{Image, SampledImage, Sampler};
+        let (module, types) = (self.module, &self.module.types);
+        matches!(types[module[load].ty], Image(_) | Sampler | SampledImage(_))
+            && matches!(*module.operands(load), [pointer]
+                if types.storage_class(module[pointer].ty) == Some(StorageClass::UniformConstant))
+    }
+
+    /// Writes an instruction into the block at hand. Gives its id, if it has one.
+    #[inline]
+    pub(super) fn put(&mut self, inst: Value) -> Id {
+        let signed = self.sign_of(inst);
+        let (opcode, operands) = self.encode(inst, signed);
+        self.set_line(inst);
+        if !opcode.info().is_some_and(|info| info.has_result) {
+            self.code.put(opcode, &operands);
+            return 0;
+        }
+        self.put_result(inst, signed, opcode, &operands)
+    }
+
+    #[inline]
+    pub(super) fn put_result(
+        &mut self,
+        value: Value,
+        signed: bool,
+        opcode: Opcode,
+        operands: &[u32],
+    ) -> Id {
+        let (ty, id) = (self.type_with_sign(self.module[value].ty, signed), self.fresh());
+        self.code.put_parts(opcode, &[ty, id], operands);
+        let written = &mut self.values[value];
+        (written.ids[usize::from(signed)], written.signed) = (id, signed);
+        self.annotate(value, id, signed);
+        id
+    }
+
+    /// The sign of a result. With nothing at stake it follows the operands, as in most input.
+    #[inline]
+    pub(super) fn sign_of(&mut self, value: Value) -> bool {
+        let (module, values) = (self.module, &self.values);
+        is_int(module, value)
+            && self.plan.signs.choose(value, || {
+                signs::leans_signed(module[value].op)
+                    || module.operands(value).iter().any(|&operand| values[operand].signed)
+            })
+    }
+
+    /// The opcode of an instruction whose result has this sign, and the words after that result.
+    #[inline]
+    pub(super) fn encode(&mut self, inst: Value, signed: bool) -> (Opcode, Words) {
+        let (module, mut words) = (self.module, Words::new());
+        let (op, operands) = (module[inst].op, module.operands(inst));
+        let opcode = match mapping::encoding(op) {
+            // The reader may have found the two types to be one.
+            _ if op == Op::CopyLogical && module[operands[0]].ty == module[inst].ty => {
+                Opcode::CopyObject
+            }
+            Some(Encoding::Core(opcode)) => opcode,
+            Some(Encoding::Glsl(number)) => {
+                words.extend([self.import(GLSL_SET), number.0]);
+                Opcode::ExtInst
+            }
+            None if op.is_texture() => return self.texture(inst),
+            None if op.is_opaque() => Opcode(module.word(operands[0]).expect("it verifies")),
+            None => {
+                words.extend(module.types.storage_class(module[inst].ty).map(|class| class.0));
+                Opcode::Variable
+            }
+        };
+        for (position, &operand) in operands.iter().enumerate().skip(op.is_opaque().into()) {
+            if !is_int(module, operand) || module[operand].op == Op::TypeName {
+                self.push_plain(&mut words, operand);
+                continue;
+            }
+            words.push(match signs::need(module, inst, position) {
+                Need::Same => self.with_sign(operand, signed),
+                Need::Signed(signed) => self.with_sign(operand, signed),
+                Need::Either => self.either_sign(operand, signed || signs::leans_signed(op)),
+            });
+        }
+        (opcode, words)
+    }
+
+    /// The words of operands whose signs do not matter.
+    pub(super) fn plain_operands(&mut self, operands: &[Value]) -> Words {
+        let mut words = Words::new();
+        operands.iter().for_each(|&operand| self.push_plain(&mut words, operand));
+        words
+    }
+
+    #[inline]
+    pub(super) fn push_plain(&mut self, words: &mut Words, value: Value) {
+        let module = self.module;
+        let bytes = |text| module.bytes(text).unwrap_or_default();
+        let word = match module[value].op {
+            Op::Literal => module.word(value).unwrap_or_default(),
+            Op::Text => return push_string(words, bytes(value)),
+            Op::String => self.string(value),
+            Op::TypeName => self.ty(module[value].ty),
+            Op::Import => self.import(bytes(module.operands(value)[0])),
+            Op::Function => self.promise(value),
+            _ => self.either_sign(value, false),
+        };
+        words.push(word);
+    }
+
+    /// The id of a value, with no cast. A new constant gets the sign that is `preferred`.
+    #[inline]
+    pub(super) fn either_sign(&mut self, value: Value, preferred: bool) -> Id {
+        let (module, value) = (self.module, self.plan.source(self.module, value));
+        let written = self.values[value];
+        let signed = match module[value].op {
+            // The sign of a small number changes nothing, not even at relaxed precision.
+            Op::Scalar if module.bits(value) < Some(1 << 7) && written.ids != [0; 2] => {
+                written.ids[0] == 0
+            }
+            op if op.is_constant() => preferred && is_int(module, value),
+            _ if written.is_global => module[value].flags.contains(Flags::SIGNED),
+            _ => written.signed,
+        };
+        self.with_sign(value, signed)
+    }
+
+    /// The id of a value, cast to this sign if need be.
+    #[inline]
+    pub(super) fn with_sign(&mut self, value: Value, signed: bool) -> Id {
+        let value = self.plan.source(self.module, value);
+        let written = self.values[value];
+        match written.ids[usize::from(signed)] {
+            id @ 1.. if !written.per_block || written.ids[1] == self.flow.block => id,
+            _ => self.provide(value, signed),
+        }
+    }
+
+    fn provide(&mut self, value: Value, signed: bool) -> Id {
+        let (module, written) = (self.module, self.values[value]);
+        let op = module[value].op;
+        if op.is_constant() || (op == Op::Param && self.plan.incoming(value) == Incoming::Nothing) {
+            return self.constant(value, signed);
+        } else if written.per_block {
+            self.values[value].ids[1] = self.flow.block;
+            return self.put(value);
+        } else if written.is_global && written.ids == [0; 2] {
+            self.global(value);
+            return self.with_sign(value, signed);
+        }
+        let from = written.ids[usize::from(!signed)];
+        let id = if written.is_global {
+            self.cast_global(value, from, signed)
+        } else {
+            let (ty, id) = (self.type_with_sign(module[value].ty, signed), self.fresh());
+            self.code.put(Opcode::Bitcast, &[ty, id, from]);
+            self.casts.push(value);
+            id
+        };
+        self.values[value].ids[usize::from(signed)] = id;
+        id
+    }
+
+    /// Forgets all but the first `keep` casts: the others do not dominate what follows.
+    pub(super) fn forget_casts(&mut self, keep: usize) {
+        for value in self.casts.drain(keep..) {
+            let written = &mut self.values[value];
+            written.ids[usize::from(!written.signed)] = 0;
+        }
+    }
+
+    #[inline]
+    pub(super) fn set_line(&mut self, inst: Value) {
+        let line = self.module.lines[inst];
+        if line == std::mem::replace(&mut self.line, line) {
+            return;
+        }
+        match line {
+            Some(line) => {
+                let file = self.string(line.file);
+                self.code.put(Opcode::Line, &[file, line.line, line.column]);
+            }
+            None => self.code.put(Opcode::NoLine, &[]),
+        }
+    }
+}

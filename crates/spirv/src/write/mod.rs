@@ -1,0 +1,173 @@
+//! Writes the IR as SPIR-V.
+//!
+//! Each section of the output has its own buffer, so a type, a constant or a decoration is written
+//! when it is first wanted, and what nothing wants is left out. A function is walked twice: its
+//! [plan] chooses [signs] and phis, and then [flow] lays out the blocks.
+
+mod annotations;
+mod declarations;
+mod flow;
+mod instruction;
+mod plan;
+mod section;
+mod signs;
+mod texture;
+
+use lapidary_grammar::Opcode;
+use lapidary_ir::{Line, Module, Table, Type, Value};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use self::section::{Section, push_string};
+use crate::{MAGIC, MAX_BOUND};
+
+/// The module has more ids, or an instruction has more words, than SPIR-V allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the output would be past the limits of SPIR-V")]
+#[non_exhaustive]
+pub struct TooLarge;
+
+/// Writes a module that verifies, in the machine's byte order.
+pub fn write(module: &Module) -> Result<Vec<u32>, TooLarge> {
+    let mut writer = Writer::new(module);
+    module.globals.iter().for_each(|&global| writer.global(global));
+    // SPIR-V wants the functions that have no body first.
+    for imported in [true, false] {
+        let functions = module.functions.values();
+        functions.filter(|it| it.body.is_empty() == imported).for_each(|it| writer.function(it));
+    }
+    writer.entry_points();
+    writer.sources();
+    writer.annotate_declarations();
+    writer.finish()
+}
+
+type Id = u32;
+type Words = SmallVec<[u32; 12]>;
+
+/// What has been written for a value.
+#[derive(Clone, Copy, Default)]
+struct Written {
+    /// Its id with an unsigned and with a signed type, or 0. All but integers have only the first,
+    /// save that the head of an open loop has both.
+    ids: [Id; 2],
+    /// Which of those is its definition. The other is a cast.
+    signed: bool,
+    is_global: bool,
+    /// Whether it is made again in each block that uses it. The second id is then the last block.
+    per_block: bool,
+}
+
+struct Writer<'a> {
+    module: &'a Module,
+    bound: Id,
+    values: Table<Written>,
+    types: declarations::Types,
+    imports: SmallVec<[(&'a [u8], Id); 2]>,
+    signatures: FxHashMap<Words, Id>,
+    spare_zero: Id,
+
+    plan: plan::Plan,
+    flow: flow::Flow,
+    /// The values that were cast in the open regions.
+    casts: Vec<Value>,
+    line: Option<Line>,
+
+    import_section: Section,
+    entry_points: Section,
+    strings: Section,
+    sources: Section,
+    names: Section,
+    processes: Section,
+    decorations: Section,
+    declarations: Section,
+    code: Section,
+}
+
+impl<'a> Writer<'a> {
+    fn new(module: &'a Module) -> Self {
+        let mut values: Table<Written> = module.table();
+        module.globals.iter().for_each(|&global| values[global].is_global = true);
+        let instructions: usize = module.functions.values().map(|it| it.body.len()).sum();
+        Self {
+            module,
+            bound: 1,
+            values,
+            types: declarations::Types::new(module),
+            imports: SmallVec::new(),
+            signatures: FxHashMap::default(),
+            spare_zero: 0,
+            plan: plan::Plan::new(module),
+            flow: flow::Flow::default(),
+            casts: Vec::new(),
+            line: None,
+            import_section: Section::default(),
+            entry_points: Section::default(),
+            strings: Section::default(),
+            sources: Section::default(),
+            names: Section::default(),
+            processes: Section::default(),
+            decorations: Section::with_capacity(256),
+            declarations: Section::with_capacity(512),
+            code: Section::with_capacity(instructions * 5 + 32),
+        }
+    }
+
+    #[inline]
+    fn fresh(&mut self) -> Id {
+        self.bound += 1;
+        self.bound - 1
+    }
+
+    /// The id of a function or a label, which may be wanted before it is written.
+    #[inline]
+    fn promise(&mut self, value: Value) -> Id {
+        if self.values[value].ids[0] == 0 {
+            self.values[value].ids[0] = self.fresh();
+        }
+        self.values[value].ids[0]
+    }
+
+    /// The id of a declared type.
+    #[inline]
+    fn ty(&mut self, ty: Type) -> Id {
+        let types = &self.module.types;
+        self.type_with_sign(types.signless(ty), types.is_signed(ty))
+    }
+
+    fn finish(self) -> Result<Vec<u32>, TooLarge> {
+        let header = &self.module.header;
+        let (mut requirements, mut models) = (Section::with_capacity(64), Section::default());
+        for capability in &header.capabilities {
+            requirements.put(Opcode::Capability, &[capability.0]);
+        }
+        for extension in &header.extensions {
+            let mut words = Words::new();
+            push_string(&mut words, extension.as_bytes());
+            requirements.put(Opcode::Extension, &words);
+        }
+        models.put(Opcode::MemoryModel, &[header.addressing.0, header.memory_model.0]);
+
+        let sections = [
+            &requirements,
+            &self.import_section,
+            &models,
+            &self.entry_points,
+            &self.strings,
+            &self.sources,
+            &self.names,
+            &self.processes,
+            &self.decorations,
+            &self.declarations,
+            &self.code,
+        ];
+        if self.bound > MAX_BOUND || sections.iter().any(|section| section.overflowed) {
+            return Err(TooLarge);
+        }
+        let version = u32::from_be_bytes([0, header.version.0, header.version.1, 0]);
+        let first = [MAGIC, version, header.generator, self.bound, 0];
+        let mut parts = SmallVec::<[&[u32]; 12]>::from_slice(&[&first]);
+        parts.extend(sections.map(|section| &section.words[..]));
+        Ok(parts.concat())
+    }
+}

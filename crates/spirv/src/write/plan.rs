@@ -1,0 +1,135 @@
+//! Looks through a function before it is written.
+
+use lapidary_ir::{Flags, Function, Module, Op, Table, Value};
+
+use super::signs::{self, Need, Signs, is_int};
+
+/// What the edges that lead to a label give one of its parameters.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Incoming {
+    #[default]
+    Nothing,
+    /// One value, which then dominates the label and needs no phi.
+    Always(Value),
+    Phi,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    /// Of a parameter.
+    incoming: Incoming,
+    /// How many edges lead to a label, or where the marker after this one stands.
+    number: u32,
+}
+
+pub struct Plan {
+    entries: Table<Entry>,
+    pub signs: Signs,
+    /// The variables, and whether each stands outside all constructs.
+    pub locals: Vec<(Value, bool)>,
+    /// The last marker of each open construct.
+    open: Vec<Value>,
+}
+
+impl Plan {
+    pub fn new(module: &Module) -> Self {
+        let mut signs = Signs::new(module);
+        for &global in module.globals.iter().filter(|&&global| is_int(module, global)) {
+            signs.define(module, global, Some(module[global].flags.contains(Flags::SIGNED)));
+        }
+        Self { entries: module.table(), signs, locals: Vec::new(), open: Vec::new() }
+    }
+
+    #[inline]
+    pub fn incoming(&self, param: Value) -> Incoming {
+        self.entries[param].incoming
+    }
+
+    pub fn edge_count(&self, label: Value) -> u32 {
+        self.entries[label].number
+    }
+
+    /// Where the next region, or the end, of the construct that `marker` opens or divides is.
+    pub fn next_marker(&self, marker: Value) -> usize {
+        self.entries[marker].number as usize
+    }
+
+    /// The value that is written where `value` is used.
+    #[inline]
+    pub fn source(&self, module: &Module, value: Value) -> Value {
+        match module[value].op {
+            Op::Signed => self.source(module, module.operands(value)[0]),
+            Op::Param if let Incoming::Always(source) = self.incoming(value) => source,
+            _ => value,
+        }
+    }
+
+    pub fn make(&mut self, module: &Module, function: &Function) {
+        self.locals.clear();
+        for &param in module.params(function.entry) {
+            self.entries[param].incoming = Incoming::Phi;
+            self.signs.define(module, param, Some(module[param].flags.contains(Flags::SIGNED)));
+        }
+        for (position, &inst) in function.body.iter().enumerate() {
+            let op = module[inst].op;
+            if op == Op::Return {
+                for &result in module.operands(inst) {
+                    let result = self.source(module, result);
+                    self.signs.vote(result, module.types.is_signed(function.result));
+                }
+            } else if (Op::Block..=Op::Exit).contains(&op) {
+                self.control(module, position, inst);
+            } else {
+                self.instruction(module, inst);
+            }
+        }
+    }
+
+    #[inline]
+    fn instruction(&mut self, module: &Module, inst: Value) {
+        if module[inst].op == Op::Local {
+            self.locals.push((inst, self.open.is_empty()));
+        } else if is_int(module, inst) {
+            self.signs.define(module, inst, signs::fixed(module, inst));
+        }
+        for (position, &operand) in module.operands(inst).iter().enumerate() {
+            if !is_int(module, operand) || module[operand].op.is_constant() {
+                continue;
+            }
+            match signs::need(module, inst, position) {
+                Need::Either => {}
+                Need::Same => self.signs.join(inst, self.source(module, operand)),
+                Need::Signed(signed) => self.signs.vote(self.source(module, operand), signed),
+            }
+        }
+    }
+
+    fn control(&mut self, module: &Module, position: usize, inst: Value) {
+        let op = module[inst].op;
+        if op.divides() || op == Op::End {
+            let before = self.open.pop().expect("the body verifies");
+            self.entries[before].number = position as u32;
+        }
+        if op.opens() || op.divides() {
+            self.open.push(inst);
+        }
+        let Some((label, args)) = module.edge(inst) else { return };
+        self.entries[label].number += 1;
+        for (&param, &arg) in module.params(label).iter().zip(args) {
+            let arg = self.source(module, arg);
+            let before = self.incoming(param);
+            self.entries[param].incoming = match before {
+                // The back edge comes after the uses of a loop's parameters.
+                Incoming::Nothing if op != Op::Loop => Incoming::Always(arg),
+                Incoming::Always(same) if same == arg => before,
+                _ => Incoming::Phi,
+            };
+            if is_int(module, param) {
+                if before == Incoming::Nothing {
+                    self.signs.define(module, param, None);
+                }
+                self.signs.join(param, arg);
+            }
+        }
+    }
+}
