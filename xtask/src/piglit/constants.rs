@@ -26,7 +26,7 @@ pub fn derive(script: &Script, choice: usize) -> Option<Script> {
     let mut values = HashMap::new();
     for command in &script.commands[..draw] {
         if let ["uniform", ty, name, parts @ ..] =
-            &command.split_whitespace().collect::<Vec<_>>()[..]
+            &command.trim_end_matches(';').split_whitespace().collect::<Vec<_>>()[..]
         {
             let parts: Vec<_> = parts.iter().map(|part| literal(ty, part)).collect();
             values.insert(*name, format!("{ty}({})", parts.join(", ")));
@@ -53,19 +53,20 @@ pub fn derive(script: &Script, choice: usize) -> Option<Script> {
 /// One component of a `uniform` command, as GLSL. A float in hexadecimal is given by its bits.
 fn literal(ty: &str, text: &str) -> String {
     let bits = text.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok());
-    match (ty.as_bytes()[0], ty.contains("64"), bits) {
-        (b'i', true, _) => format!("{text}l"),
-        (b'u', true, _) => format!("{text}ul"),
-        (b'i', ..) => text.into(),
-        (b'u', ..) => format!("{text}u"),
-        (b'd', _, Some(bits)) => {
-            format!("packDouble2x32(uvec2({}u, {}u))", bits as u32, bits >> 32)
-        }
-        (_, _, Some(bits)) => format!("uintBitsToFloat({bits}u)"),
-        (kind, ..) => {
-            let suffix = if kind == b'd' { "lf" } else { "" };
-            text.parse::<f64>().map_or(text.into(), |number| format!("{number:e}{suffix}"))
-        }
+    let number = text.parse::<f64>().ok();
+    let double = |bits: u64| format!("packDouble2x32(uvec2({}u, {}u))", bits as u32, bits >> 32);
+    let float = |bits: u64| format!("uintBitsToFloat({bits}u)");
+    let wide = if ty.contains("64") { "l" } else { "" };
+    match (ty.as_bytes()[0], bits, number) {
+        (b'i', ..) => format!("{text}{wide}"),
+        (b'u', ..) => format!("{text}u{wide}"),
+        (b'd', Some(bits), _) => double(bits),
+        (_, Some(bits), _) => float(bits),
+        // GLSL has no literal for infinity or NaN.
+        (_, _, Some(number)) if !number.is_finite() => float((number as f32).to_bits().into()),
+        (b'd', _, Some(number)) => format!("{number:e}lf"),
+        (_, _, Some(number)) => format!("{number:e}"),
+        _ => text.into(),
     }
 }
 
