@@ -1,8 +1,10 @@
-//! Generates `crates/grammar/src/generated.rs` from Khronos's JSON grammar.
+//! Generates `crates/grammar/src/generated.rs` from Khronos's JSON grammar and the
+//! entries in `crates/grammar/supplement.json`.
 
 use std::fmt::Write;
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use crate::{files, judges};
@@ -23,12 +25,29 @@ struct Entry<'a> {
 pub fn run() -> Result<()> {
     let folder =
         judges::install("headers", &["spirv-headers=1.4.350.0"])?.join("include/spirv/unified1");
-    let load = |name| -> Result<Value> {
+    let ours = files::root().join("crates/grammar");
+    let load = |folder: &Path, name| -> Result<Value> {
         Ok(serde_json::from_str(&files::read_text(&folder.join(name))?)?)
     };
-    let text =
-        generate(&load("spirv.core.grammar.json")?, &load("extinst.glsl.std.450.grammar.json")?)?;
-    files::write(&files::root().join("crates/grammar/src/generated.rs"), text.as_bytes())
+    let mut core = load(&folder, "spirv.core.grammar.json")?;
+    supplement(&mut core, &load(&ours, "supplement.json")?)?;
+    let text = generate(&core, &load(&folder, "extinst.glsl.std.450.grammar.json")?)?;
+    files::write(&ours.join("src/generated.rs"), text.as_bytes())
+}
+
+/// Adds what compilers already write but no released grammar has.
+fn supplement(core: &mut Value, more: &Value) -> Result<()> {
+    let extend = |all: &mut Value, more: &Value| {
+        if let Some(all) = all.as_array_mut() {
+            all.extend_from_slice(list(more));
+        }
+    };
+    extend(&mut core["instructions"], &more["instructions"]);
+    for kind in core["operand_kinds"].as_array_mut().into_iter().flatten() {
+        let more = &more["enumerants"][text(&kind["kind"])?];
+        extend(&mut kind["enumerants"], more);
+    }
+    Ok(())
 }
 
 fn generate(core: &Value, glsl: &Value) -> Result<String> {
@@ -145,6 +164,9 @@ fn entries<'a>(
         });
     }
     entries.sort_by_key(|entry| entry.value);
+    if let Some([_, again]) = entries.array_windows().find(|[a, b]| a.value == b.value) {
+        bail!("the grammar has {}: take it out of the supplement", again.name);
+    }
     Ok(entries)
 }
 

@@ -80,24 +80,25 @@ named_numbers!("An instruction of SPIR-V.", Opcode {
     DepthAttachmentReadEXT = 4161, StencilAttachmentReadEXT = 4162, TypeTensorARM = 4163, TensorReadARM = 4164,
     TensorWriteARM = 4165, TensorQuerySizeARM = 4166, GraphConstantARM = 4181, GraphEntryPointARM = 4182,
     GraphARM = 4183, GraphInputARM = 4184, GraphSetOutputARM = 4185, GraphEndARM = 4186, TypeGraphARM = 4190,
-    TerminateInvocation = 4416, TypeUntypedPointerKHR = 4417, UntypedVariableKHR = 4418, UntypedAccessChainKHR = 4419,
-    UntypedInBoundsAccessChainKHR = 4420, SubgroupBallotKHR = 4421, SubgroupFirstInvocationKHR = 4422,
-    UntypedPtrAccessChainKHR = 4423, UntypedInBoundsPtrAccessChainKHR = 4424, UntypedArrayLengthKHR = 4425,
-    UntypedPrefetchKHR = 4426, FmaKHR = 4427, SubgroupAllKHR = 4428, SubgroupAnyKHR = 4429, SubgroupAllEqualKHR = 4430,
-    GroupNonUniformRotateKHR = 4431, SubgroupReadInvocationKHR = 4432, ExtInstWithForwardRefsKHR = 4433,
-    UntypedGroupAsyncCopyKHR = 4434, TraceRayKHR = 4445, ExecuteCallableKHR = 4446,
-    ConvertUToAccelerationStructureKHR = 4447, IgnoreIntersectionKHR = 4448, TerminateRayKHR = 4449, SDot = 4450,
-    SDotKHR = 4450, UDot = 4451, UDotKHR = 4451, SUDot = 4452, SUDotKHR = 4452, SDotAccSat = 4453, SDotAccSatKHR = 4453,
-    UDotAccSat = 4454, UDotAccSatKHR = 4454, SUDotAccSat = 4455, SUDotAccSatKHR = 4455, TypeCooperativeMatrixKHR = 4456,
-    CooperativeMatrixLoadKHR = 4457, CooperativeMatrixStoreKHR = 4458, CooperativeMatrixMulAddKHR = 4459,
-    CooperativeMatrixLengthKHR = 4460, ConstantCompositeReplicateEXT = 4461, SpecConstantCompositeReplicateEXT = 4462,
+    BitcastExtractEXT = 4195, TerminateInvocation = 4416, TypeUntypedPointerKHR = 4417, UntypedVariableKHR = 4418,
+    UntypedAccessChainKHR = 4419, UntypedInBoundsAccessChainKHR = 4420, SubgroupBallotKHR = 4421,
+    SubgroupFirstInvocationKHR = 4422, UntypedPtrAccessChainKHR = 4423, UntypedInBoundsPtrAccessChainKHR = 4424,
+    UntypedArrayLengthKHR = 4425, UntypedPrefetchKHR = 4426, FmaKHR = 4427, SubgroupAllKHR = 4428,
+    SubgroupAnyKHR = 4429, SubgroupAllEqualKHR = 4430, GroupNonUniformRotateKHR = 4431,
+    SubgroupReadInvocationKHR = 4432, ExtInstWithForwardRefsKHR = 4433, UntypedGroupAsyncCopyKHR = 4434,
+    TraceRayKHR = 4445, ExecuteCallableKHR = 4446, ConvertUToAccelerationStructureKHR = 4447,
+    IgnoreIntersectionKHR = 4448, TerminateRayKHR = 4449, SDot = 4450, SDotKHR = 4450, UDot = 4451, UDotKHR = 4451,
+    SUDot = 4452, SUDotKHR = 4452, SDotAccSat = 4453, SDotAccSatKHR = 4453, UDotAccSat = 4454, UDotAccSatKHR = 4454,
+    SUDotAccSat = 4455, SUDotAccSatKHR = 4455, TypeCooperativeMatrixKHR = 4456, CooperativeMatrixLoadKHR = 4457,
+    CooperativeMatrixStoreKHR = 4458, CooperativeMatrixMulAddKHR = 4459, CooperativeMatrixLengthKHR = 4460,
+    ConstantCompositeReplicateEXT = 4461, SpecConstantCompositeReplicateEXT = 4462,
     CompositeConstructReplicateEXT = 4463, TypeRayQueryKHR = 4472, RayQueryInitializeKHR = 4473,
     RayQueryTerminateKHR = 4474, RayQueryGenerateIntersectionKHR = 4475, RayQueryConfirmIntersectionKHR = 4476,
     RayQueryProceedKHR = 4477, RayQueryGetIntersectionTypeKHR = 4479, ImageSampleWeightedQCOM = 4480,
     ImageBoxFilterQCOM = 4481, ImageBlockMatchSSDQCOM = 4482, ImageBlockMatchSADQCOM = 4483, BitCastArrayQCOM = 4497,
     ImageBlockMatchWindowSSDQCOM = 4500, ImageBlockMatchWindowSADQCOM = 4501, ImageBlockMatchGatherSSDQCOM = 4502,
     ImageBlockMatchGatherSADQCOM = 4503, CompositeConstructCoopMatQCOM = 4540, CompositeExtractCoopMatQCOM = 4541,
-    ExtractSubArrayQCOM = 4542, GroupIAddNonUniformAMD = 5000, GroupFAddNonUniformAMD = 5001,
+    ExtractSubArrayQCOM = 4542, ImageGatherQCOM = 4545, GroupIAddNonUniformAMD = 5000, GroupFAddNonUniformAMD = 5001,
     GroupFMinNonUniformAMD = 5002, GroupUMinNonUniformAMD = 5003, GroupSMinNonUniformAMD = 5004,
     GroupFMaxNonUniformAMD = 5005, GroupUMaxNonUniformAMD = 5006, GroupSMaxNonUniformAMD = 5007,
     FragmentMaskFetchAMD = 5011, FragmentFetchAMD = 5012, ReadClockKHR = 5056, AllocateNodePayloadsAMDX = 5074,
@@ -143,21 +144,22 @@ named_numbers!("An instruction of SPIR-V.", Opcode {
     HitObjectGetShaderBindingTableRecordIndexEXT = 5348, HitObjectGetShaderRecordBufferHandleEXT = 5349,
     HitObjectIsEmptyEXT = 5350, HitObjectIsHitEXT = 5351, HitObjectIsMissEXT = 5352, TypeCooperativeMatrixNV = 5358,
     CooperativeMatrixLoadNV = 5359, CooperativeMatrixStoreNV = 5360, CooperativeMatrixMulAddNV = 5361,
-    CooperativeMatrixLengthNV = 5362, BeginInvocationInterlockEXT = 5364, EndInvocationInterlockEXT = 5365,
-    CooperativeMatrixReduceNV = 5366, CooperativeMatrixLoadTensorNV = 5367, CooperativeMatrixStoreTensorNV = 5368,
-    CooperativeMatrixPerElementOpNV = 5369, TypeTensorLayoutNV = 5370, TypeTensorViewNV = 5371,
-    CreateTensorLayoutNV = 5372, TensorLayoutSetDimensionNV = 5373, TensorLayoutSetStrideNV = 5374,
-    TensorLayoutSliceNV = 5375, TensorLayoutSetClampValueNV = 5376, CreateTensorViewNV = 5377,
-    TensorViewSetDimensionNV = 5378, TensorViewSetStrideNV = 5379, DemoteToHelperInvocation = 5380,
-    DemoteToHelperInvocationEXT = 5380, IsHelperInvocationEXT = 5381, TensorViewSetClipNV = 5382,
-    TensorLayoutSetBlockSizeNV = 5384, CooperativeMatrixTransposeNV = 5390, ConvertUToImageNV = 5391,
-    ConvertUToSamplerNV = 5392, ConvertImageToUNV = 5393, ConvertSamplerToUNV = 5394, ConvertUToSampledImageNV = 5395,
-    ConvertSampledImageToUNV = 5396, SamplerImageAddressingModeNV = 5397, RawAccessChainNV = 5398,
-    RayQueryGetIntersectionSpherePositionNV = 5427, RayQueryGetIntersectionSphereRadiusNV = 5428,
-    RayQueryGetIntersectionLSSPositionsNV = 5429, RayQueryGetIntersectionLSSRadiiNV = 5430,
-    RayQueryGetIntersectionLSSHitValueNV = 5431, HitObjectGetSpherePositionNV = 5432, HitObjectGetSphereRadiusNV = 5433,
-    HitObjectGetLSSPositionsNV = 5434, HitObjectGetLSSRadiiNV = 5435, HitObjectIsSphereHitNV = 5436,
-    HitObjectIsLSSHitNV = 5437, RayQueryIsSphereHitNV = 5438, RayQueryIsLSSHitNV = 5439, SubgroupShuffleINTEL = 5571,
+    CooperativeMatrixLengthNV = 5362, CooperativeMatrixGetCoordinateEXT = 5363, BeginInvocationInterlockEXT = 5364,
+    EndInvocationInterlockEXT = 5365, CooperativeMatrixReduceNV = 5366, CooperativeMatrixLoadTensorNV = 5367,
+    CooperativeMatrixStoreTensorNV = 5368, CooperativeMatrixPerElementOpNV = 5369, TypeTensorLayoutNV = 5370,
+    TypeTensorViewNV = 5371, CreateTensorLayoutNV = 5372, TensorLayoutSetDimensionNV = 5373,
+    TensorLayoutSetStrideNV = 5374, TensorLayoutSliceNV = 5375, TensorLayoutSetClampValueNV = 5376,
+    CreateTensorViewNV = 5377, TensorViewSetDimensionNV = 5378, TensorViewSetStrideNV = 5379,
+    DemoteToHelperInvocation = 5380, DemoteToHelperInvocationEXT = 5380, IsHelperInvocationEXT = 5381,
+    TensorViewSetClipNV = 5382, TensorLayoutSetBlockSizeNV = 5384, CooperativeMatrixTransposeNV = 5390,
+    ConvertUToImageNV = 5391, ConvertUToSamplerNV = 5392, ConvertImageToUNV = 5393, ConvertSamplerToUNV = 5394,
+    ConvertUToSampledImageNV = 5395, ConvertSampledImageToUNV = 5396, SamplerImageAddressingModeNV = 5397,
+    RawAccessChainNV = 5398, RayQueryGetIntersectionSpherePositionNV = 5427,
+    RayQueryGetIntersectionSphereRadiusNV = 5428, RayQueryGetIntersectionLSSPositionsNV = 5429,
+    RayQueryGetIntersectionLSSRadiiNV = 5430, RayQueryGetIntersectionLSSHitValueNV = 5431,
+    HitObjectGetSpherePositionNV = 5432, HitObjectGetSphereRadiusNV = 5433, HitObjectGetLSSPositionsNV = 5434,
+    HitObjectGetLSSRadiiNV = 5435, HitObjectIsSphereHitNV = 5436, HitObjectIsLSSHitNV = 5437,
+    RayQueryIsSphereHitNV = 5438, RayQueryIsLSSHitNV = 5439, SubgroupShuffleINTEL = 5571,
     SubgroupShuffleDownINTEL = 5572, SubgroupShuffleUpINTEL = 5573, SubgroupShuffleXorINTEL = 5574,
     SubgroupBlockReadINTEL = 5575, SubgroupBlockWriteINTEL = 5576, SubgroupImageBlockReadINTEL = 5577,
     SubgroupImageBlockWriteINTEL = 5578, SubgroupImageMediaBlockReadINTEL = 5580,
@@ -330,6 +332,7 @@ LoopControl {
     MaxInterleavingALTERA = 2097152, MaxInterleavingINTEL = 2097152, SpeculatedIterationsALTERA = 4194304,
     SpeculatedIterationsINTEL = 4194304, NoFusionALTERA = 8388608, NoFusionINTEL = 8388608, LoopCountALTERA = 16777216,
     LoopCountINTEL = 16777216, MaxReinvocationDelayALTERA = 33554432, MaxReinvocationDelayINTEL = 33554432,
+    MultipleWaitQueuesQCOM = 268435456,
 }
 FunctionControl {
     None = 0, Inline = 1, DontInline = 2, Pure = 4, Const = 8, OptNoneEXT = 65536, OptNoneINTEL = 65536,
@@ -401,8 +404,9 @@ ExecutionMode {
     RoundingModeRTNINTEL = 5621, FloatingPointModeALTINTEL = 5622, FloatingPointModeIEEEINTEL = 5623,
     MaxWorkgroupSizeINTEL = 5893, MaxWorkDimINTEL = 5894, NoGlobalOffsetINTEL = 5895, NumSIMDWorkitemsINTEL = 5896,
     SchedulerTargetFmaxMhzINTEL = 5903, MaximallyReconvergesKHR = 6023, FPFastMathDefault = 6028,
-    StreamingInterfaceINTEL = 6154, RegisterMapInterfaceINTEL = 6160, NamedBarrierCountINTEL = 6417,
-    MaximumRegistersINTEL = 6461, MaximumRegistersIdINTEL = 6462, NamedMaximumRegistersINTEL = 6463,
+    OpacityMicromapIdKHR = 6031, StreamingInterfaceINTEL = 6154, RegisterMapInterfaceINTEL = 6160,
+    NamedBarrierCountINTEL = 6417, MaximumRegistersINTEL = 6461, MaximumRegistersIdINTEL = 6462,
+    NamedMaximumRegistersINTEL = 6463,
 }
 StorageClass {
     UniformConstant = 0, Input = 1, Uniform = 2, Output = 3, Workgroup = 4, CrossWorkgroup = 5, Private = 6,
@@ -489,23 +493,23 @@ Decoration {
     NonUniformEXT = 5300, RestrictPointer = 5355, RestrictPointerEXT = 5355, AliasedPointer = 5356,
     AliasedPointerEXT = 5356, MemberOffsetNV = 5358, HitObjectShaderRecordBufferNV = 5386,
     HitObjectShaderRecordBufferEXT = 5389, BankNV = 5397, BindlessSamplerNV = 5398, BindlessImageNV = 5399,
-    BoundSamplerNV = 5400, BoundImageNV = 5401, SIMTCallINTEL = 5599, ReferencedIndirectlyINTEL = 5602,
-    ClobberINTEL = 5607, SideEffectsINTEL = 5608, VectorComputeVariableINTEL = 5624, FuncParamIOKindINTEL = 5625,
-    VectorComputeFunctionINTEL = 5626, StackCallINTEL = 5627, GlobalVariableOffsetINTEL = 5628, CounterBuffer = 5634,
-    HlslCounterBufferGOOGLE = 5634, UserSemantic = 5635, HlslSemanticGOOGLE = 5635, UserTypeGOOGLE = 5636,
-    FunctionRoundingModeINTEL = 5822, FunctionDenormModeINTEL = 5823, RegisterALTERA = 5825, RegisterINTEL = 5825,
-    MemoryALTERA = 5826, MemoryINTEL = 5826, NumbanksALTERA = 5827, NumbanksINTEL = 5827, BankwidthALTERA = 5828,
-    BankwidthINTEL = 5828, MaxPrivateCopiesALTERA = 5829, MaxPrivateCopiesINTEL = 5829, SinglepumpALTERA = 5830,
-    SinglepumpINTEL = 5830, DoublepumpALTERA = 5831, DoublepumpINTEL = 5831, MaxReplicatesALTERA = 5832,
-    MaxReplicatesINTEL = 5832, SimpleDualPortALTERA = 5833, SimpleDualPortINTEL = 5833, MergeALTERA = 5834,
-    MergeINTEL = 5834, BankBitsALTERA = 5835, BankBitsINTEL = 5835, ForcePow2DepthALTERA = 5836,
-    ForcePow2DepthINTEL = 5836, StridesizeALTERA = 5883, StridesizeINTEL = 5883, WordsizeALTERA = 5884,
-    WordsizeINTEL = 5884, TrueDualPortALTERA = 5885, TrueDualPortINTEL = 5885, BurstCoalesceALTERA = 5899,
-    BurstCoalesceINTEL = 5899, CacheSizeALTERA = 5900, CacheSizeINTEL = 5900, DontStaticallyCoalesceALTERA = 5901,
-    DontStaticallyCoalesceINTEL = 5901, PrefetchALTERA = 5902, PrefetchINTEL = 5902, StallEnableALTERA = 5905,
-    StallEnableINTEL = 5905, FuseLoopsInFunctionALTERA = 5907, FuseLoopsInFunctionINTEL = 5907,
-    MathOpDSPModeALTERA = 5909, MathOpDSPModeINTEL = 5909, AliasScopeINTEL = 5914, NoAliasINTEL = 5915,
-    InitiationIntervalALTERA = 5917, InitiationIntervalINTEL = 5917, MaxConcurrencyALTERA = 5918,
+    BoundSamplerNV = 5400, BoundImageNV = 5401, CooperativeMatrixTransposeEXT = 5440, SIMTCallINTEL = 5599,
+    ReferencedIndirectlyINTEL = 5602, ClobberINTEL = 5607, SideEffectsINTEL = 5608, VectorComputeVariableINTEL = 5624,
+    FuncParamIOKindINTEL = 5625, VectorComputeFunctionINTEL = 5626, StackCallINTEL = 5627,
+    GlobalVariableOffsetINTEL = 5628, CounterBuffer = 5634, HlslCounterBufferGOOGLE = 5634, UserSemantic = 5635,
+    HlslSemanticGOOGLE = 5635, UserTypeGOOGLE = 5636, FunctionRoundingModeINTEL = 5822, FunctionDenormModeINTEL = 5823,
+    RegisterALTERA = 5825, RegisterINTEL = 5825, MemoryALTERA = 5826, MemoryINTEL = 5826, NumbanksALTERA = 5827,
+    NumbanksINTEL = 5827, BankwidthALTERA = 5828, BankwidthINTEL = 5828, MaxPrivateCopiesALTERA = 5829,
+    MaxPrivateCopiesINTEL = 5829, SinglepumpALTERA = 5830, SinglepumpINTEL = 5830, DoublepumpALTERA = 5831,
+    DoublepumpINTEL = 5831, MaxReplicatesALTERA = 5832, MaxReplicatesINTEL = 5832, SimpleDualPortALTERA = 5833,
+    SimpleDualPortINTEL = 5833, MergeALTERA = 5834, MergeINTEL = 5834, BankBitsALTERA = 5835, BankBitsINTEL = 5835,
+    ForcePow2DepthALTERA = 5836, ForcePow2DepthINTEL = 5836, StridesizeALTERA = 5883, StridesizeINTEL = 5883,
+    WordsizeALTERA = 5884, WordsizeINTEL = 5884, TrueDualPortALTERA = 5885, TrueDualPortINTEL = 5885,
+    BurstCoalesceALTERA = 5899, BurstCoalesceINTEL = 5899, CacheSizeALTERA = 5900, CacheSizeINTEL = 5900,
+    DontStaticallyCoalesceALTERA = 5901, DontStaticallyCoalesceINTEL = 5901, PrefetchALTERA = 5902,
+    PrefetchINTEL = 5902, StallEnableALTERA = 5905, StallEnableINTEL = 5905, FuseLoopsInFunctionALTERA = 5907,
+    FuseLoopsInFunctionINTEL = 5907, MathOpDSPModeALTERA = 5909, MathOpDSPModeINTEL = 5909, AliasScopeINTEL = 5914,
+    NoAliasINTEL = 5915, InitiationIntervalALTERA = 5917, InitiationIntervalINTEL = 5917, MaxConcurrencyALTERA = 5918,
     MaxConcurrencyINTEL = 5918, PipelineEnableALTERA = 5919, PipelineEnableINTEL = 5919, BufferLocationALTERA = 5921,
     BufferLocationINTEL = 5921, IOPipeStorageALTERA = 5944, IOPipeStorageINTEL = 5944,
     FunctionFloatingPointModeINTEL = 6080, SingleElementVectorINTEL = 6085, VectorComputeCallableFunctionINTEL = 6087,
@@ -588,7 +592,8 @@ Capability {
     UniformDecoration = 71, CoreBuiltinsARM = 4165, TileImageColorReadAccessEXT = 4166,
     TileImageDepthReadAccessEXT = 4167, TileImageStencilReadAccessEXT = 4168, TensorsARM = 4174,
     StorageTensorArrayDynamicIndexingARM = 4175, StorageTensorArrayNonUniformIndexingARM = 4176, GraphARM = 4191,
-    CooperativeMatrixLayoutsARM = 4201, Float8EXT = 4212, Float8CooperativeMatrixEXT = 4213,
+    CooperativeMatrixLayoutsARM = 4201, Float8EXT = 4212, Float8CooperativeMatrixEXT = 4213, Float6EXT = 4228,
+    Float4EXT = 4229, Float8UnsignedE8M0EXT = 4230, MXInt8EXT = 4231, BitcastExtractEXT = 4232,
     FragmentShadingRateKHR = 4422, SubgroupBallotKHR = 4423, DrawParameters = 4427,
     WorkgroupMemoryExplicitLayoutKHR = 4428, WorkgroupMemoryExplicitLayout8BitAccessKHR = 4429,
     WorkgroupMemoryExplicitLayout16BitAccessKHR = 4430, SubgroupVoteKHR = 4431, StorageBuffer16BitAccess = 4433,
@@ -600,7 +605,8 @@ Capability {
     RoundingModeRTE = 4467, RoundingModeRTZ = 4468, RayQueryProvisionalKHR = 4471, RayQueryKHR = 4472,
     UntypedPointersKHR = 4473, RayTraversalPrimitiveCullingKHR = 4478, RayTracingKHR = 4479,
     TextureSampleWeightedQCOM = 4484, TextureBoxFilterQCOM = 4485, TextureBlockMatchQCOM = 4486, TileShadingQCOM = 4495,
-    CooperativeMatrixConversionQCOM = 4496, TextureBlockMatch2QCOM = 4498, Float16ImageAMD = 5008,
+    CooperativeMatrixConversionQCOM = 4496, TextureBlockMatch2QCOM = 4498, MultipleWaitQueuesQCOM = 4539,
+    ImageGatherLinearQCOM = 4543, ImageGatherExtendedModesQCOM = 4544, Float16ImageAMD = 5008,
     ImageGatherBiasLodAMD = 5009, FragmentMaskAMD = 5010, StencilExportEXT = 5013, ImageReadWriteLodAMD = 5015,
     Int64ImageEXT = 5016, ShaderClockKHR = 5055, ShaderEnqueueAMDX = 5067, QuadControlKHR = 5087, Int4TypeINTEL = 5112,
     Int4CooperativeMatrixINTEL = 5114, BFloat16TypeKHR = 5116, BFloat16DotProductKHR = 5117,
@@ -634,10 +640,11 @@ Capability {
     CooperativeVectorNV = 5394, AtomicFloat16VectorNV = 5404, RayTracingDisplacementMicromapNV = 5409,
     RawAccessChainsNV = 5414, RayTracingSpheresGeometryNV = 5418, RayTracingLinearSweptSpheresGeometryNV = 5419,
     PushConstantBanksNV = 5423, LongVectorEXT = 5425, Shader64BitIndexingEXT = 5426,
-    CooperativeMatrixReductionsNV = 5430, CooperativeMatrixConversionsNV = 5431,
+    CooperativeMatrixConversionsEXT = 5429, CooperativeMatrixReductionsNV = 5430, CooperativeMatrixConversionsNV = 5431,
     CooperativeMatrixPerElementOperationsNV = 5432, CooperativeMatrixTensorAddressingNV = 5433,
     CooperativeMatrixBlockLoadsNV = 5434, CooperativeVectorTrainingNV = 5435,
-    RayTracingClusterAccelerationStructureNV = 5437, TensorAddressingNV = 5439, SubgroupShuffleINTEL = 5568,
+    RayTracingClusterAccelerationStructureNV = 5437, CooperativeMatrixGetCoordinateEXT = 5438,
+    TensorAddressingNV = 5439, CooperativeMatrixDecodeVectorNV = 5447, SubgroupShuffleINTEL = 5568,
     SubgroupBufferBlockIOINTEL = 5569, SubgroupImageBlockIOINTEL = 5570, SubgroupImageMediaBlockIOINTEL = 5579,
     RoundToInfinityINTEL = 5582, FloatingPointModeINTEL = 5583, IntegerFunctions2INTEL = 5584,
     FunctionPointersINTEL = 5603, IndirectReferencesINTEL = 5604, AsmINTEL = 5606, AtomicFloat32MinMaxEXT = 5612,
@@ -660,19 +667,20 @@ Capability {
     DotProductInput4x8Bit = 6017, DotProductInput4x8BitKHR = 6017, DotProductInput4x8BitPacked = 6018,
     DotProductInput4x8BitPackedKHR = 6018, DotProduct = 6019, DotProductKHR = 6019, RayCullMaskKHR = 6020,
     CooperativeMatrixKHR = 6022, ReplicatedCompositesEXT = 6024, BitInstructions = 6025,
-    GroupNonUniformRotateKHR = 6026, FloatControls2 = 6029, FMAKHR = 6030, AtomicFloat32AddEXT = 6033,
-    AtomicFloat64AddEXT = 6034, LongCompositesINTEL = 6089, OptNoneEXT = 6094, OptNoneINTEL = 6094,
-    AtomicFloat16AddEXT = 6095, DebugInfoModuleINTEL = 6114, BFloat16ConversionINTEL = 6115, SplitBarrierINTEL = 6141,
-    ArithmeticFenceEXT = 6144, FPGAClusterAttributesV2ALTERA = 6150, FPGAClusterAttributesV2INTEL = 6150,
-    FPGAKernelAttributesv2INTEL = 6161, TaskSequenceALTERA = 6162, TaskSequenceINTEL = 6162, FPMaxErrorINTEL = 6169,
-    FPGALatencyControlALTERA = 6171, FPGALatencyControlINTEL = 6171, FPGAArgumentInterfacesALTERA = 6174,
-    FPGAArgumentInterfacesINTEL = 6174, GlobalVariableHostAccessINTEL = 6187,
-    GlobalVariableFPGADecorationsALTERA = 6189, GlobalVariableFPGADecorationsINTEL = 6189,
-    SubgroupBufferPrefetchINTEL = 6220, Subgroup2DBlockIOINTEL = 6228, Subgroup2DBlockTransformINTEL = 6229,
-    Subgroup2DBlockTransposeINTEL = 6230, SubgroupMatrixMultiplyAccumulateINTEL = 6236,
-    TernaryBitwiseFunctionINTEL = 6241, UntypedVariableLengthArrayINTEL = 6243, SpecConditionalINTEL = 6245,
-    FunctionVariantsINTEL = 6246, GroupUniformArithmeticKHR = 6400, TensorFloat32RoundingINTEL = 6425,
-    MaskedGatherScatterINTEL = 6427, CacheControlsINTEL = 6441, RegisterLimitsINTEL = 6460, BindlessImagesINTEL = 6528,
+    GroupNonUniformRotateKHR = 6026, FloatControls2 = 6029, FMAKHR = 6030,
+    RayTracingOpacityMicromapExecutionModeKHR = 6032, AtomicFloat32AddEXT = 6033, AtomicFloat64AddEXT = 6034,
+    LongCompositesINTEL = 6089, OptNoneEXT = 6094, OptNoneINTEL = 6094, AtomicFloat16AddEXT = 6095,
+    DebugInfoModuleINTEL = 6114, BFloat16ConversionINTEL = 6115, SplitBarrierINTEL = 6141, ArithmeticFenceEXT = 6144,
+    FPGAClusterAttributesV2ALTERA = 6150, FPGAClusterAttributesV2INTEL = 6150, FPGAKernelAttributesv2INTEL = 6161,
+    TaskSequenceALTERA = 6162, TaskSequenceINTEL = 6162, FPMaxErrorINTEL = 6169, FPGALatencyControlALTERA = 6171,
+    FPGALatencyControlINTEL = 6171, FPGAArgumentInterfacesALTERA = 6174, FPGAArgumentInterfacesINTEL = 6174,
+    GlobalVariableHostAccessINTEL = 6187, GlobalVariableFPGADecorationsALTERA = 6189,
+    GlobalVariableFPGADecorationsINTEL = 6189, SubgroupBufferPrefetchINTEL = 6220, Subgroup2DBlockIOINTEL = 6228,
+    Subgroup2DBlockTransformINTEL = 6229, Subgroup2DBlockTransposeINTEL = 6230,
+    SubgroupMatrixMultiplyAccumulateINTEL = 6236, TernaryBitwiseFunctionINTEL = 6241,
+    UntypedVariableLengthArrayINTEL = 6243, SpecConditionalINTEL = 6245, FunctionVariantsINTEL = 6246,
+    GroupUniformArithmeticKHR = 6400, TensorFloat32RoundingINTEL = 6425, MaskedGatherScatterINTEL = 6427,
+    CacheControlsINTEL = 6441, RegisterLimitsINTEL = 6460, BindlessImagesINTEL = 6528,
     DotProductFloat16AccFloat32VALVE = 6912, DotProductFloat16AccFloat16VALVE = 6913, DotProductBFloat16AccVALVE = 6914,
     DotProductFloat8AccFloat32VALVE = 6915,
 }
@@ -706,7 +714,7 @@ TensorClampMode {
     Undefined = 0, Constant = 1, ClampToEdge = 2, Repeat = 3, RepeatMirrored = 4,
 }
 TensorAddressingOperands {
-    None = 0, TensorView = 1, DecodeFunc = 2,
+    None = 0, TensorView = 1, DecodeFunc = 2, DecodeVectorFunc = 4,
 }
 InitializationModeQualifier {
     InitOnDeviceReprogramALTERA = 0, InitOnDeviceReprogramINTEL = 0, InitOnDeviceResetALTERA = 1,
@@ -729,7 +737,8 @@ MatrixMultiplyAccumulateOperands {
     MatrixBPackedBFloat16INTEL = 8192,
 }
 FPEncoding {
-    BFloat16KHR = 0, Float8E4M3EXT = 4214, Float8E5M2EXT = 4215,
+    BFloat16KHR = 0, Float8E4M3EXT = 4214, Float8E5M2EXT = 4215, Float6E2M3EXT = 4223, Float6E3M2EXT = 4224,
+    Float4E2M1EXT = 4225, Float8UnsignedE8M0EXT = 4226, MXInt8EXT = 4227,
 }
 CooperativeVectorMatrixLayout {
     RowMajorNV = 0, ColumnMajorNV = 1, InferencingOptimalNV = 2, TrainingOptimalNV = 3,
@@ -773,6 +782,7 @@ EnumTable { name: "LoopControl", is_mask: true, enumerants: enumerant_rows![
     "PipelineEnableALTERA" 524288 [(Literal)] "LoopCoalesceALTERA" 1048576 [(Literal)]
     "MaxInterleavingALTERA" 2097152 [(Literal)] "SpeculatedIterationsALTERA" 4194304 [(Literal)]
     "NoFusionALTERA" 8388608 [] "LoopCountALTERA" 16777216 [(Literal)] "MaxReinvocationDelayALTERA" 33554432 [(Literal)]
+    "MultipleWaitQueuesQCOM" 268435456 [(Literal)]
 ], aliases: &[
     ("InitiationIntervalINTEL", 65536), ("MaxConcurrencyINTEL", 131072), ("DependencyArrayINTEL", 262144),
     ("PipelineEnableINTEL", 524288), ("LoopCoalesceINTEL", 1048576), ("MaxInterleavingINTEL", 2097152),
@@ -869,7 +879,7 @@ EnumTable { name: "ExecutionMode", is_mask: false, enumerants: enumerant_rows![
     "FloatingPointModeIEEEINTEL" 5623 [(Literal)] "MaxWorkgroupSizeINTEL" 5893 [(Literal) (Literal) (Literal)]
     "MaxWorkDimINTEL" 5894 [(Literal)] "NoGlobalOffsetINTEL" 5895 [] "NumSIMDWorkitemsINTEL" 5896 [(Literal)]
     "SchedulerTargetFmaxMhzINTEL" 5903 [(Literal)] "MaximallyReconvergesKHR" 6023 []
-    "FPFastMathDefault" 6028 [(Id) (Id)] "StreamingInterfaceINTEL" 6154 [(Literal)]
+    "FPFastMathDefault" 6028 [(Id) (Id)] "OpacityMicromapIdKHR" 6031 [(Id)] "StreamingInterfaceINTEL" 6154 [(Literal)]
     "RegisterMapInterfaceINTEL" 6160 [(Literal)] "NamedBarrierCountINTEL" 6417 [(Literal)]
     "MaximumRegistersINTEL" 6461 [(Literal)] "MaximumRegistersIdINTEL" 6462 [(Id)]
     "NamedMaximumRegistersINTEL" 6463 [(Enum(NamedMaximumNumberOfRegisters))]
@@ -974,11 +984,11 @@ EnumTable { name: "Decoration", is_mask: false, enumerants: enumerant_rows![
     "RestrictPointer" 5355 [] "AliasedPointer" 5356 [] "MemberOffsetNV" 5358 [(Literal)]
     "HitObjectShaderRecordBufferNV" 5386 [] "HitObjectShaderRecordBufferEXT" 5389 [] "BankNV" 5397 [(Literal)]
     "BindlessSamplerNV" 5398 [] "BindlessImageNV" 5399 [] "BoundSamplerNV" 5400 [] "BoundImageNV" 5401 []
-    "SIMTCallINTEL" 5599 [(Literal)] "ReferencedIndirectlyINTEL" 5602 [] "ClobberINTEL" 5607 [(String)]
-    "SideEffectsINTEL" 5608 [] "VectorComputeVariableINTEL" 5624 [] "FuncParamIOKindINTEL" 5625 [(Literal)]
-    "VectorComputeFunctionINTEL" 5626 [] "StackCallINTEL" 5627 [] "GlobalVariableOffsetINTEL" 5628 [(Literal)]
-    "CounterBuffer" 5634 [(Id)] "UserSemantic" 5635 [(String)] "UserTypeGOOGLE" 5636 [(String)]
-    "FunctionRoundingModeINTEL" 5822 [(Literal) (Enum(FPRoundingMode))]
+    "CooperativeMatrixTransposeEXT" 5440 [] "SIMTCallINTEL" 5599 [(Literal)] "ReferencedIndirectlyINTEL" 5602 []
+    "ClobberINTEL" 5607 [(String)] "SideEffectsINTEL" 5608 [] "VectorComputeVariableINTEL" 5624 []
+    "FuncParamIOKindINTEL" 5625 [(Literal)] "VectorComputeFunctionINTEL" 5626 [] "StackCallINTEL" 5627 []
+    "GlobalVariableOffsetINTEL" 5628 [(Literal)] "CounterBuffer" 5634 [(Id)] "UserSemantic" 5635 [(String)]
+    "UserTypeGOOGLE" 5636 [(String)] "FunctionRoundingModeINTEL" 5822 [(Literal) (Enum(FPRoundingMode))]
     "FunctionDenormModeINTEL" 5823 [(Literal) (Enum(FPDenormMode))] "RegisterALTERA" 5825 []
     "MemoryALTERA" 5826 [(String)] "NumbanksALTERA" 5827 [(Literal)] "BankwidthALTERA" 5828 [(Literal)]
     "MaxPrivateCopiesALTERA" 5829 [(Literal)] "SinglepumpALTERA" 5830 [] "DoublepumpALTERA" 5831 []
@@ -1097,7 +1107,8 @@ EnumTable { name: "Capability", is_mask: false, enumerants: enumerant_rows![
     "UniformDecoration" 71 [] "CoreBuiltinsARM" 4165 [] "TileImageColorReadAccessEXT" 4166 []
     "TileImageDepthReadAccessEXT" 4167 [] "TileImageStencilReadAccessEXT" 4168 [] "TensorsARM" 4174 []
     "StorageTensorArrayDynamicIndexingARM" 4175 [] "StorageTensorArrayNonUniformIndexingARM" 4176 [] "GraphARM" 4191 []
-    "CooperativeMatrixLayoutsARM" 4201 [] "Float8EXT" 4212 [] "Float8CooperativeMatrixEXT" 4213 []
+    "CooperativeMatrixLayoutsARM" 4201 [] "Float8EXT" 4212 [] "Float8CooperativeMatrixEXT" 4213 [] "Float6EXT" 4228 []
+    "Float4EXT" 4229 [] "Float8UnsignedE8M0EXT" 4230 [] "MXInt8EXT" 4231 [] "BitcastExtractEXT" 4232 []
     "FragmentShadingRateKHR" 4422 [] "SubgroupBallotKHR" 4423 [] "DrawParameters" 4427 []
     "WorkgroupMemoryExplicitLayoutKHR" 4428 [] "WorkgroupMemoryExplicitLayout8BitAccessKHR" 4429 []
     "WorkgroupMemoryExplicitLayout16BitAccessKHR" 4430 [] "SubgroupVoteKHR" 4431 [] "StorageBuffer16BitAccess" 4433 []
@@ -1109,7 +1120,8 @@ EnumTable { name: "Capability", is_mask: false, enumerants: enumerant_rows![
     "RayQueryProvisionalKHR" 4471 [] "RayQueryKHR" 4472 [] "UntypedPointersKHR" 4473 []
     "RayTraversalPrimitiveCullingKHR" 4478 [] "RayTracingKHR" 4479 [] "TextureSampleWeightedQCOM" 4484 []
     "TextureBoxFilterQCOM" 4485 [] "TextureBlockMatchQCOM" 4486 [] "TileShadingQCOM" 4495 []
-    "CooperativeMatrixConversionQCOM" 4496 [] "TextureBlockMatch2QCOM" 4498 [] "Float16ImageAMD" 5008 []
+    "CooperativeMatrixConversionQCOM" 4496 [] "TextureBlockMatch2QCOM" 4498 [] "MultipleWaitQueuesQCOM" 4539 []
+    "ImageGatherLinearQCOM" 4543 [] "ImageGatherExtendedModesQCOM" 4544 [] "Float16ImageAMD" 5008 []
     "ImageGatherBiasLodAMD" 5009 [] "FragmentMaskAMD" 5010 [] "StencilExportEXT" 5013 [] "ImageReadWriteLodAMD" 5015 []
     "Int64ImageEXT" 5016 [] "ShaderClockKHR" 5055 [] "ShaderEnqueueAMDX" 5067 [] "QuadControlKHR" 5087 []
     "Int4TypeINTEL" 5112 [] "Int4CooperativeMatrixINTEL" 5114 [] "BFloat16TypeKHR" 5116 []
@@ -1135,15 +1147,16 @@ EnumTable { name: "Capability", is_mask: false, enumerants: enumerant_rows![
     "CooperativeVectorNV" 5394 [] "AtomicFloat16VectorNV" 5404 [] "RayTracingDisplacementMicromapNV" 5409 []
     "RawAccessChainsNV" 5414 [] "RayTracingSpheresGeometryNV" 5418 [] "RayTracingLinearSweptSpheresGeometryNV" 5419 []
     "PushConstantBanksNV" 5423 [] "LongVectorEXT" 5425 [] "Shader64BitIndexingEXT" 5426 []
-    "CooperativeMatrixReductionsNV" 5430 [] "CooperativeMatrixConversionsNV" 5431 []
-    "CooperativeMatrixPerElementOperationsNV" 5432 [] "CooperativeMatrixTensorAddressingNV" 5433 []
-    "CooperativeMatrixBlockLoadsNV" 5434 [] "CooperativeVectorTrainingNV" 5435 []
-    "RayTracingClusterAccelerationStructureNV" 5437 [] "TensorAddressingNV" 5439 [] "SubgroupShuffleINTEL" 5568 []
-    "SubgroupBufferBlockIOINTEL" 5569 [] "SubgroupImageBlockIOINTEL" 5570 [] "SubgroupImageMediaBlockIOINTEL" 5579 []
-    "RoundToInfinityINTEL" 5582 [] "FloatingPointModeINTEL" 5583 [] "IntegerFunctions2INTEL" 5584 []
-    "FunctionPointersINTEL" 5603 [] "IndirectReferencesINTEL" 5604 [] "AsmINTEL" 5606 []
-    "AtomicFloat32MinMaxEXT" 5612 [] "AtomicFloat64MinMaxEXT" 5613 [] "AtomicFloat16MinMaxEXT" 5616 []
-    "VectorComputeINTEL" 5617 [] "VectorAnyINTEL" 5619 [] "ExpectAssumeKHR" 5629 []
+    "CooperativeMatrixConversionsEXT" 5429 [] "CooperativeMatrixReductionsNV" 5430 []
+    "CooperativeMatrixConversionsNV" 5431 [] "CooperativeMatrixPerElementOperationsNV" 5432 []
+    "CooperativeMatrixTensorAddressingNV" 5433 [] "CooperativeMatrixBlockLoadsNV" 5434 []
+    "CooperativeVectorTrainingNV" 5435 [] "RayTracingClusterAccelerationStructureNV" 5437 []
+    "CooperativeMatrixGetCoordinateEXT" 5438 [] "TensorAddressingNV" 5439 [] "CooperativeMatrixDecodeVectorNV" 5447 []
+    "SubgroupShuffleINTEL" 5568 [] "SubgroupBufferBlockIOINTEL" 5569 [] "SubgroupImageBlockIOINTEL" 5570 []
+    "SubgroupImageMediaBlockIOINTEL" 5579 [] "RoundToInfinityINTEL" 5582 [] "FloatingPointModeINTEL" 5583 []
+    "IntegerFunctions2INTEL" 5584 [] "FunctionPointersINTEL" 5603 [] "IndirectReferencesINTEL" 5604 []
+    "AsmINTEL" 5606 [] "AtomicFloat32MinMaxEXT" 5612 [] "AtomicFloat64MinMaxEXT" 5613 []
+    "AtomicFloat16MinMaxEXT" 5616 [] "VectorComputeINTEL" 5617 [] "VectorAnyINTEL" 5619 [] "ExpectAssumeKHR" 5629 []
     "SubgroupAvcMotionEstimationINTEL" 5696 [] "SubgroupAvcMotionEstimationIntraINTEL" 5697 []
     "SubgroupAvcMotionEstimationChromaINTEL" 5698 [] "VariableLengthArrayINTEL" 5817 []
     "FunctionFloatControlINTEL" 5821 [] "FPGAMemoryAttributesALTERA" 5824 [] "FPFastMathModeINTEL" 5837 []
@@ -1157,18 +1170,19 @@ EnumTable { name: "Capability", is_mask: false, enumerants: enumerant_rows![
     "FPGARegALTERA" 5948 [] "DotProductInputAll" 6016 [] "DotProductInput4x8Bit" 6017 []
     "DotProductInput4x8BitPacked" 6018 [] "DotProduct" 6019 [] "RayCullMaskKHR" 6020 [] "CooperativeMatrixKHR" 6022 []
     "ReplicatedCompositesEXT" 6024 [] "BitInstructions" 6025 [] "GroupNonUniformRotateKHR" 6026 []
-    "FloatControls2" 6029 [] "FMAKHR" 6030 [] "AtomicFloat32AddEXT" 6033 [] "AtomicFloat64AddEXT" 6034 []
-    "LongCompositesINTEL" 6089 [] "OptNoneEXT" 6094 [] "AtomicFloat16AddEXT" 6095 [] "DebugInfoModuleINTEL" 6114 []
-    "BFloat16ConversionINTEL" 6115 [] "SplitBarrierINTEL" 6141 [] "ArithmeticFenceEXT" 6144 []
-    "FPGAClusterAttributesV2ALTERA" 6150 [] "FPGAKernelAttributesv2INTEL" 6161 [] "TaskSequenceALTERA" 6162 []
-    "FPMaxErrorINTEL" 6169 [] "FPGALatencyControlALTERA" 6171 [] "FPGAArgumentInterfacesALTERA" 6174 []
-    "GlobalVariableHostAccessINTEL" 6187 [] "GlobalVariableFPGADecorationsALTERA" 6189 []
-    "SubgroupBufferPrefetchINTEL" 6220 [] "Subgroup2DBlockIOINTEL" 6228 [] "Subgroup2DBlockTransformINTEL" 6229 []
-    "Subgroup2DBlockTransposeINTEL" 6230 [] "SubgroupMatrixMultiplyAccumulateINTEL" 6236 []
-    "TernaryBitwiseFunctionINTEL" 6241 [] "UntypedVariableLengthArrayINTEL" 6243 [] "SpecConditionalINTEL" 6245 []
-    "FunctionVariantsINTEL" 6246 [] "GroupUniformArithmeticKHR" 6400 [] "TensorFloat32RoundingINTEL" 6425 []
-    "MaskedGatherScatterINTEL" 6427 [] "CacheControlsINTEL" 6441 [] "RegisterLimitsINTEL" 6460 []
-    "BindlessImagesINTEL" 6528 [] "DotProductFloat16AccFloat32VALVE" 6912 [] "DotProductFloat16AccFloat16VALVE" 6913 []
+    "FloatControls2" 6029 [] "FMAKHR" 6030 [] "RayTracingOpacityMicromapExecutionModeKHR" 6032 []
+    "AtomicFloat32AddEXT" 6033 [] "AtomicFloat64AddEXT" 6034 [] "LongCompositesINTEL" 6089 [] "OptNoneEXT" 6094 []
+    "AtomicFloat16AddEXT" 6095 [] "DebugInfoModuleINTEL" 6114 [] "BFloat16ConversionINTEL" 6115 []
+    "SplitBarrierINTEL" 6141 [] "ArithmeticFenceEXT" 6144 [] "FPGAClusterAttributesV2ALTERA" 6150 []
+    "FPGAKernelAttributesv2INTEL" 6161 [] "TaskSequenceALTERA" 6162 [] "FPMaxErrorINTEL" 6169 []
+    "FPGALatencyControlALTERA" 6171 [] "FPGAArgumentInterfacesALTERA" 6174 [] "GlobalVariableHostAccessINTEL" 6187 []
+    "GlobalVariableFPGADecorationsALTERA" 6189 [] "SubgroupBufferPrefetchINTEL" 6220 [] "Subgroup2DBlockIOINTEL" 6228 []
+    "Subgroup2DBlockTransformINTEL" 6229 [] "Subgroup2DBlockTransposeINTEL" 6230 []
+    "SubgroupMatrixMultiplyAccumulateINTEL" 6236 [] "TernaryBitwiseFunctionINTEL" 6241 []
+    "UntypedVariableLengthArrayINTEL" 6243 [] "SpecConditionalINTEL" 6245 [] "FunctionVariantsINTEL" 6246 []
+    "GroupUniformArithmeticKHR" 6400 [] "TensorFloat32RoundingINTEL" 6425 [] "MaskedGatherScatterINTEL" 6427 []
+    "CacheControlsINTEL" 6441 [] "RegisterLimitsINTEL" 6460 [] "BindlessImagesINTEL" 6528 []
+    "DotProductFloat16AccFloat32VALVE" 6912 [] "DotProductFloat16AccFloat16VALVE" 6913 []
     "DotProductBFloat16AccVALVE" 6914 [] "DotProductFloat8AccFloat32VALVE" 6915 []
 ], aliases: &[
     ("StorageUniformBufferBlock16", 4433), ("StorageUniform16", 4434), ("ShaderViewportIndexLayerNV", 5254),
@@ -1224,7 +1238,7 @@ EnumTable { name: "TensorClampMode", is_mask: false, enumerants: enumerant_rows!
     "Undefined" 0 [] "Constant" 1 [] "ClampToEdge" 2 [] "Repeat" 3 [] "RepeatMirrored" 4 []
 ], aliases: &[] },
 EnumTable { name: "TensorAddressingOperands", is_mask: true, enumerants: enumerant_rows![
-    "None" 0 [] "TensorView" 1 [(Id)] "DecodeFunc" 2 [(Id)]
+    "None" 0 [] "TensorView" 1 [(Id)] "DecodeFunc" 2 [(Id)] "DecodeVectorFunc" 4 [(Id)]
 ], aliases: &[] },
 EnumTable { name: "InitializationModeQualifier", is_mask: false, enumerants: enumerant_rows![
     "InitOnDeviceReprogramALTERA" 0 [] "InitOnDeviceResetALTERA" 1 []
@@ -1249,7 +1263,8 @@ EnumTable { name: "MatrixMultiplyAccumulateOperands", is_mask: true, enumerants:
     "MatrixBPackedBFloat16INTEL" 8192 []
 ], aliases: &[] },
 EnumTable { name: "FPEncoding", is_mask: false, enumerants: enumerant_rows![
-    "BFloat16KHR" 0 [] "Float8E4M3EXT" 4214 [] "Float8E5M2EXT" 4215 []
+    "BFloat16KHR" 0 [] "Float8E4M3EXT" 4214 [] "Float8E5M2EXT" 4215 [] "Float6E2M3EXT" 4223 [] "Float6E3M2EXT" 4224 []
+    "Float4E2M1EXT" 4225 [] "Float8UnsignedE8M0EXT" 4226 [] "MXInt8EXT" 4227 []
 ], aliases: &[] },
 EnumTable { name: "CooperativeVectorMatrixLayout", is_mask: false, enumerants: enumerant_rows![
     "RowMajorNV" 0 [] "ColumnMajorNV" 1 [] "InferencingOptimalNV" 2 [] "TrainingOptimalNV" 3 []
@@ -1307,7 +1322,7 @@ pub(crate) static OPCODE_ALIASES: &[(&str, u32)] = &[
     ("TypeTaskSequenceINTEL", 6199),
 ];
 
-pub(crate) static INSTRUCTIONS: [Instruction; 871] = instruction_rows![
+pub(crate) static INSTRUCTIONS: [Instruction; 874] = instruction_rows![
     "Nop" false false []
     "Undef" true true []
     "SourceContinued" false false [(String)]
@@ -1666,6 +1681,7 @@ pub(crate) static INSTRUCTIONS: [Instruction; 871] = instruction_rows![
     "GraphSetOutputARM" false false [(Id) (Id) (Id *)]
     "GraphEndARM" false false []
     "TypeGraphARM" false true [(Literal) (Id *)]
+    "BitcastExtractEXT" true true [(Id) (Id)]
     "TerminateInvocation" false false []
     "TypeUntypedPointerKHR" false true [(Enum(StorageClass))]
     "UntypedVariableKHR" true true [(Enum(StorageClass)) (Id ?) (Id ?)]
@@ -1723,6 +1739,7 @@ pub(crate) static INSTRUCTIONS: [Instruction; 871] = instruction_rows![
     "CompositeConstructCoopMatQCOM" true true [(Id)]
     "CompositeExtractCoopMatQCOM" true true [(Id)]
     "ExtractSubArrayQCOM" true true [(Id) (Id)]
+    "ImageGatherQCOM" true true [(Id) (Id) (Id) (Id) (Enum(ImageOperands) ?)]
     "GroupIAddNonUniformAMD" true true [(Id) (Enum(GroupOperation)) (Id)]
     "GroupFAddNonUniformAMD" true true [(Id) (Enum(GroupOperation)) (Id)]
     "GroupFMinNonUniformAMD" true true [(Id) (Enum(GroupOperation)) (Id)]
@@ -1854,6 +1871,7 @@ pub(crate) static INSTRUCTIONS: [Instruction; 871] = instruction_rows![
     "CooperativeMatrixStoreNV" false false [(Id) (Id) (Id) (Id) (Enum(MemoryAccess) ?)]
     "CooperativeMatrixMulAddNV" true true [(Id) (Id) (Id)]
     "CooperativeMatrixLengthNV" true true [(Id)]
+    "CooperativeMatrixGetCoordinateEXT" true true [(Id) (Id)]
     "BeginInvocationInterlockEXT" false false []
     "EndInvocationInterlockEXT" false false []
     "CooperativeMatrixReduceNV" true true [(Id) (Enum(CooperativeMatrixReduce)) (Id)]
@@ -2186,14 +2204,14 @@ pub(crate) static PAGE_OF_OPCODE: [u8; 217] = [
     1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
     0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
     0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-    0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 14, 0, 0, 0, 0, 0, 0, 0, 15, 16, 17, 18, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-    0, 0, 0, 0, 19, 0, 20, 21, 22, 23, 0, 0, 24, 25, 26, 27, 28, 29, 0, 0, 0, 0, 30, 31, 32, 0, 33, 34, 35, 36, 37, 38,
-    39, 40, 0, 0, 41, 0, 42, 43, 44, 45, 46, 47, 0, 0, 0, 0, 48, 0, 0, 0, 49, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 50,
+    0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 14, 15, 0, 0, 0, 0, 0, 0, 16, 17, 18, 19, 20, 0, 0, 0, 0, 0, 0, 0, 0,
+    0, 0, 0, 0, 0, 21, 0, 22, 23, 24, 25, 0, 0, 26, 27, 28, 29, 30, 31, 0, 0, 0, 0, 32, 33, 34, 0, 35, 36, 37, 38, 39,
+    40, 41, 42, 0, 0, 43, 0, 44, 45, 46, 47, 48, 49, 0, 0, 0, 0, 50, 0, 0, 0, 51, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 52,
 ];
 
 /// No instruction.
 const X: u16 = u16::MAX;
-pub(crate) static PAGES: [[u16; PAGE_SIZE]; 51] = [
+pub(crate) static PAGES: [[u16; PAGE_SIZE]; 53] = [
     [X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
     [0, 1, 2, 3, 4, 5, 6, 7, 8, X, 9, 10, 11, X, 12, 13, 14, 15, X, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28],
     [29, 30, 31, 32, 33, 34, 35, 36, X, 37, 38, 39, 40, 41, 42, X, 43, 44, 45, 46, 47, X, 48, 49, 50, 51, X, 52, 53, 54, 55, 56],
@@ -2209,40 +2227,42 @@ pub(crate) static PAGES: [[u16; PAGE_SIZE]; 51] = [
     [325, 326, 327, 328, 329, 330, 331, 332, 333, 334, 335, 336, 337, 338, 339, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
     [X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 340, 341, 342, 343, X, X, X, X, X, X, X, X, X, X, X, X],
     [344, 345, 346, 347, 348, 349, 350, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 351, 352, 353, 354, 355, 356, X, X, X, 357, X],
-    [358, 359, 360, 361, 362, 363, 364, 365, 366, 367, 368, 369, 370, 371, 372, 373, 374, 375, 376, X, X, X, X, X, X, X, X, X, X, 377, 378, 379],
-    [380, 381, 382, 383, 384, 385, 386, 387, 388, 389, 390, 391, 392, 393, 394, 395, X, X, X, X, X, X, X, X, 396, 397, 398, 399, 400, 401, X, 402],
-    [403, 404, 405, 406, X, X, X, X, X, X, X, X, X, X, X, X, X, 407, X, X, 408, 409, 410, 411, X, X, X, X, X, X, X, X],
-    [X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 412, 413, 414, X],
-    [X, X, X, X, X, X, X, X, 415, 416, 417, 418, 419, 420, 421, 422, X, X, X, 423, 424, X, X, X, X, X, X, X, X, X, X, X],
-    [425, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 426, 427, 428, X, 429, X, X, X, X, X, X, X, X, X],
-    [X, X, 430, X, X, X, X, X, X, X, X, X, X, 431, X, 432, 433, X, X, X, X, X, 434, 435, X, X, X, 436, X, X, X, 437],
-    [X, 438, X, X, X, X, 439, 440, X, 441, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 442, 443, X, X, X],
-    [X, X, X, X, X, X, 444, 445, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
-    [X, 446, 447, 448, 449, 450, 451, 452, 453, 454, 455, 456, 457, 458, 459, 460, 461, 462, 463, 464, 465, 466, 467, 468, 469, 470, 471, 472, 473, 474, 475, 476],
-    [477, 478, X, 479, X, X, X, X, 480, 481, 482, 483, 484, 485, 486, 487, 488, X, X, 489, 490, 491, 492, 493, 494, 495, 496, 497, 498, 499, 500, 501],
-    [502, 503, 504, 505, 506, 507, 508, 509, 510, 511, 512, 513, 514, 515, 516, 517, 518, 519, 520, 521, 522, 523, 524, 525, 526, 527, 528, 529, 530, 531, X, X],
-    [532, 533, 534, 535, 536, 537, 538, 539, 540, X, X, X, X, X, 541, 542, 543, 544, 545, X, 546, 547, 548, 549, 550, 551, 552, 553, 554, 555, 556, 557],
-    [558, 559, 560, 561, 562, 563, 564, X, 565, X, X, X, X, X, 566, 567, 568, 569, 570, 571, 572, 573, 574, X, X, X, X, X, X, X, X, X],
-    [X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 575, 576, 577, 578, 579, 580, 581, 582, 583, 584, 585, 586, 587],
-    [X, X, X, 588, 589, 590, 591, 592, 593, 594, 595, X, 596, 597, X, X, X, 598, 599, 600, 601, 602, 603, 604, 605, 606, 607, 608, 609, 610, 611, X],
-    [612, 613, X, X, X, X, X, X, X, 614, 615, 616, X, X, 617, 618, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 619, 620],
-    [621, 622, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
-    [X, X, X, 623, 624, 625, 626, 627, 628, 629, 630, 631, 632, 633, 634, 635, 636, 637, 638, 639, 640, 641, 642, 643, 644, 645, 646, 647, 648, 649, 650, 651],
-    [652, 653, 654, 655, 656, 657, 658, 659, 660, 661, 662, 663, 664, 665, 666, 667, 668, 669, 670, 671, 672, 673, 674, 675, 676, 677, 678, 679, 680, 681, 682, 683],
-    [684, 685, 686, 687, 688, 689, 690, 691, 692, 693, 694, 695, 696, 697, 698, 699, 700, 701, 702, 703, 704, 705, 706, 707, 708, 709, 710, 711, 712, 713, 714, 715],
-    [716, 717, 718, 719, 720, 721, 722, 723, 724, 725, 726, 727, 728, 729, 730, 731, 732, 733, 734, 735, 736, 737, 738, 739, 740, X, 741, 742, 743, X, X, X],
-    [X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 744, 745, 746, 747, X, X, 748, 749, 750, 751, 752, 753, 754, 755, 756, 757],
-    [758, 759, 760, 761, 762, 763, 764, 765, 766, 767, 768, 769, 770, 771, 772, 773, 774, 775, 776, 777, 778, 779, 780, 781, 782, 783, 784, X, X, X, X, 785],
-    [X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 786, 787, 788, X, X, X, X, X, X],
-    [X, X, X, 789, 790, 791, 792, 793, 794, 795, 796, 797, 798, 799, 800, X, X, X, 801, X, X, X, X, X, X, X, 802, 803, X, 804, X, X],
-    [805, 806, 807, 808, 809, 810, 811, 812, 813, 814, 815, 816, 817, 818, 819, 820, 821, X, X, 822, X, X, X, X, X, X, X, X, X, X, X, X],
-    [X, X, X, X, X, X, 823, X, X, X, 824, 825, 826, X, X, X, 827, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
-    [X, X, X, X, 828, 829, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 830, 831],
-    [X, 832, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 833, 834, 835, 836, X, X, X, X, X, X, X, X, X],
-    [X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 837, X, X, X, X, X, X, X, X],
-    [X, X, X, X, X, X, X, X, X, X, X, X, X, 838, X, X, X, X, X, X, X, X, X, 839, 840, 841, 842, 843, X, 844, X, X],
-    [X, X, 845, X, 846, X, X, X, 847, 848, 849, 850, 851, 852, 853, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
-    [X, 854, 855, 856, 857, 858, 859, 860, 861, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 862, X, 863, 864, X, X],
-    [X, 865, 866, 867, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
-    [X, X, X, X, 868, 869, 870, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
+    [X, X, X, 358, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
+    [359, 360, 361, 362, 363, 364, 365, 366, 367, 368, 369, 370, 371, 372, 373, 374, 375, 376, 377, X, X, X, X, X, X, X, X, X, X, 378, 379, 380],
+    [381, 382, 383, 384, 385, 386, 387, 388, 389, 390, 391, 392, 393, 394, 395, 396, X, X, X, X, X, X, X, X, 397, 398, 399, 400, 401, 402, X, 403],
+    [404, 405, 406, 407, X, X, X, X, X, X, X, X, X, X, X, X, X, 408, X, X, 409, 410, 411, 412, X, X, X, X, X, X, X, X],
+    [X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 413, 414, 415, X],
+    [X, 416, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
+    [X, X, X, X, X, X, X, X, 417, 418, 419, 420, 421, 422, 423, 424, X, X, X, 425, 426, X, X, X, X, X, X, X, X, X, X, X],
+    [427, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 428, 429, 430, X, 431, X, X, X, X, X, X, X, X, X],
+    [X, X, 432, X, X, X, X, X, X, X, X, X, X, 433, X, 434, 435, X, X, X, X, X, 436, 437, X, X, X, 438, X, X, X, 439],
+    [X, 440, X, X, X, X, 441, 442, X, 443, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 444, 445, X, X, X],
+    [X, X, X, X, X, X, 446, 447, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
+    [X, 448, 449, 450, 451, 452, 453, 454, 455, 456, 457, 458, 459, 460, 461, 462, 463, 464, 465, 466, 467, 468, 469, 470, 471, 472, 473, 474, 475, 476, 477, 478],
+    [479, 480, X, 481, X, X, X, X, 482, 483, 484, 485, 486, 487, 488, 489, 490, X, X, 491, 492, 493, 494, 495, 496, 497, 498, 499, 500, 501, 502, 503],
+    [504, 505, 506, 507, 508, 509, 510, 511, 512, 513, 514, 515, 516, 517, 518, 519, 520, 521, 522, 523, 524, 525, 526, 527, 528, 529, 530, 531, 532, 533, X, X],
+    [534, 535, 536, 537, 538, 539, 540, 541, 542, X, X, X, X, X, 543, 544, 545, 546, 547, 548, 549, 550, 551, 552, 553, 554, 555, 556, 557, 558, 559, 560],
+    [561, 562, 563, 564, 565, 566, 567, X, 568, X, X, X, X, X, 569, 570, 571, 572, 573, 574, 575, 576, 577, X, X, X, X, X, X, X, X, X],
+    [X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 578, 579, 580, 581, 582, 583, 584, 585, 586, 587, 588, 589, 590],
+    [X, X, X, 591, 592, 593, 594, 595, 596, 597, 598, X, 599, 600, X, X, X, 601, 602, 603, 604, 605, 606, 607, 608, 609, 610, 611, 612, 613, 614, X],
+    [615, 616, X, X, X, X, X, X, X, 617, 618, 619, X, X, 620, 621, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 622, 623],
+    [624, 625, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
+    [X, X, X, 626, 627, 628, 629, 630, 631, 632, 633, 634, 635, 636, 637, 638, 639, 640, 641, 642, 643, 644, 645, 646, 647, 648, 649, 650, 651, 652, 653, 654],
+    [655, 656, 657, 658, 659, 660, 661, 662, 663, 664, 665, 666, 667, 668, 669, 670, 671, 672, 673, 674, 675, 676, 677, 678, 679, 680, 681, 682, 683, 684, 685, 686],
+    [687, 688, 689, 690, 691, 692, 693, 694, 695, 696, 697, 698, 699, 700, 701, 702, 703, 704, 705, 706, 707, 708, 709, 710, 711, 712, 713, 714, 715, 716, 717, 718],
+    [719, 720, 721, 722, 723, 724, 725, 726, 727, 728, 729, 730, 731, 732, 733, 734, 735, 736, 737, 738, 739, 740, 741, 742, 743, X, 744, 745, 746, X, X, X],
+    [X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 747, 748, 749, 750, X, X, 751, 752, 753, 754, 755, 756, 757, 758, 759, 760],
+    [761, 762, 763, 764, 765, 766, 767, 768, 769, 770, 771, 772, 773, 774, 775, 776, 777, 778, 779, 780, 781, 782, 783, 784, 785, 786, 787, X, X, X, X, 788],
+    [X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 789, 790, 791, X, X, X, X, X, X],
+    [X, X, X, 792, 793, 794, 795, 796, 797, 798, 799, 800, 801, 802, 803, X, X, X, 804, X, X, X, X, X, X, X, 805, 806, X, 807, X, X],
+    [808, 809, 810, 811, 812, 813, 814, 815, 816, 817, 818, 819, 820, 821, 822, 823, 824, X, X, 825, X, X, X, X, X, X, X, X, X, X, X, X],
+    [X, X, X, X, X, X, 826, X, X, X, 827, 828, 829, X, X, X, 830, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
+    [X, X, X, X, 831, 832, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 833, 834],
+    [X, 835, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 836, 837, 838, 839, X, X, X, X, X, X, X, X, X],
+    [X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 840, X, X, X, X, X, X, X, X],
+    [X, X, X, X, X, X, X, X, X, X, X, X, X, 841, X, X, X, X, X, X, X, X, X, 842, 843, 844, 845, 846, X, 847, X, X],
+    [X, X, 848, X, 849, X, X, X, 850, 851, 852, 853, 854, 855, 856, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
+    [X, 857, 858, 859, 860, 861, 862, 863, 864, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, 865, X, 866, 867, X, X],
+    [X, 868, 869, 870, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
+    [X, X, X, X, 871, 872, 873, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X, X],
 ];

@@ -10,7 +10,7 @@ use cranelift_entity::PrimaryMap;
 use lapidary_grammar::{Decoration, Dim, ImageFormat, Opcode, StorageClass};
 use rustc_hash::FxHashMap;
 
-use crate::{Annotation, Struct, Type, Value};
+use crate::{Annotation, Module, Op, Struct, Type, Value};
 
 /// What a type is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,7 +48,10 @@ pub enum TypeKind {
     Image(Image),
     Sampler,
     SampledImage(Type),
-    /// A type that the IR carries without modelling it. `operands` is an [`Op::List`](crate::Op).
+    /// A type that the IR carries without modelling it. `operands` is an [`Op::List`].
+    ///
+    /// With the opcode `Decorate` or `DecorateId`, it is the type that the first operand names
+    /// with one more decoration.
     Opaque {
         opcode: Opcode,
         operands: Value,
@@ -88,7 +91,7 @@ pub struct StructDef {
 pub struct Member {
     /// Its declared type.
     pub ty: Type,
-    /// Its name, an [`Op::Text`](crate::Op).
+    /// Its name, an [`Op::Text`].
     pub name: Option<Value>,
     /// Its `Offset` decoration.
     pub offset: Option<u32>,
@@ -206,8 +209,33 @@ impl Index<Struct> for Types {
     }
 }
 
+impl Module {
+    /// The one type of this kind. An opaque one holds the types among its operands.
+    pub fn intern_type(&mut self, kind: TypeKind) -> Type {
+        let ty = self.types.intern(kind);
+        if let TypeKind::Opaque { operands, .. } = kind {
+            let mut entry = self.types.entries[ty];
+            for &operand in self.operands(operands) {
+                if self[operand].op == Op::TypeName {
+                    entry.holds |= self.types.holds(self[operand].ty);
+                    entry.depth = entry.depth.max(self.types.depth(self[operand].ty) + 1);
+                }
+            }
+            self.types.entries[ty] = entry;
+        }
+        ty
+    }
+
+    /// Whether a global is a variable. One with an untyped pointer is an opaque instruction.
+    pub fn is_variable(&self, global: Value) -> bool {
+        let opcode = || self.word(*self.operands(global).first()?).map(Opcode);
+        self[global].op == Op::Global
+            || (self[global].op == Op::Opaque && opcode() == Some(Opcode::UntypedVariableKHR))
+    }
+}
+
 impl Types {
-    /// The one type of this kind.
+    /// The one type of this kind. An opaque one needs [`Module::intern_type`].
     pub fn intern(&mut self, kind: TypeKind) -> Type {
         if let Some(&ty) = self.interned.get(&kind) {
             return ty;
@@ -410,6 +438,9 @@ impl Types {
             }
             TypeKind::Opaque { opcode, .. } => match opcode {
                 Opcode::TypeFloat
+                | Opcode::TypeVector
+                | Opcode::Decorate
+                | Opcode::DecorateId
                 | Opcode::TypeCooperativeMatrixKHR
                 | Opcode::TypeCooperativeMatrixNV
                 | Opcode::TypeCooperativeVectorNV => (Holds::OPAQUE, 0),

@@ -24,7 +24,9 @@ impl<'a> Reader<'a> {
             O::Name | O::MemberName | O::Decorate | O::MemberDecorate | O::DecorateId => {
                 self.note(raw)?;
             }
-            O::DecorateString | O::MemberDecorateString => self.note(raw)?,
+            O::DecorateString | O::MemberDecorateString | O::MemberDecorateIdEXT => {
+                self.note(raw)?
+            }
             O::DecorationGroup => _ = self.ids.define(words.next()?, Def::DecorationGroup)?,
             O::GroupDecorate | O::GroupMemberDecorate => self.apply_group(raw)?,
             O::Capability | O::MemoryModel => self.requirement(raw)?,
@@ -47,6 +49,7 @@ impl<'a> Reader<'a> {
             }
             O::TypeForwardPointer => self.forward_pointer(words)?,
             O::Line | O::NoLine | O::Nop | O::Undef | O::Variable => self.instruction(raw)?,
+            O::UntypedVariableKHR => self.opaque(Op::Opaque, raw)?,
             O::ExtInst | O::ExtInstWithForwardRefsKHR => {
                 if words.0.get(2).is_some_and(|&set| self.ids.get(set) == Def::GlslSet) {
                     invalid!("an instruction of GLSL.std.450 belongs in a function");
@@ -129,7 +132,11 @@ impl<'a> Reader<'a> {
             O::SpecConstantOp => return self.spec_operation(raw, ty, id),
             _ if raw.opcode.0 >= FIRST_EXTENSION_OPCODE => return self.opaque(Op::OpaquePure, raw),
             _ => {
-                return self.opaque_or_mistyped(Op::Copy, raw, "the type does not fit the constant");
+                return self.opaque_or_mistyped(
+                    Op::Copy,
+                    raw,
+                    "the type does not fit the constant",
+                );
             }
         };
         words.exactly::<0>()?;
@@ -221,7 +228,7 @@ impl<'a> Reader<'a> {
             return self.ids.mistaken(id, "a function with a body");
         }
         let variable = |&id: &u32| match self.value(id)? {
-            value if self.module[value].op == Op::Global => Ok(value),
+            value if self.module.is_variable(value) => Ok(value),
             _ => self.ids.mistaken(id, "a global variable"),
         };
         let interface = words.0.iter().map(variable).collect::<Step<_>>()?;

@@ -235,6 +235,11 @@ fn unmodelled(raw: Raw) -> Step<Op> {
             invalid!("Op{name} does not belong here")
         }
         _ if declares => invalid!("Op{name} does not belong here"),
+        // It would have to stay in the first block, which an opaque instruction does not.
+        O::UntypedVariableKHR => unsupported!("an untyped variable in a function"),
+        O::UntypedAccessChainKHR | O::UntypedInBoundsAccessChainKHR | O::BitcastExtractEXT => {
+            Op::OpaquePure
+        }
         O::SDot | O::UDot | O::SUDot | O::SDotAccSat | O::UDotAccSat | O::SUDotAccSat => {
             Op::OpaquePure
         }

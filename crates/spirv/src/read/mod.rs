@@ -111,8 +111,8 @@ struct Reader<'a> {
     /// Entry points and their modes, which name what is defined later.
     entry_points: Vec<Raw<'a>>,
     has_memory_model: bool,
-    /// What each pointer type points to, once a forward pointer has made that worth finding.
-    pointees: FxHashMap<u32, u32>,
+    /// What each pointer type points to, if anything, once a forward pointer has made that worth finding.
+    pointees: FxHashMap<u32, Option<u32>>,
     /// The structs made for the results of `Modf` and `Frexp`.
     pairs: FxHashMap<[Type; 2], Type>,
 

@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use lapidary_grammar::{Count, Decoration, EnumKind, Kind, Opcode, Operand};
 use lapidary_ir::{Annotation, Flags, Op, Type, Value};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::ids::{Def, Operands};
@@ -38,6 +39,7 @@ pub struct Notes<'a> {
     all: Vec<Note<'a>>,
     /// Decorations with ids, which may be defined after the decorated value.
     deferred: Vec<(Value, Note<'a>)>,
+    has_groups: bool,
 }
 
 impl<'a> Notes<'a> {
@@ -47,6 +49,11 @@ impl<'a> Notes<'a> {
         let mut notes: SmallVec<[_; 4]> =
             std::iter::successors(get(last), |note| get(note.earlier)).collect();
         notes.reverse();
+        // A decoration may come through several groups, but may be written out only once.
+        if self.has_groups {
+            let mut seen = FxHashSet::default();
+            notes.retain(|note| seen.insert((note.is_name, note.member, note.words.0)));
+        }
         notes
     }
 }
@@ -57,7 +64,7 @@ impl<'a> Reader<'a> {
         use Opcode as O;
         let target = words.next()?;
         let of_member =
-            matches!(opcode, O::MemberName | O::MemberDecorate | O::MemberDecorateString);
+            !matches!(opcode, O::Name | O::Decorate | O::DecorateId | O::DecorateString);
         let member = of_member.then(|| words.next()).transpose()?;
         let is_name = matches!(opcode, O::Name | O::MemberName);
         self.file(target, Note { is_name, member, words, offset, earlier: None })
@@ -69,6 +76,7 @@ impl<'a> Reader<'a> {
         if self.ids.get(group) != Def::DecorationGroup {
             return self.ids.mistaken(group, "a decoration group");
         }
+        self.notes.has_groups = true;
         let notes = self.notes.list(self.ids.entry(group)?.note);
         while let Some(&target) = words.0.split_off_first() {
             let of_member = opcode == Opcode::GroupMemberDecorate;
@@ -148,8 +156,12 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    pub(super) fn has_ids(&self, note: &Note) -> bool {
+        self.words[note.offset] & 0xffff == Opcode::DecorateId.0
+    }
+
     fn decorate(&mut self, value: Value, note: Note<'a>) -> Step {
-        if self.words[note.offset] & 0xffff == Opcode::DecorateId.0 {
+        if self.has_ids(&note) {
             self.notes.deferred.push((value, note));
         } else {
             let decoration = self.decoration(note)?;

@@ -1,7 +1,10 @@
 //! Reads type declarations.
 
-use lapidary_grammar::{Decoration, Dim, ImageFormat, Opcode, StorageClass, instructions};
+use lapidary_grammar::{
+    Capability, Decoration, Dim, ImageFormat, Opcode, StorageClass, instructions,
+};
 use lapidary_ir::{Class, Holds, Image, Member, Op, StructDef, Type, TypeKind};
+use smallvec::smallvec;
 
 use super::ids::{Def, Operands};
 use super::notes::Note;
@@ -32,8 +35,7 @@ impl<'a> Reader<'a> {
             self.module.types.define_struct(ty, def);
             ty
         } else {
-            let kind = self.type_kind(raw, words, stride(&notes)?)?;
-            self.module.types.intern(kind)
+            self.interned_type(raw, words, &notes)?
         };
         match earlier {
             Def::None => {}
@@ -58,13 +60,17 @@ impl<'a> Reader<'a> {
         let [id, class] = words.exactly()?;
         if self.pointees.is_empty() {
             let pointee = |(_, opcode, words): (_, _, &[u32])| match (opcode, words) {
-                (Opcode::TypePointer, &[pointer, _, pointee]) => Some((pointer, pointee)),
+                (Opcode::TypePointer, &[pointer, _, pointee]) => Some((pointer, Some(pointee))),
+                (Opcode::TypeUntypedPointerKHR, &[pointer, _]) => Some((pointer, None)),
                 _ => None,
             };
             self.pointees = instructions(self.words).filter_map(pointee).collect();
         }
         let Some(&pointee) = self.pointees.get(&id) else {
             invalid!("the forward pointer %{id} is never defined");
+        };
+        let Some(pointee) = pointee else {
+            unsupported!("a forward declaration of an untyped pointer");
         };
         if StorageClass(class) != StorageClass::PhysicalStorageBuffer {
             unsupported!("a forward pointer into {} storage", StorageClass(class));
@@ -77,7 +83,8 @@ impl<'a> Reader<'a> {
                 ty
             }
         };
-        let stride = stride(&self.notes.list(self.ids.entry(id)?.note))?;
+        let notes = self.notes.list(self.ids.entry(id)?.note);
+        let stride = notes.iter().find_map(stride);
         let kind = TypeKind::Pointer { class: StorageClass(class), pointee, stride };
         let def = Def::Type(self.module.types.intern(kind));
         if self.ids.get(id) != def {
@@ -86,9 +93,34 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// A type that is no struct. Its kind has room for a stride at most, and each other decoration
+    /// makes an opaque type around it.
+    fn interned_type(&mut self, raw: Raw, words: Words, notes: &[Note]) -> Step<Type> {
+        use Opcode as O;
+        let is_array = matches!(raw.opcode, O::TypeArray | O::TypeRuntimeArray);
+        let has_stride = is_array || raw.opcode == O::TypePointer;
+        let kind = self.type_kind(raw, words, notes.iter().find_map(stride))?;
+        let mut ty = self.module.intern_type(kind);
+        for note in notes.iter().filter(|note| !has_stride || stride(note).is_none()) {
+            let Some((decoration, _)) = note.decoration() else { continue };
+            // SPIR-V lets no other type be declared twice, and a variable needs a plain pointer.
+            if !is_array && raw.opcode != O::TypeUntypedPointerKHR {
+                unsupported!("the decoration {decoration} on an Op{}", raw.opcode);
+            }
+            let opcode = if self.has_ids(note) { O::DecorateId } else { O::Decorate };
+            let mut operands: Operands =
+                smallvec![self.module.type_name(ty), self.module.literal(decoration.0)];
+            operands.extend(self.decoration(*note)?.operands);
+            let operands = self.module.list(&operands);
+            ty = self.module.intern_type(TypeKind::Opaque { opcode, operands });
+        }
+        Ok(ty)
+    }
+
     fn type_kind(&mut self, raw: Raw, words: Words, stride: Option<u32>) -> Step<TypeKind> {
         use Opcode as O;
-        let kind = match (raw.opcode, words.0) {
+        let long_vectors = || self.module.header.capabilities.contains(&Capability::LongVectorEXT);
+        Ok(match (raw.opcode, words.0) {
             (O::TypeVoid, _) => TypeKind::Void,
             (O::TypeBool, _) => TypeKind::Bool,
             (O::TypeSampler, _) => TypeKind::Sampler,
@@ -99,7 +131,7 @@ impl<'a> Reader<'a> {
             (O::TypeInt, &[bits, 0 | 1]) | (O::TypeFloat, &[bits]) => {
                 unsupported!("a number of {bits} bits")
             }
-            (O::TypeVector, &[lane, len @ ..=4]) => {
+            (O::TypeVector, &[lane, len @ ..=4]) if len != 1 || !long_vectors() => {
                 let (lane, types) = (self.ids.ty(lane)?, &self.module.types);
                 let is_scalar = types.shape(lane).lanes == 1
                     || matches!(types[lane], TypeKind::Opaque { opcode: O::TypeFloat, .. });
@@ -124,18 +156,14 @@ impl<'a> Reader<'a> {
                 if !is_int || inst.op == Op::Undef || self.module.bits(len) == Some(0) {
                     invalid!("the length of an array must be a positive integer constant");
                 }
-                return Ok(TypeKind::Array {
-                    element: self.part(element)?,
-                    len: Some(len),
-                    stride,
-                });
+                TypeKind::Array { element: self.part(element)?, len: Some(len), stride }
             }
             (O::TypeRuntimeArray, &[element]) => {
-                return Ok(TypeKind::Array { element: self.part(element)?, len: None, stride });
+                TypeKind::Array { element: self.part(element)?, len: None, stride }
             }
             (O::TypePointer, &[class, pointee]) => {
                 let (class, pointee) = (StorageClass(class), self.ids.ty(pointee)?);
-                return Ok(TypeKind::Pointer { class, pointee, stride });
+                TypeKind::Pointer { class, pointee, stride }
             }
             (O::TypeImage, _) => TypeKind::Image(self.image(words)?),
             (O::TypeSampledImage, &[image]) => {
@@ -146,31 +174,13 @@ impl<'a> Reader<'a> {
                 TypeKind::SampledImage(ty)
             }
             (O::TypeInt, _) => invalid!("the signedness of an integer must be 0 or 1"),
-            (O::TypeUntypedPointerKHR | O::TypeGraphARM, _) => unsupported!("Op{}", raw.opcode),
+            (O::TypeGraphARM, _) => unsupported!("Op{}", raw.opcode),
             (opcode, _) => {
                 let mut operands = Operands::new();
                 self.by_grammar(raw.info()?.operands, words, false, &mut operands)?;
-                // The IR does not count how deep opaque types nest, so none may hold an aggregate.
-                let nests = |ty| {
-                    let types = &self.module.types;
-                    types.shape(ty).class == Class::Other
-                        && !matches!(
-                            types[ty],
-                            TypeKind::Void | TypeKind::Opaque { opcode: O::TypeFloat, .. }
-                        )
-                };
-                if operands.iter().any(|&operand| {
-                    self.module[operand].op == Op::TypeName && nests(self.module[operand].ty)
-                }) {
-                    unsupported!("an Op{opcode} of aggregates");
-                }
                 TypeKind::Opaque { opcode, operands: self.module.list(&operands) }
             }
-        };
-        if stride.is_some() {
-            unsupported!("an ArrayStride on an Op{}", raw.opcode);
-        }
-        Ok(kind)
+        })
     }
 
     /// The type of a member or an element.
@@ -231,14 +241,9 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The `ArrayStride`, which is the one decoration that an interned type can have.
-fn stride(notes: &[Note]) -> Step<Option<u32>> {
-    let mut stride = None;
-    for decoration in notes.iter().filter_map(Note::decoration) {
-        match decoration {
-            (Decoration::ArrayStride, &[bytes]) => stride = Some(bytes),
-            (other, _) => unsupported!("the decoration {other} on a type that is no struct"),
-        }
+fn stride(note: &Note) -> Option<u32> {
+    match note.decoration()? {
+        (Decoration::ArrayStride, &[bytes]) => Some(bytes),
+        _ => None,
     }
-    Ok(stride)
 }

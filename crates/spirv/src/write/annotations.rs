@@ -123,11 +123,13 @@ impl Writer<'_> {
     fn decorate(&mut self, target: &[u32], decoration: &Annotation<Decoration>) {
         let ops = || decoration.operands.iter().map(|&operand| self.module[operand].op);
         let only_strings = ops().next().is_some() && ops().all(|op| op == Op::Text);
+        let has_ids = ops().any(|op| !matches!(op, Op::Literal | Op::Text));
         let opcode = match target {
             [_, _] if only_strings => Opcode::MemberDecorateString,
+            [_, _] if has_ids => Opcode::MemberDecorateIdEXT,
             [_, _] => Opcode::MemberDecorate,
             _ if only_strings => Opcode::DecorateString,
-            _ if ops().any(|op| !matches!(op, Op::Literal | Op::Text)) => Opcode::DecorateId,
+            _ if has_ids => Opcode::DecorateId,
             _ => Opcode::Decorate,
         };
         let mut words = Words::from_slice(&[decoration.kind.0]);

@@ -1,7 +1,7 @@
 //! Writes types, constants and globals, each after what it is made of.
 
 use lapidary_grammar::{Opcode, StorageClass};
-use lapidary_ir::{Flags, Module, Op, Table, Type, TypeKind, Value};
+use lapidary_ir::{Annotation, Flags, Module, Op, Table, Type, TypeKind, Value};
 use smallvec::smallvec;
 
 use super::section::{push_number, push_string};
@@ -65,9 +65,15 @@ impl<'a> Writer<'a> {
     }
 
     fn define_type(&mut self, ty: Type, signed: bool, id: Id) {
+        self.types.depth += 1;
+        self.put_type(ty, signed, id);
+        self.types.depth -= 1;
+        self.types.ids[ty][usize::from(signed)] = id;
+    }
+
+    fn put_type(&mut self, ty: Type, signed: bool, id: Id) {
         use Opcode as O;
         let module = self.module;
-        self.types.depth += 1;
         let (opcode, operands): (_, Words) = match module.types[ty] {
             TypeKind::Void => (O::TypeVoid, smallvec![]),
             TypeKind::Bool => (O::TypeBool, smallvec![]),
@@ -85,7 +91,9 @@ impl<'a> Writer<'a> {
             }
             TypeKind::Array { element, .. } => (O::TypeRuntimeArray, smallvec![self.ty(element)]),
             TypeKind::Struct(def) => {
-                (O::TypeStruct, module.types[def].members.iter().map(|it| self.ty(it.ty)).collect())
+                let members = &module.types[def].members;
+                members.iter().for_each(|member| self.constants_of(&member.decorations));
+                (O::TypeStruct, members.iter().map(|member| self.ty(member.ty)).collect())
             }
             TypeKind::Pointer { class, pointee, .. } => {
                 (O::TypePointer, smallvec![class.0, self.ty(pointee)])
@@ -98,14 +106,27 @@ impl<'a> Writer<'a> {
                 (O::TypeImage, words[..].into())
             }
             TypeKind::SampledImage(image) => (O::TypeSampledImage, smallvec![self.ty(image)]),
-            TypeKind::Opaque { opcode, operands } => {
-                (opcode, self.plain_operands(module.operands(operands)))
-            }
+            TypeKind::Opaque { opcode, operands } => match (opcode, module.operands(operands)) {
+                (O::Decorate | O::DecorateId, [plain, decoration @ ..]) => {
+                    let decoration = self.plain_operands(decoration);
+                    self.decorations.put_parts(opcode, &[id], &decoration);
+                    return self.put_type(module[*plain].ty, false, id);
+                }
+                (_, operands) => (opcode, self.plain_operands(operands)),
+            },
         };
-        self.types.depth -= 1;
         self.declarations.put_parts(opcode, &[id], &operands);
-        self.types.ids[ty][usize::from(signed)] = id;
         self.types.written.push((ty, id));
+    }
+
+    /// Writes the constants that annotations name, since those must come before what they affect.
+    /// A global that one names is in its place already.
+    pub(super) fn constants_of<K>(&mut self, annotations: &[Annotation<K>]) {
+        for &operand in annotations.iter().flat_map(|annotation| &annotation.operands) {
+            if self.module[operand].op.is_constant() {
+                self.either_sign(operand, false);
+            }
+        }
     }
 
     /// The id of the type of a function with this result and these parameters.
@@ -167,7 +188,11 @@ impl<'a> Writer<'a> {
             return;
         }
         let signed = module[value].flags.contains(Flags::SIGNED);
+        self.constants_of(module.decorations(value));
         let (opcode, operands) = match op {
+            Op::Global if let Some(null) = self.null_initialiser(value) => {
+                (Opcode::Variable, smallvec![StorageClass::Workgroup.0, null])
+            }
             Op::Spec => {
                 let default = module.bits(module.operands(value)[0]).expect("the global verifies");
                 let mut words = Words::new();
@@ -194,6 +219,29 @@ impl<'a> Writer<'a> {
         self.declarations.put_parts(opcode, &head, &operands);
         self.values[value].ids[usize::from(signed)] = head[1];
         self.values[value].signed = signed;
+    }
+
+    /// Vulkan lets a `Workgroup` variable start as `OpConstantNull`, but as no other zero.
+    fn null_initialiser(&mut self, variable: Value) -> Option<Id> {
+        let module = self.module;
+        let TypeKind::Pointer { class: StorageClass::Workgroup, pointee, .. } =
+            module.types[module[variable].ty]
+        else {
+            return None;
+        };
+        let &initial = module.operands(variable).first()?;
+        let is_zero = |&scalar: &Value| module.bits(scalar) == Some(0);
+        let spelt_out = is_zero(&initial)
+            || (module[initial].op == Op::Composite
+                && module.operands(initial).iter().all(is_zero));
+        spelt_out.then(|| self.null(pointee))
+    }
+
+    /// A new `OpConstantNull` of a declared type.
+    fn null(&mut self, ty: Type) -> Id {
+        let head = [self.ty(ty), self.fresh()];
+        self.declarations.put(Opcode::ConstantNull, &head);
+        head[1]
     }
 
     /// A specialisation constant with the other sign. It must stay a constant, and only a kernel

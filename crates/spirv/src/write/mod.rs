@@ -30,6 +30,8 @@ pub struct TooLarge;
 /// Writes a module that verifies, in the machine's byte order.
 pub fn write(module: &Module) -> Result<Vec<u32>, TooLarge> {
     let mut writer = Writer::new(module);
+    // A cooperative matrix of a workgroup must come after the constants of `LocalSizeId`.
+    module.entry_points.iter().for_each(|entry| writer.constants_of(&entry.modes));
     module.globals.iter().for_each(|&global| writer.global(global));
     // SPIR-V wants the functions that have no body first.
     for imported in [true, false] {

@@ -47,6 +47,7 @@ impl<'a> Parser<'a> {
         let token = self.take(Kind::Global, what)?;
         match self.named(token)? {
             value if self.module[value].op == op => Ok((token, value)),
+            value if op == Op::Global && self.module.is_variable(value) => Ok((token, value)),
             _ => Err(self.blame(token, &format!(" is not {what}"))),
         }
     }

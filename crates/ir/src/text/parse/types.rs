@@ -42,7 +42,7 @@ impl Parser<'_> {
         } else if self.ahead(1).text == "<" {
             let kind = self.generic()?;
             self.expect(">")?;
-            self.module.types.intern(kind)
+            self.module.intern_type(kind)
         } else {
             let ty = self.simple(token.text);
             self.word("a type", |_| ty)?
