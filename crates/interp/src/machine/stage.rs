@@ -1,0 +1,202 @@
+//! Starts the invocations of each stage with their inputs, and takes their outputs.
+
+use lapidary_ir::Value;
+use lapidary_ir::grammar::BuiltIn;
+
+use super::Machine;
+use super::memory::Clock;
+use super::registers::{Cell, Lane};
+use crate::{Datum, Inputs, Kind, Outputs, Place, Port, Scalar, Slot, Stage, Stop};
+
+impl Inputs {
+    /// How an input of a fragment shader changes from one fragment to the next, across and down.
+    pub(super) fn slopes(&self, port: &Port) -> [f64; 2] {
+        match self.attributes.get(&port.slot).map(Vec::as_slice) {
+            Some(&[a, b, c]) if port.ty.kind == Kind::Float && !port.flat => {
+                let rise = |corner| port.ty.decode(corner) - port.ty.decode(a);
+                [rise(b) / f64::from(2 * self.size[0]), rise(c) / f64::from(2 * self.size[1])]
+            }
+            _ => [0.0; 2],
+        }
+    }
+
+    /// The column and row of a fragment. Quads go along the rows.
+    pub(super) fn position(&self, invocation: u32) -> [u32; 2] {
+        let (quad, across) = (invocation / 4, self.size[0].div_ceil(2));
+        [quad % across * 2 + invocation % 2, quad / across * 2 + invocation % 4 / 2]
+    }
+}
+
+/// The coordinates of the cell with this number in a grid.
+fn coordinates(number: u32, [x, y, _]: [u32; 3]) -> [u32; 3] {
+    [number % x, number / x % y, number / x / y]
+}
+
+impl Machine<'_> {
+    pub(super) fn run_stage(&mut self, outputs: &mut Outputs) -> Result<(), Stop> {
+        let (program, inputs, stage) = (self.program, self.inputs, self.program.interface.stage);
+        let count = program.interface.invocations(inputs.size).ok_or(Stop::StepLimit)?;
+        let (lanes, subgroup_size) = (program.lanes as u32, inputs.subgroup_size as usize);
+        let (batches, backwards) =
+            (count.div_ceil(lanes), self.noise.is_some_and(|it| it.seed & 2 != 0));
+        for number in 0..batches {
+            let first = lanes * if backwards { batches - 1 - number } else { number };
+            let (all, lane) = (first..count.min(first + lanes), |it: u32| (it - first) as Lane);
+            self.batch.active = match &inputs.only {
+                Some(only) => only.range(all).copied().map(lane).collect(),
+                None => all.map(lane).collect(),
+            };
+            if self.batch.active.is_empty() {
+                continue;
+            }
+            let started = self.batch.active.clone();
+            self.batch.first = first;
+            self.clock = Clock::new(first, program.lanes, subgroup_size);
+            self.start();
+            self.run_batch()?;
+            if stage != Stage::Compute {
+                self.finish(&started, outputs);
+            }
+        }
+        outputs
+            .written
+            .values_mut()
+            .for_each(|data| data.sort_unstable_by_key(|datum| datum.offset));
+        Ok(())
+    }
+
+    fn start(&mut self) {
+        let program = self.program;
+        for &lane in &self.batch.active {
+            self.helpers[lane] = self.output_position(lane).is_none();
+        }
+        self.clear_shared();
+        program.private.iter().for_each(|&variable| self.create(variable));
+        for (port, reg) in program.interface.inputs.iter().zip(&program.inputs) {
+            for &lane in &self.batch.active {
+                let bits = match port.slot {
+                    Slot::BuiltIn(built_in, index) => {
+                        self.built_in(built_in, index as usize, lane, port.ty)
+                    }
+                    Slot::Location { .. } => None,
+                };
+                self.batch.cells[reg.at(lane)] =
+                    Cell::new(bits.unwrap_or_else(|| self.attribute(port, lane)));
+            }
+        }
+    }
+
+    /// Which vertex or fragment a lane writes. One that only fills up a quad has none.
+    fn output_position(&self, lane: Lane) -> Option<u64> {
+        let (invocation, [width, height, _]) = (self.batch.first + lane as u32, self.inputs.size);
+        if self.program.interface.stage != Stage::Fragment {
+            return Some(invocation.into());
+        }
+        let [x, y] = self.inputs.position(invocation);
+        (x < width && y < height).then(|| u64::from(y) * u64::from(width) + u64::from(x))
+    }
+
+    fn attribute(&self, port: &Port, lane: Lane) -> u64 {
+        let invocation = self.batch.first + lane as u32;
+        let Some(values) = self.inputs.attributes.get(&port.slot).filter(|it| !it.is_empty())
+        else {
+            return (port.slot == Slot::BuiltIn(BuiltIn::FrontFacing, 0)).into();
+        };
+        if self.program.interface.stage != Stage::Fragment {
+            return values[invocation as usize % values.len()] & port.ty.mask();
+        }
+        let (slopes, position) = (self.inputs.slopes(port), self.inputs.position(invocation));
+        if slopes == [0.0; 2] {
+            return values[0] & port.ty.mask();
+        }
+        let terms = [0, 1].map(|axis| slopes[axis] * (f64::from(position[axis]) + 0.5));
+        // A device's interpolation errs in proportion to the corners, however small the result.
+        let error = self.device_error(invocation.into()) * 0.5f64.powi(20);
+        let size = values.iter().map(|&corner| port.ty.decode(corner).abs()).sum::<f64>();
+        let error = if error == 0.0 { 0.0 } else { error * size };
+        port.ty.encode(port.ty.decode(values[0]) + terms[0] + terms[1] + error)
+    }
+
+    /// A number from -1 to 1 in a variation that stands for a device, and otherwise 0.
+    pub(super) fn device_error(&self, key: u64) -> f64 {
+        self.noise.filter(|it| it.floats == super::Floats::Device).map_or(0.0, |it| it.draw(key))
+    }
+
+    /// A built-in that follows from which invocation this is.
+    fn built_in(&self, built_in: BuiltIn, index: usize, lane: Lane, ty: Scalar) -> Option<u64> {
+        let (inputs, workgroup, lanes) =
+            (self.inputs, self.program.interface.workgroup, self.program.lanes);
+        let (invocation, size) = (self.batch.first + lane as u32, self.clock.subgroup_size);
+        let local = || coordinates(lane as u32, workgroup);
+        let group = || coordinates(invocation / lanes as u32, inputs.size);
+        let (own, all) = (1u128 << (lane % size), u128::MAX >> (128 - size));
+        let word = |mask: u128| (mask & all).checked_shr(32 * index as u32).map(|word| word as u32);
+        let number = match built_in {
+            BuiltIn::NumWorkgroups => *inputs.size.get(index)?,
+            BuiltIn::WorkgroupSize => *workgroup.get(index)?,
+            BuiltIn::WorkgroupId => *group().get(index)?,
+            BuiltIn::LocalInvocationId => *local().get(index)?,
+            BuiltIn::GlobalInvocationId => group().get(index)? * workgroup[index] + local()[index],
+            BuiltIn::LocalInvocationIndex => lane as u32,
+            BuiltIn::NumSubgroups => lanes.div_ceil(size) as u32,
+            BuiltIn::SubgroupId => (lane / size) as u32,
+            BuiltIn::SubgroupSize => size as u32,
+            BuiltIn::SubgroupLocalInvocationId => (lane % size) as u32,
+            BuiltIn::SubgroupEqMask => word(own)?,
+            BuiltIn::SubgroupLtMask => word(own - 1)?,
+            BuiltIn::SubgroupLeMask => word(own | (own - 1))?,
+            BuiltIn::SubgroupGtMask => word(!(own | (own - 1)))?,
+            BuiltIn::SubgroupGeMask => word(!(own - 1))?,
+            BuiltIn::VertexIndex | BuiltIn::VertexId => invocation,
+            BuiltIn::HelperInvocation => self.helpers[lane].into(),
+            BuiltIn::FragCoord if index < 2 => {
+                return Some(ty.encode(f64::from(inputs.position(invocation)[index]) + 0.5));
+            }
+            BuiltIn::FragCoord if index == 3 => return Some(ty.encode(1.0)),
+            BuiltIn::SamplePosition => return Some(ty.encode(0.5)),
+            BuiltIn::SampleMask => u32::from(index == 0),
+            _ => return None,
+        };
+        Some(u64::from(number) & ty.mask())
+    }
+
+    fn finish(&self, started: &[Lane], outputs: &mut Outputs) {
+        let interface = &self.program.interface;
+        for &lane in started {
+            let Some(position) = self.output_position(lane) else { continue };
+            let mut write = |place, ty, bits| {
+                let datum = Datum {
+                    offset: position * Place::STRIDE,
+                    ty,
+                    bits: Some(bits),
+                    tolerance: 0.0,
+                };
+                outputs.written.entry(place).or_default().push(datum);
+            };
+            let (is_helper, has_returned) = (self.helpers[lane], self.batch.is_active(lane));
+            if interface.stage == Stage::Fragment && (is_helper || has_returned) {
+                write(Place::Kept, Scalar::BOOL, (!is_helper).into());
+            }
+            for (port, reg) in interface.outputs.iter().zip(&self.program.outputs) {
+                if let (Some(bits), true) =
+                    (self.batch.cells[reg.at(lane)].get(), has_returned && !is_helper)
+                {
+                    write(Place::Output(port.slot), port.ty, bits);
+                }
+            }
+        }
+    }
+
+    pub(super) fn demote(&mut self) {
+        self.batch.active.iter().for_each(|&lane| self.helpers[lane] = true);
+        for (port, &reg) in self.program.interface.inputs.iter().zip(&self.program.inputs) {
+            if port.slot == Slot::BuiltIn(BuiltIn::HelperInvocation, 0) {
+                self.batch.fill(reg, Cell::new(1));
+            }
+        }
+    }
+
+    pub(super) fn is_helper(&mut self, inst: Value) {
+        self.batch.set(self.program.regs[inst], |_, lane| Cell::new(self.helpers[lane].into()));
+    }
+}
