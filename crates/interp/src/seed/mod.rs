@@ -58,6 +58,7 @@ impl Recipe {
 #[derive(Clone, Copy)]
 enum Key {
     Mood,
+    Edges,
     Size,
     Specialisation,
     PushConstants,
@@ -97,7 +98,8 @@ impl Seeder {
         let mut rng = Rng::with_seed(mix(recipe.seed, Key::Mood as u64));
         let moods = [Spread::Small, Spread::Small, Spread::Tiny, Spread::Medium, Spread::Wide];
         let mood = (rng.u8(..3) > 0).then(|| moods[rng.usize(..moods.len())]);
-        let cook = Cook { known: &self.known, recipe, mood, has_edges: rng.u8(..8) == 0 };
+        let has_edges = recipe.rng(Key::Edges as u64).u8(..6) == 0;
+        let cook = Cook { known: &self.known, recipe, mood, has_edges };
         let specialisation = cook.specialisation(defaults);
         let interface = shader.interface(&specialisation)?;
         let mut inputs = Inputs { specialisation, ..Inputs::default() };
@@ -134,7 +136,7 @@ impl Cook<'_> {
         let follows = !ty.is_real() && role == Role::Parameter
             || self.mood == Some(Spread::Small) && ty.is_real();
         match self.mood {
-            _ if self.has_edges && rng.u8(..4) == 0 => Spread::Edge,
+            _ if self.has_edges && rng.u8(..3) == 0 => Spread::Edge,
             Some(mood) if follows && rng.u8(..4) > 0 => mood,
             _ => Spread::draw(rng, ty, role),
         }
