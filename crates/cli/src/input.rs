@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use lapidary::source::{self, Diagnostic, Language, Stage, TargetEnv};
 
+use crate::panics;
+
 const MAGIC: u32 = 0x0723_0203;
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -16,7 +18,7 @@ const MAX_BYTES: u64 = 256 << 20;
 #[command(next_help_heading = "GLSL and WGSL")]
 pub struct InputArgs {
     /// The language, if the file's name does not give it
-    #[arg(long, value_name = "glsl|wgsl")]
+    #[arg(long, value_name = "glsl|wgsl|lir")]
     lang: Option<Language>,
     /// The stage, as its extension: vert, frag, comp, tesc, tese, geom, task, mesh, rgen, ...
     #[arg(long)]
@@ -64,7 +66,9 @@ impl InputArgs {
         options.target_env = self.target_env;
         options.defines = self.defines.clone();
         options.include_dirs = self.include_dirs.clone();
-        let compiled = source::compile(&String::from_utf8_lossy(bytes), name(path), &options)?;
+        let text = String::from_utf8_lossy(bytes);
+        let compiled = panics::catch(|| Ok(source::compile(&text, name(path), &options)));
+        let compiled = compiled.with_context(|| name(path).display().to_string())??;
         Ok(Shader { words: compiled.words, source_warnings: Some(compiled.warnings) })
     }
 

@@ -77,7 +77,7 @@ fn search(folder: &Path, out_dir: &Path) -> Vec<Result<Job>> {
 fn is_shader(path: &Path) -> bool {
     has_extension(path, "spv")
         || Stage::from_path(path).is_some()
-        || Language::from_path(path) == Some(Language::Wgsl)
+        || Language::from_path(path).is_some_and(|language| language != Language::Glsl)
 }
 
 /// `.spv` is added to a name, not swapped in, so that `a.vert` and `a.frag` stay apart.

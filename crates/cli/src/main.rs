@@ -8,6 +8,7 @@ mod jobs;
 mod opt;
 mod options;
 mod output;
+mod panics;
 mod passes;
 mod print;
 
@@ -28,11 +29,13 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Command::parse_from(options::spell_out_level(std::env::args_os())) {
+    panics::silence();
+    let command = Command::parse_from(options::spell_out_level(std::env::args_os()));
+    let result = panics::catch(|| match command {
         Command::Opt(args) => opt::run(&args),
         Command::Print(args) => print::run(&args),
         Command::Passes => passes::run(),
-    };
+    });
     result.unwrap_or_else(|error| {
         output::report(&error);
         ExitCode::FAILURE

@@ -21,7 +21,7 @@ const STACK_BYTES: usize = 64 << 20;
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("destination").required(true))]
 pub struct Args {
-    /// SPIR-V, GLSL or WGSL files, folders of them, or - for standard input
+    /// SPIR-V, GLSL, WGSL or .lir files, folders of them, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// Write to this file, or - for standard output

@@ -12,7 +12,7 @@ use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A SPIR-V, GLSL or WGSL file, or - for standard input
+    /// A SPIR-V, GLSL, WGSL or .lir file, or - for standard input
     input: PathBuf,
     #[command(flatten)]
     optimizer: OptimizerArgs,

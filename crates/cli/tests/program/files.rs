@@ -77,17 +77,3 @@ fn an_output_keeps_its_link_and_permissions() {
     let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
     assert_eq!([mode("real.spv"), mode("new.spv")], [0o640, mode("a.spv")]);
 }
-
-#[test]
-fn the_thread_count_changes_no_byte() {
-    let folder = Folder::new();
-    for width in 1..=20 {
-        folder.put(&format!("in/{width}.spv"), module(width));
-    }
-    let outputs = ["1", "2"].map(|threads| {
-        folder.run(&format!("opt in -j {threads} --out-dir {threads}")).succeeds();
-        (1..=20).map(|width| folder.get(&format!("{threads}/{width}.spv"))).collect::<Vec<_>>()
-    });
-    assert_eq!(outputs[0], outputs[1]);
-    assert_eq!(outputs[1][6], optimised(7));
-}

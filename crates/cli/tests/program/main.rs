@@ -1,5 +1,6 @@
 //! Drives the `lapidary` program as a user would.
 
+mod engine;
 mod files;
 #[cfg(all(feature = "glsl", feature = "wgsl"))]
 mod source;
@@ -101,12 +102,13 @@ fn module(width: u32) -> Vec<u8> {
         (253, &[]),                  // OpReturn
         (56, &[]),                   // OpFunctionEnd
     ];
-    let mut words = vec![0x0723_0203, 0x1_0000, 0, 5, 0];
-    for (opcode, operands) in instructions {
-        words.push((operands.len() as u32 + 1) << 16 | opcode);
-        words.extend(operands);
-    }
-    words.into_iter().flat_map(u32::to_ne_bytes).collect()
+    let header = [0x0723_0203, 0x1_0000, 0, 5, 0].map(u32::to_ne_bytes).concat();
+    [header, instructions.map(|(opcode, operands)| instruction(opcode, operands)).concat()].concat()
+}
+
+fn instruction(opcode: u32, operands: &[u32]) -> Vec<u8> {
+    let first = (operands.len() as u32 + 1) << 16 | opcode;
+    [first].iter().chain(operands).flat_map(|word| word.to_ne_bytes()).collect()
 }
 
 /// What the program makes of [`module`].

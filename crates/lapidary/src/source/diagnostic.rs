@@ -32,7 +32,6 @@ impl Diagnostic {
     }
 
     /// Quotes the labelled ranges of a file's bytes. The first gives the line.
-    #[cfg(any(feature = "glsl", feature = "wgsl"))]
     pub(super) fn quoting(
         severity: &str,
         file: &super::File,

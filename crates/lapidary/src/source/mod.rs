@@ -1,4 +1,4 @@
-//! Compiles GLSL (feature `glsl`) and WGSL (feature `wgsl`) to unoptimised SPIR-V.
+//! Compiles GLSL (feature `glsl`), WGSL (feature `wgsl`) and the IR's text to unoptimised SPIR-V.
 //!
 //! ```
 //! # #[cfg(feature = "glsl")] {
@@ -20,6 +20,7 @@
 mod diagnostic;
 #[cfg(feature = "glsl")]
 mod glsl;
+mod lir;
 mod options;
 #[cfg(feature = "wgsl")]
 mod wgsl;
@@ -51,6 +52,7 @@ pub fn compile(text: &str, path: impl AsRef<Path>, options: &Options) -> Result<
         Some(Language::Glsl) => glsl::compile(file, options),
         #[cfg(feature = "wgsl")]
         Some(Language::Wgsl) => wgsl::compile(&file, options),
+        Some(Language::Lir) => lir::compile(&file),
         #[cfg(not(all(feature = "glsl", feature = "wgsl")))]
         Some(language) => {
             Err(file.error(format!("lapidary was built without its `{language}` feature")))

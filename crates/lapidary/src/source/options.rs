@@ -66,6 +66,8 @@ named! {
         Glsl = "glsl",
         /// the WebGPU Shading Language, compiled by naga.
         Wgsl = "wgsl",
+        /// the text that [`Optimizer::print`](crate::Optimizer::print) gives. No other option applies.
+        Lir = "lir",
     }
 }
 
