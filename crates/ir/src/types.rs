@@ -257,6 +257,11 @@ impl Types {
         ty
     }
 
+    /// The type of this kind, if it has been made.
+    pub fn find(&self, kind: TypeKind) -> Option<Type> {
+        self.interned.get(&kind).copied()
+    }
+
     /// A new struct with no members yet, so that they can point to it.
     pub fn declare_struct(&mut self) -> Type {
         let id = self.structs.push(StructDef::default());

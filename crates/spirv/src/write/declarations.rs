@@ -16,13 +16,16 @@ pub struct Types {
     forward: Vec<Type>,
     /// How many types are waiting for their parts.
     depth: u32,
+    /// By their lanes, the vectors of words that were written although the module lacks them.
+    spare_vectors: [Id; 5],
 }
 
 impl Types {
     pub fn new(module: &Module) -> Self {
         let (count, mut ids) = (module.types.count(), Table::new());
         ids.resize(count);
-        Self { ids, written: Vec::with_capacity(count), forward: Vec::new(), depth: 0 }
+        let written = Vec::with_capacity(count);
+        Self { ids, written, forward: Vec::new(), depth: 0, spare_vectors: [0; 5] }
     }
 
     /// The id of a declared type, or 0 if it was not written.
@@ -39,6 +42,22 @@ impl<'a> Writer<'a> {
             0 => self.new_type(ty, signed),
             id => id,
         }
+    }
+
+    /// The id of the type of so many unsigned integers of 32 bits.
+    pub(super) fn type_of_words(&mut self, len: u8) -> Id {
+        let lane = self.ty(Type::I32);
+        if len == 1 {
+            return lane;
+        } else if let Some(ty) = self.module.types.find(TypeKind::Vector { lane: Type::I32, len }) {
+            return self.ty(ty);
+        }
+        if self.types.spare_vectors[usize::from(len)] == 0 {
+            let id = self.fresh();
+            self.declarations.put(Opcode::TypeVector, &[id, lane, len.into()]);
+            self.types.spare_vectors[usize::from(len)] = id;
+        }
+        self.types.spare_vectors[usize::from(len)]
     }
 
     fn new_type(&mut self, ty: Type, signed: bool) -> Id {

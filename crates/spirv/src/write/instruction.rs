@@ -1,7 +1,7 @@
 //! Writes the instructions that make values and effects, and their operands.
 
 use lapidary_grammar::{Opcode, StorageClass};
-use lapidary_ir::{Flags, Op, TypeKind, Value};
+use lapidary_ir::{Flags, Op, Type, TypeKind, Value};
 
 use super::plan::Incoming;
 use super::section::push_string;
@@ -82,6 +82,8 @@ impl Writer<'_> {
             _ if op == Op::CopyLogical && module[operands[0]].ty == module[inst].ty => {
                 Opcode::CopyObject
             }
+            // Both truncate, but only this one may give a signed type.
+            _ if op == Op::UConvert && signed => Opcode::SConvert,
             Some(Encoding::Core(opcode)) => opcode,
             Some(Encoding::Glsl(number)) => {
                 words.extend([self.import(GLSL_SET), number.0]);
@@ -175,12 +177,24 @@ impl Writer<'_> {
         let id = if written.is_global {
             self.cast_global(value, from, signed)
         } else {
-            let (ty, id) = (self.type_with_sign(module[value].ty, signed), self.fresh());
-            self.code.put(Opcode::Bitcast, &[ty, id, from]);
             self.casts.push(value);
-            id
+            self.cast(module[value].ty, from, signed)
         };
         self.values[value].ids[usize::from(signed)] = id;
+        id
+    }
+
+    /// A type that may only be stored and converted has no bitcast, so it is widened and narrowed.
+    fn cast(&mut self, ty: Type, mut from: Id, signed: bool) -> Id {
+        let (module, mut opcode) = (self.module, Opcode::Bitcast);
+        let holds = module.types.holds(ty);
+        if !holds.is_empty() && module.storage_only().intersects(holds) {
+            let (wide, id) = (self.type_of_words(module.types.shape(ty).lanes), self.fresh());
+            self.code.put(Opcode::SConvert, &[wide, id, from]);
+            (opcode, from) = (Opcode::SConvert, id);
+        }
+        let (ty, id) = (self.type_with_sign(ty, signed), self.fresh());
+        self.code.put(opcode, &[ty, id, from]);
         id
     }
 

@@ -28,6 +28,7 @@ fn pointee(module: &Module, pointer: Value) -> Option<Type> {
 #[inline]
 pub fn fixed(module: &Module, inst: Value) -> Option<bool> {
     let (op, operands) = (module[inst].op, module.operands(inst));
+    let bits = |value: Value| module.types.shape(module[value].ty).bits;
     let declared = match op {
         _ if op.typing().0 == Slot::Pointee => pointee(module, operands[0]),
         Op::Extract if !is_int(module, operands[0]) => {
@@ -36,6 +37,7 @@ pub fn fixed(module: &Module, inst: Value) -> Option<bool> {
         Op::Call => module.callee(inst).map(|callee| module.functions[callee].result),
         _ if op.is_texture() => module.types.image(module[operands[1]].ty).map(|it| it.texel),
         _ if op.is_opaque() => return Some(module[inst].flags.contains(Flags::SIGNED)),
+        Op::UConvert if bits(inst) < bits(operands[0]) => None,
         Op::UDiv | Op::UMod | Op::FToU | Op::UConvert | Op::ArrayLength | Op::PointerToInt => {
             Some(Type::I32)
         }
