@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use lapidary_ir::{Class, Control, Op, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::BlockId;
 use super::flow::{Arrival, Frame, Next, Part};
@@ -76,10 +76,13 @@ impl Reader<'_> {
             return self.ids.mistaken(id, "an integer");
         }
         let mut groups: Vec<(BlockId, Operands)> = Vec::new();
-        let mut group_of = FxHashMap::default();
+        let (mut group_of, mut constants) = (FxHashMap::default(), FxHashSet::default());
         while !words.0.is_empty() {
             let constant = self.module.scalar(ty, words.number(shape.bits)?);
             let target = self.block(words.next()?)?;
+            if !constants.insert(constant) {
+                invalid!("OpSwitch: it has the same constant twice");
+            }
             if target != default {
                 let group = *group_of.entry(target).or_insert_with(|| {
                     groups.push((target, Operands::new()));

@@ -1,0 +1,243 @@
+//! What the reader refuses, and which instruction it blames: the one that is marked with `!`.
+
+use lapidary_spirv::{ReadError, read};
+
+use crate::assembly::{PRELUDE, assemble, function};
+
+#[track_caller]
+fn assert_refuses_at(words: &[u32], at: usize, why: &str) {
+    match read(words).map(drop) {
+        Err(ReadError::Invalid { offset, cause }) if offset == at && cause.contains(why) => {}
+        other => panic!("expected {why:?} at word {at}, found {other:?}"),
+    }
+}
+
+#[track_caller]
+fn assert_refuses(source: &str, why: &str) {
+    let (words, marked) = assemble(source);
+    assert_refuses_at(&words, marked.unwrap_or(words.len()), why);
+}
+
+#[track_caller]
+fn assert_refuses_body(body: &str, why: &str) {
+    assert_refuses(&function(body), why);
+}
+
+fn good() -> Vec<u32> {
+    let words = assemble(&function("ReturnValue %x")).0;
+    read(&words).unwrap();
+    words
+}
+
+#[test]
+fn a_bad_header() {
+    let with = |at: usize, word| [&good()[..at], &[word], &good()[at + 1..]].concat();
+    assert_refuses_at(&[], 0, "magic number");
+    assert_refuses_at(&with(0, 0x4342_5844), 0, "magic number");
+    assert_refuses_at(&good()[..4], 0, "inside its header");
+    assert_refuses_at(&with(1, 0x0101_0000), 1, "not a version");
+    assert_refuses_at(&with(3, 4_194_304), 3, "above the limit");
+    assert_refuses_at(&with(5, 17), 5, "word count of 0");
+    read(&with(3, 4_194_303)).unwrap();
+}
+
+#[test]
+fn a_module_that_is_cut_short() {
+    let words = good();
+    let last = words.len() - 3;
+    assert_refuses_at(&words[..last + 1], last, "ends inside an instruction");
+    assert_refuses_at(&words[..last + 2], last, "ends inside a function");
+}
+
+#[test]
+fn a_module_that_lacks_something() {
+    assert_refuses("Capability Shader; Capability Linkage", "no OpMemoryModel");
+    assert_refuses("Capability Shader; MemoryModel Logical GLSL450", "no entry point");
+}
+
+#[test]
+fn bad_ids() {
+    assert_refuses_body("!%a = IAdd %u32 %x %nothing; ReturnValue %a", "not defined");
+    assert_refuses_body("!%a = IAdd %u32 %x %a; ReturnValue %a", "not defined");
+    assert_refuses_body("!%x = IAdd %u32 %1 %1; ReturnValue %x", "defined twice");
+    assert_refuses_body("!0 = IAdd %u32 %1 %1; ReturnValue %x", "between 0 and the bound");
+    assert_refuses_body("!999 = IAdd %u32 %1 %1; ReturnValue %x", "between 0 and the bound");
+    assert_refuses_body("!%a = IAdd %x %x %x; ReturnValue %a", "not a type");
+    assert_refuses_body("!%a = IAdd %u32 %x %u32; ReturnValue %a", "not a value");
+    assert_refuses_body("!Branch %x", "not a block");
+    assert_refuses_body("!Line %x 1 1; ReturnValue %x", "not an OpString");
+    assert_refuses(&format!("{PRELUDE}; !%u32 = TypeInt 16 0"), "defined twice");
+    assert_refuses(&format!("!EntryPoint GLCompute %1 \"main\"; {PRELUDE}"), "not a function");
+}
+
+#[test]
+fn what_belongs_to_another_function() {
+    let first = function("%a = IAdd %u32 %x %1; ReturnValue %a");
+    let second = |body| {
+        format!(
+            "{first}; %g = Function %u32 None %signature; %d = FunctionParameter %bool
+            %y = FunctionParameter %u32; %start: {body}; FunctionEnd"
+        )
+    };
+    assert_refuses(&second("!ReturnValue %a"), "does not dominate");
+    assert_refuses(&second("!ReturnValue %x"), "does not dominate");
+    assert_refuses(&second("!Branch %entry"), "not a block of this function");
+}
+
+#[test]
+fn bad_types() {
+    for (declaration, why) in [
+        ("!%t = TypeInt 32 2", "signedness"),
+        ("!%t = TypeVector %u32 1", "at least two scalars"),
+        ("!%t = TypeVector %ptr 2", "at least two scalars"),
+        ("%v = TypeVector %u32 2; !%t = TypeMatrix %v 2", "vectors of floats"),
+        ("!%t = TypeArray %u32 %half", "positive integer"),
+        ("%0 = Constant %u32 0; !%t = TypeArray %u32 %0", "positive integer"),
+        ("!%t = TypeStruct %u32 %void", "void"),
+        ("!%t = TypeStruct %t", "not defined"),
+        ("!MemberDecorate %t 1 Offset 0; %t = TypeStruct %u32", "no member 1"),
+        ("!%k = ConstantTrue %u32", "does not fit"),
+        ("!%k = Constant %u32 1 2", "too many operands"),
+        ("%v = TypeVector %u32 2; !%k = ConstantComposite %v %1 %half", "OpConstantComposite"),
+    ] {
+        assert_refuses(&format!("{PRELUDE}; {declaration}"), why);
+    }
+}
+
+#[test]
+fn bad_operands() {
+    for (instructions, why) in [
+        ("!%a = IAdd %u32 %x %half", "OpIAdd"),
+        ("!%a = IAdd %f32 %half %half", "OpIAdd"),
+        ("!%a = IAdd %u32 %x", "OpIAdd"),
+        ("!%a = IAdd %u32 %x %x %x", "OpIAdd"),
+        ("!%a = Select %u32 %x %x %x", "OpSelect"),
+        ("!%a = Load %u32 %x", "OpLoad"),
+        ("!%a = CompositeExtract %u32 %x 0", "OpCompositeExtract"),
+        ("!%a = FunctionCall %u32 %x", "OpFunctionCall"),
+        ("!%a = FunctionCall %u32 %f %x %x", "OpFunctionCall"),
+        ("!%v = Variable %ptr Private", "storage class"),
+        ("%v = Variable %ptr Function; !Store %v %half", "OpStore"),
+        ("%v = Variable %ptr Function; !%a = AccessChain %ptr %v %1", "OpAccessChain"),
+    ] {
+        assert_refuses_body(&format!("{instructions}; ReturnValue %x"), why);
+    }
+    assert_refuses_body("!ReturnValue %half", "result type");
+    assert_refuses_body("!Return", "result type");
+    assert_refuses_body(
+        "SelectionMerge %m None; !Switch %x %m 1 %m 1 %m; %m: ReturnValue %x",
+        "twice",
+    );
+    assert_refuses_body(
+        "SelectionMerge %m None; !BranchConditional %x %m %m; %m: ReturnValue %x",
+        "OpBranchConditional",
+    );
+    assert_refuses_body(
+        "SelectionMerge %m None; !Switch %half %m; %m: ReturnValue %x",
+        "not an integer",
+    );
+}
+
+#[test]
+fn bad_phis() {
+    let diamond = "SelectionMerge %m None; BranchConditional %c %t %m; %t: Branch %m; %m:";
+    let with = |phi| format!("{diamond} !%p = Phi %u32 {phi}; ReturnValue %p");
+    assert_refuses_body(&with("%1 %t"), "no value for the edge");
+    assert_refuses_body(&with("%1 %t %half %entry"), "not of its type");
+    assert_refuses_body(&with("%1 %t %2"), "has no block");
+}
+
+#[test]
+fn uses_that_their_definitions_do_not_dominate() {
+    let arm =
+        "SelectionMerge %m None; BranchConditional %c %t %e; %t: %a = IAdd %u32 %x %1; Branch %m";
+    let late = "Branch %h; %h: LoopMerge %m %k None; Branch %b; %b: BranchConditional %c";
+    for body in [
+        format!("{arm}; %e: Branch %m; %m: !ReturnValue %a"),
+        format!("{arm}; %e: !ReturnValue %a; %m: ReturnValue %x"),
+        format!("{arm}; %e: Branch %m; %m: !%p = Phi %u32 %a %t %a %e; ReturnValue %p"),
+        // One `break`, and then one `continue`, comes before the definition.
+        format!("{late} %m %n; %n: %a = IAdd %u32 %x %1; BranchConditional %c %m %k; %k: Branch %h; %m: !ReturnValue %a"),
+        format!("{late} %k %n; %n: %a = IAdd %u32 %x %1; Branch %k; %k: !%d = IEqual %bool %a %1; BranchConditional %d %m %h; %m: ReturnValue %x"),
+        // A case is entered from the switch as well as from the case before.
+        "SelectionMerge %m None; Switch %x %m 1 %one 2 %two; %one: %a = IAdd %u32 %x %1; Branch %two
+        %two: !ReturnValue %a; %m: ReturnValue %x".into(),
+    ] {
+        assert_refuses_body(&body, "does not dominate");
+    }
+}
+
+#[test]
+fn misplaced_instructions() {
+    assert_refuses(&format!("{PRELUDE}; !%a = IAdd %u32 %1 %1"), "belongs in a function");
+    assert_refuses(&(function("ReturnValue %x") + "; !%t = TypeInt 16 0"), "between functions");
+    assert_refuses_body("!%t = TypeInt 16 0; ReturnValue %x", "does not belong here");
+    assert_refuses_body("!%k = Constant %u32 3; ReturnValue %x", "does not belong here");
+    assert_refuses_body("ReturnValue %x; !ReturnValue %x", "outside any block");
+    assert_refuses_body(
+        "Branch %b; %b: !%v = Variable %ptr Function; ReturnValue %x",
+        "first block",
+    );
+    assert_refuses_body("SelectionMerge %m None; !%a = IAdd %u32 %x %x; Branch %m", "just before");
+    assert_refuses_body("!%a = IAdd %u32 %x %x; %b: ReturnValue %x", "no terminator");
+}
+
+#[test]
+fn unstructured_control_flow() {
+    let looping = "Branch %h; %h: LoopMerge %m %k None; Branch %b; %b:";
+    let (latch, end) = ("%k: Branch %h", "%m: ReturnValue %x");
+    let inner = format!("{looping} LoopMerge %n %j None; Branch %i; %i:");
+    for (body, why) in [
+        ("!BranchConditional %c %a %b; %a: Branch %m; %b: Branch %m".into(), "OpSelectionMerge"),
+        ("!Switch %x %m".into(), "OpSelectionMerge"),
+        ("SelectionMerge %m None; !Branch %m".into(), "cannot follow"),
+        (
+            format!("{inner} !Branch %m; %j: Branch %b; %n: Branch %k; {latch}"),
+            "not a structured exit",
+        ),
+        (
+            format!("{inner} !Branch %k; %j: Branch %b; %n: Branch %k; {latch}"),
+            "not a structured exit",
+        ),
+        (format!("{looping} !BranchConditional %c %h %k; {latch}"), "not a structured exit"),
+        (format!("{looping} Branch %k; %k: !ReturnValue %x"), "continue construct"),
+        (
+            "SelectionMerge %m None; BranchConditional %c %t %m; %t: SelectionMerge %n None
+            BranchConditional %c %u %n; %u: !Branch %m; %n: Branch %m"
+                .into(),
+            "not a structured exit",
+        ),
+        (
+            "SelectionMerge %m None; BranchConditional %c %t %m; %t: SelectionMerge %m None
+            !BranchConditional %c %u %m; %u: Branch %m"
+                .into(),
+            "two constructs",
+        ),
+    ] {
+        assert_refuses_body(&format!("{body}; {end}"), why);
+    }
+}
+
+#[test]
+fn recursion() {
+    let source = function("%a = FunctionCall %u32 %f %c %x; ReturnValue %a");
+    assert_refuses(&source.replace("%f = ", "!%f = "), "recursion");
+}
+
+#[test]
+fn what_may_be_valid_is_unsupported_and_named() {
+    let unsupported = |words: &[u32], why: &str| match read(words).map(drop) {
+        Err(ReadError::Unsupported(cause)) if cause.contains(why) => {}
+        other => panic!("expected {why:?}, found {other:?}"),
+    };
+    for (declaration, why) in [
+        ("Capability Kernel", "Kernel"),
+        ("Capability 65000", "Capability 65000"),
+        ("%set = ExtInstImport \"Vendor.set\"", "Vendor.set"),
+        ("%t = TypeInt 4 0", "4 bits"),
+    ] {
+        unsupported(&assemble(&format!("{declaration}; {PRELUDE}")).0, why);
+    }
+    unsupported(&[assemble(PRELUDE).0, vec![1 << 16 | 65000]].concat(), "opcode 65000");
+    unsupported(&[&good()[..1], &[0x0001_0700], &good()[2..]].concat(), "version 1.7");
+}

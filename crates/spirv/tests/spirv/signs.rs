@@ -1,0 +1,82 @@
+//! The signs that the writer gives integers, and the casts between them.
+
+use crate::assert_writes;
+
+#[test]
+fn arithmetic_changes_the_sign_for_free() {
+    assert_writes(
+        "fn @f(%x: u32) -> i32 { %a = iadd %x, 1 \n return %a }",
+        "A: %1 = IAdd i32 %0 1i; ReturnValue %1",
+    );
+}
+
+#[test]
+fn a_constant_is_written_with_each_sign() {
+    assert_writes(
+        "fn @f(%u: ptr<Function, u32>, %i: ptr<Function, i32>) { store %u, -1 \n store %i, -1 }",
+        "A: Store %0 -1u; Store %1 -1i; Return",
+    );
+}
+
+#[test]
+fn a_cast_serves_again_only_where_it_dominates() {
+    assert_writes(
+        "fn @f(%c: bool, %x: u32, %p: ptr<Function, i32>) {
+          if %c { store %p, %x \n store %p, %x }
+          store %p, %x
+          if %c { store %p, %x }
+        }",
+        "A: SelectionMerge C 0; BranchConditional %0 B C
+        B: %3 = Bitcast i32 %1; Store %2 %3; Store %2 %3; Branch C
+        C: %4 = Bitcast i32 %1; Store %2 %4; SelectionMerge E 0; BranchConditional %0 D E
+        D: Store %2 %4; Branch E
+        E: Return",
+    );
+}
+
+#[test]
+fn a_phi_takes_the_sign_that_needs_the_fewest_casts() {
+    assert_writes(
+        "fn @f(%c: bool, %i: i32, %u: u32) -> i32 {
+          %r: u32 = if %c { yield %u } else { yield %i }
+          return %r
+        }",
+        "A: SelectionMerge C 0; BranchConditional %0 B C
+        B: %3 = Bitcast i32 %2; Branch C
+        C: %4 = Phi i32 %1 A %3 B; ReturnValue %4",
+    );
+}
+
+#[test]
+fn unsigned_division_has_unsigned_operands() {
+    assert_writes(
+        "fn @f(%x: i32) -> i32 { %a = udiv %x, 3 \n return %a }",
+        "A: %1 = Bitcast u32 %0; %2 = UDiv u32 %1 3u; %3 = Bitcast i32 %2; ReturnValue %3",
+    );
+}
+
+#[test]
+fn a_truncation_may_give_either_sign_but_an_extension_with_zeros_may_not() {
+    assert_writes(
+        "fn @f(%x: u32) -> i16 { %a: u16 = uconvert %x \n return %a }",
+        "A: %1 = SConvert i16 %0; ReturnValue %1",
+    );
+    assert_writes(
+        "fn @f(%x: u16) -> i32 { %a: u32 = uconvert %x \n return %a }",
+        "A: %1 = UConvert u32 %0; %2 = Bitcast i32 %1; ReturnValue %2",
+    );
+}
+
+#[test]
+fn a_type_that_is_only_for_storage_is_cast_by_conversions() {
+    let copy = "var @from: StorageBuffer u8x2 \n var @to: StorageBuffer i8x2
+        fn @f() { %a = load @from \n store @to, %a }";
+    assert_writes(
+        copy,
+        "A: %2 = Load u8x2 %0; %3 = SConvert u32x2 %2; %4 = SConvert i8x2 %3; Store %1 %4; Return",
+    );
+    assert_writes(
+        &format!("capability Int8 \n {copy}"),
+        "A: %2 = Load u8x2 %0; %3 = Bitcast i8x2 %2; Store %1 %3; Return",
+    );
+}
