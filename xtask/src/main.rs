@@ -4,6 +4,7 @@ mod bench;
 mod conformance;
 mod corpus;
 mod files;
+mod generate;
 mod grammar;
 mod judges;
 mod piglit;
@@ -28,6 +29,8 @@ enum Task {
     Conformance(conformance::Args),
     /// Measure speed and size beside spirv-opt.
     Bench(bench::Args),
+    /// Check the optimiser on generated programs.
+    Generate(generate::Args),
     /// Rewrite the expected output of the passes' file tests.
     Bless,
     /// Run piglit's shader tests before and after optimising.
@@ -52,6 +55,7 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Conformance(args) => conformance::run(&args),
         Task::Bench(args) => bench::run(&args),
+        Task::Generate(args) => generate::run(&args),
         Task::PeakMemory { modules } => bench::print_peak_memory(&modules),
         Task::Vulkan(args) => vulkan::child(&args),
         Task::Bless => {

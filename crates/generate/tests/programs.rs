@@ -1,0 +1,106 @@
+//! The optimiser on generated programs, and evidence that this check can fail.
+
+use std::collections::BTreeSet;
+
+use lapidary_generate::{Failure, Harness, Program};
+use lapidary_ir::{Module, Op, Value, text};
+
+#[test]
+fn optimised_programs_compute_the_same() {
+    for seed in 0..500 {
+        if let Err(failure) = Harness::default().check(seed) {
+            panic!("\n{failure}");
+        }
+    }
+}
+
+#[test]
+fn programs_print_and_parse_back() {
+    for seed in 0..200 {
+        let printed = text::print(&Program::new(seed).module);
+        let parsed = text::parse(&printed).unwrap_or_else(|error| panic!("{error}\n{printed}"));
+        assert_eq!(text::print(&parsed), printed, "seed {seed}");
+    }
+}
+
+fn instructions(module: &Module) -> Vec<Value> {
+    module.functions.values().flat_map(|function| &function.body).copied().collect()
+}
+
+#[test]
+fn programs_reach_all_control_flow_and_memory_operations() {
+    let ops = |seed| {
+        let module = Program::new(seed).module;
+        instructions(&module).into_iter().map(move |inst| module[inst].op)
+    };
+    let seen: BTreeSet<_> = (0..1500).flat_map(ops).collect();
+    let wanted = [
+        Op::Block..=Op::Terminate,
+        Op::Load..=Op::CopyMemory,
+        Op::AtomicLoad..=Op::AtomicXor,
+        Op::Copy..=Op::IsInf,
+    ];
+    let is_missing =
+        |op: &&Op| wanted.iter().any(|range| range.contains(*op)) && !seen.contains(op);
+    assert_eq!(Op::ALL.iter().filter(is_missing).collect::<Vec<_>>(), [&Op::Removed; 0]);
+}
+
+/// Checks that an optimiser with a planted fault is caught at this step, with a small program.
+#[track_caller]
+fn assert_caught(step: &str, harness: Harness) {
+    let failure = (0..300).find_map(|seed| harness.check(seed).err()).expect("the fault shows");
+    let Failure { before, .. } = &*failure;
+    assert_eq!(failure.step, step, "\n{failure}");
+    let code = before.lines().skip_while(|line| !line.starts_with("fn "));
+    assert!(code.count() < 80, "it has not shrunk:\n{failure}");
+}
+
+fn change(module: &mut Module, from: Op, to: Op) -> Result<u64, String> {
+    for inst in instructions(module) {
+        if module[inst].op == from {
+            module[inst].op = to;
+        }
+    }
+    Ok(0)
+}
+
+fn with(optimise: lapidary_generate::Optimiser) -> Harness<'static> {
+    Harness { optimise, validator: None }
+}
+
+#[test]
+fn a_wrong_sign_is_caught() {
+    assert_caught("comparing", with(|module, _| change(module, Op::SShr, Op::UShr)));
+}
+
+#[test]
+fn a_wrong_float_is_caught() {
+    assert_caught("comparing", with(|module, _| change(module, Op::FSub, Op::FAdd)));
+}
+
+#[test]
+fn a_wrong_exit_is_caught() {
+    assert_caught("comparing", with(|module, _| change(module, Op::ExitUnless, Op::ExitIf)));
+}
+
+#[test]
+fn a_lost_barrier_is_caught() {
+    assert_caught(
+        "comparing",
+        with(|module, _| {
+            for func in module.functions.keys() {
+                let mut body = std::mem::take(&mut module.functions[func].body);
+                body.retain(|&inst| module[inst].op != Op::ControlBarrier);
+                module.functions[func].body = body;
+            }
+            Ok(0)
+        }),
+    );
+}
+
+#[test]
+fn an_invalid_module_is_caught() {
+    assert_caught("reading", with(|module, _| change(module, Op::IXor, Op::Xor)));
+    let refuse = |_: &[u32]| Err("no".into());
+    assert_caught("validating", Harness { validator: Some(&refuse), ..Harness::default() });
+}
