@@ -1,6 +1,7 @@
 //! The project's chores. `docs/testing.md` describes them.
 
 mod bench;
+mod check;
 mod conformance;
 mod corpus;
 mod files;
@@ -27,6 +28,8 @@ use crate::judges::Judges;
 enum Task {
     /// Check that our output is valid and computes the same, on every corpus.
     Conformance(conformance::Args),
+    /// Measure the equivalence check: its verdicts, its time, and the mutants that it catches.
+    Check(check::Args),
     /// Measure speed and size beside spirv-opt.
     Bench(bench::Args),
     /// Check the optimiser on generated programs.
@@ -54,6 +57,7 @@ fn main() -> ExitCode {
 fn run(task: Task) -> Result<()> {
     match task {
         Task::Conformance(args) => conformance::run(&args),
+        Task::Check(args) => check::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Generate(args) => generate::run(&args),
         Task::PeakMemory { modules } => bench::print_peak_memory(&modules),

@@ -32,6 +32,7 @@ mod inputs;
 mod interface;
 mod layout;
 mod machine;
+mod names;
 mod outputs;
 mod scalar;
 mod seed;

@@ -36,6 +36,20 @@ impl Printer<'_> {
         lines
     }
 
+    /// An instruction out of its context, which alone says where an exit leads.
+    pub fn lone_instruction(&mut self, function: &Function, inst: Value) -> String {
+        self.name_locals(function);
+        let op = self.module[inst].op;
+        match self.module.control(inst) {
+            None | Some(Control::Leave) => self.instruction(inst, false),
+            Some(Control::ExitIf { condition, .. }) => {
+                format!("{} {}", op.name(), self.value(condition))
+            }
+            Some(Control::Exit { .. } | Control::End { .. }) => op.name().into(),
+            Some(control) => self.marker(inst, control),
+        }
+    }
+
     /// Names a function's values in the order in which the text shows them.
     fn name_locals(&mut self, function: &Function) {
         let module = self.module;

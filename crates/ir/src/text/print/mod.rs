@@ -17,20 +17,7 @@ use crate::{EntryPoint, Header, Member, Module, Op, StructDef, Type, Value};
 /// It does not depend on how the module's tables happen to be numbered. A module that is not well
 /// formed prints too, with `%?7` for a value that has no definition.
 pub fn print(module: &Module) -> String {
-    let Order { declarations, used_voids, .. } = Order::of(module);
-    let mut printer = Printer { module, used_voids, names: FxHashMap::default() };
-
-    let (mut types, mut globals) = (Namer::new('$'), Namer::new('@'));
-    let functions = module.functions.values().map(|function| Node::Value(function.value));
-    for node in declarations.iter().copied().chain(functions) {
-        let name = match node {
-            Node::Type(ty) => types.next(module, module.type_names[ty]),
-            Node::Value(value) if !printer.needs_name(value) => continue,
-            Node::Value(value) => globals.next(module, module.names[value]),
-        };
-        printer.names.insert(node, name);
-    }
-
+    let (mut printer, declarations) = Printer::new(module);
     let mut declarations: Vec<_> = declarations.iter().map(|&node| printer.declare(node)).collect();
     declarations.extend(module.sources.iter().map(|source| {
         let roles = Roles::of_opcode(source.kind);
@@ -42,6 +29,17 @@ pub fn print(module: &Module) -> String {
     paragraphs.extend(module.functions.values().map(|function| printer.function(function)));
     paragraphs.retain(|lines| !lines.is_empty());
     join(paragraphs.iter().map(|lines| lines.join("\n") + "\n"), "\n")
+}
+
+/// One instruction as [`print()`] shows it, and its function: `` `%2 = iadd %x, 1` in @main ``.
+/// It gives nothing for a value that the module does not have.
+pub fn instruction(module: &Module, inst: Value) -> Option<String> {
+    let (mut printer, _) = Printer::new(module);
+    let Some(function) = module.functions.values().find(|it| it.body.contains(&inst)) else {
+        return printer.names.get(&Node::Value(inst)).map(|name| format!("`{name}`"));
+    };
+    let line = printer.lone_instruction(function, inst);
+    Some(format!("`{line}` in {}", printer.name(function.value)))
 }
 
 struct Printer<'a> {
@@ -100,7 +98,25 @@ fn header(header: &Header) -> Vec<String> {
     lines.chain(extensions).collect()
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    /// Names all that is declared outside functions, and gives it in order.
+    fn new(module: &'a Module) -> (Self, Vec<Node>) {
+        let Order { declarations, used_voids, .. } = Order::of(module);
+        let mut printer = Self { module, used_voids, names: FxHashMap::default() };
+
+        let (mut types, mut globals) = (Namer::new('$'), Namer::new('@'));
+        let functions = module.functions.values().map(|function| Node::Value(function.value));
+        for node in declarations.iter().copied().chain(functions) {
+            let name = match node {
+                Node::Type(ty) => types.next(module, module.type_names[ty]),
+                Node::Value(value) if !printer.needs_name(value) => continue,
+                Node::Value(value) => globals.next(module, module.names[value]),
+            };
+            printer.names.insert(node, name);
+        }
+        (printer, declarations)
+    }
+
     fn needs_name(&self, value: Value) -> bool {
         let inst = &self.module[value];
         inst.ty != Type::VOID
