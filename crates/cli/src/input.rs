@@ -23,7 +23,7 @@ pub struct InputArgs {
     /// The stage, as its extension: vert, frag, comp, tesc, tese, geom, task, mesh, rgen, ...
     #[arg(long)]
     stage: Option<Stage>,
-    /// The WGSL entry point to keep, or the name that GLSL's main gets
+    /// The entry point to run or check, the WGSL one to keep, or the name that GLSL's main gets
     #[arg(long, value_name = "NAME")]
     pub entry: Option<String>,
     /// The API to compile for: vulkan1.0 to vulkan1.4, or opengl
@@ -49,6 +49,14 @@ impl InputArgs {
     /// Reads a file, or standard input for `-`. Every error names it.
     pub fn load(&self, path: &Path) -> Result<Shader> {
         self.decode(path, &read(path)?)
+    }
+
+    /// Reads a file as far as its IR, and passes on the front end's warnings.
+    pub fn load_module(&self, path: &Path) -> Result<lapidary_ir::Module> {
+        let shader = self.load(path)?;
+        shader.source_warnings.iter().flatten().for_each(crate::output::say);
+        let input = lapidary_spirv::read(&shader.words);
+        Ok(input.with_context(|| name(path).display().to_string())?.module)
     }
 
     /// Takes bytes for SPIR-V if they start like it, and else for source if anything says so.

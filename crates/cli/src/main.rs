@@ -3,14 +3,17 @@
 //! Each subcommand is a module with its `Args` and a `run`. [`input`] and [`options`] hold the
 //! flags that they share.
 
+mod check;
 mod input;
 mod jobs;
+mod listing;
 mod opt;
 mod options;
 mod output;
 mod panics;
 mod passes;
 mod print;
+mod run;
 
 use std::process::ExitCode;
 
@@ -24,6 +27,10 @@ enum Command {
     Opt(opt::Args),
     /// Show a shader's IR, after -O or --passes if given.
     Print(print::Args),
+    /// Run a compute shader, or draw a fragment shader, with no GPU.
+    Run(run::Args),
+    /// Check that a shader computes the same as another, or as its optimised form.
+    Check(check::Args),
     /// List the passes.
     Passes,
 }
@@ -34,6 +41,8 @@ fn main() -> ExitCode {
     let result = panics::catch(|| match command {
         Command::Opt(args) => opt::run(&args),
         Command::Print(args) => print::run(&args),
+        Command::Run(args) => run::run(&args),
+        Command::Check(args) => Ok(check::run(&args)),
         Command::Passes => passes::run(),
     });
     result.unwrap_or_else(|error| {

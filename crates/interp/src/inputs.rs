@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use lapidary_ir::grammar::ImageFormat;
 
-use crate::{Binding, Channels, Place, Slot};
+use crate::{Binding, Channels, Place, Scalar, Slot};
 
 /// All that a run starts from.
 #[derive(Clone, Debug, PartialEq)]
@@ -104,6 +104,13 @@ impl Buffer {
                 self.bytes[given as usize - self.period + (past % self.period as u64) as usize]
             }
         }
+    }
+
+    /// The little-endian number at `offset`.
+    #[inline]
+    pub fn number(&self, offset: u64, ty: Scalar) -> u64 {
+        (0..ty.size())
+            .rfold(0, |bits, index| bits << 8 | u64::from(self.byte(offset.wrapping_add(index))))
     }
 
     /// All its bytes.

@@ -85,7 +85,7 @@ pub struct Fault {
     pub invocation: u32,
     /// The instruction.
     pub inst: Value,
-    /// What it did, such as "branches on an undefined value".
+    /// What it did, such as "a branch on an undefined value".
     pub cause: &'static str,
 }
 

@@ -136,11 +136,11 @@ fn an_undefined_value_spreads_only_where_it_matters() {
 fn undefined_behaviour_stops_the_invocation_that_has_it() {
     assert_eq!(faults("%x = udiv 1, %id"), [(0, "division by zero")]);
     let beyond = "var %v: array<u32, 3>\n %p = access %v, %id";
-    assert_eq!(faults(beyond), [(3, "uses an index that is out of range")]);
+    assert_eq!(faults(beyond), [(3, "an index out of range")]);
     let branch = "%n = imul %id, 11\n %x = shl 1, %n\n %c = ieq %x, 0\n if %c { }";
-    assert_eq!(faults(branch), [(3, "branches on an undefined value")]);
+    assert_eq!(faults(branch), [(3, "a branch on an undefined value")]);
     let far = "%i = imul %id, 3\n %p = access @data, 0, %i\n store %p, 0";
-    assert_eq!(faults(far), [(3, "goes beyond the end of a buffer")]);
+    assert_eq!(faults(far), [(3, "an access beyond the end of a buffer")]);
 }
 
 #[test]

@@ -141,7 +141,7 @@ fn describe(row: &Row) -> String {
             Difference::Output(mismatch) => {
                 format!("DIFFERS: {}", mismatch.describe(&found.interface, &found.trial.inputs))
             }
-            Difference::Fault(fault) => format!("DIFFERS: it {}", fault.cause),
+            Difference::Fault(fault) => format!("DIFFERS: {}", fault.cause),
         },
     };
     let missed: String = row.missed.iter().map(|mutant| format!("\n    missed {mutant}")).collect();

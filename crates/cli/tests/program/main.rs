@@ -2,6 +2,7 @@
 
 mod engine;
 mod files;
+mod interpret;
 #[cfg(all(feature = "glsl", feature = "wgsl"))]
 mod source;
 mod streams;

@@ -16,7 +16,7 @@ use super::variables::{MEMORY_SHIFT, PHYSICAL, SHARED};
 use crate::layout::Unit;
 use crate::{Layout, Parts, Scalar, Stop};
 
-const UNDEFINED_POINTER: Cause = "uses an undefined pointer";
+const UNDEFINED_POINTER: Cause = "use of an undefined pointer";
 
 /// The memory and the offset that a pointer in bytes names.
 fn locate(class: StorageClass, pointer: u64) -> (usize, u64) {

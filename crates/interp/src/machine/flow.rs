@@ -11,7 +11,7 @@ use super::Machine;
 use super::registers::{Cause, Cell, Lane};
 use crate::Stop;
 
-const UNDEFINED_BRANCH: Cause = "branches on an undefined value";
+const UNDEFINED_BRANCH: Cause = "a branch on an undefined value";
 /// What an instruction costs in steps before any lane has run it.
 const DISPATCH_STEPS: u64 = 2;
 
@@ -168,7 +168,7 @@ impl Machine<'_> {
             Op::Discard | Op::Terminate => {
                 self.batch.active.drain(..).for_each(|lane| self.helpers[lane] = true);
             }
-            Op::Unreachable => self.batch.each(inst, |_, _| Err("reaches `unreachable`")),
+            Op::Unreachable => self.batch.each(inst, |_, _| Err("reaching `unreachable`")),
             _ => return Err(self.program.unmodelled(inst)),
         }
         Ok(())

@@ -9,7 +9,7 @@ use super::registers::{Cause, Cell, Lane};
 use super::variables::{MEMORY_SHIFT, SAMPLER_SHIFT};
 use crate::{Channels, Image, Kind, Scalar};
 
-const UNBOUND: Cause = "uses a resource that is not bound";
+const UNBOUND: Cause = "use of a resource that is not bound";
 
 /// An image that is bound.
 #[derive(Clone, Debug)]
@@ -211,7 +211,7 @@ impl<'a> Machine<'a> {
             (Some(value), Some(texel)) => {
                 self.write_texel(memory, texel, value, ty, lane).map(|()| [Cell::UNDEFINED; 4])
             }
-            (Some(_), None) => Err("writes to a texel whose place is undefined"),
+            (Some(_), None) => Err("a write to a texel whose place is undefined"),
         }
     }
 

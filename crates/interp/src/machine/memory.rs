@@ -188,8 +188,8 @@ impl<'a> Memory<'a> {
                 self.reach = self.reach.max(end);
                 Ok(offset..end)
             }
-            _ if self.initial.is_none() => Err("uses a resource that is not bound"),
-            _ => Err("goes beyond the end of a buffer"),
+            _ if self.initial.is_none() => Err("use of a resource that is not bound"),
+            _ => Err("an access beyond the end of a buffer"),
         }
     }
 
@@ -238,7 +238,7 @@ impl<'a> Memory<'a> {
     ) -> Result<(), Cause> {
         let span = self.span(offset, ty)?;
         if !self.writable {
-            return Err("writes to read-only memory");
+            return Err("a write to read-only memory");
         }
         let (atomic, values) = (mode == Mode::Atomic, cell.bits.to_le_bytes());
         let same = span.clone().zip(values).all(|(at, value)| {

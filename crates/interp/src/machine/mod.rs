@@ -48,7 +48,7 @@ pub enum Stop {
     #[error("its invocations race")]
     Races,
     /// Leaving out the invocations that had undefined behaviour only gave it to others.
-    #[error("it {0}")]
+    #[error("it has undefined behaviour: {0}")]
     Undefined(&'static str),
 }
 

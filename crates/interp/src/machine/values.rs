@@ -10,8 +10,8 @@ use super::program::Program;
 use super::registers::{Batch, Cause, Cell, Lane, Reg, copy};
 use crate::Stop;
 
-pub const OUT_OF_RANGE: Cause = "uses an index that is out of range";
-pub const UNDEFINED_INDEX: Cause = "uses an undefined value as an index";
+pub const OUT_OF_RANGE: Cause = "an index out of range";
+pub const UNDEFINED_INDEX: Cause = "an undefined index";
 
 pub fn execute(
     program: &Program,
@@ -178,7 +178,7 @@ impl Arithmetic {
         let count = self.operands.len();
         let is_defined = operands.undefined[..count].iter().all(|&lanes| lanes == 0);
         if self.op.effect() == Effect::Partial && operands.undefined[1] != 0 {
-            return Err("divides by an undefined value");
+            return Err("division by an undefined value");
         }
         let arguments: [Operand; 4] = std::array::from_fn(|position| {
             let (reg, shape) = self.operands[position.min(count - 1)];
@@ -188,7 +188,7 @@ impl Arithmetic {
         let result = eval::evaluate(self.op, flags, self.shape, &arguments[..count], self.controls);
         let result = result.map_err(|refusal| match refusal {
             Refusal::UndefinedBehaviour(cause) => cause,
-            Refusal::NotArithmetic => "computes with vectors that are too long",
+            Refusal::NotArithmetic => "arithmetic on vectors that are too long",
         })?;
         let errors = self.errors.as_ref().filter(|_| self.shape.class == Class::Float);
         for (index, (cell, &bits)) in out.iter_mut().zip(result.iter()).enumerate() {

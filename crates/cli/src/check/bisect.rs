@@ -1,0 +1,49 @@
+//! Finds the rewrite that makes a module wrong.
+
+use anyhow::{Context, Result};
+use lapidary_interp::{Check, Verdict};
+use lapidary_ir::{Module, text};
+use lapidary_passes::{Report, Settings};
+
+/// Optimises a copy of a module as `opt` would, and reads back what would be written.
+pub fn optimise(module: &Module, settings: &Settings) -> Result<(Module, Report)> {
+    let mut module = module.clone();
+    let report = lapidary_passes::run(&mut module, settings).context("internal error")?;
+    let words = lapidary_spirv::write(&module).context("internal error")?;
+    Ok((lapidary_spirv::read(&words).context("internal error, in the output")?.module, report))
+}
+
+/// Says which rewrite is at fault, given that the module differs after so many of them.
+pub fn blame(
+    check: &mut Check,
+    module: &Module,
+    settings: &Settings,
+    rewrites: u64,
+) -> Result<String> {
+    let with_fuel = |fuel| {
+        let mut settings = settings.clone();
+        settings.fuel = Some(fuel);
+        settings
+    };
+    let mut differs = |fuel| -> Result<bool> {
+        Ok(matches!(check.against(&optimise(module, &with_fuel(fuel))?.0), Verdict::Differ(_)))
+    };
+    if rewrites == 0 || differs(0)? {
+        return Ok("no rewrite: it differs with --fuel 0 too".into());
+    }
+    let (mut good, mut bad) = (0, rewrites);
+    while bad - good > 1 {
+        let middle = good.midpoint(bad);
+        *if differs(middle)? { &mut bad } else { &mut good } = middle;
+    }
+    let rewrite = optimise(module, &with_fuel(bad))?.1.last.context("the fuel was not used")?;
+    let mut before = module.clone();
+    lapidary_passes::run(&mut before, &with_fuel(good))?;
+    let instruction = text::instruction(&before, rewrite.inst)
+        .unwrap_or(format!("an instruction `{}`", rewrite.op.name()));
+    Ok(format!(
+        "the pass `{}`, in its rewrite `{}` of {instruction}\n\
+         That is rewrite {bad} of {rewrites}: the module is right with --fuel {good}, and wrong with --fuel {bad}.",
+        rewrite.pass, rewrite.name
+    ))
+}

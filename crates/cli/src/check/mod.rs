@@ -1,0 +1,103 @@
+//! `lapidary check`: compares what two modules compute.
+
+mod bisect;
+mod report;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use lapidary::Level;
+use lapidary_interp::{Check, Evidence, Floats, Options, Verdict};
+
+use crate::input::InputArgs;
+use crate::options::OptimizerArgs;
+use crate::{output, panics};
+
+const DIFFER: u8 = 1;
+const INCONCLUSIVE: u8 = 2;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The original: a SPIR-V, GLSL or WGSL file, or - for standard input
+    original: PathBuf,
+    /// What should compute the same [default: the original, optimised]
+    other: Option<PathBuf>,
+    /// Decides the inputs
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+    /// Try N times as many inputs, and let each run N times as long
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    effort: u16,
+    #[command(flatten)]
+    optimizer: OptimizerArgs,
+    #[command(flatten)]
+    source: InputArgs,
+}
+
+/// An error is no evidence of a difference, so it has the exit code of a doubt.
+pub fn run(args: &Args) -> ExitCode {
+    panics::catch(|| check(args)).unwrap_or_else(|error| {
+        output::report(&error);
+        INCONCLUSIVE.into()
+    })
+}
+
+fn check(args: &Args) -> Result<ExitCode> {
+    let (mut original, options) =
+        (args.source.load_module(&args.original)?, args.optimizer.options(Level::Speed));
+    let (other, rewrites) = match &args.other {
+        Some(path) => (args.source.load_module(path)?, None),
+        None => bisect::optimise(&original, &options.settings())
+            .map(|(module, report)| (module, Some(report.rewrites)))?,
+    };
+    let whole = original.clone();
+    if let Some(name) = &args.source.entry {
+        original.entry_points.retain(|entry| entry.name == *name);
+        if original.entry_points.is_empty() {
+            bail!("{} has no entry point `{name}`", args.original.display());
+        }
+    }
+    let floats = match options.floats {
+        lapidary::Floats::Exact => Floats::Exact,
+        lapidary::Floats::Fast => Floats::Fast,
+        _ => Floats::Default,
+    };
+    let mut check =
+        Check::new(&original, &Options { seed: args.seed, floats, effort: args.effort.into() });
+    let found = match check.against(&other) {
+        Verdict::Same(Evidence { trials, blocks_run, blocks }) => {
+            let share = 100 * blocks_run / blocks.max(1);
+            output::print(&format!(
+                "same: on {trials} sets of inputs, which ran {blocks_run} of {blocks} blocks ({share}%)\n"
+            ))?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        Verdict::Inconclusive(doubt) => {
+            output::print(&format!("inconclusive: {doubt}\n"))?;
+            return Ok(INCONCLUSIVE.into());
+        }
+        Verdict::Differ(found) => found,
+    };
+    let inputs: String = report::inputs(&found.interface, &found.trial.inputs)
+        .lines()
+        .map(|line| format!("  {line}\n"))
+        .collect();
+    let difference = report::difference(&found, &other);
+    output::print(&format!("Inputs of `{}`:\n{inputs}\ndiffer: {difference}\n", found.entry))?;
+    if let Some(rewrites) = rewrites {
+        match bisect::blame(&mut check, &whole, &options.settings(), rewrites) {
+            Ok(culprit) => output::print(&format!("At fault is {culprit}\n"))?,
+            Err(error) => output::report(&error.context("cannot bisect")),
+        }
+    }
+    output::print(&format!("To repeat it: {}\n", command()))?;
+    Ok(DIFFER.into())
+}
+
+/// This command. The seed decides all that a check does, so it will find the same again.
+fn command() -> String {
+    let args: Vec<_> =
+        std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
+    format!("lapidary {}", shlex::try_join(args.iter().map(String::as_str)).unwrap_or_default())
+}
