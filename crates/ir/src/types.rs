@@ -402,6 +402,29 @@ impl Types {
         }
     }
 
+    /// Visits the types that a type names, and the values: lengths, operands and decorations.
+    pub fn parts(&self, ty: Type, mut part: impl FnMut(Type), mut values: impl FnMut(&[Value])) {
+        match self[ty] {
+            TypeKind::Vector { lane: inner, .. }
+            | TypeKind::Matrix { column: inner, .. }
+            | TypeKind::Pointer { pointee: inner, .. }
+            | TypeKind::Image(Image { texel: inner, .. })
+            | TypeKind::SampledImage(inner) => part(inner),
+            TypeKind::Array { element, len, .. } => {
+                part(element);
+                values(len.as_slice());
+            }
+            TypeKind::Struct(id) => {
+                self[id].members.iter().for_each(|member| part(member.ty));
+                let of_members = self[id].members.iter().flat_map(|member| &member.decorations);
+                of_members.chain(&self[id].decorations).for_each(|it| values(&it.operands));
+            }
+            TypeKind::Opaque { operands, .. } => values(&[operands]),
+            TypeKind::Void | TypeKind::Bool | TypeKind::Sampler => {}
+            TypeKind::Int { .. } | TypeKind::Float { .. } => {}
+        }
+    }
+
     fn shape_of(&self, kind: TypeKind) -> Shape {
         match kind {
             TypeKind::Bool => Shape { class: Class::Bool, bits: 1, lanes: 1 },

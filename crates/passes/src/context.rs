@@ -1,8 +1,10 @@
 //! What all passes of one run share.
 
-use lapidary_ir::{Holds, Module, Op, Value};
+use lapidary_ir::float::{FloatEnv, Mode};
+use lapidary_ir::{Func, Holds, Module, Op, Type, Value};
 
-use crate::{Pass, Settings};
+use crate::analysis::memory::Memory;
+use crate::{Floats, Pass, Settings};
 
 /// One change that a pass made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,19 +33,34 @@ pub struct Report {
 
 pub(crate) struct Context<'a> {
     pub settings: &'a Settings,
+    pub floats: FloatEnv,
     /// See [`Module::storage_only`].
     pub storage_only: Holds,
+    pub memory: Memory,
     pub report: Report,
     fuel: u64,
+    /// The functions of the round at hand. Outside a round, passes work on all.
+    round: Option<Vec<Value>>,
+    /// The functions of the next round.
+    pending: Vec<Value>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(module: &Module, settings: &'a Settings) -> Self {
+        let mode = match settings.floats {
+            Floats::Exact => Mode::Exact,
+            Floats::Default => Mode::Default,
+            Floats::Fast => Mode::Fast,
+        };
         Self {
             settings,
+            floats: FloatEnv::new(module, mode),
             storage_only: module.storage_only(),
+            memory: Memory::new(module),
             report: Report::default(),
             fuel: settings.fuel.unwrap_or(u64::MAX),
+            round: None,
+            pending: module.functions.values().map(|function| function.value).collect(),
         }
     }
 
@@ -57,5 +74,42 @@ impl<'a> Context<'a> {
         self.report.rewrites += 1;
         self.report.last = Some(Rewrite { pass: pass.name, name, inst, op: module[inst].op });
         true
+    }
+
+    /// Whether a value of this type may be a constant, be undefined, or be chosen by a phi.
+    #[inline]
+    pub fn is_ordinary(&self, module: &Module, ty: Type) -> bool {
+        !module.types.holds(ty).intersects(self.storage_only | Holds::HANDLE | Holds::UNSIZED)
+    }
+
+    /// The functions that a pass should work on. Each has a body.
+    pub fn functions(&self, module: &Module) -> Vec<Func> {
+        let mut functions: Vec<_> = match &self.round {
+            Some(round) => round.iter().filter_map(|&value| module.func(value)).collect(),
+            None => module.functions.keys().collect(),
+        };
+        functions.retain(|&func| !module.functions[func].body.is_empty());
+        functions
+    }
+
+    /// Asks for a function to be simplified once more.
+    pub fn revisit(&mut self, module: &Module, func: Func) {
+        let value = module.functions[func].value;
+        if self.pending.last() != Some(&value) {
+            self.pending.push(value);
+        }
+    }
+
+    /// Takes up the functions that are waiting, if there are any.
+    pub fn start_round(&mut self) -> bool {
+        let mut round = std::mem::take(&mut self.pending);
+        round.sort_unstable();
+        round.dedup();
+        !self.round.insert(round).is_empty()
+    }
+
+    pub fn end_rounds(&mut self) {
+        self.round = None;
+        self.memory.forget_calls();
     }
 }

@@ -3,12 +3,16 @@
 //! [`run`] takes a module through a pipeline. Each pass lies in the file of its name under `opt/`,
 //! and has its file tests in the folder of that name under `tests/files/`.
 
+mod analysis;
 mod context;
+mod inliner;
 mod opt;
 mod pipeline;
+mod runner;
 mod settings;
+mod sweep;
 
 pub use context::{Report, Rewrite};
 pub use opt::PASSES;
-pub use pipeline::{Error, Pass, run};
+pub use runner::{Error, Pass, run};
 pub use settings::{Floats, Inline, Level, Settings};

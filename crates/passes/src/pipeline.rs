@@ -1,50 +1,43 @@
-//! The order of the passes, and the runner that skips and verifies them.
+//! The order of the passes.
 
-use lapidary_ir::{Module, verify};
+use crate::Pass;
+use crate::opt::*;
 
-use crate::context::Context;
-use crate::{PASSES, Report, Settings, opt};
-
-/// A named transformation.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Pass {
-    /// The name of its flag, file and tests.
-    pub name: &'static str,
-    /// What it does, in a line.
-    pub summary: &'static str,
-    pub(crate) run: fn(&mut Module, &mut Context),
+pub enum Step {
+    Run(&'static Pass),
+    /// These passes in one forward sweep.
+    Forward(&'static [&'static Pass]),
+    /// Rounds of these steps, each on the functions that the one before asked to see again.
+    Repeat(&'static [Step]),
 }
 
-/// Why a run failed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The settings name a pass that does not exist.
-    #[error("there is no pass named `{0}`")]
-    UnknownPass(String),
-    /// A pass left a module that does not verify.
-    #[error("after `{0}`: {1}")]
-    Broken(&'static str, verify::Fault),
-}
+use Step::{Forward, Repeat, Run};
 
-/// Runs the passes that the settings ask for on a module that verifies.
-pub fn run(module: &mut Module, settings: &Settings) -> Result<Report, Error> {
-    let mut cx = Context::new(module, settings);
-    let strip = settings.strip.then_some("strip");
-    for name in strip.into_iter().chain(settings.passes.iter().flatten().map(String::as_str)) {
-        let pass = PASSES.iter().find(|pass| pass.name == name);
-        let pass = pass.ok_or_else(|| Error::UnknownPass(name.into()))?;
-        (pass.run)(module, &mut cx);
-        verify::module(module).map_err(|fault| Error::Broken(pass.name, fault))?;
-    }
-    let _ = (&opt::strip::PASS, cx.settings, cx.storage_only, Context::spend);
-    Ok(cx.report)
-}
+/// `-O` and `-Os`. Passes that weigh size against speed look at the level themselves.
+pub static OPTIMISE: &[Step] = &[
+    Run(&remove_dead_functions::PASS),
+    Run(&inline_single_calls::PASS), // cannot grow the module, so need not wait for real sizes
+    Run(&localise_privates::PASS),
+    Repeat(SIMPLIFY),
+    Run(&inline::PASS),
+    Run(&remove_dead_functions::PASS),
+    Run(&localise_privates::PASS),
+    Repeat(SIMPLIFY),
+    Run(&remove_dead_functions::PASS),
+    Run(&remove_dead_globals::PASS),
+];
 
-impl Pass {
-    pub(crate) fn named(name: &str) -> Result<&'static Self, Error> {
-        let pass = PASSES.iter().find(|pass| pass.name == name);
-        pass.copied().ok_or_else(|| Error::UnknownPass(name.into()))
-    }
-}
+static SIMPLIFY: &[Step] = &[
+    Run(&split_aggregates::PASS),
+    Run(&promote_locals::PASS),
+    Forward(&[
+        &fold_constants::PASS,
+        &forward_composites::PASS,
+        &rebuild_vectors::PASS,
+        &number_values::PASS,
+        &fold_branches::PASS,
+        &simplify_branches::PASS,
+    ]),
+    Run(&remove_dead_code::PASS),
+    Run(&propagate_constants::PASS),
+];

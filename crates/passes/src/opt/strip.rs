@@ -1,9 +1,9 @@
 //! Removes names, lines and source text. It changes no code, so it draws no fuel.
 
-use crate::Pass;
+use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {
     name: "strip",
     summary: "Remove names, lines and source text",
-    run: |module, _| module.forget_debug_info(),
+    run: Run::Alone(|module, _| module.forget_debug_info()),
 };

@@ -1,0 +1,261 @@
+//! What kind of memory a pointer or an image stands for. `docs/semantics.md` gives the rules.
+
+use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, Dim, MemoryAccess, StorageClass};
+use lapidary_ir::{Annotation, Module, Op, Table, TexFlags, Type, TypeKind, Value};
+use rustc_hash::FxHashMap;
+
+use super::effects::Effects;
+
+bitflags::bitflags! {
+    /// Kinds of memory that cannot overlap one another. Memory that never changes is in none.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Groups: u8 {
+        const BUFFER = 1 << 0;
+        const SHARED = 1 << 1;
+        const IMAGE = 1 << 2;
+        const OUTPUT = 1 << 3;
+        const PRIVATE = 1 << 4;
+        const LOCAL = 1 << 5;
+        /// Payloads, attributes and every other storage class.
+        const OTHER = 1 << 6;
+    }
+}
+
+bitflags::bitflags! {
+    /// What the decorations of a variable, or of any part of its type, say.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Marks: u8 {
+        const VOLATILE = 1 << 0;
+        const COHERENT = 1 << 1;
+        const BUFFER_BLOCK = 1 << 2;
+    }
+}
+
+/// A variable, or whatever else a pointer or an image was traced to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Object {
+    pub root: Value,
+    pub groups: Groups,
+    pub marks: Marks,
+}
+
+pub struct Memory {
+    globals: FxHashMap<Value, Object>,
+    type_marks: Table<Option<Marks>, Type>,
+    /// Those of all globals together, which a pointer of unknown origin may have.
+    any_marks: Option<Marks>,
+    traces_rays: bool,
+    /// What each function does, once that has been worked out.
+    pub(super) calls: FxHashMap<Value, Effects>,
+}
+
+/// The variable that a pointer points into, or else the first pointer that cannot be traced.
+#[inline]
+pub fn root(module: &Module, mut pointer: Value) -> Value {
+    loop {
+        pointer = module.resolved(pointer);
+        match module[pointer].op {
+            Op::Access | Op::PointerAccess | Op::Copy | Op::TexelPointer => {
+                pointer = module.operands(pointer)[0];
+            }
+            _ => return pointer,
+        }
+    }
+}
+
+/// What the operands of a load, a store, a copy or an image access say of it.
+#[inline]
+pub fn access_marks(module: &Module, inst: Value) -> Marks {
+    let (op, operands) = (module[inst].op, module.operands(inst));
+    let mask =
+        |position: usize| operands.get(position).and_then(|&it| module.word(it)).unwrap_or(0);
+    let (volatile, coherent) = match op {
+        _ if op.is_texture() => {
+            let flags = TexFlags::from_bits_truncate(mask(0));
+            (flags.contains(TexFlags::VOLATILE), flags.contains(TexFlags::NON_PRIVATE))
+        }
+        // A copy may have a mask for each side.
+        Op::CopyMemory if operands.len() > 3 => (true, true),
+        _ => {
+            let mask = mask(if op == Op::Load { 1 } else { 2 });
+            (mask & MemoryAccess::Volatile.0 != 0, mask & MemoryAccess::NonPrivatePointer.0 != 0)
+        }
+    };
+    let mut marks = Marks::empty();
+    marks.set(Marks::VOLATILE, volatile);
+    marks.set(Marks::COHERENT, coherent);
+    marks
+}
+
+impl Object {
+    /// Whether each access must happen as written, since something else may watch or change it.
+    /// Shared memory is coherent anyway, and only barriers make that count.
+    #[inline]
+    pub fn is_watched(&self) -> bool {
+        self.marks.contains(Marks::VOLATILE)
+            || (self.marks.contains(Marks::COHERENT)
+                && self.groups.intersects(Groups::BUFFER | Groups::IMAGE))
+    }
+
+    #[inline]
+    pub fn is_constant(&self) -> bool {
+        self.groups.is_empty() && !self.is_watched()
+    }
+}
+
+impl Memory {
+    pub fn new(module: &Module) -> Self {
+        let traces_rays = (module.header.capabilities.iter())
+            .any(|it| matches!(*it, Capability::RayTracingKHR | Capability::RayTracingNV));
+        Self {
+            globals: FxHashMap::default(),
+            type_marks: Table::new(),
+            any_marks: None,
+            traces_rays,
+            calls: FxHashMap::default(),
+        }
+    }
+
+    /// The memory that a load, a store, an atomic or an image access touches, with its own marks.
+    #[inline]
+    pub fn accessed(&mut self, module: &Module, inst: Value) -> Object {
+        let (op, operands) = (module[inst].op, module.operands(inst));
+        let mut object = match op.is_texture() {
+            true => self.texels(module, operands[1]),
+            false => self.object(module, operands[0]),
+        };
+        if op.is_texture() || matches!(op, Op::Load | Op::Store | Op::CopyMemory) {
+            object.marks |= access_marks(module, inst);
+        }
+        object
+    }
+
+    /// The memory that a pointer points into. For a descriptor, that is the descriptor itself.
+    #[inline]
+    pub fn object(&mut self, module: &Module, pointer: Value) -> Object {
+        let root = root(module, pointer);
+        match module.types.storage_class(module[pointer].ty) {
+            Some(StorageClass::Function) if module[root].op == Op::Local => {
+                Object { root, groups: Groups::LOCAL, marks: Marks::empty() }
+            }
+            Some(StorageClass::UniformConstant) => {
+                Object { root, groups: Groups::empty(), marks: Marks::empty() }
+            }
+            // It may be a texel of a buffer.
+            Some(StorageClass::Image) => {
+                Object { groups: Groups::IMAGE | Groups::BUFFER, ..self.of_root(module, root) }
+            }
+            _ => self.of_root(module, root),
+        }
+    }
+
+    /// The memory behind an image.
+    pub fn texels(&mut self, module: &Module, image: Value) -> Object {
+        let mut source = module.resolved(image);
+        while matches!(module[source].op, Op::Copy | Op::ImageOf | Op::Combine) {
+            source = module.resolved(module.operands(source)[0]);
+        }
+        if module[source].op == Op::Load {
+            source = root(module, module.operands(source)[0]);
+        }
+        let groups = match module.types.image(module[image].ty) {
+            Some(image) if image.dim == Dim::Buffer => Groups::IMAGE | Groups::BUFFER,
+            Some(image) if image.sampled == 1 => Groups::empty(),
+            _ => Groups::IMAGE,
+        };
+        Object { groups, ..self.of_root(module, source) }
+    }
+
+    fn of_root(&mut self, module: &Module, root: Value) -> Object {
+        if let Some(&object) = self.globals.get(&root) {
+            return object;
+        }
+        let (is_global, ty) = (module[root].op == Op::Global, module[root].ty);
+        let mut marks = self.marks_in(module, module.decorations(root));
+        if let Some(pointee) = module.types.pointee(ty) {
+            marks |= self.type_marks(module, pointee);
+        }
+        let class = module.types.storage_class(ty);
+        let is_traced = is_global
+            || matches!(class, Some(StorageClass::Function | StorageClass::PhysicalStorageBuffer));
+        if !is_traced {
+            marks |= self.any_marks(module);
+        }
+        let object = Object { root, groups: groups_of(class, marks), marks };
+        if is_global {
+            self.globals.insert(root, object);
+        }
+        object
+    }
+
+    fn any_marks(&mut self, module: &Module) -> Marks {
+        if self.any_marks.is_none() {
+            let variables = module.globals.iter().filter(|&&it| module[it].op == Op::Global);
+            self.any_marks = Some(variables.map(|&it| self.of_root(module, it).marks).collect());
+        }
+        self.any_marks.unwrap_or_default()
+    }
+
+    fn type_marks(&mut self, module: &Module, ty: Type) -> Marks {
+        match (module.types[ty], self.type_marks[ty]) {
+            (_, Some(marks)) => marks,
+            (TypeKind::Array { element, .. }, _) => self.type_marks(module, element),
+            (TypeKind::Struct(id), _) => {
+                let def = &module.types[id];
+                let mut marks = self.marks_in(module, &def.decorations);
+                for member in &def.members {
+                    marks |= self.marks_in(module, &member.decorations);
+                    marks |= self.type_marks(module, member.ty);
+                }
+                self.type_marks[ty] = Some(marks);
+                marks
+            }
+            _ => Marks::empty(),
+        }
+    }
+
+    fn marks_in(&self, module: &Module, decorations: &[Annotation<Decoration>]) -> Marks {
+        let mark = |decoration: &Annotation<Decoration>| match decoration.kind {
+            Decoration::Volatile => Marks::VOLATILE,
+            Decoration::Coherent => Marks::COHERENT,
+            Decoration::BufferBlock => Marks::BUFFER_BLOCK,
+            Decoration::BuiltIn if self.may_change(module.word(decoration.operands[0])) => {
+                Marks::VOLATILE
+            }
+            _ => Marks::empty(),
+        };
+        decorations.iter().map(mark).collect()
+    }
+
+    /// Vulkan asks for these built-ins to be volatile, but not every front end says so.
+    fn may_change(&self, built_in: Option<u32>) -> bool {
+        use BuiltIn as B;
+        match built_in.map(BuiltIn) {
+            Some(B::HelperInvocation | B::RayTmaxKHR) => true,
+            Some(B::SubgroupSize | B::SubgroupLocalInvocationId | B::SMIDNV | B::WarpIDNV) => {
+                self.traces_rays
+            }
+            Some(mask) => {
+                self.traces_rays && (B::SubgroupEqMask..=B::SubgroupLtMask).contains(&mask)
+            }
+            None => false,
+        }
+    }
+}
+
+/// An untyped pointer has no class here, and may point anywhere.
+fn groups_of(class: Option<StorageClass>, marks: Marks) -> Groups {
+    use StorageClass as S;
+    match class {
+        Some(S::Uniform) if marks.contains(Marks::BUFFER_BLOCK) => Groups::BUFFER,
+        Some(S::Uniform | S::UniformConstant | S::PushConstant | S::Input) => Groups::empty(),
+        Some(S::ShaderRecordBufferKHR) => Groups::empty(),
+        Some(S::StorageBuffer | S::PhysicalStorageBuffer | S::AtomicCounter) => Groups::BUFFER,
+        Some(S::Workgroup) => Groups::SHARED,
+        Some(S::Output) => Groups::OUTPUT,
+        Some(S::Private) => Groups::PRIVATE,
+        Some(S::Function) => Groups::LOCAL,
+        Some(_) => Groups::OTHER,
+        None => Groups::all(),
+    }
+}

@@ -1,0 +1,205 @@
+//! Finds the member that an extract names, through whatever put it there.
+//!
+//! ```text
+//! %s = construct %a, %b
+//! %t = insert %c, %s, 0       =>    store @out, %b
+//! %m = extract %t, 1
+//! store @out, %m
+//! ```
+//!
+//! It also sees through copies, joins chains of accesses, and finds a whole that was only taken
+//! apart and put together again.
+
+use lapidary_ir::{Flags, Module, Op, TypeKind, Value};
+use smallvec::{SmallVec, smallvec};
+
+use crate::runner::{Pass, Run};
+use crate::sweep::{Concerns, Sweep};
+
+pub static PASS: Pass = Pass {
+    name: "forward-composites",
+    summary: "Take members from where they were inserted, and see through copies",
+    run: Run::Forward(Concerns::FORWARD_COMPOSITES),
+};
+
+/// How many instructions one extract looks through.
+const MAX_STEPS: usize = 64;
+
+type Operands = SmallVec<[Value; 8]>;
+
+impl Sweep<'_, '_> {
+    #[inline]
+    pub fn forward_composites(&mut self, inst: Value) -> Option<Value> {
+        let module = &*self.module;
+        let same_type = |value: Value| module[value].ty == module[inst].ty;
+        let (name, value) = match (module[inst].op, module.operands(inst)) {
+            (Op::Copy | Op::Access | Op::CopyLogical, &[source]) if same_type(source) => {
+                ("copy", source)
+            }
+            (Op::Access, _) => return self.join_accesses(inst),
+            (Op::Extract, _) => return self.forward_extract(inst),
+            (Op::ExtractDynamic | Op::InsertDynamic, _) => return self.fix_lane(inst),
+            (Op::Insert, &[member, whole, ref path @ ..])
+                if is_member(module, member, whole, path) =>
+            {
+                ("insert-unchanged", whole)
+            }
+            (Op::Construct, members) => {
+                ("reassembled", whole_of(module, members).filter(|&it| same_type(it))?)
+            }
+            (Op::ImageOf, &[both]) if module[both].op == Op::Combine => {
+                ("image-of", Some(module.operands(both)[0]).filter(|&image| same_type(image))?)
+            }
+            _ => return None,
+        };
+        self.spend(&PASS, name, inst).then_some(value)
+    }
+
+    /// Joins an access to its base, if nothing else needs that.
+    fn join_accesses(&mut self, inst: Value) -> Option<Value> {
+        let (&base, indices) = self.module.operands(inst).split_first()?;
+        if self.module[base].op == Op::Access && self.outline.uses(base) == 1 {
+            let operands: Operands =
+                self.module.operands(base).iter().chain(indices).copied().collect();
+            let flags = self.module[base].flags;
+            if !flags.contains(Flags::DECORATED) && self.spend(&PASS, "join-accesses", inst) {
+                let operands: Operands =
+                    operands.iter().map(|&it| self.module.resolved(it)).collect();
+                self.rewrite(inst, Op::Access, &operands);
+                self.module[inst].flags |= flags & Flags::NON_UNIFORM;
+            }
+        }
+        None
+    }
+
+    /// A dynamic index that is a constant in range.
+    fn fix_lane(&mut self, inst: Value) -> Option<Value> {
+        let operands = Operands::from(self.module.operands(inst));
+        let (vector, index) = (operands[0], self.module.bits(operands[operands.len() - 1])?);
+        let lanes = self.module.member_count(self.module[vector].ty)?;
+        if index >= lanes.into() || !self.spend(&PASS, "constant-lane", inst) {
+            return None;
+        }
+        let index = self.module.literal(index as u32);
+        match operands[..] {
+            [_, lane, _] => self.rewrite(inst, Op::Insert, &[lane, vector, index]),
+            _ => self.rewrite(inst, Op::Extract, &[vector, index]),
+        }
+        self.forward_composites(inst)
+    }
+
+    fn forward_extract(&mut self, inst: Value) -> Option<Value> {
+        let (&start, path) = self.module.operands(inst).split_first()?;
+        if !self.is_ordinary(inst) && self.module[start].op.is_constant() {
+            return None;
+        }
+        // The path is kept last index first, so that a step pops it.
+        let mut path: SmallVec<[u32; 8]> =
+            path.iter().rev().filter_map(|&it| self.module.word(it)).collect();
+        let (mut source, mut steps) = (start, 0);
+        while !path.is_empty()
+            && steps < MAX_STEPS
+            && let Some(inner) = self.step_into(source, &mut path, inst)
+        {
+            (source, steps) = (self.module.resolved(inner), steps + 1);
+        }
+        if steps == 0 || !self.spend(&PASS, "extract", inst) {
+            return None;
+        } else if path.is_empty() {
+            return Some(source);
+        }
+        let mut operands: Operands = smallvec![source];
+        operands.extend(path.iter().rev().map(|&index| self.module.literal(index)));
+        self.rewrite(inst, Op::Extract, &operands);
+        None
+    }
+
+    /// An earlier value that holds the member of `source` at `path`, which becomes the path there.
+    fn step_into(
+        &mut self,
+        source: Value,
+        path: &mut SmallVec<[u32; 8]>,
+        extract: Value,
+    ) -> Option<Value> {
+        let (module, last) = (&*self.module, path.len() - 1);
+        let (operands, index) = (module.operands(source), path[last]);
+        let words = |literals: &[Value]| -> SmallVec<[u32; 8]> {
+            literals.iter().filter_map(|&literal| module.word(literal)).collect()
+        };
+        let is_vector = matches!(module.types[module[source].ty], TypeKind::Vector { .. });
+        match module[source].op {
+            Op::Construct | Op::Shuffle if is_vector => match lane_source(module, source, index) {
+                Some((part, Some(lane))) => {
+                    path[last] = lane;
+                    Some(part)
+                }
+                Some((part, None)) => path.pop().map(|_| part),
+                None if self.is_ordinary(extract) => {
+                    path.pop().map(|_| self.module.undef(self.module[extract].ty))
+                }
+                None => None,
+            },
+            Op::Construct => operands.get(index as usize).copied().inspect(|_| path.truncate(last)),
+            Op::Composite | Op::Zero | Op::Undef if self.is_ordinary(source) => {
+                self.module.constant_member(source, index).inspect(|_| path.truncate(last))
+            }
+            Op::Insert => {
+                let inserted = words(&operands[2..]);
+                if inserted.iter().zip(path.iter().rev()).any(|(a, b)| a != b) {
+                    return Some(operands[1]);
+                }
+                path.truncate(path.len().checked_sub(inserted.len())?);
+                Some(operands[0])
+            }
+            // A longer path costs a word, so it must free the extract or lead somewhere.
+            Op::Extract
+                if self.outline.uses(source) <= 1 || module[operands[0]].op == Op::Insert =>
+            {
+                path.extend(words(&operands[1..]).into_iter().rev());
+                Some(operands[0])
+            }
+            // Only arrays and structs differ between the two sides.
+            Op::CopyLogical => {
+                let kind = module.types[module[extract].ty];
+                (!matches!(kind, TypeKind::Array { .. } | TypeKind::Struct(_)))
+                    .then_some(operands[0])
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The operand of a vector's construct or shuffle that gives `lane`, and its own lane if it is a
+/// vector. There is none for a lane that a shuffle leaves undefined.
+pub fn lane_source(module: &Module, vector: Value, lane: u32) -> Option<(Value, Option<u32>)> {
+    let (parts, mut lane) = match (module[vector].op, module.operands(vector)) {
+        (Op::Shuffle, operands) => (&operands[..2], module.word(operands[2 + lane as usize])?),
+        (_, parts) => (parts, lane),
+    };
+    for &part in parts {
+        match module.member_count(module[module.resolved(part)].ty) {
+            None if lane == 0 => return Some((part, None)),
+            Some(lanes) if lane < lanes => return Some((part, Some(lane))),
+            lanes => lane -= lanes.unwrap_or(1),
+        }
+    }
+    None
+}
+
+/// Whether `member` was extracted from `whole` at `path`.
+fn is_member(module: &Module, member: Value, whole: Value, path: &[Value]) -> bool {
+    module[member].op == Op::Extract
+        && module.operands(member).split_first() == Some((&whole, path))
+}
+
+/// The value whose first members these are, in order.
+fn whole_of(module: &Module, members: &[Value]) -> Option<Value> {
+    let whole = *module.operands(*members.first()?).first()?;
+    let in_place = |(index, &member): (u32, &Value)| match *module.operands(member) {
+        [from, at] => {
+            module[member].op == Op::Extract && from == whole && module.word(at) == Some(index)
+        }
+        _ => false,
+    };
+    (0..).zip(members).all(in_place).then(|| module.resolved(whole))
+}

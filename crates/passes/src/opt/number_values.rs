@@ -1,0 +1,115 @@
+//! Lets an earlier instruction serve for a later one that must give the same value.
+//!
+//! ```text
+//! %a = fadd %x, %y            %a = fadd %x, %y
+//! %b = fadd %y, %x      =>    %c = fmul %a, %a
+//! %c = fmul %a, %b
+//! ```
+//!
+//! That covers pure operations, and reads of memory that never changes. The earlier one must be in
+//! scope, so it has run, and in at least the invocations that a derivative needs. Nothing moves.
+
+use std::hash::{Hash, Hasher};
+
+use hashbrown::HashTable;
+use lapidary_ir::{Effect, Flags, Module, Op, Value};
+use rustc_hash::FxHasher;
+
+use crate::runner::{Pass, Run};
+use crate::sweep::{Concerns, Sweep};
+
+pub static PASS: Pass = Pass {
+    name: "number-values",
+    summary: "Compute each value once, and load constant memory once",
+    run: Run::Forward(Concerns::NUMBER_VALUES),
+};
+
+/// Licences that the earlier instruction keeps only if the later one has them too.
+const LICENCES: Flags = Flags::RELAXED.union(Flags::NO_SIGNED_WRAP).union(Flags::NO_UNSIGNED_WRAP);
+
+/// The last instruction of each form, with its hash. It may have gone out of scope.
+#[derive(Default)]
+pub struct Numbers(HashTable<(u32, Value)>);
+
+impl Numbers {
+    pub fn start_function(&mut self, instructions: usize) {
+        self.0 = HashTable::with_capacity(instructions * 3 / 4);
+    }
+}
+
+fn hash(module: &Module, inst: Value) -> u32 {
+    let (mut hasher, mut operands) = (FxHasher::default(), module.operands(inst));
+    (module[inst].op as u32, module[inst].ty).hash(&mut hasher);
+    if let (true, &[a, b, ref rest @ ..]) = (module[inst].op.commutes(), operands) {
+        (a.min(b), a.max(b)).hash(&mut hasher);
+        operands = rest;
+    }
+    operands.iter().for_each(|operand| operand.hash(&mut hasher));
+    hasher.finish() as u32
+}
+
+/// The table takes its buckets from the low bits, and its tags from the high ones.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+/// Whether two instructions do the same to the same operands.
+pub fn are_alike(module: &Module, a: Value, b: Value) -> bool {
+    let (first, second) = (&module[a], &module[b]);
+    // The sign of an opaque result is a part of what it does.
+    let free = match first.op.is_opaque() {
+        true => LICENCES | Flags::NON_UNIFORM,
+        false => LICENCES | Flags::NON_UNIFORM | Flags::SIGNED,
+    };
+    (first.op, first.ty, first.flags - free) == (second.op, second.ty, second.flags - free)
+        && match (module.operands(a), module.operands(b)) {
+            (x, y) if x == y => true,
+            ([x0, x1, x @ ..], [y0, y1, y @ ..]) => {
+                first.op.commutes() && (x0, x1, x) == (y1, y0, y)
+            }
+            _ => false,
+        }
+}
+
+/// Makes `earlier` fit to serve for `later` as well.
+pub fn reconcile(module: &mut Module, earlier: Value, later: Value) {
+    let mut lost = LICENCES - module[later].flags;
+    if (module[earlier].flags ^ module[later].flags).contains(Flags::SIGNED) {
+        lost |= Flags::RELAXED;
+    }
+    module[earlier].flags -= lost;
+}
+
+impl Sweep<'_, '_> {
+    #[inline]
+    pub fn number_value(&mut self, inst: Value) -> Option<Value> {
+        let (module, op) = (&*self.module, self.module[inst].op);
+        let is_repeatable = match op.effect() {
+            // One narrow integer could not be stored with both signs, since it may not be cast.
+            Effect::Pure | Effect::Partial | Effect::Derivative => {
+                !module.types.holds(module[inst].ty).intersects(self.cx.storage_only)
+            }
+            _ => {
+                matches!(op, Op::Load | Op::Fetch)
+                    && self.cx.memory.accessed(module, inst).is_constant()
+            }
+        };
+        if !is_repeatable {
+            return None;
+        }
+        let hash = hash(module, inst);
+        let is_match =
+            |&(other, earlier): &(u32, Value)| other == hash && are_alike(module, earlier, inst);
+        let entry = self.numbers.0.entry(widen(hash), is_match, |entry| widen(entry.0));
+        let slot = &mut entry.or_insert((hash, inst)).into_mut().1;
+        let earlier = *slot;
+        if earlier == inst || !self.scopes.is_open(self.defined_in[earlier]) {
+            *slot = inst;
+            return None;
+        }
+        self.spend(&PASS, "merge", inst).then(|| {
+            reconcile(self.module, earlier, inst);
+            earlier
+        })
+    }
+}

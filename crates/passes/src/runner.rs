@@ -1,0 +1,111 @@
+//! Runs passes: skips those that are disabled, repeats them and verifies what they leave.
+
+use lapidary_ir::{Module, verify};
+
+use crate::context::Context;
+use crate::pipeline::{OPTIMISE, Step};
+use crate::sweep::{self, Concerns};
+use crate::{Level, PASSES, Report, Settings, opt};
+
+/// How often a [`Step::Repeat`] may run. Nearly all functions need one or two rounds.
+const MAX_ROUNDS: usize = 6;
+
+/// A named transformation.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Pass {
+    /// The name of its flag, file and tests.
+    pub name: &'static str,
+    /// What it does, in a line.
+    pub summary: &'static str,
+    pub(crate) run: Run,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Run {
+    Alone(fn(&mut Module, &mut Context)),
+    /// As a part of the forward sweep.
+    Forward(Concerns),
+}
+
+/// Why a run failed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The settings name a pass that does not exist.
+    #[error("there is no pass named `{0}`")]
+    UnknownPass(String),
+    /// A pass left a module that does not verify.
+    #[error("after `{0}`: {1}")]
+    Broken(&'static str, verify::Fault),
+}
+
+impl Pass {
+    pub(crate) fn named(name: &str) -> Result<&'static Self, Error> {
+        let pass = PASSES.iter().find(|pass| pass.name == name);
+        pass.copied().ok_or_else(|| Error::UnknownPass(name.into()))
+    }
+}
+
+/// Runs the passes that the settings ask for on a module that verifies.
+pub fn run(module: &mut Module, settings: &Settings) -> Result<Report, Error> {
+    settings.check()?;
+    if settings.strip {
+        run_passes(module, &mut Context::new(module, settings), &[&opt::strip::PASS])?;
+    }
+    if settings.passes.is_none() && settings.level == Level::None {
+        return Ok(Report::default());
+    }
+    let mut cx = Context::new(module, settings);
+    match &settings.passes {
+        Some(names) => {
+            for name in names {
+                run_passes(module, &mut cx, &[Pass::named(name)?])?;
+            }
+        }
+        None => run_steps(module, &mut cx, OPTIMISE)?,
+    }
+    Ok(cx.report)
+}
+
+fn run_steps(module: &mut Module, cx: &mut Context, steps: &[Step]) -> Result<(), Error> {
+    for step in steps {
+        match *step {
+            Step::Run(pass) => run_passes(module, cx, &[pass])?,
+            Step::Forward(passes) => run_passes(module, cx, passes)?,
+            Step::Repeat(steps) => {
+                for _ in 0..MAX_ROUNDS {
+                    if !cx.start_round() {
+                        break;
+                    }
+                    run_steps(module, cx, steps)?;
+                }
+                cx.end_rounds();
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Runs one pass, or several that are parts of the forward sweep.
+fn run_passes(
+    module: &mut Module,
+    cx: &mut Context,
+    passes: &[&'static Pass],
+) -> Result<(), Error> {
+    let (settings, mut concerns) = (cx.settings, Concerns::empty());
+    for pass in passes.iter().filter(|pass| !settings.disabled.iter().any(|it| it == pass.name)) {
+        match pass.run {
+            Run::Alone(run) => run(module, cx),
+            Run::Forward(concern) => concerns |= concern,
+        }
+    }
+    if !concerns.is_empty() {
+        sweep::run(module, cx, concerns);
+    }
+    if settings.verify {
+        let name = if let [pass] = passes { pass.name } else { "the forward sweep" };
+        verify::module(module).map_err(|fault| Error::Broken(name, fault))?;
+    }
+    Ok(())
+}
