@@ -24,7 +24,7 @@ mod generated;
 mod walk;
 
 pub use generated::*;
-pub use walk::{Mismatch, Word, classify, instructions};
+pub use walk::{Mismatch, Word, classify, instructions, string_length};
 
 /// The shape of an instruction.
 #[derive(Debug)]

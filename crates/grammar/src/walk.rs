@@ -119,12 +119,22 @@ impl<F: FnMut(Word<'_>)> Walker<'_, F> {
         if self.words.is_empty() {
             return Err(Mismatch::TooShort);
         }
-        let last = self.words.iter().position(|word| word.to_le_bytes().contains(&0));
-        let (string, rest) = self.words.split_at(last.ok_or(Mismatch::UnterminatedString)? + 1);
+        let len = string_length(self.words).ok_or(Mismatch::UnterminatedString)?;
+        let (string, rest) = self.words.split_at(len / 4 + 1);
         (self.visit)(Word::String(string));
         self.words = rest;
         Ok(())
     }
+}
+
+/// How many bytes the string at the start of `words` has before its terminator, if it has one.
+#[inline]
+pub fn string_length(words: &[u32]) -> Option<usize> {
+    words.iter().enumerate().find_map(|(index, &word)| {
+        // The lowest bit that is left is the top one of the first byte that is zero.
+        let zeros = word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080;
+        (zeros != 0).then(|| 4 * index + zeros.trailing_zeros() as usize / 8)
+    })
 }
 
 /// The offset, opcode and operand words (type and result included) of each instruction of a module.
@@ -179,6 +189,15 @@ mod tests {
         assert_eq!(pieces(Opcode::Switch, &[1, 2, 7, 3]).unwrap(), "%1 %2 7 %3");
         assert_eq!(pieces(Opcode::Constant, &[1, 2]).unwrap(), "1 2");
         assert_eq!(pieces(Opcode::ExtInst, &[1, 37, 2, 3]).unwrap(), "%1 37 %2 %3");
+    }
+
+    #[test]
+    fn a_string_ends_at_its_first_zero() {
+        let length = |bytes: &[u8; 4]| string_length(&[MAIN, u32::from_le_bytes(*bytes)]);
+        assert_eq!(length(b"\0\x01\0a"), Some(4));
+        assert_eq!(length(b"\x80\x01\0\0"), Some(6));
+        assert_eq!(length(b"\xff\x81\x01\0"), Some(7));
+        assert_eq!(length(b"\x01\x80\x7f\xff"), None);
     }
 
     #[test]

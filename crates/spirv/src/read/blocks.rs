@@ -61,7 +61,7 @@ impl<'a> Reader<'a> {
             offset = raw.end();
             match raw.opcode {
                 Opcode::Function => outlines.push(self.outline(raw, &mut offset)?),
-                _ if self.is_debug(raw) => self.instruction(raw)?,
+                _ if self.is_debug(raw) => self.irregular(raw)?,
                 Opcode::ExtInst => unsupported!("an extended instruction between functions"),
                 _ => invalid!("Op{} stands between functions", raw.info()?.name),
             }

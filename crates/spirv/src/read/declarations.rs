@@ -17,6 +17,7 @@ const DEBUG_SETS: [&str; 3] = ["NonSemantic.Shader.DebugInfo", "OpenCL.DebugInfo
 const OPAQUE_SETS: [&str; 2] = ["NonSemantic.", "SPV_AMD_"];
 
 impl<'a> Reader<'a> {
+    #[inline]
     pub(super) fn declaration(&mut self, raw: Raw<'a>) -> Step {
         use Opcode as O;
         let Raw { opcode, mut words, .. } = raw;
@@ -48,17 +49,17 @@ impl<'a> Reader<'a> {
                     .push(Annotation { kind: opcode, operands: operands[..].into() });
             }
             O::TypeForwardPointer => self.forward_pointer(words)?,
-            O::Line | O::NoLine | O::Nop | O::Undef | O::Variable => self.instruction(raw)?,
+            O::Line | O::NoLine | O::Nop | O::Undef | O::Variable => self.irregular(raw)?,
             O::UntypedVariableKHR => self.opaque(Op::Opaque, raw)?,
             O::ExtInst | O::ExtInstWithForwardRefsKHR => {
                 if words.0.get(2).is_some_and(|&set| self.ids.get(set) == Def::GlslSet) {
                     invalid!("an instruction of GLSL.std.450 belongs in a function");
                 }
-                self.instruction(raw)?;
+                self.irregular(raw)?;
             }
             _ => match raw.info()?.name {
                 name if name.starts_with("Type") => self.type_declaration(raw)?,
-                name if name.trim_start_matches("Spec").starts_with("Constant") => {
+                name if name.starts_with("Constant") || name.starts_with("SpecConstant") => {
                     self.constant(raw)?;
                 }
                 name if opcode.0 >= FIRST_EXTENSION_OPCODE => unsupported!("Op{name}"),

@@ -15,6 +15,7 @@ use super::scopes::{JoinId, RegionId};
 use super::switch::{Move, Switch};
 use super::words::{Raw, Words};
 use super::{Reader, Step};
+use crate::mapping;
 
 /// The block to read next, with a value for each of its phis.
 pub struct Arrival {
@@ -112,7 +113,7 @@ impl<'a> Reader<'a> {
         if let (Some(merge), None) = (merge, selection) {
             (values, own) = (self.open_loop(block, merge, &values)?, true);
         }
-        for (phi, value) in phis.zip(values) {
+        for (phi, &value) in phis.zip(&values) {
             let phi = &self.blocks.phis[phi];
             let (id, ty) = (phi.id, phi.ty);
             self.offset = phi.offset;
@@ -160,7 +161,10 @@ impl<'a> Reader<'a> {
                 invalid!("Op{} stands in a continue construct", raw.opcode)
             }
             (Opcode::Return | Opcode::ReturnValue, _) => self.leave(raw).map(|()| None),
-            _ => self.instruction(raw).map(|()| None),
+            _ => {
+                let op = mapping::from_core(raw.opcode).expect("the IR has every terminator");
+                self.operation(op, raw, None, words, false).map(|()| None)
+            }
         }
     }
 

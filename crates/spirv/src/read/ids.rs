@@ -57,13 +57,19 @@ impl Ids {
 
     #[inline]
     pub fn entry(&mut self, id: u32) -> Step<&mut Entry> {
+        if id == 0 || id as usize >= self.entries.len() {
+            self.grow(id)?;
+        }
+        Ok(&mut self.entries[id as usize])
+    }
+
+    #[cold]
+    fn grow(&mut self, id: u32) -> Step {
         if id == 0 || id >= self.bound {
             invalid!("id %{id} is not between 0 and the bound of {}", self.bound);
         }
-        if id as usize >= self.entries.len() {
-            self.entries.resize(id as usize + 1, Entry::default());
-        }
-        Ok(&mut self.entries[id as usize])
+        self.entries.resize(id as usize + 1, Entry::default());
+        Ok(())
     }
 
     /// Gives the last of the id's notes.
@@ -97,10 +103,17 @@ impl Ids {
 
 impl Reader<'_> {
     /// The value of `id`, as the next instruction may use it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, id: u32) -> Step<Value> {
         match self.ids.get(id) {
             Def::Value { value, .. } if self.scopes.sees(value) => Ok(value),
+            _ => self.distant_value(id),
+        }
+    }
+
+    #[cold]
+    fn distant_value(&mut self, id: u32) -> Step<Value> {
+        match self.ids.get(id) {
             Def::Value { value, .. } => match self.bring_into_scope(value) {
                 Some(value) => Ok(value),
                 None => invalid!("the definition of %{id} does not dominate its use"),

@@ -14,7 +14,7 @@ pub type Outcome = Option<(Type, u32)>;
 
 impl<'a> Reader<'a> {
     /// Puts an instruction at the end of the body.
-    #[inline]
+    #[inline(always)]
     pub(super) fn append(&mut self, inst: Value) -> Value {
         if self.line.is_some() {
             self.module.lines[inst] = self.line;
@@ -49,12 +49,22 @@ impl<'a> Reader<'a> {
         Ok((outcome, words))
     }
 
+    #[inline(always)]
     pub(super) fn instruction(&mut self, raw: Raw<'a>) -> Step {
+        let Some(op) = mapping::from_core(raw.opcode) else { return self.irregular(raw) };
+        let mut words = raw.words;
+        let outcome = match op.typing().0 {
+            Slot::Void => None,
+            _ => Some((self.ids.ty(words.next()?)?, words.next()?)),
+        };
+        self.operation_inline(op, raw, outcome, words, false)
+    }
+
+    /// An instruction that is not one operation with the same operands.
+    #[inline(never)]
+    pub(super) fn irregular(&mut self, raw: Raw<'a>) -> Step {
         use Opcode as O;
         let (outcome, mut words) = self.outcome(raw)?;
-        if let Some(op) = mapping::from_core(raw.opcode) {
-            return self.operation(op, raw, outcome, words, false);
-        }
         match (raw.opcode, outcome) {
             (O::Line, _) => self.set_line(words)?,
             (O::NoLine, _) => self.line = None,
@@ -87,8 +97,21 @@ impl<'a> Reader<'a> {
     }
 
     /// An operation whose operands are SPIR-V's. With `mirror`, they are in reverse.
-    #[inline]
+    #[inline(never)]
     pub(super) fn operation(
+        &mut self,
+        op: Op,
+        raw: Raw<'a>,
+        outcome: Outcome,
+        words: Words,
+        mirror: bool,
+    ) -> Step {
+        self.operation_inline(op, raw, outcome, words, mirror)
+    }
+
+    /// Most of a module goes through this, in the loop over a block's instructions.
+    #[inline(always)]
+    fn operation_inline(
         &mut self,
         op: Op,
         raw: Raw<'a>,
@@ -124,7 +147,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Checks, appends and defines the image of `raw`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn finish(
         &mut self,
         op: Op,
@@ -138,7 +161,8 @@ impl<'a> Reader<'a> {
             return self.opaque_or_mistyped(op, raw, cause);
         }
         self.append(inst);
-        outcome.map_or(Ok(()), |(declared, id)| self.define(id, inst, declared))
+        let Some((declared, id)) = outcome else { return Ok(()) };
+        self.define(id, inst, declared)
     }
 
     /// Extensions let many instructions take types that the IR does not model. Any other that does

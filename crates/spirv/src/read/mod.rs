@@ -185,6 +185,8 @@ impl<'a> Reader<'a> {
         self.module.reserve(values, self.words.len() * 2 / 3);
         self.ids = ids::Ids::new(bound, self.words.len());
         self.scopes = scopes::Scopes::new(values);
+        self.notes = notes::Notes::with_capacity(values / 6 + 16);
+        self.body.reserve(values / 2);
         Ok(())
     }
 

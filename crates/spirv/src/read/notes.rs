@@ -43,11 +43,19 @@ pub struct Notes<'a> {
 }
 
 impl<'a> Notes<'a> {
+    pub fn with_capacity(notes: usize) -> Self {
+        Self { all: Vec::with_capacity(notes), ..Self::default() }
+    }
+
     /// The notes of one id, in the module's order.
-    pub fn list(&self, last: Option<NoteId>) -> SmallVec<[Note<'a>; 4]> {
-        let get = |id: Option<NoteId>| Some(self.all[id?.get() as usize - 1]);
-        let mut notes: SmallVec<[_; 4]> =
-            std::iter::successors(get(last), |note| get(note.earlier)).collect();
+    #[inline]
+    pub fn list(&self, mut last: Option<NoteId>) -> SmallVec<[Note<'a>; 4]> {
+        let mut notes = SmallVec::<[Note; 4]>::new();
+        while let Some(id) = last {
+            let note = self.all[id.get() as usize - 1];
+            notes.push(note);
+            last = note.earlier;
+        }
         notes.reverse();
         // A decoration may come through several groups, but may be written out only once.
         if self.has_groups {
@@ -60,6 +68,7 @@ impl<'a> Notes<'a> {
 
 impl<'a> Reader<'a> {
     /// Files an `OpName`, an `OpDecorate` or one of their kin under its target.
+    #[inline]
     pub(super) fn note(&mut self, Raw { opcode, offset, mut words }: Raw<'a>) -> Step {
         use Opcode as O;
         let target = words.next()?;
@@ -91,6 +100,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    #[inline]
     fn file(&mut self, target: u32, note: Note<'a>) -> Step {
         let entry = self.ids.entry(target)?;
         if !note.is_name && entry.def != Def::None {
@@ -102,7 +112,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Makes `id` stand for a new value of this declared type, and gives that its notes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, id: u32, value: Value, declared: Type) -> Step {
         let signed = self.module.types.is_signed(declared);
         match self.ids.define(id, Def::Value { value, signed })? {
@@ -124,6 +134,7 @@ impl<'a> Reader<'a> {
         self.define(id, copy, declared)
     }
 
+    #[inline(never)]
     fn annotate(&mut self, value: Value, signed: bool, last: Option<NoteId>) -> Step {
         let offset = self.offset;
         // A constant is shared, so it has no flags, and a stand-in takes its decorations.

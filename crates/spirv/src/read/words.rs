@@ -1,6 +1,6 @@
 //! A cursor over the words of one instruction.
 
-use lapidary_grammar::{Instruction, Mismatch, Opcode, Operand, Word, classify};
+use lapidary_grammar::{Instruction, Mismatch, Opcode, Operand, Word, classify, string_length};
 use smallvec::SmallVec;
 
 use super::Step;
@@ -55,17 +55,17 @@ impl Words<'_> {
         Ok(if bits > 32 { low | u64::from(self.next()?) << 32 } else { low })
     }
 
+    #[inline]
     pub fn bytes(&mut self) -> Step<SmallVec<[u8; 64]>> {
-        let mut bytes = SmallVec::new();
-        while let Some(word) = self.0.split_off_first() {
-            let four = word.to_le_bytes();
-            let end = four.iter().position(|&byte| byte == 0);
-            bytes.extend_from_slice(&four[..end.unwrap_or(4)]);
-            if end.is_some() {
-                return Ok(bytes);
-            }
+        let Some(len) = string_length(self.0) else { invalid!("{}", Mismatch::UnterminatedString) };
+        let (words, rest) = self.0.split_at(len / 4 + 1);
+        let mut bytes = SmallVec::from_elem(0, size_of_val(words));
+        for (four, word) in bytes.as_chunks_mut().0.iter_mut().zip(words) {
+            *four = word.to_le_bytes();
         }
-        invalid!("{}", Mismatch::UnterminatedString)
+        bytes.truncate(len);
+        self.0 = rest;
+        Ok(bytes)
     }
 
     pub fn string(&mut self) -> Step<String> {

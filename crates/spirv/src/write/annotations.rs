@@ -103,6 +103,7 @@ impl Writer<'_> {
         }
     }
 
+    #[inline(never)]
     fn decorate_value(&mut self, value: Value, id: Id, signed: bool) {
         let (module, mut flags) = (self.module, self.module[value].flags);
         // A relaxed integer is widened by its sign (SPIR-V 2.14). Full precision is always right.
@@ -144,9 +145,8 @@ impl Writer<'_> {
         }
     }
 
+    #[inline(never)]
     fn put_name(&mut self, opcode: Opcode, target: &[u32], name: Value) {
-        let mut words = Words::new();
-        push_string(&mut words, self.module.bytes(name).unwrap_or_default());
-        self.names.put_parts(opcode, target, &words);
+        self.names.put_string(opcode, target, self.module.bytes(name).unwrap_or_default());
     }
 }

@@ -4,7 +4,8 @@ use lapidary_grammar::{Opcode, StorageClass};
 use lapidary_ir::{Annotation, Flags, Module, Op, Table, Type, TypeKind, Value};
 use smallvec::smallvec;
 
-use super::section::{push_number, push_string};
+use super::section::push_number;
+use super::signs::is_int;
 use super::{Id, Words, Writer};
 
 pub struct Types {
@@ -60,6 +61,7 @@ impl<'a> Writer<'a> {
         self.types.spare_vectors[usize::from(len)]
     }
 
+    #[inline(never)]
     fn new_type(&mut self, ty: Type, signed: bool) -> Id {
         let (id, types) = (self.fresh(), &self.module.types);
         // A physical pointer is the one way in which a struct can lead back to itself.
@@ -183,7 +185,8 @@ impl<'a> Writer<'a> {
         };
         let id = self.fresh();
         self.declarations.put_parts(opcode, &[type_id, id], &operands);
-        self.values[value].ids[usize::from(signed)] = id;
+        let written = &mut self.values[value];
+        (written.ids[usize::from(signed)], written.is_settled) = (id, !is_int(module, value));
         self.name(value, id);
         id
     }
@@ -225,19 +228,25 @@ impl<'a> Writer<'a> {
                 };
                 (opcode, words)
             }
-            _ => match self.encode(value, signed) {
-                plain if op == Op::Global || op.is_opaque() => plain,
-                (Opcode::CompositeConstruct, words) => (Opcode::SpecConstantComposite, words),
-                (inner, mut words) => {
-                    words.insert(0, inner.0);
-                    (Opcode::SpecConstantOp, words)
+            _ => {
+                let start = self.operands.len();
+                let opcode = self.encode(value, signed);
+                let mut words: Words = self.operands.drain(start..).collect();
+                match opcode {
+                    _ if op == Op::Global || op.is_opaque() => (opcode, words),
+                    Opcode::CompositeConstruct => (Opcode::SpecConstantComposite, words),
+                    _ => {
+                        words.insert(0, opcode.0);
+                        (Opcode::SpecConstantOp, words)
+                    }
                 }
-            },
+            }
         };
         let head = [self.type_with_sign(ty, signed), self.fresh()];
         self.declarations.put_parts(opcode, &head, &operands);
-        self.values[value].ids[usize::from(signed)] = head[1];
-        self.values[value].signed = signed;
+        let written = &mut self.values[value];
+        (written.ids[usize::from(signed)], written.signed) = (head[1], signed);
+        written.is_settled = !is_int(module, value);
     }
 
     /// Vulkan lets a `Workgroup` variable start as `OpConstantNull`, but as no other zero.
@@ -277,18 +286,16 @@ impl<'a> Writer<'a> {
         if let Some(&(_, id)) = self.imports.iter().find(|known| known.0 == name) {
             return id;
         }
-        let (id, mut words) = (self.fresh(), Words::new());
-        push_string(&mut words, name);
-        self.import_section.put_parts(Opcode::ExtInstImport, &[id], &words);
+        let id = self.fresh();
+        self.import_section.put_string(Opcode::ExtInstImport, &[id], name);
         self.imports.push((name, id));
         id
     }
 
     pub(super) fn string(&mut self, value: Value) -> Id {
         if self.values[value].ids[0] == 0 {
-            let (id, mut words) = (self.promise(value), Words::new());
-            push_string(&mut words, self.module.bytes(value).unwrap_or_default());
-            self.strings.put_parts(Opcode::String, &[id], &words);
+            let (id, bytes) = (self.promise(value), self.module.bytes(value));
+            self.strings.put_string(Opcode::String, &[id], bytes.unwrap_or_default());
         }
         self.values[value].ids[0]
     }

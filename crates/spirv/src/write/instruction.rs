@@ -1,12 +1,12 @@
 //! Writes the instructions that make values and effects, and their operands.
 
 use lapidary_grammar::{Opcode, StorageClass};
-use lapidary_ir::{Flags, Op, Type, TypeKind, Value};
+use lapidary_ir::{Flags, Line, Op, Type, TypeKind, Value};
 
 use super::plan::Incoming;
 use super::section::push_string;
 use super::signs::{self, Need, is_int};
-use super::{Id, Words, Writer};
+use super::{Id, Words, Writer, Written};
 use crate::mapping::{self, Encoding, GLSL_SET};
 
 impl Writer<'_> {
@@ -35,17 +35,17 @@ impl Writer<'_> {
     /// Writes an instruction into the block at hand. Gives its id, if it has one.
     #[inline]
     pub(super) fn put(&mut self, inst: Value) -> Id {
-        let signed = self.sign_of(inst);
-        let (opcode, operands) = self.encode(inst, signed);
+        let (signed, start) = (self.sign_of(inst), self.operands.len());
+        let opcode = self.encode(inst, signed);
         self.set_line(inst);
-        if !opcode.info().is_some_and(|info| info.has_result) {
-            self.code.put(opcode, &operands);
-            return 0;
+        if self.module[inst].ty != Type::VOID || opcode.info().is_some_and(|it| it.has_result) {
+            return self.define(inst, signed, opcode, start);
         }
-        self.put_result(inst, signed, opcode, &operands)
+        self.code.put(opcode, &self.operands[start..]);
+        self.operands.truncate(start);
+        0
     }
 
-    #[inline]
     pub(super) fn put_result(
         &mut self,
         value: Value,
@@ -53,16 +53,26 @@ impl Writer<'_> {
         opcode: Opcode,
         operands: &[u32],
     ) -> Id {
+        let start = self.operands.len();
+        self.operands.extend_from_slice(operands);
+        self.define(value, signed, opcode, start)
+    }
+
+    /// Writes an instruction with a result, and takes its operands off the stack from `start` on.
+    #[inline(always)]
+    fn define(&mut self, value: Value, signed: bool, opcode: Opcode, start: usize) -> Id {
         let (ty, id) = (self.type_with_sign(self.module[value].ty, signed), self.fresh());
-        self.code.put_parts(opcode, &[ty, id], operands);
+        self.code.put_parts(opcode, &[ty, id], &self.operands[start..]);
+        self.operands.truncate(start);
         let written = &mut self.values[value];
         (written.ids[usize::from(signed)], written.signed) = (id, signed);
+        written.is_settled = !written.per_block && !is_int(self.module, value);
         self.annotate(value, id, signed);
         id
     }
 
     /// The sign of a result. With nothing at stake it follows the operands, as in most input.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sign_of(&mut self, value: Value) -> bool {
         let (module, values) = (self.module, &self.values);
         is_int(module, value)
@@ -72,10 +82,11 @@ impl Writer<'_> {
             })
     }
 
-    /// The opcode of an instruction whose result has this sign, and the words after that result.
-    #[inline]
-    pub(super) fn encode(&mut self, inst: Value, signed: bool) -> (Opcode, Words) {
-        let (module, mut words) = (self.module, Words::new());
+    /// The opcode of an instruction whose result has this sign. The words after that result go on
+    /// the stack of operands.
+    #[inline(always)]
+    pub(super) fn encode(&mut self, inst: Value, signed: bool) -> Opcode {
+        let module = self.module;
         let (op, operands) = (module[inst].op, module.operands(inst));
         let opcode = match mapping::encoding(op) {
             // The reader may have found the two types to be one.
@@ -86,28 +97,43 @@ impl Writer<'_> {
             _ if op == Op::UConvert && signed => Opcode::SConvert,
             Some(Encoding::Core(opcode)) => opcode,
             Some(Encoding::Glsl(number)) => {
-                words.extend([self.import(GLSL_SET), number.0]);
+                let set = self.import(GLSL_SET);
+                self.operands.extend([set, number.0]);
                 Opcode::ExtInst
             }
             None if op.is_texture() => return self.texture(inst),
             None if op.is_opaque() => Opcode(module.word(operands[0]).expect("it verifies")),
             None => {
-                words.extend(module.types.storage_class(module[inst].ty).map(|class| class.0));
+                let class = module.types.storage_class(module[inst].ty);
+                self.operands.extend(class.map(|class| class.0));
                 Opcode::Variable
             }
         };
-        for (position, &operand) in operands.iter().enumerate().skip(op.is_opaque().into()) {
-            if !is_int(module, operand) || module[operand].op == Op::TypeName {
-                self.push_plain(&mut words, operand);
-                continue;
-            }
-            words.push(match signs::need(module, inst, position) {
-                Need::Same => self.with_sign(operand, signed),
-                Need::Signed(signed) => self.with_sign(operand, signed),
-                Need::Either => self.either_sign(operand, signed || signs::leans_signed(op)),
-            });
+        for position in usize::from(op.is_opaque())..operands.len() {
+            let operand = operands[position];
+            let word = match self.values[operand] {
+                Written { is_settled: true, ids: [id, _], .. } => id,
+                _ if let Some(word) = module.word(operand) => word,
+                _ if !is_int(module, operand) || module[operand].op == Op::TypeName => {
+                    self.push_unsettled(operand);
+                    continue;
+                }
+                _ => match signs::need(module, inst, position) {
+                    Need::Same => self.with_sign(operand, signed),
+                    Need::Signed(signed) => self.with_sign(operand, signed),
+                    Need::Either => self.either_sign(operand, signed || signs::leans_signed(op)),
+                },
+            };
+            self.operands.push(word);
         }
-        (opcode, words)
+        opcode
+    }
+
+    #[inline(never)]
+    fn push_unsettled(&mut self, value: Value) {
+        let mut words = Words::new();
+        self.push_plain(&mut words, value);
+        self.operands.extend_from_slice(&words);
     }
 
     /// The words of operands whose signs do not matter.
@@ -137,7 +163,7 @@ impl Writer<'_> {
     #[inline]
     pub(super) fn either_sign(&mut self, value: Value, preferred: bool) -> Id {
         let (module, value) = (self.module, self.plan.source(self.module, value));
-        let written = self.values[value];
+        let written = &self.values[value];
         let signed = match module[value].op {
             // The sign of a small number changes nothing, not even at relaxed precision.
             Op::Scalar if module.bits(value) < Some(1 << 7) && written.ids != [0; 2] => {
@@ -147,20 +173,25 @@ impl Writer<'_> {
             _ if written.is_global => module[value].flags.contains(Flags::SIGNED),
             _ => written.signed,
         };
-        self.with_sign(value, signed)
+        self.source_with_sign(value, signed)
     }
 
     /// The id of a value, cast to this sign if need be.
     #[inline]
     pub(super) fn with_sign(&mut self, value: Value, signed: bool) -> Id {
-        let value = self.plan.source(self.module, value);
-        let written = self.values[value];
+        self.source_with_sign(self.plan.source(self.module, value), signed)
+    }
+
+    #[inline(always)]
+    fn source_with_sign(&mut self, value: Value, signed: bool) -> Id {
+        let written = &self.values[value];
         match written.ids[usize::from(signed)] {
             id @ 1.. if !written.per_block || written.ids[1] == self.flow.block => id,
             _ => self.provide(value, signed),
         }
     }
 
+    #[inline(never)]
     fn provide(&mut self, value: Value, signed: bool) -> Id {
         let (module, written) = (self.module, self.values[value]);
         let op = module[value].op;
@@ -206,12 +237,17 @@ impl Writer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_line(&mut self, inst: Value) {
         let line = self.module.lines[inst];
-        if line == std::mem::replace(&mut self.line, line) {
-            return;
+        if line != self.line {
+            self.put_line(line);
         }
+    }
+
+    #[inline(never)]
+    fn put_line(&mut self, line: Option<Line>) {
+        self.line = line;
         match line {
             Some(line) => {
                 let file = self.string(line.file);

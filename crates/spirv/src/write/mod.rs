@@ -18,7 +18,7 @@ use lapidary_ir::{Line, Module, Table, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use self::section::{Section, push_string};
+use self::section::Section;
 use crate::{MAGIC, MAX_BOUND};
 
 /// The module has more ids, or an instruction has more words, than SPIR-V allows.
@@ -58,6 +58,8 @@ struct Written {
     is_global: bool,
     /// Whether it is made again in each block that uses it. The second id is then the last block.
     per_block: bool,
+    /// Whether the first id will do for every use.
+    is_settled: bool,
 }
 
 struct Writer<'a> {
@@ -74,6 +76,8 @@ struct Writer<'a> {
     /// The values that were cast in the open regions.
     casts: Vec<Value>,
     line: Option<Line>,
+    /// The operands of the instructions in the making. An operand may need one of its own first.
+    operands: Vec<u32>,
 
     import_section: Section,
     entry_points: Section,
@@ -103,11 +107,12 @@ impl<'a> Writer<'a> {
             flow: flow::Flow::default(),
             casts: Vec::new(),
             line: None,
+            operands: Vec::with_capacity(32),
             import_section: Section::default(),
             entry_points: Section::default(),
             strings: Section::default(),
             sources: Section::default(),
-            names: Section::default(),
+            names: Section::with_capacity(256),
             processes: Section::default(),
             decorations: Section::with_capacity(256),
             declarations: Section::with_capacity(512),
@@ -144,9 +149,7 @@ impl<'a> Writer<'a> {
             requirements.put(Opcode::Capability, &[capability.0]);
         }
         for extension in &header.extensions {
-            let mut words = Words::new();
-            push_string(&mut words, extension.as_bytes());
-            requirements.put(Opcode::Extension, &words);
+            requirements.put_string(Opcode::Extension, &[], extension.as_bytes());
         }
         models.put(Opcode::MemoryModel, &[header.addressing.0, header.memory_model.0]);
 

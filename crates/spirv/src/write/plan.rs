@@ -58,8 +58,15 @@ impl Plan {
     #[inline]
     pub fn source(&self, module: &Module, value: Value) -> Value {
         match module[value].op {
-            Op::Signed => self.source(module, module.operands(value)[0]),
-            Op::Param if let Incoming::Always(source) = self.incoming(value) => source,
+            Op::Signed | Op::Param => self.indirect_source(module, value),
+            _ => value,
+        }
+    }
+
+    fn indirect_source(&self, module: &Module, value: Value) -> Value {
+        match (module[value].op, self.incoming(value)) {
+            (Op::Signed, _) => self.source(module, module.operands(value)[0]),
+            (_, Incoming::Always(source)) => source,
             _ => value,
         }
     }
@@ -93,7 +100,7 @@ impl Plan {
             self.signs.define(module, inst, signs::fixed(module, inst));
         }
         for (position, &operand) in module.operands(inst).iter().enumerate() {
-            if !is_int(module, operand) || module[operand].op.is_constant() {
+            if self.signs.is_free(operand) {
                 continue;
             }
             match signs::need(module, inst, position) {

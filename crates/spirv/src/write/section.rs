@@ -22,23 +22,35 @@ impl Section {
     }
 
     /// An instruction whose operands are those of `head` and then those of `tail`.
-    #[inline]
+    #[inline(always)]
     pub fn put_parts(&mut self, opcode: Opcode, head: &[u32], tail: &[u32]) {
-        let count = 1 + head.len() + tail.len();
-        self.overflowed |= count > 0xffff;
-        self.words.reserve(count);
-        self.words.push((count as u32) << 16 | opcode.0);
-        // Instructions are too short for a call of `memcpy` to pay.
-        head.iter().for_each(|&word| self.words.push(word));
+        self.put_first(opcode, head.len() + tail.len());
+        self.words.extend_from_slice(head);
+        // Instructions are too short for a call of `memcpy` to pay. The head's length is a constant.
         tail.iter().for_each(|&word| self.words.push(word));
+    }
+
+    /// An instruction whose last operand is a string.
+    #[inline]
+    pub fn put_string(&mut self, opcode: Opcode, head: &[u32], bytes: &[u8]) {
+        self.put_first(opcode, head.len() + bytes.len() / 4 + 1);
+        head.iter().for_each(|&word| self.words.push(word));
+        push_string(&mut self.words, bytes);
+    }
+
+    #[inline]
+    fn put_first(&mut self, opcode: Opcode, operands: usize) {
+        self.overflowed |= operands >= 0xffff;
+        self.words.push((operands as u32 + 1) << 16 | opcode.0);
     }
 }
 
 /// Appends a literal string, with its terminator.
-pub fn push_string(words: &mut Words, bytes: &[u8]) {
+#[inline]
+pub fn push_string(words: &mut impl Extend<u32>, bytes: &[u8]) {
     let (whole, rest) = bytes.as_chunks();
     words.extend(whole.iter().map(|&four| u32::from_le_bytes(four)));
-    words.push(rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)));
+    words.extend([rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte))]);
 }
 
 /// Appends a literal number. One that is narrower than a word is extended by its sign.

@@ -98,7 +98,7 @@ pub fn leans_signed(op: Op) -> bool {
 
 #[derive(Clone, Copy, Default)]
 enum Node {
-    /// A constant, which can be written with either sign.
+    /// A constant, which can be written with either sign, or no integer.
     #[default]
     Free,
     Fixed(bool),
@@ -126,6 +126,11 @@ impl Signs {
             (true, false) => -64,
         };
         self.0[value] = fixed.map_or(Node::Votes(votes), Node::Fixed);
+    }
+
+    #[inline]
+    pub fn is_free(&self, value: Value) -> bool {
+        matches!(self.0[value], Node::Free)
     }
 
     #[inline]

@@ -7,7 +7,9 @@ use super::{Id, Words, Writer};
 use crate::mapping::{IMAGE_FLAGS, IMAGE_OPERANDS, TEXTURE_FORMS, TextureForm, projector_lane};
 
 impl Writer<'_> {
-    pub(super) fn texture(&mut self, inst: Value) -> (Opcode, Words) {
+    /// Like [`Self::encode`].
+    #[inline(never)]
+    pub(super) fn texture(&mut self, inst: Value) -> Opcode {
         let module = self.module;
         let tex = module.tex(inst).expect("the instruction verifies");
         let image = module.types.image(module[tex.image].ty).expect("the instruction verifies");
@@ -54,7 +56,8 @@ impl Writer<'_> {
             words.push(mask);
             words.extend(operands);
         }
-        (opcode, words)
+        self.operands.extend_from_slice(&words);
+        opcode
     }
 
     /// The coordinate with the projector in `lane`, where SPIR-V wants it.
