@@ -3,6 +3,7 @@
 use std::panic::catch_unwind;
 
 use fastrand::Rng;
+use lapidary_generate::Program;
 use lapidary_grammar::instructions;
 use lapidary_ir::verify;
 use lapidary_spirv::{ReadError, read, write};
@@ -55,12 +56,15 @@ fn survives(words: &[u32]) -> bool {
 
 #[test]
 fn damage_is_refused_or_harmless() {
-    let count = std::env::var("LAPIDARY_MUTATIONS").map_or(30_000, |count| count.parse().unwrap());
-    let originals = SAMPLES.map(crate::write);
+    let count = std::env::var("LAPIDARY_MUTATIONS").map_or(20_000, |count| count.parse().unwrap());
+    let samples = SAMPLES.map(crate::write);
+    let programs: Vec<_> =
+        (0..100).map(|seed| write(&Program::new(seed).module).unwrap()).collect();
     let (mut accepted, mut failed) = (0, Vec::new());
     for seed in 0..count {
         let mut rng = Rng::with_seed(seed);
-        let mut words = rng.choice(&originals).unwrap().clone();
+        let originals = if seed % 4 == 0 { &programs[..] } else { &samples };
+        let mut words = rng.choice(originals).unwrap().clone();
         (0..rng.u32(1..=2)).for_each(|_| mutate(&mut words, &mut rng));
         match catch_unwind(|| survives(&words)) {
             Ok(taken) => accepted += u64::from(taken),
