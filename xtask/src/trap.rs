@@ -7,7 +7,7 @@ use ash::vk;
 use fancy_regex::{Regex, RegexBuilder};
 
 use crate::files;
-use crate::vulkan::{Binding, Contents, Image, Job, Resource, Stage, Work};
+use crate::vulkan::{Binding, Changes, Element, Image, Job, Resource, Sampler, Stage, Trial, Work};
 
 /// The resource that a trap writes its answers to, and how many words it holds beyond them.
 const OUTPUT: usize = 1;
@@ -38,7 +38,7 @@ impl Trap {
             work: Work::Dispatch([1; 3]),
             resources: Vec::new(),
             bindings: Vec::new(),
-            trials: vec![Vec::new()],
+            trials: vec![Trial::default()],
         };
         let mut trap =
             Self { env: "vulkan1.2".into(), job, expect: Vec::new(), patterns: Vec::new() };
@@ -52,7 +52,7 @@ impl Trap {
         }
         ensure!(!trap.expect.is_empty(), "it expects nothing");
         trap.expect.resize(trap.expect.len() + OUTPUT_SLACK, 0);
-        trap.job.trials[0][OUTPUT] = vec![0; 4 * trap.expect.len()];
+        trap.job.trials[0].contents[OUTPUT] = vec![0; 4 * trap.expect.len()];
         Ok(trap)
     }
 
@@ -60,7 +60,7 @@ impl Trap {
         let (key, rest) = line.trim_start_matches('/').split_once(':').context("no key")?;
         let items: Vec<_> = rest.split_whitespace().collect();
         match key.trim() {
-            "input" => self.job.trials[0][0].extend(hex(&items)?),
+            "input" => self.job.trials[0].contents[0].extend(hex(&items)?),
             "expect" => self.expect.extend(files::words(&hex(&items)?)),
             "setup" => self.setup(&items)?,
             key @ ("require" | "forbid") => {
@@ -106,20 +106,18 @@ impl Trap {
 
     fn add(&mut self, binding: u32, kind: vk::DescriptorType, resource: Resource, bytes: Vec<u8>) {
         let Job { resources, bindings, trials, .. } = &mut self.job;
-        let compares =
-            matches!(resource, Resource::Image(Image { format: vk::Format::D32_SFLOAT, .. }));
+        let mut sampler =
+            Sampler { address: vk::SamplerAddressMode::CLAMP_TO_EDGE, ..Sampler::default() };
+        if let Resource::Image(Image { format: vk::Format::D32_SFLOAT, .. }) = resource {
+            sampler.compare = vk::CompareOp::LESS_OR_EQUAL;
+        }
+        let element = Element { resource: Some(resources.len()), sampler };
         match bindings.iter_mut().find(|it| it.binding == binding) {
-            Some(array) => array.resources.push(resources.len()),
-            None => bindings.push(Binding {
-                set: 0,
-                binding,
-                kind,
-                resources: vec![resources.len()],
-                compares,
-            }),
+            Some(array) => array.elements.push(element),
+            None => bindings.push(Binding { set: 0, binding, kind, elements: vec![element] }),
         }
         resources.push(resource);
-        trials[0].push(bytes);
+        trials[0].contents.push(bytes);
     }
 
     /// The job that runs a module of this trap.
@@ -142,10 +140,9 @@ impl Trap {
     }
 
     /// Checks what the job left in its resources.
-    pub fn check_results(&self, contents: &Contents) -> Result<()> {
-        for (index, (got, expected)) in
-            files::words(&contents[OUTPUT]).iter().zip(&self.expect).enumerate()
-        {
+    pub fn check_results(&self, changes: &Changes) -> Result<()> {
+        let output = changes[OUTPUT].as_ref().unwrap_or(&self.job.trials[0].contents[OUTPUT]);
+        for (index, (got, expected)) in files::words(output).iter().zip(&self.expect).enumerate() {
             ensure!(got == expected, "word {index} of the output is {got:08x}, not {expected:08x}");
         }
         Ok(())
@@ -189,7 +186,7 @@ mod tests {
         for source in [HEADER.to_owned(), format!("\u{feff}{}", HEADER.replace('\n', " \r\n"))] {
             let trap = Trap::parse(&source).unwrap();
             let check =
-                |output: &[u32]| trap.check_results(&vec![Vec::new(), files::bytes(output)]);
+                |output: &[u32]| trap.check_results(&vec![None, Some(files::bytes(output))]);
             assert!(check(&[0xa, 0xb, 0]).is_ok());
             assert!(check(&[0xa, 0xc, 0]).is_err());
             assert!(check(&[0xa, 0xb, 1]).is_err());

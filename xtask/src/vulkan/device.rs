@@ -46,6 +46,8 @@ pub struct Device {
     pub api: ash::Device,
     pub queue_family: u32,
     pub extensions: Vec<&'static str>,
+    pub limits: vk::PhysicalDeviceLimits,
+    pub subgroup_size: u32,
     memory: vk::PhysicalDeviceMemoryProperties,
     _loader: ash::Entry,
 }
@@ -127,9 +129,14 @@ impl Device {
                 .push_next(&mut features);
 
             let mut driver = vk::PhysicalDeviceDriverProperties::default();
-            let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+            let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
+            let mut properties = vk::PhysicalDeviceProperties2::default()
+                .push_next(&mut driver)
+                .push_next(&mut subgroups);
             instance.get_physical_device_properties2(physical, &mut properties);
             Ok(Self {
+                limits: properties.properties.limits,
+                subgroup_size: subgroups.subgroup_size,
                 name: format!("{name}, {}", driver.driver_info_as_c_str()?.to_string_lossy()),
                 api: instance.create_device(physical, &info, None)?,
                 queue_family,

@@ -1,82 +1,111 @@
 //! Builds a job's pipeline and runs its trials.
 
-use std::ffi::CString;
-
 use anyhow::{Context, Result, ensure};
 use ash::vk;
 
 use super::descriptors::Descriptors;
 use super::device::Device;
-use super::resources::Allocated;
-use super::{Contents, Job, Work};
+use super::resources::{Allocated, LAYOUT};
+use super::{Changes, Job, Pointer, Resource, Work, pipeline};
 
-pub fn run(device: &Device, job: &Job) -> Result<Vec<Contents>> {
+pub fn run(device: &Device, job: &Job) -> Result<Vec<Changes>> {
     for name in &job.extensions {
         ensure!(device.extensions.contains(&name.as_str()), "the device lacks {name}");
     }
-    let first = job.trials.first().context("the job has no trial")?;
-    let resources =
-        job.resources.iter().zip(first).map(|(it, bytes)| Allocated::new(device, it, bytes.len()));
-    let mut resources = resources.collect::<Result<Vec<_>>>()?;
+    let first = &job.trials.first().context("the job has no trial")?.contents;
+    let allocate = |(it, bytes): (_, &Vec<u8>)| Allocated::new(device, it, bytes.len());
+    let mut resources =
+        job.resources.iter().zip(first).map(allocate).collect::<Result<Vec<_>>>()?;
     let descriptors = Descriptors::new(device, &job.bindings, &resources)?;
-    let pipeline =
-        pipeline(device, job, descriptors.layout).context("the driver refuses the pipeline")?;
+    let pipeline = pipeline::create(device, job, descriptors.layout)
+        .context("the driver refuses the pipeline")?;
+    let push = job.resources.iter().position(|it| matches!(it, Resource::PushConstants));
 
     let mut results = Vec::new();
-    for contents in &job.trials {
-        for (resource, bytes) in resources.iter_mut().zip(contents) {
+    for trial in &job.trials {
+        for (resource, bytes) in resources.iter_mut().zip(&trial.contents) {
             resource.bytes().copy_from_slice(bytes);
         }
+        relocate(&mut resources, &trial.pointers, u64::wrapping_add);
+        let push = push.map(|index| resources[index].bytes().to_vec());
+        let room = device.limits.max_push_constants_size as usize;
+        ensure!(
+            push.as_ref().is_none_or(|it| it.len() <= room),
+            "the device has too few push constants"
+        );
         submit(device, |commands| {
             resources.iter().for_each(|resource| resource.upload(device, commands));
             barrier(device, commands);
             let (api, Descriptors { layout, sets }) = (&device.api, &descriptors);
-            let point = vk::PipelineBindPoint::COMPUTE;
-            let Work::Dispatch([x, y, z]) = job.work;
-            // SAFETY: the sets are those of the pipeline's layout.
+            let point = match job.work {
+                Work::Dispatch(_) => vk::PipelineBindPoint::COMPUTE,
+                _ => vk::PipelineBindPoint::GRAPHICS,
+            };
+            // SAFETY: the sets and the range are those of the pipeline's layout.
             unsafe {
                 api.cmd_bind_pipeline(commands, point, pipeline);
                 api.cmd_bind_descriptor_sets(commands, point, *layout, 0, sets, &[]);
-                api.cmd_dispatch(commands, x, y, z);
+                if let Some(push) = &push {
+                    api.cmd_push_constants(commands, *layout, vk::ShaderStageFlags::ALL, 0, push);
+                }
             }
+            start(device, commands, &job.work, &resources);
             barrier(device, commands);
             resources.iter().for_each(|resource| resource.download(device, commands));
             barrier(device, commands);
         })?;
-        results.push(resources.iter_mut().map(|resource| resource.bytes().to_vec()).collect());
+        relocate(&mut resources, &trial.pointers, u64::wrapping_sub);
+        let change = |(resource, before): (&mut Allocated, &Vec<u8>)| {
+            (resource.bytes() != before).then(|| resource.bytes().to_vec())
+        };
+        results.push(resources.iter_mut().zip(&trial.contents).map(change).collect());
     }
     Ok(results)
 }
 
-fn pipeline(device: &Device, job: &Job, layout: vk::PipelineLayout) -> Result<vk::Pipeline> {
-    let (mut entries, mut data) = (Vec::new(), Vec::new());
-    for (id, bytes) in &job.constants {
-        entries.push(vk::SpecializationMapEntry {
-            constant_id: *id,
-            offset: data.len() as u32,
-            size: bytes.len(),
-        });
-        data.extend(bytes);
+/// Turns offsets into addresses, or back.
+fn relocate(resources: &mut [Allocated], pointers: &[Pointer], by: fn(u64, u64) -> u64) {
+    for &Pointer { resource, offset, target } in pointers {
+        let base = resources[target].address;
+        if let Some(bytes) = resources[resource].bytes()[offset..].first_chunk_mut() {
+            *bytes = by(u64::from_le_bytes(*bytes), base).to_le_bytes();
+        }
     }
-    let constants = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
-    let names = job
-        .stages
-        .iter()
-        .map(|stage| CString::new(&*stage.entry))
-        .collect::<Result<Vec<_>, _>>()?;
-    let mut stages = Vec::new();
-    for (stage, name) in job.stages.iter().zip(&names) {
-        let code = vk::ShaderModuleCreateInfo::default().code(&stage.words);
-        // SAFETY: a bad module can only bring down this process, which exists for that.
-        let module = unsafe { device.api.create_shader_module(&code, None) }?;
-        let info = vk::PipelineShaderStageCreateInfo::default().stage(stage.kind).module(module);
-        stages.push(info.name(name).specialization_info(&constants));
+}
+
+/// Records the dispatch or the draw.
+fn start(device: &Device, commands: vk::CommandBuffer, work: &Work, resources: &[Allocated]) {
+    let api = &device.api;
+    let attachment = |index: Option<usize>| {
+        let view = index.and_then(|index| Some(resources[index].image.as_ref()?.view));
+        vk::RenderingAttachmentInfo::default()
+            .image_view(view.unwrap_or_default())
+            .image_layout(LAYOUT)
+    };
+    let rendering = vk::RenderingInfo::default().render_area(work.area()).layer_count(1);
+    // SAFETY: the pipeline is bound, and was made for this work.
+    unsafe {
+        let draw = |rendering, vertices| {
+            api.cmd_begin_rendering(commands, &rendering);
+            api.cmd_draw(commands, vertices, 1, 0, 0);
+            api.cmd_end_rendering(commands);
+        };
+        match *work {
+            Work::Dispatch([x, y, z]) => api.cmd_dispatch(commands, x, y, z),
+            Work::Points { count, ref attributes } => {
+                for (binding, attribute) in (0..).zip(attributes) {
+                    let buffer = resources[attribute.resource].buffer;
+                    api.cmd_bind_vertex_buffers(commands, binding, &[buffer], &[0]);
+                }
+                draw(rendering, count);
+            }
+            Work::Triangle { ref colours, depth, .. } => {
+                let colours: Vec<_> = colours.iter().copied().map(attachment).collect();
+                let depth = attachment(Some(depth));
+                draw(rendering.color_attachments(&colours).depth_attachment(&depth), 3);
+            }
+        }
     }
-    let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
-    // SAFETY: as above.
-    let pipelines =
-        unsafe { device.api.create_compute_pipelines(Default::default(), &[info], None) };
-    Ok(pipelines.map_err(|(_, error)| error)?[0])
 }
 
 /// Records commands, runs them and waits.

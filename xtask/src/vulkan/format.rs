@@ -25,6 +25,11 @@ const FORMATS: &[(ImageFormat, Format, u32)] = formats! {
     16: Rgba32f R32G32B32A32_SFLOAT, Rgba32i R32G32B32A32_SINT, Rgba32ui R32G32B32A32_UINT;
 };
 
+/// The format that stores texels as this one says, and the bytes of its texel.
+pub fn image_format(format: ImageFormat) -> Option<(Format, u32)> {
+    FORMATS.iter().find(|row| row.0 == format).map(|row| (row.1, row.2))
+}
+
 /// The format with this name in GLSL, such as `rgba8_snorm`, and the bytes of its texel.
 pub fn format_named(name: &str) -> Option<(Format, u32)> {
     let name = name.replace('_', "");

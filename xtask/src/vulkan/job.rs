@@ -19,11 +19,28 @@ pub struct Job {
     /// Its descriptors.
     pub bindings: Vec<Binding>,
     /// What the resources hold before each run.
-    pub trials: Vec<Contents>,
+    pub trials: Vec<Trial>,
 }
 
-/// The bytes of each resource. An image's texels are packed, by level and then by layer.
-pub type Contents = Vec<Vec<u8>>;
+/// The state in which one run starts.
+#[derive(Clone, Default, Hash, Serialize, Deserialize)]
+pub struct Trial {
+    /// The bytes of each resource. An image's texels are packed, by level and then by layer.
+    pub contents: Vec<Vec<u8>>,
+    /// Where they hold addresses.
+    pub pointers: Vec<Pointer>,
+}
+
+/// Eight bytes that hold an offset into `target`, and its address while the shader runs.
+#[derive(Clone, Copy, Hash, Serialize, Deserialize)]
+pub struct Pointer {
+    pub resource: usize,
+    pub offset: usize,
+    pub target: usize,
+}
+
+/// The bytes of each resource after a run, unless they are as they were.
+pub type Changes = Vec<Option<Vec<u8>>>;
 
 #[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct Stage {
@@ -37,11 +54,27 @@ pub struct Stage {
 pub enum Work {
     /// So many workgroups.
     Dispatch([u32; 3]),
+    /// So many points, which are not rasterised.
+    Points { count: u32, attributes: Vec<Attribute> },
+    /// One triangle. The resources are its attachments; depth always passes and is written.
+    Triangle { size: [u32; 2], colours: Vec<Option<usize>>, depth: usize },
+}
+
+/// An input of a vertex shader.
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub struct Attribute {
+    pub location: u32,
+    #[serde(with = "raw")]
+    pub format: vk::Format,
+    pub resource: usize,
+    pub stride: u32,
 }
 
 #[derive(Clone, Hash, Serialize, Deserialize)]
 pub enum Resource {
     Buffer,
+    PushConstants,
+    TexelBuffer(#[serde(with = "raw")] vk::Format),
     Image(Image),
 }
 
@@ -65,10 +98,27 @@ pub struct Binding {
     pub binding: u32,
     #[serde(with = "raw")]
     pub kind: vk::DescriptorType,
-    /// The resource of each element of the descriptor array.
-    pub resources: Vec<usize>,
-    /// Whether its sampler compares, by less-or-equal. Samplers are nearest and clamped.
-    pub compares: bool,
+    /// The elements of the descriptor array.
+    pub elements: Vec<Element>,
+}
+
+/// One descriptor. Each kind takes from it what it needs.
+#[derive(Clone, Copy, Hash, Serialize, Deserialize)]
+pub struct Element {
+    /// Without one the descriptor is null, and reads as zero.
+    pub resource: Option<usize>,
+    pub sampler: Sampler,
+}
+
+#[derive(Clone, Copy, Default, Hash, Serialize, Deserialize)]
+pub struct Sampler {
+    pub linear: bool,
+    pub linear_levels: bool,
+    #[serde(with = "raw")]
+    pub address: vk::SamplerAddressMode,
+    /// The comparison of a depth reference, if the shader makes one.
+    #[serde(with = "raw")]
+    pub compare: vk::CompareOp,
 }
 
 /// Serialises ash's enumerations and masks as their numbers.
@@ -93,7 +143,7 @@ mod raw {
             }
         )*};
     }
-    raw!(DescriptorType Format ImageUsageFlags ImageViewType ShaderStageFlags);
+    raw!(CompareOp DescriptorType Format ImageUsageFlags ImageViewType SamplerAddressMode ShaderStageFlags);
 
     pub fn serialize<S: Serializer>(value: &impl Raw, serializer: S) -> Result<S::Ok, S::Error> {
         value.number().serialize(serializer)

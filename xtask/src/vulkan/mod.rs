@@ -10,6 +10,7 @@ mod device;
 mod execute;
 mod format;
 mod job;
+mod pipeline;
 mod resources;
 
 use std::path::PathBuf;
@@ -17,11 +18,11 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, fs};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use wait_timeout::ChildExt;
 
 use self::device::Device;
-pub use self::format::format_named;
+pub use self::format::{format_named, image_format};
 pub use self::job::*;
 use crate::files;
 use crate::judges::{self, Judges};
@@ -30,6 +31,8 @@ use crate::judges::{self, Judges};
 pub struct Runner {
     /// The device's name and its driver's version.
     pub name: String,
+    /// How many invocations its subgroups have.
+    pub subgroup_size: u32,
     judges: Judges,
     device: Option<String>,
 }
@@ -37,8 +40,11 @@ pub struct Runner {
 impl Runner {
     /// The judges' lavapipe, or else the installed device whose name contains `device`.
     pub fn new(judges: &Judges, device: Option<String>) -> Result<Self> {
-        let mut runner = Self { name: String::new(), judges: judges.clone(), device };
-        runner.name = String::from_utf8(judges::output(&mut runner.command()?)?)?;
+        let mut runner =
+            Self { name: String::new(), subgroup_size: 0, judges: judges.clone(), device };
+        let description = String::from_utf8(judges::output(&mut runner.command()?)?)?;
+        let (size, name) = description.split_once(' ').context("the device has no name")?;
+        (runner.subgroup_size, runner.name) = (size.parse()?, name.into());
         Ok(runner)
     }
 
@@ -58,7 +64,7 @@ impl Runner {
     }
 
     /// What the resources hold after each of the job's trials.
-    pub fn run(&self, job: &Job, limit: Duration) -> Result<Vec<Contents>> {
+    pub fn run(&self, job: &Job, limit: Duration) -> Result<Vec<Changes>> {
         let folder = tempfile::tempdir()?;
         let (exchange, log) = (folder.path().join("job"), folder.path().join("log"));
         fs::write(&exchange, postcard::to_stdvec(job)?)?;
@@ -89,7 +95,7 @@ pub struct ChildArgs {
     job: Option<PathBuf>,
 }
 
-/// Runs a job, or without one prints the device's name.
+/// Runs a job, or without one describes the device.
 pub fn child(args: &ChildArgs) -> Result<()> {
     let device = Device::open(&args.loader, args.device.as_deref().unwrap_or_default())?;
     match &args.job {
@@ -97,7 +103,7 @@ pub fn child(args: &ChildArgs) -> Result<()> {
             let results = execute::run(&device, &postcard::from_bytes(&files::read(path)?)?)?;
             fs::write(path, postcard::to_stdvec(&results)?)?;
         }
-        None => print!("{}", device.name),
+        None => print!("{} {}", device.subgroup_size, device.name),
     }
     // Unloading the driver under its live threads would crash.
     std::mem::forget(device);

@@ -10,6 +10,8 @@ use super::{Image, Resource};
 pub struct Allocated<'a> {
     pub buffer: vk::Buffer,
     pub image: Option<DeviceImage<'a>>,
+    pub texels: vk::BufferView,
+    pub address: u64,
     mapped: *mut u8,
     len: usize,
 }
@@ -27,6 +29,9 @@ impl<'a> Allocated<'a> {
             | Usage::TRANSFER_DST
             | Usage::UNIFORM_BUFFER
             | Usage::STORAGE_BUFFER
+            | Usage::UNIFORM_TEXEL_BUFFER
+            | Usage::STORAGE_TEXEL_BUFFER
+            | Usage::VERTEX_BUFFER
             | Usage::SHADER_DEVICE_ADDRESS;
         let info = vk::BufferCreateInfo::default().size(len.max(4) as u64).usage(usage);
         let host = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
@@ -41,7 +46,14 @@ impl<'a> Allocated<'a> {
                 device.allocate(device.api.get_buffer_memory_requirements(buffer), host)?;
             device.api.bind_buffer_memory(buffer, memory, 0)?;
             let mapped = device.api.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default())?;
-            Ok(Self { buffer, image, mapped: mapped.cast(), len })
+            let address = vk::BufferDeviceAddressInfo::default().buffer(buffer);
+            let address = device.api.get_buffer_device_address(&address);
+            let mut texels = vk::BufferView::null();
+            if let Resource::TexelBuffer(format) = *resource {
+                let info = vk::BufferViewCreateInfo::default().buffer(buffer).format(format);
+                texels = device.api.create_buffer_view(&info.range(vk::WHOLE_SIZE), None)?;
+            }
+            Ok(Self { buffer, image, texels, address, mapped: mapped.cast(), len })
         }
     }
 

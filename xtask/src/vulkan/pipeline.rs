@@ -1,0 +1,132 @@
+//! Compiles a job's shaders.
+
+use std::ffi::CString;
+
+use anyhow::{Result, ensure};
+use ash::vk;
+
+use super::device::Device;
+use super::{Job, Resource, Work};
+
+pub fn create(device: &Device, job: &Job, layout: vk::PipelineLayout) -> Result<vk::Pipeline> {
+    let (mut entries, mut data) = (Vec::new(), Vec::new());
+    for &(constant_id, ref bytes) in &job.constants {
+        entries.push(vk::SpecializationMapEntry {
+            constant_id,
+            offset: data.len() as u32,
+            size: bytes.len(),
+        });
+        data.extend(bytes);
+    }
+    let constants = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
+    let names = job
+        .stages
+        .iter()
+        .map(|stage| CString::new(&*stage.entry))
+        .collect::<Result<Vec<_>, _>>()?;
+    let mut stages = Vec::new();
+    for (stage, name) in job.stages.iter().zip(&names) {
+        let code = vk::ShaderModuleCreateInfo::default().code(&stage.words);
+        // SAFETY: a bad module can only bring down this process, which exists for that.
+        let module = unsafe { device.api.create_shader_module(&code, None) }?;
+        let info = vk::PipelineShaderStageCreateInfo::default().stage(stage.kind).module(module);
+        stages.push(info.name(name).specialization_info(&constants));
+    }
+    if !matches!(job.work, Work::Dispatch(_)) {
+        return graphics(device, job, &stages, layout);
+    }
+    let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
+    // SAFETY: as above.
+    let pipelines =
+        unsafe { device.api.create_compute_pipelines(Default::default(), &[info], None) };
+    Ok(pipelines.map_err(|(_, error)| error)?[0])
+}
+
+impl Work {
+    /// The rectangle that it draws in.
+    pub(super) fn area(&self) -> vk::Rect2D {
+        let [width, height] = if let Self::Triangle { size, .. } = *self { size } else { [1, 1] };
+        vk::Extent2D { width, height }.into()
+    }
+}
+
+fn graphics(
+    device: &Device,
+    job: &Job,
+    stages: &[vk::PipelineShaderStageCreateInfo],
+    layout: vk::PipelineLayout,
+) -> Result<vk::Pipeline> {
+    let format = |index: Option<usize>| match index.map(|index| &job.resources[index]) {
+        Some(Resource::Image(image)) => image.format,
+        _ => vk::Format::UNDEFINED,
+    };
+    let (attributes, colours, depth) = match &job.work {
+        Work::Points { attributes, .. } => (&attributes[..], &[][..], None),
+        Work::Triangle { colours, depth, .. } => (&[][..], &colours[..], Some(*depth)),
+        Work::Dispatch(_) => Default::default(),
+    };
+    let fits = colours.len() <= device.limits.max_color_attachments as usize
+        && attributes.iter().all(|it| it.location < device.limits.max_vertex_input_attributes);
+    ensure!(fits, "the device has too few locations");
+
+    let (mut bindings, mut inputs) = (Vec::new(), Vec::new());
+    for (binding, it) in (0..).zip(attributes) {
+        bindings
+            .push(vk::VertexInputBindingDescription::default().binding(binding).stride(it.stride));
+        inputs.push(vk::VertexInputAttributeDescription {
+            location: it.location,
+            binding,
+            format: it.format,
+            offset: 0,
+        });
+    }
+    let vertices = vk::PipelineVertexInputStateCreateInfo::default()
+        .vertex_binding_descriptions(&bindings)
+        .vertex_attribute_descriptions(&inputs);
+    let topology = match depth {
+        Some(_) => vk::PrimitiveTopology::TRIANGLE_LIST,
+        None => vk::PrimitiveTopology::POINT_LIST,
+    };
+    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
+
+    let area = [job.work.area()];
+    let vk::Extent2D { width, height } = area[0].extent;
+    let viewport =
+        [vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0)];
+    let viewport =
+        vk::PipelineViewportStateCreateInfo::default().viewports(&viewport).scissors(&area);
+    let raster = vk::PipelineRasterizationStateCreateInfo::default()
+        .rasterizer_discard_enable(depth.is_none())
+        .front_face(vk::FrontFace::CLOCKWISE)
+        .line_width(1.0);
+    let samples = vk::PipelineMultisampleStateCreateInfo::default()
+        .rasterization_samples(vk::SampleCountFlags::TYPE_1);
+    let depth_test = vk::PipelineDepthStencilStateCreateInfo::default()
+        .depth_test_enable(true)
+        .depth_write_enable(true)
+        .depth_compare_op(vk::CompareOp::ALWAYS);
+    let write_all = vk::PipelineColorBlendAttachmentState::default()
+        .color_write_mask(vk::ColorComponentFlags::RGBA);
+    let blends = vec![write_all; colours.len()];
+    let blends = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
+    let formats: Vec<_> = colours.iter().copied().map(format).collect();
+    let mut rendering = vk::PipelineRenderingCreateInfo::default()
+        .color_attachment_formats(&formats)
+        .depth_attachment_format(format(depth));
+
+    let info = vk::GraphicsPipelineCreateInfo::default()
+        .stages(stages)
+        .vertex_input_state(&vertices)
+        .input_assembly_state(&assembly)
+        .viewport_state(&viewport)
+        .rasterization_state(&raster)
+        .multisample_state(&samples)
+        .depth_stencil_state(&depth_test)
+        .color_blend_state(&blends)
+        .layout(layout)
+        .push_next(&mut rendering);
+    // SAFETY: a bad module can only bring down this process, which exists for that.
+    let pipelines =
+        unsafe { device.api.create_graphics_pipelines(Default::default(), &[info], None) };
+    Ok(pipelines.map_err(|(_, error)| error)?[0])
+}
