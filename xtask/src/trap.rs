@@ -7,7 +7,7 @@ use ash::vk;
 use fancy_regex::{Regex, RegexBuilder};
 
 use crate::files;
-use crate::vulkan::{Binding, Changes, Element, Image, Job, Resource, Sampler, Stage, Trial, Work};
+use crate::vulkan::{Binding, Changes, Element, Image, Job, Resource, Sampler, Stage, Trial};
 
 /// The resource that a trap writes its answers to, and how many words it holds beyond them.
 const OUTPUT: usize = 1;
@@ -31,15 +31,8 @@ impl Trap {
     }
 
     fn parse(source: &str) -> Result<Self> {
-        let job = Job {
-            extensions: Vec::new(),
-            stages: Vec::new(),
-            constants: Vec::new(),
-            work: Work::Dispatch([1; 3]),
-            resources: Vec::new(),
-            bindings: Vec::new(),
-            trials: vec![Trial::default()],
-        };
+        let job =
+            Job { extensions: Vec::new(), stages: Vec::new(), trials: vec![Trial::default()] };
         let mut trap =
             Self { env: "vulkan1.2".into(), job, expect: Vec::new(), patterns: Vec::new() };
         for binding in 0..=OUTPUT as u32 {
@@ -52,7 +45,7 @@ impl Trap {
         }
         ensure!(!trap.expect.is_empty(), "it expects nothing");
         trap.expect.resize(trap.expect.len() + OUTPUT_SLACK, 0);
-        trap.job.trials[0].contents[OUTPUT] = vec![0; 4 * trap.expect.len()];
+        trap.job.trials[0].resources[OUTPUT].1 = vec![0; 4 * trap.expect.len()];
         Ok(trap)
     }
 
@@ -60,7 +53,7 @@ impl Trap {
         let (key, rest) = line.trim_start_matches('/').split_once(':').context("no key")?;
         let items: Vec<_> = rest.split_whitespace().collect();
         match key.trim() {
-            "input" => self.job.trials[0].contents[0].extend(hex(&items)?),
+            "input" => self.job.trials[0].resources[0].1.extend(hex(&items)?),
             "expect" => self.expect.extend(files::words(&hex(&items)?)),
             "setup" => self.setup(&items)?,
             key @ ("require" | "forbid") => {
@@ -77,7 +70,7 @@ impl Trap {
         match *items {
             ["env", env] => self.env = env.into(),
             ["extension", name] => self.job.extensions.push(name.into()),
-            ["spec", id, word] => self.job.constants.push((id.parse()?, hex(&[word])?)),
+            ["spec", id, word] => self.job.trials[0].constants.push((id.parse()?, hex(&[word])?)),
             [kind @ ("buffer" | "uniform"), binding, ref words @ ..] => {
                 let kind =
                     if kind == "buffer" { Kind::STORAGE_BUFFER } else { Kind::UNIFORM_BUFFER };
@@ -85,9 +78,9 @@ impl Trap {
             }
             ["alias", binding, other] => {
                 let other: u32 = other.parse()?;
-                let other = self.job.bindings.iter().find(|it| it.binding == other);
+                let other = self.job.trials[0].bindings.iter().find(|it| it.binding == other);
                 let other = other.context("the other binding is not set up")?.clone();
-                self.job.bindings.push(Binding { binding: binding.parse()?, ..other });
+                self.job.trials[0].bindings.push(Binding { binding: binding.parse()?, ..other });
             }
             [kind @ ("image" | "texture"), binding, format, size, ref words @ ..] => {
                 let (kind, usage) = match kind {
@@ -105,19 +98,17 @@ impl Trap {
     }
 
     fn add(&mut self, binding: u32, kind: vk::DescriptorType, resource: Resource, bytes: Vec<u8>) {
-        let Job { resources, bindings, trials, .. } = &mut self.job;
+        let trial = &mut self.job.trials[0];
         let mut sampler =
             Sampler { address: vk::SamplerAddressMode::CLAMP_TO_EDGE, ..Sampler::default() };
         if let Resource::Image(Image { format: vk::Format::D32_SFLOAT, .. }) = resource {
             sampler.compare = vk::CompareOp::LESS_OR_EQUAL;
         }
-        let element = Element { resource: Some(resources.len()), sampler };
-        match bindings.iter_mut().find(|it| it.binding == binding) {
+        let element = Element { resource: Some(trial.add(resource, bytes)), sampler };
+        match trial.bindings.iter_mut().find(|it| it.binding == binding) {
             Some(array) => array.elements.push(element),
-            None => bindings.push(Binding { set: 0, binding, kind, elements: vec![element] }),
+            None => trial.bindings.push(Binding { set: 0, binding, kind, elements: vec![element] }),
         }
-        resources.push(resource);
-        trials[0].contents.push(bytes);
     }
 
     /// The job that runs a module of this trap.
@@ -141,8 +132,8 @@ impl Trap {
 
     /// Checks what the job left in its resources.
     pub fn check_results(&self, changes: &Changes) -> Result<()> {
-        let output = changes[OUTPUT].as_ref().unwrap_or(&self.job.trials[0].contents[OUTPUT]);
-        for (index, (got, expected)) in files::words(output).iter().zip(&self.expect).enumerate() {
+        let output = self.job.trials[0].after(changes, OUTPUT);
+        for (index, (got, expected)) in files::words(&output).iter().zip(&self.expect).enumerate() {
             ensure!(got == expected, "word {index} of the output is {got:08x}, not {expected:08x}");
         }
         Ok(())
@@ -186,7 +177,7 @@ mod tests {
         for source in [HEADER.to_owned(), format!("\u{feff}{}", HEADER.replace('\n', " \r\n"))] {
             let trap = Trap::parse(&source).unwrap();
             let check =
-                |output: &[u32]| trap.check_results(&vec![None, Some(files::bytes(output))]);
+                |output: &[u32]| trap.check_results(&vec![vec![], vec![(0, files::bytes(output))]]);
             assert!(check(&[0xa, 0xb, 0]).is_ok());
             assert!(check(&[0xa, 0xc, 0]).is_err());
             assert!(check(&[0xa, 0xb, 1]).is_err());

@@ -1,5 +1,6 @@
 //! `cargo xtask conformance`: shows that what we write is valid and computes the same.
 
+mod driver;
 mod failures;
 mod traps;
 mod validity;
@@ -28,6 +29,9 @@ pub struct Args {
     /// Run shaders on the installed Vulkan device whose name contains this, not on the judges' lavapipe.
     #[arg(long, value_name = "NAME")]
     device: Option<String>,
+    /// Also plant a fault in each output, and report how many the device shows.
+    #[arg(long)]
+    mutants: bool,
     /// Name each module as it starts, to find one that hangs.
     #[arg(long, short)]
     verbose: bool,
@@ -54,6 +58,9 @@ pub fn run(args: &Args) -> Result<()> {
     validity::check(&run, &found.shaders)?;
     let runner = Runner::new(&judges, args.device.clone())?;
     traps::check(&run, &runner, &found.shaders)?;
+    // Whoever narrows the selection has chosen a sample already.
+    let full = args.full || !args.selection.is_everything();
+    driver::check(&run, &judges, &runner, &found.shaders, full, args.mutants)?;
     let piglit =
         args.selection.is_everything().then(|| crate::piglit::conformance(args.full, &args.level));
 

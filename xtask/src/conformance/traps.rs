@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 
 use super::Run;
@@ -27,7 +27,11 @@ fn passes(run: &Run, runner: &Runner, shader: &Shader) -> Result<bool> {
     let trap = Trap::read(&files::root().join(shader.id()))?;
     let meets_header = |words: &[u32]| {
         trap.check_text(&run.tools.disassemble(words)?)?;
-        trap.check_results(&runner.run(&trap.job(words), Duration::from_secs(120))?[0])
+        let outcome = runner.run(&trap.job(words), Duration::from_secs(60))?;
+        match outcome.failure {
+            Some(failure) => Err(anyhow!(failure)),
+            None => trap.check_results(&outcome.finished[0]),
+        }
     };
     let input = files::read_words(&shader.path)?;
     if let Err(error) = meets_header(&input) {

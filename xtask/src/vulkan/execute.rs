@@ -1,4 +1,7 @@
-//! Builds a job's pipeline and runs its trials.
+//! Builds a job's pipelines and runs its trials.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use anyhow::{Context, Result, ensure};
 use ash::vk;
@@ -6,61 +9,73 @@ use ash::vk;
 use super::descriptors::Descriptors;
 use super::device::Device;
 use super::resources::{Allocated, LAYOUT};
-use super::{Changes, Job, Pointer, Resource, Work, pipeline};
+use super::{Changes, Job, Pointer, Resource, Trial, Work, pipeline};
 
-pub fn run(device: &Device, job: &Job) -> Result<Vec<Changes>> {
+/// How many bytes are reported together if one of them changed.
+const STRETCH: usize = 64;
+
+/// Hands over each trial's changes as it ends, so that a crash loses only those after it.
+pub fn run(device: &Device, job: &Job, mut done: impl FnMut(Changes) -> Result<()>) -> Result<()> {
     for name in &job.extensions {
         ensure!(device.extensions.contains(&name.as_str()), "the device lacks {name}");
     }
-    let first = &job.trials.first().context("the job has no trial")?.contents;
-    let allocate = |(it, bytes): (_, &Vec<u8>)| Allocated::new(device, it, bytes.len());
-    let mut resources =
-        job.resources.iter().zip(first).map(allocate).collect::<Result<Vec<_>>>()?;
-    let descriptors = Descriptors::new(device, &job.bindings, &resources)?;
-    let pipeline = pipeline::create(device, job, descriptors.layout)
-        .context("the driver refuses the pipeline")?;
-    let push = job.resources.iter().position(|it| matches!(it, Resource::PushConstants));
-
-    let mut results = Vec::new();
+    let mut pipelines = HashMap::new();
     for trial in &job.trials {
-        for (resource, bytes) in resources.iter_mut().zip(&trial.contents) {
-            resource.bytes().copy_from_slice(bytes);
-        }
-        relocate(&mut resources, &trial.pointers, u64::wrapping_add);
-        let push = push.map(|index| resources[index].bytes().to_vec());
-        let room = device.limits.max_push_constants_size as usize;
-        ensure!(
-            push.as_ref().is_none_or(|it| it.len() <= room),
-            "the device has too few push constants"
-        );
-        submit(device, |commands| {
-            resources.iter().for_each(|resource| resource.upload(device, commands));
-            barrier(device, commands);
-            let (api, Descriptors { layout, sets }) = (&device.api, &descriptors);
-            let point = match job.work {
-                Work::Dispatch(_) => vk::PipelineBindPoint::COMPUTE,
-                _ => vk::PipelineBindPoint::GRAPHICS,
-            };
-            // SAFETY: the sets and the range are those of the pipeline's layout.
-            unsafe {
-                api.cmd_bind_pipeline(commands, point, pipeline);
-                api.cmd_bind_descriptor_sets(commands, point, *layout, 0, sets, &[]);
-                if let Some(push) = &push {
-                    api.cmd_push_constants(commands, *layout, vk::ShaderStageFlags::ALL, 0, push);
-                }
-            }
-            start(device, commands, &job.work, &resources);
-            barrier(device, commands);
-            resources.iter().for_each(|resource| resource.download(device, commands));
-            barrier(device, commands);
-        })?;
-        relocate(&mut resources, &trial.pointers, u64::wrapping_sub);
-        let change = |(resource, before): (&mut Allocated, &Vec<u8>)| {
-            (resource.bytes() != before).then(|| resource.bytes().to_vec())
+        let resources = trial.resources.iter().map(|(it, bytes)| Allocated::new(device, it, bytes));
+        let mut resources = resources.collect::<Result<Vec<_>>>()?;
+        let descriptors = Descriptors::new(device, &trial.bindings, &resources)?;
+        let pipeline = match pipelines.entry(&trial.constants) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(slot) => *slot.insert(
+                pipeline::create(device, &job.stages, trial, descriptors.layout)
+                    .context("the driver refuses the pipeline")?,
+            ),
         };
-        results.push(resources.iter_mut().zip(&trial.contents).map(change).collect());
+        relocate(&mut resources, &trial.pointers, u64::wrapping_add);
+        run_trial(device, trial, pipeline, &descriptors, &mut resources)?;
+        relocate(&mut resources, &trial.pointers, u64::wrapping_sub);
+        let change = |(resource, (_, before)): (&mut Allocated, &(_, Vec<u8>))| {
+            let stretches = resource.bytes().chunks(STRETCH).zip(before.chunks(STRETCH));
+            let changed = stretches.enumerate().filter(|(_, (new, old))| new != old);
+            changed.map(|(index, (new, _))| (index * STRETCH, new.to_vec())).collect()
+        };
+        done(resources.iter_mut().zip(&trial.resources).map(change).collect())?;
     }
-    Ok(results)
+    Ok(())
+}
+
+fn run_trial(
+    device: &Device,
+    trial: &Trial,
+    pipeline: vk::Pipeline,
+    Descriptors { layout, sets }: &Descriptors,
+    resources: &mut [Allocated],
+) -> Result<()> {
+    let push = trial.resources.iter().position(|it| matches!(it.0, Resource::PushConstants));
+    let push = push.map(|index| resources[index].bytes().to_vec()).unwrap_or_default();
+    let room = device.limits.max_push_constants_size as usize;
+    ensure!(push.len() <= room, "the device has too few push constants");
+    let point = match trial.work {
+        Work::Dispatch(_) => vk::PipelineBindPoint::COMPUTE,
+        _ => vk::PipelineBindPoint::GRAPHICS,
+    };
+    submit(device, |commands| {
+        resources.iter().for_each(|resource| resource.upload(device, commands));
+        barrier(device, commands);
+        let api = &device.api;
+        // SAFETY: the sets and the range are defined as those of the pipeline's layout are.
+        unsafe {
+            api.cmd_bind_pipeline(commands, point, pipeline);
+            api.cmd_bind_descriptor_sets(commands, point, *layout, 0, sets, &[]);
+            if !push.is_empty() {
+                api.cmd_push_constants(commands, *layout, vk::ShaderStageFlags::ALL, 0, &push);
+            }
+        }
+        start(device, commands, &trial.work, resources);
+        barrier(device, commands);
+        resources.iter().for_each(|resource| resource.download(device, commands));
+        barrier(device, commands);
+    })
 }
 
 /// Turns offsets into addresses, or back.
@@ -82,27 +97,32 @@ fn start(device: &Device, commands: vk::CommandBuffer, work: &Work, resources: &
             .image_view(view.unwrap_or_default())
             .image_layout(LAYOUT)
     };
-    let rendering = vk::RenderingInfo::default().render_area(work.area()).layer_count(1);
+    let [width, height] = if let Work::Triangle { size, .. } = *work { size } else { [1, 1] };
+    let area = vk::Extent2D { width, height }.into();
+    let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
+    let rendering = vk::RenderingInfo::default().render_area(area).layer_count(1);
     // SAFETY: the pipeline is bound, and was made for this work.
     unsafe {
-        let draw = |rendering, vertices| {
+        let draw = |rendering, vertices, instance| {
+            api.cmd_set_viewport(commands, 0, &[viewport]);
+            api.cmd_set_scissor(commands, 0, &[area]);
             api.cmd_begin_rendering(commands, &rendering);
-            api.cmd_draw(commands, vertices, 1, 0, 0);
+            api.cmd_draw(commands, vertices, 1, 0, instance);
             api.cmd_end_rendering(commands);
         };
         match *work {
             Work::Dispatch([x, y, z]) => api.cmd_dispatch(commands, x, y, z),
-            Work::Points { count, ref attributes } => {
+            Work::Points { count, instance, ref attributes } => {
                 for (binding, attribute) in (0..).zip(attributes) {
                     let buffer = resources[attribute.resource].buffer;
                     api.cmd_bind_vertex_buffers(commands, binding, &[buffer], &[0]);
                 }
-                draw(rendering, count);
+                draw(rendering, count, instance);
             }
             Work::Triangle { ref colours, depth, .. } => {
                 let colours: Vec<_> = colours.iter().copied().map(attachment).collect();
                 let depth = attachment(Some(depth));
-                draw(rendering.color_attachments(&colours).depth_attachment(&depth), 3);
+                draw(rendering.color_attachments(&colours).depth_attachment(&depth), 3, 0);
             }
         }
     }

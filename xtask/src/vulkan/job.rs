@@ -3,32 +3,69 @@
 use ash::vk;
 use serde::{Deserialize, Serialize};
 
-/// One pipeline, run once on each set of contents.
+/// Shaders, and the runs to make of them.
 #[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct Job {
     /// Device extensions without which it must not run. All that the device has are enabled.
     pub extensions: Vec<String>,
     /// A compute shader, or the stages of a draw.
     pub stages: Vec<Stage>,
+    /// Those with equal constants share a pipeline, so they must have equal kinds of descriptors,
+    /// attributes and attachments.
+    pub trials: Vec<Trial>,
+}
+
+/// One run, and the state that it starts in.
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub struct Trial {
     /// The id and bytes of each specialisation constant that is set.
     pub constants: Vec<(u32, Vec<u8>)>,
     /// What to start.
     pub work: Work,
-    /// Its buffers and images.
-    pub resources: Vec<Resource>,
+    /// Its buffers and images, with their bytes. Texels are packed, by level and then by layer.
+    pub resources: Vec<(Resource, Vec<u8>)>,
     /// Its descriptors.
     pub bindings: Vec<Binding>,
-    /// What the resources hold before each run.
-    pub trials: Vec<Trial>,
+    /// Where the resources hold addresses.
+    pub pointers: Vec<Pointer>,
 }
 
-/// The state in which one run starts.
-#[derive(Clone, Default, Hash, Serialize, Deserialize)]
-pub struct Trial {
-    /// The bytes of each resource. An image's texels are packed, by level and then by layer.
-    pub contents: Vec<Vec<u8>>,
-    /// Where they hold addresses.
-    pub pointers: Vec<Pointer>,
+impl Default for Trial {
+    fn default() -> Self {
+        Self {
+            constants: Vec::new(),
+            work: Work::Dispatch([1; 3]),
+            resources: Vec::new(),
+            bindings: Vec::new(),
+            pointers: Vec::new(),
+        }
+    }
+}
+
+impl Trial {
+    /// Adds a resource, and gives its number.
+    pub fn add(&mut self, resource: Resource, bytes: Vec<u8>) -> usize {
+        self.resources.push((resource, bytes));
+        self.resources.len() - 1
+    }
+
+    /// What a resource holds after a run that made these changes.
+    pub fn after(&self, changes: &Changes, resource: usize) -> Vec<u8> {
+        let mut bytes = self.resources[resource].1.clone();
+        for (start, new) in &changes[resource] {
+            bytes[*start..][..new.len()].copy_from_slice(new);
+        }
+        bytes
+    }
+}
+
+/// How far a job got.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Outcome {
+    /// What the first so many trials did.
+    pub finished: Vec<Changes>,
+    /// Why the rest did not finish, if there are any.
+    pub failure: Option<String>,
 }
 
 /// Eight bytes that hold an offset into `target`, and its address while the shader runs.
@@ -39,8 +76,8 @@ pub struct Pointer {
     pub target: usize,
 }
 
-/// The bytes of each resource after a run, unless they are as they were.
-pub type Changes = Vec<Option<Vec<u8>>>;
+/// For each resource, the start and the new bytes of each stretch that a run changed.
+pub type Changes = Vec<Vec<(usize, Vec<u8>)>>;
 
 #[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct Stage {
@@ -54,8 +91,8 @@ pub struct Stage {
 pub enum Work {
     /// So many workgroups.
     Dispatch([u32; 3]),
-    /// So many points, which are not rasterised.
-    Points { count: u32, attributes: Vec<Attribute> },
+    /// So many points, which are not rasterised: a geometry shader must record them.
+    Points { count: u32, instance: u32, attributes: Vec<Attribute> },
     /// One triangle. The resources are its attachments; depth always passes and is written.
     Triangle { size: [u32; 2], colours: Vec<Option<usize>>, depth: usize },
 }

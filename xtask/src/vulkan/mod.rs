@@ -13,12 +13,15 @@ mod job;
 mod pipeline;
 mod resources;
 
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Duration;
-use std::{env, fs};
+use std::{env, thread};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
+use cpu_time::ProcessTime;
 use wait_timeout::ChildExt;
 
 use self::device::Device;
@@ -63,26 +66,59 @@ impl Runner {
         Ok(command)
     }
 
-    /// What the resources hold after each of the job's trials.
-    pub fn run(&self, job: &Job, limit: Duration) -> Result<Vec<Changes>> {
+    /// Runs a job for at most `limit` of processor time, which a busy machine does not change.
+    pub fn run(&self, job: &Job, limit: Duration) -> Result<Outcome> {
         let folder = tempfile::tempdir()?;
         let (exchange, log) = (folder.path().join("job"), folder.path().join("log"));
-        fs::write(&exchange, postcard::to_stdvec(job)?)?;
+        fs::write(&exchange, postcard::to_stdvec(&(job, limit))?)?;
         let mut command = self.command()?;
-        command.arg("--job").arg(&exchange).stdout(Stdio::null()).stderr(fs::File::create(&log)?);
+        command.arg("--job").arg(&exchange).stdout(Stdio::null()).stderr(File::create(&log)?);
         let mut child = command.spawn()?;
-        let Some(status) = child.wait_timeout(limit)? else {
-            child.kill()?;
-            child.wait()?;
-            bail!("the driver timed out");
-        };
+        // A GPU that hangs takes no processor time.
+        let status = child.wait_timeout(limit * 30)?;
+        child.kill()?;
+        child.wait()?;
+
+        let mut outcome = Outcome::default();
+        let results = fs::read(exchange.with_extension("results")).unwrap_or_default();
+        let mut rest = &results[..];
+        while let Ok((changes, more)) = postcard::take_from_bytes(rest) {
+            outcome.finished.push(changes);
+            rest = more;
+        }
         let log = String::from_utf8_lossy(&files::read(&log)?).into_owned();
         let last = log.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        ensure!(status.code().is_some(), "the driver crashed ({status}) {last}");
-        ensure!(status.success(), "{last}");
-        Ok(postcard::from_bytes(&files::read(&exchange)?)?)
+        outcome.failure = (outcome.finished.len() < job.trials.len()).then(|| match status {
+            None => TIMED_OUT.into(),
+            Some(status) if status.code().is_none() => format!("the driver crashed ({status})"),
+            Some(_) => last.into(),
+        });
+        Ok(outcome)
+    }
+
+    /// [`Self::run`], unless the cache holds the outcome of this very job on this driver.
+    pub fn run_cached(&self, job: &Job, limit: Duration) -> Result<Outcome> {
+        let key = files::key((SOURCES, &self.name, job, limit));
+        let path = files::cache()?.join(format!("runs/{key:016x}"));
+        if let Some(outcome) = fs::read(&path).ok().and_then(|it| postcard::from_bytes(&it).ok()) {
+            return Ok(outcome);
+        }
+        let outcome = self.run(job, limit)?;
+        files::write(&path, &postcard::to_stdvec(&outcome)?)?;
+        Ok(outcome)
     }
 }
+
+const TIMED_OUT: &str = "the driver timed out";
+
+/// The code that decides what a job does, so that a change to it empties the cache.
+const SOURCES: [&str; 5] = [
+    include_str!("descriptors.rs"),
+    include_str!("device.rs"),
+    include_str!("execute.rs"),
+    include_str!("pipeline.rs"),
+    include_str!("resources.rs"),
+];
 
 /// The arguments of a [`Runner`]'s child.
 #[derive(clap::Args)]
@@ -90,7 +126,7 @@ pub struct ChildArgs {
     loader: PathBuf,
     #[arg(long)]
     device: Option<String>,
-    /// A file that holds a job, and is overwritten with its results.
+    /// A file that holds a job, beside which the results go.
     #[arg(long)]
     job: Option<PathBuf>,
 }
@@ -100,12 +136,22 @@ pub fn child(args: &ChildArgs) -> Result<()> {
     let device = Device::open(&args.loader, args.device.as_deref().unwrap_or_default())?;
     match &args.job {
         Some(path) => {
-            let results = execute::run(&device, &postcard::from_bytes(&files::read(path)?)?)?;
-            fs::write(path, postcard::to_stdvec(&results)?)?;
+            let (job, limit) = postcard::from_bytes(&files::read(path)?)?;
+            thread::spawn(move || end_after(limit));
+            let mut results = File::create(path.with_extension("results"))?;
+            execute::run(&device, &job, |it| Ok(results.write_all(&postcard::to_stdvec(&it)?)?))?;
         }
         None => print!("{} {}", device.subgroup_size, device.name),
     }
     // Unloading the driver under its live threads would crash.
     std::mem::forget(device);
     Ok(())
+}
+
+fn end_after(limit: Duration) {
+    while ProcessTime::now().as_duration() < limit {
+        thread::sleep(Duration::from_millis(200));
+    }
+    eprintln!("{TIMED_OUT}");
+    std::process::exit(1);
 }

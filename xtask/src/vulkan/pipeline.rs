@@ -6,11 +6,16 @@ use anyhow::{Result, ensure};
 use ash::vk;
 
 use super::device::Device;
-use super::{Job, Resource, Work};
+use super::{Resource, Stage, Trial, Work};
 
-pub fn create(device: &Device, job: &Job, layout: vk::PipelineLayout) -> Result<vk::Pipeline> {
+pub fn create(
+    device: &Device,
+    shaders: &[Stage],
+    trial: &Trial,
+    layout: vk::PipelineLayout,
+) -> Result<vk::Pipeline> {
     let (mut entries, mut data) = (Vec::new(), Vec::new());
-    for &(constant_id, ref bytes) in &job.constants {
+    for &(constant_id, ref bytes) in &trial.constants {
         entries.push(vk::SpecializationMapEntry {
             constant_id,
             offset: data.len() as u32,
@@ -19,21 +24,18 @@ pub fn create(device: &Device, job: &Job, layout: vk::PipelineLayout) -> Result<
         data.extend(bytes);
     }
     let constants = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
-    let names = job
-        .stages
-        .iter()
-        .map(|stage| CString::new(&*stage.entry))
-        .collect::<Result<Vec<_>, _>>()?;
+    let names =
+        shaders.iter().map(|stage| CString::new(&*stage.entry)).collect::<Result<Vec<_>, _>>()?;
     let mut stages = Vec::new();
-    for (stage, name) in job.stages.iter().zip(&names) {
+    for (stage, name) in shaders.iter().zip(&names) {
         let code = vk::ShaderModuleCreateInfo::default().code(&stage.words);
         // SAFETY: a bad module can only bring down this process, which exists for that.
         let module = unsafe { device.api.create_shader_module(&code, None) }?;
         let info = vk::PipelineShaderStageCreateInfo::default().stage(stage.kind).module(module);
         stages.push(info.name(name).specialization_info(&constants));
     }
-    if !matches!(job.work, Work::Dispatch(_)) {
-        return graphics(device, job, &stages, layout);
+    if !matches!(trial.work, Work::Dispatch(_)) {
+        return graphics(device, trial, &stages, layout);
     }
     let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
     // SAFETY: as above.
@@ -42,25 +44,17 @@ pub fn create(device: &Device, job: &Job, layout: vk::PipelineLayout) -> Result<
     Ok(pipelines.map_err(|(_, error)| error)?[0])
 }
 
-impl Work {
-    /// The rectangle that it draws in.
-    pub(super) fn area(&self) -> vk::Rect2D {
-        let [width, height] = if let Self::Triangle { size, .. } = *self { size } else { [1, 1] };
-        vk::Extent2D { width, height }.into()
-    }
-}
-
 fn graphics(
     device: &Device,
-    job: &Job,
+    trial: &Trial,
     stages: &[vk::PipelineShaderStageCreateInfo],
     layout: vk::PipelineLayout,
 ) -> Result<vk::Pipeline> {
-    let format = |index: Option<usize>| match index.map(|index| &job.resources[index]) {
+    let format = |index: Option<usize>| match index.map(|index| &trial.resources[index].0) {
         Some(Resource::Image(image)) => image.format,
         _ => vk::Format::UNDEFINED,
     };
-    let (attributes, colours, depth) = match &job.work {
+    let (attributes, colours, depth) = match &trial.work {
         Work::Points { attributes, .. } => (&attributes[..], &[][..], None),
         Work::Triangle { colours, depth, .. } => (&[][..], &colours[..], Some(*depth)),
         Work::Dispatch(_) => Default::default(),
@@ -89,12 +83,10 @@ fn graphics(
     };
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
 
-    let area = [job.work.area()];
-    let vk::Extent2D { width, height } = area[0].extent;
     let viewport =
-        [vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0)];
-    let viewport =
-        vk::PipelineViewportStateCreateInfo::default().viewports(&viewport).scissors(&area);
+        vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+    let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+        .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
     let raster = vk::PipelineRasterizationStateCreateInfo::default()
         .rasterizer_discard_enable(depth.is_none())
         .front_face(vk::FrontFace::CLOCKWISE)
@@ -123,6 +115,7 @@ fn graphics(
         .multisample_state(&samples)
         .depth_stencil_state(&depth_test)
         .color_blend_state(&blends)
+        .dynamic_state(&dynamic)
         .layout(layout)
         .push_next(&mut rendering);
     // SAFETY: a bad module can only bring down this process, which exists for that.

@@ -23,7 +23,8 @@ pub struct DeviceImage<'a> {
 }
 
 impl<'a> Allocated<'a> {
-    pub fn new(device: &Device, resource: &'a Resource, len: usize) -> Result<Self> {
+    pub fn new(device: &Device, resource: &'a Resource, bytes: &[u8]) -> Result<Self> {
+        let len = bytes.len();
         type Usage = vk::BufferUsageFlags;
         let usage = Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST
@@ -53,7 +54,9 @@ impl<'a> Allocated<'a> {
                 let info = vk::BufferViewCreateInfo::default().buffer(buffer).format(format);
                 texels = device.api.create_buffer_view(&info.range(vk::WHOLE_SIZE), None)?;
             }
-            Ok(Self { buffer, image, texels, address, mapped: mapped.cast(), len })
+            let mut made = Self { buffer, image, texels, address, mapped: mapped.cast(), len };
+            made.bytes().copy_from_slice(bytes);
+            Ok(made)
         }
     }
 

@@ -1,0 +1,180 @@
+//! What an entry point does on a device before it is optimised, and comparisons with that.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+use ash::vk::ShaderStageFlags;
+use lapidary_grammar::{BuiltIn, ExecutionMode};
+use lapidary_interp::{Floats, Interface, Mismatch, Place, Shader, Slot, Stage, Trial};
+
+use super::companion::Companion;
+use super::rig::{Observed, Rig, Setup};
+use super::{Lab, choose, numbers, shadows};
+use crate::files;
+use crate::vulkan::{self, Job};
+
+/// The processor time that the driver has for an original, and for what is made of it.
+const TIME_BEFORE: Duration = Duration::from_secs(60);
+const TIME_AFTER: Duration = Duration::from_secs(180);
+/// How many bytes a buffer has beyond the last that the original touches, to catch stray writes.
+const SLACK: u64 = 256;
+
+/// One trial that the device finished twice, with the same result.
+struct Case {
+    trial: Trial,
+    setup: Setup,
+    before: Observed,
+}
+
+/// An entry point's trials, and what the device made of them.
+pub struct Baseline<'m> {
+    shader: Shader<'m>,
+    /// The stage under test comes first.
+    stages: Vec<vulkan::Stage>,
+    cases: Vec<Case>,
+}
+
+impl<'m> Baseline<'m> {
+    /// Runs the original. The inner error says why that shows nothing.
+    pub fn new(lab: &Lab, mut shader: Shader<'m>, words: &[u32], searched: &[Trial]) -> Result<Result<Self>> {
+        let (stages, setups) = match prepare(lab, &mut shader, words, searched) {
+            Ok(prepared) => prepared,
+            Err(doubt) => return Ok(Err(doubt)),
+        };
+        let mut baseline = Self { shader, stages, cases: Vec::new() };
+        let twice = setups.iter().flat_map(|(_, setup)| [&setup.trial; 2]);
+        let outcome = lab.runner.run_cached(&baseline.job(words, twice), TIME_BEFORE)?;
+        let mut doubt = outcome.failure;
+        for ((mut trial, setup), runs) in setups.into_iter().zip(outcome.finished.as_chunks().0) {
+            let [before, again] = <&[_; 2]>::each_ref(&runs).map(|changes| setup.observe(changes));
+            let differs = |trial: &Trial| numbers::difference(trial, &before, &again);
+            match unexplained(&mut baseline.shader, &mut trial, differs) {
+                None => baseline.cases.push(Case { trial, setup, before }),
+                Some(_) => doubt = Some("the original gives two results for one input".into()),
+            }
+        }
+        Ok(match doubt.filter(|_| !baseline.is_conclusive()) {
+            Some(doubt) => Err(anyhow!(doubt)),
+            None => Ok(baseline),
+        })
+    }
+
+    fn job<'a>(&self, words: &[u32], trials: impl Iterator<Item = &'a vulkan::Trial>) -> Job {
+        let mut stages = self.stages.clone();
+        stages[0].words = words.into();
+        Job { extensions: Vec::new(), stages, trials: trials.cloned().collect() }
+    }
+
+    /// Whether the numbers that others are held to depend on the inputs.
+    pub fn is_conclusive(&self) -> bool {
+        let results = self.cases.iter().filter_map(|Case { trial, before, .. }| {
+            // That a fragment is kept goes without saying.
+            let numbers = numbers::binding(trial, before).filter(|(place, it)| (*place, it.bits) != (Place::Kept, Some(1)));
+            let numbers: Vec<_> = numbers.map(|(place, datum)| (place, datum.bits)).collect();
+            (!numbers.is_empty()).then(|| files::key(numbers))
+        });
+        results.collect::<BTreeSet<_>>().len() > 1
+    }
+
+    /// How many of the entry point's blocks ran, and how many it has.
+    pub fn blocks(&self) -> [usize; 2] {
+        let all = self.cases.first().map_or(0, |case| case.trial.expected.blocks.len());
+        let ran = |&block: &usize| self.cases.iter().any(|case| case.trial.expected.blocks[block]);
+        [(0..all).filter(ran).count(), all]
+    }
+
+    /// Runs another module, and says how it differs.
+    pub fn against(&mut self, lab: &Lab, words: &[u32]) -> Result<Option<String>> {
+        let job = self.job(words, self.cases.iter().map(|case| &case.setup.trial));
+        let outcome = lab.runner.run_cached(&job, TIME_AFTER)?;
+        for (number, Case { trial, setup, before }) in self.cases.iter_mut().enumerate() {
+            let Some(changes) = outcome.finished.get(number) else {
+                // Undefined behaviour may crash one module and spare the other.
+                return Ok(outcome.failure.filter(|_| trial.inputs.only.is_none()));
+            };
+            let after = setup.observe(changes);
+            let differs = |trial: &Trial| numbers::difference(trial, before, &after);
+            if let Some(mismatch) = unexplained(&mut self.shader, trial, differs) {
+                return Ok(Some(format!("the device computes otherwise\n{}", self.describe(number, mismatch)?)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Says how the device's results differ from the interpreter's.
+    pub fn against_interpreter(&mut self) -> Result<Option<String>> {
+        let tests_early = self.shader.entry.modes.iter().any(|it| it.kind == ExecutionMode::EarlyFragmentTests);
+        for number in 0..self.cases.len() {
+            let (mut trial, mut before) = (self.cases[number].trial.clone(), self.cases[number].before.clone());
+            let outputs = &self.shader.interface(&trial.inputs.specialisation)?.outputs;
+            // What the attachments hold then does not follow from the shader's outputs alone.
+            if outputs.iter().any(|port| matches!(port.slot, Slot::BuiltIn(BuiltIn::SampleMask, _))) {
+                before.retain(|place, _| !matches!(place, Place::Kept | Place::Output(_)));
+            } else if tests_early {
+                before.retain(|place, _| !matches!(place, Place::Kept | Place::Output(Slot::BuiltIn(..))));
+            }
+            if let Some(mismatch) = unexplained(&mut self.shader, &mut trial, |it| numbers::disagreement(it, &before)) {
+                return Ok(Some(format!("the interpreter disagrees with the device\n{}", self.describe(number, mismatch)?)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn describe(&mut self, case: usize, Mismatch { place, expected, found }: Mismatch) -> Result<String> {
+        let show = |bits: Option<u64>| bits.map_or("nothing".into(), |bits| expected.ty.show(bits));
+        let (entry, inputs) = (&self.shader.entry.name, &self.cases[case].trial.inputs);
+        let faulty = if inputs.only.is_some() { ", which has undefined behaviour" } else { "" };
+        Ok(format!(
+            "in trial {case} of `{entry}`{faulty}, byte {} of {place:?} starts {}, not {} ± {:.1e}",
+            expected.offset, show(found), show(expected.bits), expected.tolerance,
+        ))
+    }
+}
+
+type Prepared = (Vec<vulkan::Stage>, Vec<(Trial, Setup)>);
+
+fn prepare(lab: &Lab, shader: &mut Shader, words: &[u32], searched: &[Trial]) -> Result<Prepared> {
+    let trials = choose::trials(shader, searched, lab.runner.subgroup_size)?;
+    ensure!(trials.len() > 1, super::NOTHING_DEPENDS);
+    let interface = shader.interface(&Default::default())?.clone();
+    let rig = Rig { companion: Companion::new(lab.judges, &interface)?, shadows: shadows::find(shader.module) };
+    let tested = vulkan::Stage { kind: kind(&interface), words: words.into(), entry: shader.entry.name.clone() };
+    let stages = [tested].into_iter().chain(rig.companion.as_ref().map(|it| it.stage.clone())).collect();
+
+    let mut setups = Vec::new();
+    for trial in trials {
+        let needed = |binding| match trial.expected.measured.contains(&binding) {
+            true => u64::MAX,
+            false => (trial.expected.reach.get(&binding).unwrap_or(&0) + SLACK).next_multiple_of(16),
+        };
+        let setup = rig.setup(shader.interface(&trial.inputs.specialisation)?, &trial.inputs, needed)?;
+        setups.push((trial, setup));
+    }
+    Ok((stages, setups))
+}
+
+fn kind(interface: &Interface) -> ShaderStageFlags {
+    match interface.stage {
+        Stage::Compute => ShaderStageFlags::COMPUTE,
+        Stage::Vertex => ShaderStageFlags::VERTEX,
+        Stage::Fragment => ShaderStageFlags::FRAGMENT,
+    }
+}
+
+/// A mismatch that none of the ways in which a device may vary the original explains.
+fn unexplained(shader: &mut Shader, trial: &mut Trial, find: impl Fn(&Trial) -> Option<Mismatch>) -> Option<Mismatch> {
+    loop {
+        let mismatch = find(trial)?;
+        match trial.widen(shader, Floats::Device) {
+            Ok(true) => {}
+            Ok(false) => return Some(mismatch),
+            // Rounding decides whether it has a result at all, so the trial binds nobody.
+            Err(_) => {
+                trial.expected.written.clear();
+                trial.inputs.only = Some(BTreeSet::new());
+                return None;
+            }
+        }
+    }
+}

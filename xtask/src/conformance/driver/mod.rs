@@ -1,0 +1,175 @@
+//! Runs each compute, vertex and fragment module on a device, before and after it is optimised.
+//!
+//! The device is the judge: what it computes for the output must be what it computed for the input.
+//! The interpreter, run on the input alone, finds the inputs and says what a device may vary.
+
+mod baseline;
+mod choose;
+mod companion;
+mod mutant;
+mod numbers;
+mod rig;
+mod shadows;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow, ensure};
+use lapidary_grammar::{ExecutionModel, Opcode, instructions};
+use lapidary_interp::{Check, Options};
+use rayon::prelude::*;
+
+use self::baseline::Baseline;
+use super::Run;
+use crate::corpus::{Corpus, Shader};
+use crate::files;
+use crate::judges::Judges;
+use crate::setting::{Setting, guarded, was_processed};
+use crate::vulkan::Runner;
+
+const STAGES: [ExecutionModel; 3] = [ExecutionModel::GLCompute, ExecutionModel::Vertex, ExecutionModel::Fragment];
+const NOTHING_DEPENDS: &str = "the original writes nothing that depends on its inputs";
+/// The fixed sample is one in so many of the modules up to this size.
+const SAMPLE_EVERY: usize = 10;
+const SAMPLE_BYTES: u64 = 1 << 16;
+/// How hard the interpreter searches for inputs, where `lapidary check` has 1.
+const EFFORT: f64 = 0.25;
+
+/// What every comparison needs.
+struct Lab<'a> {
+    run: &'a Run<'a>,
+    judges: &'a Judges,
+    runner: &'a Runner,
+}
+
+/// What became of one module.
+#[derive(Default)]
+struct Report {
+    /// Why finding no difference says nothing.
+    doubt: Option<String>,
+    differs: bool,
+    interpreter_disagrees: bool,
+    /// The share of its blocks that ran.
+    coverage: f64,
+    /// Whether its mutant was caught, if it had one.
+    caught: Option<bool>,
+}
+
+/// Compares a fixed sample of the modules, or all, and prints a line for each corpus.
+pub fn check(run: &Run, judges: &Judges, runner: &Runner, shaders: &[Shader], full: bool, mutants: bool) -> Result<()> {
+    let lab = Lab { run, judges, runner };
+    let mut lines = Vec::new();
+    for shaders in shaders.chunk_by(|a, b| a.corpus == b.corpus) {
+        let corpus = shaders[0].corpus;
+        let shaders = sample(shaders, full || corpus == Corpus::Examples)?;
+        // A trap holds its own answer.
+        if corpus == Corpus::Traps || shaders.is_empty() {
+            continue;
+        }
+        let mutants = mutants || corpus == Corpus::Examples;
+        let reports = shaders.par_iter().with_max_len(1).map(|shader| {
+            guarded(|| lab.compare(shader, mutants)).or_else(|error| {
+                run.failures.add(shader, "device", &error, None)?;
+                Ok(Report { doubt: Some("the comparison failed".into()), ..Report::default() })
+            })
+        });
+        let reports = reports.collect::<Result<Vec<_>>>()?;
+        if lines.is_empty() {
+            println!("\nbefore and after on {}", runner.name);
+            println!("{:<10}{:>8}{:>6}{:>8}{:>14}{:>12}{:>21}{:>16}", "corpus", "modules", "same", "differ", "inconclusive", "blocks run", "interpreter differs", "mutants caught");
+        }
+        print(corpus, &reports);
+        let doubt = |(shader, report): (&&Shader, &Report)| format!("{}\t{:.2}\t{}\n", shader.id(), report.coverage, report.doubt.as_deref().unwrap_or("-"));
+        lines.extend(shaders.iter().zip(&reports).map(doubt));
+        let caught: Vec<_> = reports.iter().filter_map(|report| report.caught).collect();
+        ensure!(caught.len() < 3 || caught.contains(&true), "the comparison caught no mutant");
+    }
+    files::write(&files::scratch("device.tsv"), lines.concat().as_bytes())
+}
+
+/// The modules that have an entry point of a stage that the runner can start.
+fn sample(shaders: &[Shader], full: bool) -> Result<Vec<&Shader>> {
+    let mut taken = Vec::new();
+    for shader in shaders {
+        let words = files::read_words(&shader.path)?;
+        let runs = instructions(&words).any(|(_, opcode, operands)| {
+            opcode == Opcode::EntryPoint && STAGES.contains(&ExecutionModel(operands[0]))
+        });
+        taken.extend((runs && (full || 4 * words.len() as u64 <= SAMPLE_BYTES)).then_some(shader));
+    }
+    Ok(taken.into_iter().step_by(if full { 1 } else { SAMPLE_EVERY }).collect())
+}
+
+fn print(corpus: Corpus, reports: &[Report]) {
+    let count = |test: fn(&Report) -> bool| reports.iter().filter(|report| test(report)).count();
+    let (same, differ) = (count(|it| !it.differs && it.doubt.is_none()), count(|it| it.differs));
+    let coverage: f64 = reports.iter().filter(|it| it.doubt.is_none()).map(|it| it.coverage).sum();
+    let mutants = match count(|it| it.caught.is_some()) {
+        0 => "-".into(),
+        all => format!("{} of {all}", count(|it| it.caught == Some(true))),
+    };
+    println!(
+        "{:<10}{:>8}{same:>6}{differ:>8}{:>14}{:>11.0}%{:>21}{mutants:>16}",
+        corpus.name(),
+        reports.len(),
+        reports.len() - same - differ,
+        100.0 * coverage / count(|it| it.doubt.is_none()).max(1) as f64,
+        count(|it| it.interpreter_disagrees),
+    );
+    let mut doubts = BTreeMap::<_, usize>::new();
+    reports.iter().filter_map(|it| it.doubt.as_ref()).for_each(|it| *doubts.entry(it).or_default() += 1);
+    let mut doubts: Vec<_> = doubts.into_iter().collect();
+    doubts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    doubts.iter().take(5).for_each(|(doubt, count)| println!("    {count} inconclusive: {doubt}"));
+}
+
+impl Lab<'_> {
+    fn compare(&self, shader: &Shader, mutate: bool) -> Result<Report> {
+        if self.run.verbose {
+            eprintln!("device {}", shader.path.display());
+        }
+        let (input, mut report) = (files::read_words(&shader.path)?, Report::default());
+        // The check of validity has reported a module that cannot be read, or gives no output.
+        let optimised = |setting: Setting| setting.apply(&input).ok().filter(|it| was_processed(it).is_ok());
+        let Ok(module) = lapidary_spirv::read(&input) else {
+            return Ok(Report { doubt: Some("the reader does not take it".into()), ..report });
+        };
+
+        let check = Check::new(&module, &Options { effort: EFFORT, ..Options::default() });
+        let mut baselines = Vec::new();
+        for (entry, searched) in check.trials().filter(|(entry, _)| STAGES.contains(&entry.model)) {
+            let shader = lapidary_interp::Shader::new(&module, entry);
+            match searched.map_or_else(|stop| Ok(Err(anyhow!(stop.clone()))), |it| Baseline::new(self, shader, &input, it))? {
+                Ok(baseline) => baselines.push(baseline),
+                Err(doubt) => _ = report.doubt.get_or_insert(format!("{doubt}")),
+            }
+        }
+        let mut against = |words: &[u32]| {
+            baselines.iter_mut().find_map(|it| it.against(self, words).transpose()).transpose()
+        };
+
+        for &setting in self.run.settings.iter().filter(|it| matches!(it, Setting::O | Setting::Os) || self.run.settings.len() < 4) {
+            let Some(output) = optimised(setting) else {
+                report.doubt.get_or_insert("the optimiser gives no output".into());
+                continue;
+            };
+            if let Some(difference) = against(&output.words)? {
+                self.run.failures.add(shader, setting.name(), &anyhow!(difference), Some(&output.words))?;
+                report.differs = true;
+            }
+        }
+        if let Some(mutant) = mutate.then(|| mutant::of(&optimised(Setting::O)?.words)).flatten() {
+            report.caught = Some(against(&mutant)?.is_some());
+        }
+        if let Some(difference) = baselines.iter_mut().find_map(|it| it.against_interpreter().transpose()) {
+            self.run.failures.add(shader, "interpreter", &anyhow!(difference?), None)?;
+            report.interpreter_disagrees = true;
+        }
+
+        if !baselines.iter().all(Baseline::is_conclusive) {
+            report.doubt.get_or_insert(NOTHING_DEPENDS.into());
+        }
+        let blocks = |which: usize| baselines.iter().map(|it| it.blocks()[which]).sum::<usize>() as f64;
+        report.coverage = blocks(0) / blocks(1).max(1.0);
+        Ok(report)
+    }
+}
