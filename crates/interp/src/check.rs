@@ -110,6 +110,14 @@ impl<'m> Check<'m> {
         Self { suites: suites.collect(), floats: options.floats }
     }
 
+    /// The trials of each entry point, or why it has none.
+    pub fn trials(&self) -> impl Iterator<Item = (&'m EntryPoint, Result<&[Trial], &Stop>)> {
+        self.suites.iter().map(|suite| {
+            let stop = suite.stop.as_ref().filter(|_| suite.trials.is_empty());
+            (suite.shader.entry, stop.map_or(Ok(&suite.trials[..]), Err))
+        })
+    }
+
     /// Whether `other` computes what the original does.
     pub fn against(&mut self, other: &Module) -> Verdict {
         let (mut evidence, mut doubt) = (Evidence::default(), None);

@@ -61,7 +61,7 @@ impl Runner {
             command.env("VK_DRIVER_FILES", self.judges.path(&manifest));
             // One thread makes workgroups run in order. Compiling takes longer than running.
             command.envs([("LP_NUM_THREADS", "0"), ("GALLIVM_PERF", "nopt")]);
-            command.env("MESA_SHADER_CACHE_DISABLE", "true");
+            command.env("MESA_SHADER_CACHE_DIR", files::cache()?.join("lavapipe"));
         }
         Ok(command)
     }

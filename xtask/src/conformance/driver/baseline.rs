@@ -37,7 +37,12 @@ pub struct Baseline<'m> {
 
 impl<'m> Baseline<'m> {
     /// Runs the original. The inner error says why that shows nothing.
-    pub fn new(lab: &Lab, mut shader: Shader<'m>, words: &[u32], searched: &[Trial]) -> Result<Result<Self>> {
+    pub fn new(
+        lab: &Lab,
+        mut shader: Shader<'m>,
+        words: &[u32],
+        searched: &[Trial],
+    ) -> Result<Result<Self>> {
         let (stages, setups) = match prepare(lab, &mut shader, words, searched) {
             Ok(prepared) => prepared,
             Err(doubt) => return Ok(Err(doubt)),
@@ -46,8 +51,10 @@ impl<'m> Baseline<'m> {
         let twice = setups.iter().flat_map(|(_, setup)| [&setup.trial; 2]);
         let outcome = lab.runner.run_cached(&baseline.job(words, twice), TIME_BEFORE)?;
         let mut doubt = outcome.failure;
-        for ((mut trial, setup), runs) in setups.into_iter().zip(outcome.finished.as_chunks().0) {
-            let [before, again] = <&[_; 2]>::each_ref(&runs).map(|changes| setup.observe(changes));
+        for ((mut trial, setup), runs) in
+            setups.into_iter().zip(outcome.finished.as_chunks::<2>().0)
+        {
+            let [before, again] = runs.each_ref().map(|changes| setup.observe(changes));
             let differs = |trial: &Trial| numbers::difference(trial, &before, &again);
             match unexplained(&mut baseline.shader, &mut trial, differs) {
                 None => baseline.cases.push(Case { trial, setup, before }),
@@ -70,7 +77,8 @@ impl<'m> Baseline<'m> {
     pub fn is_conclusive(&self) -> bool {
         let results = self.cases.iter().filter_map(|Case { trial, before, .. }| {
             // That a fragment is kept goes without saying.
-            let numbers = numbers::binding(trial, before).filter(|(place, it)| (*place, it.bits) != (Place::Kept, Some(1)));
+            let numbers = numbers::binding(trial, before)
+                .filter(|(place, it)| (*place, it.bits) != (Place::Kept, Some(1)));
             let numbers: Vec<_> = numbers.map(|(place, datum)| (place, datum.bits)).collect();
             (!numbers.is_empty()).then(|| files::key(numbers))
         });
@@ -96,7 +104,10 @@ impl<'m> Baseline<'m> {
             let after = setup.observe(changes);
             let differs = |trial: &Trial| numbers::difference(trial, before, &after);
             if let Some(mismatch) = unexplained(&mut self.shader, trial, differs) {
-                return Ok(Some(format!("the device computes otherwise\n{}", self.describe(number, mismatch)?)));
+                return Ok(Some(format!(
+                    "the device computes otherwise\n{}",
+                    self.describe(number, mismatch)?
+                )));
             }
         }
         Ok(None)
@@ -104,30 +115,47 @@ impl<'m> Baseline<'m> {
 
     /// Says how the device's results differ from the interpreter's.
     pub fn against_interpreter(&mut self) -> Result<Option<String>> {
-        let tests_early = self.shader.entry.modes.iter().any(|it| it.kind == ExecutionMode::EarlyFragmentTests);
+        let tests_early =
+            self.shader.entry.modes.iter().any(|it| it.kind == ExecutionMode::EarlyFragmentTests);
         for number in 0..self.cases.len() {
-            let (mut trial, mut before) = (self.cases[number].trial.clone(), self.cases[number].before.clone());
+            let (mut trial, mut before) =
+                (self.cases[number].trial.clone(), self.cases[number].before.clone());
             let outputs = &self.shader.interface(&trial.inputs.specialisation)?.outputs;
             // What the attachments hold then does not follow from the shader's outputs alone.
-            if outputs.iter().any(|port| matches!(port.slot, Slot::BuiltIn(BuiltIn::SampleMask, _))) {
+            if outputs.iter().any(|port| matches!(port.slot, Slot::BuiltIn(BuiltIn::SampleMask, _)))
+            {
                 before.retain(|place, _| !matches!(place, Place::Kept | Place::Output(_)));
             } else if tests_early {
-                before.retain(|place, _| !matches!(place, Place::Kept | Place::Output(Slot::BuiltIn(..))));
+                before.retain(|place, _| {
+                    !matches!(place, Place::Kept | Place::Output(Slot::BuiltIn(..)))
+                });
             }
-            if let Some(mismatch) = unexplained(&mut self.shader, &mut trial, |it| numbers::disagreement(it, &before)) {
-                return Ok(Some(format!("the interpreter disagrees with the device\n{}", self.describe(number, mismatch)?)));
+            if let Some(mismatch) =
+                unexplained(&mut self.shader, &mut trial, |it| numbers::disagreement(it, &before))
+            {
+                return Ok(Some(format!(
+                    "the interpreter disagrees with the device\n{}",
+                    self.describe(number, mismatch)?
+                )));
             }
         }
         Ok(None)
     }
 
-    fn describe(&mut self, case: usize, Mismatch { place, expected, found }: Mismatch) -> Result<String> {
+    fn describe(
+        &mut self,
+        case: usize,
+        Mismatch { place, expected, found }: Mismatch,
+    ) -> Result<String> {
         let show = |bits: Option<u64>| bits.map_or("nothing".into(), |bits| expected.ty.show(bits));
         let (entry, inputs) = (&self.shader.entry.name, &self.cases[case].trial.inputs);
         let faulty = if inputs.only.is_some() { ", which has undefined behaviour" } else { "" };
         Ok(format!(
             "in trial {case} of `{entry}`{faulty}, byte {} of {place:?} starts {}, not {} ± {:.1e}",
-            expected.offset, show(found), show(expected.bits), expected.tolerance,
+            expected.offset,
+            show(found),
+            show(expected.bits),
+            expected.tolerance,
         ))
     }
 }
@@ -138,17 +166,28 @@ fn prepare(lab: &Lab, shader: &mut Shader, words: &[u32], searched: &[Trial]) ->
     let trials = choose::trials(shader, searched, lab.runner.subgroup_size)?;
     ensure!(trials.len() > 1, super::NOTHING_DEPENDS);
     let interface = shader.interface(&Default::default())?.clone();
-    let rig = Rig { companion: Companion::new(lab.judges, &interface)?, shadows: shadows::find(shader.module) };
-    let tested = vulkan::Stage { kind: kind(&interface), words: words.into(), entry: shader.entry.name.clone() };
-    let stages = [tested].into_iter().chain(rig.companion.as_ref().map(|it| it.stage.clone())).collect();
+    let rig = Rig {
+        companion: Companion::new(lab.judges, &interface)?,
+        shadows: shadows::find(shader.module),
+    };
+    let tested = vulkan::Stage {
+        kind: kind(&interface),
+        words: words.into(),
+        entry: shader.entry.name.clone(),
+    };
+    let stages =
+        [tested].into_iter().chain(rig.companion.as_ref().map(|it| it.stage.clone())).collect();
 
     let mut setups = Vec::new();
     for trial in trials {
         let needed = |binding| match trial.expected.measured.contains(&binding) {
             true => u64::MAX,
-            false => (trial.expected.reach.get(&binding).unwrap_or(&0) + SLACK).next_multiple_of(16),
+            false => {
+                (trial.expected.reach.get(&binding).unwrap_or(&0) + SLACK).next_multiple_of(16)
+            }
         };
-        let setup = rig.setup(shader.interface(&trial.inputs.specialisation)?, &trial.inputs, needed)?;
+        let setup =
+            rig.setup(shader.interface(&trial.inputs.specialisation)?, &trial.inputs, needed)?;
         setups.push((trial, setup));
     }
     Ok((stages, setups))
@@ -163,7 +202,11 @@ fn kind(interface: &Interface) -> ShaderStageFlags {
 }
 
 /// A mismatch that none of the ways in which a device may vary the original explains.
-fn unexplained(shader: &mut Shader, trial: &mut Trial, find: impl Fn(&Trial) -> Option<Mismatch>) -> Option<Mismatch> {
+fn unexplained(
+    shader: &mut Shader,
+    trial: &mut Trial,
+    find: impl Fn(&Trial) -> Option<Mismatch>,
+) -> Option<Mismatch> {
     loop {
         let mismatch = find(trial)?;
         match trial.widen(shader, Floats::Device) {

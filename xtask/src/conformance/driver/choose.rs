@@ -26,21 +26,30 @@ const MAX_PHYSICAL: u64 = 4 << 20;
 
 /// Whole trials that reach many blocks, with those free of undefined behaviour first.
 /// The error says why there are none, if that is not because the shader writes nothing.
-pub fn trials(shader: &mut Shader, searched: &[Trial], subgroup_size: u32) -> Result<Vec<Trial>, Stop> {
+pub fn trials(
+    shader: &mut Shader,
+    searched: &[Trial],
+    subgroup_size: u32,
+) -> Result<Vec<Trial>, Stop> {
     let mut candidates: Vec<_> = searched.iter().filter(|trial| writes(trial)).collect();
     let (mut chosen, mut stop) = (Vec::<Trial>::new(), None);
     let (mut runs, mut specialisations) = (BTreeMap::<usize, u32>::new(), BTreeSet::new());
     let end = shader.steps + ALL_STEPS;
     while chosen.len() < TRIALS && shader.steps < end {
         let worth = |trial: &Trial| -> u32 {
-            let new = blocks(trial).map(|block| 256u32 >> (2 * runs.get(&block).unwrap_or(&0))).sum::<u32>();
+            let new = blocks(trial)
+                .map(|block| 256u32 >> (2 * runs.get(&block).unwrap_or(&0)))
+                .sum::<u32>();
             new + u32::from(specialisations.contains(&trial.inputs.specialisation))
         };
-        let Some(best) = (0..candidates.len()).rev().max_by_key(|&it| worth(candidates[it])) else { break };
+        let Some(best) = (0..candidates.len()).rev().max_by_key(|&it| worth(candidates[it])) else {
+            break;
+        };
         let candidate = candidates.remove(best);
         match whole(shader, candidate, subgroup_size) {
             Ok(trial) => {
-                let faulty = chosen.iter().chain([&trial]).filter(|it| it.inputs.only.is_some()).count();
+                let faulty =
+                    chosen.iter().chain([&trial]).filter(|it| it.inputs.only.is_some()).count();
                 if writes(&trial) && faulty <= FAULTY_TRIALS {
                     blocks(&trial).for_each(|block| *runs.entry(block).or_default() += 1);
                     specialisations.insert(&candidate.inputs.specialisation);

@@ -47,11 +47,18 @@ impl Companion {
         ports.dedup_by_key(|port| port.slot);
 
         let taken = |&binding: &u32| {
-            interface.resources.iter().any(|it| (it.binding.set, it.binding.binding) == (0, binding))
+            interface
+                .resources
+                .iter()
+                .any(|it| (it.binding.set, it.binding.binding) == (0, binding))
         };
         let binding = (0..).find(|it| !taken(it)).expect("a module has few bindings");
         let words = compile(judges, name, &source(interface.stage, &ports, binding))?;
-        Ok(Some(Self { stage: vulkan::Stage { kind, words, entry: "main".into() }, binding, ports }))
+        Ok(Some(Self {
+            stage: vulkan::Stage { kind, words, entry: "main".into() },
+            binding,
+            ports,
+        }))
     }
 }
 
@@ -73,11 +80,21 @@ fn source(tested: Stage, ports: &[Port], binding: u32) -> String {
         ("in", "writeonly", "[0]", "gl_PrimitiveIDIn", head.to_owned(), String::new())
     } else {
         let corner = "vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4 - 1";
-        ("out", "readonly", "", "gl_VertexIndex", String::new(), format!("gl_Position = vec4({corner}, {DEPTH}, 1);\n"))
+        (
+            "out",
+            "readonly",
+            "",
+            "gl_VertexIndex",
+            String::new(),
+            format!("gl_Position = vec4({corner}, {DEPTH}, 1);\n"),
+        )
     };
-    let views: BTreeSet<_> = ports.iter().map(|port| (port.ty.to_string(), glsl(port.ty, 1))).collect();
+    let views: BTreeSet<_> =
+        ports.iter().map(|port| (port.ty.to_string(), glsl(port.ty, 1))).collect();
     for (view, ty) in views {
-        head += &format!("layout(std430, binding = {binding}) {access} buffer B{view} {{ {ty} {view}[]; }};\n");
+        head += &format!(
+            "layout(std430, binding = {binding}) {access} buffer B{view} {{ {ty} {view}[]; }};\n"
+        );
     }
 
     let mut position = 0;
@@ -86,17 +103,29 @@ fn source(tested: Stage, ports: &[Port], binding: u32) -> String {
         let variable = match vector[0].slot {
             Slot::Location { location, component, .. } => {
                 let (ty, size) = (glsl(ty, lanes), if records { "[]" } else { "" });
-                head += &format!("layout(location = {location}, component = {component}) {direction} {ty} v{position}{size};\n");
+                head += &format!(
+                    "layout(location = {location}, component = {component}) {direction} {ty} v{position}{size};\n"
+                );
                 format!("v{position}{array}")
             }
-            Slot::BuiltIn(built_in, _) => format!("gl_in[0].{}", per_vertex(built_in).unwrap_or_default()),
+            Slot::BuiltIn(built_in, _) => {
+                format!("gl_in[0].{}", per_vertex(built_in).unwrap_or_default())
+            }
         };
-        let is_list = matches!(vector[0].slot, Slot::BuiltIn(BuiltIn::ClipDistance | BuiltIn::CullDistance, _));
+        let is_list = matches!(
+            vector[0].slot,
+            Slot::BuiltIn(BuiltIn::ClipDistance | BuiltIn::CullDistance, _)
+        );
         for lane in 0..lanes {
-            let number = if lanes > 1 || is_list { format!("{variable}[{lane}]") } else { variable.clone() };
+            let number =
+                if lanes > 1 || is_list { format!("{variable}[{lane}]") } else { variable.clone() };
             let scale = STRIDE as u64 / ty.size();
             let cell = format!("{ty}[({vertex} * {} + {position}) * {scale}]", ports.len());
-            body += &if records { format!("{cell} = {number};\n") } else { format!("{number} = {cell};\n") };
+            body += &if records {
+                format!("{cell} = {number};\n")
+            } else {
+                format!("{number} = {cell};\n")
+            };
             position += 1;
         }
     }

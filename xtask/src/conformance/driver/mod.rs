@@ -16,6 +16,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, anyhow, ensure};
 use lapidary_grammar::{ExecutionModel, Opcode, instructions};
 use lapidary_interp::{Check, Options};
+use lapidary_spirv::Input;
 use rayon::prelude::*;
 
 use self::baseline::Baseline;
@@ -26,13 +27,12 @@ use crate::judges::Judges;
 use crate::setting::{Setting, guarded, was_processed};
 use crate::vulkan::Runner;
 
-const STAGES: [ExecutionModel; 3] = [ExecutionModel::GLCompute, ExecutionModel::Vertex, ExecutionModel::Fragment];
+const STAGES: [ExecutionModel; 3] =
+    [ExecutionModel::GLCompute, ExecutionModel::Vertex, ExecutionModel::Fragment];
 const NOTHING_DEPENDS: &str = "the original writes nothing that depends on its inputs";
 /// The fixed sample is one in so many of the modules up to this size.
 const SAMPLE_EVERY: usize = 10;
 const SAMPLE_BYTES: u64 = 1 << 16;
-/// How hard the interpreter searches for inputs, where `lapidary check` has 1.
-const EFFORT: f64 = 0.25;
 
 /// What every comparison needs.
 struct Lab<'a> {
@@ -55,7 +55,14 @@ struct Report {
 }
 
 /// Compares a fixed sample of the modules, or all, and prints a line for each corpus.
-pub fn check(run: &Run, judges: &Judges, runner: &Runner, shaders: &[Shader], full: bool, mutants: bool) -> Result<()> {
+pub fn check(
+    run: &Run,
+    judges: &Judges,
+    runner: &Runner,
+    shaders: &[Shader],
+    full: bool,
+    mutants: bool,
+) -> Result<()> {
     let lab = Lab { run, judges, runner };
     let mut lines = Vec::new();
     for shaders in shaders.chunk_by(|a, b| a.corpus == b.corpus) {
@@ -75,10 +82,27 @@ pub fn check(run: &Run, judges: &Judges, runner: &Runner, shaders: &[Shader], fu
         let reports = reports.collect::<Result<Vec<_>>>()?;
         if lines.is_empty() {
             println!("\nbefore and after on {}", runner.name);
-            println!("{:<10}{:>8}{:>6}{:>8}{:>14}{:>12}{:>21}{:>16}", "corpus", "modules", "same", "differ", "inconclusive", "blocks run", "interpreter differs", "mutants caught");
+            println!(
+                "{:<10}{:>8}{:>6}{:>8}{:>14}{:>12}{:>21}{:>16}",
+                "corpus",
+                "modules",
+                "same",
+                "differ",
+                "inconclusive",
+                "blocks run",
+                "interpreter differs",
+                "mutants caught"
+            );
         }
         print(corpus, &reports);
-        let doubt = |(shader, report): (&&Shader, &Report)| format!("{}\t{:.2}\t{}\n", shader.id(), report.coverage, report.doubt.as_deref().unwrap_or("-"));
+        let doubt = |(shader, report): (&&Shader, &Report)| {
+            format!(
+                "{}\t{:.2}\t{}\n",
+                shader.id(),
+                report.coverage,
+                report.doubt.as_deref().unwrap_or("-")
+            )
+        };
         lines.extend(shaders.iter().zip(&reports).map(doubt));
         let caught: Vec<_> = reports.iter().filter_map(|report| report.caught).collect();
         ensure!(caught.len() < 3 || caught.contains(&true), "the comparison caught no mutant");
@@ -116,7 +140,10 @@ fn print(corpus: Corpus, reports: &[Report]) {
         count(|it| it.interpreter_disagrees),
     );
     let mut doubts = BTreeMap::<_, usize>::new();
-    reports.iter().filter_map(|it| it.doubt.as_ref()).for_each(|it| *doubts.entry(it).or_default() += 1);
+    reports
+        .iter()
+        .filter_map(|it| it.doubt.as_ref())
+        .for_each(|it| *doubts.entry(it).or_default() += 1);
     let mut doubts: Vec<_> = doubts.into_iter().collect();
     doubts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     doubts.iter().take(5).for_each(|(doubt, count)| println!("    {count} inconclusive: {doubt}"));
@@ -129,16 +156,20 @@ impl Lab<'_> {
         }
         let (input, mut report) = (files::read_words(&shader.path)?, Report::default());
         // The check of validity has reported a module that cannot be read, or gives no output.
-        let optimised = |setting: Setting| setting.apply(&input).ok().filter(|it| was_processed(it).is_ok());
-        let Ok(module) = lapidary_spirv::read(&input) else {
+        let optimised =
+            |setting: Setting| setting.apply(&input).ok().filter(|it| was_processed(it).is_ok());
+        let Ok(Input { module, .. }) = lapidary_spirv::read(&input) else {
             return Ok(Report { doubt: Some("the reader does not take it".into()), ..report });
         };
 
-        let check = Check::new(&module, &Options { effort: EFFORT, ..Options::default() });
+        let check = Check::new(&module, &Options::default());
         let mut baselines = Vec::new();
         for (entry, searched) in check.trials().filter(|(entry, _)| STAGES.contains(&entry.model)) {
             let shader = lapidary_interp::Shader::new(&module, entry);
-            match searched.map_or_else(|stop| Ok(Err(anyhow!(stop.clone()))), |it| Baseline::new(self, shader, &input, it))? {
+            match searched.map_or_else(
+                |stop| Ok(Err(anyhow!(stop.clone()))),
+                |it| Baseline::new(self, shader, &input, it),
+            )? {
                 Ok(baseline) => baselines.push(baseline),
                 Err(doubt) => _ = report.doubt.get_or_insert(format!("{doubt}")),
             }
@@ -147,20 +178,32 @@ impl Lab<'_> {
             baselines.iter_mut().find_map(|it| it.against(self, words).transpose()).transpose()
         };
 
-        for &setting in self.run.settings.iter().filter(|it| matches!(it, Setting::O | Setting::Os) || self.run.settings.len() < 4) {
+        for &setting in self
+            .run
+            .settings
+            .iter()
+            .filter(|it| matches!(it, Setting::O | Setting::Os) || self.run.settings.len() < 4)
+        {
             let Some(output) = optimised(setting) else {
                 report.doubt.get_or_insert("the optimiser gives no output".into());
                 continue;
             };
             if let Some(difference) = against(&output.words)? {
-                self.run.failures.add(shader, setting.name(), &anyhow!(difference), Some(&output.words))?;
+                self.run.failures.add(
+                    shader,
+                    setting.name(),
+                    &anyhow!(difference),
+                    Some(&output.words),
+                )?;
                 report.differs = true;
             }
         }
         if let Some(mutant) = mutate.then(|| mutant::of(&optimised(Setting::O)?.words)).flatten() {
             report.caught = Some(against(&mutant)?.is_some());
         }
-        if let Some(difference) = baselines.iter_mut().find_map(|it| it.against_interpreter().transpose()) {
+        if let Some(difference) =
+            baselines.iter_mut().find_map(|it| it.against_interpreter().transpose())
+        {
             self.run.failures.add(shader, "interpreter", &anyhow!(difference?), None)?;
             report.interpreter_disagrees = true;
         }
@@ -168,7 +211,8 @@ impl Lab<'_> {
         if !baselines.iter().all(Baseline::is_conclusive) {
             report.doubt.get_or_insert(NOTHING_DEPENDS.into());
         }
-        let blocks = |which: usize| baselines.iter().map(|it| it.blocks()[which]).sum::<usize>() as f64;
+        let blocks =
+            |which: usize| baselines.iter().map(|it| it.blocks()[which]).sum::<usize>() as f64;
         report.coverage = blocks(0) / blocks(1).max(1.0);
         Ok(report)
     }

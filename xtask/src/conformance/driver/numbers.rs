@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use lapidary_grammar::BuiltIn;
-use lapidary_interp::{Datum, Mismatch, Place, Scalar, Slot, Trial};
+use lapidary_interp::{Datum, Kind, Mismatch, Place, Scalar, Slot, Trial};
 
 use super::rig::Observed;
 
@@ -21,11 +21,30 @@ fn is_sound(trial: &Trial, place: Place) -> bool {
 }
 
 /// Each number that the interpreter defines, with what the device has in its place.
-fn defined<'a>(trial: &'a Trial, observed: &'a Observed) -> impl Iterator<Item = (Place, Datum, u64)> {
+fn defined<'a>(
+    trial: &'a Trial,
+    observed: &'a Observed,
+) -> impl Iterator<Item = (Place, Datum, u64)> {
     trial.expected.written.iter().flat_map(move |(&place, data)| {
         let defined = data.iter().filter(|datum| datum.bits.is_some());
-        defined.filter_map(move |&datum| Some((place, datum, read(observed, place, &datum)?)))
+        defined.filter_map(move |&datum| {
+            Some((place, rounded(place, datum), read(observed, place, &datum)?))
+        })
     })
+}
+
+/// Vulkan lets a write to a narrow texel round either way, where the interpreter takes the nearest.
+fn rounded(place: Place, datum: Datum) -> Datum {
+    let (Place::Image(_), Some(bits), true) =
+        (place, datum.bits, datum.ty.is_real() && datum.ty.bits < 32)
+    else {
+        return datum;
+    };
+    let distance =
+        |other: u64| (datum.ty.decode(other & datum.ty.mask()) - datum.ty.decode(bits)).abs();
+    // The margin covers the error of this very subtraction.
+    let step = 1.01 * distance(bits ^ 1) * if datum.ty.kind == Kind::Float { 2.0 } else { 1.0 };
+    Datum { tolerance: datum.tolerance + if step.is_finite() { step } else { 0.0 }, ..datum }
 }
 
 /// The numbers that another run is held to: those that are defined, with the device's own bits.
@@ -55,19 +74,27 @@ pub fn disagreement(trial: &Trial, observed: &Observed) -> Option<Mismatch> {
         let clamped = place == Place::Output(Slot::BuiltIn(BuiltIn::FragDepth, 0))
             && !(0.0..=1.0).contains(&expected.ty.decode(expected.bits?));
         let found = Some(bits);
-        (is_sound(trial, place) && !clamped && !expected.accepts(found))
-            .then_some(Mismatch { place, expected, found })
+        (is_sound(trial, place) && !clamped && !expected.accepts(found)).then_some(Mismatch {
+            place,
+            expected,
+            found,
+        })
     });
     let first = |place, offset| trial.inputs.memory(place).map_or(0, |it| it.byte(offset as u64));
     wrong.or_else(|| stray_write(trial, observed, first))
 }
 
 /// A byte of memory that the original does not write, and that is not as it should be.
-fn stray_write(trial: &Trial, observed: &Observed, should_be: impl Fn(Place, usize) -> u8) -> Option<Mismatch> {
+fn stray_write(
+    trial: &Trial,
+    observed: &Observed,
+    should_be: impl Fn(Place, usize) -> u8,
+) -> Option<Mismatch> {
     let is_memory = |place| trial.inputs.memory(place).is_some() && is_sound(trial, place);
     observed.iter().filter(|&(&place, _)| is_memory(place)).find_map(|(&place, bytes)| {
         let data = trial.expected.written.get(&place).into_iter().flatten();
-        let written: BTreeSet<_> = data.flat_map(|it| it.offset..it.offset + it.ty.size()).collect();
+        let written: BTreeSet<_> =
+            data.flat_map(|it| it.offset..it.offset + it.ty.size()).collect();
         let offset = (0..bytes.len())
             .find(|&at| bytes[at] != should_be(place, at) && !written.contains(&(at as u64)))?;
         let bits = Some(should_be(place, offset).into());
@@ -102,7 +129,8 @@ mod tests {
     fn trial(divisors: [u32; 2]) -> Trial {
         let module = lapidary_ir::text::parse(DIVIDES).unwrap();
         let bytes = files::bytes(&divisors.map(|it| [it, 0, 0, 0]).concat());
-        let inputs = Inputs { buffers: [(Binding::default(), bytes.into())].into(), ..Inputs::default() };
+        let inputs =
+            Inputs { buffers: [(Binding::default(), bytes.into())].into(), ..Inputs::default() };
         Trial::new(&mut Shader::new(&module, &module.entry_points[0]), inputs, 1000).unwrap()
     }
 

@@ -5,7 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, bail, ensure};
 use ash::vk::{self, DescriptorType as Type, Format, ImageUsageFlags as Usage};
 use lapidary_grammar::{BuiltIn, Dim};
-use lapidary_interp::{self as interp, Address, Binding, Descriptor, Inputs, Interface, Kind, Place, Port, Scalar, Slot, Stage, View};
+use lapidary_interp::{
+    self as interp, Address, Binding, Descriptor, Inputs, Interface, Kind, Place, Port, Scalar,
+    Slot, Stage, View,
+};
 
 use super::companion::{Companion, DEPTH, STRIDE};
 use crate::vulkan::{self, Attribute, Changes, Element, Image, Pointer, Resource, Trial, Work};
@@ -46,17 +49,30 @@ pub struct Setup {
 enum Reading {
     Whole,
     /// One number of each record, stored as one type and declared as another.
-    Column { start: usize, stride: usize, stored: Scalar, declared: Scalar },
+    Column {
+        start: usize,
+        stride: usize,
+        stored: Scalar,
+        declared: Scalar,
+    },
     Kept,
 }
 
 impl Rig {
     /// Sets up a run. Each buffer is cut to the length that `needed` gives.
-    pub fn setup(&self, interface: &Interface, inputs: &Inputs, needed: impl Fn(Binding) -> u64) -> Result<Setup> {
+    pub fn setup(
+        &self,
+        interface: &Interface,
+        inputs: &Inputs,
+        needed: impl Fn(Binding) -> u64,
+    ) -> Result<Setup> {
         let mut setup = Setup { trial: Trial::default(), places: Vec::new() };
         for (&id, &bits) in &inputs.specialisation {
             let Some(constants) = interface.specialisation.get(&id) else { continue };
-            setup.trial.constants.push((id, bits.to_le_bytes()[..constants[0].ty.size() as usize].into()));
+            setup
+                .trial
+                .constants
+                .push((id, bits.to_le_bytes()[..constants[0].ty.size() as usize].into()));
         }
         if interface.physical {
             setup.add(Resource::Buffer, inputs.physical.to_vec(), Some(Place::Physical));
@@ -74,15 +90,21 @@ impl Rig {
                 let sampler = inputs.samplers.get(&binding).map(|&it| sampler(it, compares));
                 let resource = match &resource.descriptor {
                     Descriptor::Buffer { views, .. } => {
-                        let buffer = inputs.buffers.get(&binding).context("a buffer has no contents")?;
+                        let buffer =
+                            inputs.buffers.get(&binding).context("a buffer has no contents")?;
                         let len = needed(binding).min(buffer.len);
                         let bytes = (0..len).map(|offset| buffer.byte(offset)).collect();
-                        let index = setup.add(Resource::Buffer, bytes, resource.writable.then_some(Place::Buffer(binding)));
+                        let index = setup.add(
+                            Resource::Buffer,
+                            bytes,
+                            resource.writable.then_some(Place::Buffer(binding)),
+                        );
                         setup.find_pointers(interface, index, views);
                         Some(index)
                     }
                     Descriptor::Image { ty, .. } => {
-                        let given = inputs.images.get(&binding).context("an image has no contents")?;
+                        let given =
+                            inputs.images.get(&binding).context("an image has no contents")?;
                         let place = resource.writable.then_some(Place::Image(binding));
                         Some(setup.add(image(ty, given, compares)?, given.texels.to_vec(), place))
                     }
@@ -109,15 +131,20 @@ impl Setup {
         let read = |&(place, resource, reading): &(Place, usize, Reading)| {
             let bytes = self.trial.after(changes, resource);
             let column = |start: usize, stride, number: &dyn Fn(&[u8]) -> u64| {
-                bytes.chunks(stride).flat_map(|record| number(&record[start..]).to_le_bytes()).collect()
+                bytes
+                    .chunks(stride)
+                    .flat_map(|record| number(&record[start..]).to_le_bytes())
+                    .collect()
             };
             let bytes = match reading {
                 Reading::Whole => bytes,
                 Reading::Kept => column(0, 4, &|depth| (depth != NO_DEPTH.to_le_bytes()).into()),
-                Reading::Column { start, stride, stored, declared } => column(start, stride, &|bytes| {
-                    let bits = stored.read(bytes);
-                    if stored == declared { bits } else { declared.encode(stored.decode(bits)) }
-                }),
+                Reading::Column { start, stride, stored, declared } => {
+                    column(start, stride, &|bytes| {
+                        let bits = stored.read(bytes);
+                        if stored == declared { bits } else { declared.encode(stored.decode(bits)) }
+                    })
+                }
             };
             (place, bytes)
         };
@@ -139,7 +166,11 @@ impl Setup {
                 offsets.extend((ty.kind == Kind::Address).then_some(offset as usize));
             });
         }
-        self.trial.pointers.extend(offsets.into_iter().map(|offset| Pointer { resource, offset, target: 0 }));
+        self.trial.pointers.extend(offsets.into_iter().map(|offset| Pointer {
+            resource,
+            offset,
+            target: 0,
+        }));
     }
 
     fn bind_records(&mut self, companion: &Companion, records: Vec<u8>) -> usize {
@@ -153,17 +184,24 @@ impl Setup {
         resource
     }
 
-    fn points(&mut self, interface: &Interface, inputs: &Inputs, companion: &Companion) -> Result<Work> {
+    fn points(
+        &mut self,
+        interface: &Interface,
+        inputs: &Inputs,
+        companion: &Companion,
+    ) -> Result<Work> {
         let (count, stride) = (inputs.size[0], companion.ports.len() * STRIDE);
         let records = self.bind_records(companion, vec![0; count as usize * stride]);
         for (position, &Port { slot, ty, .. }) in companion.ports.iter().enumerate() {
-            let reading = Reading::Column { start: position * STRIDE, stride, stored: ty, declared: ty };
+            let reading =
+                Reading::Column { start: position * STRIDE, stride, stored: ty, declared: ty };
             self.places.push((Place::Output(slot), records, reading));
         }
         let mut attributes = Vec::new();
         for (location, ports) in by_location(&interface.inputs) {
             let ty = ports[0].1.ty;
-            let (format, size) = (four_channels(ty).context("an attribute has 64 bits")?, ty.size() as usize);
+            let (format, size) =
+                (four_channels(ty).context("an attribute has 64 bits")?, ty.size() as usize);
             let mut bytes = vec![0; count as usize * 4 * size];
             for (component, port) in ports {
                 for (vertex, record) in bytes.chunks_mut(4 * size).enumerate() {
@@ -178,13 +216,26 @@ impl Setup {
     }
 
     fn triangle(&mut self, interface: &Interface, inputs: &Inputs, companion: &Companion) -> Work {
-        let corner = |corner| companion.ports.iter().flat_map(move |port| attribute(inputs, port, corner).to_le_bytes());
+        let corner = |corner| {
+            companion
+                .ports
+                .iter()
+                .flat_map(move |port| attribute(inputs, port, corner).to_le_bytes())
+        };
         self.bind_records(companion, (0..3).flat_map(corner).collect());
 
         let [width, height, _] = inputs.size;
         let attachment = |trial: &mut Trial, format, usage, texel: &[u8]| {
             let (view, texel_bytes) = (vk::ImageViewType::TYPE_2D, texel.len() as u32);
-            let image = Image { view, format, usage, texel_bytes, size: [width, height, 1], layers: 1, levels: 1 };
+            let image = Image {
+                view,
+                format,
+                usage,
+                texel_bytes,
+                size: [width, height, 1],
+                layers: 1,
+                levels: 1,
+            };
             trial.add(Resource::Image(image), texel.repeat((width * height) as usize))
         };
         let mut colours = Vec::new();
@@ -193,13 +244,19 @@ impl Setup {
             let format = four_channels(stored).unwrap_or_default();
             let resource = attachment(&mut self.trial, format, Usage::COLOR_ATTACHMENT, &[0; 16]);
             for (component, port) in ports {
-                let reading = Reading::Column { start: 4 * component, stride: 16, stored, declared: port.ty };
+                let reading =
+                    Reading::Column { start: 4 * component, stride: 16, stored, declared: port.ty };
                 self.places.push((Place::Output(port.slot), resource, reading));
             }
             colours.resize(location as usize, None);
             colours.push(Some(resource));
         }
-        let depth = attachment(&mut self.trial, Format::D32_SFLOAT, Usage::DEPTH_STENCIL_ATTACHMENT, &NO_DEPTH.to_le_bytes());
+        let depth = attachment(
+            &mut self.trial,
+            Format::D32_SFLOAT,
+            Usage::DEPTH_STENCIL_ATTACHMENT,
+            &NO_DEPTH.to_le_bytes(),
+        );
         self.places.push((Place::Kept, depth, Reading::Kept));
         let slot = Slot::BuiltIn(BuiltIn::FragDepth, 0);
         if let Some(&Port { ty, .. }) = interface.outputs.iter().find(|port| port.slot == slot) {
@@ -254,7 +311,8 @@ fn descriptor_type(descriptor: &Descriptor) -> Type {
 fn image(ty: &lapidary_ir::Image, given: &interp::Image, compares: bool) -> Result<Resource> {
     type View = vk::ImageViewType;
     ensure!(!ty.multisampled, "the runner cannot fill a multisampled image");
-    let (format, texel_bytes) = vulkan::image_format(given.format).context("an image has no format")?;
+    let (format, texel_bytes) =
+        vulkan::image_format(given.format).context("an image has no format")?;
     let view = match (ty.dim, ty.arrayed) {
         (Dim::Buffer, _) => return Ok(Resource::TexelBuffer(format)),
         (Dim::Dim1D, false) => View::TYPE_1D,
