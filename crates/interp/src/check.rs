@@ -1,19 +1,12 @@
-//! Searches for inputs that reach a module's code, and holds other modules to what it writes.
+//! Holds other modules to what one module writes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use lapidary_ir::{EntryPoint, Module};
 
-use fastrand::Rng;
-use lapidary_ir::{Effect, EntryPoint, Module, Op};
+use crate::search::{Found, search};
+use crate::{Difference, Floats, Interface, Seeder, Shader, Stop, Trial};
 
-use crate::seed::Recipe;
-use crate::{Difference, Floats, Inputs, Interface, Seeder, Shader, Stage, Stop, Trial};
-
-/// The steps that the search may take for each unit of effort.
-const BUDGET: u64 = 6_000_000;
-/// The most trials for each unit of effort.
-const TRIALS: usize = 400;
-/// How many invocations of a dispatch run, if none of them needs another.
-const SAMPLED_INVOCATIONS: u32 = 12;
+/// In how many trials the other module may have no result before the rest are left untried.
+const MAX_FAILURES: usize = 8;
 
 /// How a check goes about it.
 #[derive(Clone, Copy, Debug)]
@@ -106,7 +99,7 @@ impl<'m> Check<'m> {
         let (seeder, entries) = (Seeder::new(original), &original.entry_points);
         let suites = entries
             .iter()
-            .map(|entry| Suite::search(Shader::new(original, entry), &seeder, options));
+            .map(|entry| Suite::new(Shader::new(original, entry), &seeder, options));
         Self { suites: suites.collect(), floats: options.floats }
     }
 
@@ -142,61 +135,16 @@ impl<'m> Check<'m> {
 struct Suite<'m> {
     shader: Shader<'m>,
     trials: Vec<Trial>,
-    /// Why some inputs gave no trial. Something that is not modelled outweighs the rest.
+    /// Why some inputs gave no trial.
     stop: Option<Stop>,
 }
 
 impl<'m> Suite<'m> {
-    /// Draws inputs afresh, or changes some of those that ran a block that few others did.
-    fn search(shader: Shader<'m>, seeder: &Seeder, options: &Options) -> Self {
-        let mut suite = Self { shader, trials: Vec::new(), stop: None };
-        let defaults = match suite.shader.interface(&BTreeMap::new()) {
-            Ok(interface) => interface.clone(),
-            Err(stop) => return Self { stop: Some(stop), ..suite },
-        };
-        let (budget, mut rng) =
-            ((BUDGET as f64 * options.effort) as u64, Rng::with_seed(options.seed));
-        let (mut recipes, mut runs) = (Vec::<Recipe>::new(), Vec::<Vec<usize>>::new());
-        let cooperates = cooperates(suite.shader.module);
-        for _ in 0..(TRIALS as f64 * options.effort).ceil() as usize {
-            // Where trials are hard to come by, the search goes on for longer.
-            let patience = if suite.trials.len() < 8 { 4 } else { 1 };
-            if suite.shader.steps > budget * patience {
-                break;
-            }
-            let recipe =
-                match rare(&runs, &mut rng).filter(|_| recipes.len() >= 8 && rng.u8(..4) > 0) {
-                    Some(parent) => recipes[parent].changed(rng.u64(..), 2 << rng.u32(..4)),
-                    None => Recipe::new(rng.u64(..)),
-                };
-            let trial =
-                seeder.cook(&mut suite.shader, &defaults, &recipe).and_then(|mut inputs| {
-                    thin(
-                        suite.shader.interface(&inputs.specialisation)?,
-                        cooperates,
-                        &mut rng,
-                        &mut inputs,
-                    );
-                    suite.shader.steps += inputs.drawn() / 4;
-                    Ok(Trial::new(&mut suite.shader, inputs, budget * patience / 16))
-                });
-            match trial {
-                Ok(Ok(trial)) => {
-                    runs.resize(trial.expected.blocks.len(), Vec::new());
-                    let ran = runs.iter_mut().zip(&trial.expected.blocks).filter(|(_, ran)| **ran);
-                    ran.for_each(|(runs, _)| runs.push(recipes.len()));
-                    recipes.push(recipe);
-                    suite.trials.push(trial);
-                }
-                Ok(Err(stop @ Stop::Unmodelled(_))) => suite.stop = Some(stop),
-                Ok(Err(stop)) => _ = suite.stop.get_or_insert(stop),
-                // This specialisation makes no sense, as with a workgroup of size 0.
-                Err(_) => {}
-            }
-        }
+    fn new(mut shader: Shader<'m>, seeder: &Seeder, options: &Options) -> Self {
+        let Found { mut trials, stop } = search(&mut shader, seeder, options);
         // Preparing a module for another specialisation takes time.
-        suite.trials.sort_by(|a, b| a.inputs.specialisation.cmp(&b.inputs.specialisation));
-        suite
+        trials.sort_by(|a, b| a.inputs.specialisation.cmp(&b.inputs.specialisation));
+        Self { shader, trials, stop }
     }
 
     fn against(&mut self, module: &Module, floats: Floats) -> Verdict {
@@ -208,7 +156,7 @@ impl<'m> Suite<'m> {
         };
         let (mut other, mut doubt, mut next) = (Shader::new(module, entry), None, 0);
         let mut failures = 0;
-        while let Some(trial) = self.trials.get_mut(next).filter(|_| failures < 8) {
+        while let Some(trial) = self.trials.get_mut(next).filter(|_| failures < MAX_FAILURES) {
             match trial.judge(&mut self.shader, &mut other, floats) {
                 Ok(Ok(None)) => {}
                 Ok(Ok(Some(difference))) => {
@@ -254,44 +202,4 @@ impl<'m> Suite<'m> {
         let ran = |&block: &usize| self.trials.iter().any(|trial| trial.expected.blocks[block]);
         Evidence { trials: self.trials.len(), blocks_run: (0..blocks).filter(ran).count(), blocks }
     }
-}
-
-/// One of the trials that ran a block, where a block that fewer have run is likelier.
-fn rare(runs: &[Vec<usize>], rng: &mut Rng) -> Option<usize> {
-    let weight = |runs: &Vec<usize>| {
-        if runs.is_empty() { 0.0 } else { 1.0 / (runs.len() * runs.len()) as f64 }
-    };
-    let mut ticket = rng.f64() * runs.iter().map(weight).sum::<f64>();
-    let block = runs.iter().find(|runs| {
-        ticket -= weight(runs);
-        ticket < 0.0
-    });
-    rng.choice(block?).copied()
-}
-
-/// Whether the invocations of a workgroup may need each other.
-fn cooperates(module: &Module) -> bool {
-    let mut ops =
-        module.functions.values().flat_map(|function| &function.body).map(|&inst| module[inst].op);
-    ops.any(|op| op == Op::ControlBarrier || op.effect() == Effect::Convergent)
-}
-
-/// Leaves out most of a dispatch: many small trials reach more code than a few large ones.
-fn thin(interface: &Interface, cooperates: bool, rng: &mut Rng, inputs: &mut Inputs) {
-    inputs.tiled = true;
-    if interface.stage != Stage::Compute {
-        return;
-    }
-    let (lanes, groups) =
-        (interface.workgroup.iter().product::<u32>(), inputs.size.iter().product::<u32>());
-    let present: BTreeSet<u32> = if cooperates {
-        let groups =
-            [rng.u32(..groups), rng.u32(..groups)].into_iter().take(if lanes > 32 { 1 } else { 2 });
-        groups.flat_map(|group| group * lanes..(group + 1) * lanes).collect()
-    } else {
-        // Most shaders have work for the first invocations only, if their sizes are small.
-        let early = |rng: &mut Rng, count: u32| rng.u32(..count) >> rng.u32(..=count.ilog2());
-        (0..SAMPLED_INVOCATIONS).map(|_| early(rng, groups) * lanes + early(rng, lanes)).collect()
-    };
-    inputs.only = Some(present);
 }

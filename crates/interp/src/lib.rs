@@ -35,6 +35,7 @@ mod machine;
 mod names;
 mod outputs;
 mod scalar;
+mod search;
 mod seed;
 mod trial;
 

@@ -61,6 +61,8 @@ pub struct Shader<'m> {
     pub entry: &'m EntryPoint,
     /// How many steps all its runs have taken, whether or not they finished.
     pub steps: u64,
+    /// Whether each block ran in its last run, even if that had no result.
+    pub(crate) blocks: Vec<bool>,
     prepared: Option<Prepared<'m>>,
 }
 
@@ -75,7 +77,7 @@ struct Prepared<'m> {
 impl<'m> Shader<'m> {
     /// One of the module's entry points.
     pub fn new(module: &'m Module, entry: &'m EntryPoint) -> Self {
-        Self { module, entry, steps: 0, prepared: None }
+        Self { module, entry, steps: 0, blocks: Vec::new(), prepared: None }
     }
 
     fn prepare(&mut self, specialisation: &BTreeMap<u32, u64>) -> Result<&mut Prepared<'m>, Stop> {
@@ -117,8 +119,10 @@ impl<'m> Shader<'m> {
         let Prepared { program, batch, .. } = self.prepare(&inputs.specialisation)?;
         let mut machine = Machine::new(program, batch, inputs, limit, noise);
         let outputs = machine.run();
+        let blocks = program.blocks.iter().map(|&first| machine.ran[first]).collect();
         self.steps += machine.steps;
-        outputs
+self.blocks = blocks;
+        outputs.map(|outputs| Outputs { blocks: self.blocks.clone(), ..outputs })
     }
 }
 
@@ -218,7 +222,6 @@ impl<'a> Machine<'a> {
             }
         }
         outputs.faults = std::mem::take(&mut self.batch.faults);
-        outputs.blocks = self.program.blocks.iter().map(|&first| self.ran[first]).collect();
     }
 
     /// Runs an instruction that is no call and no control flow.
