@@ -9,6 +9,7 @@ mod generate;
 mod grammar;
 mod judges;
 mod piglit;
+mod prove;
 mod setting;
 mod spirv_tools;
 mod trap;
@@ -38,6 +39,8 @@ enum Task {
     Bless,
     /// Run piglit's shader tests before and after optimising.
     Piglit(piglit::Args),
+    /// Prove the rules that have no verdict, and record the verdicts.
+    Prove(prove::Args),
     /// Regenerate the tables of crates/grammar from Khronos's JSON.
     Grammar,
     /// Install the judges, and print where they lie.
@@ -68,6 +71,7 @@ fn run(task: Task) -> Result<()> {
             judges::output(cargo.env("LAPIDARY_BLESS", "1")).map(drop)
         }
         Task::Piglit(args) => piglit::run(&args),
+        Task::Prove(args) => prove::run(&args),
         Task::Grammar => grammar::run(),
         Task::Judges => {
             let judges = Judges::install()?;

@@ -4,6 +4,7 @@
 //! and has its file tests in the folder of that name under `tests/files/`.
 
 mod analysis;
+pub mod built_in;
 mod context;
 mod inliner;
 mod opt;

@@ -1,0 +1,182 @@
+//! Computes guards, and the constants of a replacement.
+
+use lapidary_ir::eval::{self, Controls, Format, Operand};
+use lapidary_ir::{Class, Flags, Op};
+use smallvec::SmallVec;
+
+use super::{Matcher, Progress, Target};
+use crate::kind::MAX_LANES;
+use crate::{FloatFacts, IntFacts, Kind, Node, NodeId, Query, Reach, lane_counts, reach};
+
+/// A constant, in the lanes of the operation that uses it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Constant {
+    pub kind: Kind,
+    /// Those past `len` repeat the first.
+    pub lanes: [u64; MAX_LANES],
+    /// 1 if all are equal, and then it stands for any number.
+    pub len: u8,
+}
+
+impl Constant {
+    pub fn new(kind: Kind, lanes: [u64; MAX_LANES], len: u8) -> Self {
+        Self { kind, lanes, len: if lanes == [lanes[0]; MAX_LANES] { 1 } else { len } }
+    }
+
+    fn splat(kind: Kind, lane: u64) -> Self {
+        Self { kind, lanes: [lane & eval::mask(kind.bits()); MAX_LANES], len: 1 }
+    }
+
+    fn map(self, kind: Kind, f: impl Fn(u64) -> u64) -> Self {
+        Self::new(kind, self.lanes.map(|lane| f(lane) & eval::mask(kind.bits())), self.len)
+    }
+}
+
+impl Progress {
+    pub(super) fn kind(&self, node: Node) -> Kind {
+        self.kinds[node.ty()].only().expect("the pattern settles every type")
+    }
+}
+
+impl Matcher<'_> {
+    /// Whether a guard is true in every lane. A later guard is often dear, and seldom reached.
+    pub(super) fn holds(&mut self, guard: NodeId, progress: &Progress) -> bool {
+        match self.set.node(guard) {
+            Node::Expression { op: Op::And, args: [first, second, ..], .. } => {
+                self.holds(first, progress) && self.holds(second, progress)
+            }
+            _ => self.constant(guard, progress).is_some_and(|guard| guard.lanes == [1; MAX_LANES]),
+        }
+    }
+
+    /// The value of a constant node, unless it is undefined or the node is no constant.
+    pub(super) fn constant(&mut self, id: NodeId, progress: &Progress) -> Option<Constant> {
+        let node = self.set.node(id);
+        let kind = progress.kind(node);
+        match node {
+            Node::Constant { literal, .. } => Some(Constant::splat(kind, literal.bits(kind))),
+            Node::Variable { slot, .. } | Node::Named { slot, .. } => {
+                let view = self.variables[usize::from(slot)];
+                Some(Constant::new(kind, view.bits(self.module)?, view.len))
+            }
+            Node::Option { bits, .. } => Some(Constant::splat(
+                kind,
+                self.env.target.contains(Target::from_bits_retain(bits)).into(),
+            )),
+            Node::Query { query, arg, .. } => self.query(query, arg, kind, progress),
+            Node::Expression { op, .. } => {
+                let mut args = SmallVec::<[Constant; 4]>::new();
+                for &arg in node.children() {
+                    args.push(self.constant(arg, progress)?);
+                }
+                self.compute(op, kind, &args, progress)
+            }
+        }
+    }
+
+    pub(super) fn compute(
+        &self,
+        op: Op,
+        kind: Kind,
+        args: &[Constant],
+        progress: &Progress,
+    ) -> Option<Constant> {
+        let (result, slots) = op.typing();
+        let widest = args.iter().map(|arg| arg.len).max()?;
+        let len = |slot| match reach(op, slot) {
+            Reach::Each => Some(widest),
+            Reach::One => Some(1),
+            Reach::Whole => {
+                Some(self.vector_len(progress)).filter(|len| lane_counts(op).contains(len))
+            }
+        };
+        let mut operands = SmallVec::<[Operand; 4]>::new();
+        for (arg, &slot) in args.iter().zip(slots) {
+            let len = len(slot).filter(|&len| [1, len].contains(&arg.len))?;
+            operands.push(Operand { shape: arg.kind.shape(len), lanes: &arg.lanes[..len.into()] });
+        }
+        if op == Op::Bitcast && args[0].kind.bits() != kind.bits() {
+            return None;
+        }
+        let shape = kind.shape(len(result)?);
+        let result =
+            eval::evaluate(op, Flags::empty(), shape, &operands, Controls::default()).ok()?;
+        let lanes = [0, 1, 2, 3].map(|lane| *result.get(lane).unwrap_or(&result[0]));
+        let is_lost = |lane: usize| {
+            kind.class() == Class::Float && is_out_of_range(op, kind, args, lane, lanes[lane])
+        };
+        (result.undefined == 0 && !(0..result.len()).any(is_lost))
+            .then(|| Constant::new(kind, lanes, shape.lanes))
+    }
+
+    fn query(
+        &mut self,
+        query: Query,
+        arg: NodeId,
+        kind: Kind,
+        progress: &Progress,
+    ) -> Option<Constant> {
+        let node = self.set.node(arg);
+        let of = progress.kind(node);
+        let (bits, format) = (of.bits(), Format::ieee(of.bits()));
+        let int = |facts: IntFacts| match query {
+            Query::Ones => facts.ones,
+            Query::Zeros => facts.zeros,
+            Query::ULow => facts.unsigned.0,
+            Query::UHigh => facts.unsigned.1,
+            Query::SLow => facts.signed.0 as u64,
+            _ => facts.signed.1 as u64,
+        };
+        let float = |facts: FloatFacts| match query {
+            Query::FLow => format.encode(facts.low),
+            Query::FHigh => format.encode(facts.high),
+            Query::Number => (!facts.nan).into(),
+            Query::Finite => facts.is_finite().into(),
+            _ => facts.whole.into(),
+        };
+        let view = match node {
+            Node::Variable { slot, .. } => Some(self.variables[usize::from(slot)]),
+            _ => None,
+        };
+        let value = view.map(|view| view.whole.unwrap_or(view.source));
+        let is_float = of.class() == Class::Float;
+        let answer = match (query, self.constant(arg, progress)) {
+            (Query::Width, _) => bits.into(),
+            (Query::Once, _) => {
+                [value?, view?.source].iter().all(|&value| self.host.is_used_once(value)).into()
+            }
+            (Query::Pow2, constant) => {
+                let is_power = |lane: u64| match is_float {
+                    true => {
+                        lane & eval::mask(format.fraction_bits()) == 0
+                            && format.decode(lane).is_normal()
+                    }
+                    false => lane.is_power_of_two(),
+                };
+                return Some(constant?.map(kind, |lane| is_power(lane).into()));
+            }
+            (_, Some(constant)) if is_float => {
+                return Some(
+                    constant.map(kind, |lane| float(FloatFacts::exactly(format.decode(lane)))),
+                );
+            }
+            (_, Some(constant)) => {
+                return Some(constant.map(kind, |lane| int(IntFacts::exactly(lane, bits))));
+            }
+            (_, None) if is_float => float(self.host.float_facts(self.module, value?)),
+            (_, None) => int(self.host.int_facts(self.module, value?)),
+        };
+        Some(Constant::splat(kind, answer))
+    }
+}
+
+/// Whether a float left the normal numbers on the way: `x * 1e30 * 1e30` is not `x * inf`.
+fn is_out_of_range(op: Op, kind: Kind, args: &[Constant], lane: usize, result: u64) -> bool {
+    let format = Format::ieee(kind.bits());
+    let value = format.decode(result);
+    let is_zero = |arg: &Constant| arg.lanes[lane] & !format.sign() == 0;
+    let underflowed = value == 0.0
+        && matches!(op, Op::FMul | Op::FDiv | Op::Pow | Op::Exp | Op::Exp2)
+        && !args.iter().any(is_zero);
+    !value.is_finite() || format.is_denormal(result) || underflowed
+}

@@ -1,0 +1,286 @@
+//! Matches rules against an instruction.
+//!
+//! The operands still to be matched are a list on the call stack, and the guard and the
+//! replacement are tried at its end. So a failure anywhere, even there, falls back to the last
+//! operation whose operands can change places.
+
+mod constant;
+mod host;
+mod replace;
+mod view;
+
+use lapidary_ir::float::{Mode, PERMISSIONS};
+use lapidary_ir::{Flags, Module, Op, Value};
+use smallvec::SmallVec;
+
+pub use host::{Environment, Host, Target};
+pub(crate) use view::source;
+use view::{View, lane_count};
+
+use crate::kind::MAX_LANES;
+use crate::table::MAX_VARIABLES;
+use crate::{Kind, Kinds, MAX_TYPES, Node, NodeId, Reach, Rule, RuleSet, reach};
+
+/// What a rule gives in place of an instruction.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Rewrite {
+    /// Which rule of the set.
+    pub rule: usize,
+    /// New instructions, which are in no body yet, each after those that it uses.
+    pub insts: SmallVec<[Value; 4]>,
+    /// The value that stands for the old instruction: the last new one, if there are any.
+    pub result: Value,
+}
+
+/// The operation that a pattern names to match `op`.
+#[inline]
+pub(crate) fn operation(op: Op) -> Op {
+    if op == Op::VectorTimesScalar { Op::FMul } else { op }
+}
+
+/// Whether the matcher tries the first two operands both ways round.
+#[inline]
+pub(crate) fn commutes(op: Op) -> bool {
+    op.commutes() || matches!(op, Op::FMin | Op::FMax | Op::NMin | Op::NMax)
+}
+
+impl RuleSet {
+    /// Applies the first rule that fits `inst`, whose operands are resolved. The caller puts the new
+    /// instructions before it and replaces it, or drops them.
+    #[inline]
+    pub fn rewrite(
+        &self,
+        module: &mut Module,
+        inst: Value,
+        env: &Environment,
+        host: &mut dyn Host,
+    ) -> Option<Rewrite> {
+        if !module[inst].op.is_arithmetic() {
+            return None;
+        }
+        let candidates = self.candidates(module, inst);
+        candidates.iter().find_map(|&rule| self.apply(rule.into(), module, inst, env, host))
+    }
+
+    fn apply(
+        &self,
+        index: usize,
+        module: &mut Module,
+        root: Value,
+        env: &Environment,
+        host: &mut dyn Host,
+    ) -> Option<Rewrite> {
+        let (rule, len) = (&self.rules[index], lane_count(module, root));
+        if (rule.fast && env.floats.mode() != Mode::Fast)
+            || usize::from(len) > MAX_LANES
+            || !host.is_enabled(index)
+        {
+            return None;
+        }
+        let view = View::of(root, len);
+        let progress = Progress {
+            kinds: rule.kinds,
+            matched: Kinds::empty(),
+            bound: 0,
+            vector_len: 0,
+            freed: 0,
+            needs: rule.needs,
+            permissions: PERMISSIONS,
+            on_any: Flags::empty(),
+            on_all: Flags::all(),
+        };
+        let (variables, insts) = ([view; MAX_VARIABLES], SmallVec::new());
+        let mut matcher = Matcher { set: self, rule, module, root, env, host, variables, insts };
+        let result = matcher.node(rule.pattern, view, true, progress, None)?;
+        Some(Rewrite { rule: index, insts: matcher.insts, result })
+    }
+}
+
+struct Matcher<'a> {
+    set: &'a RuleSet,
+    rule: &'a Rule,
+    module: &'a mut Module,
+    root: Value,
+    env: &'a Environment,
+    host: &'a mut dyn Host,
+    /// Valid where [`Progress::bound`] says so.
+    variables: [View; MAX_VARIABLES],
+    insts: SmallVec<[Value; 4]>,
+}
+
+/// What a match has gathered so far. It is passed by value, so backtracking undoes nothing.
+#[derive(Clone, Copy)]
+struct Progress {
+    /// What each type may still be. At the end of the pattern, one kind each.
+    kinds: [Kinds; MAX_TYPES],
+    /// The kinds that were met, which the module is therefore known to support.
+    matched: Kinds,
+    /// A bit for each variable that has a value.
+    bound: u8,
+    /// How many lanes the whole vectors have, or 0 before the first.
+    vector_len: u8,
+    /// How many instructions lose their last use.
+    freed: u8,
+    needs: Flags,
+    /// The float permissions that all matched instructions have.
+    permissions: Flags,
+    /// The flags of any matched instruction.
+    on_any: Flags,
+    /// The flags of every matched instruction.
+    on_all: Flags,
+}
+
+/// The operands of one instruction that are still to be matched, and then those of its users.
+#[derive(Clone, Copy)]
+struct Pending<'a> {
+    nodes: &'a [NodeId],
+    views: &'a [View],
+    /// Whether that instruction loses its last use.
+    dies: bool,
+    rest: Option<&'a Pending<'a>>,
+}
+
+impl Matcher<'_> {
+    fn next(&mut self, progress: Progress, pending: Option<&Pending>) -> Option<Value> {
+        match pending {
+            Some(&Pending { nodes: [node, nodes @ ..], views: [view, views @ ..], dies, rest }) => {
+                self.node(*node, *view, dies, progress, Some(&Pending { nodes, views, dies, rest }))
+            }
+            Some(finished) => self.next(progress, finished.rest),
+            None => self.replace(&progress),
+        }
+    }
+
+    /// Matches one node, then all that is pending. `dies` says whether the value's user goes away.
+    fn node(
+        &mut self,
+        id: NodeId,
+        mut view: View,
+        mut dies: bool,
+        mut progress: Progress,
+        pending: Option<&Pending>,
+    ) -> Option<Value> {
+        let (module, node) = (&*self.module, self.set.node(id));
+        let shape = module.types.shape(module[view.source].ty);
+        let kind = Kind::of(shape)
+            .filter(|&kind| (progress.kinds[node.ty()] & self.env.usable).has(kind))?;
+        progress.kinds[node.ty()] = kind.into();
+        progress.matched |= kind.into();
+
+        let is_leaf = matches!(node, Node::Variable { .. } | Node::Named { kept: true, .. });
+        loop {
+            dies &= view.source == self.root || (!is_leaf && self.host.is_used_once(view.source));
+            if !view.step_back(module) {
+                break;
+            }
+            progress.freed = progress.freed.saturating_add(dies.into());
+        }
+        match node {
+            Node::Constant { literal, .. } => {
+                (view.bits(module)? == [literal.bits(kind); MAX_LANES]).then_some(())?
+            }
+            Node::Variable { slot, constant, .. } => {
+                self.bind(slot, constant, view, &mut progress)?
+            }
+            Node::Named { slot, inner, .. } => {
+                self.bind(slot, false, view, &mut progress)?;
+                return self.node(inner, view, dies, progress, pending);
+            }
+            Node::Expression { op, .. } => {
+                return self.expression(op, node.children(), view, dies, progress, pending);
+            }
+            Node::Query { .. } | Node::Option { .. } => unreachable!("a pattern asks nothing"),
+        }
+        self.next(progress, pending)
+    }
+
+    fn bind(
+        &mut self,
+        slot: u8,
+        constant: bool,
+        view: View,
+        progress: &mut Progress,
+    ) -> Option<()> {
+        let (module, old) = (&*self.module, &mut self.variables[usize::from(slot)]);
+        if progress.bound >> slot & 1 == 1 {
+            let same = match view.bits(module) {
+                Some(bits) => {
+                    old.bits(module) == Some(bits)
+                        && (old.len == view.len || bits == [bits[0]; MAX_LANES])
+                }
+                None => {
+                    (old.source, old.lanes) == (view.source, view.lanes)
+                        && (old.len == view.len || view.is_uniform())
+                }
+            };
+            return same.then_some(());
+        }
+        // An undefined value may be another at each use, and a replacement may use it twice.
+        if (constant || module[view.source].op.is_constant()) && view.bits(module).is_none() {
+            return None;
+        }
+        *old = view;
+        progress.bound |= 1 << slot;
+        Some(())
+    }
+
+    fn expression(
+        &mut self,
+        op: Op,
+        nodes: &[NodeId],
+        view: View,
+        dies: bool,
+        mut progress: Progress,
+        rest: Option<&Pending>,
+    ) -> Option<Value> {
+        let (module, inst) = (&*self.module, view.source);
+        // The root's `NON_UNIFORM` passes to its replacement. Another's would be lost.
+        let barred = Flags::DECORATED | (Flags::NON_UNIFORM - module[self.root].flags);
+        let (flags, count) = (module[inst].flags, lane_count(module, inst));
+        progress.permissions &= self.env.floats.permissions(module, inst);
+        if operation(module[inst].op) != op
+            || flags.intersects(barred)
+            || !progress.permissions.contains(progress.needs)
+        {
+            return None;
+        }
+        progress.on_any |= flags;
+        progress.on_all &= flags;
+        progress.freed = progress.freed.saturating_add(dies.into());
+
+        let (result, slots) = op.typing();
+        let mut take_whole = |len: u8| {
+            let fits = usize::from(len) <= MAX_LANES && [0, len].contains(&progress.vector_len);
+            progress.vector_len = len;
+            fits.then_some(())
+        };
+        if reach(op, result) == Reach::Whole {
+            take_whole(count).filter(|()| view.is_all_of(count))?;
+        }
+        let mut views = [view; 4];
+        for ((place, &slot), &operand) in views.iter_mut().zip(slots).zip(module.operands(inst)) {
+            let len = lane_count(module, operand);
+            *place = match reach(op, slot) {
+                Reach::Each if op == Op::Bitcast && len != count => return None,
+                Reach::Each => view.operand(module, operand),
+                Reach::One => View::of(operand, 1),
+                Reach::Whole => take_whole(len).map(|()| View::of(operand, len))?,
+            };
+        }
+        if let Some(result) =
+            self.next(progress, Some(&Pending { nodes, views: &views, dies, rest }))
+        {
+            return Some(result);
+        }
+        if !op.commutes() {
+            // A device may take the minimum of NaNs, or of zeros, by position.
+            progress.needs |= Flags::NOT_NAN | Flags::NO_SIGNED_ZERO;
+        }
+        if !commutes(op) || !progress.permissions.contains(progress.needs) {
+            return None;
+        }
+        views.swap(0, 1);
+        self.next(progress, Some(&Pending { nodes, views: &views, dies, rest }))
+    }
+}

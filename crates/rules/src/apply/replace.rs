@@ -1,0 +1,258 @@
+//! Builds a replacement.
+
+use lapidary_ir::eval::{self, Format};
+use lapidary_ir::{Class, Flags, Op, Type, Value};
+use smallvec::{SmallVec, smallvec};
+
+use super::constant::Constant;
+use super::view::{View, lane_count};
+use super::{Matcher, Progress};
+use crate::kind::{MAX_LANES, is_resize};
+use crate::{Kind, Kinds, Node, NodeId, Reach, lane_counts, reach};
+
+/// A value that is not yet spread over the lanes that its user wants.
+#[derive(Clone, Copy)]
+enum Built {
+    Constant(Constant),
+    Lanes(Kind, View),
+}
+
+impl Built {
+    fn kind(&self) -> Kind {
+        match *self {
+            Self::Constant(Constant { kind, .. }) | Self::Lanes(kind, _) => kind,
+        }
+    }
+}
+
+impl Matcher<'_> {
+    /// Ends a match. A rule must not make the code longer than its text says, as it would where
+    /// matched instructions have other uses, or where swizzles have to be made.
+    pub(super) fn replace(&mut self, progress: &Progress) -> Option<Value> {
+        if !self.holds(self.rule.guard, progress) {
+            return None;
+        }
+        let len = lane_count(self.module, self.root);
+        let built = self.build(self.rule.replacement, len, progress);
+        let result = built.and_then(|built| self.spread(built, len, progress)).filter(|&result| {
+            self.insts.len() <= usize::from(progress.freed) + usize::from(self.rule.growth)
+                && !self.loses_exactness(result, progress)
+        });
+        match result {
+            Some(_) => self.set_flags(progress),
+            None => self.insts.drain(..).for_each(|inst| self.module.remove(inst)),
+        }
+        result
+    }
+
+    pub(super) fn vector_len(&self, progress: &Progress) -> u8 {
+        match progress.vector_len {
+            0 => lane_count(self.module, self.root),
+            len => len,
+        }
+    }
+
+    /// Whether an exact float would give way to an older one that a driver may fuse with its user.
+    fn loses_exactness(&self, result: Value, progress: &Progress) -> bool {
+        let (module, floats) = (&*self.module, &self.env.floats);
+        self.insts.is_empty()
+            && !progress.permissions.contains(Flags::CONTRACT)
+            && module[result].op.is_arithmetic()
+            && self.is_float(result)
+            && !floats.is_exact(module, result)
+    }
+
+    fn is_float(&self, value: Value) -> bool {
+        self.module.types.shape(self.module[value].ty).class == Class::Float
+    }
+
+    fn build(&mut self, id: NodeId, len: u8, progress: &Progress) -> Option<Built> {
+        let node = self.set.node(id);
+        let kind = progress.kind(node);
+        let op = match node {
+            Node::Expression { op, .. } => op,
+            Node::Variable { slot, constant: false, .. } => {
+                return Some(Built::Lanes(kind, self.variables[usize::from(slot)]));
+            }
+            _ => return self.constant(id, progress).map(Built::Constant),
+        };
+        let (result, slots) = op.typing();
+        let vector_len = self.vector_len(progress);
+        let len_of = |slot, len| match reach(op, slot) {
+            Reach::Each => len,
+            Reach::One => 1,
+            Reach::Whole => vector_len,
+        };
+        let (mut args, mut constants) =
+            (SmallVec::<[Built; 4]>::new(), SmallVec::<[Constant; 4]>::new());
+        for (&arg, &slot) in node.children().iter().zip(slots) {
+            args.push(self.build(arg, len_of(slot, len), progress)?);
+            if let Some(&Built::Constant(constant)) = args.last() {
+                constants.push(constant);
+            }
+        }
+        let from = args[0].kind();
+        if from == kind && (op == Op::Bitcast || is_resize(op)) {
+            return Some(args[0]);
+        }
+        if constants.len() == args.len() {
+            return self.compute(op, kind, &constants, progress).map(Built::Constant);
+        }
+        let fits = match op {
+            Op::Bitcast => from.bits() == kind.bits(),
+            _ => op.is_lanewise() || lane_counts(op).contains(&vector_len),
+        };
+        if !fits {
+            return None;
+        }
+
+        // What is the same in every lane is computed once.
+        let len = if args.iter().all(|arg| self.is_scalar(arg)) { 1 } else { len };
+        let (mut op, mut scalar) = (op, None);
+        if op == Op::FMul && len > 1 && args.iter().any(|arg| self.is_scalar(arg)) {
+            if !self.is_scalar(&args[1]) {
+                args.swap(0, 1);
+            }
+            (op, scalar) = (Op::VectorTimesScalar, Some(1));
+        } else if op == Op::Select && self.env.scalar_select && self.is_scalar(&args[0]) {
+            scalar = Some(0);
+        }
+        let mut operands = SmallVec::<[Value; 4]>::new();
+        for (position, (&arg, &slot)) in args.iter().zip(slots).enumerate() {
+            let len = if scalar == Some(position) { 1 } else { len_of(slot, len) };
+            operands.push(self.spread(arg, len, progress)?);
+        }
+        let len = len_of(result, len);
+        let ty = self.ty(kind, len, progress)?;
+        Some(Built::Lanes(kind, View::of(self.emit(op, ty, &operands), len)))
+    }
+
+    /// Whether one scalar that is at hand stands for all its lanes.
+    fn is_scalar(&self, built: &Built) -> bool {
+        match *built {
+            Built::Constant(constant) => constant.len == 1,
+            Built::Lanes(kind, view) => match view.bits(self.module) {
+                Some(lanes) => Constant::new(kind, lanes, view.len).len == 1,
+                None => {
+                    lane_count(self.module, view.source) == 1
+                        || (view.len == 1 && view.whole.is_some())
+                }
+            },
+        }
+    }
+
+    /// A type, unless the module may lack the capability for it.
+    fn ty(&mut self, kind: Kind, len: u8, progress: &Progress) -> Option<Type> {
+        let root = self.module[self.root].ty;
+        if self.module.types.shape(root) == kind.shape(len) {
+            return Some(root);
+        }
+        let basic = Kinds::BOOL | Kind::I32.into() | Kind::F32.into();
+        ((progress.matched | basic) & self.env.usable)
+            .has(kind)
+            .then(|| kind.ty(&mut self.module.types, len))
+    }
+
+    /// A value of exactly `len` lanes.
+    fn spread(&mut self, built: Built, len: u8, progress: &Progress) -> Option<Value> {
+        let (kind, view) = match built {
+            Built::Constant(constant) => return self.intern(constant, len, progress),
+            Built::Lanes(kind, view) => (kind, view),
+        };
+        if let Some(whole) = view.whole.filter(|_| view.len == len) {
+            return Some(whole);
+        }
+        if let Some(lanes) = view.bits(self.module) {
+            return self.intern(Constant::new(kind, lanes, view.len), len, progress);
+        }
+        if view.len != len && !view.is_uniform() {
+            return None;
+        }
+        let count = lane_count(self.module, view.source);
+        if (count, len) == (1, 1) || (view.len == len && view.is_all_of(count)) {
+            return Some(view.source);
+        }
+        let (op, copies, picked) = match (count, len) {
+            (1, _) => (Op::Construct, len, 0),
+            (_, 1) => (Op::Extract, 1, 1),
+            _ => (Op::Shuffle, 2, len),
+        };
+        let mut operands: SmallVec<[Value; 6]> = smallvec![view.source; copies.into()];
+        operands.extend(
+            view.lanes[..picked.into()].iter().map(|&lane| self.module.literal(lane.into())),
+        );
+        let ty = self.ty(kind, len, progress)?;
+        Some(self.emit(op, ty, &operands))
+    }
+
+    fn intern(&mut self, constant: Constant, len: u8, progress: &Progress) -> Option<Value> {
+        let ty = self.ty(constant.kind, len, progress)?;
+        if constant.len == 1 {
+            return Some(self.module.splat(ty, constant.lanes[0]));
+        }
+        let lane = self.module.types.lane(ty);
+        let members: [Value; MAX_LANES] = constant.lanes.map(|bits| self.module.scalar(lane, bits));
+        (constant.len == len).then(|| self.module.composite(ty, &members[..len.into()]))
+    }
+
+    fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        let module = &mut *self.module;
+        let is_same = |&&inst: &&Value| {
+            (module[inst].op, module[inst].ty, module.operands(inst)) == (op, ty, operands)
+        };
+        if let Some(&inst) = self.insts.iter().find(is_same) {
+            return inst;
+        }
+        let inst = module.add(op, ty, operands);
+        module.copy_line(self.root, inst);
+        self.insts.push(inst);
+        inst
+    }
+
+    /// New instructions make no promise about wrapping, and take no liberty that an old one did not.
+    fn set_flags(&mut self, progress: &Progress) {
+        let for_floats = match progress.on_any {
+            any if any.contains(Flags::EXACT) => Flags::EXACT,
+            any if any.contains(Flags::FAST_MATH) => Flags::FAST_MATH | progress.permissions,
+            _ => Flags::empty(),
+        };
+        // A new intermediate result, or a new constant, might not fit a relaxed type's range.
+        let relaxed = progress.on_all.contains(Flags::RELAXED)
+            && matches!(self.insts[..], [inst] if self.can_relax(inst));
+        for &inst in &self.insts {
+            let values = || self.module.operands(inst).iter().chain([&inst]);
+            let computes_floats =
+                self.module[inst].op.is_arithmetic() && values().any(|&value| self.is_float(value));
+            let mut flags = self.module[self.root].flags & Flags::NON_UNIFORM;
+            flags.set(for_floats, computes_floats);
+            if relaxed {
+                flags |= self.module[self.root].flags & (Flags::RELAXED | Flags::SIGNED);
+            }
+            self.module[inst].flags = flags;
+        }
+    }
+
+    fn can_relax(&self, inst: Value) -> bool {
+        let module = &*self.module;
+        let is_small = |value: Value| {
+            let (Some(bits), shape) = (module.bits(value), module.types.shape(module[value].ty))
+            else {
+                return true;
+            };
+            match shape.class {
+                Class::Float => {
+                    let size = Format::ieee(shape.bits).decode(bits).abs();
+                    size == 0.0 || (1.0 / 16384.0..16384.0).contains(&size)
+                }
+                _ => i16::try_from(eval::signed(bits, shape.bits)).is_ok(),
+            }
+        };
+        // Integers are narrowed as signed or unsigned by their operation, which may have changed.
+        let keeps_sign = self.is_float(inst) || module[inst].op == module[self.root].op;
+        keeps_sign
+            && module.operands(inst).iter().all(|&operand| match module[operand].op {
+                Op::Composite => module.operands(operand).iter().all(|&lane| is_small(lane)),
+                _ => is_small(operand),
+            })
+    }
+}
