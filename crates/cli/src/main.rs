@@ -13,6 +13,7 @@ mod output;
 mod panics;
 mod passes;
 mod print;
+mod rules;
 mod run;
 
 use std::process::ExitCode;
@@ -33,6 +34,9 @@ enum Command {
     Check(check::Args),
     /// List the passes.
     Passes,
+    /// List the algebraic rules, or test your own.
+    #[command(subcommand)]
+    Rules(rules::Args),
 }
 
 fn main() -> ExitCode {
@@ -44,6 +48,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::Check(args) => Ok(check::run(&args)),
         Command::Passes => passes::run(),
+        Command::Rules(args) => rules::run(&args),
     });
     result.unwrap_or_else(|error| {
         output::report(&error);

@@ -70,9 +70,9 @@ fn run_all(args: &Args, jobs: &[Job]) -> Result<Vec<Sizes>> {
         rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
     let bar =
         if jobs.len() > 1 { ProgressBar::new(jobs.len() as u64) } else { ProgressBar::hidden() };
-    let next = AtomicUsize::new(0);
+    let (next, options) = (AtomicUsize::new(0), args.optimizer.options(Level::Speed)?);
     let done = pool.broadcast(|_| {
-        let mut optimizer = Optimizer::new(args.optimizer.options(Level::Speed));
+        let mut optimizer = Optimizer::new(options.clone());
         let mut done = Vec::new();
         while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
             match optimise(job, &args.source, &mut optimizer, &bar) {

@@ -1,7 +1,10 @@
 //! The flags that set the optimiser's options.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
+use anyhow::Result;
+use clap::error::ErrorKind;
 use lapidary::{Floats, Inline, Level, Options};
 
 /// The optimiser's flags, for a subcommand to flatten into its own.
@@ -14,9 +17,12 @@ pub struct OptimizerArgs {
     /// Run these passes, in order, in place of the level's own
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = pass)]
     passes: Option<Vec<String>>,
-    /// Do not run this pass
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = pass)]
+    /// Do not run this pass or rule
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
     disable: Vec<String>,
+    /// Try the algebraic rules of this file before the built-in ones
+    #[arg(long, value_name = "FILE")]
+    rules: Vec<PathBuf>,
     /// Which calls to inline
     #[arg(long, value_name = "auto|all|none", value_parser = inline, default_value = "auto")]
     inline: Inline,
@@ -51,12 +57,13 @@ pub struct OptimizerArgs {
 
 impl OptimizerArgs {
     /// The options that the flags ask for, at `default` if they give neither a level nor passes.
-    pub fn options(&self, default: Level) -> Options {
+    pub fn options(&self, default: Level) -> Result<Options> {
         let mut options = Options::default();
         let default = if self.passes.is_some() { Level::default() } else { default };
         options.level = self.level.unwrap_or(default);
         options.passes = self.passes.clone();
-        options.disabled = self.disable.clone();
+        options.disabled = self.disable.iter().map(|name| name.trim().into()).collect();
+        options.rules = self.rules.iter().map(|path| crate::rules::load(path)).collect::<Result<_>>()?;
         options.inline = self.inline;
         options.floats = match (self.exact, self.fast_math) {
             (true, _) => Floats::Exact,
@@ -70,7 +77,13 @@ impl OptimizerArgs {
         options.verify = self.verify;
         options.strict = self.strict;
         options.fuel = self.fuel;
-        options
+        // Only now are the names of the user's rules known.
+        if let Err(lapidary_passes::Error::UnknownPass(name)) = options.settings().check() {
+            let lists = "`lapidary passes` and `lapidary rules list` list them";
+            let message = format!("--disable: there is no such pass or rule as `{name}`; {lists}\n");
+            clap::Error::raw(ErrorKind::InvalidValue, message).exit();
+        }
+        Ok(options)
     }
 }
 

@@ -16,7 +16,7 @@ pub enum Error {
     /// The module uses something unknown, and the options ask for more than handing it back.
     #[error("{0}")]
     Unsupported(String),
-    /// The options name a pass that does not exist.
+    /// The options name a pass or rule that does not exist.
     #[error("there is no pass named `{0}`")]
     UnknownPass(String),
     /// The optimiser failed on a good module.

@@ -1,5 +1,7 @@
 //! What a caller can ask of the optimiser.
 
+use crate::Rules;
+
 /// What to optimise for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -47,8 +49,10 @@ pub struct Options {
     pub level: Level,
     /// The [passes](crate::passes) to run, in order, in place of the level's own.
     pub passes: Option<Vec<String>>,
-    /// Passes that must not run.
+    /// Passes and [rules](crate::rules) that must not run.
     pub disabled: Vec<String>,
+    /// Algebraic rules to try before the built-in ones.
+    pub rules: Vec<Rules>,
     /// Which calls to inline.
     pub inline: Inline,
     /// How far floating-point results may change.
@@ -93,6 +97,7 @@ impl Options {
             Floats::Fast => inner::Floats::Fast,
         };
         (settings.passes, settings.disabled) = (passes, disabled);
+        settings.rules = self.rules.iter().map(|rules| rules.0.clone()).collect();
         settings.preserve_bindings = self.preserve_bindings;
         settings.preserve_interface = self.preserve_interface;
         settings.preserve_spec_constants = self.preserve_spec_constants;

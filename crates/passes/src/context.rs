@@ -9,11 +9,11 @@ use crate::{Floats, Pass, Settings};
 /// One change that a pass made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Rewrite {
+pub struct Rewrite<'a> {
     /// The pass.
     pub pass: &'static str,
-    /// Which of its rewrites.
-    pub name: &'static str,
+    /// Which of its rewrites, or which rule.
+    pub name: &'a str,
     /// The instruction. A run with one unit less of fuel makes the same values up to here, so the
     /// module that it leaves still has this one, unless a later step of the pass had to drop it.
     pub inst: Value,
@@ -22,13 +22,15 @@ pub struct Rewrite {
 }
 
 /// What a run did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Report {
+pub struct Report<'a> {
     /// How much fuel it used.
     pub rewrites: u64,
     /// The last rewrite.
-    pub last: Option<Rewrite>,
+    pub last: Option<Rewrite<'a>>,
+    /// Every rewrite, if [`Settings::record`] asks for them.
+    pub log: Vec<Rewrite<'a>>,
 }
 
 pub(crate) struct Context<'a> {
@@ -37,7 +39,9 @@ pub(crate) struct Context<'a> {
     /// See [`Module::storage_only`].
     pub storage_only: Holds,
     pub memory: Memory,
-    pub report: Report,
+    pub report: Report<'a>,
+    /// How many values the module came with.
+    pub original_size: usize,
     fuel: u64,
     /// The functions of the round at hand. Outside a round, passes work on all.
     round: Option<Vec<Value>>,
@@ -58,6 +62,7 @@ impl<'a> Context<'a> {
             storage_only: module.storage_only(),
             memory: Memory::new(module),
             report: Report::default(),
+            original_size: module.value_count(),
             fuel: settings.fuel.unwrap_or(u64::MAX),
             round: None,
             pending: module.functions.values().map(|function| function.value).collect(),
@@ -67,12 +72,15 @@ impl<'a> Context<'a> {
     /// Draws the fuel for one rewrite, which must not happen if there is none.
     #[inline]
     #[must_use]
-    pub fn spend(&mut self, pass: &Pass, name: &'static str, module: &Module, inst: Value) -> bool {
+    pub fn spend(&mut self, pass: &Pass, name: &'a str, module: &Module, inst: Value) -> bool {
         if self.report.rewrites == self.fuel {
             return false;
         }
         self.report.rewrites += 1;
         self.report.last = Some(Rewrite { pass: pass.name, name, inst, op: module[inst].op });
+        if self.settings.record {
+            self.report.log.extend(self.report.last);
+        }
         true
     }
 

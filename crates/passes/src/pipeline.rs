@@ -34,6 +34,7 @@ static SIMPLIFY: &[Step] = &[
         &fold_constants::PASS,
         &forward_composites::PASS,
         &rebuild_vectors::PASS,
+        &apply_rules::PASS,
         &number_values::PASS,
         &fold_branches::PASS,
         &simplify_branches::PASS,

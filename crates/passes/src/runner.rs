@@ -48,7 +48,7 @@ impl Pass {
 }
 
 /// Runs the passes that the settings ask for on a module that verifies.
-pub fn run(module: &mut Module, settings: &Settings) -> Result<Report, Error> {
+pub fn run<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>, Error> {
     settings.check()?;
     if settings.strip {
         run_passes(module, &mut Context::new(module, settings), &[&opt::strip::PASS])?;

@@ -1,6 +1,10 @@
 //! What a caller can ask of a run.
 
-use crate::{Error, Pass, opt};
+use std::sync::Arc;
+
+use lapidary_rules::RuleSet;
+
+use crate::{Error, Pass, built_in, opt};
 
 /// Which pipeline to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,8 +53,10 @@ pub struct Settings {
     pub level: Level,
     /// The passes to run, in order, in place of the level's pipeline.
     pub passes: Option<Vec<String>>,
-    /// Passes that must not run.
+    /// Passes and rules that must not run.
     pub disabled: Vec<String>,
+    /// Rules to try before the built-in ones.
+    pub rules: Vec<Arc<RuleSet>>,
     /// Which calls to inline.
     pub inline: Inline,
     /// How far floating-point results may change.
@@ -67,12 +73,16 @@ pub struct Settings {
     pub verify: bool,
     /// Stop after this many rewrites.
     pub fuel: Option<u64>,
+    /// Keep a log of all that the passes do.
+    pub record: bool,
 }
 
 impl Settings {
-    /// Refuses the name of a pass that does not exist.
+    /// Refuses the name of a pass or rule that does not exist.
     pub fn check(&self) -> Result<(), Error> {
-        let mut names = self.passes.iter().flatten().chain(&self.disabled);
+        let sets = || self.rules.iter().map(|set| &**set).chain([&built_in::GENERAL, &built_in::LATE]);
+        let not_rules = self.disabled.iter().filter(|name| sets().all(|set| set.find(name).is_none()));
+        let mut names = self.passes.iter().flatten().chain(not_rules);
         names.try_for_each(|name| Pass::named(name).map(drop))
     }
 

@@ -6,7 +6,7 @@ use lapidary_ir::{Module, text};
 use lapidary_passes::{Report, Settings};
 
 /// Optimises a copy of a module as `opt` would, and reads back what would be written.
-pub fn optimise(module: &Module, settings: &Settings) -> Result<(Module, Report)> {
+pub fn optimise<'a>(module: &Module, settings: &'a Settings) -> Result<(Module, Report<'a>)> {
     let mut module = module.clone();
     let report = lapidary_passes::run(&mut module, settings).context("internal error")?;
     let words = lapidary_spirv::write(&module).context("internal error")?;
@@ -36,7 +36,8 @@ pub fn blame(
         let middle = good.midpoint(bad);
         *if differs(middle)? { &mut bad } else { &mut good } = middle;
     }
-    let rewrite = optimise(module, &with_fuel(bad))?.1.last.context("the fuel was not used")?;
+    let settings = with_fuel(bad);
+    let rewrite = optimise(module, &settings)?.1.last.context("the fuel was not used")?;
     let mut before = module.clone();
     lapidary_passes::run(&mut before, &with_fuel(good))?;
     let instruction = text::instruction(&before, rewrite.inst)

@@ -9,6 +9,7 @@ macro_rules! passes {
     };
 }
 
+pub mod apply_rules;
 pub mod fold_branches;
 pub mod fold_constants;
 pub mod forward_composites;
@@ -27,6 +28,7 @@ pub mod split_aggregates;
 pub mod strip;
 
 passes! {
+    apply_rules,
     fold_branches,
     fold_constants,
     forward_composites,

@@ -12,7 +12,7 @@ use crate::Pass;
 use crate::analysis::outline::Outline;
 use crate::analysis::scopes::{Scopes, Stretch};
 use crate::context::Context;
-use crate::opt::{fold_branches, number_values};
+use crate::opt::{apply_rules, fold_branches, number_values};
 
 bitflags::bitflags! {
     /// The passes that take part in a sweep.
@@ -24,6 +24,7 @@ bitflags::bitflags! {
         const NUMBER_VALUES = 1 << 3;
         const FOLD_BRANCHES = 1 << 4;
         const SIMPLIFY_BRANCHES = 1 << 5;
+        const APPLY_RULES = 1 << 6;
     }
 }
 
@@ -46,6 +47,7 @@ pub struct Sweep<'a, 'c> {
     pub flow: flow::Flow,
     pub numbers: number_values::Numbers,
     pub conditions: fold_branches::Conditions,
+    pub rules: apply_rules::Rules<'c>,
     depth: u32,
 }
 
@@ -63,6 +65,7 @@ pub fn run(module: &mut Module, cx: &mut Context, concerns: Concerns) {
         flow: flow::Flow::default(),
         numbers: number_values::Numbers::default(),
         conditions: fold_branches::Conditions::default(),
+        rules: apply_rules::Rules::new(module, cx),
         depth: 0,
         module,
         cx,
@@ -115,6 +118,7 @@ impl Sweep<'_, '_> {
             .or_else(|| offer(Concerns::FOLD_CONSTANTS, Self::fold_constants))
             .or_else(|| offer(Concerns::FORWARD_COMPOSITES, Self::forward_composites))
             .or_else(|| offer(Concerns::REBUILD_VECTORS, Self::rebuild_vector))
+            .or_else(|| offer(Concerns::APPLY_RULES, Self::apply_rules))
             .or_else(|| offer(Concerns::NUMBER_VALUES, Self::number_value))
     }
 

@@ -1,0 +1,103 @@
+//! Rewrites arithmetic by the rules of `rules/*.rules`, and by the caller's own, which come first.
+//!
+//! ```text
+//! %a = iadd %x, 1       =>    %b = iadd %x, 3
+//! %b = iadd %a, 2
+//! ```
+//!
+//! What a rule makes is simplified in turn. The built-in rules are tested for cycles. A caller's may
+//! have some, so all rules draw on a budget that is linear in the size of the module.
+
+use lapidary_ir::{Module, Value};
+use lapidary_rules::{Environment, Facts, FloatFacts, Host, IntFacts, RuleSet, Target};
+use smallvec::SmallVec;
+
+use crate::analysis::outline::Outline;
+use crate::context::Context;
+use crate::runner::{Pass, Run};
+use crate::sweep::{Concerns, Sweep};
+use crate::{Settings, built_in};
+
+pub static PASS: Pass = Pass {
+    name: "apply-rules",
+    summary: "Rewrite arithmetic by algebraic rules",
+    run: Run::Forward(Concerns::APPLY_RULES),
+};
+
+/// How many rewrites one sweep may make for each value that the module came with.
+const REWRITES_PER_VALUE: usize = 4;
+
+pub struct Rules<'c> {
+    sets: SmallVec<[&'c RuleSet; 2]>,
+    environment: Environment,
+    facts: Facts,
+    budget: usize,
+}
+
+impl<'c> Rules<'c> {
+    pub fn new(module: &Module, cx: &Context<'c>) -> Self {
+        let own = cx.settings.rules.iter().map(|set| &**set);
+        Self {
+            sets: own.chain([&built_in::GENERAL]).collect(),
+            environment: Environment::new(module, cx.floats, Target::empty()),
+            facts: Facts::new(cx.floats),
+            // Inlining and unrolling may have made more work, but only a cycle makes it endless.
+            budget: match cx.settings.rules.is_empty() {
+                true => usize::MAX,
+                false => cx.original_size * REWRITES_PER_VALUE,
+            },
+        }
+    }
+}
+
+/// Answers the matcher's questions.
+struct Adviser<'a> {
+    set: &'a RuleSet,
+    settings: &'a Settings,
+    outline: &'a Outline,
+    facts: &'a mut Facts,
+}
+
+impl Host for Adviser<'_> {
+    fn is_enabled(&self, rule: usize) -> bool {
+        self.settings.disabled.iter().all(|name| name != self.set.name(rule))
+    }
+
+    fn is_used_once(&self, value: Value) -> bool {
+        self.outline.uses(value) <= 1
+    }
+
+    fn int_facts(&mut self, module: &Module, value: Value) -> IntFacts {
+        self.facts.int(module, value)
+    }
+
+    fn float_facts(&mut self, module: &Module, value: Value) -> FloatFacts {
+        self.facts.float(module, value)
+    }
+}
+
+impl Sweep<'_, '_> {
+    #[inline]
+    pub fn apply_rules(&mut self, inst: Value) -> Option<Value> {
+        if !self.module[inst].op.is_arithmetic() || self.rules.budget == 0 {
+            return None;
+        }
+        let Rules { sets, environment, facts, budget } = &mut self.rules;
+        let (settings, outline) = (self.cx.settings, &self.outline);
+        let (set, rewrite) = sets.iter().find_map(|&set| {
+            let mut adviser = Adviser { set, settings, outline, facts };
+            Some((set, set.rewrite(self.module, inst, environment, &mut adviser)?))
+        })?;
+        *budget -= 1;
+        self.cx.spend(&PASS, set.name(rewrite.rule), self.module, inst).then_some(())?;
+        for new in rewrite.insts {
+            self.emit_new(new, inst);
+        }
+        Some(self.module.resolved(rewrite.result))
+    }
+
+    /// What is known about an integer.
+    pub fn int_facts(&mut self, value: Value) -> IntFacts {
+        self.rules.facts.int(self.module, value)
+    }
+}
