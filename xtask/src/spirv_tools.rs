@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use cpu_time::ThreadTime;
 use libloading::Library;
 
+use crate::files;
 use crate::judges::Judges;
 
 type Handle = *mut c_void;
@@ -63,7 +64,8 @@ functions! {
     drop_text = "spvTextDestroy"(*mut Span<u8>);
     new_optimizer = "spvOptimizerCreate"(c_int) -> Handle;
     drop_optimizer = "spvOptimizerDestroy"(Handle);
-    add_passes = "spvOptimizerRegisterPerformancePasses"(Handle);
+    add_speed_passes = "spvOptimizerRegisterPerformancePasses"(Handle);
+    add_size_passes = "spvOptimizerRegisterSizePasses"(Handle);
     new_settings = "spvOptimizerOptionsCreate"() -> Handle;
     drop_settings = "spvOptimizerOptionsDestroy"(Handle);
     set_run_validator = "spvOptimizerOptionsSetRunValidator"(Handle, bool);
@@ -78,6 +80,15 @@ pub enum Layout {
     Standard,
     /// `--scalar-block-layout`.
     Scalar,
+}
+
+/// One of spirv-opt's lists of passes.
+#[derive(Clone, Copy, Debug, Hash)]
+pub enum Recipe {
+    /// `-O`
+    Speed,
+    /// `-Os`
+    Size,
 }
 
 /// The environment that takes any module.
@@ -135,13 +146,31 @@ impl SpirvTools {
         }
     }
 
-    /// `spirv-opt -O --skip-validation`, and the processor time of its passes without their set-up.
-    pub fn optimize(&self, words: &[u32], env: &str) -> Result<(Vec<u32>, Duration)> {
+    /// What spirv-opt makes of a module. That takes minutes in all, so it is kept.
+    pub fn optimized(&self, words: &[u32], env: &str, recipe: Recipe) -> Result<Vec<u32>> {
+        let key = files::key((words, env, recipe));
+        let path = files::cache()?.join(format!("spirv-opt/{key:016x}.spv"));
+        if !path.exists() {
+            files::write(&path, &files::bytes(&self.optimize(words, env, recipe)?.0))?;
+        }
+        files::read_words(&path)
+    }
+
+    /// `spirv-opt --skip-validation`, and the processor time of its passes without their set-up.
+    pub fn optimize(
+        &self,
+        words: &[u32],
+        env: &str,
+        recipe: Recipe,
+    ) -> Result<(Vec<u32>, Duration)> {
         let env = self.env(env)?;
         // SAFETY: each object is used between its creation and its destruction.
         unsafe {
             let (optimizer, settings) = ((self.new_optimizer)(env), (self.new_settings)());
-            (self.add_passes)(optimizer);
+            match recipe {
+                Recipe::Speed => (self.add_speed_passes)(optimizer),
+                Recipe::Size => (self.add_size_passes)(optimizer),
+            }
             (self.set_run_validator)(settings, false);
             let (mut binary, start) = (null_mut(), ThreadTime::now());
             let status =

@@ -63,7 +63,8 @@ impl OptimizerArgs {
         options.level = self.level.unwrap_or(default);
         options.passes = self.passes.clone();
         options.disabled = self.disable.iter().map(|name| name.trim().into()).collect();
-        options.rules = self.rules.iter().map(|path| crate::rules::load(path)).collect::<Result<_>>()?;
+        options.rules =
+            self.rules.iter().map(|path| crate::rules::load(path)).collect::<Result<_>>()?;
         options.inline = self.inline;
         options.floats = match (self.exact, self.fast_math) {
             (true, _) => Floats::Exact,
@@ -80,7 +81,8 @@ impl OptimizerArgs {
         // Only now are the names of the user's rules known.
         if let Err(lapidary_passes::Error::UnknownPass(name)) = options.settings().check() {
             let lists = "`lapidary passes` and `lapidary rules list` list them";
-            let message = format!("--disable: there is no such pass or rule as `{name}`; {lists}\n");
+            let message =
+                format!("--disable: there is no such pass or rule as `{name}`; {lists}\n");
             clap::Error::raw(ErrorKind::InvalidValue, message).exit();
         }
         Ok(options)

@@ -97,9 +97,8 @@ impl<'m> Check<'m> {
     /// Searches for trials.
     pub fn new(original: &'m Module, options: &Options) -> Self {
         let (seeder, entries) = (Seeder::new(original), &original.entry_points);
-        let suites = entries
-            .iter()
-            .map(|entry| Suite::new(Shader::new(original, entry), &seeder, options));
+        let suites =
+            entries.iter().map(|entry| Suite::new(Shader::new(original, entry), &seeder, options));
         Self { suites: suites.collect(), floats: options.floats }
     }
 

@@ -43,12 +43,17 @@ impl Coverage {
         self.fruitful.resize(blocks.len(), Vec::new());
         self.barren.resize(blocks.len(), Vec::new());
         let attempts = if is_fruitful { &mut self.fruitful } else { &mut self.barren };
-        attempts.iter_mut().zip(blocks).filter(|(_, ran)| **ran).for_each(|(it, _)| it.push(attempt));
+        attempts
+            .iter_mut()
+            .zip(blocks)
+            .filter(|(_, ran)| **ran)
+            .for_each(|(it, _)| it.push(attempt));
     }
 
     /// One of the attempts that ran a block, where a block that fewer have run is likelier.
     fn parent(&self, rng: &mut Rng) -> Option<usize> {
-        let best = self.fruitful.iter().zip(&self.barren).map(|(a, b)| if a.is_empty() { b } else { a });
+        let best =
+            self.fruitful.iter().zip(&self.barren).map(|(a, b)| if a.is_empty() { b } else { a });
         let mut blocks = best.filter(|attempts| !attempts.is_empty());
         let weight = |attempts: &Vec<usize>| 1.0 / (attempts.len() * attempts.len()) as f64;
         let mut ticket = rng.f64() * blocks.clone().map(weight).sum::<f64>();
@@ -66,7 +71,8 @@ pub fn search(shader: &mut Shader, seeder: &Seeder, options: &Options) -> Found 
         Ok(interface) => interface.clone(),
         Err(stop) => return Found { stop: Some(stop), ..found },
     };
-    let [budget, attempts] = [BUDGET, ATTEMPTS].map(|most| (most as f64 * options.effort).ceil() as u64);
+    let [budget, attempts] =
+        [BUDGET, ATTEMPTS].map(|most| (most as f64 * options.effort).ceil() as u64);
     let (mut rng, cooperates) = (Rng::with_seed(options.seed), cooperates(shader.module));
     let (mut recipes, mut coverage) = (Vec::<Recipe>::new(), Coverage::default());
     let (mut limit, mut fruitful, mut cut_short) = (budget / 64, 0, 0);
@@ -86,7 +92,18 @@ pub fn search(shader: &mut Shader, seeder: &Seeder, options: &Options) -> Found 
         let (before, spec) = (shader.steps, inputs.specialisation.clone());
         let trial = Trial::new(shader, inputs, limit);
         let is_fruitful = trial.as_ref().is_ok_and(|trial| trial.expected.fingerprint().is_some());
-        if std::env::var_os("DBG").is_some() { eprintln!("{attempt} steps {} fruitful {is_fruitful} blocks {} {:?} {spec:?}", shader.steps - before, shader.blocks.iter().filter(|it| **it).count(), trial.as_ref().map(|t| (t.expected.written.values().flatten().count(), t.expected.written.values().flatten().filter(|d| d.bits.is_some()).count(), t.inputs.only.as_ref().map(|o| o.len())))); }
+        if std::env::var_os("DBG").is_some() {
+            eprintln!(
+                "{attempt} steps {} fruitful {is_fruitful} blocks {} {:?} {spec:?}",
+                shader.steps - before,
+                shader.blocks.iter().filter(|it| **it).count(),
+                trial.as_ref().map(|t| (
+                    t.expected.written.values().flatten().count(),
+                    t.expected.written.values().flatten().filter(|d| d.bits.is_some()).count(),
+                    t.inputs.only.as_ref().map(|o| o.len())
+                ))
+            );
+        }
         fruitful += u64::from(is_fruitful);
         if matches!(trial, Err(Stop::StepLimit)) {
             // Most long runs come of a large count, but some shaders have no short ones.
@@ -109,7 +126,8 @@ pub fn search(shader: &mut Shader, seeder: &Seeder, options: &Options) -> Found 
 
 /// Whether the invocations of a workgroup may need each other.
 fn cooperates(module: &Module) -> bool {
-    let mut ops = module.functions.values().flat_map(|function| &function.body).map(|&inst| module[inst].op);
+    let mut ops =
+        module.functions.values().flat_map(|function| &function.body).map(|&inst| module[inst].op);
     ops.any(|op| op == Op::ControlBarrier || op.effect() == Effect::Convergent)
 }
 
@@ -119,16 +137,20 @@ fn thin(interface: &Interface, cooperates: bool, rng: &mut Rng, inputs: &mut Inp
     if interface.stage != Stage::Compute {
         return;
     }
-    let [lanes, groups] = [interface.workgroup, inputs.size].map(|size| size.iter().product::<u32>());
+    let [lanes, groups] =
+        [interface.workgroup, inputs.size].map(|size| size.iter().product::<u32>());
     // Most shaders have work for the first invocations only, if their sizes are small.
     let mut early = |count: u32| rng.u32(..count) >> rng.u32(..=count.ilog2());
     let present: BTreeSet<u32> = if cooperates {
-        let groups = [early(groups), early(groups)].into_iter().take(if lanes > 32 { 1 } else { 2 });
+        let groups =
+            [early(groups), early(groups)].into_iter().take(if lanes > 32 { 1 } else { 2 });
         groups.flat_map(|group| group * lanes..(group + 1) * lanes).collect()
     } else {
         // Those of one workgroup run in lockstep, and so cost less.
         let groups = [early(groups), early(groups)];
-        (0..SAMPLED_INVOCATIONS).map(|index| groups[index as usize % 2] * lanes + early(lanes)).collect()
+        (0..SAMPLED_INVOCATIONS)
+            .map(|index| groups[index as usize % 2] * lanes + early(lanes))
+            .collect()
     };
     inputs.only = Some(present);
 }

@@ -80,8 +80,10 @@ pub struct Settings {
 impl Settings {
     /// Refuses the name of a pass or rule that does not exist.
     pub fn check(&self) -> Result<(), Error> {
-        let sets = || self.rules.iter().map(|set| &**set).chain([&built_in::GENERAL, &built_in::LATE]);
-        let not_rules = self.disabled.iter().filter(|name| sets().all(|set| set.find(name).is_none()));
+        let sets =
+            || self.rules.iter().map(|set| &**set).chain([&built_in::GENERAL, &built_in::LATE]);
+        let not_rules =
+            self.disabled.iter().filter(|name| sets().all(|set| set.find(name).is_none()));
         let mut names = self.passes.iter().flatten().chain(not_rules);
         names.try_for_each(|name| Pass::named(name).map(drop))
     }

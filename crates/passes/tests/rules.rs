@@ -74,7 +74,8 @@ fn settles(set: &RuleSet, rule: usize) -> bool {
     let mut settled = true;
     lapidary_rules::instances(set, rule, 60, |module, insts| {
         let floats = FloatEnv::new(module, Mode::Fast);
-        let (env, mut host) = (Environment::new(module, floats, Target::all()), Eager(Facts::new(floats)));
+        let (env, mut host) =
+            (Environment::new(module, floats, Target::all()), Eager(Facts::new(floats)));
         let (mut pending, mut rewrites): (Vec<_>, _) = (insts.iter().rev().copied().collect(), 0);
         while let Some(inst) = pending.pop().filter(|_| settled) {
             module.resolve(inst);
@@ -91,8 +92,12 @@ fn settles(set: &RuleSet, rule: usize) -> bool {
 
 #[test]
 fn no_rules_undo_each_other() {
-    let cycles: Vec<_> = built_in::rules().filter(|&(set, rule)| !settles(set, rule)).map(|(set, rule)| set.name(rule)).collect();
+    let cycles: Vec<_> = built_in::rules()
+        .filter(|&(set, rule)| !settles(set, rule))
+        .map(|(set, rule)| set.name(rule))
+        .collect();
     assert!(cycles.is_empty(), "{cycles:?}");
-    let cycle = RuleSet::compile("a: iadd(x, x) => imul(x, 2)\nb: imul(x, 2) => iadd(x, x)").unwrap();
+    let cycle =
+        RuleSet::compile("a: iadd(x, x) => imul(x, 2)\nb: imul(x, 2) => iadd(x, x)").unwrap();
     assert!(!settles(&cycle, 0));
 }

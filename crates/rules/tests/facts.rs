@@ -24,7 +24,11 @@ fn int_holds(facts: IntFacts, lane: u64, bits: u8) -> bool {
 }
 
 fn float_holds(facts: FloatFacts, x: f64) -> bool {
-    if x.is_nan() { facts.nan } else { (facts.low..=facts.high).contains(&x) && (!facts.whole || x.trunc() == x) }
+    if x.is_nan() {
+        facts.nan
+    } else {
+        (facts.low..=facts.high).contains(&x) && (!facts.whole || x.trunc() == x)
+    }
 }
 
 #[test]
@@ -34,13 +38,21 @@ fn facts_hold_on_random_expressions() {
     for _ in 0..600 {
         let mut module = Module::default();
         let mut facts = Facts::new(FloatEnv::new(&module, Mode::Default));
-        let kinds = [Kind::Bool, Kind::ALL[rng.usize(1..5)], Kind::ALL[rng.usize(1..5)], Kind::ALL[rng.usize(5..)]];
-        let mut values: Vec<_> = (0..24).map(|i| leaf(&mut module, kinds[i % 4], &mut rng)).collect();
+        let kinds = [
+            Kind::Bool,
+            Kind::ALL[rng.usize(1..5)],
+            Kind::ALL[rng.usize(1..5)],
+            Kind::ALL[rng.usize(5..)],
+        ];
+        let mut values: Vec<_> =
+            (0..24).map(|i| leaf(&mut module, kinds[i % 4], &mut rng)).collect();
         for _ in 0..1500 {
             let (op, kind) = (ops[rng.usize(..ops.len())], kinds[rng.usize(1..4)]);
             let mut pick = || {
                 let wanted = if rng.u8(..4) == 0 { kinds[rng.usize(..4)] } else { kind };
-                *std::iter::repeat_with(|| &values[rng.usize(..values.len())]).find(|value| value.1 == wanted).unwrap()
+                *std::iter::repeat_with(|| &values[rng.usize(..values.len())])
+                    .find(|value| value.1 == wanted)
+                    .unwrap()
             };
             let args: Vec<_> = op.typing().1.iter().map(|_| pick()).collect();
             let ty = kind.ty(&mut module.types, 1);
@@ -48,12 +60,22 @@ fn facts_hold_on_random_expressions() {
             if verify::instruction(&module, inst).is_err() {
                 continue;
             }
-            let operands: Vec<_> = args.iter().map(|arg| Operand { shape: arg.1.shape(1), lanes: std::slice::from_ref(&arg.2) }).collect();
-            let Ok(result) = eval::evaluate(op, Flags::empty(), kind.shape(1), &operands, Controls::default()) else { continue };
+            let operands: Vec<_> = args
+                .iter()
+                .map(|arg| Operand { shape: arg.1.shape(1), lanes: std::slice::from_ref(&arg.2) })
+                .collect();
+            let Ok(result) =
+                eval::evaluate(op, Flags::empty(), kind.shape(1), &operands, Controls::default())
+            else {
+                continue;
+            };
             let (lane, bits) = (result[0], kind.bits());
             if kind.class() == Class::Int {
                 let known = facts.int(&module, inst);
-                assert!(int_holds(known, lane, bits), "{op:?} of {args:x?} is {lane:x}, not {known:x?}");
+                assert!(
+                    int_holds(known, lane, bits),
+                    "{op:?} of {args:x?} is {lane:x}, not {known:x?}"
+                );
                 informative += usize::from(known != IntFacts::unknown(bits));
             } else {
                 let (known, x) = (facts.float(&module, inst), Format::ieee(bits).decode(lane));

@@ -29,13 +29,18 @@ fn errors_give_the_line_the_column_and_the_cause() {
 
 #[test]
 fn damaged_rules_never_panic() {
-    let line = "r: ushr(s@shl(x:i32|i64, #a), a) => iand(x, ushr(-1, a)) if once(s), pow2(a) needs fast";
+    let line =
+        "r: ushr(s@shl(x:i32|i64, #a), a) => iand(x, ushr(-1, a)) if once(s), pow2(a) needs fast";
     let mut rng = fastrand::Rng::with_seed(0);
     let mut compiled = 0;
     for _ in 0..20_000 {
         let (start, len) = (rng.usize(..line.len()), rng.usize(..6));
         let from = rng.usize(..line.len() - 6);
-        let pieces = [&line[..start], &line[from..from + rng.usize(..6)], &line[line.len().min(start + len)..]];
+        let pieces = [
+            &line[..start],
+            &line[from..from + rng.usize(..6)],
+            &line[line.len().min(start + len)..],
+        ];
         if let Ok(set) = RuleSet::compile(&pieces.concat()) {
             _ = test(&set, 0, 8);
             compiled += 1;
@@ -47,14 +52,16 @@ fn damaged_rules_never_panic() {
 #[test]
 fn spacing_marks_and_line_ends_do_not_matter() {
     let plain = RuleSet::compile("a: iadd(x, 0) => x\nb: ineg(ineg(x)) => x\n").unwrap();
-    let odd = RuleSet::compile("\u{feff}a :iadd( x,0 )=>x ; why\r\n\r\n\tb: ineg(ineg(x)) => x").unwrap();
+    let odd =
+        RuleSet::compile("\u{feff}a :iadd( x,0 )=>x ; why\r\n\r\n\tb: ineg(ineg(x)) => x").unwrap();
     assert_eq!((plain.text, plain.nodes), (odd.text, odd.nodes));
 }
 
 #[test]
 fn equal_subtrees_are_stored_once() {
     let one = RuleSet::compile("a: ineg(isub(x, y)) => isub(y, x)").unwrap();
-    let two = RuleSet::compile("a: ineg(isub(x, y)) => isub(y, x)\nb: inot(isub(p, q)) => p").unwrap();
+    let two =
+        RuleSet::compile("a: ineg(isub(x, y)) => isub(y, x)\nb: inot(isub(p, q)) => p").unwrap();
     assert_eq!(two.nodes.len(), one.nodes.len() + 1);
 }
 
@@ -75,7 +82,8 @@ fn the_tester_refutes_every_wrong_rule() {
 
 #[test]
 fn a_changed_rule_has_no_verdict() {
-    let [old, new] = ["r: iadd(x, 0) => x", "r: iadd(x, 1) => x"].map(|text| RuleSet::compile(text).unwrap());
+    let [old, new] =
+        ["r: iadd(x, 0) => x", "r: iadd(x, 1) => x"].map(|text| RuleSet::compile(text).unwrap());
     let (mut verdicts, evidence) = (Verdicts::default(), Evidence::Tested("8, 16 bits".into()));
     verdicts.insert(&old, 0, evidence.clone());
     let verdicts = Verdicts::parse(&verdicts.to_string());

@@ -10,13 +10,14 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use cpu_time::ThreadTime;
 use lapidary::Optimizer;
+use rayon::prelude::*;
 
 use self::size::Size;
 use crate::corpus::{Corpus, Selection};
 use crate::files;
 use crate::judges::{self, Judges};
 use crate::setting::Setting;
-use crate::spirv_tools::{ANY_ENV, SpirvTools};
+use crate::spirv_tools::{ANY_ENV, Recipe, SpirvTools};
 
 /// The options of the task.
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ pub struct Args {
     dir: Option<PathBuf>,
     #[command(flatten)]
     selection: Selection,
-    /// Leave out spirv-opt, which takes minutes.
+    /// Do not time spirv-opt, which takes minutes. Its sizes come from the cache.
     #[arg(long)]
     ours_only: bool,
     /// Also write each module's figures to this file, tab-separated.
@@ -54,18 +55,22 @@ struct Row {
     input: Input,
     /// The input's instructions, debug info included, since all of them are read.
     instructions: usize,
+    bytes: usize,
     size: Size,
     round_trip: Measure,
     speed: Measure,
     small: Size,
     inlined: Size,
-    theirs: Option<Measure>,
+    /// After `spirv-opt -O` and `-Os`.
+    their_speed: Size,
+    their_small: Size,
+    their_time: Option<Duration>,
 }
 
 /// Measures the modules and prints the tables.
 pub fn run(args: &Args) -> Result<()> {
     let judges = Judges::install()?;
-    let tools = (!args.ours_only).then(|| SpirvTools::load(&judges)).transpose()?;
+    let tools = SpirvTools::load(&judges)?;
     if cfg!(debug_assertions) {
         println!(
             "This is not a release build, so our times mean nothing. Use `cargo xtask bench`.\n"
@@ -74,11 +79,13 @@ pub fn run(args: &Args) -> Result<()> {
     let settings = [Setting::O0, Setting::O, Setting::Os, Setting::InlineAll];
     let mut ours = settings.map(|setting| Optimizer::new(setting.options()));
     let inputs = inputs(args, &judges)?;
+    // Nothing is timed yet, so every core may fill the cache. A failure is reported below.
+    inputs.par_iter().with_max_len(1).for_each(|input| _ = their_sizes(input, &tools));
     let progress = indicatif::ProgressBar::new(inputs.len() as u64);
     let mut rows = Vec::new();
     for input in progress.wrap_iter(inputs.into_iter()) {
         let name = input.name.clone();
-        match measure(input, &mut ours, tools.as_ref()) {
+        match measure(input, &mut ours, &tools, !args.ours_only) {
             Ok(row) => rows.push(row),
             Err(error) => progress.suspend(|| println!("LEFT OUT {name}: {error:#}")),
         }
@@ -103,7 +110,19 @@ fn inputs(args: &Args, judges: &Judges) -> Result<Vec<Input>> {
     args.selection.narrow(inputs, |input| input.name.clone())
 }
 
-fn measure(input: Input, ours: &mut [Optimizer; 4], tools: Option<&SpirvTools>) -> Result<Row> {
+fn their_sizes(input: &Input, tools: &SpirvTools) -> Result<[Size; 2]> {
+    let words = files::read_words(&input.path)?;
+    let size = |recipe| tools.optimized(&words, &input.env, recipe).map(|it| Size::of(&it));
+    Ok([size(Recipe::Speed)?, size(Recipe::Size)?])
+}
+
+fn measure(
+    input: Input,
+    ours: &mut [Optimizer; 4],
+    tools: &SpirvTools,
+    time_theirs: bool,
+) -> Result<Row> {
+    let [their_speed, their_small] = their_sizes(&input, tools)?;
     let words = files::read_words(&input.path)?;
     let [round_trip, speed, small, inlined] = ours.each_mut().map(|optimizer| {
         || {
@@ -123,7 +142,13 @@ fn measure(input: Input, ours: &mut [Optimizer; 4], tools: Option<&SpirvTools>) 
         speed: fastest(speed)?,
         small: size(&mut { small })?,
         inlined: size(&mut { inlined })?,
-        theirs: tools.map(|tools| fastest(|| tools.optimize(&words, &input.env))).transpose()?,
+        their_speed,
+        their_small,
+        their_time: time_theirs
+            .then(|| fastest(|| tools.optimize(&words, &input.env, Recipe::Speed)))
+            .transpose()?
+            .map(|it| it.time),
+        bytes: 4 * words.len(),
         input,
     })
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::size::Size;
-use super::{Measure, Row, peak_memory};
+use super::{Row, peak_memory};
 
 /// A heading, and how to work out its cell from a family's rows.
 type Column<'a> = (&'a str, &'a dyn Fn(&[&Row]) -> Result<String>);
@@ -20,63 +20,73 @@ pub fn print(rows: &[Row]) -> Result<()> {
         families.entry(family).or_default().push(row);
     }
     let mut families: Vec<_> = families.into_iter().collect();
+    families.push(("under 10 KB", rows.iter().filter(|row| row.bytes < 10_000).collect()));
+    families.retain(|(_, rows)| !rows.is_empty());
     families.push(("all", rows.iter().collect()));
 
-    println!("lapidary. Times are processor time; sizes are geometric means of output / input.\n");
+    println!("lapidary. Times are processor time; sizes are output / input.\n");
     table(
         &families,
         &[
             ("modules", &|rows| Ok(rows.len().to_string())),
-            ("-O0 ns/inst", &|rows| Ok(per_instruction(rows, |row| row.round_trip))),
-            ("-O ns/inst", &|rows| Ok(per_instruction(rows, |row| row.speed))),
-            ("-O total", &|rows| Ok(format!("{:.1?}", total(rows, |row| row.speed)))),
+            ("-O0 ns/inst", &|rows| Ok(per_instruction(rows, |row| row.round_trip.time))),
+            ("-O ns/inst", &|rows| Ok(per_instruction(rows, ours))),
+            ("-O total", &|rows| Ok(format!("{:.1?}", total(rows, ours)))),
             ("peak MB", &|rows| Ok(format!("{:.0}", peak_memory(rows)? as f64 / 1e6))),
-            ("-O0 insts", &|rows| Ok(instructions(rows, |row| [row.round_trip.size, row.size]))),
             ("-O insts", &|rows| Ok(instructions(rows, |row| [row.speed.size, row.size]))),
-            ("-Os insts", &|rows| Ok(instructions(rows, |row| [row.small, row.size]))),
-            ("slowest", &|rows| Ok(slowest(rows, |row| row.speed))),
+            ("-O most bytes", &|rows| Ok(most_growth(rows, |row| row.speed.size))),
+            ("-Os most bytes", &|rows| Ok(most_growth(rows, |row| row.small))),
+            ("slowest", &|rows| Ok(slowest(rows, ours))),
         ],
     )?;
-    if rows[0].theirs.is_none() {
-        return Ok(());
-    }
 
-    println!("\nAgainst spirv-opt -O. Sizes are geometric means of ours / theirs.\n");
-    let speed_up =
-        |rows: &[&Row]| total(rows, theirs).div_duration_f64(total(rows, |row| row.speed));
+    println!("\nSizes, as geometric means of ours / spirv-opt's at the same level.\n");
     table(
         &families,
         &[
-            ("median speed-up", &|rows| {
+            ("-O insts", &|rows| Ok(instructions(rows, |row| [row.speed.size, row.their_speed]))),
+            ("-O bytes", &|rows| Ok(bytes(rows, |row| [row.speed.size, row.their_speed]))),
+            ("--inline=all insts", &|rows| {
+                Ok(instructions(rows, |row| [row.inlined, row.their_speed]))
+            }),
+            ("-Os insts", &|rows| Ok(instructions(rows, |row| [row.small, row.their_small]))),
+            ("-Os bytes", &|rows| Ok(bytes(rows, |row| [row.small, row.their_small]))),
+        ],
+    )?;
+    if rows[0].their_time.is_none() {
+        return Ok(());
+    }
+
+    println!("\nSpeed at -O, as spirv-opt's time / ours.\n");
+    let speed_up = |rows: &[&Row]| total(rows, theirs).div_duration_f64(total(rows, ours));
+    table(
+        &families,
+        &[
+            ("median", &|rows| {
                 Ok(format!("{:.1}", median(rows.chunks(1).map(speed_up).collect())))
             }),
-            ("total speed-up", &|rows| Ok(format!("{:.1}", speed_up(rows)))),
-            ("-O insts", &|rows| Ok(instructions(rows, |row| [row.speed.size, theirs(row).size]))),
-            ("-O bytes", &|rows| Ok(bytes(rows, |row| [row.speed.size, theirs(row).size]))),
-            ("-Os insts", &|rows| Ok(instructions(rows, |row| [row.small, theirs(row).size]))),
-            ("-Os bytes", &|rows| Ok(bytes(rows, |row| [row.small, theirs(row).size]))),
-            ("--inline=all insts", &|rows| {
-                Ok(instructions(rows, |row| [row.inlined, theirs(row).size]))
-            }),
+            ("total", &|rows| Ok(format!("{:.1}", speed_up(rows)))),
             ("their total", &|rows| Ok(format!("{:.1?}", total(rows, theirs)))),
             ("their slowest", &|rows| Ok(slowest(rows, theirs))),
         ],
     )
 }
 
-/// A line for each module.
+/// A line for each module: instructions and bytes of each form, then times.
 pub fn tsv(rows: &[Row]) -> String {
-    let mut text =
-        "name\tinput\tO0\tO\tOs\tinline-all\tO0 ns\tO ns\tspirv-opt\tspirv-opt ns\n".to_owned();
-    for Row { input, size, round_trip, speed, small, inlined, theirs, .. } in rows {
-        let sizes = [size, &round_trip.size, &speed.size, small, inlined];
-        let mut cells = sizes.map(|size| size.instructions as u128).to_vec();
-        cells.extend([round_trip.time.as_nanos(), speed.time.as_nanos()]);
-        cells.extend(
-            theirs.iter().flat_map(|it| [it.size.instructions as u128, it.time.as_nanos()]),
-        );
-        let cells: String = cells.iter().map(|cell| format!("\t{cell}")).collect();
-        text += &format!("{}{cells}\n", input.name);
+    let forms = ["input", "O0", "O", "Os", "inline-all", "spirv-opt O", "spirv-opt Os"];
+    let headings = forms.map(|form| format!("\t{form}\t{form} bytes")).concat();
+    let mut text = format!("name{headings}\tO0 ns\tO ns\tspirv-opt ns\n");
+    for row in rows {
+        let Row { size, round_trip, speed, small, inlined, their_speed, their_small, .. } = *row;
+        text += &row.input.name;
+        for size in [size, round_trip.size, speed.size, small, inlined, their_speed, their_small] {
+            text += &format!("\t{}\t{}", size.instructions, size.bytes);
+        }
+        for time in [round_trip.time, speed.time].into_iter().chain(row.their_time) {
+            text += &format!("\t{}", time.as_nanos());
+        }
+        text += "\n";
     }
     text
 }
@@ -98,22 +108,31 @@ fn table(families: &[(&str, Vec<&Row>)], columns: &[Column]) -> Result<()> {
     Ok(())
 }
 
-fn theirs(row: &Row) -> Measure {
-    row.theirs.expect("spirv-opt ran on every module or on none")
+fn ours(row: &Row) -> Duration {
+    row.speed.time
 }
 
-fn total(rows: &[&Row], of: fn(&Row) -> Measure) -> Duration {
-    rows.iter().map(|row| of(row).time).sum()
+fn theirs(row: &Row) -> Duration {
+    row.their_time.expect("spirv-opt was timed on every module or on none")
 }
 
-fn per_instruction(rows: &[&Row], of: fn(&Row) -> Measure) -> String {
+fn total(rows: &[&Row], of: fn(&Row) -> Duration) -> Duration {
+    rows.iter().map(|row| of(row)).sum()
+}
+
+fn per_instruction(rows: &[&Row], of: fn(&Row) -> Duration) -> String {
     let instructions: usize = rows.iter().map(|row| row.instructions).sum();
     format!("{:.0}", total(rows, of).as_nanos() as f64 / instructions as f64)
 }
 
-fn slowest(rows: &[&Row], of: fn(&Row) -> Measure) -> String {
-    let row = rows.iter().max_by_key(|row| of(row).time).expect("a family has modules");
-    format!("{} {:.1?}", row.input.name, of(row).time)
+fn slowest(rows: &[&Row], of: fn(&Row) -> Duration) -> String {
+    let row = rows.iter().max_by_key(|row| of(row)).expect("a family has modules");
+    format!("{} {:.1?}", row.input.name, of(row))
+}
+
+fn most_growth(rows: &[&Row], of: fn(&Row) -> Size) -> String {
+    let ratios = rows.iter().map(|row| of(row).bytes as f64 / row.size.bytes as f64);
+    format!("{:.3}", ratios.fold(0.0, f64::max))
 }
 
 fn instructions(rows: &[&Row], pair: fn(&Row) -> [Size; 2]) -> String {

@@ -19,7 +19,7 @@ use crate::corpus::{Corpus, Selection, Shader};
 use crate::files;
 use crate::judges::Judges;
 use crate::setting::{Setting, guarded};
-use crate::spirv_tools::SpirvTools;
+use crate::spirv_tools::{Recipe, SpirvTools};
 
 /// A module is small if its file has fewer bytes.
 const SMALL: usize = 10 << 10;
@@ -94,7 +94,7 @@ fn measure(shader: &Shader, args: &Args, tools: &SpirvTools) -> Result<Option<Ro
     }
     let output = match args.level {
         Some(level) => level.apply(&words)?.words,
-        None => theirs(&words, &shader.env, tools)?,
+        None => tools.optimized(&words, &shader.env, Recipe::Speed)?,
     };
     let start = ThreadTime::now();
     let other = read(&output)?;
@@ -120,15 +120,6 @@ fn measure(shader: &Shader, args: &Args, tools: &SpirvTools) -> Result<Option<Ro
         }
     }
     Ok(Some(row))
-}
-
-/// What `spirv-opt -O` makes of a module. That takes minutes in all, so it is kept.
-fn theirs(words: &[u32], env: &str, tools: &SpirvTools) -> Result<Vec<u32>> {
-    let path = files::cache()?.join(format!("spirv-opt/{:016x}.spv", files::key((words, env))));
-    if !path.exists() {
-        files::write(&path, &files::bytes(&tools.optimize(words, env)?.0))?;
-    }
-    files::read_words(&path)
 }
 
 fn describe(row: &Row) -> String {

@@ -23,6 +23,9 @@ pub struct Args {
     /// Run everything, not a fixed sample, of the checks that take long.
     #[arg(long)]
     full: bool,
+    /// Make only these checks.
+    #[arg(long, value_delimiter = ',')]
+    check: Vec<Check>,
     /// Optimise only at these settings.
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     level: Vec<Setting>,
@@ -35,6 +38,14 @@ pub struct Args {
     /// Name each module as it starts, to find one that hangs.
     #[arg(long, short)]
     verbose: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Check {
+    Validity,
+    Traps,
+    Device,
+    Piglit,
 }
 
 /// What the checks share.
@@ -55,14 +66,21 @@ pub fn run(args: &Args) -> Result<()> {
         failures: Failures::new()?,
         verbose: args.verbose,
     };
-    validity::check(&run, &found.shaders)?;
+    let wants = |check| args.check.is_empty() || args.check.contains(&check);
+    if wants(Check::Validity) {
+        validity::check(&run, &found.shaders)?;
+    }
     let runner = Runner::new(&judges, args.device.clone())?;
-    traps::check(&run, &runner, &found.shaders)?;
+    if wants(Check::Traps) {
+        traps::check(&run, &runner, &found.shaders)?;
+    }
     // Whoever narrows the selection has chosen a sample already.
     let full = args.full || !args.selection.is_everything();
-    driver::check(&run, &judges, &runner, &found.shaders, full, args.mutants)?;
-    let piglit =
-        args.selection.is_everything().then(|| crate::piglit::conformance(args.full, &args.level));
+    if wants(Check::Device) {
+        driver::check(&run, &judges, &runner, &found.shaders, full, args.mutants)?;
+    }
+    let piglit = (wants(Check::Piglit) && args.selection.is_everything())
+        .then(|| crate::piglit::conformance(args.full, &args.level));
 
     let count = run.failures.print()?;
     if let Some(missing) = found.missing {

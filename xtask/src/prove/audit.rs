@@ -32,7 +32,9 @@ pub fn agrees_with_evaluator(solver: &Solver, trials: usize) -> Result<usize> {
         let probe = format!("probe: select(p, {}({operands}), v) => v", op.name());
         let Ok(set) = RuleSet::compile(&probe) else { continue };
         for typing in set.typings(0).into_iter().cycle().take(trials) {
-            let Some((case, question)) = compare(&mut script, &set, typing, &mut rng) else { break };
+            let Some((case, question)) = compare(&mut script, &set, typing, &mut rng) else {
+                break;
+            };
             cases.push(case);
             questions += &format!("(simplify {question})\n");
         }
@@ -47,7 +49,12 @@ pub fn agrees_with_evaluator(solver: &Solver, trials: usize) -> Result<usize> {
 }
 
 /// One case of the operation in a probe: its description, and a term that must be true.
-fn compare(script: &mut Script, set: &RuleSet, typing: Typing, rng: &mut Rng) -> Option<(String, String)> {
+fn compare(
+    script: &mut Script,
+    set: &RuleSet,
+    typing: Typing,
+    rng: &mut Rng,
+) -> Option<(String, String)> {
     let node = set.node(set.node(set.rules[0].pattern).children()[1]);
     let Node::Expression { op, .. } = node else { return None };
     let vector_len = if op.is_lanewise() { 1 } else { rng.choice(set.lane_counts(0))? };
@@ -56,16 +63,19 @@ fn compare(script: &mut Script, set: &RuleSet, typing: Typing, rng: &mut Rng) ->
     for (&arg, &slot) in node.children().iter().zip(op.typing().1) {
         let kind = typing[set.node(arg).ty()];
         let bits: Vec<_> = (0..len(slot)).map(|_| lane(kind, rng)).collect();
-        let lane = |&bits| Some(Lane { value: script.literal(kind, bits)?, defined: "true".into() });
+        let lane =
+            |&bits| Some(Lane { value: script.literal(kind, bits)?, defined: "true".into() });
         args.push(Lanes { kind, lanes: bits.iter().map(lane).collect::<Option<_>>()? });
         inputs.push((kind.shape(len(slot)), bits));
     }
     let kind = typing[node.ty()];
     let (result, safe) = script.apply(op, kind, &args)?;
-    let operands: Vec<_> = inputs.iter().map(|(shape, lanes)| Operand { shape: *shape, lanes }).collect();
+    let operands: Vec<_> =
+        inputs.iter().map(|(shape, lanes)| Operand { shape: *shape, lanes }).collect();
     let shape = kind.shape(len(op.typing().0));
     let case = format!("{} to {} of {operands:x?}", op.name(), kind.name());
-    let Ok(expected) = eval::evaluate(op, Flags::empty(), shape, &operands, Controls::default()) else {
+    let Ok(expected) = eval::evaluate(op, Flags::empty(), shape, &operands, Controls::default())
+    else {
         return Some((case, format!("(not {safe})")));
     };
     let mut conditions = vec![safe];

@@ -108,7 +108,8 @@ impl Encoder<'_> {
         if self.in_pattern && kind.class() == Class::Float {
             for (promise, test) in [(Flags::NOT_NAN, "$is_nan"), (Flags::NOT_INF, "$is_inf")] {
                 let lanes = result.lanes.iter().filter(|_| self.needs.contains(promise));
-                self.script.assert(&all(lanes.map(|lane| format!("(not ({test} {}))", lane.value))));
+                self.script
+                    .assert(&all(lanes.map(|lane| format!("(not ({test} {}))", lane.value))));
             }
         }
         Some((result, constant))

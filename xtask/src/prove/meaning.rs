@@ -132,7 +132,9 @@ impl Script {
                 let half = rounded("to_fp", Kind::F16, &format!("(float {x})"));
                 let [zero, least] = [0.0, 1.0 / 16384.0].map(|number| self.number(to, number));
                 let back = rounded("to_fp", to, &half);
-                format!("(ite ($flt ($fabs {x}) {least}) (with_sign (sign {x}) {zero}) (bits {back}))")
+                format!(
+                    "(ite ($flt ($fabs {x}) {least}) (with_sign (sign {x}) {zero}) (bits {back}))"
+                )
             }
             _ => {
                 // The bounds are powers of two, or for sixteen bits perhaps infinite.
@@ -140,13 +142,16 @@ impl Script {
                 let (size, cast) = if signed { (bits - 1, "sbv") } else { (bits, "ubv") };
                 let high = self.number(from, 2f64.powi(size.into()));
                 let low = if signed { format!("($fneg {high})") } else { self.number(from, 0.0) };
-                let under = format!("(or ($flt ($trunc {x}) {low}) (and ($is_inf {x}) (is_negative {x})))");
+                let under =
+                    format!("(or ($flt ($trunc {x}) {low}) (and ($is_inf {x}) (is_negative {x})))");
                 let over = format!("($fle {high} {x})");
                 defined.push(format!("(not (or ($is_nan {x}) {under} {over}))"));
                 let [zero, least, most] = [0, u64::from(signed) << (bits - 1), eval::mask(size)]
                     .map(|lane| format!("(_ bv{lane} {bits})"));
                 let whole = format!("((_ fp.to_{cast} {bits}) RTZ (float {x}))");
-                format!("(ite ($is_nan {x}) {zero} (ite {under} {least} (ite {over} {most} {whole})))")
+                format!(
+                    "(ite ($is_nan {x}) {zero} (ite {under} {least} (ite {over} {most} {whole})))"
+                )
             }
         })
     }
@@ -161,7 +166,9 @@ impl Script {
             Op::AllTrue => vec![all(&a)],
             Op::Dot => vec![dot(&a, &b)],
             Op::Length => vec![self.length(kind, &a)],
-            Op::Distance => vec![self.length(kind, &each(&|i| format!("($fsub {} {})", a[i], b[i])))],
+            Op::Distance => {
+                vec![self.length(kind, &each(&|i| format!("($fsub {} {})", a[i], b[i])))]
+            }
             Op::Cross => each(&|i| {
                 let (j, k) = ((i + 1) % 3, (i + 2) % 3);
                 format!("($fsub ($fmul {} {}) ($fmul {} {}))", a[j], b[k], b[j], a[k])
@@ -177,12 +184,15 @@ impl Script {
             }
             _ if self.reals => return None,
             Op::PackDouble2x32 => vec![format!("(concat {} {})", a[1], a[0])],
-            Op::UnpackDouble2x32 => ["31 0", "63 32"].map(|bits| format!("((_ extract {bits}) {})", a[0])).into(),
+            Op::UnpackDouble2x32 => {
+                ["31 0", "63 32"].map(|bits| format!("((_ extract {bits}) {})", a[0])).into()
+            }
             Op::PackSnorm4x8 | Op::PackUnorm4x8 | Op::PackSnorm2x16 | Op::PackUnorm2x16 => {
                 let (width, [low, one, scale]) = self.normalised(op);
                 defined = each(&|i| format!("(not ($is_nan {}))", a[i]));
                 let fields = each(&|i| {
-                    let scaled = format!("($fmul ($nclamp {} {low} {one}) {scale})", a[a.len() - 1 - i]);
+                    let scaled =
+                        format!("($fmul ($nclamp {} {low} {one}) {scale})", a[a.len() - 1 - i]);
                     format!("((_ extract {} 0) ((_ fp.to_sbv 32) RNE (float {scaled})))", width - 1)
                 });
                 vec![format!("(concat {})", fields.join(" "))]

@@ -37,28 +37,37 @@ pub fn run(args: &Args) -> Result<()> {
     if record.is_some() {
         let cases = audit::agrees_with_evaluator(&solver, 100)?;
         let wrong = audit::refutes_wrong_rules(&solver)?;
-        println!("the solver agrees with the evaluator in {cases} cases, and refutes {wrong} wrong rules");
+        println!(
+            "the solver agrees with the evaluator in {cases} cases, and refutes {wrong} wrong rules"
+        );
         let names = files::list(&folder)?.into_iter().filter(|name| name.ends_with(".rules"));
         paths.extend(names.map(|name| folder.join(name)));
     }
     let mut compiler = Compiler::default();
     for path in &paths {
-        compiler.add(&files::read_text(path)?).map_err(|error| anyhow!("{}:{error}", path.display()))?;
+        compiler
+            .add(&files::read_text(path)?)
+            .map_err(|error| anyhow!("{}:{error}", path.display()))?;
     }
     let set = compiler.finish();
 
     let recorded = record.as_deref().map(files::read_text).transpose()?;
-    let (recorded, mut verdicts) = (Verdicts::parse(&recorded.unwrap_or_default()), Verdicts::default());
+    let (recorded, mut verdicts) =
+        (Verdicts::parse(&recorded.unwrap_or_default()), Verdicts::default());
     let mut open = Vec::new();
     for rule in 0..set.rules.len() {
-        let stands = |old: &&Evidence| args.again.as_ref().is_none_or(|again| !old.to_string().starts_with(again));
+        let stands = |old: &&Evidence| {
+            args.again.as_ref().is_none_or(|again| !old.to_string().starts_with(again))
+        };
         match recorded.get(&set, rule).filter(stands) {
             Some(evidence) => verdicts.insert(&set, rule, evidence.clone()),
             None => open.push(rule),
         }
     }
     // A long run may be cut off, so each verdict is kept as it comes.
-    let save = |verdicts: &Verdicts| record.iter().try_for_each(|path| files::write(path, verdicts.to_string().as_bytes()));
+    let save = |verdicts: &Verdicts| {
+        record.iter().try_for_each(|path| files::write(path, verdicts.to_string().as_bytes()))
+    };
     save(&verdicts)?;
     let verdicts = Mutex::new(verdicts);
     open.par_iter().try_for_each(|&rule| match prove(&solver, &set, rule)? {
@@ -108,20 +117,30 @@ fn prove(solver: &Solver, set: &RuleSet, rule: usize) -> Result<Result<Evidence,
     }
     let (mut proved, mut asked) = (Vec::new(), HashSet::new());
     for (size, typings) in by_size {
-        for (&typing, &lanes) in typings.iter().flat_map(|typing| lane_counts.iter().map(move |lanes| (typing, lanes))) {
+        for (&typing, &lanes) in
+            typings.iter().flat_map(|typing| lane_counts.iter().map(move |lanes| (typing, lanes)))
+        {
             let answer = match claim::claim(set, rule, typing, lanes) {
-                Some(claim) if asked.insert(claim.script.clone()) => solver.decide(&claim).with_context(|| set.name(rule).to_owned())?,
+                Some(claim) if asked.insert(claim.script.clone()) => {
+                    solver.decide(&claim).with_context(|| set.name(rule).to_owned())?
+                }
                 Some(_) => Answer::Proved,
                 None => Answer::Unknown,
             };
             match answer {
                 Answer::Proved => {}
                 Answer::Refuted(counterexample) => return Ok(Err(counterexample)),
-                Answer::Unknown if proved.is_empty() => return Ok(Ok(Evidence::Tested(String::new()))),
+                Answer::Unknown if proved.is_empty() => {
+                    return Ok(Ok(Evidence::Tested(String::new())));
+                }
                 Answer::Unknown => return Ok(Ok(Evidence::Tested(proved.join(", ") + " bits"))),
             }
         }
         proved.push(size.to_string());
     }
-    Ok(Ok(if set.rules[rule].changes_rounding() { Evidence::OverReals } else { Evidence::BitExact }))
+    Ok(Ok(if set.rules[rule].changes_rounding() {
+        Evidence::OverReals
+    } else {
+        Evidence::BitExact
+    }))
 }

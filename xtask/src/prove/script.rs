@@ -127,9 +127,10 @@ impl Script {
         let mut blanks = vec![("T", self.sort(kind)), ("top", top.to_string())];
         if kind.class() == Class::Int {
             let bits = (0..width).map(|bit| format!("((_ extract {bit} {bit}) x)"));
-            let highest = bits.clone().zip(0..).fold(word(eval::mask(width)), |lower, (bit, at)| {
-                format!("(ite (= {bit} #b1) {} {lower})", word(at))
-            });
+            let highest =
+                bits.clone().zip(0..).fold(word(eval::mask(width)), |lower, (bit, at)| {
+                    format!("(ite (= {bit} #b1) {} {lower})", word(at))
+                });
             blanks.extend([
                 ("width", width.to_string()),
                 ("0", word(0)),

@@ -37,14 +37,16 @@ impl Solver {
         file.write_all(script.as_bytes())?;
         let limit = format!("rlimit={}", u64::from(self.effort) * 1_000_000);
         let mut command = Command::new(&self.program);
-        let output = command.args(["-smt2", "pp.decimal=true", &limit]).arg(file.path()).output()?;
+        let output =
+            command.args(["-smt2", "pp.decimal=true", &limit]).arg(file.path()).output()?;
         Ok(String::from_utf8(output.stdout)?)
     }
 
     pub fn decide(&self, claim: &Claim) -> Result<Answer> {
         let lanes = claim.shown.iter().flat_map(|(_, shown)| &shown.lanes);
         let terms = lanes.flat_map(|lane| [&lane.value, &lane.defined]);
-        let questions: String = terms.map(|term| format!("(eval {term} :completion true)\n")).collect();
+        let questions: String =
+            terms.map(|term| format!("(eval {term} :completion true)\n")).collect();
         let output = self.run(&format!("{}(check-sat)\n{questions}", claim.script))?;
         let mut lines = output.lines();
         match lines.next() {

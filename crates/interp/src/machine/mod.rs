@@ -121,7 +121,7 @@ impl<'m> Shader<'m> {
         let outputs = machine.run();
         let blocks = program.blocks.iter().map(|&first| machine.ran[first]).collect();
         self.steps += machine.steps;
-self.blocks = blocks;
+        self.blocks = blocks;
         outputs.map(|outputs| Outputs { blocks: self.blocks.clone(), ..outputs })
     }
 }

@@ -6,6 +6,8 @@
 //! them constructs that do nothing, loops included: a shader must end, so one that has no effect
 //! cannot be told from one that is not there. A loop that waits on memory has an effect.
 
+use std::iter::successors;
+
 use lapidary_ir::{Control, Effect, Module, Op, Table, Value};
 use smallvec::SmallVec;
 
@@ -83,8 +85,16 @@ impl Liveness {
                         self.mark(opener);
                     }
                 }
-                Some(Control::Continuing { label } | Control::Case { label, .. }) => {
+                Some(Control::Continuing { label }) => {
                     self.place(module, label, open[open.len() - 1]);
+                }
+                Some(Control::Case { label, .. }) => {
+                    self.place(module, label, open[open.len() - 1]);
+                    // No opener names this label, so nothing else asks for a conditional way in.
+                    let mut edges = successors(self.nodes[label].next, |&it| self.nodes[it].next);
+                    if edges.any(|edge| module[edge].op != Op::Exit) {
+                        self.mark(label);
+                    }
                 }
                 Some(Control::Loop { head, .. }) => {
                     self.place(module, head, inst);

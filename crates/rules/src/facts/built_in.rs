@@ -24,9 +24,10 @@ pub(super) fn facts(module: &Module, value: Value) -> Option<IntFacts> {
             (size, Some(lane)) => (0, size.get(lane as usize)?.checked_sub(1)?),
             (size, None) => (0, size.iter().max()?.checked_sub(1)?),
         },
-        BuiltIn::LocalInvocationIndex => {
-            (0, workgroup_size(module)?.into_iter().try_fold(1, u64::checked_mul)?.checked_sub(1)?)
-        }
+        BuiltIn::LocalInvocationIndex => (
+            0,
+            workgroup_size(module)?.into_iter().try_fold(1, u64::checked_mul)?.checked_sub(1)?,
+        ),
         BuiltIn::SubgroupLocalInvocationId => (0, MAX_SUBGROUP - 1),
         BuiltIn::SubgroupSize => (1, MAX_SUBGROUP),
         _ => return None,
@@ -48,7 +49,11 @@ fn workgroup_size(module: &Module) -> Option<[u64; 3]> {
     // The decorated constant overrules every execution mode.
     let is_size = |&&global: &&Value| built_in(module, global) == Some(BuiltIn::WorkgroupSize);
     let declared = module.globals.iter().filter(is_size).map(|&global| {
-        let constant = if module[global].op == Op::Declare { *module.operands(global).first()? } else { global };
+        let constant = if module[global].op == Op::Declare {
+            *module.operands(global).first()?
+        } else {
+            global
+        };
         size(module.operands(constant)).filter(|_| module[constant].op == Op::Composite)
     });
     let mut sizes: Vec<_> = declared.collect();

@@ -147,14 +147,22 @@ impl Facts {
             Op::FAbs => arg(0).magnitude(),
             Op::FAdd => arg(0).plus(arg(1)),
             Op::FSub => arg(0).plus(arg(1).negated()),
-            Op::FMul if is_square => FloatFacts { nan: arg(0).nan, ..arg(0).magnitude().times(arg(0).magnitude()) },
+            Op::FMul if is_square => {
+                FloatFacts { nan: arg(0).nan, ..arg(0).magnitude().times(arg(0).magnitude()) }
+            }
             Op::FMul | Op::VectorTimesScalar => arg(0).times(arg(1)),
             Op::Fma => arg(0).times(arg(1)).coarsened().plus(arg(2)),
-            Op::FDiv if arg(1).low > 0.0 && arg(0).low >= 0.0 => positive(arg(0).nan || !arg(1).is_finite()),
+            Op::FDiv if arg(1).low > 0.0 && arg(0).low >= 0.0 => {
+                positive(arg(0).nan || !arg(1).is_finite())
+            }
             Op::FMin | Op::NMin => arg(0).min(arg(1), passes_over),
             Op::FMax | Op::NMax => arg(0).max(arg(1), passes_over),
-            Op::FClamp | Op::NClamp if arg(1).high <= arg(2).low => arg(0).max(arg(1), passes_over).min(arg(2), passes_over),
-            _ if (Op::Round..=Op::Ceil).contains(&op) => whole(arg(0).low.floor(), arg(0).high.ceil(), arg(0).nan),
+            Op::FClamp | Op::NClamp if arg(1).high <= arg(2).low => {
+                arg(0).max(arg(1), passes_over).min(arg(2), passes_over)
+            }
+            _ if (Op::Round..=Op::Ceil).contains(&op) => {
+                whole(arg(0).low.floor(), arg(0).high.ceil(), arg(0).nan)
+            }
             Op::Fract => FloatFacts::between(0.0, 1.0, !arg(0).is_finite()),
             Op::FSign => whole(-1.0, 1.0, arg(0).nan),
             Op::Step => whole(0.0, 1.0, false),
@@ -162,7 +170,9 @@ impl Facts {
             Op::Dot if is_square => positive(arg(0).nan),
             Op::Exp | Op::Exp2 | Op::Length => positive(arg(0).nan),
             Op::Sqrt => positive(arg(0).nan || arg(0).low < 0.0),
-            Op::Pow if arg(0).low >= 0.0 && arg(1).low > 0.0 => positive(!arg(0).is_finite() || !arg(1).is_finite()),
+            Op::Pow if arg(0).low >= 0.0 && arg(1).low > 0.0 => {
+                positive(!arg(0).is_finite() || !arg(1).is_finite())
+            }
             Op::UnpackUnorm4x8 | Op::UnpackUnorm2x16 => FloatFacts::between(0.0, 1.0, false),
             Op::UnpackSnorm4x8 | Op::UnpackSnorm2x16 => FloatFacts::between(-1.0, 1.0, false),
             _ => return None,

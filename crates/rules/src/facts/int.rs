@@ -63,21 +63,29 @@ impl IntFacts {
     }
 
     fn with_bits(self, zeros: u64, ones: u64, bits: u8) -> Self {
-        Self { zeros: self.zeros | zeros & mask(bits), ones: self.ones | ones & mask(bits), ..self }.sharpened(bits)
+        Self { zeros: self.zeros | zeros & mask(bits), ones: self.ones | ones & mask(bits), ..self }
+            .sharpened(bits)
     }
 
     /// Lets the bits and the two ranges tell each other what they know.
     fn sharpened(mut self, bits: u8) -> Self {
         let (all, sign) = (mask(bits), 1 << (bits - 1));
-        let (mut low, mut high) = (self.unsigned.0.max(self.ones), self.unsigned.1.min(!self.zeros & all));
+        let (mut low, mut high) =
+            (self.unsigned.0.max(self.ones), self.unsigned.1.min(!self.zeros & all));
         if (self.signed.0 < 0) == (self.signed.1 < 0) {
-            (low, high) = (low.max(self.signed.0 as u64 & all), high.min(self.signed.1 as u64 & all));
+            (low, high) =
+                (low.max(self.signed.0 as u64 & all), high.min(self.signed.1 as u64 & all));
         }
         if (low ^ high) & sign == 0 {
             self.signed = (eval::signed(low, bits), eval::signed(high, bits));
         }
         let shared = all & !u64::MAX.unbounded_shr((low ^ high).leading_zeros());
-        Self { zeros: self.zeros | shared & !low, ones: self.ones | shared & low, unsigned: (low, high), ..self }
+        Self {
+            zeros: self.zeros | shared & !low,
+            ones: self.ones | shared & low,
+            unsigned: (low, high),
+            ..self
+        }
     }
 
     fn as_unsigned(self) -> Range {
@@ -103,21 +111,32 @@ fn corners(a: Range, b: Range, f: fn(i128, i128) -> i128) -> Range {
 }
 
 impl Facts {
-    pub(super) fn derive_int(&mut self, module: &Module, inst: Value, bits: u8) -> Option<IntFacts> {
+    pub(super) fn derive_int(
+        &mut self,
+        module: &Module,
+        inst: Value,
+        bits: u8,
+    ) -> Option<IntFacts> {
         let (op, operands) = (module[inst].op, module.operands(inst));
         let within = |(low, high): Range| IntFacts::between(low, high, bits);
         let from = module.types.shape(module[*operands.first()?].ty);
         match op {
             Op::FToU | Op::FToS => {
                 let x = self.float(module, operands[0]);
-                let (least, most) = if op == Op::FToU { IntFacts::unknown(bits).as_unsigned() } else { IntFacts::unknown(bits).as_signed() };
+                let (least, most) = if op == Op::FToU {
+                    IntFacts::unknown(bits).as_unsigned()
+                } else {
+                    IntFacts::unknown(bits).as_signed()
+                };
                 let (low, high) = (x.low as i128, x.high as i128);
                 within((low, high)).filter(|_| x.is_finite() && least <= low && high <= most)
             }
             Op::BitCount => within((0, from.bits.into())),
             Op::FindLsb | Op::FindUMsb | Op::FindSMsb => within((-1, (bits - 1).into())),
             Op::SSign => within((-1, 1)),
-            _ if (Op::UConvert..=Op::BitFieldUExtract).contains(&op) && from.class == Class::Int => {
+            _ if (Op::UConvert..=Op::BitFieldUExtract).contains(&op)
+                && from.class == Class::Int =>
+            {
                 let mut args = [IntFacts::unknown(bits); 3];
                 for (arg, &operand) in args.iter_mut().zip(operands) {
                     *arg = self.int(module, operand);
@@ -168,9 +187,17 @@ fn arithmetic(op: Op, [a, b, c]: [IntFacts; 3], bits: u8) -> Option<IntFacts> {
         Op::UClamp if b.unsigned.1 <= c.unsigned.0 => clamp(IntFacts::as_unsigned)?,
         Op::SClamp if b.signed.1 <= c.signed.0 => clamp(IntFacts::as_signed)?,
         Op::INot => unknown.with_bits(a.ones, a.zeros, bits),
-        Op::IAnd => within((0, a.unsigned.1.min(b.unsigned.1).into()))?.with_bits(a.zeros | b.zeros, a.ones & b.ones, bits),
+        Op::IAnd => within((0, a.unsigned.1.min(b.unsigned.1).into()))?.with_bits(
+            a.zeros | b.zeros,
+            a.ones & b.ones,
+            bits,
+        ),
         Op::IOr => unknown.with_bits(a.zeros & b.zeros, a.ones | b.ones, bits),
-        Op::IXor => unknown.with_bits(a.zeros & b.zeros | a.ones & b.ones, a.zeros & b.ones | a.ones & b.zeros, bits),
+        Op::IXor => unknown.with_bits(
+            a.zeros & b.zeros | a.ones & b.ones,
+            a.zeros & b.ones | a.ones & b.zeros,
+            bits,
+        ),
         Op::Shl if is_shift => {
             let facts = unsigned(|x, n| x << n).unwrap_or(unknown);
             let (zeros, ones) = shift.map_or((0, 0), |n| (a.zeros << n, a.ones << n));
@@ -182,7 +209,9 @@ fn arithmetic(op: Op, [a, b, c]: [IntFacts; 3], bits: u8) -> Option<IntFacts> {
         }
         Op::UShr => within((0, a.unsigned.1.into()))?,
         Op::SShr if is_shift => within(corners(a.as_signed(), b.as_unsigned(), |x, n| x >> n))?,
-        Op::BitFieldUExtract if c.unsigned.1 < bits.into() => within((0, mask(c.unsigned.1 as u8).into()))?,
+        Op::BitFieldUExtract if c.unsigned.1 < bits.into() => {
+            within((0, mask(c.unsigned.1 as u8).into()))?
+        }
         _ => return None,
     })
 }

@@ -47,7 +47,9 @@ impl Facts {
         }
         self.depth += 1;
         let facts = match sources(module, value) {
-            Some(sources) => sources.iter().map(|&part| self.int(module, part)).reduce(IntFacts::join),
+            Some(sources) => {
+                sources.iter().map(|&part| self.int(module, part)).reduce(IntFacts::join)
+            }
             None => self.derive_int(module, value, bits),
         };
         self.depth -= 1;
@@ -74,7 +76,9 @@ impl Facts {
         }
         self.depth += 1;
         let facts = match sources(module, value) {
-            Some(sources) => sources.iter().map(|&part| self.float(module, part)).reduce(FloatFacts::join),
+            Some(sources) => {
+                sources.iter().map(|&part| self.float(module, part)).reduce(FloatFacts::join)
+            }
             None => self.derive_float(module, value).map(FloatFacts::coarsened),
         };
         self.depth -= 1;
@@ -82,7 +86,9 @@ impl Facts {
     }
 
     fn may_look_into(&self, module: &Module, value: Value) -> bool {
-        self.depth < MAX_DEPTH && module[value].op != Op::Param && !module[value].flags.contains(Flags::DECORATED)
+        self.depth < MAX_DEPTH
+            && module[value].op != Op::Param
+            && !module[value].flags.contains(Flags::DECORATED)
     }
 }
 
@@ -95,7 +101,9 @@ fn sources(module: &Module, value: Value) -> Option<&[Value]> {
         Op::Select => Some(&operands[1..]),
         Op::Insert => Some(&operands[..2]),
         Op::Shuffle if !operands[2..].iter().any(is_undefined) => Some(&operands[..2]),
-        Op::Extract if module.types.shape(module[operands[0]].ty).class != Class::Other => Some(&operands[..1]),
+        Op::Extract if module.types.shape(module[operands[0]].ty).class != Class::Other => {
+            Some(&operands[..1])
+        }
         _ => None,
     }
 }

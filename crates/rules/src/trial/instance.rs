@@ -172,7 +172,9 @@ impl Maker<'_> {
         let earlier = earlier.map_or(0, |input| input.lanes[0]);
         let power = 1u64 << rng.u8(..bits);
         let lane = match (kind.class(), rng.u8(..8)) {
-            (Class::Float, _) if self.moderate && rng.bool() => format.encode((rng.f64() - 0.5) * 8.0),
+            (Class::Float, _) if self.moderate && rng.bool() => {
+                format.encode((rng.f64() - 0.5) * 8.0)
+            }
             (Class::Float, _) if self.moderate => format.encode(f64::from(rng.i8(-12..=12)) / 4.0),
             (_, 0 | 1) => rng.choice(edge_values(kind)).unwrap_or_default(),
             (Class::Float, 2) => earlier ^ (format.sign() * rng.u64(..2)),
