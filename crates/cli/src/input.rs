@@ -80,6 +80,10 @@ impl InputArgs {
         Ok(Shader { words: compiled.words, source_warnings: Some(compiled.warnings) })
     }
 
+    pub fn is_for_opengl(&self) -> bool {
+        self.target_env == TargetEnv::OpenGl
+    }
+
     fn says_source(&self, path: &Path) -> bool {
         self.lang.is_some() || self.stage.is_some() || Language::from_path(path).is_some()
     }

@@ -70,7 +70,8 @@ fn run_all(args: &Args, jobs: &[Job]) -> Result<Vec<Sizes>> {
         rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
     let bar =
         if jobs.len() > 1 { ProgressBar::new(jobs.len() as u64) } else { ProgressBar::hidden() };
-    let (next, options) = (AtomicUsize::new(0), args.optimizer.options(Level::Speed)?);
+    let (next, options) =
+        (AtomicUsize::new(0), args.optimizer.options(Level::Speed, &args.source)?);
     let done = pool.broadcast(|_| {
         let mut optimizer = Optimizer::new(options.clone());
         let mut done = Vec::new();

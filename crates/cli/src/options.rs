@@ -7,6 +7,8 @@ use anyhow::Result;
 use clap::error::ErrorKind;
 use lapidary::{Floats, Inline, Level, Options};
 
+use crate::input::InputArgs;
+
 /// The optimiser's flags, for a subcommand to flatten into its own.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Optimiser")]
@@ -32,6 +34,9 @@ pub struct OptimizerArgs {
     /// Change floating-point results as far as the module permits
     #[arg(long)]
     fast_math: bool,
+    /// Take two bindings for separate memory unless they are declared Aliased
+    #[arg(long)]
+    assume_no_alias: bool,
     /// Keep unused buffers, images, samplers and push constants
     #[arg(long)]
     preserve_bindings: bool,
@@ -57,7 +62,7 @@ pub struct OptimizerArgs {
 
 impl OptimizerArgs {
     /// The options that the flags ask for, at `default` if they give neither a level nor passes.
-    pub fn options(&self, default: Level) -> Result<Options> {
+    pub fn options(&self, default: Level, source: &InputArgs) -> Result<Options> {
         let mut options = Options::default();
         let default = if self.passes.is_some() { Level::default() } else { default };
         options.level = self.level.unwrap_or(default);
@@ -71,6 +76,8 @@ impl OptimizerArgs {
             (_, true) => Floats::Fast,
             _ => Floats::Default,
         };
+        options.assume_no_alias = self.assume_no_alias;
+        options.opengl = source.is_for_opengl();
         options.preserve_bindings = self.preserve_bindings;
         options.preserve_interface = self.preserve_interface;
         options.preserve_spec_constants = self.preserve_spec_constants;

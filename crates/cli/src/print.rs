@@ -23,7 +23,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode> {
     let shader = args.source.load(&args.input)?;
     shader.source_warnings.iter().flatten().for_each(output::say);
-    let text = Optimizer::new(args.optimizer.options(Level::None)?).print(&shader.words);
+    let text =
+        Optimizer::new(args.optimizer.options(Level::None, &args.source)?).print(&shader.words);
     output::print(&text.with_context(|| input::name(&args.input).display().to_string())?)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -275,6 +275,13 @@ impl Types {
         (self.entries[ty].holds, self.entries[ty].depth) = self.contents(self[ty]);
     }
 
+    /// Keeps the members of a struct whose indices `keep` accepts. The caller renumbers their uses.
+    pub fn retain_members(&mut self, ty: Type, keep: impl Fn(usize) -> bool) {
+        let TypeKind::Struct(id) = self[ty] else { panic!("{ty:?} is not a struct") };
+        let mut indices = 0..;
+        self.structs[id].members.retain(|_| indices.next().is_some_and(&keep));
+    }
+
     /// A new struct of unnamed members.
     pub fn tuple(&mut self, members: &[Type]) -> Type {
         let ty = self.declare_struct();

@@ -57,6 +57,10 @@ pub struct Options {
     pub inline: Inline,
     /// How far floating-point results may change.
     pub floats: Floats,
+    /// Take two bindings for separate memory unless they are declared `Aliased`, as SPIR-V allows.
+    pub assume_no_alias: bool,
+    /// The module is for OpenGL, where a store that is out of bounds must not reach a later load.
+    pub opengl: bool,
     /// Keep unused buffers, images, samplers and push constants.
     pub preserve_bindings: bool,
     /// Keep all that an entry point lists as its interface, used or not.
@@ -98,6 +102,7 @@ impl Options {
         };
         (settings.passes, settings.disabled) = (passes, disabled);
         settings.rules = self.rules.iter().map(|rules| rules.0.clone()).collect();
+        (settings.assume_no_alias, settings.opengl) = (self.assume_no_alias, self.opengl);
         settings.preserve_bindings = self.preserve_bindings;
         settings.preserve_interface = self.preserve_interface;
         settings.preserve_spec_constants = self.preserve_spec_constants;

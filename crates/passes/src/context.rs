@@ -1,37 +1,12 @@
 //! What all passes of one run share.
 
 use lapidary_ir::float::{FloatEnv, Mode};
-use lapidary_ir::{Func, Holds, Module, Op, Type, Value};
+use lapidary_ir::{Func, Holds, Module, Type, Value};
 
-use crate::analysis::memory::Memory;
-use crate::{Floats, Pass, Settings};
-
-/// One change that a pass made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Rewrite<'a> {
-    /// The pass.
-    pub pass: &'static str,
-    /// Which of its rewrites, or which rule.
-    pub name: &'a str,
-    /// The instruction. A run with one unit less of fuel makes the same values up to here, so the
-    /// module that it leaves still has this one, unless a later step of the pass had to drop it.
-    pub inst: Value,
-    /// What that instruction did.
-    pub op: Op,
-}
-
-/// What a run did.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Report<'a> {
-    /// How much fuel it used.
-    pub rewrites: u64,
-    /// The last rewrite.
-    pub last: Option<Rewrite<'a>>,
-    /// Every rewrite, if [`Settings::record`] asks for them.
-    pub log: Vec<Rewrite<'a>>,
-}
+use crate::analysis::memory::{Groups, Memory};
+use crate::opt::forward_stores;
+use crate::opt::inline::Appetite;
+use crate::{Floats, Pass, Report, Rewrite, Settings};
 
 pub(crate) struct Context<'a> {
     pub settings: &'a Settings,
@@ -39,6 +14,9 @@ pub(crate) struct Context<'a> {
     /// See [`Module::storage_only`].
     pub storage_only: Holds,
     pub memory: Memory,
+    /// See [`forward_stores::unreliable_groups`].
+    pub unreliable: Groups,
+    pub appetite: Appetite,
     pub report: Report<'a>,
     /// How many values the module came with.
     pub original_size: usize,
@@ -60,7 +38,9 @@ impl<'a> Context<'a> {
             settings,
             floats: FloatEnv::new(module, mode),
             storage_only: module.storage_only(),
-            memory: Memory::new(module),
+            memory: Memory::new(module, settings.assume_no_alias),
+            unreliable: forward_stores::unreliable_groups(module, settings),
+            appetite: Appetite::of(settings),
             report: Report::default(),
             original_size: module.value_count(),
             fuel: settings.fuel.unwrap_or(u64::MAX),
@@ -82,6 +62,10 @@ impl<'a> Context<'a> {
             self.report.log.extend(self.report.last);
         }
         true
+    }
+
+    pub fn has_fuel(&self) -> bool {
+        self.report.rewrites < self.fuel
     }
 
     /// Whether a value of this type may be a constant, be undefined, or be chosen by a phi.

@@ -9,11 +9,12 @@ mod context;
 mod inliner;
 mod opt;
 mod pipeline;
+mod report;
 mod runner;
 mod settings;
 mod sweep;
 
-pub use context::{Report, Rewrite};
 pub use opt::PASSES;
+pub use report::{KeptLoad, Obstacle, Report, Rewrite};
 pub use runner::{Error, Pass, run};
 pub use settings::{Floats, Inline, Level, Settings};

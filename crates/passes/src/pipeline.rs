@@ -1,6 +1,7 @@
 //! The order of the passes.
 
 use crate::Pass;
+use crate::opt::inline::Appetite;
 use crate::opt::*;
 
 pub enum Step {
@@ -9,22 +10,46 @@ pub enum Step {
     Forward(&'static [&'static Pass]),
     /// Rounds of these steps, each on the functions that the one before asked to see again.
     Repeat(&'static [Step]),
+    /// At `-Os`: these steps with more inlining, whose result is kept only if it is smaller.
+    Trial(Appetite, &'static [Step]),
 }
 
-use Step::{Forward, Repeat, Run};
+use Step::{Forward, Repeat, Run, Trial};
 
 /// `-O` and `-Os`. Passes that weigh size against speed look at the level themselves.
 pub static OPTIMISE: &[Step] = &[
     Run(&remove_dead_functions::PASS),
     Run(&inline_single_calls::PASS), // cannot grow the module, so need not wait for real sizes
+    Run(&pass_values::PASS),
     Run(&localise_privates::PASS),
     Repeat(SIMPLIFY),
+    Run(&merge_functions::PASS),
+    Run(&trim_signatures::PASS),
+    Run(&inline::PASS),
+    Run(&remove_dead_functions::PASS),
+    Run(&localise_privates::PASS),
+    Run(&remove_unread_variables::PASS),
+    Repeat(SIMPLIFY),
+    Trial(Appetite::SMALL, INLINE),
+    Trial(Appetite::LARGE, INLINE),
+    Run(&unroll_loops::PASS), // late: inlining brings the constants that count trips
+    Run(&forward_array_copies::PASS),
+    Run(&merge_constant_arrays::PASS),
+    Run(&drop_dead_lanes::PASS),
+    Repeat(SIMPLIFY),
+    Run(&narrow_loads::PASS),
+    Run(&hoist_invariants::PASS),
+    Run(&remove_dead_functions::PASS),
+    Run(&drop_unused_members::PASS),
+    Run(&remove_dead_globals::PASS),
+];
+
+static INLINE: &[Step] = &[
     Run(&inline::PASS),
     Run(&remove_dead_functions::PASS),
     Run(&localise_privates::PASS),
     Repeat(SIMPLIFY),
     Run(&remove_dead_functions::PASS),
-    Run(&remove_dead_globals::PASS),
 ];
 
 static SIMPLIFY: &[Step] = &[
@@ -34,8 +59,13 @@ static SIMPLIFY: &[Step] = &[
         &fold_constants::PASS,
         &forward_composites::PASS,
         &rebuild_vectors::PASS,
+        &vectorise::PASS,
         &apply_rules::PASS,
         &number_values::PASS,
+        &combine_loads::PASS,
+        &forward_stores::PASS,
+        &combine_stores::PASS,
+        &remove_dead_stores::PASS,
         &fold_branches::PASS,
         &simplify_branches::PASS,
     ]),

@@ -2,10 +2,13 @@
 
 use lapidary_ir::{Module, verify};
 
+use crate::analysis::memory::Memory;
+use crate::analysis::size;
 use crate::context::Context;
+use crate::opt::inline::Appetite;
 use crate::pipeline::{OPTIMISE, Step};
 use crate::sweep::{self, Concerns};
-use crate::{Level, PASSES, Report, Settings, opt};
+use crate::{Inline, Level, PASSES, Report, Settings, opt};
 
 /// How often a [`Step::Repeat`] may run. Nearly all functions need one or two rounds.
 const MAX_ROUNDS: usize = 6;
@@ -82,7 +85,36 @@ fn run_steps(module: &mut Module, cx: &mut Context, steps: &[Step]) -> Result<()
                 }
                 cx.end_rounds();
             }
+            Step::Trial(appetite, steps) => try_steps(module, cx, appetite, steps)?,
         }
+    }
+    Ok(())
+}
+
+fn try_steps(
+    module: &mut Module,
+    cx: &mut Context,
+    appetite: Appetite,
+    steps: &[Step],
+) -> Result<(), Error> {
+    let has_calls = module.functions.len() > module.entry_points.len();
+    if (cx.settings.level, cx.settings.inline) != (Level::Size, Inline::Auto)
+        || !has_calls
+        || !cx.has_fuel()
+    {
+        return Ok(());
+    }
+    let (mut trial, told) = (module.clone(), (cx.report.log.len(), cx.report.kept_loads.len()));
+    let usual = std::mem::replace(&mut cx.appetite, appetite);
+    run_steps(&mut trial, cx, steps)?;
+    cx.appetite = usual;
+    // One that ran out of fuel is kept, so that a bisection sees each rewrite as it is made.
+    if size::of_code(&trial) < size::of_code(module) || !cx.has_fuel() {
+        *module = trial;
+    } else {
+        cx.report.log.truncate(told.0);
+        cx.report.kept_loads.truncate(told.1);
+        cx.memory = Memory::new(module, cx.settings.assume_no_alias);
     }
     Ok(())
 }

@@ -61,6 +61,10 @@ pub struct Settings {
     pub inline: Inline,
     /// How far floating-point results may change.
     pub floats: Floats,
+    /// Take two bindings for separate memory unless they are declared `Aliased`.
+    pub assume_no_alias: bool,
+    /// The module is for OpenGL, where a store that is out of bounds never reaches a load.
+    pub opengl: bool,
     /// Keep unused buffers, images, samplers and push constants.
     pub preserve_bindings: bool,
     /// Keep all that an entry point lists as its interface.

@@ -52,6 +52,8 @@ fn settings(text: &str) -> Result<Settings> {
             ("--preserve-bindings", "") => settings.preserve_bindings = true,
             ("--preserve-interface", "") => settings.preserve_interface = true,
             ("--preserve-spec-constants", "") => settings.preserve_spec_constants = true,
+            ("--assume-no-alias", "") => settings.assume_no_alias = true,
+            ("--target-env", "opengl") => settings.opengl = true,
             ("--strip", "") => settings.strip = true,
             ("--disable", name) => settings.disabled.push(name.into()),
             ("--fuel", fuel) => settings.fuel = Some(fuel.parse()?),

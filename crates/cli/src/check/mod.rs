@@ -44,8 +44,10 @@ pub fn run(args: &Args) -> ExitCode {
 }
 
 fn check(args: &Args) -> Result<ExitCode> {
-    let (mut original, options) =
-        (args.source.load_module(&args.original)?, args.optimizer.options(Level::Speed)?);
+    let (mut original, options) = (
+        args.source.load_module(&args.original)?,
+        args.optimizer.options(Level::Speed, &args.source)?,
+    );
     let (other, rewrites) = match &args.other {
         Some(path) => (args.source.load_module(path)?, None),
         None => bisect::optimise(&original, &options.settings())

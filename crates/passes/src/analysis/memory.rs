@@ -31,12 +31,28 @@ bitflags::bitflags! {
     }
 }
 
+/// What else may name the memory of an [`Object`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Identity {
+    /// No other variable.
+    Own,
+    /// A variable with the same set and binding, or else any binding unless one is exclusive.
+    Binding {
+        slot: [Option<u32>; 2],
+        is_exclusive: bool,
+    },
+    /// It is a local of some caller.
+    Parameter,
+    Unknown,
+}
+
 /// A variable, or whatever else a pointer or an image was traced to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Object {
     pub root: Value,
     pub groups: Groups,
     pub marks: Marks,
+    pub identity: Identity,
 }
 
 pub struct Memory {
@@ -45,6 +61,7 @@ pub struct Memory {
     /// Those of all globals together, which a pointer of unknown origin may have.
     any_marks: Option<Marks>,
     traces_rays: bool,
+    assumes_no_alias: bool,
     /// What each function does, once that has been worked out.
     pub(super) calls: FxHashMap<Value, Effects>,
 }
@@ -101,10 +118,24 @@ impl Object {
     pub fn is_constant(&self) -> bool {
         self.groups.is_empty() && !self.is_watched()
     }
+
+    /// Whether two objects of one group may have any memory in common.
+    #[inline]
+    pub fn may_share(&self, other: &Self) -> bool {
+        use Identity::*;
+        match (self.identity, other.identity) {
+            _ if self.root == other.root => true,
+            (Own, Own | Parameter) | (Parameter, Own) => false,
+            (Binding { slot, is_exclusive: a }, Binding { slot: other, is_exclusive: b }) => {
+                slot == other || !(a || b)
+            }
+            _ => true,
+        }
+    }
 }
 
 impl Memory {
-    pub fn new(module: &Module) -> Self {
+    pub fn new(module: &Module, assumes_no_alias: bool) -> Self {
         let traces_rays = (module.header.capabilities.iter())
             .any(|it| matches!(*it, Capability::RayTracingKHR | Capability::RayTracingNV));
         Self {
@@ -112,6 +143,7 @@ impl Memory {
             type_marks: Table::new(),
             any_marks: None,
             traces_rays,
+            assumes_no_alias,
             calls: FxHashMap::default(),
         }
     }
@@ -135,12 +167,18 @@ impl Memory {
     pub fn object(&mut self, module: &Module, pointer: Value) -> Object {
         let root = root(module, pointer);
         match module.types.storage_class(module[pointer].ty) {
-            Some(StorageClass::Function) if module[root].op == Op::Local => {
-                Object { root, groups: Groups::LOCAL, marks: Marks::empty() }
-            }
-            Some(StorageClass::UniformConstant) => {
-                Object { root, groups: Groups::empty(), marks: Marks::empty() }
-            }
+            Some(StorageClass::Function) if module[root].op == Op::Local => Object {
+                root,
+                groups: Groups::LOCAL,
+                marks: Marks::empty(),
+                identity: Identity::Own,
+            },
+            Some(StorageClass::UniformConstant) => Object {
+                root,
+                groups: Groups::empty(),
+                marks: Marks::empty(),
+                identity: Identity::Unknown,
+            },
             // It may be a texel of a buffer.
             Some(StorageClass::Image) => {
                 Object { groups: Groups::IMAGE | Groups::BUFFER, ..self.of_root(module, root) }
@@ -181,11 +219,54 @@ impl Memory {
         if !is_traced {
             marks |= self.any_marks(module);
         }
-        let object = Object { root, groups: groups_of(class, marks), marks };
+        let object = Object {
+            root,
+            groups: groups_of(class, marks),
+            marks,
+            identity: self.identity(module, root),
+        };
         if is_global {
             self.globals.insert(root, object);
         }
         object
+    }
+
+    fn identity(&self, module: &Module, root: Value) -> Identity {
+        use StorageClass as S;
+        let (types, ty) = (&module.types, module[root].ty);
+        let mut element = types.pointee(ty).unwrap_or(ty);
+        while let TypeKind::Array { element: inner, .. } = types[element] {
+            element = inner;
+        }
+        let def = types.struct_def(element);
+        let has = |list: &[Annotation<Decoration>], kind| list.iter().any(|it| it.kind == kind);
+        let on_members = |kind| {
+            let members = def.into_iter().flat_map(|def| &def.members);
+            members.filter(|member| has(&member.decorations, kind)).count()
+        };
+        match (module[root].op, types.storage_class(ty)) {
+            (Op::Param, Some(S::Function)) => Identity::Parameter,
+            // All blocks of shared memory start at the same byte.
+            (Op::Global, Some(S::Workgroup))
+                if def.is_some_and(|def| has(&def.decorations, Decoration::Block)) =>
+            {
+                Identity::Unknown
+            }
+            (Op::Global, Some(S::Workgroup | S::Private | S::Output)) => Identity::Own,
+            (Op::Global, Some(S::Uniform | S::UniformConstant | S::StorageBuffer)) => {
+                let own = module.decorations(root);
+                let is_restricted = has(own, Decoration::Restrict)
+                    || def.is_some_and(|def| on_members(Decoration::Restrict) == def.members.len());
+                let is_aliased =
+                    has(own, Decoration::Aliased) || on_members(Decoration::Aliased) > 0;
+                Identity::Binding {
+                    slot: [Decoration::DescriptorSet, Decoration::Binding]
+                        .map(|kind| module.annotation_word(own, kind)),
+                    is_exclusive: is_restricted || (self.assumes_no_alias && !is_aliased),
+                }
+            }
+            _ => Identity::Unknown,
+        }
     }
 
     fn any_marks(&mut self, module: &Module) -> Marks {

@@ -1,6 +1,9 @@
 //! Where a function's constructs lie, and how often its values are used.
 
-use lapidary_ir::{Control, Module, Op, Table, Value};
+use lapidary_ir::{Control, Effect, Module, Op, Table, Value};
+
+/// How far the loss of a value's last use is passed on.
+const MAX_RELEASES: u32 = 6;
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
@@ -8,6 +11,8 @@ struct Entry {
     number: u32,
     /// Whether a conditional exit leads to this label.
     is_conditional: bool,
+    /// Whether it has lost its last use, so that its operands no longer count it.
+    is_released: bool,
 }
 
 pub struct Outline {
@@ -53,6 +58,32 @@ impl Outline {
     #[inline]
     pub fn uses(&self, value: Value) -> u32 {
         self.entries[value].number
+    }
+
+    /// Counts or discounts an instruction as a user of its operands.
+    #[inline]
+    pub fn count_operands(&mut self, module: &Module, inst: Value, more: i32) {
+        module.operands(inst).iter().for_each(|&it| self.count(module, it, more, 0));
+    }
+
+    /// Like [`Self::add_uses`], but a pure value is a user only while it has uses of its own.
+    #[inline]
+    pub fn count(&mut self, module: &Module, value: Value, more: i32, depth: u32) {
+        let entry = &mut self.entries[value];
+        entry.number = entry.number.saturating_add_signed(more);
+        if (entry.number == 0) != entry.is_released && depth < MAX_RELEASES {
+            self.toggle(module, value, depth);
+        }
+    }
+
+    fn toggle(&mut self, module: &Module, value: Value, depth: u32) {
+        if module[value].op.effect() == Effect::Pure {
+            let is_released = &mut self.entries[value].is_released;
+            let more = if std::mem::replace(is_released, !*is_released) { 1 } else { -1 };
+            for &operand in module.operands(value) {
+                self.count(module, operand, more, depth + 1);
+            }
+        }
     }
 
     /// Keeps the count of a value's uses up to date, for a pass that adds or drops some.

@@ -130,6 +130,10 @@ impl Survey {
             listed_in: usize::MAX,
         });
         self.index[local] = self.variables.len() as u32;
+        // A continuing part sees the variable, and needs its initial value as it would a store's.
+        if !module.operands(local).is_empty() {
+            self.events.push(Event::Store(self.index[local] - 1));
+        }
     }
 
     /// Notes an instruction whose first operand points into `var`, and gives whether it will do.
@@ -244,7 +248,7 @@ impl Survey {
 }
 
 /// Whether an extract can follow these indices: constants in range, and then any lane of a vector.
-fn is_fixed_path(module: &Module, base: Value, indices: &[Value]) -> bool {
+pub fn is_fixed_path(module: &Module, base: Value, indices: &[Value]) -> bool {
     let step = |ty: Type, &index: &Value| match module.types[ty] {
         TypeKind::Vector { lane, .. } => Some(lane),
         _ => {

@@ -95,9 +95,4 @@ impl Sweep<'_, '_> {
         }
         Some(self.module.resolved(rewrite.result))
     }
-
-    /// What is known about an integer.
-    pub fn int_facts(&mut self, value: Value) -> IntFacts {
-        self.rules.facts.int(self.module, value)
-    }
 }

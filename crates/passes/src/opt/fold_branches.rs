@@ -156,7 +156,7 @@ impl Sweep<'_, '_> {
     }
 
     fn open_decided(&mut self, opener: Value, marker: Value) {
-        self.open(opener, marker);
+        self.open(opener, marker, None);
         self.frame().is_decided = true;
         self.flow.has_skipped = true;
     }

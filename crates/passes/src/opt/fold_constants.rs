@@ -8,8 +8,9 @@
 //! [`eval::fold`] decides which arithmetic every device would compute alike. Specialisation
 //! constants stay open, and no constant is made of a type that the module may only store.
 
-use lapidary_ir::{Op, Value, eval};
+use lapidary_ir::{Flags, Module, Op, Value, eval};
 
+use crate::context::Context;
 use crate::runner::{Pass, Run};
 use crate::sweep::{Concerns, Sweep};
 
@@ -18,6 +19,21 @@ pub static PASS: Pass = Pass {
     summary: "Compute operations on constants",
     run: Run::Forward(Concerns::FOLD_CONSTANTS),
 };
+
+/// The constant that an arithmetic instruction would give for these constant operands.
+pub fn fold_with(
+    module: &mut Module,
+    cx: &Context,
+    inst: Value,
+    constants: &[Value],
+) -> Option<Value> {
+    if module[inst].flags.contains(Flags::DECORATED) || !cx.is_ordinary(module, module[inst].ty) {
+        return None;
+    }
+    let trial = module.duplicate(inst);
+    module.set_operands(trial, constants);
+    eval::fold(module, trial, &cx.floats)
+}
 
 impl Sweep<'_, '_> {
     #[inline]

@@ -13,6 +13,7 @@
 use lapidary_ir::{Flags, Module, Op, TypeKind, Value};
 use smallvec::{SmallVec, smallvec};
 
+use crate::analysis::lanes::lane_source;
 use crate::runner::{Pass, Run};
 use crate::sweep::{Concerns, Sweep};
 
@@ -24,6 +25,9 @@ pub static PASS: Pass = Pass {
 
 /// How many instructions one extract looks through.
 const MAX_STEPS: usize = 64;
+
+/// What an access costs apart from its indices, with a share of its pointer type.
+const ACCESS_WORDS: usize = 6;
 
 type Operands = SmallVec<[Value; 8]>;
 
@@ -55,10 +59,10 @@ impl Sweep<'_, '_> {
         self.spend(&PASS, name, inst).then_some(value)
     }
 
-    /// Joins an access to its base, if nothing else needs that.
+    /// Joins an access to its base, if that is likely to leave the base with no use.
     fn join_accesses(&mut self, inst: Value) -> Option<Value> {
         let (&base, indices) = self.module.operands(inst).split_first()?;
-        if self.module[base].op == Op::Access && self.outline.uses(base) == 1 {
+        if self.module[base].op == Op::Access && self.is_only_a_base(base) {
             let operands: Operands =
                 self.module.operands(base).iter().chain(indices).copied().collect();
             let flags = self.module[base].flags;
@@ -70,6 +74,15 @@ impl Sweep<'_, '_> {
             }
         }
         None
+    }
+
+    /// A struct or an array is seldom loaded whole, but each access must then repeat the indices.
+    fn is_only_a_base(&self, access: Value) -> bool {
+        let (module, uses) = (&*self.module, self.outline.uses(access) as usize);
+        let pointee = module.types.pointee(module[access].ty).map(|ty| module.types[ty]);
+        let is_aggregate = matches!(pointee, Some(TypeKind::Struct(_) | TypeKind::Array { .. }));
+        let indices = module.operands(access).len() - 1;
+        uses <= 1 || (is_aggregate && (uses - 1) * indices <= ACCESS_WORDS)
     }
 
     /// A dynamic index that is a constant in range.
@@ -167,23 +180,6 @@ impl Sweep<'_, '_> {
             _ => None,
         }
     }
-}
-
-/// The operand of a vector's construct or shuffle that gives `lane`, and its own lane if it is a
-/// vector. There is none for a lane that a shuffle leaves undefined.
-pub fn lane_source(module: &Module, vector: Value, lane: u32) -> Option<(Value, Option<u32>)> {
-    let (parts, mut lane) = match (module[vector].op, module.operands(vector)) {
-        (Op::Shuffle, operands) => (&operands[..2], module.word(operands[2 + lane as usize])?),
-        (_, parts) => (parts, lane),
-    };
-    for &part in parts {
-        match module.member_count(module[module.resolved(part)].ty) {
-            None if lane == 0 => return Some((part, None)),
-            Some(lanes) if lane < lanes => return Some((part, Some(lane))),
-            lanes => lane -= lanes.unwrap_or(1),
-        }
-    }
-    None
 }
 
 /// Whether `member` was extracted from `whole` at `path`.

@@ -6,10 +6,11 @@
 
 use lapidary_ir::{Func, Module, Op, Table};
 
+use crate::analysis::size::{FUNCTION_WORDS, PARAM_WORDS, words};
 use crate::context::Context;
 use crate::inliner::{Callees, Inliner};
 use crate::runner::{Pass, Run};
-use crate::{Inline, Level};
+use crate::{Inline, Level, Settings};
 
 pub static PASS: Pass = Pass {
     name: "inline",
@@ -17,20 +18,36 @@ pub static PASS: Pass = Pass {
     run: Run::Alone(run),
 };
 
-/// The words of a function's header, label, return and end, and a share of its type and name.
-const FUNCTION_WORDS: u64 = 16;
-/// The words of a call, and of a parameter's declaration.
+/// The words of a call, or of a return with its value.
 const CALL_WORDS: u64 = 4;
-const PARAM_WORDS: u64 = 3;
 /// What a constant argument, or a local that need no longer be in memory, is likely to save.
 const FOLDED_WORDS: u64 = 6;
-
-/// At `-O`, a function of this many words is inlined even if the module grows,
-const SMALL_WORDS: u64 = 100;
-/// until it has grown by this share.
-const GROWTH_PERCENT: u64 = 15;
 /// Not even `--inline=all` adds more words than this, which is a quarter of what ids allow.
 const MAX_GROWTH: u64 = 4 << 20;
+
+/// How much to inline beyond what plainly makes the module smaller.
+#[derive(Clone, Copy)]
+pub struct Appetite {
+    /// A function of this many words is inlined,
+    words: u64,
+    /// until the module has grown by this share.
+    percent: u64,
+}
+
+impl Appetite {
+    const NONE: Self = Self { words: 0, percent: 0 };
+    pub const SMALL: Self = Self { words: 100, percent: 15 };
+    pub const LARGE: Self = Self { words: u64::MAX, percent: 300 };
+    const ALL: Self = Self { words: u64::MAX, percent: u64::MAX };
+
+    pub fn of(settings: &Settings) -> Self {
+        match (settings.inline, settings.level) {
+            (Inline::All, _) => Self::ALL,
+            (_, Level::Size) => Self::NONE,
+            _ => Self::SMALL,
+        }
+    }
+}
 
 fn run(module: &mut Module, cx: &mut Context) {
     if cx.settings.inline == Inline::None || module.functions.len() < 2 {
@@ -41,7 +58,7 @@ fn run(module: &mut Module, cx: &mut Context) {
     for (func, function) in &module.functions {
         for &inst in &function.body {
             let operands = module.operands(inst);
-            sizes[func] += operands.len() as u64 + 3;
+            sizes[func] += words(module, inst);
             if let Some(callee) = module.callee(inst) {
                 let folds = |op: Op| op.is_constant() || op == Op::Local;
                 let folded = operands.iter().filter(|&&arg| folds(module[arg].op)).count() as u64;
@@ -50,11 +67,8 @@ fn run(module: &mut Module, cx: &mut Context) {
             }
         }
     }
-    let mut budget = match (cx.settings.inline, cx.settings.level) {
-        (Inline::All, _) => MAX_GROWTH,
-        (_, Level::Size) => 0,
-        _ => sizes.values().sum::<u64>() * GROWTH_PERCENT / 100,
-    };
+    let mut budget =
+        (sizes.values().sum::<u64>().saturating_mul(cx.appetite.percent) / 100).min(MAX_GROWTH);
     for position in 0..callees.order.len() {
         let func = callees.order[position];
         let function = &module.functions[func];
@@ -68,7 +82,7 @@ fn run(module: &mut Module, cx: &mut Context) {
         let size = sizes[func].saturating_sub(CALL_WORDS);
         let freed = if callee.is_pinned { 0 } else { size + FUNCTION_WORDS + params * PARAM_WORDS };
         let growth = (size * u64::from(callee.calls)).saturating_sub(freed + call_costs[func]);
-        let is_worth_it = growth == 0 || size <= SMALL_WORDS || cx.settings.inline == Inline::All;
+        let is_worth_it = growth == 0 || size <= cx.appetite.words;
         if callee.may_inline && is_worth_it && growth <= budget {
             callee.is_wanted = true;
             budget -= growth;

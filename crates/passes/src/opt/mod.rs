@@ -10,39 +10,71 @@ macro_rules! passes {
 }
 
 pub mod apply_rules;
+pub mod combine_loads;
+pub mod combine_stores;
+pub mod drop_dead_lanes;
+pub mod drop_unused_members;
 pub mod fold_branches;
 pub mod fold_constants;
+pub mod forward_array_copies;
 pub mod forward_composites;
+pub mod forward_stores;
+pub mod hoist_invariants;
 pub mod inline;
 pub mod inline_single_calls;
 pub mod localise_privates;
+pub mod merge_constant_arrays;
+pub mod merge_functions;
+pub mod narrow_loads;
 pub mod number_values;
+pub mod pass_values;
 pub mod promote_locals;
 pub mod propagate_constants;
 pub mod rebuild_vectors;
 pub mod remove_dead_code;
 pub mod remove_dead_functions;
 pub mod remove_dead_globals;
+pub mod remove_dead_stores;
+pub mod remove_unread_variables;
 pub mod simplify_branches;
 pub mod split_aggregates;
 pub mod strip;
+pub mod trim_signatures;
+pub mod unroll_loops;
+pub mod vectorise;
 
 passes! {
     apply_rules,
+    combine_loads,
+    combine_stores,
+    drop_dead_lanes,
+    drop_unused_members,
     fold_branches,
     fold_constants,
+    forward_array_copies,
     forward_composites,
+    forward_stores,
+    hoist_invariants,
     inline,
     inline_single_calls,
     localise_privates,
+    merge_constant_arrays,
+    merge_functions,
+    narrow_loads,
     number_values,
+    pass_values,
     promote_locals,
     propagate_constants,
     rebuild_vectors,
     remove_dead_code,
     remove_dead_functions,
     remove_dead_globals,
+    remove_dead_stores,
+    remove_unread_variables,
     simplify_branches,
     split_aggregates,
     strip,
+    trim_signatures,
+    unroll_loops,
+    vectorise,
 }

@@ -10,10 +10,11 @@
 //! reached, and drops the assumptions that a back edge breaks. What survives a whole walk holds by
 //! induction. The forward sweep then folds what follows from it.
 
-use lapidary_ir::{Control, Flags, Module, Op, Value, eval};
+use lapidary_ir::{Control, Module, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::fold_constants::fold_with;
 use crate::context::Context;
 use crate::runner::{Pass, Run};
 
@@ -183,18 +184,11 @@ impl Walk {
             {
                 constant(deciding)
             }
-            _ if module[inst].flags.contains(Flags::DECORATED)
-                || !cx.is_ordinary(module, module[inst].ty) =>
-            {
-                None
-            }
-            _ => operands.iter().map(constant).collect::<Option<SmallVec<[Value; 4]>>>().and_then(
-                |constants| {
-                    let trial = module.duplicate(inst);
-                    module.set_operands(trial, &constants);
-                    eval::fold(module, trial, &cx.floats)
-                },
-            ),
+            _ => operands
+                .iter()
+                .map(constant)
+                .collect::<Option<SmallVec<[Value; 4]>>>()
+                .and_then(|constants| fold_with(module, cx, inst, &constants)),
         };
         if let Some(constant) = result {
             self.constants.insert(inst, constant);

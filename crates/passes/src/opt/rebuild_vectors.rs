@@ -9,10 +9,10 @@
 //!
 //! The steps in between are left for `remove-dead-code`. An undefined lane takes whatever suits.
 
-use lapidary_ir::{Module, Op, Type, Value};
+use lapidary_ir::{Op, Type, Value};
 use smallvec::{SmallVec, smallvec};
 
-use super::forward_composites::lane_source;
+use crate::analysis::lanes::Lane;
 use crate::runner::{Pass, Run};
 use crate::sweep::{Concerns, Sweep};
 
@@ -22,59 +22,8 @@ pub static PASS: Pass = Pass {
     run: Run::Forward(Concerns::REBUILD_VECTORS),
 };
 
-/// How many instructions one lane is traced through.
-const MAX_STEPS: usize = 8;
-
-/// Where the value of a lane can be had. An undefined lane has neither.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Lane {
-    pub scalar: Option<Value>,
-    pub of: Option<(Value, u32)>,
-}
-
 type Lanes = SmallVec<[Lane; 4]>;
 type Operands = SmallVec<[Value; 6]>;
-
-impl Lane {
-    /// Traces a lane of a vector, or a scalar.
-    pub fn trace(module: &Module, mut value: Value, mut lane: u32) -> Self {
-        let mut scalar = None;
-        for _ in 0..MAX_STEPS {
-            value = module.resolved(value);
-            let operands = module.operands(value);
-            let is_vector = |value: Value| module.types.shape(module[value].ty).lanes > 1;
-            (value, lane) = match module[value].op {
-                Op::Undef => return Self::default(),
-                Op::Extract if operands.len() == 2 && is_vector(operands[0]) => {
-                    scalar = scalar.or(Some(value));
-                    (operands[0], module.word(operands[1]).unwrap_or(0))
-                }
-                _ if !is_vector(value) => return Self { scalar: Some(value), of: None },
-                Op::Composite => (operands[lane as usize], 0),
-                Op::Insert if module.word(operands[2]) == Some(lane) => (operands[0], 0),
-                Op::Insert => (operands[1], lane),
-                Op::Construct | Op::Shuffle => match lane_source(module, value, lane) {
-                    Some((part, lane)) => (part, lane.unwrap_or(0)),
-                    None => return Self::default(),
-                },
-                _ => break,
-            };
-        }
-        let value = module.resolved(value);
-        match module.types.shape(module[value].ty).lanes {
-            1 => Self { scalar: Some(value), of: None },
-            _ => Self { scalar, of: Some((value, lane)) },
-        }
-    }
-
-    fn is_undefined(self) -> bool {
-        self == Self::default()
-    }
-
-    fn is(self, vector: Value, lane: usize) -> bool {
-        self.is_undefined() || self.of == Some((vector, lane as u32))
-    }
-}
 
 impl Sweep<'_, '_> {
     #[inline]

@@ -7,6 +7,7 @@ use lapidary_ir::{Control, Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::{Concerns, Sweep};
+use crate::analysis::history::Event;
 use crate::opt::fold_branches;
 
 /// A construct that is open in the new body.
@@ -89,16 +90,21 @@ impl Sweep<'_, '_> {
         }
         match control {
             Control::Block { .. } | Control::If { .. } | Control::Switch { .. } => {
-                self.open(inst, inst)
+                let start = self.opening(body, position);
+                self.open(inst, inst, start);
             }
             Control::Loop { head, .. } => {
-                self.open(inst, inst);
+                let start = self.opening(body, position);
+                self.open(inst, inst, start);
                 self.define_params(head);
             }
             Control::Else | Control::Case { .. } | Control::Continuing { .. } => self.divide(inst),
             Control::End { .. } => return self.end(body, position),
             Control::Exit { .. } | Control::ExitIf { .. } => self.exit(inst),
-            Control::Leave => self.out.push(inst),
+            Control::Leave => {
+                self.history.exit(inst, 0, false);
+                self.out.push(inst);
+            }
         }
         position + 1
     }
@@ -117,7 +123,8 @@ impl Sweep<'_, '_> {
     }
 
     /// Writes an opener. Its first region is the one that `marker` started in the old body.
-    pub fn open(&mut self, opener: Value, marker: Value) {
+    pub fn open(&mut self, opener: Value, marker: Value, start: Option<Event>) {
+        self.history.open(start);
         self.flow.frames.push(Frame {
             start: self.out.len(),
             divider: self.out.len(),
@@ -141,14 +148,26 @@ impl Sweep<'_, '_> {
         let frame = self.frame();
         (frame.marker, frame.divider) = (marker, divider);
         let (start, mut edges) = (frame.start, frame.inner_exits.clone());
+        self.history.divide();
         match self.module.control(marker) {
             Some(Control::Continuing { label }) => {
                 self.frame().in_continuing = true;
+                if edges[..] == [self.out[divider - 1]] {
+                    self.history.follow(edges[0]);
+                } else {
+                    let merge = self.history.join();
+                    self.history.place_label(merge, marker, self.scopes.here(), &edges);
+                }
                 self.place(label, &edges);
             }
             Some(Control::Case { label, .. }) => {
                 self.frame().inner_exits.clear();
                 edges.push(marker);
+                if edges.len() > 1 {
+                    self.history.exit(marker, self.flow.frames.len(), false);
+                    let merge = self.history.join();
+                    self.history.place_label(merge, marker, self.scopes.here(), &edges);
+                }
                 self.place(label, &edges);
             }
             _ => self.assume(self.module.operands(self.out[start])[1], false),
@@ -167,6 +186,7 @@ impl Sweep<'_, '_> {
             through_switch |= !is_target && !matches!(opener, Some(Control::If { .. }));
             is_target
         });
+        self.history.exit(inst, target.unwrap_or(innermost) + 1, self.module[inst].op != Op::Exit);
         let frame = &mut self.flow.frames[target.unwrap_or(innermost)];
         frame.is_left_through_switch |= through_switch && target.is_some();
         if frame.end == label {
@@ -183,14 +203,19 @@ impl Sweep<'_, '_> {
     fn end(&mut self, body: &[Value], position: usize) -> usize {
         let mut frame = self.flow.frames.pop().expect("the body verifies");
         let mut ending = Ending::Kept;
+        let merge = self.history.close();
         if self.concerns.contains(Concerns::FOLD_BRANCHES) {
             ending = self.dissolve(&mut frame);
         }
         if ending == Ending::Kept && self.concerns.contains(Concerns::SIMPLIFY_BRANCHES) {
             ending = self.simplify_construct(&mut frame, body[position]);
         }
+        if let (Ending::Dissolved, &[only]) = (ending, &frame.exits[..]) {
+            self.history.follow(only);
+        }
         if ending == Ending::Kept {
             self.put_control(body[position]);
+            self.history.place_label(merge, body[position], self.scopes.here(), &frame.exits);
             self.place(frame.end, &frame.exits);
             // A continuing part must lead to its back edge even where it never gets there.
             if !frame.exits.is_empty()

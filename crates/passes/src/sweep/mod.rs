@@ -4,11 +4,13 @@
 //! written to a new body unless one of them has a value that can stand for it. What they build goes
 //! the same way, so one pass sees the work of another at once. [`flow`] walks the constructs.
 
+mod accesses;
 pub mod flow;
 
 use lapidary_ir::{Flags, Func, Module, Op, Table, Type, Value};
 
 use crate::Pass;
+use crate::analysis::history::History;
 use crate::analysis::outline::Outline;
 use crate::analysis::scopes::{Scopes, Stretch};
 use crate::context::Context;
@@ -25,6 +27,13 @@ bitflags::bitflags! {
         const FOLD_BRANCHES = 1 << 4;
         const SIMPLIFY_BRANCHES = 1 << 5;
         const APPLY_RULES = 1 << 6;
+        const VECTORISE = 1 << 7;
+        const COMBINE_LOADS = 1 << 8;
+        const FORWARD_STORES = 1 << 9;
+        const COMBINE_STORES = 1 << 10;
+        const REMOVE_DEAD_STORES = 1 << 11;
+        /// Those that need the history of memory.
+        const MEMORY = 0b1111 << 8;
     }
 }
 
@@ -48,12 +57,14 @@ pub struct Sweep<'a, 'c> {
     pub numbers: number_values::Numbers,
     pub conditions: fold_branches::Conditions,
     pub rules: apply_rules::Rules<'c>,
+    pub history: History,
     depth: u32,
 }
 
 pub fn run(module: &mut Module, cx: &mut Context, concerns: Concerns) {
     let functions = cx.functions(module);
     let Some(&func) = functions.first() else { return };
+    cx.memory.summarise_calls(module);
     let mut sweep = Sweep {
         concerns,
         func,
@@ -66,6 +77,7 @@ pub fn run(module: &mut Module, cx: &mut Context, concerns: Concerns) {
         numbers: number_values::Numbers::default(),
         conditions: fold_branches::Conditions::default(),
         rules: apply_rules::Rules::new(module, cx),
+        history: History::default(),
         depth: 0,
         module,
         cx,
@@ -80,6 +92,7 @@ impl Sweep<'_, '_> {
         self.outline.add(self.module, &body);
         self.scopes.start_function();
         self.numbers.start_function(body.len());
+        self.history.start_function(body.len());
         self.walk(&body);
         if std::mem::take(&mut self.is_stale) {
             self.out.retain(|&inst| self.module[inst].op != Op::Removed);
@@ -91,7 +104,7 @@ impl Sweep<'_, '_> {
     /// Simplifies an instruction that is not control, and gives the value that stands for it.
     #[inline]
     pub fn emit(&mut self, inst: Value) -> Value {
-        match self.simplify(inst) {
+        match self.simplify(inst).or_else(|| self.access_memory(inst)) {
             Some(value) => {
                 self.count_operands(inst, -1);
                 self.replace(inst, value);
@@ -118,6 +131,7 @@ impl Sweep<'_, '_> {
             .or_else(|| offer(Concerns::FOLD_CONSTANTS, Self::fold_constants))
             .or_else(|| offer(Concerns::FORWARD_COMPOSITES, Self::forward_composites))
             .or_else(|| offer(Concerns::REBUILD_VECTORS, Self::rebuild_vector))
+            .or_else(|| offer(Concerns::VECTORISE, Self::vectorise))
             .or_else(|| offer(Concerns::APPLY_RULES, Self::apply_rules))
             .or_else(|| offer(Concerns::NUMBER_VALUES, Self::number_value))
     }
@@ -153,7 +167,7 @@ impl Sweep<'_, '_> {
 
     #[inline]
     pub fn replace(&mut self, old: Value, new: Value) {
-        self.outline.add_uses(new, self.outline.uses(old) as i32);
+        self.outline.count(self.module, new, self.outline.uses(old) as i32, 0);
         self.module.replace(old, new);
     }
 
@@ -164,8 +178,8 @@ impl Sweep<'_, '_> {
     }
 
     #[inline]
-    fn count_operands(&mut self, inst: Value, more: i32) {
-        self.module.operands(inst).iter().for_each(|&it| self.outline.add_uses(it, more));
+    pub fn count_operands(&mut self, inst: Value, more: i32) {
+        self.outline.count_operands(self.module, inst, more);
     }
 
     #[inline]

@@ -1,0 +1,283 @@
+//! What has happened to writable memory on the way to a point of the forward sweep.
+//!
+//! Each event names the one before it, so the events that dominate a point are a chain, and a
+//! branch costs no copy: it starts from the same link. Where paths meet, one [`Merge`] stands for
+//! all that happened in the construct, and knows the chain of each edge.
+
+use std::ops::Range;
+
+use lapidary_ir::{Effect, Module, Op, Value};
+use rustc_hash::FxHashMap;
+
+use super::effects::{is_atomic, ordered_by_atomic};
+use super::memory::{Groups, Memory};
+use super::places::{Place, Places};
+use super::scopes::Stretch;
+
+/// An event, and with it the chain that it ends.
+pub type Link = usize;
+
+/// The function's entry, of which nothing is known.
+pub const START: Link = 0;
+
+#[derive(Clone, Copy)]
+pub struct Access {
+    pub inst: Value,
+    pub place: Place,
+    /// What the place then holds. An access that must happen as written tells nothing.
+    pub value: Option<Value>,
+}
+
+#[derive(Clone)]
+pub enum Event {
+    /// Control may go elsewhere from here, so what follows need not happen.
+    Fork,
+    Load(Access),
+    /// A load that needed no look at memory.
+    Known(Access),
+    /// With no value it may read the place too, as an atomic does.
+    Store(Access),
+    /// A call, a barrier or the like.
+    Other {
+        inst: Value,
+        reads: Groups,
+        writes: Groups,
+    },
+    /// The head of a loop. Its writes are this range of [`History::ahead`].
+    Loop {
+        writes: Groups,
+        ahead: Range<usize>,
+    },
+    Merge(Merge),
+}
+
+#[derive(Clone)]
+pub struct Merge {
+    /// The first event of the construct. Its last comes just before this one.
+    pub first: Link,
+    pub reads: Groups,
+    pub writes: Groups,
+    /// Whether every path into the construct gets here.
+    pub is_closed: bool,
+    /// The marker that places the label, and the stretch that starts there.
+    pub marker: Option<(Value, Stretch)>,
+    /// A range of [`History::edges`].
+    pub edges: Range<usize>,
+}
+
+/// What is kept for a construct while it is open.
+#[derive(Clone, Copy, Default)]
+pub struct Span {
+    before: Link,
+    /// The link that each of its regions starts from.
+    entry: Link,
+    first: Link,
+    reads: Groups,
+    writes: Groups,
+    /// How many constructs stay open at its furthest exit.
+    furthest: usize,
+}
+
+#[derive(Default)]
+pub struct History {
+    pub places: Places,
+    /// Each event with the link before it.
+    pub events: Vec<(Event, Link)>,
+    pub head: Link,
+    /// The writes of loops, found before they are met, with their positions in the old body.
+    pub ahead: Vec<(Event, usize)>,
+    scanned_to: usize,
+    pub edges: Vec<(Value, Link)>,
+    at_edge: FxHashMap<Value, Link>,
+    spans: Vec<Span>,
+    /// A Bloom filter of the places met, and of those around them. It spares most walks.
+    seen: Vec<u64>,
+}
+
+impl History {
+    pub fn start_function(&mut self, instructions: usize) {
+        self.places.clear();
+        self.events.clear();
+        self.events.push((Event::Fork, START));
+        self.ahead.clear();
+        self.edges.clear();
+        self.at_edge.clear();
+        self.seen.clear();
+        self.seen.resize((instructions / 4).next_power_of_two(), 0);
+        (self.head, self.scanned_to) = (START, 0);
+    }
+
+    /// What an instruction that touches writable memory does to it.
+    #[inline]
+    pub fn event(&mut self, module: &Module, memory: &mut Memory, inst: Value) -> Option<Event> {
+        let op = module[inst].op;
+        let is_load = matches!(op, Op::Load | Op::ImageRead | Op::Fetch);
+        let is_plain_atomic = is_atomic(op) && ordered_by_atomic(module, inst).is_empty();
+        if !(is_load || is_plain_atomic || matches!(op, Op::Store | Op::ImageWrite)) {
+            let effects = memory.effects(module, inst);
+            let (reads, writes) = (effects.reads, effects.writes);
+            return (!(reads | writes).is_empty()).then_some(Event::Other { inst, reads, writes });
+        }
+        let object = memory.accessed(module, inst);
+        if object.groups.is_empty() {
+            return None;
+        }
+        let value = match op {
+            _ if is_plain_atomic || object.is_watched() => None,
+            Op::Store => Some(module.operands(inst)[1]),
+            Op::ImageWrite => module.tex(inst)?[lapidary_ir::TexOperand::Texel],
+            _ => Some(inst),
+        };
+        let access = Access { inst, place: self.places.of(module, inst, object), value };
+        Some(if is_load { Event::Load(access) } else { Event::Store(access) })
+    }
+
+    pub fn push(&mut self, event: Event) {
+        let none = Groups::empty();
+        let (reads, writes) = match &event {
+            Event::Load(access) => (access.place.object.groups, none),
+            Event::Store(Access { place, value, .. }) => {
+                (if value.is_some() { none } else { place.object.groups }, place.object.groups)
+            }
+            &Event::Other { reads, writes, .. } => (reads, writes),
+            Event::Merge(merge) => (merge.reads, merge.writes),
+            Event::Fork | Event::Loop { .. } if self.head == START => return,
+            Event::Fork | Event::Loop { .. } | Event::Known(_) => (none, none),
+        };
+        if let Event::Load(access) | Event::Known(access) | Event::Store(access) = &event {
+            let mut last = None;
+            for hash in self.places.hashes(&access.place) {
+                last.replace(hash).into_iter().for_each(|around| set(&mut self.seen, !around));
+            }
+            last.into_iter().for_each(|own| set(&mut self.seen, own));
+        }
+        if let Some(span) = self.spans.last_mut() {
+            span.reads |= reads;
+            span.writes |= writes;
+        }
+        self.events.push((event, self.head));
+        self.head = self.events.len() - 1;
+    }
+
+    /// False if no access so far was to this place, a part of it, or something around it.
+    #[inline]
+    pub fn may_have_met(&self, place: &Place) -> bool {
+        let mut own = 0;
+        self.places.hashes(place).inspect(|&hash| own = hash).any(|hash| has(&self.seen, hash))
+            || has(&self.seen, !own)
+    }
+
+    /// Enters a construct. `start` stands between what came before and each of its regions.
+    pub fn open(&mut self, start: Option<Event>) {
+        let before = self.head;
+        start.into_iter().for_each(|event| self.push(event));
+        let (entry, first) = (self.head, self.events.len());
+        self.spans.push(Span { before, entry, first, furthest: usize::MAX, ..Span::default() });
+    }
+
+    /// The event for the head of the loop that takes these positions of the old body.
+    pub fn loop_head(
+        &mut self,
+        module: &Module,
+        memory: &mut Memory,
+        body: &[Value],
+        positions: Range<usize>,
+    ) -> Option<Event> {
+        if self.head == START {
+            return None;
+        }
+        for position in positions.start.max(self.scanned_to)..positions.end {
+            if module[body[position]].op.effect() == Effect::Write
+                && let Some(event) = self.event(module, memory, body[position])
+            {
+                self.ahead.push((event, position));
+            }
+        }
+        self.scanned_to = self.scanned_to.max(positions.end);
+        let [start, end] = [positions.start, positions.end]
+            .map(|position| self.ahead.partition_point(|write| write.1 < position));
+        let writes = self.ahead[start..end].iter().map(|(event, _)| match event {
+            Event::Store(access) => access.place.object.groups,
+            Event::Other { writes, .. } => *writes,
+            _ => Groups::empty(),
+        });
+        Some(Event::Loop { writes: writes.collect(), ahead: start..end })
+    }
+
+    /// Notes an exit, at whose label `depth` constructs are still open, its own among them.
+    pub fn exit(&mut self, inst: Value, depth: usize, is_conditional: bool) {
+        if let Some(span) = self.spans.last_mut() {
+            span.furthest = span.furthest.min(depth);
+        }
+        if self.head != START {
+            self.at_edge.insert(inst, self.head);
+        }
+        if is_conditional {
+            self.push(Event::Fork);
+        }
+    }
+
+    /// Starts a region that only the construct's opener leads to.
+    pub fn divide(&mut self) {
+        self.head = self.spans[self.spans.len() - 1].entry;
+    }
+
+    /// Goes on from the one edge that leads here.
+    pub fn follow(&mut self, edge: Value) {
+        self.head = self.at_edge.get(&edge).copied().unwrap_or(START);
+    }
+
+    /// Starts a region that earlier ones of its construct lead to.
+    pub fn join(&mut self) -> Option<Link> {
+        let span = self.spans[self.spans.len() - 1];
+        self.merge(span, span.entry, false)
+    }
+
+    /// Leaves a construct.
+    pub fn close(&mut self) -> Option<Link> {
+        let span = self.spans.pop().expect("the body verifies");
+        let is_closed = span.furthest > self.spans.len();
+        if let Some(outer) = self.spans.last_mut() {
+            outer.furthest = outer.furthest.min(span.furthest);
+        }
+        self.merge(span, span.before, is_closed)
+    }
+
+    /// Gives the [`Merge`], if anything happened to need one.
+    fn merge(&mut self, span: Span, before: Link, is_closed: bool) -> Option<Link> {
+        let Span { first, reads, writes, .. } = span;
+        self.head = before;
+        if !(reads | writes).is_empty() {
+            let edges = 0..0;
+            self.push(Event::Merge(Merge { first, reads, writes, is_closed, marker: None, edges }));
+            return Some(self.head);
+        } else if !is_closed {
+            self.push(Event::Fork);
+        }
+        None
+    }
+
+    /// Tells a merge which edges lead to its label.
+    pub fn place_label(
+        &mut self,
+        merge: Option<Link>,
+        marker: Value,
+        stretch: Stretch,
+        edges: &[Value],
+    ) {
+        if let Some((Event::Merge(merge), _)) = merge.map(|link| &mut self.events[link]) {
+            let start = self.edges.len();
+            let link = |edge| self.at_edge.get(edge).copied().unwrap_or(START);
+            self.edges.extend(edges.iter().map(|edge| (*edge, link(edge))));
+            (merge.marker, merge.edges) = (Some((marker, stretch)), start..self.edges.len());
+        }
+    }
+}
+
+fn set(bits: &mut [u64], hash: u64) {
+    bits[(hash >> 6) as usize & (bits.len() - 1)] |= 1 << (hash & 63);
+}
+
+fn has(bits: &[u64], hash: u64) -> bool {
+    bits[(hash >> 6) as usize & (bits.len() - 1)] >> (hash & 63) & 1 == 1
+}

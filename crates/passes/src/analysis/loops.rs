@@ -1,0 +1,72 @@
+//! The loops of a body, and the shape of each.
+
+use lapidary_ir::{Control, Module, Op, Value};
+
+use super::trips::Counters;
+
+/// A loop, by positions in its body.
+#[derive(Clone, Default)]
+pub struct Loop {
+    pub start: usize,
+    pub continuing: usize,
+    pub end: usize,
+    /// The loop around it.
+    pub outer: Option<usize>,
+    /// How many constructs are open inside it, itself included.
+    pub depth: usize,
+    /// A conditional exit that every iteration comes to, and that its counters decide.
+    pub test: Option<usize>,
+    pub breaks: u32,
+    /// The statement at its top level that holds its first `continue`.
+    pub first_continue: Option<usize>,
+    /// Whether a `continue` stands in a `switch` or a `block`.
+    pub continues_from_switch: bool,
+}
+
+/// Every loop, in the order in which they start.
+pub fn find(module: &Module, body: &[Value]) -> Vec<Loop> {
+    let (mut loops, mut open, mut innermost) = (Vec::<Loop>::new(), Vec::new(), None);
+    let mut tests = Vec::new();
+    for (position, &inst) in body.iter().enumerate() {
+        let Some(control) = module.control(inst) else { continue };
+        if module[inst].op.opens() {
+            open.push(position);
+        }
+        if let Control::Loop { .. } = control {
+            let (depth, outer) = (open.len(), innermost.replace(loops.len()));
+            loops.push(Loop { start: position, outer, depth, ..Loop::default() });
+        }
+        let closed = if module[inst].op == Op::End { open.pop() } else { None };
+        let Some(found) = innermost.map(|at| &mut loops[at]) else { continue };
+        let (opener, within) = (body[found.start], open.get(found.depth..).unwrap_or_default());
+        let &[end, continuing, ..] = module.operands(opener) else { continue };
+        match control {
+            Control::Continuing { .. } => found.continuing = position,
+            Control::Exit { label } | Control::ExitIf { label, .. } if label == continuing => {
+                found.first_continue.get_or_insert(*within.first().unwrap_or(&position));
+                found.continues_from_switch |=
+                    within.iter().any(|&at| module[body[at]].op != Op::If);
+            }
+            Control::Exit { label } | Control::ExitIf { label, .. } if label == end => {
+                found.breaks += 1;
+                if within.is_empty() && (found.first_continue.is_none() || found.continuing > 0) {
+                    tests.push(position);
+                }
+            }
+            Control::End { .. } if closed == Some(found.start) => {
+                let counters = Counters::of(module, opener, body[position - 1]);
+                let mut own = tests.drain(tests.partition_point(|&at| at < found.start)..);
+                found.test = own.find(|&at| counters.decide(module, body[at]));
+                (found.end, innermost) = (position, found.outer);
+            }
+            _ => {}
+        }
+    }
+    loops
+}
+
+impl Loop {
+    pub fn counters(&self, module: &Module, body: &[Value]) -> Counters {
+        Counters::of(module, body[self.start], body[self.end - 1])
+    }
+}

@@ -1,0 +1,112 @@
+//! Stops filling the lanes of a vector that nothing reads.
+//!
+//! ```text
+//! %w = sqrt %z
+//! %v = insert %w, %u, 3       =>    %d = fmul %u, %u
+//! %d = fmul %v, %v                  %r = shuffle %d, %d, 0, 1, 2
+//! %r = shuffle %d, %d, 0, 1, 2
+//! ```
+//!
+//! One backward walk finds the lanes that are read. A dead lane gets some other value,
+//! so it counts as read by anything that a wrong value could make undefined.
+
+use lapidary_ir::{Effect, Flags, Module, Op, Table, Value};
+use smallvec::SmallVec;
+
+use crate::analysis::lanes::lane_source;
+use crate::context::Context;
+use crate::runner::{Pass, Run};
+
+pub static PASS: Pass = Pass {
+    name: "drop-dead-lanes",
+    summary: "Stop computing the lanes of a vector that nothing reads",
+    run: Run::Alone(run),
+};
+
+/// A bit for each lane of a vector that is read.
+type Mask = u16;
+
+fn lanes(module: &Module, value: Value) -> u32 {
+    module.types.shape(module[value].ty).lanes.into()
+}
+
+fn run(module: &mut Module, cx: &mut Context) {
+    let mut read = module.table::<Mask>();
+    for func in cx.functions(module) {
+        let mut body = std::mem::take(&mut module.functions[func].body);
+        let mut has_changed = false;
+        for &inst in body.iter().rev() {
+            let mask = read[inst];
+            let is_partial = (!mask).trailing_zeros() < lanes(module, inst);
+            if is_partial && !module[inst].flags.contains(Flags::DECORATED) {
+                has_changed |= trim(module, cx, inst, mask);
+            }
+            match module[inst].op {
+                Op::Removed => read[module.resolved(inst)] |= mask,
+                _ => pass_on(module, &mut read, inst, mask),
+            }
+        }
+        if has_changed {
+            body.retain(|&inst| module[inst].op != Op::Removed);
+            body.iter().for_each(|&inst| module.resolve(inst));
+            cx.revisit(module, func);
+        }
+        module.functions[func].body = body;
+    }
+}
+
+/// Lets a vector do without the operands that fill only its dead lanes.
+fn trim(module: &mut Module, cx: &mut Context, inst: Value, mask: Mask) -> bool {
+    let mut operands = SmallVec::<[Value; 8]>::from(module.operands(inst));
+    let is_read = |lane: &u32| mask >> lane & 1 == 1;
+    let read = (0..lanes(module, inst)).filter(is_read);
+    match module[inst].op {
+        Op::Insert if !module.word(operands[2]).is_some_and(|lane| is_read(&lane)) => {
+            let may_drop = cx.spend(&PASS, "insert", module, inst);
+            may_drop.then(|| module.replace(inst, operands[1]));
+            return may_drop;
+        }
+        Op::Construct | Op::Shuffle => {
+            let parts = if module[inst].op == Op::Shuffle { 2 } else { operands.len() };
+            let needed: SmallVec<[Value; 4]> =
+                read.filter_map(|lane| Some(lane_source(module, inst, lane)?.0)).collect();
+            for part in operands[..parts].iter_mut().filter(|it| !needed.contains(it)) {
+                let twin = needed.iter().find(|&&it| module[it].ty == module[*part].ty);
+                *part = *twin.filter(|_| !module[*part].op.is_constant()).unwrap_or(part);
+            }
+        }
+        _ => {}
+    }
+    let may_trim =
+        operands[..] != *module.operands(inst) && cx.spend(&PASS, "unread-part", module, inst);
+    may_trim.then(|| module.set_operands(inst, &operands));
+    may_trim
+}
+
+/// Marks the lanes of its operands that an instruction reads for these of its own.
+fn pass_on(module: &Module, read: &mut Table<Mask>, inst: Value, mask: Mask) {
+    let (op, operands, count) = (module[inst].op, module.operands(inst), lanes(module, inst));
+    let wraps = !module[inst].flags.intersects(Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP);
+    match (op, operands) {
+        (Op::Extract, &[vector, lane]) if lanes(module, vector) > 1 => {
+            read[vector] |=
+                module.word(lane).and_then(|lane| Mask::checked_shl(1, lane)).unwrap_or(Mask::MAX);
+        }
+        (Op::Insert, &[_, vector, lane]) if count > 1 => {
+            read[vector] |=
+                mask & !module.word(lane).and_then(|lane| Mask::checked_shl(1, lane)).unwrap_or(0);
+        }
+        (Op::Construct | Op::Shuffle, _) if count > 1 => {
+            for (part, lane) in (0..count)
+                .filter(|lane| mask >> lane & 1 == 1)
+                .filter_map(|lane| lane_source(module, inst, lane))
+            {
+                read[part] |= 1 << lane.unwrap_or(0);
+            }
+        }
+        _ if count > 1 && op.is_lanewise() && op.effect() == Effect::Pure && wraps => {
+            operands.iter().for_each(|&it| read[it] |= mask);
+        }
+        _ => operands.iter().for_each(|&it| read[it] = Mask::MAX),
+    }
+}

@@ -1,0 +1,314 @@
+//! Writes out each iteration of a loop whose trips can be counted.
+//!
+//! ```text
+//! loop (%i = 0) {
+//!   break unless %i < 2             call @f(0)
+//!   call @f(%i)               =>    call @f(1)
+//! } continuing { repeat %i + 1 }
+//! ```
+//!
+//! That happens where it makes the code no larger. At `-O` it also happens, within a budget, where
+//! the source asks for it, or where it leaves a local array with only constant indices, so that the
+//! array can become values. `DontUnroll` is obeyed.
+
+use lapidary_ir::control::HINT_POSITION;
+use lapidary_ir::grammar::LoopControl;
+use lapidary_ir::{Builder, Control, MAX_NESTING, Module, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::Level;
+use crate::analysis::loops::{self, Loop};
+use crate::analysis::memory::root;
+use crate::analysis::size::words;
+use crate::context::Context;
+use crate::runner::{Pass, Run};
+
+pub static PASS: Pass = Pass {
+    name: "unroll-loops",
+    summary: "Unroll the loops that ask for it, shrink by it, or index a local array",
+    run: Run::Alone(run),
+};
+
+const MAX_TRIPS: u32 = 64;
+/// How many words one loop may grow to.
+const MAX_WORDS: u64 = 2000;
+/// How many words all loops together may add, for each value that the module came with,
+const WORDS_PER_VALUE: u64 = 1;
+/// and whatever its size.
+const SPARE_WORDS: u64 = 100;
+
+/// What is known of a loop before any is unrolled.
+#[derive(Clone, Default)]
+struct Weight {
+    /// The words of its own instructions, and of those that would not fold in a copy.
+    words: u64,
+    kept: u64,
+    /// The local arrays that its counters index.
+    arrays: SmallVec<[Value; 2]>,
+}
+
+fn run(module: &mut Module, cx: &mut Context) {
+    let mut budget = match cx.settings.level {
+        Level::Size => 0,
+        _ => cx.original_size as u64 * WORDS_PER_VALUE + SPARE_WORDS,
+    };
+    for func in cx.functions(module) {
+        let loops = loops::find(module, &module.functions[func].body);
+        if loops.iter().all(|it| it.test.is_none()) {
+            continue;
+        }
+        let mut body = std::mem::take(&mut module.functions[func].body);
+        let (weights, mut stuck) = weigh(module, &body, &loops);
+        // An array that one loop leaves in memory is no reason to unroll another.
+        let mut choose = |mut budget| {
+            (choose(module, cx, &body, &loops, &weights, &mut stuck, &mut budget), budget)
+        };
+        choose(budget);
+        let mut trips;
+        (trips, budget) = choose(budget);
+        for (trips, found) in trips.iter_mut().zip(&loops) {
+            trips.take_if(|_| !cx.spend(&PASS, "unroll", module, body[found.start]));
+        }
+        if trips.iter().any(Option::is_some) {
+            body = rewrite(module, &body, &loops, &trips);
+            cx.revisit(module, func);
+        }
+        module.functions[func].body = body;
+    }
+}
+
+/// Also gives the local arrays that no unrolling can free.
+fn weigh(module: &Module, body: &[Value], loops: &[Loop]) -> (Vec<Weight>, FxHashSet<Value>) {
+    let (mut weights, mut stuck) = (vec![Weight::default(); loops.len()], FxHashSet::default());
+    // The values that follow from counters, each with the loops of those.
+    let mut counted = FxHashMap::<Value, SmallVec<[usize; 2]>>::default();
+    let (mut started, mut innermost) = (0, None);
+    for (position, &inst) in body.iter().enumerate() {
+        if let Some(found) = loops.get(started).filter(|it| it.start == position) {
+            for counter in found.counters(module, body).0.iter().filter(|_| found.test.is_some()) {
+                counted.insert(counter.param, [started][..].into());
+            }
+            (innermost, started) = (Some(started), started + 1);
+        }
+        let (op, operands) = (module[inst].op, module.operands(inst));
+        let is_array = op == Op::Access && module[root(module, inst)].op == Op::Local;
+        let mut sources = None;
+        if is_array || (op.is_arithmetic() && innermost.is_some()) {
+            let variable =
+                operands[is_array.into()..].iter().filter(|&&it| !module[it].op.is_constant());
+            sources =
+                variable.map(|it| counted.get(it)).try_fold(SmallVec::new(), |mut all, more| {
+                    all.extend(
+                        more?.iter().copied().filter(|it| !all.contains(it)).collect::<Vec<_>>(),
+                    );
+                    Some(all)
+                });
+        }
+        match &sources {
+            Some(sources) if is_array => {
+                sources.iter().for_each(|&at: &usize| weights[at].arrays.push(root(module, inst)))
+            }
+            None if is_array => _ = stuck.insert(root(module, inst)),
+            _ => {}
+        }
+        let Some(at) = innermost else { continue };
+        let found = &loops[at];
+        let is_frame =
+            [found.start, found.continuing - 1, found.continuing, found.end - 1, found.end]
+                .contains(&position);
+        let folds = is_frame
+            || found.test == Some(position)
+            || sources.as_ref().is_some_and(|it| it[..] == [at]);
+        weights[at].words += words(module, inst);
+        weights[at].kept += if folds { 0 } else { words(module, inst) };
+        counted.extend(sources.filter(|_| !is_array).map(|sources| (inst, sources)));
+        if position == found.end {
+            innermost = found.outer;
+        }
+    }
+    (weights, stuck)
+}
+
+/// The trips of each loop that is to be unrolled. Inner loops are decided first.
+fn choose(
+    module: &mut Module,
+    cx: &Context,
+    body: &[Value],
+    loops: &[Loop],
+    weights: &[Weight],
+    stuck: &mut FxHashSet<Value>,
+    budget: &mut u64,
+) -> Vec<Option<u32>> {
+    let (mut chosen, mut inner_words) = (vec![None; loops.len()], vec![0; loops.len()]);
+    for (at, (found, weight)) in loops.iter().zip(weights).enumerate().rev() {
+        let hints = module.operands(module.operands(body[found.start])[HINT_POSITION]);
+        let has = |hint: LoopControl| module.word(hints[0]).is_some_and(|mask| mask & hint.0 != 0);
+        let is_wanted =
+            has(LoopControl::Unroll) || weight.arrays.iter().any(|it| !stuck.contains(it));
+        // Each `continue` needs a block to leave.
+        let may_unroll = !has(LoopControl::DontUnroll)
+            && found.first_continue.is_some()
+            && !found.continues_from_switch
+            && found.depth + found.end - found.start < MAX_NESTING;
+        let (mut words, each) =
+            (weight.words + inner_words[at], (weight.kept + inner_words[at]).max(1));
+        let room = if is_wanted { (words + *budget).min(MAX_WORDS) } else { words };
+        let limit = (room / each).min(MAX_TRIPS.into()) as u32;
+        chosen[at] = found.test.filter(|_| may_unroll).and_then(|test| {
+            // A test at the end comes after the work of one more iteration.
+            let limit = limit.checked_sub((test > found.continuing).into())?;
+            found.counters(module, body).trips(module, cx, body[test], limit)
+        });
+        match chosen[at] {
+            Some(trips) => {
+                let copies = u64::from(trips) + u64::from(found.test > Some(found.continuing));
+                *budget -= (copies * each).saturating_sub(words);
+                words = copies * each;
+            }
+            None => stuck.extend(&weight.arrays),
+        }
+        found.outer.into_iter().for_each(|outer| inner_words[outer] += words);
+    }
+    chosen
+}
+
+fn rewrite(
+    module: &mut Module,
+    body: &[Value],
+    loops: &[Loop],
+    trips: &[Option<u32>],
+) -> Vec<Value> {
+    let chosen = loops
+        .iter()
+        .zip(trips)
+        .filter_map(|(found, &trips)| Some((body[found.start], (found, trips?))));
+    let chosen: FxHashMap<_, _> = chosen.collect();
+    let (mut out, mut open) = (Vec::with_capacity(body.len() * 2), Vec::new());
+    for &inst in body {
+        module.resolve(inst);
+        if module[inst].op.opens() {
+            open.push(out.len());
+        }
+        out.push(inst);
+        if module[inst].op == Op::End
+            && let Some(start) = open.pop()
+            && let Some(&(found, trips)) = chosen.get(&out[start])
+        {
+            let code = out.split_off(start);
+            let landmarks =
+                [found.test, found.first_continue].map(|at| body[at.expect("it was chosen")]);
+            Unroller { builder: Builder::new(module, &mut out), copies: FxHashMap::default() }
+                .unroll(&code, landmarks, trips, found.breaks > 1);
+        }
+    }
+    out
+}
+
+struct Unroller<'a> {
+    builder: Builder<'a>,
+    /// What stands for each value of the loop in the iteration at hand.
+    copies: FxHashMap<Value, Value>,
+}
+
+impl Unroller<'_> {
+    /// Other breaks need a loop to leave, which then runs once.
+    fn unroll(
+        &mut self,
+        code: &[Value],
+        [test, first_continue]: [Value; 2],
+        trips: u32,
+        has_breaks: bool,
+    ) {
+        let module = &mut *self.builder.module;
+        let Some(Control::Loop { end, continuing, head }) = module.control(code[0]) else { return };
+        let [once, never] = [(); 2].map(|()| module.add_label(&[]));
+        let mut args = module.args(code[0]).to_vec();
+        if has_breaks {
+            self.builder.control(Control::Loop { end, continuing: never, head: once }, &[]);
+        }
+        for trip in 0..=trips {
+            self.copies.clear();
+            self.copies.insert(end, end);
+            self.bind(head, &args);
+            let mut block = None;
+            for &inst in &code[1..code.len() - 1] {
+                let module = &*self.builder.module;
+                match module.control(inst) {
+                    _ if inst == test && trip < trips => {}
+                    _ if inst == test => {
+                        args = self.args(inst);
+                        break;
+                    }
+                    Some(Control::Exit { label }) if label == head => args = self.args(inst),
+                    Some(Control::Exit { .. }) if inst == first_continue => {
+                        self.bind(continuing, &self.args(inst));
+                    }
+                    Some(Control::Continuing { label }) if label == continuing => {
+                        block.into_iter().for_each(|label| {
+                            _ = self.builder.control(Control::End { label }, &[])
+                        });
+                    }
+                    _ => {
+                        if inst == first_continue {
+                            let end = *block.insert(self.operand(continuing));
+                            self.builder.control(Control::Block { end }, &[]);
+                        }
+                        self.copy(inst);
+                    }
+                }
+            }
+        }
+        if has_breaks {
+            self.builder.exit(end, &args);
+            self.builder.control(Control::Continuing { label: never }, &[]);
+            self.builder.exit(once, &[]);
+            self.builder.control(Control::End { label: end }, &[]);
+        } else {
+            let module = &mut *self.builder.module;
+            for (param, arg) in module.params(end).to_vec().into_iter().zip(args) {
+                module.replace(param, arg);
+            }
+        }
+    }
+
+    fn bind(&mut self, label: Value, args: &[Value]) {
+        self.copies
+            .extend(self.builder.module.params(label).iter().copied().zip(args.iter().copied()));
+    }
+
+    fn args(&self, edge: Value) -> Vec<Value> {
+        self.builder
+            .module
+            .args(edge)
+            .iter()
+            .map(|arg| *self.copies.get(arg).unwrap_or(arg))
+            .collect()
+    }
+
+    fn copy(&mut self, inst: Value) {
+        let copy = self.duplicate(inst);
+        self.builder.body.push(copy);
+    }
+
+    fn duplicate(&mut self, original: Value) -> Value {
+        let copy = self.builder.module.duplicate(original);
+        let is_label = self.builder.module[original].op == Op::Label;
+        for position in 0..self.builder.module.operands(copy).len() {
+            let operand = self.builder.module.operands(copy)[position];
+            let operand = if is_label { self.duplicate(operand) } else { self.operand(operand) };
+            self.builder.module.operands_mut(copy)[position] = operand;
+        }
+        self.copies.insert(original, copy);
+        copy
+    }
+
+    /// No exit leaves a loop but to its end, so any other label is copied when it is first met.
+    fn operand(&mut self, operand: Value) -> Value {
+        match self.copies.get(&operand) {
+            Some(&copy) => copy,
+            None if self.builder.module[operand].op == Op::Label => self.duplicate(operand),
+            None => operand,
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! What a run tells its caller.
+
+use lapidary_ir::{Op, Value};
+
+/// One change that a pass made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rewrite<'a> {
+    /// The pass.
+    pub pass: &'static str,
+    /// Which of its rewrites, or which rule.
+    pub name: &'a str,
+    /// The instruction. A run with one unit less of fuel makes the same values up to here, so the
+    /// module that it leaves still has this one, unless a later step of the pass had to drop it.
+    pub inst: Value,
+    /// What that instruction did.
+    pub op: Op,
+}
+
+/// What a run did.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report<'a> {
+    /// How much fuel it used.
+    pub rewrites: u64,
+    /// The last rewrite.
+    pub last: Option<Rewrite<'a>>,
+    /// Every rewrite, if [`Settings::record`](crate::Settings::record) asks for them.
+    pub log: Vec<Rewrite<'a>>,
+    /// Each time that a load was kept, if it asks for that. A later round may have removed it.
+    pub kept_loads: Vec<KeptLoad>,
+}
+
+/// A load of a place that had been read or written before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KeptLoad {
+    /// The load.
+    pub load: Value,
+    /// The instruction that stood in the way, if one did.
+    pub blocker: Option<Value>,
+    /// Why the earlier value would not do.
+    pub obstacle: Obstacle,
+}
+
+/// Why a load must look at memory again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// It is volatile or coherent.
+    Watched,
+    /// A store to the same variable may have hit its place.
+    Store,
+    /// A store through another binding or pointer may have.
+    OtherBinding,
+    /// A store did, but the load need not see what that wrote.
+    NotForwarded,
+    /// A barrier lets it see what other invocations wrote.
+    Barrier,
+    /// A call may write it.
+    Call,
+    /// An atomic, or an instruction that is not modelled, may.
+    Other,
+}
