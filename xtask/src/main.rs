@@ -10,6 +10,7 @@ mod grammar;
 mod judges;
 mod piglit;
 mod prove;
+mod rules;
 mod setting;
 mod spirv_tools;
 mod trap;
@@ -41,6 +42,8 @@ enum Task {
     Piglit(piglit::Args),
     /// Prove the rules that have no verdict, and record the verdicts.
     Prove(prove::Args),
+    /// Count the rules that fire on the corpora, and measure what matching costs.
+    Rules(rules::Args),
     /// Regenerate the tables of crates/grammar from Khronos's JSON.
     Grammar,
     /// Install the judges, and print where they lie.
@@ -72,6 +75,7 @@ fn run(task: Task) -> Result<()> {
         }
         Task::Piglit(args) => piglit::run(&args),
         Task::Prove(args) => prove::run(&args),
+        Task::Rules(args) => rules::run(&args),
         Task::Grammar => grammar::run(),
         Task::Judges => {
             let judges = Judges::install()?;

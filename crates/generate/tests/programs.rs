@@ -104,3 +104,18 @@ fn an_invalid_module_is_caught() {
     let refuse = |_: &[u32]| Err("no".into());
     assert_caught("validating", Harness { validator: Some(&refuse), ..Harness::default() });
 }
+
+#[test]
+fn the_programs_give_every_pass_work() {
+    let mut idle: std::collections::BTreeSet<_> =
+        lapidary_passes::PASSES.iter().map(|pass| pass.name).collect();
+    let mut settings = lapidary_passes::Settings::default();
+    (settings.record, settings.strip, settings.level) = (true, true, lapidary_passes::Level::Size);
+    for seed in 0..500 {
+        let log = lapidary_passes::run(&mut Program::new(seed).module, &settings).unwrap().log;
+        log.iter().for_each(|rewrite| _ = idle.remove(rewrite.pass));
+    }
+    // It rewrites no instruction.
+    idle.remove("strip");
+    assert!(idle.is_empty(), "{idle:?}");
+}

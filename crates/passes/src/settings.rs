@@ -86,8 +86,9 @@ impl Settings {
     pub fn check(&self) -> Result<(), Error> {
         let sets =
             || self.rules.iter().map(|set| &**set).chain([&built_in::GENERAL, &built_in::LATE]);
-        let not_rules =
-            self.disabled.iter().filter(|name| sets().all(|set| set.find(name).is_none()));
+        let not_rules = self.disabled.iter().filter(|name| {
+            Pass::named(name).is_err() && sets().all(|set| set.find(name).is_none())
+        });
         let mut names = self.passes.iter().flatten().chain(not_rules);
         names.try_for_each(|name| Pass::named(name).map(drop))
     }

@@ -40,6 +40,7 @@ impl Sweep<'_, '_> {
     pub fn vectorise(&mut self, inst: Value) -> Option<Value> {
         let (module, parts) = (&*self.module, self.module.operands(inst));
         if module[inst].op != Op::Construct
+            || parts.is_empty()
             || usize::from(module.types.shape(module[inst].ty).lanes) != parts.len()
         {
             return None;
