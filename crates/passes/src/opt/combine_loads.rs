@@ -51,8 +51,10 @@ pub enum Source {
 pub struct Search {
     /// The access that asks.
     pub inst: Value,
-    pub budget: u32,
-    pub used_store: bool,
+    budget: u32,
+    /// Whether loads may serve, and whether stores may.
+    concerns: Concerns,
+    used_store: bool,
     /// Whether it met an access to a part of the place.
     met_part: bool,
     /// The first write that was in the way.
@@ -64,7 +66,8 @@ pub struct Search {
 impl Search {
     pub fn new(inst: Value) -> Self {
         let budget = MAX_EVENTS;
-        Self { inst, budget, used_store: false, met_part: false, blocker: None, is_dry: false }
+        let concerns = Concerns::all();
+        Self { inst, budget, concerns, used_store: false, met_part: false, blocker: None, is_dry: false }
     }
 
     pub fn step(&mut self) -> Option<()> {
@@ -84,7 +87,7 @@ impl Sweep<'_, '_> {
         if !self.history.may_have_met(&load.place) {
             return None;
         }
-        let mut search = Search::new(inst);
+        let mut search = Search { concerns: self.concerns, ..Search::new(inst) };
         let source = load.value.and_then(|_| self.assemble(&load.place, ty, &mut search, 0));
         let Some(source) = source else {
             if self.cx.settings.record {
@@ -266,8 +269,10 @@ impl Sweep<'_, '_> {
     ) -> Option<Source> {
         let (module, value) = (&*self.module, self.module.resolved(access.value?));
         let is_allowed = match is_store {
-            true => self.may_forward(access),
-            false => self.concerns.contains(Concerns::COMBINE_LOADS),
+            true => {
+                search.concerns.contains(Concerns::FORWARD_STORES) && self.may_forward(access)
+            }
+            false => search.concerns.contains(Concerns::COMBINE_LOADS),
         };
         if !is_allowed {
             return None;

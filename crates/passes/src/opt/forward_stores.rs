@@ -36,8 +36,7 @@ pub fn unreliable_groups(module: &Module, settings: &Settings) -> Groups {
 impl Sweep<'_, '_> {
     #[inline]
     pub fn may_forward(&self, store: &Access) -> bool {
-        self.concerns.contains(Concerns::FORWARD_STORES)
-            && !store.place.object.groups.intersects(self.cx.unreliable)
+        !store.place.object.groups.intersects(self.cx.unreliable)
     }
 
     /// How many channels the image of an access has, if its format keeps every bit of them.
