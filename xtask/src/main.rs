@@ -52,6 +52,8 @@ enum Task {
     PeakMemory { modules: Vec<PathBuf> },
     #[command(hide = true)]
     Vulkan(vulkan::ChildArgs),
+    #[command(hide = true)]
+    Amd { loader: PathBuf, job: PathBuf },
 }
 
 fn main() -> ExitCode {
@@ -68,6 +70,7 @@ fn run(task: Task) -> Result<()> {
         Task::Generate(args) => generate::run(&args),
         Task::PeakMemory { modules } => bench::print_peak_memory(&modules),
         Task::Vulkan(args) => vulkan::child(&args),
+        Task::Amd { loader, job } => vulkan::statistics::child(&loader, &job),
         Task::Bless => {
             let mut cargo = std::process::Command::new(env!("CARGO"));
             cargo.args(["test", "--package", "lapidary-passes", "--test", "files"]);

@@ -2,8 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use lapidary_ir::{Module, text, verify};
-use lapidary_passes::{PASSES, Settings};
+use lapidary_ir::{text, verify};
+use lapidary_passes::{Inline, Level, PASSES, Settings};
 use lapidary_spirv::{Input, ReadError};
 
 use crate::{Error, Options, Warning};
@@ -51,15 +51,8 @@ impl Optimizer {
     /// A good module that the optimiser cannot handle comes back as it was, with a [`Warning`].
     pub fn run(&mut self, words: &[u32]) -> Result<Output, Error> {
         let outcome = guarded(|| {
-            let Input { mut module, dropped, .. } = self.read(words)?;
-            self.optimise(&mut module)?;
-            let words = lapidary_spirv::write(&module).map_err(internal)?;
-            if self.settings.verify {
-                lapidary_spirv::read(&words)
-                    .map_err(|e| internal(format!("in the output, {e}")))?;
-            }
-            let dropped = dropped.into_iter().filter(|_| !self.settings.strip);
-            Ok(Output { words, warnings: dropped.map(Warning::Dropped).collect() })
+            let output = self.rewrite(words, &self.settings)?;
+            self.limit_growth(words, output)
         });
         // The input is no answer to a request for an effect.
         let may_return_input = !self.settings.asks_for_effect();
@@ -73,11 +66,48 @@ impl Optimizer {
         Ok(Output { words: words.to_vec(), warnings: vec![warning] })
     }
 
+    fn rewrite(&self, words: &[u32], settings: &Settings) -> Result<Output, Error> {
+        let Input { mut module, dropped, .. } = self.read(words)?;
+        lapidary_passes::run(&mut module, settings).map_err(from_passes)?;
+        let words = lapidary_spirv::write(&module).map_err(internal)?;
+        if settings.verify {
+            lapidary_spirv::read(&words).map_err(|e| internal(format!("in the output, {e}")))?;
+        }
+        let dropped = dropped.into_iter().filter(|_| !settings.strip);
+        Ok(Output { words, warnings: dropped.map(Warning::Dropped).collect() })
+    }
+
+    /// Passes only estimate sizes, so this keeps the promises: `-O` gives at most one and a half
+    /// times the input, and `-Os` no more than it.
+    fn limit_growth(&self, input: &[u32], mut output: Output) -> Result<Output, Error> {
+        let settings = &self.settings;
+        let limit = match settings.level {
+            _ if settings.passes.is_some() || settings.fuel.is_some() => return Ok(output),
+            _ if settings.inline == Inline::All || settings.asks_for_effect() => return Ok(output),
+            Level::Speed => input.len() * 3 / 2,
+            Level::Size => input.len(),
+            _ => return Ok(output),
+        };
+        if output.words.len() > limit && settings.level == Level::Speed {
+            let mut smaller = settings.clone();
+            // `-O` leaves the members of blocks alone.
+            smaller.disabled.push("drop-unused-members".into());
+            smaller.level = Level::Size;
+            output = self.rewrite(input, &smaller)?;
+        }
+        if output.words.len() > limit {
+            let is_swapped = input[0] != output.words[0];
+            let words = input.iter().map(|&word| if is_swapped { word.swap_bytes() } else { word });
+            output = Output { words: words.collect(), warnings: Vec::new() };
+        }
+        Ok(output)
+    }
+
     /// Optimises a module and gives its IR as text.
     pub fn print(&mut self, words: &[u32]) -> Result<String, Error> {
         guarded(|| {
             let mut module = self.read(words)?.module;
-            self.optimise(&mut module)?;
+            lapidary_passes::run(&mut module, &self.settings).map_err(from_passes)?;
             Ok(text::print(&module))
         })
     }
@@ -92,10 +122,6 @@ impl Optimizer {
             verify::module(&input.module).map_err(|e| internal(format!("after reading, {e}")))?;
         }
         Ok(input)
-    }
-
-    fn optimise(&self, module: &mut Module) -> Result<(), Error> {
-        lapidary_passes::run(module, &self.settings).map(drop).map_err(from_passes)
     }
 }
 

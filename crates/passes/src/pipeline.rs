@@ -32,9 +32,9 @@ pub static OPTIMISE: &[Step] = &[
     Repeat(SIMPLIFY),
     Trial(Appetite::SMALL, INLINE),
     Trial(Appetite::LARGE, INLINE),
-    Run(&unroll_loops::PASS), // late: inlining brings the constants that count trips
     Run(&forward_array_copies::PASS),
     Run(&merge_constant_arrays::PASS),
+    Run(&unroll_loops::PASS), // late: inlining brings the constants that count trips
     Run(&drop_dead_lanes::PASS),
     Repeat(SIMPLIFY),
     Run(&narrow_loads::PASS),

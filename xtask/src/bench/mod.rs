@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: measures us beside spirv-opt, both in process on one thread.
 
+mod amd;
 mod report;
 mod size;
 
@@ -30,6 +31,9 @@ pub struct Args {
     /// Do not time spirv-opt, which takes minutes. Its sizes come from the cache.
     #[arg(long)]
     ours_only: bool,
+    /// Measure what Mesa's RADV compiles the compute modules to, and nothing else.
+    #[arg(long)]
+    amd: bool,
     /// Also write each module's figures to this file, tab-separated.
     #[arg(long, value_name = "FILE")]
     tsv: Option<PathBuf>,
@@ -79,6 +83,9 @@ pub fn run(args: &Args) -> Result<()> {
     let settings = [Setting::O0, Setting::O, Setting::Os, Setting::InlineAll];
     let mut ours = settings.map(|setting| Optimizer::new(setting.options()));
     let inputs = inputs(args, &judges)?;
+    if args.amd {
+        return amd::run(&inputs, &judges, &tools);
+    }
     // Nothing is timed yet, so every core may fill the cache. A failure is reported below.
     inputs.par_iter().with_max_len(1).for_each(|input| _ = their_sizes(input, &tools));
     let progress = indicatif::ProgressBar::new(inputs.len() as u64);

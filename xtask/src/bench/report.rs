@@ -143,7 +143,7 @@ fn bytes(rows: &[&Row], pair: fn(&Row) -> [Size; 2]) -> String {
     mean_ratio(rows.iter().map(|row| pair(row).map(|size| size.bytes)))
 }
 
-fn mean_ratio(pairs: impl ExactSizeIterator<Item = [usize; 2]>) -> String {
+pub fn mean_ratio(pairs: impl ExactSizeIterator<Item = [usize; 2]>) -> String {
     let count = pairs.len() as f64;
     let logarithms = pairs.map(|[above, below]| (above as f64 / below as f64).ln());
     format!("{:.3}", (logarithms.sum::<f64>() / count).exp())

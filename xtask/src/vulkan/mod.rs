@@ -12,6 +12,7 @@ mod format;
 mod job;
 mod pipeline;
 mod resources;
+pub mod statistics;
 
 use std::fs::{self, File};
 use std::io::Write;

@@ -67,7 +67,15 @@ impl Search {
     pub fn new(inst: Value) -> Self {
         let budget = MAX_EVENTS;
         let concerns = Concerns::all();
-        Self { inst, budget, concerns, used_store: false, met_part: false, blocker: None, is_dry: false }
+        Self {
+            inst,
+            budget,
+            concerns,
+            used_store: false,
+            met_part: false,
+            blocker: None,
+            is_dry: false,
+        }
     }
 
     pub fn step(&mut self) -> Option<()> {
@@ -269,9 +277,7 @@ impl Sweep<'_, '_> {
     ) -> Option<Source> {
         let (module, value) = (&*self.module, self.module.resolved(access.value?));
         let is_allowed = match is_store {
-            true => {
-                search.concerns.contains(Concerns::FORWARD_STORES) && self.may_forward(access)
-            }
+            true => search.concerns.contains(Concerns::FORWARD_STORES) && self.may_forward(access),
             false => search.concerns.contains(Concerns::COMBINE_LOADS),
         };
         if !is_allowed {
