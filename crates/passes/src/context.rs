@@ -1,7 +1,7 @@
 //! What all passes of one run share.
 
 use lapidary_ir::float::{FloatEnv, Mode};
-use lapidary_ir::{Func, Holds, Module, Type, Value};
+use lapidary_ir::{Func, Holds, Module, Table, Type, Value};
 
 use crate::analysis::memory::{Groups, Memory};
 use crate::opt::forward_stores;
@@ -17,6 +17,8 @@ pub(crate) struct Context<'a> {
     /// See [`forward_stores::unreliable_groups`].
     pub unreliable: Groups,
     pub appetite: Appetite,
+    /// What each instruction was made of when the rules were last tried on it.
+    pub rule_digests: Table<u32>,
     pub report: Report<'a>,
     /// How many values the module came with.
     pub original_size: usize,
@@ -40,6 +42,7 @@ impl<'a> Context<'a> {
             storage_only: module.storage_only(),
             memory: Memory::new(module, settings.assume_no_alias),
             unreliable: forward_stores::unreliable_groups(module, settings),
+            rule_digests: module.table(),
             appetite: Appetite::of(settings),
             report: Report::default(),
             original_size: module.value_count(),

@@ -112,6 +112,7 @@ fn try_steps(
     if size::of_code(&trial) < size::of_code(module) || !cx.has_fuel() {
         *module = trial;
     } else {
+        cx.rule_digests.clear();
         cx.report.log.truncate(told.0);
         cx.report.kept_loads.truncate(told.1);
         cx.memory = Memory::new(module, cx.settings.assume_no_alias);

@@ -3,6 +3,7 @@
 mod engine;
 mod files;
 mod interpret;
+mod rules;
 #[cfg(all(feature = "glsl", feature = "wgsl"))]
 mod source;
 mod streams;

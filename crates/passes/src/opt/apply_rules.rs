@@ -8,7 +8,7 @@
 //! What a rule makes is simplified in turn. The built-in rules are tested for cycles. A caller's may
 //! have some, so all rules draw on a budget that is linear in the size of the module.
 
-use lapidary_ir::{Module, Value};
+use lapidary_ir::{Module, Op, Value};
 use lapidary_rules::{Environment, Facts, FloatFacts, Host, IntFacts, RuleSet, Target};
 use smallvec::SmallVec;
 
@@ -79,7 +79,12 @@ impl Host for Adviser<'_> {
 impl Sweep<'_, '_> {
     #[inline]
     pub fn apply_rules(&mut self, inst: Value) -> Option<Value> {
-        if !self.module[inst].op.is_arithmetic() || self.rules.budget == 0 {
+        let op = self.module[inst].op;
+        if !(Op::Construct..=Op::MatrixInverse).contains(&op)
+            || !self.has_news(inst)
+            || !op.is_arithmetic()
+            || self.rules.budget == 0
+        {
             return None;
         }
         let Rules { sets, environment, facts, budget } = &mut self.rules;
@@ -94,5 +99,19 @@ impl Sweep<'_, '_> {
             self.emit_new(new, inst);
         }
         Some(self.module.resolved(rewrite.result))
+    }
+
+    /// Whether anything that a rule could look at has changed since an earlier sweep tried them all.
+    /// A digest covers the instruction, and through those of its operands all that it is made of.
+    #[inline]
+    fn has_news(&mut self, inst: Value) -> bool {
+        let (module, digests) = (&*self.module, &mut self.cx.rule_digests);
+        let mix = |digest: u32, more: u32| (digest.rotate_left(5) ^ more).wrapping_mul(0x9e37_79b9);
+        let own = (module[inst].op as u32) << 16 | u32::from(module[inst].flags.bits());
+        let digest = module.operands(inst).iter().fold(own, |digest, &operand| {
+            let is_shared = self.outline.uses(operand) > 1 && !module[operand].op.is_constant();
+            mix(digest, digests[operand] ^ (operand.index() as u32 * 2 + u32::from(is_shared)))
+        });
+        std::mem::replace(&mut digests[inst], digest) != digest
     }
 }

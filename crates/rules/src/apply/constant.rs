@@ -45,6 +45,7 @@ impl Matcher<'_> {
             Node::Expression { op: Op::And, args: [first, second, ..], .. } => {
                 self.holds(first, progress) && self.holds(second, progress)
             }
+            Node::Constant { literal, .. } => literal.bits(Kind::Bool) == 1,
             _ => self.constant(guard, progress).is_some_and(|guard| guard.lanes == [1; MAX_LANES]),
         }
     }
@@ -81,6 +82,13 @@ impl Matcher<'_> {
         args: &[Constant],
         progress: &Progress,
     ) -> Option<Constant> {
+        // Most guards only compare bounds or masks, and most of those fail.
+        if let &[a, b] = args
+            && (a.len, b.len) == (1, 1)
+            && let Some(lane) = simple(op, a.lanes[0], b.lanes[0], a.kind.bits())
+        {
+            return Some(Constant::splat(kind, lane));
+        }
         let (result, slots) = op.typing();
         let widest = args.iter().map(|arg| arg.len).max()?;
         let len = |slot| match reach(op, slot) {
@@ -168,6 +176,20 @@ impl Matcher<'_> {
         };
         Some(Constant::splat(kind, answer))
     }
+}
+
+/// The integer operations that are defined for all operands and need no evaluator.
+fn simple(op: Op, a: u64, b: u64, bits: u8) -> Option<u64> {
+    Some(match op {
+        Op::IAnd => a & b,
+        Op::IOr => a | b,
+        Op::IEq => (a == b).into(),
+        Op::ULt => (a < b).into(),
+        Op::ULe => (a <= b).into(),
+        Op::SLt => (eval::signed(a, bits) < eval::signed(b, bits)).into(),
+        Op::SLe => (eval::signed(a, bits) <= eval::signed(b, bits)).into(),
+        _ => return None,
+    })
 }
 
 /// Whether a float left the normal numbers on the way: `x * 1e30 * 1e30` is not `x * inf`.
