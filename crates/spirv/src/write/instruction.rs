@@ -109,7 +109,7 @@ impl Writer<'_> {
                 Opcode::Variable
             }
         };
-        for position in usize::from(op.is_opaque())..operands.len() {
+        for (position, &operand) in operands.iter().enumerate().skip(op.is_opaque().into()) {
             let operand = operands[position];
             let word = match self.values[operand] {
                 Written { is_settled: true, ids: [id, _], .. } => id,
