@@ -14,7 +14,7 @@ const MAGIC: u32 = 0x0723_0203;
 const MAX_BYTES: u64 = 256 << 20;
 
 /// The front ends' flags, for a subcommand to flatten into its own.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "GLSL and WGSL")]
 pub struct InputArgs {
     /// The language, if the file's name does not give it
@@ -35,6 +35,9 @@ pub struct InputArgs {
     /// Search this folder for #include
     #[arg(short = 'I', value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
+    /// Say in the module which file and line each instruction came from
+    #[arg(long)]
+    pub lines: bool,
 }
 
 /// A shader as SPIR-V.
@@ -72,6 +75,7 @@ impl InputArgs {
         options.stage = self.stage;
         options.entry = self.entry.clone();
         options.target_env = self.target_env;
+        options.lines = self.lines;
         options.defines = self.defines.clone();
         options.include_dirs = self.include_dirs.clone();
         let text = String::from_utf8_lossy(bytes);

@@ -31,7 +31,11 @@ pub fn to_folder(inputs: &[PathBuf], out_dir: &Path) -> Result<Vec<Result<Job>>>
     for input in inputs {
         ensure!(!is_standard(input), "standard input has no name for --out-dir; use -o");
         if input.is_dir() {
-            jobs.extend(search(input, out_dir));
+            let to_job = |file: PathBuf| {
+                job(&file, file.strip_prefix(input).expect("it was found there"), out_dir)
+            };
+            // What an earlier run wrote below the folder is no input.
+            jobs.extend(search(input, Some(out_dir)).into_iter().map(|file| file.map(to_job)));
         } else {
             let name = input.file_name().map(Path::new);
             let name = name.with_context(|| format!("{} names no file", input.display()));
@@ -48,29 +52,26 @@ pub fn to_folder(inputs: &[PathBuf], out_dir: &Path) -> Result<Vec<Result<Job>>>
     Ok(jobs)
 }
 
-fn search(folder: &Path, out_dir: &Path) -> Vec<Result<Job>> {
-    // What an earlier run wrote below the folder is no input.
-    let earlier = out_dir.canonicalize().ok();
+/// The shaders under a folder, but for those under `except`.
+pub fn search(folder: &Path, except: Option<&Path>) -> Vec<Result<PathBuf>> {
+    let earlier = except.and_then(|it| it.canonicalize().ok());
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let entries = entries.filter_entry(|entry| {
         let is_below = entry.depth() > 0 && entry.file_type().is_dir();
         !(is_below && earlier.is_some() && entry.path().canonicalize().ok() == earlier)
     });
-    let mut jobs = Vec::new();
+    let mut files = Vec::new();
     for entry in entries {
         match entry {
             Ok(entry) if !entry.file_type().is_file() || !is_shader(entry.path()) => {}
-            Ok(entry) => {
-                let relative = entry.path().strip_prefix(folder).expect("it was found there");
-                jobs.push(Ok(job(entry.path(), relative, out_dir)));
-            }
-            Err(error) => jobs.push(Err(anyhow!("{error}"))),
+            Ok(entry) => files.push(Ok(entry.into_path())),
+            Err(error) => files.push(Err(anyhow!("{error}"))),
         }
     }
-    if jobs.is_empty() {
-        jobs.push(Err(anyhow!("{} holds no shaders", folder.display())));
+    if files.is_empty() {
+        files.push(Err(anyhow!("{} holds no shaders", folder.display())));
     }
-    jobs
+    files
 }
 
 /// A `.glsl` file with no stage in its name is taken for one that others include.

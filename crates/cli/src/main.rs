@@ -4,8 +4,11 @@
 //! flags that they share.
 
 mod check;
+mod explain;
+mod html;
 mod input;
 mod jobs;
+mod link;
 mod listing;
 mod opt;
 mod options;
@@ -13,8 +16,10 @@ mod output;
 mod panics;
 mod passes;
 mod print;
+mod reflect;
 mod rules;
 mod run;
+mod stats;
 
 use std::process::ExitCode;
 
@@ -32,6 +37,16 @@ enum Command {
     Run(run::Args),
     /// Check that a shader computes the same as another, or as its optimised form.
     Check(check::Args),
+    /// Optimise the stages of a pipeline together.
+    Link(link::Args),
+    /// Describe a shader's bindings, blocks, inputs, outputs and constants.
+    Reflect(reflect::Args),
+    /// Count the instructions of shaders, by kind.
+    Stats(stats::Args),
+    /// Compare two sets of shaders, or of their statistics.
+    Report(stats::report::Args),
+    /// Say what the optimiser does to a shader, and what it cannot do.
+    Explain(explain::Args),
     /// List the passes.
     Passes,
     /// List the algebraic rules, or test your own.
@@ -47,6 +62,11 @@ fn main() -> ExitCode {
         Command::Print(args) => print::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Check(args) => Ok(check::run(&args)),
+        Command::Link(args) => link::run(&args),
+        Command::Reflect(args) => reflect::run(&args),
+        Command::Stats(args) => stats::run(&args),
+        Command::Report(args) => stats::report::run(&args),
+        Command::Explain(args) => explain::run(&args),
         Command::Passes => passes::run(),
         Command::Rules(args) => rules::run(&args),
     });

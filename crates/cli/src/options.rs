@@ -49,6 +49,9 @@ pub struct OptimizerArgs {
     /// Fix a specialisation constant, given by its id or name
     #[arg(long, value_name = "ID=VALUE", value_parser = spec)]
     spec: Vec<(String, String)>,
+    /// Fix a member of a uniform or push-constant block; a vector takes numbers with commas between
+    #[arg(long, value_name = "BLOCK.MEMBER=VALUE", value_parser = spec)]
+    uniform: Vec<(String, String)>,
     /// Remove names, lines and source text
     #[arg(long)]
     strip: bool,
@@ -84,7 +87,7 @@ impl OptimizerArgs {
         options.preserve_bindings = self.preserve_bindings;
         options.preserve_interface = self.preserve_interface;
         options.preserve_spec_constants = self.preserve_spec_constants;
-        options.spec = self.spec.clone();
+        (options.spec, options.uniforms) = (self.spec.clone(), self.uniform.clone());
         options.strip = self.strip;
         options.verify = self.verify;
         options.strict = self.strict;

@@ -49,6 +49,33 @@ pub fn print(text: &str) -> Result<()> {
     }
 }
 
+/// Text from a module or a file's name, with nothing in it that a terminal would obey.
+pub fn plain(text: &str) -> String {
+    let is_bidirectional = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let shown = |c: char| match c.is_control() || is_bidirectional(c) {
+        true => c.escape_default().to_string(),
+        false => c.to_string(),
+    };
+    text.chars().map(shown).collect()
+}
+
+/// Lines up the cells of some rows. The first `left` columns are text, and the rest numbers.
+pub fn table(rows: &[Vec<String>], left: usize) -> String {
+    let rows: Vec<Vec<_>> =
+        rows.iter().map(|row| row.iter().map(|cell| plain(cell)).collect()).collect();
+    let width = |at: usize| rows.iter().filter_map(|row| Some(row.get(at)?.chars().count())).max();
+    let widths: Vec<_> = (0..).map_while(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells =
+            row.iter().zip(&widths).enumerate().map(|(at, (cell, &width))| match at < left {
+                true => format!("{cell:width$}  "),
+                false => format!("{cell:>width$}  "),
+            });
+        cells.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
 /// Prints a line on standard error, if anyone is listening.
 pub fn say(line: impl Display) {
     _ = io::stderr().write_all(format!("{line}\n").as_bytes());
@@ -58,6 +85,9 @@ pub fn say(line: impl Display) {
 pub fn report(error: &anyhow::Error) {
     match error.downcast_ref::<lapidary::source::Error>() {
         Some(diagnostics) => say(diagnostics),
-        None => say(format_args!("error: {error:#}")),
+        None => say(format_args!(
+            "error: {}",
+            format!("{error:#}").lines().map(plain).collect::<Vec<_>>().join("\n")
+        )),
     }
 }

@@ -13,6 +13,7 @@ pub mod control;
 mod entity;
 pub mod eval;
 pub mod float;
+mod glsl;
 mod inst;
 mod module;
 mod op;

@@ -19,7 +19,10 @@ pub enum Error {
     /// The options name a pass or rule that does not exist.
     #[error("there is no pass named `{0}`")]
     UnknownPass(String),
-    /// A value does not suit its specialisation constant.
+    /// The stages of a pipeline do not fit together.
+    #[error("cannot link: {0}")]
+    Link(String),
+    /// A constant or a uniform does not exist, or a value does not suit it.
     #[error("cannot specialise: {0}")]
     Spec(String),
     /// The optimiser failed on a good module.

@@ -2,10 +2,11 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use lapidary_ir::{text, verify};
+use lapidary_ir::{Module, text, verify};
 use lapidary_passes::{Inline, Level, PASSES, Settings};
 use lapidary_spirv::{Input, ReadError};
 
+use crate::reflect::Reflection;
 use crate::{Error, Options, Warning};
 
 /// An optimised module.
@@ -16,6 +17,8 @@ pub struct Output {
     pub words: Vec<u32>,
     /// What the user should be told.
     pub warnings: Vec<Warning>,
+    /// What the module asks of a pipeline, if [`Options::reflect`] is set.
+    pub reflection: Option<Reflection>,
 }
 
 /// A pass that [`Options`] can name.
@@ -36,14 +39,15 @@ pub fn passes() -> impl Iterator<Item = PassInfo> {
 /// Optimises SPIR-V modules.
 #[derive(Debug)]
 pub struct Optimizer {
-    settings: Settings,
+    pub(crate) settings: Settings,
     strict: bool,
+    pub(crate) reflect: bool,
 }
 
 impl Optimizer {
     /// An optimiser with these options.
     pub fn new(options: Options) -> Self {
-        Self { settings: options.settings(), strict: options.strict }
+        Self { settings: options.settings(), strict: options.strict, reflect: options.reflect }
     }
 
     /// Optimises a module given in either byte order.
@@ -55,7 +59,7 @@ impl Optimizer {
             self.limit_growth(words, output)
         });
         // The input is no answer to a request for an effect.
-        let may_return_input = !self.settings.asks_for_effect();
+        let may_return_input = !self.settings.asks_for_effect() && !self.reflect;
         let warning = match outcome {
             Err(Error::Unsupported(cause)) if may_return_input => Warning::Unsupported(cause),
             Err(Error::Internal(cause)) if may_return_input && !self.strict => {
@@ -63,19 +67,18 @@ impl Optimizer {
             }
             outcome => return outcome,
         };
-        Ok(Output { words: words.to_vec(), warnings: vec![warning] })
+        Ok(Output { words: words.to_vec(), warnings: vec![warning], reflection: None })
     }
 
     fn rewrite(&self, words: &[u32], settings: &Settings) -> Result<Output, Error> {
         let Input { mut module, dropped, .. } = self.read(words)?;
         let report = lapidary_passes::run(&mut module, settings).map_err(from_passes)?;
         let unknown = report.unknown_spec.iter().map(|&key| Warning::UnknownSpec(key.into()));
-        let words = lapidary_spirv::write(&module).map_err(internal)?;
-        if settings.verify {
-            lapidary_spirv::read(&words).map_err(|e| internal(format!("in the output, {e}")))?;
-        }
-        let dropped = dropped.into_iter().filter(|_| !settings.strip);
-        Ok(Output { words, warnings: unknown.chain(dropped.map(Warning::Dropped)).collect() })
+        let dropped = dropped.into_iter().filter(|_| !settings.strip).map(Warning::Dropped);
+        Ok(Output {
+            warnings: unknown.chain(dropped).collect(),
+            ..write(&module, settings, self.reflect)?
+        })
     }
 
     /// Passes only estimate sizes, so this keeps the promises: `-O` gives at most one and a half
@@ -99,7 +102,9 @@ impl Optimizer {
         if output.words.len() > limit {
             let is_swapped = input[0] != output.words[0];
             let words = input.iter().map(|&word| if is_swapped { word.swap_bytes() } else { word });
-            output = Output { words: words.collect(), warnings: Vec::new() };
+            let reflection =
+                self.reflect.then(|| Reflection::of(&self.read(input)?.module)).transpose()?;
+            output = Output { words: words.collect(), warnings: Vec::new(), reflection };
         }
         Ok(output)
     }
@@ -113,7 +118,7 @@ impl Optimizer {
         })
     }
 
-    fn read(&self, words: &[u32]) -> Result<Input, Error> {
+    pub(crate) fn read(&self, words: &[u32]) -> Result<Input, Error> {
         self.settings.check().map_err(from_passes)?;
         let input = lapidary_spirv::read(words).map_err(|error| match error {
             ReadError::Invalid { offset, cause } => Error::Invalid { offset, cause },
@@ -126,20 +131,30 @@ impl Optimizer {
     }
 }
 
+pub(crate) fn write(module: &Module, settings: &Settings, reflect: bool) -> Result<Output, Error> {
+    let words = lapidary_spirv::write(module).map_err(internal)?;
+    if settings.verify {
+        lapidary_spirv::read(&words).map_err(|e| internal(format!("in the output, {e}")))?;
+    }
+    let reflection = reflect.then(|| Reflection::of(module)).transpose()?;
+    Ok(Output { words, warnings: Vec::new(), reflection })
+}
+
 fn internal(cause: impl ToString) -> Error {
     Error::Internal(cause.to_string())
 }
 
-fn from_passes(error: lapidary_passes::Error) -> Error {
+pub(crate) fn from_passes(error: lapidary_passes::Error) -> Error {
     match error {
         lapidary_passes::Error::UnknownPass(name) => Error::UnknownPass(name),
         lapidary_passes::Error::Spec(cause) => Error::Spec(cause),
+        lapidary_passes::Error::Link(cause) => Error::Link(cause),
         other => internal(other),
     }
 }
 
 /// Turns a panic into an error. All that `work` changes is dropped with it.
-fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
         let message = payload.downcast_ref::<String>().map(String::as_str);
         Err(internal(message.or(payload.downcast_ref().copied()).unwrap_or("a panic")))

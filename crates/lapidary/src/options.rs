@@ -70,6 +70,13 @@ pub struct Options {
     /// Specialisation constants to fix: the id or name of each, and its value. That is `true`,
     /// `false` or a decimal number, as the constant's type asks, or its bits after `0x`.
     pub spec: Vec<(String, String)>,
+    /// Make a key of `spec` that names no constant a warning, and not an error.
+    pub ignore_unknown_spec: bool,
+    /// Members of uniform or push-constant blocks to fix: the path of each, such as
+    /// `params.lights[1].colour`, and its numbers with commas between. The block keeps its layout.
+    pub uniforms: Vec<(String, String)>,
+    /// Describe the output in [`Output::reflection`](crate::Output::reflection).
+    pub reflect: bool,
     /// Remove names, lines and source text.
     pub strip: bool,
     /// Check the IR after every pass.
@@ -109,7 +116,8 @@ impl Options {
         settings.preserve_bindings = self.preserve_bindings;
         settings.preserve_interface = self.preserve_interface;
         settings.preserve_spec_constants = self.preserve_spec_constants;
-        settings.spec = self.spec.clone();
+        (settings.spec, settings.uniforms) = (self.spec.clone(), self.uniforms.clone());
+        settings.ignore_unknown_spec = self.ignore_unknown_spec;
         (settings.strip, settings.verify, settings.fuel) = (self.strip, self.verify, self.fuel);
         settings
     }

@@ -6,7 +6,7 @@ use lapidary_ir::{Func, Holds, Module, Table, Type, Value};
 use crate::analysis::memory::{Groups, Memory};
 use crate::opt::forward_stores;
 use crate::opt::inline::Appetite;
-use crate::{Floats, Pass, Report, Rewrite, Settings};
+use crate::{Floats, Observer, Pass, Report, Rewrite, Settings};
 
 pub(crate) struct Context<'a> {
     pub settings: &'a Settings,
@@ -16,6 +16,7 @@ pub(crate) struct Context<'a> {
     pub memory: Memory,
     /// See [`forward_stores::unreliable_groups`].
     pub unreliable: Groups,
+    pub observer: Option<Observer<'a>>,
     pub appetite: Appetite,
     /// What each instruction was made of when the rules were last tried on it.
     pub rule_digests: Table<u32>,
@@ -43,6 +44,7 @@ impl<'a> Context<'a> {
             memory: Memory::new(module, settings.assume_no_alias),
             unreliable: forward_stores::unreliable_groups(module, settings),
             rule_digests: module.table(),
+            observer: None,
             appetite: Appetite::of(settings),
             report: Report::default(),
             original_size: module.value_count(),
@@ -60,9 +62,11 @@ impl<'a> Context<'a> {
             return false;
         }
         self.report.rewrites += 1;
-        self.report.last = Some(Rewrite { pass: pass.name, name, inst, op: module[inst].op });
+        let rewrite = Rewrite { pass: pass.name, name, inst, op: module[inst].op, callee: None };
+        self.report.last = Some(rewrite);
         if self.settings.record {
-            self.report.log.extend(self.report.last);
+            let callee = module.callee(inst).map(|callee| module.functions[callee].value);
+            self.report.log.push(Rewrite { callee, ..rewrite });
         }
         true
     }

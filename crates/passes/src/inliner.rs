@@ -203,7 +203,10 @@ impl<'a> Inliner<'a> {
             Op::Return if source.call.is_some() => return self.put_return(module, inst),
             Op::Unreachable if source.must_finish => return self.put_return(module, inst),
             Op::Continuing => self.open.last_mut().expect("the body verifies").in_continuing = true,
-            Op::Exit | Op::ExitIf | Op::ExitUnless if source.block.is_some() && module.edge(inst).is_some_and(|(label, _)| self.relays.contains(&label)) => {
+            Op::Exit | Op::ExitIf | Op::ExitUnless
+                if source.block.is_some()
+                    && module.edge(inst).is_some_and(|(label, _)| self.relays.contains(&label)) =>
+            {
                 let args = self.relayed(module, false, None);
                 module.extend_operands(inst, args);
             }

@@ -7,14 +7,17 @@ mod analysis;
 pub mod built_in;
 mod context;
 mod inliner;
+pub mod link;
 mod opt;
 mod pipeline;
 mod report;
 mod runner;
 mod settings;
 mod sweep;
+mod uniforms;
 
 pub use opt::PASSES;
 pub use report::{KeptLoad, Obstacle, Report, Rewrite};
-pub use runner::{Error, Pass, run};
+pub use runner::{Error, Observer, Pass, run, run_observed};
 pub use settings::{Floats, Inline, Level, Settings};
+pub use uniforms::has_uniform;

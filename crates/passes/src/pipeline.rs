@@ -44,6 +44,30 @@ pub static OPTIMISE: &[Step] = &[
     Run(&remove_dead_globals::PASS),
 ];
 
+/// For a module that was optimised before its constants were given.
+pub static SPECIALISE: &[Step] = &[
+    Repeat(FOLD),
+    Run(&unroll_loops::PASS),
+    Repeat(SIMPLIFY),
+    Run(&remove_dead_functions::PASS),
+    Run(&drop_unused_members::PASS),
+    Run(&remove_dead_globals::PASS),
+];
+
+static FOLD: &[Step] = &[
+    Run(&split_aggregates::PASS), // an array's length may be known now
+    Run(&promote_locals::PASS),
+    Forward(&[
+        &fold_constants::PASS,
+        &forward_composites::PASS,
+        &apply_rules::PASS,
+        &number_values::PASS,
+        &fold_branches::PASS,
+        &simplify_branches::PASS,
+    ]),
+    Run(&remove_dead_code::PASS),
+];
+
 static INLINE: &[Step] = &[
     Run(&inline::PASS),
     Run(&remove_dead_functions::PASS),

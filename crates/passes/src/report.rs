@@ -15,6 +15,8 @@ pub struct Rewrite<'a> {
     pub inst: Value,
     /// What that instruction did.
     pub op: Op,
+    /// In a [log](Report::log), the function that it called.
+    pub callee: Option<Value>,
 }
 
 /// What a run did.

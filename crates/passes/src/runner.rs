@@ -6,7 +6,7 @@ use crate::analysis::memory::Memory;
 use crate::analysis::size;
 use crate::context::Context;
 use crate::opt::inline::Appetite;
-use crate::pipeline::{OPTIMISE, Step};
+use crate::pipeline::{OPTIMISE, SPECIALISE, Step};
 use crate::sweep::{self, Concerns};
 use crate::{Inline, Level, PASSES, Report, Settings, opt};
 
@@ -41,6 +41,9 @@ pub enum Error {
     /// A value does not suit its specialisation constant.
     #[error("cannot specialise: {0}")]
     Spec(String),
+    /// The stages of a pipeline do not fit together.
+    #[error("cannot link: {0}")]
+    Link(String),
     /// A pass left a module that does not verify.
     #[error("after `{0}`: {1}")]
     Broken(&'static str, verify::Fault),
@@ -55,7 +58,20 @@ impl Pass {
 
 /// Runs the passes that the settings ask for on a module that verifies.
 pub fn run<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>, Error> {
+    run_observed(module, settings, None)
+}
+
+/// Is told the name of each step that has run, the module that it left, and the report so far.
+pub type Observer<'a> = &'a dyn Fn(&'static str, &Module, &Report);
+
+/// [`run`], with someone watching.
+pub fn run_observed<'a>(
+    module: &mut Module,
+    settings: &'a Settings,
+    observer: Option<Observer<'a>>,
+) -> Result<Report<'a>, Error> {
     settings.check()?;
+    crate::uniforms::apply(module, &settings.uniforms)?;
     // Before `strip`, which takes the constants' names away.
     let unknown_spec =
         if settings.specialises() { opt::specialise::apply(module, settings)? } else { Vec::new() };
@@ -66,12 +82,14 @@ pub fn run<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>
         return Ok(Report { unknown_spec, ..Report::default() });
     }
     let mut cx = Context::new(module, settings);
+    cx.observer = observer;
     match &settings.passes {
         Some(names) => {
             for name in names {
                 run_passes(module, &mut cx, &[Pass::named(name)?])?;
             }
         }
+        None if settings.is_prepared => run_steps(module, &mut cx, SPECIALISE)?,
         None => run_steps(module, &mut cx, OPTIMISE)?,
     }
     Ok(Report { unknown_spec, ..cx.report })
@@ -112,8 +130,9 @@ fn try_steps(
     }
     let (mut trial, told) = (module.clone(), (cx.report.log.len(), cx.report.kept_loads.len()));
     let usual = std::mem::replace(&mut cx.appetite, appetite);
+    let observer = cx.observer.take();
     run_steps(&mut trial, cx, steps)?;
-    cx.appetite = usual;
+    (cx.appetite, cx.observer) = (usual, observer);
     // One that ran out of fuel is kept, so that a bisection sees each rewrite as it is made.
     if size::of_code(&trial) < size::of_code(module) || !cx.has_fuel() {
         *module = trial;
@@ -123,6 +142,7 @@ fn try_steps(
         cx.report.kept_loads.truncate(told.1);
         cx.memory = Memory::new(module, cx.settings.assume_no_alias);
     }
+    observer.inspect(|observe| observe("a trial of more inlining", module, &cx.report));
     Ok(())
 }
 
@@ -142,8 +162,9 @@ fn run_passes(
     if !concerns.is_empty() {
         sweep::run(module, cx, concerns);
     }
+    let name = if let [pass] = passes { pass.name } else { "the forward sweep" };
+    cx.observer.inspect(|observe| observe(name, module, &cx.report));
     if settings.verify {
-        let name = if let [pass] = passes { pass.name } else { "the forward sweep" };
         verify::module(module).map_err(|fault| Error::Broken(name, fault))?;
     }
     Ok(())

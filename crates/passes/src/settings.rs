@@ -73,6 +73,10 @@ pub struct Settings {
     pub preserve_spec_constants: bool,
     /// Specialisation constants to fix first: the id or name of each, and its value as text.
     pub spec: Vec<(String, String)>,
+    /// Report a key of `spec` that names no constant, and go on.
+    pub ignore_unknown_spec: bool,
+    /// Members of uniform and push-constant blocks to fix first: the path of each, and its numbers.
+    pub uniforms: Vec<(String, String)>,
     /// Give all other specialisation constants their defaults.
     pub freeze_spec_constants: bool,
     /// Run `strip` first.
@@ -81,6 +85,8 @@ pub struct Settings {
     pub verify: bool,
     /// Stop after this many rewrites.
     pub fuel: Option<u64>,
+    /// The module is this optimiser's own output, so only what `spec` and `uniforms` change is left to do.
+    pub is_prepared: bool,
     /// Keep a log of all that the passes do.
     pub record: bool,
 }
@@ -101,7 +107,10 @@ impl Settings {
     pub fn asks_for_effect(&self) -> bool {
         let effects = [opt::specialise::PASS.name, opt::strip::PASS.name];
         let mut names = self.passes.iter().flatten();
-        self.strip || self.specialises() || names.any(|name| effects.contains(&name.as_str()))
+        self.strip
+            || self.specialises()
+            || !self.uniforms.is_empty()
+            || names.any(|name| effects.contains(&name.as_str()))
     }
 
     pub(crate) fn specialises(&self) -> bool {

@@ -1,12 +1,15 @@
 //! Drives the `lapidary` program as a user would.
 
 mod engine;
+mod explain;
 mod files;
 mod interpret;
+mod link;
 mod rules;
 #[cfg(all(feature = "glsl", feature = "wgsl"))]
 mod source;
 mod streams;
+mod tools;
 
 use std::fs;
 use std::io::Write;

@@ -21,6 +21,8 @@ pub struct Options {
     pub defines: Vec<(String, String)>,
     /// GLSL: the folders that `#include` searches, in order.
     pub include_dirs: Vec<PathBuf>,
+    /// Say in the module which file and line each instruction came from.
+    pub lines: bool,
 }
 
 /// A string that names no [`Language`], [`Stage`] or [`TargetEnv`].

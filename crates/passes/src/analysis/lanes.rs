@@ -1,6 +1,6 @@
-//! Traces a lane of a vector, through all that only moves lanes, to where it was computed.
+//! Follows the lanes of vectors: back to where each was computed, and on to whether it is read.
 
-use lapidary_ir::{Module, Op, Value};
+use lapidary_ir::{Effect, Flags, Module, Op, Table, Value};
 
 /// How many instructions one lane is traced through.
 const MAX_STEPS: usize = 8;
@@ -68,4 +68,40 @@ pub fn lane_source(module: &Module, vector: Value, lane: u32) -> Option<(Value, 
         }
     }
     None
+}
+
+/// A bit for each lane of a vector that is read.
+pub type Mask = u16;
+
+pub fn lane_count(module: &Module, value: Value) -> u32 {
+    module.types.shape(module[value].ty).lanes.into()
+}
+
+/// Marks the lanes of its operands that an instruction reads, once its users have marked its own.
+pub fn mark_read(module: &Module, read: &mut Table<Mask>, inst: Value) {
+    let mask = read[inst];
+    let (op, operands, count) = (module[inst].op, module.operands(inst), lane_count(module, inst));
+    let wraps = !module[inst].flags.intersects(Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP);
+    match (op, operands) {
+        (Op::Extract, &[vector, lane]) if lane_count(module, vector) > 1 => {
+            read[vector] |=
+                module.word(lane).and_then(|lane| Mask::checked_shl(1, lane)).unwrap_or(Mask::MAX);
+        }
+        (Op::Insert, &[_, vector, lane]) if count > 1 => {
+            read[vector] |=
+                mask & !module.word(lane).and_then(|lane| Mask::checked_shl(1, lane)).unwrap_or(0);
+        }
+        (Op::Construct | Op::Shuffle, _) if count > 1 => {
+            for (part, lane) in (0..count)
+                .filter(|lane| mask >> lane & 1 == 1)
+                .filter_map(|lane| lane_source(module, inst, lane))
+            {
+                read[part] |= 1 << lane.unwrap_or(0);
+            }
+        }
+        _ if count > 1 && op.is_lanewise() && op.effect() == Effect::Pure && wraps => {
+            operands.iter().for_each(|&it| read[it] |= mask);
+        }
+        _ => operands.iter().for_each(|&it| read[it] = Mask::MAX),
+    }
 }

@@ -66,17 +66,21 @@ pub struct Memory {
     pub(super) calls: FxHashMap<Value, Effects>,
 }
 
+/// Types bound a chain of accesses, but nothing bounds one of pointer arithmetic.
+const MAX_STRIDES: u32 = 32;
+
 /// The variable that a pointer points into, or else the first pointer that cannot be traced.
 #[inline]
 pub fn root(module: &Module, mut pointer: Value) -> Value {
+    let mut strides = 0;
     loop {
         pointer = module.resolved(pointer);
         match module[pointer].op {
-            Op::Access | Op::PointerAccess | Op::Copy | Op::TexelPointer => {
-                pointer = module.operands(pointer)[0];
-            }
+            Op::Access | Op::Copy | Op::TexelPointer => {}
+            Op::PointerAccess if strides < MAX_STRIDES => strides += 1,
             _ => return pointer,
         }
+        pointer = module.operands(pointer)[0];
     }
 }
 
@@ -216,6 +220,10 @@ impl Memory {
         let class = module.types.storage_class(ty);
         let is_traced = is_global
             || matches!(class, Some(StorageClass::Function | StorageClass::PhysicalStorageBuffer));
+        if module[root].op == Op::PointerAccess {
+            // Whatever its origin says has been lost.
+            marks |= Marks::VOLATILE;
+        }
         if !is_traced {
             marks |= self.any_marks(module);
         }

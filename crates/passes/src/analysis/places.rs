@@ -225,7 +225,7 @@ impl Places {
 }
 
 /// How many levels of arrays lie between a pointer and a block or an image.
-fn descriptor_levels(module: &Module, pointer: Value) -> u8 {
+pub fn descriptor_levels(module: &Module, pointer: Value) -> u8 {
     let (types, mut levels) = (&module.types, 0u8);
     let Some(mut ty) = types.pointee(module[pointer].ty) else { return 0 };
     while let TypeKind::Array { element, .. } = types[ty] {

@@ -280,7 +280,8 @@ impl Sweep<'_, '_> {
             true => search.concerns.contains(Concerns::FORWARD_STORES) && self.may_forward(access),
             false => search.concerns.contains(Concerns::COMBINE_LOADS),
         };
-        if !is_allowed {
+        // A conversion that names its rounding may only be stored.
+        if !is_allowed || module[value].flags.contains(Flags::DECORATED) {
             return None;
         } else if place.is_texel && is_store {
             return self.stored_texel(search.inst, value, ty);
@@ -308,13 +309,13 @@ impl Sweep<'_, '_> {
 
     /// Builds the value that a source stands for.
     pub fn realise(&mut self, source: Source, ty: Type, origin: Value) -> Value {
+        if let Source::Whole(value) | Source::Part(value, _) = source
+            && matches!(self.module[value].op, Op::Load | Op::ImageRead | Op::Fetch)
+        {
+            reconcile(self.module, value, origin);
+        }
         match source {
-            Source::Whole(value) => {
-                if self.module[value].op == self.module[origin].op {
-                    reconcile(self.module, value, origin);
-                }
-                value
-            }
+            Source::Whole(value) => value,
             Source::Part(whole, path) => {
                 let path = path.iter().map(|&index| self.module.literal(index));
                 let operands: SmallVec<[Value; 4]> = [whole].into_iter().chain(path).collect();

@@ -10,10 +10,10 @@
 //! One backward walk finds the lanes that are read. A dead lane gets some other value,
 //! so it counts as read by anything that a wrong value could make undefined.
 
-use lapidary_ir::{Effect, Flags, Module, Op, Table, Value};
+use lapidary_ir::{Flags, Module, Op, Value};
 use smallvec::SmallVec;
 
-use crate::analysis::lanes::lane_source;
+use crate::analysis::lanes::{Mask, lane_count, lane_source, mark_read};
 use crate::context::Context;
 use crate::runner::{Pass, Run};
 
@@ -23,13 +23,6 @@ pub static PASS: Pass = Pass {
     run: Run::Alone(run),
 };
 
-/// A bit for each lane of a vector that is read.
-type Mask = u16;
-
-fn lanes(module: &Module, value: Value) -> u32 {
-    module.types.shape(module[value].ty).lanes.into()
-}
-
 fn run(module: &mut Module, cx: &mut Context) {
     let mut read = module.table::<Mask>();
     for func in cx.functions(module) {
@@ -37,13 +30,13 @@ fn run(module: &mut Module, cx: &mut Context) {
         let mut has_changed = false;
         for &inst in body.iter().rev() {
             let mask = read[inst];
-            let is_partial = (!mask).trailing_zeros() < lanes(module, inst);
+            let is_partial = (!mask).trailing_zeros() < lane_count(module, inst);
             if is_partial && !module[inst].flags.contains(Flags::DECORATED) {
                 has_changed |= trim(module, cx, inst, mask);
             }
             match module[inst].op {
                 Op::Removed => read[module.resolved(inst)] |= mask,
-                _ => pass_on(module, &mut read, inst, mask),
+                _ => mark_read(module, &mut read, inst),
             }
         }
         if has_changed {
@@ -59,7 +52,7 @@ fn run(module: &mut Module, cx: &mut Context) {
 fn trim(module: &mut Module, cx: &mut Context, inst: Value, mask: Mask) -> bool {
     let mut operands = SmallVec::<[Value; 8]>::from(module.operands(inst));
     let is_read = |lane: &u32| mask >> lane & 1 == 1;
-    let read = (0..lanes(module, inst)).filter(is_read);
+    let read = (0..lane_count(module, inst)).filter(is_read);
     match module[inst].op {
         Op::Insert if !module.word(operands[2]).is_some_and(|lane| is_read(&lane)) => {
             let may_drop = cx.spend(&PASS, "insert", module, inst);
@@ -81,32 +74,4 @@ fn trim(module: &mut Module, cx: &mut Context, inst: Value, mask: Mask) -> bool 
         operands[..] != *module.operands(inst) && cx.spend(&PASS, "unread-part", module, inst);
     may_trim.then(|| module.set_operands(inst, &operands));
     may_trim
-}
-
-/// Marks the lanes of its operands that an instruction reads for these of its own.
-fn pass_on(module: &Module, read: &mut Table<Mask>, inst: Value, mask: Mask) {
-    let (op, operands, count) = (module[inst].op, module.operands(inst), lanes(module, inst));
-    let wraps = !module[inst].flags.intersects(Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP);
-    match (op, operands) {
-        (Op::Extract, &[vector, lane]) if lanes(module, vector) > 1 => {
-            read[vector] |=
-                module.word(lane).and_then(|lane| Mask::checked_shl(1, lane)).unwrap_or(Mask::MAX);
-        }
-        (Op::Insert, &[_, vector, lane]) if count > 1 => {
-            read[vector] |=
-                mask & !module.word(lane).and_then(|lane| Mask::checked_shl(1, lane)).unwrap_or(0);
-        }
-        (Op::Construct | Op::Shuffle, _) if count > 1 => {
-            for (part, lane) in (0..count)
-                .filter(|lane| mask >> lane & 1 == 1)
-                .filter_map(|lane| lane_source(module, inst, lane))
-            {
-                read[part] |= 1 << lane.unwrap_or(0);
-            }
-        }
-        _ if count > 1 && op.is_lanewise() && op.effect() == Effect::Pure && wraps => {
-            operands.iter().for_each(|&it| read[it] |= mask);
-        }
-        _ => operands.iter().for_each(|&it| read[it] = Mask::MAX),
-    }
 }

@@ -29,7 +29,12 @@ fn uniform_pointee(module: &Module, ty: Type) -> Option<Type> {
 
 fn run(module: &mut Module, cx: &mut Context) {
     let is_asked = cx.settings.level == Level::Size || cx.settings.passes.is_some();
-    if !is_asked || cx.settings.preserve_bindings {
+    // OpenGL's linker wants the stages to declare a block alike.
+    if !is_asked
+        || cx.settings.opengl
+        || cx.settings.preserve_bindings
+        || !cx.settings.uniforms.is_empty()
+    {
         return;
     }
     let (mut is_uniform, mut is_whole) = (Table::new(), Table::new());

@@ -6,14 +6,15 @@
 //! %p = access %copy, %i
 //! ```
 //!
-//! The source must be a uniform buffer, or a local that nothing writes while the copy is read. A push
-//! constant will not do, since its arrays take only uniform indices.
+//! The source must be a uniform buffer, or a local that nothing writes while the copy is read. Push
+//! constants and arrays of descriptors will not do, since they take only uniform indices.
 
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Flags, Module, Op, Value};
 
 use crate::analysis::arrays::Arrays;
 use crate::analysis::memory::root;
+use crate::analysis::places::descriptor_levels;
 use crate::context::Context;
 use crate::runner::{Pass, Run};
 
@@ -64,7 +65,7 @@ fn source(module: &Module, cx: &mut Context, arrays: &Arrays, local: Value) -> O
     };
     let object = cx.memory.accessed(module, value);
     let stays_the_same = match module.types.storage_class(module[pointer].ty)? {
-        StorageClass::Uniform => object.is_constant(),
+        StorageClass::Uniform => object.is_constant() && descriptor_levels(module, pointer) == 0,
         _ => arrays.uses.get(&object.root).is_some_and(|source| {
             let first_after = source.stores.partition_point(|store| store.1 < loaded_at);
             // A loop that starts between the two would bring later writes before the reads.

@@ -22,6 +22,9 @@ pub static PASS: Pass = Pass {
     run: Run::Alone(run),
 };
 
+/// As many as one `OpConstantComposite` can have.
+const MAX_ELEMENTS: u32 = 65_532;
+
 fn run(module: &mut Module, cx: &mut Context) {
     for func in cx.functions(module) {
         let Some(arrays) = Arrays::survey(module, &module.functions[func].body) else { continue };
@@ -65,7 +68,7 @@ fn run(module: &mut Module, cx: &mut Context) {
 /// The constant that a local holds wherever it is defined.
 fn contents(module: &mut Module, cx: &Context, local: Value, uses: &Uses) -> Option<Value> {
     let ty = module.types.pointee(module[local].ty)?;
-    let count = module.member_count(ty)? as usize;
+    let count = module.member_count(ty).filter(|&count| count <= MAX_ELEMENTS)? as usize;
     if uses.escapes || module[local].flags.contains(Flags::DECORATED) || !cx.is_ordinary(module, ty)
     {
         return None;

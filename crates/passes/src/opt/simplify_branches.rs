@@ -24,6 +24,7 @@ use smallvec::SmallVec;
 
 use super::number_values::{are_alike, reconcile};
 use crate::analysis::memory::root;
+use crate::analysis::places::descriptor_levels;
 use crate::runner::{Pass, Run};
 use crate::sweep::flow::{Ending, Frame};
 use crate::sweep::{Concerns, Sweep};
@@ -75,6 +76,7 @@ impl Sweep<'_, '_> {
             [a, b].into_iter().for_each(|inst| self.module.resolve(inst));
             let may_move = match self.module[a].op {
                 Op::Load | Op::Store => !self.cx.memory.accessed(self.module, a).is_watched(),
+                Op::Access if needs_uniform_index(self.module, a) => false,
                 op => matches!(op.effect(), Effect::Pure | Effect::Partial),
             };
             let is_plain = !self.module[a].flags.contains(Flags::DECORATED)
@@ -283,6 +285,14 @@ impl Sweep<'_, '_> {
             frame.exits.reverse();
         }
     }
+}
+
+/// Whether an access has an index that must be uniform, which it may be in each arm and not in both.
+fn needs_uniform_index(module: &Module, access: Value) -> bool {
+    let (&base, indices) = module.operands(access).split_first().expect("it has a base");
+    let is_pushed = module.types.storage_class(module[base].ty) == Some(StorageClass::PushConstant);
+    let count = if is_pushed { indices.len() } else { descriptor_levels(module, base).into() };
+    indices.iter().take(count).any(|&index| !module[index].op.is_constant())
 }
 
 /// What it costs to run an instruction where it did not, if that is safe.

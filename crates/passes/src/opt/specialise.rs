@@ -27,16 +27,21 @@ pub static PASS: Pass = Pass {
 
 /// Does what the settings ask, and gives the keys that name no constant.
 pub fn apply<'a>(module: &mut Module, settings: &'a Settings) -> Result<Vec<&'a str>, Error> {
+    let refuse =
+        |module: &Module, cause| Error::Spec(format!("{cause}; the module has {}", list(module)));
     let (mut given, mut unknown) = (Vec::new(), Vec::new());
     for (key, text) in &settings.spec {
         let constants = named(module, key);
-        if constants.is_empty() {
+        if constants.is_empty() && !settings.ignore_unknown_spec {
+            return Err(refuse(module, format!("there is no constant `{key}`")));
+        } else if constants.is_empty() {
             unknown.push(key.as_str());
         }
         for constant in constants {
             let shape = module.types.shape(module[constant].ty);
-            let bits = parse(text, shape, module[constant].flags.contains(Flags::SIGNED))
-                .map_err(|wanted| Error::Spec(format!("`{key}` takes {wanted}, not `{text}`")))?;
+            let bits = parse(text, shape, module[constant].flags.contains(Flags::SIGNED)).map_err(
+                |wanted| refuse(module, format!("`{key}` takes {wanted}, not `{text}`")),
+            )?;
             given.push((constant, bits));
         }
     }
@@ -57,6 +62,21 @@ pub fn apply<'a>(module: &mut Module, settings: &'a Settings) -> Result<Vec<&'a 
     Ok(unknown)
 }
 
+/// The constants that can be set, each as `NAME (id ID, TYPE)`.
+fn list(module: &Module) -> String {
+    let describe = |&constant: &Value| {
+        let id = module.annotation_word(module.decorations(constant), Decoration::SpecId)?;
+        let name = module.names[constant].and_then(|it| module.bytes(it)).unwrap_or_default();
+        let mut ty = module.glsl_name(module[constant].ty);
+        if module[constant].flags.contains(Flags::SIGNED) {
+            ty.remove(0);
+        }
+        Some(format!("{} (id {id}, {ty})", String::from_utf8_lossy(name)).trim_start().to_owned())
+    };
+    let all: Vec<_> = module.globals.iter().filter_map(describe).collect();
+    if all.is_empty() { "none".into() } else { all.join(", ") }
+}
+
 /// The lengths of all array types.
 fn lengths(module: &Module) -> impl Iterator<Item = Value> {
     (0..module.types.count()).filter_map(|index| match module.types[Type::at(index)] {
@@ -75,7 +95,7 @@ fn named(module: &Module, key: &str) -> Vec<Value> {
 }
 
 /// The bits that a text stands for, or what it should have been. Hexadecimal gives them directly.
-fn parse(text: &str, Shape { class, bits, .. }: Shape, signed: bool) -> Result<u64, String> {
+pub fn parse(text: &str, Shape { class, bits, .. }: Shape, signed: bool) -> Result<u64, String> {
     let raw = text.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok());
     match (class, text) {
         (Class::Bool, "true" | "1") => Ok(1),

@@ -44,6 +44,8 @@ struct Weight {
     /// The words of its own instructions, and of those that would not fold in a copy.
     words: u64,
     kept: u64,
+    /// Those of the latter that come before its test, and so run once more than the rest.
+    early: u64,
     /// The local arrays that its counters index.
     arrays: SmallVec<[Value; 2]>,
 }
@@ -85,7 +87,8 @@ fn weigh(module: &Module, body: &[Value], loops: &[Loop]) -> (Vec<Weight>, FxHas
     let mut counted = FxHashMap::<Value, SmallVec<[usize; 2]>>::default();
     // A table of constants is as good in memory.
     let stores = body.iter().filter(|&&inst| module[inst].op == Op::Store);
-    let written: FxHashSet<_> = stores.map(|&store| root(module, module.operands(store)[0])).collect();
+    let written: FxHashSet<_> =
+        stores.map(|&store| root(module, module.operands(store)[0])).collect();
     let (mut started, mut innermost) = (0, None);
     for (position, &inst) in body.iter().enumerate() {
         if let Some(found) = loops.get(started).filter(|it| it.start == position) {
@@ -95,7 +98,9 @@ fn weigh(module: &Module, body: &[Value], loops: &[Loop]) -> (Vec<Weight>, FxHas
             (innermost, started) = (Some(started), started + 1);
         }
         let (op, operands) = (module[inst].op, module.operands(inst));
-        let is_array = op == Op::Access && module[root(module, inst)].op == Op::Local && written.contains(&root(module, inst));
+        let is_array = op == Op::Access
+            && module[root(module, inst)].op == Op::Local
+            && written.contains(&root(module, inst));
         let mut sources = None;
         if is_array || (op.is_arithmetic() && innermost.is_some()) {
             let variable =
@@ -124,7 +129,9 @@ fn weigh(module: &Module, body: &[Value], loops: &[Loop]) -> (Vec<Weight>, FxHas
             || found.test == Some(position)
             || sources.as_ref().is_some_and(|it| it[..] == [at]);
         weights[at].words += words(module, inst);
-        weights[at].kept += if folds { 0 } else { words(module, inst) };
+        let kept = if folds { 0 } else { words(module, inst) };
+        weights[at].kept += kept;
+        weights[at].early += if Some(position) < found.test { kept } else { 0 };
         counted.extend(sources.filter(|_| !is_array).map(|sources| (inst, sources)));
         if position == found.end {
             innermost = found.outer;
@@ -143,35 +150,40 @@ fn choose(
     stuck: &mut FxHashSet<Value>,
     budget: &mut u64,
 ) -> Vec<Option<u32>> {
-    let (mut chosen, mut inner_words) = (vec![None; loops.len()], vec![0; loops.len()]);
-    for (at, (found, weight)) in loops.iter().zip(weights).enumerate().rev() {
-        let hints = module.operands(module.operands(body[found.start])[HINT_POSITION]);
-        let has = |hint: LoopControl| module.word(hints[0]).is_some_and(|mask| mask & hint.0 != 0);
+    let (mut chosen, mut weights) = (vec![None; loops.len()], weights.to_vec());
+    for (at, found) in loops.iter().enumerate().rev() {
+        let Weight { mut words, kept, early, ref arrays } = weights[at];
+        let opener = module.operands(body[found.start]);
+        let hints = module.word(module.operands(opener[HINT_POSITION])[0]).unwrap_or(0);
         let is_wanted =
-            has(LoopControl::Unroll) || weight.arrays.iter().any(|it| !stuck.contains(it));
+            hints & LoopControl::Unroll.0 != 0 || arrays.iter().any(|it| !stuck.contains(it));
+        // Copies of a break carry different values, so a phi must be able to choose them.
+        let may_choose =
+            |&param: &Value| found.breaks == 1 || cx.is_ordinary(module, module[param].ty);
         // Each `continue` needs a block to leave.
-        let may_unroll = !has(LoopControl::DontUnroll)
+        let may_unroll = hints & LoopControl::DontUnroll.0 == 0
+            && module.params(opener[0]).iter().all(may_choose)
             && found.first_continue.is_some()
             && !found.continues_from_switch
             && found.depth + found.end - found.start < MAX_NESTING;
-        let (mut words, each) =
-            (weight.words + inner_words[at], (weight.kept + inner_words[at]).max(1));
         let room = if is_wanted { (words + *budget).min(MAX_WORDS) } else { words };
-        let limit = (room / each).min(MAX_TRIPS.into()) as u32;
         chosen[at] = found.test.filter(|_| may_unroll).and_then(|test| {
-            // A test at the end comes after the work of one more iteration.
-            let limit = limit.checked_sub((test > found.continuing).into())?;
-            found.counters(module, body).trips(module, cx, body[test], limit)
+            let limit = (room.checked_sub(early)? / kept.max(1)).min(MAX_TRIPS.into());
+            found.counters(module, body).trips(module, cx, body[test], limit as u32)
         });
         match chosen[at] {
             Some(trips) => {
-                let copies = u64::from(trips) + u64::from(found.test > Some(found.continuing));
-                *budget -= (copies * each).saturating_sub(words);
-                words = copies * each;
+                let unrolled = u64::from(trips) * kept + early;
+                *budget -= unrolled.saturating_sub(words);
+                words = unrolled;
             }
-            None => stuck.extend(&weight.arrays),
+            None => stuck.extend(arrays),
         }
-        found.outer.into_iter().for_each(|outer| inner_words[outer] += words);
+        if let Some(outer) = found.outer {
+            weights[outer].words += words;
+            weights[outer].kept += words;
+            weights[outer].early += if Some(found.start) < loops[outer].test { words } else { 0 };
+        }
     }
     chosen
 }

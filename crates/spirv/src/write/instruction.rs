@@ -110,7 +110,6 @@ impl Writer<'_> {
             }
         };
         for (position, &operand) in operands.iter().enumerate().skip(op.is_opaque().into()) {
-            let operand = operands[position];
             let word = match self.values[operand] {
                 Written { is_settled: true, ids: [id, _], .. } => id,
                 _ if let Some(word) = module.word(operand) => word,

@@ -38,8 +38,9 @@ impl Shader<'_> {
         }
     }
 
-    /// The module for a text without includes, unless that fails, and the log.
-    pub(super) fn compile(self, entry: &CStr) -> (Option<Vec<u32>>, String) {
+    /// The module for a text without includes, unless that fails, and the log. With the name of
+    /// its file, the module has lines.
+    pub(super) fn compile(self, entry: &CStr, file: Option<&CStr>) -> (Option<Vec<u32>>, String) {
         let input = self.input();
         // SAFETY: `input` and the strings outlive the shader, which is declared before the program
         // and so outlives that. Code is generated only for a stage that has linked.
@@ -62,7 +63,13 @@ impl Shader<'_> {
                 return (None, log);
             }
 
-            sys::glslang_program_SPIRV_generate(program.0, input.stage);
+            // Every option is a boolean.
+            let mut options: sys::glslang_spv_options_t = std::mem::zeroed();
+            (options.disable_optimizer, options.generate_debug_info) = (true, file.is_some());
+            if let Some(file) = file {
+                sys::glslang_program_set_source_file(program.0, input.stage, file.as_ptr());
+            }
+            sys::glslang_program_SPIRV_generate_with_options(program.0, input.stage, &mut options);
             log += &copy(sys::glslang_program_SPIRV_get_messages(program.0));
             let count = sys::glslang_program_SPIRV_get_size(program.0);
             let first = sys::glslang_program_SPIRV_get_ptr(program.0);

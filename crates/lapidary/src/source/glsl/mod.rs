@@ -27,6 +27,7 @@ pub(super) fn compile(file: File, options: &Options) -> Result<Compiled, Error> 
         _ => return Err(file.error("the entry point's name is empty or holds a NUL")),
     };
     let text = c_string(&file.text);
+    let path = c_string(&file.path.to_string_lossy().replace('\0', ""));
     let mut includes = Includes::new(file, &options.include_dirs);
 
     let shader = Shader { stage, env: options.target_env, text: &text, preamble: &preamble };
@@ -34,7 +35,8 @@ pub(super) fn compile(file: File, options: &Options) -> Result<Compiled, Error> 
     let (expanded, mut warnings) = log::conclude(expanded, &log, &includes)?;
 
     let (text, preamble) = (c_string(&repair(&expanded)), c_string(ENABLE_INCLUDES));
-    let (words, log) = Shader { text: &text, preamble: &preamble, ..shader }.compile(&entry);
+    let (words, log) = Shader { text: &text, preamble: &preamble, ..shader }
+        .compile(&entry, options.lines.then_some(&path));
     let (words, mut later) = log::conclude(words, &log, &includes)?;
     later.retain(|warning| !warnings.contains(warning));
     warnings.extend(later);

@@ -53,7 +53,10 @@ fn translate(file: &File, options: &Options) -> Result<Vec<u32>, Error> {
     let flags = spv::WriterFlags::DEBUG
         | spv::WriterFlags::LABEL_VARYINGS
         | spv::WriterFlags::CLAMP_FRAG_DEPTH;
+    let (name, language) = (file.path.to_string_lossy(), spv::SourceLanguage::WGSL);
+    let lines = spv::DebugInfo { source_code: &file.text, file_name: &name, language };
     let writer = spv::Options {
+        debug_info: options.lines.then_some(lines),
         lang_version,
         flags,
         bounds_check_policies,

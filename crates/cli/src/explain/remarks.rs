@@ -1,0 +1,154 @@
+//! Puts a run's log into words.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use lapidary_ir::grammar::FunctionControl;
+use lapidary_ir::{Module, Op, Value};
+use lapidary_passes::{KeptLoad, Obstacle, Report, Rewrite, built_in};
+use serde::Serialize;
+
+use super::sources::{Place, Sources};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Missed,
+    Calls,
+    Memory,
+    Loops,
+    Rules,
+    Other,
+}
+
+#[derive(Serialize)]
+pub struct Remark {
+    pub place: Option<Place>,
+    pub kind: Kind,
+    pub text: String,
+    pub count: u32,
+}
+
+/// By file and line, and those with no line last.
+pub fn gather(module: &Module, report: &Report, sources: &Sources) -> Vec<Remark> {
+    let mut counts = BTreeMap::new();
+    let mut add = |inst, (kind, text)| {
+        let place = sources.place(module, inst);
+        *counts.entry((place.is_none(), place, kind, text)).or_insert(0) += 1;
+    };
+    let rules: HashMap<_, _> =
+        built_in::rules().map(|(set, rule)| (set.name(rule), set.text(rule))).collect();
+    for rewrite in &report.log {
+        done(module, rewrite, &rules).into_iter().for_each(|remark| add(rewrite.inst, remark));
+    }
+    let mut left: HashSet<_> =
+        module.functions.values().flat_map(|it| it.body.iter().copied()).collect();
+    for &inst in &left {
+        if let Some(callee) = module.callee(inst).map(|func| &module.functions[func]) {
+            let why = match callee.control.0 & FunctionControl::DontInline.0 != 0 {
+                true => "it is marked `DontInline`".into(),
+                false => format!(
+                    "a copy of its {} instructions would not pay; `--inline=all` copies it anyway",
+                    callee.body.len()
+                ),
+            };
+            add(
+                inst,
+                (
+                    Kind::Missed,
+                    format!("the call to {} was kept: {why}", function(module, callee.value)),
+                ),
+            );
+        }
+    }
+    // The last word on each load counts.
+    for kept in report.kept_loads.iter().rev().filter(|kept| left.remove(&kept.load)) {
+        add(
+            kept.load,
+            (Kind::Missed, format!("this load was kept: {}", why_kept(module, kept, sources))),
+        );
+    }
+    counts
+        .into_iter()
+        .map(|((_, place, kind, text), count)| Remark { place, kind, text, count })
+        .collect()
+}
+
+fn function(module: &Module, value: Value) -> String {
+    // glslang adds the types of the parameters.
+    let name = module.names[value].and_then(|it| module.bytes(it)).map(String::from_utf8_lossy);
+    name.map_or("a function".into(), |name| {
+        format!("`{}`", name.split('(').next().unwrap_or_default())
+    })
+}
+
+/// Housekeeping, such as promoting a local, goes without saying.
+fn done(module: &Module, rewrite: &Rewrite, rules: &HashMap<&str, &str>) -> Option<(Kind, String)> {
+    let (kind, text) = match (rewrite.pass, rewrite.name) {
+        ("inline" | "inline-single-calls", _) => {
+            return Some((Kind::Calls, format!("inlined {}", function(module, rewrite.callee?))));
+        }
+        ("apply-rules", name) => {
+            let text =
+                rules.get(name).and_then(|it| it.split(" if ").next()?.split(" needs ").next());
+            return Some((
+                Kind::Rules,
+                format!("rule `{name}`{}", text.map(|it| format!(": {it}")).unwrap_or_default()),
+            ));
+        }
+        ("combine-loads", _) => (Kind::Memory, "combined this load with an earlier one"),
+        ("number-values", _) if rewrite.op == Op::Load => {
+            (Kind::Memory, "combined this load with an earlier one")
+        }
+        ("forward-stores", _) => (Kind::Memory, "gave this load the value of an earlier store"),
+        ("combine-stores", _) => (Kind::Memory, "stored the whole vector in place of its lanes"),
+        ("remove-dead-stores", "write-back") => {
+            (Kind::Memory, "removed a store of what was already there")
+        }
+        ("remove-dead-stores", _) => (Kind::Memory, "removed a store that is overwritten unseen"),
+        ("remove-unread-variables", _) => (Kind::Memory, "removed a store that nothing reads"),
+        ("unroll-loops", _) => (Kind::Loops, "unrolled this loop"),
+        ("hoist-invariants", _) if rewrite.op != Op::Access => {
+            (Kind::Loops, "moved invariant work out of the loop")
+        }
+        ("fold-branches", "loop-runs-once") => (Kind::Loops, "removed a loop that runs once"),
+        ("remove-dead-code", _) if rewrite.op == Op::Loop => {
+            (Kind::Loops, "removed a loop with no effect")
+        }
+        ("fold-branches", "if" | "switch" | "exit") => {
+            (Kind::Other, "took the branch, whose condition is known")
+        }
+        ("simplify-branches", "select") => {
+            (Kind::Other, "removed the branch, and selects its results")
+        }
+        ("fold-constants", _) if rewrite.op.is_arithmetic() => (Kind::Other, "folded constants"),
+        ("number-values", _) if rewrite.op.is_arithmetic() || rewrite.op.is_texture() => {
+            (Kind::Other, "reused an earlier result")
+        }
+        ("vectorise", _) => (Kind::Other, "made one vector operation of its lanes"),
+        _ => return None,
+    };
+    Some((kind, text.into()))
+}
+
+fn why_kept(module: &Module, kept: &KeptLoad, sources: &Sources) -> String {
+    let own = sources.place(module, kept.load).map(|it| it.0);
+    let the = |what| match kept.blocker.and_then(|it| sources.place(module, it)) {
+        Some((file, line)) if Some(file) == own => format!("the {what} on line {line}"),
+        Some((file, line)) => format!("the {what} at {}:{line}", sources.files[file].name),
+        None => format!("an earlier {what}"),
+    };
+    match kept.obstacle {
+        Obstacle::Watched => "its memory is volatile or coherent".into(),
+        Obstacle::OtherBinding => {
+            format!("{} may alias it; declare one of the buffers `restrict`", the("store"))
+        }
+        Obstacle::Store => format!("{} may be to the same element", the("store")),
+        Obstacle::NotForwarded => format!(
+            "it may not see what {} wrote, as in a helper invocation or through a format that converts",
+            the("store")
+        ),
+        Obstacle::Barrier => format!("{} lets it see what other invocations wrote", the("barrier")),
+        Obstacle::Call => format!("{} may write it", the("call")),
+        _ => format!("{} may write it", the("instruction")),
+    }
+}

@@ -1,0 +1,69 @@
+//! The source files that a module's lines refer to.
+
+use std::collections::HashMap;
+
+use lapidary_ir::grammar::Opcode;
+use lapidary_ir::{Module, Op, Value};
+use serde::Serialize;
+
+/// A file, by its place in [`Sources::files`], and a line of it.
+pub type Place = (usize, u32);
+
+#[derive(Serialize)]
+pub struct File {
+    pub name: String,
+    /// None, if its text is not at hand.
+    pub lines: Vec<String>,
+}
+
+pub struct Sources {
+    pub files: Vec<File>,
+    by_string: HashMap<Value, usize>,
+}
+
+impl Sources {
+    /// `compiled` is the name and text of the source, if the module was just made from it. Only then
+    /// are other files read: the names in a stranger's module could be any paths.
+    pub fn of(module: &Module, compiled: Option<(&str, &[u8])>) -> Self {
+        let (mut texts, mut last) = (HashMap::<Value, Vec<u8>>::new(), None);
+        for source in &module.sources {
+            if source.kind == Opcode::Source {
+                last = source.operands.iter().copied().find(|&it| module[it].op == Op::String);
+            }
+            let text = source.operands.last().filter(|&&it| module[it].op == Op::Text);
+            if let (Opcode::Source | Opcode::SourceContinued, Some(file), Some(&text)) =
+                (source.kind, last, text)
+            {
+                texts.entry(file).or_default().extend(module.bytes(text).unwrap_or_default());
+            }
+        }
+        let mut sources = Self { files: Vec::new(), by_string: HashMap::new() };
+        let is_lir = compiled.is_some_and(|it| it.0.ends_with(".lir"));
+        for file in module.lines.values().flatten().map(|line| line.file) {
+            sources.by_string.entry(file).or_insert_with(|| {
+                let name =
+                    String::from_utf8_lossy(module.bytes(file).unwrap_or_default()).into_owned();
+                let bytes = match compiled.filter(|_| !is_lir) {
+                    Some((main, bytes)) if main == name => bytes.to_vec(),
+                    Some(_) => std::fs::read(&name).unwrap_or_default(),
+                    None => texts.remove(&file).unwrap_or_default(),
+                };
+                sources.files.push(File { name, lines: lines(&String::from_utf8_lossy(&bytes)) });
+                sources.files.len() - 1
+            });
+        }
+        sources
+    }
+
+    pub fn place(&self, module: &Module, inst: Value) -> Option<Place> {
+        let line = module.lines[inst]?;
+        Some((*self.by_string.get(&line.file)?, line.line))
+    }
+}
+
+/// glslang puts comments of its own before the text, and ends them with `#line 1`.
+fn lines(text: &str) -> Vec<String> {
+    let own = text.split_once("#line 1\n").filter(|it| it.0.starts_with("// OpModuleProcessed"));
+    let text = own.map_or(text, |it| it.1).trim_start_matches('\u{feff}');
+    text.lines().map(|line| line.replace('\t', "    ")).collect()
+}

@@ -1,0 +1,150 @@
+//! The figures of one module.
+
+use anyhow::Result;
+use lapidary_ir::grammar::{Opcode, instructions};
+use lapidary_ir::{Effect, Function, Module, Op, Value};
+use serde::{Deserialize, Serialize};
+
+macro_rules! figures {
+    ($($name:ident),*) => {
+        /// `docs/tools.md` says what each counts.
+        #[derive(Clone, Copy, Default, Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct Figures {
+            $(pub $name: u64,)*
+        }
+
+        impl Figures {
+            pub const NAMES: &[&str] = &[$(stringify!($name)),*];
+
+            pub fn values(&self) -> [u64; Self::NAMES.len()] {
+                [$(self.$name),*]
+            }
+        }
+    };
+}
+
+figures!(
+    instructions,
+    arithmetic,
+    moves,
+    loads,
+    stores,
+    atomics,
+    samples,
+    branches,
+    loops,
+    phis,
+    calls,
+    peak_live,
+    bytes
+);
+
+impl Figures {
+    /// Counts the words as they are, so that another tool's output is not seen through our reader.
+    pub fn of(words: &[u32]) -> Result<Self> {
+        let module = lapidary_spirv::read(words)?.module;
+        let peak_live =
+            module.functions.values().map(|it| peak_live(&module, it)).max().unwrap_or(0);
+        let mut figures = Self { bytes: 4 * words.len() as u64, peak_live, ..Self::default() };
+        let is_swapped = words[0] != 0x0723_0203;
+        let words: Vec<_> =
+            words.iter().map(|&word| if is_swapped { word.swap_bytes() } else { word }).collect();
+        let (mut in_function, mut silent_sets) = (false, Vec::new());
+        for (_, opcode, operands) in instructions(&words) {
+            match (opcode, operands) {
+                (Opcode::ExtInstImport, [id, name @ ..]) => {
+                    let name: Vec<_> = name.iter().flat_map(|word| word.to_le_bytes()).collect();
+                    silent_sets
+                        .extend(name.starts_with(b"NonSemantic.Shader.DebugInfo").then_some(*id));
+                }
+                (Opcode::Function | Opcode::FunctionEnd, _) => {
+                    in_function = opcode == Opcode::Function
+                }
+                (Opcode::ExtInst, [_, _, set, ..]) if silent_sets.contains(set) => {}
+                (Opcode::Line | Opcode::NoLine | Opcode::Label | Opcode::FunctionParameter, _) => {}
+                _ if in_function => figures.count(opcode),
+                _ => {}
+            }
+        }
+        Ok(figures)
+    }
+
+    fn count(&mut self, opcode: Opcode) {
+        use Opcode as O;
+        self.instructions += 1;
+        let name = opcode.name().unwrap_or_default();
+        *match opcode {
+            O::Load | O::ImageRead | O::ImageSparseRead => &mut self.loads,
+            O::Store | O::ImageWrite | O::CopyMemory => &mut self.stores,
+            O::BranchConditional | O::Switch => &mut self.branches,
+            O::LoopMerge => &mut self.loops,
+            O::Phi => &mut self.phis,
+            O::FunctionCall => &mut self.calls,
+            O::Bitcast | O::CopyLogical => &mut self.moves,
+            O::ExtInst => &mut self.arithmetic,
+            _ if name.starts_with("Atomic") => &mut self.atomics,
+            _ if name.starts_with("Image")
+                && ["Fetch", "Gather", "Lod"].iter().any(|it| name.contains(it))
+                && !name.contains("Query") =>
+            {
+                &mut self.samples
+            }
+            _ if (O::VectorExtractDynamic.0..=O::Transpose.0).contains(&opcode.0) => {
+                &mut self.moves
+            }
+            _ if (O::ConvertFToU.0..=O::FwidthCoarse.0).contains(&opcode.0) => &mut self.arithmetic,
+            _ => return,
+        } += 1;
+    }
+}
+
+/// The most scalars that are live at once. A value lives from its definition to its last use, and on
+/// to the end of any loop that holds that use and not the definition.
+fn peak_live(module: &Module, function: &Function) -> u64 {
+    let body = &function.body;
+    let (mut ends, mut open) = (vec![0; body.len()], Vec::new());
+    for (position, &inst) in body.iter().enumerate() {
+        open.extend(module[inst].op.opens().then_some(position));
+        open.pop_if(|_| module[inst].op == Op::End).inspect(|&start| ends[start] = position);
+    }
+    let mut lives = std::collections::HashMap::<Value, [usize; 2]>::new();
+    lives.extend(module.params(function.entry).iter().map(|&param| (param, [0; 2])));
+    for (position, &inst) in body.iter().enumerate() {
+        let op = module[inst].op;
+        open.pop_if(|start| ends[*start] == position);
+        for operand in module.operands(inst) {
+            if let Some([start, end]) = lives.get_mut(operand) {
+                let around = open.get(open.partition_point(|it| it < start));
+                *end = around.map_or(position, |&it| ends[it]).max(*end);
+            }
+        }
+        open.extend((op == Op::Loop).then_some(position));
+        let defined = match op {
+            Op::End | Op::Continuing => module.params(module.operands(inst)[0]),
+            Op::Loop | Op::Case | Op::Default => {
+                module.edge(inst).map_or(&[][..], |it| module.params(it.0))
+            }
+            _ if op.effect() == Effect::Control => &[],
+            _ => std::slice::from_ref(&inst),
+        };
+        lives.extend(
+            defined.iter().map(|&value| (value, [position + usize::from(op == Op::Loop); 2])),
+        );
+    }
+    let mut changes = vec![0i64; body.len() + 1];
+    for (value, [start, end]) in lives {
+        let ty = module[value].ty;
+        let column = module.types.member(ty, 0).map_or(0, |it| module.types.shape(it).lanes.max(1));
+        let scalars =
+            module.member_count(ty).map_or(module.types.shape(ty).lanes.into(), |count| {
+                i64::from(count) * i64::from(column)
+            });
+        changes[start] += scalars;
+        changes[end] -= scalars;
+    }
+    let (_, peak) = changes
+        .iter()
+        .fold((0, 0), |(live, peak), change| (live + change, peak.max(live + change)));
+    peak as u64
+}

@@ -1,0 +1,317 @@
+//! Decides what becomes of each varying between two stages.
+//!
+//! Any output that is not read can go. A *simple* varying, a scalar or vector of 32 bits with nothing
+//! but a location and an interpolation, is decided lane by lane: a lane may be dead, a constant, or the
+//! same as another, and the rest may move.
+
+use lapidary_ir::grammar::{Decoration, ExecutionModel, StorageClass};
+use lapidary_ir::{Effect, Flags, Module, Op, TypeKind, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::varyings::{self, Varying, is_marked};
+use crate::analysis::lanes::{self, Lane};
+use crate::analysis::memory::root;
+
+const INTERPOLATIONS: [Decoration; 3] =
+    [Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid];
+
+/// Where the reader gets a lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    Dead,
+    Constant(u64),
+    /// A lane of one of the plan's slots.
+    Slot(usize, u32),
+}
+
+/// A simple varying that is to be replaced.
+pub struct Rerouted {
+    pub output: Value,
+    pub input: Value,
+    pub routes: Vec<Route>,
+}
+
+/// A new varying.
+pub struct Slot {
+    pub cell: u32,
+    /// Which rerouted varying, and which lane of it, each lane carries.
+    pub lanes: Vec<Option<(usize, u32)>>,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub dead_inputs: Vec<Value>,
+    pub dead_outputs: Vec<Value>,
+    pub rerouted: Vec<Rerouted>,
+    pub slots: Vec<Slot>,
+}
+
+/// What the lanes of one slot must have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Manner {
+    lane: TypeKind,
+    interpolation: [bool; 3],
+    relaxed: [bool; 2],
+}
+
+/// A simple varying.
+struct Pair<'a> {
+    output: &'a Varying,
+    input: &'a Varying,
+    manner: Manner,
+}
+
+impl Plan {
+    pub fn new(producer: &Module, consumer: &Module, pack: bool) -> Self {
+        let mut plan = Self::default();
+        let (mut inputs, mut outputs) = (
+            varyings::of(consumer, StorageClass::Input),
+            varyings::of(producer, StorageClass::Output),
+        );
+        let (used, reads, writes) =
+            (varyings::used(consumer), Reads::of(consumer), Writes::of(producer));
+        // An input may turn on sample shading, or pass through a geometry shader, by being there.
+        let acts = |it: &Varying| {
+            [Decoration::Sample, Decoration::PassthroughNV]
+                .iter()
+                .any(|&kind| is_marked(consumer, it.variable, kind))
+        };
+        plan.dead_inputs.extend(
+            inputs
+                .extract_if(.., |it| !used.contains(&it.variable) && !acts(it))
+                .map(|it| it.variable),
+        );
+        let is_dead = |it: &mut Varying| {
+            !inputs.iter().any(|input| input.overlaps(it))
+                && !is_marked(producer, it.variable, Decoration::Offset)
+                && !writes.pinned.contains(&it.variable)
+        };
+        plan.dead_outputs.extend(outputs.extract_if(.., is_dead).map(|it| it.variable));
+
+        let pair = |at: usize| {
+            let input = &inputs[at];
+            let output = outputs.iter().find(|it| it.cells[0] == input.cells[0])?;
+            let is_alone = inputs.iter().filter(|it| it.overlaps(output)).count() == 1;
+            let manner = manner(producer, output, consumer, input)?;
+            let is_free = !reads.pinned.contains(&input.variable)
+                && !writes.pinned.contains(&output.variable);
+            (is_alone && is_free && writes.can_copy_out).then_some(Pair { output, input, manner })
+        };
+        let mut pairs: Vec<_> = (0..inputs.len()).filter_map(pair).collect();
+        // A duplicate is read from the one stored first, which is written whenever it is.
+        pairs.sort_by_key(|pair| {
+            writes.stores.get(&pair.output.variable).map(|stores| stores[0].position)
+        });
+        plan.route(&pairs, producer, &reads, &writes);
+        let (fixed_inputs, fixed_outputs) = (
+            inputs.iter().filter(|it| pairs.iter().all(|pair| pair.input.variable != it.variable)),
+            outputs
+                .iter()
+                .filter(|it| pairs.iter().all(|pair| pair.output.variable != it.variable)),
+        );
+        let fixed: Vec<_> = fixed_inputs.chain(fixed_outputs).collect();
+        if pack && fixed.iter().all(|it| it.is_sized) {
+            plan.pack(
+                &pairs,
+                &fixed.iter().flat_map(|it| &it.cells).map(|cell| cell / 4).collect(),
+            );
+        }
+        let stays = |(index, (pair, it)): (usize, (&Pair, &Rerouted))| {
+            plan.slots.get(index).is_some_and(|slot| slot.cell == pair.input.cells[0])
+                && it.routes.iter().zip(0..).all(|(&route, lane)| route == Route::Slot(index, lane))
+        };
+        if pairs.iter().zip(&plan.rerouted).enumerate().all(stays) {
+            (plan.rerouted, plan.slots) = Default::default();
+        }
+        plan
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.dead_inputs.is_empty() && self.dead_outputs.is_empty() && self.rerouted.is_empty()
+    }
+
+    /// Gives each varying a slot where it was, with the lanes that must still travel.
+    fn route(&mut self, pairs: &[Pair], producer: &Module, reads: &Reads, writes: &Writes) {
+        let mut carried = FxHashMap::default();
+        for (index, pair) in pairs.iter().enumerate() {
+            let stores = writes.stores.get(&pair.output.variable).map_or(&[][..], |it| it);
+            let mask = reads.lanes.get(&pair.input.variable).copied().unwrap_or(0);
+            let route = |lane: u32| {
+                let mut sources =
+                    stores.iter().map(|it| Some(Lane::trace(producer, it.whole?, lane)));
+                let source =
+                    sources.next().flatten().filter(|&first| sources.all(|it| it == Some(first)));
+                let own = Route::Slot(index, lane);
+                match source {
+                    _ if mask >> lane & 1 == 0 => Route::Dead,
+                    Some(Lane { scalar: Some(it), .. }) if let Some(bits) = producer.bits(it) => {
+                        Route::Constant(bits)
+                    }
+                    Some(source) if matches!(stores, [only] if only.always_runs) => *carried
+                        .entry((source.of.or(source.scalar.map(|it| (it, 0))), pair.manner))
+                        .or_insert(own),
+                    _ => own,
+                }
+            };
+            let routes: Vec<_> = (0..pair.input.cells.len() as u32).map(route).collect();
+            let lanes = routes
+                .iter()
+                .zip(0..)
+                .map(|(&route, lane)| (route == Route::Slot(index, lane)).then_some((index, lane)));
+            self.slots.push(Slot { cell: pair.input.cells[0], lanes: lanes.collect() });
+            self.rerouted.push(Rerouted {
+                output: pair.output.variable,
+                input: pair.input.variable,
+                routes,
+            });
+        }
+    }
+
+    /// Moves the lanes that travel into the first locations with room, widest varying first.
+    fn pack(&mut self, pairs: &[Pair], taken: &FxHashSet<u32>) {
+        let mut groups: Vec<Vec<_>> =
+            self.slots.drain(..).map(|slot| slot.lanes.into_iter().flatten().collect()).collect();
+        groups.retain(|lanes| !lanes.is_empty());
+        groups.sort_by_key(|lanes| {
+            (std::cmp::Reverse(lanes.len()), pairs[lanes[0].0].input.cells[0])
+        });
+        let (mut free, mut manners, mut moved) =
+            ((0..).filter(|it| !taken.contains(it)), Vec::new(), FxHashMap::default());
+        for lanes in groups {
+            let manner = pairs[lanes[0].0].manner;
+            let fits = |&at: &usize| {
+                manners[at] == manner && self.slots[at].lanes.len() + lanes.len() <= 4
+            };
+            let at = (0..self.slots.len()).find(fits).unwrap_or(self.slots.len());
+            if at == self.slots.len() {
+                self.slots.extend(
+                    free.next().map(|location| Slot { cell: 4 * location, lanes: Vec::new() }),
+                );
+                manners.push(manner);
+            }
+            for lane in lanes {
+                moved.insert(lane, Route::Slot(at, self.slots[at].lanes.len() as u32));
+                self.slots[at].lanes.push(Some(lane));
+            }
+        }
+        for route in self.rerouted.iter_mut().flat_map(|it| &mut it.routes) {
+            if let Route::Slot(index, lane) = *route {
+                *route = moved[&(index, lane)];
+            }
+        }
+    }
+}
+
+fn manner(
+    producer: &Module,
+    output: &Varying,
+    consumer: &Module,
+    input: &Varying,
+) -> Option<Manner> {
+    let is_simple = |module: &Module, it: &Varying| {
+        let is_plain = |kind| {
+            matches!(kind, Decoration::Location | Decoration::Component)
+                || INTERPOLATIONS.contains(&kind)
+        };
+        module.types.shape(it.ty).bits == 32
+            && module.operands(it.variable).is_empty()
+            && module.decorations(it.variable).iter().all(|it| is_plain(it.kind))
+    };
+    (is_simple(producer, output) && is_simple(consumer, input) && !output.is_arrayed).then(|| {
+        Manner {
+            lane: consumer.types[consumer.types.lane(input.ty)],
+            interpolation: INTERPOLATIONS.map(|kind| consumer.has_decoration(input.variable, kind)),
+            relaxed: [producer[output.variable].flags, consumer[input.variable].flags]
+                .map(|it| it.contains(Flags::RELAXED)),
+        }
+    })
+}
+
+/// How a stage reads its inputs.
+#[derive(Default)]
+struct Reads {
+    lanes: FxHashMap<Value, lanes::Mask>,
+    /// Those that are used otherwise than by loading a scalar or a vector.
+    pinned: FxHashSet<Value>,
+}
+
+impl Reads {
+    fn of(module: &Module) -> Self {
+        let (mut reads, mut read) = (Self::default(), module.table());
+        for &inst in module.functions.values().flat_map(|function| function.body.iter().rev()) {
+            lanes::mark_read(module, &mut read, inst);
+            let (op, count) = (module[inst].op, module.types.shape(module[inst].ty).lanes);
+            for &pointer in module.operands(inst).iter().filter(|_| op != Op::Access) {
+                if module.types.storage_class(module[pointer].ty) != Some(StorageClass::Input) {
+                    continue;
+                }
+                let (variable, indices) = super::rewire::address(module, pointer);
+                let whole = module.types.pointee(module[variable].ty).map(|ty| module.types[ty]);
+                let lane = indices.get(usize::from(matches!(whole, Some(TypeKind::Array { .. }))));
+                *reads.lanes.entry(variable).or_default() |= match lane.map(|&it| module.bits(it)) {
+                    Some(Some(lane @ ..4)) => 1 << lane,
+                    None if count > 1 => read[inst],
+                    _ => lanes::Mask::MAX,
+                };
+                reads.pinned.extend((op != Op::Load || count == 0).then_some(variable));
+            }
+        }
+        reads
+    }
+}
+
+struct Store {
+    position: usize,
+    /// What it stores, if it is to the whole variable.
+    whole: Option<Value>,
+    /// Whether it stands at the top level of a stage that makes one vertex.
+    always_runs: bool,
+}
+
+/// How a stage writes its outputs.
+#[derive(Default)]
+struct Writes {
+    stores: FxHashMap<Value, Vec<Store>>,
+    /// Those that must stay outputs: their pointers are passed on, or other invocations read them.
+    pinned: FxHashSet<Value>,
+    /// Whether every point at which the next stage takes the outputs is known.
+    can_copy_out: bool,
+}
+
+impl Writes {
+    fn of(module: &Module) -> Self {
+        use ExecutionModel as M;
+        let entry = &module.entry_points[0];
+        let is_single = matches!(entry.model, M::Vertex | M::TessellationEvaluation);
+        let mut writes =
+            Self { can_copy_out: is_single || entry.model == M::Geometry, ..Self::default() };
+        for function in module.functions.values() {
+            let mut depth = 0;
+            for (position, &inst) in function.body.iter().enumerate() {
+                let (op, operands) = (module[inst].op, module.operands(inst));
+                depth += i32::from(op.opens()) - i32::from(op == Op::End);
+                // It may emit a vertex to a stream.
+                writes.can_copy_out &=
+                    is_single || !(op.is_opaque() && op.effect() == Effect::Write);
+                for &pointer in operands.iter().filter(|&&it| {
+                    module.types.storage_class(module[it].ty) == Some(StorageClass::Output)
+                }) {
+                    let variable = root(module, pointer);
+                    match op {
+                        Op::Access => {}
+                        Op::Load if is_single || entry.model == M::Geometry => {}
+                        Op::Store => writes.stores.entry(variable).or_default().push(Store {
+                            position,
+                            whole: (pointer == variable).then_some(operands[1]),
+                            always_runs: is_single
+                                && depth == 0
+                                && function.value == entry.function,
+                        }),
+                        _ => _ = writes.pinned.insert(variable),
+                    }
+                }
+            }
+        }
+        writes
+    }
+}
