@@ -7,7 +7,7 @@ layout(set = 0, binding = 0) buffer Numbers {
     uint numbers[];
 };
 
-const uint MAX_STEPS = 1000;
+layout(constant_id = 0) const uint MAX_STEPS = 1000;
 
 uint next(uint n) {
     if (n % 2 == 0)

@@ -8,6 +8,7 @@ mod files;
 mod generate;
 mod grammar;
 mod judges;
+mod pages;
 mod piglit;
 mod prove;
 mod rules;
@@ -38,6 +39,8 @@ enum Task {
     Generate(generate::Args),
     /// Rewrite the expected output of the passes' file tests.
     Bless,
+    /// Drive the pages of `explain` and `report` in headless Chromium.
+    Pages(pages::Args),
     /// Run piglit's shader tests before and after optimising.
     Piglit(piglit::Args),
     /// Prove the rules that have no verdict, and record the verdicts.
@@ -76,6 +79,7 @@ fn run(task: Task) -> Result<()> {
             cargo.args(["test", "--package", "lapidary-passes", "--test", "files"]);
             judges::output(cargo.env("LAPIDARY_BLESS", "1")).map(drop)
         }
+        Task::Pages(args) => pages::run(&args),
         Task::Piglit(args) => piglit::run(&args),
         Task::Prove(args) => prove::run(&args),
         Task::Rules(args) => rules::run(&args),

@@ -66,6 +66,7 @@ functions! {
     drop_optimizer = "spvOptimizerDestroy"(Handle);
     add_speed_passes = "spvOptimizerRegisterPerformancePasses"(Handle);
     add_size_passes = "spvOptimizerRegisterSizePasses"(Handle);
+    add_flag = "spvOptimizerRegisterPassFromFlag"(Handle, *const c_char) -> bool;
     new_settings = "spvOptimizerOptionsCreate"() -> Handle;
     drop_settings = "spvOptimizerOptionsDestroy"(Handle);
     set_run_validator = "spvOptimizerOptionsSetRunValidator"(Handle, bool);
@@ -84,11 +85,13 @@ pub enum Layout {
 
 /// One of spirv-opt's lists of passes.
 #[derive(Clone, Copy, Debug, Hash)]
-pub enum Recipe {
+pub enum Recipe<'a> {
     /// `-O`
     Speed,
     /// `-Os`
     Size,
+    /// `--set-spec-const-default-value` with these, `--freeze-spec-const` and `-O`
+    Specialise(&'a str),
 }
 
 /// The environment that takes any module.
@@ -170,6 +173,18 @@ impl SpirvTools {
             match recipe {
                 Recipe::Speed => (self.add_speed_passes)(optimizer),
                 Recipe::Size => (self.add_size_passes)(optimizer),
+                Recipe::Specialise(values) => {
+                    for flag in [
+                        &format!("--set-spec-const-default-value={values}"),
+                        "--freeze-spec-const",
+                        "-O",
+                    ] {
+                        ensure!(
+                            (self.add_flag)(optimizer, CString::new(flag)?.as_ptr()),
+                            "spirv-opt refuses {flag}"
+                        );
+                    }
+                }
             }
             (self.set_run_validator)(settings, false);
             let (mut binary, start) = (null_mut(), ThreadTime::now());

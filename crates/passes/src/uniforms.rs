@@ -107,10 +107,10 @@ fn find(module: &Module, key: &str) -> Option<(Value, Vec<u32>, Type)> {
 }
 
 /// Takes the numbers of a value, in the order of its members.
-fn constant<'a>(
+fn constant(
     module: &mut Module,
     ty: Type,
-    numbers: &mut dyn Iterator<Item = &'a str>,
+    numbers: &mut dyn Iterator<Item = &str>,
 ) -> Result<Value, String> {
     let shape = module.types.shape(ty);
     if let Some(count) = module.member_count(ty) {

@@ -58,6 +58,7 @@ fn settings(text: &str) -> Result<Settings> {
             ("--spec", pair) if let Some((key, value)) = pair.split_once('=') => {
                 settings.spec.push((key.into(), value.into()));
             }
+            ("--ignore-unknown-spec", "") => settings.ignore_unknown_spec = true,
             ("--strip", "") => settings.strip = true,
             ("--disable", name) => settings.disabled.push(name.into()),
             ("--fuel", fuel) => settings.fuel = Some(fuel.parse()?),

@@ -3,6 +3,7 @@
 mod amd;
 mod report;
 mod size;
+mod specialise;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -13,7 +14,7 @@ use cpu_time::ThreadTime;
 use lapidary::Optimizer;
 use rayon::prelude::*;
 
-use self::size::Size;
+pub use self::size::Size;
 use crate::corpus::{Corpus, Selection};
 use crate::files;
 use crate::judges::{self, Judges};
@@ -34,6 +35,9 @@ pub struct Args {
     /// Measure what Mesa's RADV compiles the compute modules to, and nothing else.
     #[arg(long)]
     amd: bool,
+    /// Measure specialising a prepared module, and nothing else.
+    #[arg(long)]
+    specialise: bool,
     /// Also write each module's figures to this file, tab-separated.
     #[arg(long, value_name = "FILE")]
     tsv: Option<PathBuf>,
@@ -85,6 +89,8 @@ pub fn run(args: &Args) -> Result<()> {
     let inputs = inputs(args, &judges)?;
     if args.amd {
         return amd::run(&inputs, &judges, &tools);
+    } else if args.specialise {
+        return specialise::run(&inputs, &tools);
     }
     // Nothing is timed yet, so every core may fill the cache. A failure is reported below.
     inputs.par_iter().with_max_len(1).for_each(|input| _ = their_sizes(input, &tools));

@@ -149,7 +149,7 @@ pub fn mean_ratio(pairs: impl ExactSizeIterator<Item = [usize; 2]>) -> String {
     format!("{:.3}", (logarithms.sum::<f64>() / count).exp())
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
+pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
 }

@@ -2,6 +2,7 @@
 
 mod driver;
 mod failures;
+mod reflection;
 mod traps;
 mod validity;
 
@@ -45,6 +46,10 @@ enum Check {
     Validity,
     Traps,
     Device,
+    /// The device check, also with each module's constants fixed.
+    Specialised,
+    Linked,
+    Reflection,
     Piglit,
 }
 
@@ -53,6 +58,7 @@ struct Run<'a> {
     tools: SpirvTools,
     settings: &'a [Setting],
     failures: Failures,
+    specialises: bool,
     verbose: bool,
 }
 
@@ -60,13 +66,14 @@ struct Run<'a> {
 pub fn run(args: &Args) -> Result<()> {
     let judges = Judges::install()?;
     let found = args.selection.find(&judges, Corpus::value_variants())?;
+    let wants = |check| args.check.is_empty() || args.check.contains(&check);
     let run = Run {
+        specialises: wants(Check::Specialised),
         tools: SpirvTools::load(&judges)?,
         settings: if args.level.is_empty() { Setting::value_variants() } else { &args.level },
         failures: Failures::new()?,
         verbose: args.verbose,
     };
-    let wants = |check| args.check.is_empty() || args.check.contains(&check);
     if wants(Check::Validity) {
         validity::check(&run, &found.shaders)?;
     }
@@ -76,8 +83,14 @@ pub fn run(args: &Args) -> Result<()> {
     }
     // Whoever narrows the selection has chosen a sample already.
     let full = args.full || !args.selection.is_everything();
-    if wants(Check::Device) {
+    if wants(Check::Device) || wants(Check::Specialised) {
         driver::check(&run, &judges, &runner, &found.shaders, full, args.mutants)?;
+    }
+    if wants(Check::Linked) {
+        driver::linked::check(&run, &judges, &runner, &found.shaders, full)?;
+    }
+    if wants(Check::Reflection) {
+        reflection::check(&run, &found.shaders)?;
     }
     let piglit = (wants(Check::Piglit) && args.selection.is_everything())
         .then(|| crate::piglit::conformance(args.full, &args.level));

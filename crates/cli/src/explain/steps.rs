@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::Instant;
 
-use lapidary_ir::{Effect, Line, Module, Op, Value, text};
+use lapidary_ir::{Effect, Line, Module, Op, Type, Value, text};
 use lapidary_passes::Report;
 use serde::Serialize;
 
@@ -88,9 +88,8 @@ impl<'a> Steps<'a> {
         copy.names[file] = Some(name);
         for value in (0..module.value_count()).map(Value::at) {
             let op = module[value].op;
-            if op.effect() != Effect::Detached
-                || matches!(op, Op::Param | Op::Global | Op::Function)
-            {
+            let has_value = op.effect() != Effect::Detached && module[value].ty != Type::VOID;
+            if has_value || matches!(op, Op::Param | Op::Global | Op::Function) {
                 let name =
                     module.names[value].and_then(|it| module.bytes(it)).filter(|it| !it.is_empty());
                 let name = match name {

@@ -1,5 +1,7 @@
 //! Drives the `lapidary` program as a user would.
 
+#[cfg(all(feature = "glsl", feature = "wgsl"))]
+mod docs;
 mod engine;
 mod explain;
 mod files;

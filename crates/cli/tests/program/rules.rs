@@ -46,7 +46,7 @@ fn a_wrong_rule_is_refuted_and_bisected() {
     ran.exits(1, &[]);
     let said = text(ran.stdout);
     assert!(
-        said.contains("the pass `apply-rules`, in its rewrite `halve` of %half = sdiv"),
+        said.contains("the pass `apply-rules`, in its rewrite `halve` of `%half = sdiv"),
         "{said}"
     );
     folder.run("check a.lir --rules my.rules --disable halve").succeeds();

@@ -14,7 +14,9 @@ pub fn words(module: &Module, inst: Value) -> u64 {
         Op::Loop => 12,
         Op::ExitIf | Op::ExitUnless => 6,
         Op::Else | Op::Case | Op::Default | Op::Continuing | Op::End | Op::Exit => 2,
-        _ if module[inst].ty == Type::VOID => return module.operands(inst).len() as u64 + 1,
+        _ if module[inst].ty == Type::VOID && op != Op::Call => {
+            return module.operands(inst).len() as u64 + 1;
+        }
         _ => return module.operands(inst).len() as u64 + 3,
     };
     let params = match op {

@@ -1,12 +1,13 @@
 //! What an entry point does on a device before it is optimised, and comparisons with that.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use ash::vk::ShaderStageFlags;
+use lapidary::Values;
 use lapidary_grammar::{BuiltIn, ExecutionMode};
-use lapidary_interp::{Floats, Interface, Mismatch, Place, Shader, Slot, Stage, Trial};
+use lapidary_interp::{Floats, Interface, Kind, Mismatch, Place, Shader, Slot, Stage, Trial};
 
 use super::companion::Companion;
 use super::rig::{Observed, Rig, Setup};
@@ -94,10 +95,42 @@ impl<'m> Baseline<'m> {
 
     /// Runs another module, and says how it differs.
     pub fn against(&mut self, lab: &Lab, words: &[u32]) -> Result<Option<String>> {
-        let job = self.job(words, self.cases.iter().map(|case| &case.setup.trial));
+        self.against_in(lab, words, &Vec::from_iter(0..self.cases.len()))
+    }
+
+    /// Fixes the constants that each case sets at pipeline creation, and says how that differs.
+    pub fn against_specialised(
+        &mut self,
+        lab: &Lab,
+        prepared: &lapidary::Prepared,
+    ) -> Result<Option<String>> {
+        let mut cases = BTreeMap::<_, Vec<_>>::new();
+        for (number, case) in self.cases.iter().enumerate() {
+            cases.entry(case.trial.inputs.specialisation.clone()).or_default().push(number);
+        }
+        for (given, cases) in cases {
+            let constants = &self.shader.interface(&given)?.specialisation;
+            let values = constants.iter().fold(Values::default(), |values, (id, constants)| {
+                match given.get(id).unwrap_or(&constants[0].default) & constants[0].ty.mask() {
+                    bits if constants[0].ty.kind == Kind::Bool => values.spec(id, bits != 0),
+                    bits => values.spec(id, format!("{bits:#x}")),
+                }
+            });
+            if let Some(difference) =
+                self.against_in(lab, &prepared.specialize(&values)?.words, &cases)?
+            {
+                return Ok(Some(difference));
+            }
+        }
+        Ok(None)
+    }
+
+    fn against_in(&mut self, lab: &Lab, words: &[u32], cases: &[usize]) -> Result<Option<String>> {
+        let job = self.job(words, cases.iter().map(|&number| &self.cases[number].setup.trial));
         let outcome = lab.runner.run_cached(&job, TIME_AFTER)?;
-        for (number, Case { trial, setup, before }) in self.cases.iter_mut().enumerate() {
-            let Some(changes) = outcome.finished.get(number) else {
+        for (run, &number) in cases.iter().enumerate() {
+            let Case { trial, setup, before } = &mut self.cases[number];
+            let Some(changes) = outcome.finished.get(run) else {
                 // Undefined behaviour may crash one module and spare the other.
                 return Ok(outcome.failure.filter(|_| trial.inputs.only.is_none()));
             };
@@ -162,7 +195,12 @@ impl<'m> Baseline<'m> {
 
 type Prepared = (Vec<vulkan::Stage>, Vec<(Trial, Setup)>);
 
-fn prepare(lab: &Lab, shader: &mut Shader, words: &[u32], searched: &[Trial]) -> Result<Prepared> {
+pub fn prepare(
+    lab: &Lab,
+    shader: &mut Shader,
+    words: &[u32],
+    searched: &[Trial],
+) -> Result<Prepared> {
     let trials = choose::trials(shader, searched, lab.runner.subgroup_size)?;
     ensure!(trials.len() > 1, super::NOTHING_DEPENDS);
     let interface = shader.interface(&Default::default())?.clone();

@@ -6,6 +6,7 @@
 mod baseline;
 mod choose;
 mod companion;
+pub mod linked;
 mod mutant;
 mod numbers;
 mod rig;
@@ -198,8 +199,20 @@ impl Lab<'_> {
                 report.differs = true;
             }
         }
-        if let Some(mutant) = mutate.then(|| mutant::of(&optimised(Setting::O)?.words)).flatten() {
+        let mutant = mutate.then(|| mutant::of(&optimised(Setting::O)?.words)).flatten();
+        if let Some(mutant) = mutant {
             report.caught = Some(against(&mutant)?.is_some());
+        }
+        if self.run.specialises
+            && module.globals.iter().any(|&it| module[it].op == lapidary_ir::Op::Spec)
+        {
+            let prepared = lapidary::Optimizer::new(Setting::O.options()).prepare(&input)?;
+            let differences =
+                baselines.iter_mut().map(|it| it.against_specialised(self, &prepared));
+            if let Some(difference) = differences.filter_map(Result::transpose).next() {
+                self.run.failures.add(shader, "specialised", &anyhow!(difference?), None)?;
+                report.differs = true;
+            }
         }
         if let Some(difference) =
             baselines.iter_mut().find_map(|it| it.against_interpreter().transpose())

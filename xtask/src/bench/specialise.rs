@@ -1,0 +1,67 @@
+//! Measures specialising a prepared module, beside a whole `-O` and beside spirv-opt.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use cpu_time::ThreadTime;
+use lapidary::{Optimizer, Values};
+
+use super::report::median;
+use super::{Input, fastest};
+use crate::files;
+use crate::setting::Setting;
+use crate::spirv_tools::{Recipe, SpirvTools};
+
+pub fn run(inputs: &[Input], tools: &SpirvTools) -> Result<()> {
+    let mut rows = Vec::new();
+    for input in inputs {
+        rows.extend(measure(input, tools).context(input.name.clone())?);
+    }
+    ensure!(!rows.is_empty(), "no module has specialisation constants");
+    let ratio = |above: usize, below: usize| {
+        median(rows.iter().map(|it| it[above].div_duration_f64(it[below])).collect())
+    };
+    let total = |at: usize| rows.iter().map(|row| row[at]).sum::<Duration>();
+    println!("{} modules have specialisation constants, and each gets its default.", rows.len());
+    println!(
+        "specialising takes {:.2} of a whole -O at the median, and {:.1?} in all",
+        ratio(0, 1),
+        total(0)
+    );
+    println!(
+        "spirv-opt takes {:.0} times as long at the median, and {:.1?} in all",
+        ratio(2, 0),
+        total(2)
+    );
+    Ok(())
+}
+
+fn measure(input: &Input, tools: &SpirvTools) -> Result<Option<[Duration; 3]>> {
+    let (words, mut options) = (files::read_words(&input.path)?, Setting::O0.options());
+    options.reflect = true;
+    let constants =
+        Optimizer::new(options).run(&words)?.reflection.context("no reflection")?.spec_constants;
+    if constants.is_empty() {
+        return Ok(None);
+    }
+    let values =
+        constants.iter().fold(Values::default(), |values, it| values.spec(it.id, &it.default));
+    let defaults: Vec<_> = constants.iter().map(|it| format!("{}:{}", it.id, it.default)).collect();
+    let mut optimizer = Optimizer::new(Setting::O.options());
+    let prepared = optimizer.prepare(&words)?;
+    let timed = |run: &mut dyn FnMut() -> Result<lapidary::Output, lapidary::Error>| {
+        fastest(|| {
+            let start = ThreadTime::now();
+            Ok((run()?.words, start.elapsed()))
+        })
+    };
+    let theirs = || tools.optimize(&words, &input.env, Recipe::Specialise(&defaults.join(" ")));
+    Ok(Some(
+        [
+            timed(&mut || prepared.specialize(&values))?,
+            timed(&mut || optimizer.run(&words))?,
+            fastest(theirs)?,
+        ]
+        .map(|it| it.time),
+    ))
+}

@@ -1,0 +1,325 @@
+//! Draws with pairs of vertex and fragment shaders, linked and not, and compares the pictures.
+//!
+//! Random matrices would seldom put a triangle on the screen. So before linking, the vertex shader is
+//! given attributes that follow from its index, and a last store that makes it cover the picture.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use ash::vk;
+use lapidary::{Floats, Linked, Optimizer};
+use lapidary_grammar::{BuiltIn, Decoration, ExecutionModel, StorageClass};
+use lapidary_interp::{Check, Place};
+use lapidary_ir::{Annotation, Builder, Class, Module, Op, Type, TypeKind, Value};
+use rayon::prelude::*;
+
+use super::rig::Setup;
+use super::{Lab, baseline};
+use crate::conformance::Run;
+use crate::corpus::Shader;
+use crate::files;
+use crate::judges::Judges;
+use crate::setting::{Setting, guarded};
+use crate::spirv_tools::Layout;
+use crate::vulkan::{self, Job, Runner};
+
+/// Interpolating a constant may round it, and the shader may magnify that.
+const TOLERANCE: f32 = 1e-3;
+const SAMPLE_EVERY: usize = 8;
+
+/// Locations, components and instructions, before and after, and whether the pictures said anything.
+type Row = ([[u32; 2]; 3], bool);
+
+pub fn check(
+    run: &Run,
+    judges: &Judges,
+    runner: &Runner,
+    shaders: &[Shader],
+    full: bool,
+) -> Result<()> {
+    let twin = |vertex: &Shader| {
+        let names = [("vertex", "fragment"), ("vert", "frag"), ("vs_main", "fs_main")]
+            .map(|(a, b)| vertex.id().replace(a, b));
+        shaders.iter().find(|it| it.id() != vertex.id() && names.contains(&it.id()))
+    };
+    let pairs = shaders.iter().filter(|it| it.id().contains("vert") || it.id().contains("vs_main"));
+    let pairs = pairs.filter_map(|vertex| Some([vertex, twin(vertex)?])).rev();
+    let pairs: Vec<_> = pairs
+        .collect::<Vec<_>>()
+        .into_iter()
+        .step_by(if full { 1 } else { SAMPLE_EVERY })
+        .collect();
+    let lab = Lab { run, judges, runner };
+    let rows = pairs.par_iter().with_max_len(1).map(|&pair| {
+        guarded(|| compare(&lab, pair))
+            .or_else(|error| run.failures.add(pair[0], "linked", &error, None).map(|()| None))
+    });
+    let rows: Vec<Row> = rows.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    let drawn = rows.iter().filter(|row| row.1).count();
+    println!(
+        "\n{} of {} pairs link; {drawn} of those draw, and draw the same",
+        rows.len(),
+        pairs.len()
+    );
+    for (at, what) in ["locations", "components", "instructions"].iter().enumerate() {
+        let [before, after] =
+            [0, 1].map(|side| rows.iter().map(|row| row.0[at][side]).sum::<u32>());
+        println!("    {what}: {before} unlinked, {after} with --pack");
+    }
+    Ok(())
+}
+
+fn optimizer() -> Optimizer {
+    let mut options = Setting::O.options();
+    (options.floats, options.verify) = (Floats::Exact, true);
+    Optimizer::new(options)
+}
+
+/// Nothing, if the two are no pair.
+fn compare(lab: &Lab, pair: [&Shader; 2]) -> Result<Option<Row>> {
+    let words = [files::read_words(&pair[0].path)?, files::read_words(&pair[1].path)?];
+    let linked = match optimizer().link(&[&words[0], &words[1]], true) {
+        Err(lapidary::Error::Link(_) | lapidary::Error::Unsupported(_)) => return Ok(None),
+        linked => linked?,
+    };
+    let mut instructions = [0; 2];
+    for ((shader, words), linked) in pair.iter().zip(&words).zip(&linked) {
+        lab.run.tools.validate(&linked.output.words, &shader.env, Layout::Scalar)?;
+        let count = |words: &[u32]| crate::bench::Size::of(words).instructions as u32;
+        instructions = [
+            instructions[0] + count(&optimizer().run(words)?.words),
+            instructions[1] + count(&linked.output.words),
+        ];
+    }
+    let Linked { before, after, .. } = linked[0];
+    let figures =
+        [[before.locations, after.locations], [before.components, after.components], instructions];
+    Ok(Some((figures, draws_the_same(lab, &words)?)))
+}
+
+/// False if the unlinked pair draws nothing that can be compared.
+fn draws_the_same(lab: &Lab, words: &[Vec<u32>; 2]) -> Result<bool> {
+    let Ok((vertex, entries, setups)) = stage(lab, words) else { return Ok(false) };
+    let draw = |modules: [&[u32]; 2]| {
+        let kinds = [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT];
+        let stages = (0..2).map(|at| vulkan::Stage {
+            kind: kinds[at],
+            words: modules[at].into(),
+            entry: entries[at].clone(),
+        });
+        let job = Job {
+            extensions: Vec::new(),
+            stages: stages.collect(),
+            trials: setups.iter().map(|it| it.trial.clone()).collect(),
+        };
+        let runs = lab.runner.run_cached(&job, Duration::from_secs(60))?.finished;
+        anyhow::Ok(
+            setups
+                .iter()
+                .zip(&runs)
+                .map(|(setup, changes)| setup.observe(changes))
+                .collect::<Vec<_>>(),
+        )
+    };
+    let before = draw([&optimizer().run(&vertex)?.words, &optimizer().run(&words[1])?.words])?;
+    for pack in [false, true] {
+        let linked = optimizer().link(&[&vertex, &words[1]], pack)?;
+        let after = draw([&linked[0].output.words, &linked[1].output.words])?;
+        ensure!(after.len() >= before.len(), "the driver fails on the linked pair");
+        for (place, old, new) in before
+            .iter()
+            .zip(&after)
+            .flat_map(|(a, b)| a.iter().map(move |(place, old)| (place, old, &b[place])))
+        {
+            let is_close = |(old, new): (u32, u32)| {
+                let [old_number, new_number] = [old, new].map(f32::from_bits);
+                let is_real = !old_number.is_subnormal() && !new_number.is_subnormal();
+                old == new
+                    || (old_number.is_nan() && new_number.is_nan())
+                    || (is_real
+                        && (old_number - new_number).abs()
+                            <= TOLERANCE * old_number.abs().max(1e-2))
+            };
+            ensure!(
+                files::words(old).into_iter().zip(files::words(new)).all(is_close),
+                "the linked pair draws another picture\n{place:?} differs"
+            );
+        }
+    }
+    let shows = |(place, bytes): (&Place, &Vec<u8>)| {
+        matches!(place, Place::Output(_)) && bytes.iter().any(|&it| it != 0)
+    };
+    Ok(before.iter().flatten().any(shows))
+}
+
+/// The vertex shader to draw with, the names of both entry points, and the resources of both.
+fn stage(lab: &Lab, words: &[Vec<u32>; 2]) -> Result<(Vec<u32>, [String; 2], Vec<Setup>)> {
+    let prepare = |words: &[u32]| {
+        let module = lapidary_spirv::read(words)?.module;
+        let check = Check::new(&module, &Default::default());
+        let (entry, searched) = check.trials().next().context("no entry point")?;
+        let searched = searched.map_err(|stop| anyhow!(stop.clone()))?;
+        let (_, setups) = baseline::prepare(
+            lab,
+            &mut lapidary_interp::Shader::new(&module, entry),
+            words,
+            searched,
+        )?;
+        let mut setups: Vec<_> = setups.into_iter().map(|it| it.1).collect();
+        // The last binding is that of the generated stage, which is not used here.
+        setups.iter_mut().for_each(|setup| _ = setup.trial.bindings.pop());
+        anyhow::Ok((entry.name.clone(), setups))
+    };
+    let ((vertex, from), (fragment, mut setups)) = (prepare(&words[0])?, prepare(&words[1])?);
+    for (Setup { trial, .. }, Setup { trial: other, .. }) in
+        setups.iter_mut().zip(from.iter().cycle())
+    {
+        let first = trial.resources.len();
+        // The interpreter has vouched for the addresses that one stage follows, not for those of both.
+        ensure!(trial.pointers.is_empty() && other.pointers.is_empty(), "it has addresses");
+        trial.resources.extend(other.resources.iter().cloned());
+        trial.constants.clear();
+        for mut binding in other.bindings.iter().cloned() {
+            binding
+                .elements
+                .iter_mut()
+                .for_each(|it| it.resource = it.resource.map(|it| it + first));
+            if trial
+                .bindings
+                .iter()
+                .all(|it| (it.set, it.binding) != (binding.set, binding.binding))
+            {
+                trial.bindings.push(binding);
+            }
+        }
+    }
+    let mut module = lapidary_spirv::read(&words[0])?.module;
+    ensure!(module.entry_points[0].model == ExecutionModel::Vertex, "it is no vertex shader");
+    cover(&mut module).context("it has no position")?;
+    Ok((lapidary_spirv::write(&module)?, [vertex, fragment], setups))
+}
+
+fn cover(module: &mut Module) -> Option<()> {
+    let is = |module: &Module, list: &[Annotation<Decoration>], it: BuiltIn| {
+        module.annotation_word(list, Decoration::BuiltIn) == Some(it.0)
+    };
+    let interface = module.entry_points[0].interface.clone();
+    let (position, member) = interface.iter().find_map(|&it| {
+        let members = module
+            .types
+            .struct_def(module.types.pointee(module[it].ty)?)
+            .map_or(&[][..], |def| &def.members);
+        let member = members.iter().position(|it| is(module, &it.decorations, BuiltIn::Position));
+        (member.is_some() || is(module, module.decorations(it), BuiltIn::Position))
+            .then_some((it, member))
+    })?;
+    let index = interface
+        .iter()
+        .copied()
+        .find(|&it| is(module, module.decorations(it), BuiltIn::VertexIndex));
+    let index = index.unwrap_or_else(|| {
+        let (ty, operands) = (
+            module.types.pointer(StorageClass::Input, Type::I32),
+            [module.literal(BuiltIn::VertexIndex.0)],
+        );
+        let index = module.add(Op::Global, ty, &[]);
+        module.decorate(
+            index,
+            Annotation { kind: Decoration::BuiltIn, operands: operands[..].into() },
+        );
+        module.globals.push(index);
+        module.entry_points[0].interface.push(index);
+        index
+    });
+
+    let main = module.func(module.entry_points[0].function)?;
+    let mut start = Vec::new();
+    let mut builder = Builder::new(module, &mut start);
+    let corner = builder.load(index);
+    for (seed, &input) in interface.iter().enumerate() {
+        let module = &mut *builder.module;
+        let TypeKind::Pointer { class: StorageClass::Input, pointee, .. } =
+            module.types[module[input].ty]
+        else {
+            continue;
+        };
+        if module.has_decoration(input, Decoration::Location) {
+            let ty = module.types.pointer(StorageClass::Private, pointee);
+            let private = module.add(Op::Global, ty, &[]);
+            module.globals.iter_mut().filter(|it| **it == input).for_each(|it| *it = private);
+            module.entry_points[0].interface.retain(|&it| it != input);
+            module.entry_points[0]
+                .interface
+                .extend((module.header.version >= (1, 4)).then_some(private));
+            module.replace(input, private);
+            let choices = [0, 1, 2]
+                .map(|corner| arbitrary(builder.module, pointee, (seed * 3 + corner) as u64));
+            let value = choose(&mut builder, corner, choices);
+            builder.store(private, value);
+        }
+    }
+    for func in module.functions.keys() {
+        let mut out = if func == main { start.clone() } else { Vec::new() };
+        for inst in std::mem::take(&mut module.functions[func].body) {
+            module.resolve(inst);
+            if module[inst].op == Op::Access
+                && module.types.storage_class(module[module.operands(inst)[0]].ty)
+                    == Some(StorageClass::Private)
+            {
+                module[inst].ty = module
+                    .types
+                    .pointer(StorageClass::Private, module.types.pointee(module[inst].ty)?);
+            } else if module[inst].op == Op::Return && func == main {
+                let path: Vec<_> = member.iter().map(|&it| module.int(it as u32)).collect();
+                let mut builder = Builder::new(module, &mut out);
+                let target = builder.access(position, &path);
+                let (module, corners) = (
+                    &mut *builder.module,
+                    [[-1.0, -1.0, 0.5, 1.0], [6.0, -2.0, 1.0, 2.0], [-1.5, 4.5, 0.3, 1.5]],
+                );
+                let ty = module.types.pointee(module[target].ty)?;
+                let corners = corners.map(|lanes| {
+                    let lanes = lanes
+                        .map(|it: f32| module.scalar(module.types.lane(ty), it.to_bits().into()));
+                    module.composite(ty, &lanes)
+                });
+                let value = choose(&mut builder, corner, corners);
+                builder.store(target, value);
+            }
+            out.push(inst);
+        }
+        module.functions[func].body = out;
+    }
+    Some(())
+}
+
+/// Small integers, which may be indices, and floats from 0 to 1.
+fn arbitrary(module: &mut Module, ty: Type, seed: u64) -> Value {
+    if let Some(count) = module.member_count(ty) {
+        let member = |at: u32| {
+            arbitrary(module, module.types.member(ty, at).unwrap_or(ty), seed * 17 + u64::from(at))
+        };
+        let members: Vec<_> = (0..count).map(member).collect();
+        return module.composite(ty, &members);
+    }
+    let (shape, mut random) = (module.types.shape(ty), fastrand::Rng::with_seed(seed));
+    let bits = if shape.class == Class::Float {
+        lapidary_ir::eval::Format::ieee(shape.bits).encode(random.f64())
+    } else {
+        random.u64(..2)
+    };
+    module.scalar(ty, bits)
+}
+
+fn choose(builder: &mut Builder, index: Value, choices: [Value; 3]) -> Value {
+    let len = Some(builder.module.int(3));
+    let ty = builder.module.types.intern(TypeKind::Array {
+        element: builder.module[choices[0]].ty,
+        len,
+        stride: None,
+    });
+    let all = builder.module.composite(ty, &choices);
+    let table = builder.local(ty, Some(all));
+    let pointer = builder.access(table, &[index]);
+    builder.load(pointer)
+}
