@@ -38,7 +38,9 @@ impl Way {
 
     fn vary(&mut self, dice: &mut Dice) {
         let passes = |dice: &mut Dice, most| {
-            (0..=dice.below(most)).map(|_| dice.pick(PASSES).name.into()).collect()
+            // Fixing a constant changes what the program computes for the value that it is given.
+            let names = (0..=dice.below(most)).map(|_| dice.pick(PASSES).name);
+            names.filter(|&name| name != "specialise").map(String::from).collect()
         };
         let settings = &mut self.settings;
         match dice.below(4) {

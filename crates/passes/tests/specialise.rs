@@ -25,7 +25,7 @@ fn outcome(key: &str, value: &str) -> String {
 fn a_value_must_suit_its_constant() {
     for (key, value, expected) in [
         ("n", "3", "unknown []"),
-        ("nn", "3", "unknown [\"nn\"]"),
+        ("nn", "3", "no constant `nn`; the module has n (id 0, int), on (id 1, bool)"),
         ("n", "2.5", "an integer from -2147483648 to 2147483647"),
         ("u", "-1", "an integer from 0 to 4294967295"),
         ("u", "0x100000000", "an integer from 0"),

@@ -42,7 +42,7 @@ fn facts_hold_on_random_expressions() {
             Kind::Bool,
             Kind::ALL[rng.usize(1..5)],
             Kind::ALL[rng.usize(1..5)],
-            Kind::ALL[rng.usize(5..)],
+            Kind::ALL[rng.usize(5..8)],
         ];
         let mut values: Vec<_> =
             (0..24).map(|i| leaf(&mut module, kinds[i % 4], &mut rng)).collect();

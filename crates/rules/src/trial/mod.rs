@@ -28,7 +28,7 @@ pub fn test(set: &RuleSet, rule: usize, trials: usize) -> Result<usize, Countere
     let (mut rewritten, mut rng) = (0, Rng::with_seed(1));
     generate(set, rule, trials, &mut |module, root, _, inputs| {
         let env = Environment::new(module, FloatEnv::new(module, Mode::Fast), Target::all());
-        let mut host = Oracle { rule, inputs, rng: &mut rng };
+        let mut host = Oracle { rule, inputs, seed: rng.u64(..) };
         let Some(rewrite) = set.rewrite(module, root, &env, &mut host) else { return Ok(()) };
         rewritten += 1;
         let is_valid = |&inst: &Value| verify::instruction(module, inst).is_ok();
@@ -153,7 +153,8 @@ fn show(kind: Kind, lanes: Option<&Lanes>) -> String {
 struct Oracle<'a> {
     rule: usize,
     inputs: &'a [Input],
-    rng: &'a mut Rng,
+    /// It gives one answer about a value however often it is asked, as the analyses do.
+    seed: u64,
 }
 
 impl Oracle<'_> {
@@ -162,7 +163,8 @@ impl Oracle<'_> {
         let mut run = Run::new(module, self.inputs);
         let (kind, lanes) = (run.kind(value), run.value(value));
         let lanes = lanes.filter(|lanes| lanes.iter().all(|lane| !lane.1));
-        let other = self.rng.choice(edge_values(kind)).filter(|_| self.rng.u8(..4) == 0);
+        let mut rng = Rng::with_seed(self.seed ^ value.index() as u64);
+        let other = rng.choice(edge_values(kind)).filter(|_| rng.u8(..4) == 0);
         (
             kind.bits(),
             lanes.map(|lanes| {
