@@ -49,6 +49,11 @@ fn measure(input: &Input, tools: &SpirvTools) -> Result<Option<[Duration; 3]>> {
     let defaults: Vec<_> = constants.iter().map(|it| format!("{}:{}", it.id, it.default)).collect();
     let mut optimizer = Optimizer::new(Setting::O.options());
     let prepared = optimizer.prepare(&words)?;
+    // Some defaults are not meant to be used, and leave an array empty.
+    if let Err(lapidary::Error::Spec(cause)) = prepared.specialize(&values) {
+        println!("LEFT OUT {}: {cause}", input.name);
+        return Ok(None);
+    }
     let timed = |run: &mut dyn FnMut() -> Result<lapidary::Output, lapidary::Error>| {
         fastest(|| {
             let start = ThreadTime::now();

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use lapidary_grammar::{BuiltIn, Decoration, Dim, ExecutionMode, StorageClass};
 use lapidary_ir::eval::{self, Format};
 use lapidary_ir::{self as ir, Annotation, Class, Flags, Module, Op, Type, TypeKind, Value};
-use lapidary_passes::{Level, Settings};
+use lapidary_passes::Settings;
 
 use super::blocks::{Layouts, element, name, round_up};
 use super::{Binding, EntryPoint, PushConstants, Reflection, SpecConstant, Variable};
@@ -21,7 +21,8 @@ impl Reflection {
         let mut fixed = Cow::Borrowed(open);
         if open.globals.iter().any(|&it| open[it].op == Op::Spec) {
             let mut settings = Settings::default();
-            (settings.level, settings.freeze_spec_constants) = (Level::None, true);
+            // By its name the pass takes any default, even one that leaves an array empty.
+            settings.passes = Some(vec!["specialise".into()]);
             lapidary_passes::run(fixed.to_mut(), &settings).map_err(from_passes)?;
         }
         let (module, mut all_used) = (&*fixed, HashSet::new());

@@ -31,6 +31,8 @@ use crate::vulkan::Runner;
 const STAGES: [ExecutionModel; 3] =
     [ExecutionModel::GLCompute, ExecutionModel::Vertex, ExecutionModel::Fragment];
 const NOTHING_DEPENDS: &str = "the original writes nothing that depends on its inputs";
+/// Vulkan leaves a device more freedom than the interpreter models, so a few modules disagree.
+const DISAGREEING_PERCENT: usize = 3;
 /// The fixed sample is one in so many of the modules up to this size.
 const SAMPLE_EVERY: usize = 10;
 const SAMPLE_BYTES: u64 = 1 << 16;
@@ -48,7 +50,8 @@ struct Report {
     /// Why finding no difference says nothing.
     doubt: Option<String>,
     differs: bool,
-    interpreter_disagrees: bool,
+    /// How the interpreter's results differ from the device's.
+    disagreement: Option<String>,
     /// The share of its blocks that ran.
     coverage: f64,
     /// Whether its mutant was caught, if it had one.
@@ -98,13 +101,28 @@ pub fn check(
         print(corpus, &reports);
         let doubt = |(shader, report): (&&Shader, &Report)| {
             format!(
-                "{}\t{:.2}\t{}\n",
+                "{}\t{:.2}\t{}\t{}\n",
                 shader.id(),
                 report.coverage,
-                report.doubt.as_deref().unwrap_or("-")
+                report.doubt.as_deref().unwrap_or("-"),
+                report.disagreement.as_deref().unwrap_or("-"),
             )
         };
         lines.extend(shaders.iter().zip(&reports).map(doubt));
+        let disagreeing = shaders
+            .iter()
+            .zip(&reports)
+            .filter_map(|(shader, it)| Some((shader, it.disagreement.clone()?)));
+        let allowed = if corpus == Corpus::Examples {
+            0
+        } else {
+            2 + shaders.len() * DISAGREEING_PERCENT / 100
+        };
+        if disagreeing.clone().count() > allowed {
+            for (shader, how) in disagreeing {
+                run.failures.add(shader, "interpreter", &anyhow!(how), None)?;
+            }
+        }
         let caught: Vec<_> = reports.iter().filter_map(|report| report.caught).collect();
         ensure!(caught.len() < 3 || caught.contains(&true), "the comparison caught no mutant");
     }
@@ -138,7 +156,7 @@ fn print(corpus: Corpus, reports: &[Report]) {
         reports.len(),
         reports.len() - same - differ,
         100.0 * coverage / count(|it| it.doubt.is_none()).max(1) as f64,
-        count(|it| it.interpreter_disagrees),
+        count(|it| it.disagreement.is_some()),
     );
     let mut doubts = BTreeMap::<_, usize>::new();
     reports
@@ -217,8 +235,7 @@ impl Lab<'_> {
         if let Some(difference) =
             baselines.iter_mut().find_map(|it| it.against_interpreter().transpose())
         {
-            self.run.failures.add(shader, "interpreter", &anyhow!(difference?), None)?;
-            report.interpreter_disagrees = true;
+            report.disagreement = Some(difference?.replace('\n', " "));
         }
 
         if !baselines.iter().all(Baseline::is_conclusive) {
