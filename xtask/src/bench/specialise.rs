@@ -39,8 +39,9 @@ pub fn run(inputs: &[Input], tools: &SpirvTools) -> Result<()> {
 fn measure(input: &Input, tools: &SpirvTools) -> Result<Option<[Duration; 3]>> {
     let (words, mut options) = (files::read_words(&input.path)?, Setting::O0.options());
     options.reflect = true;
-    let constants =
+    let mut constants =
         Optimizer::new(options).run(&words)?.reflection.context("no reflection")?.spec_constants;
+    constants.dedup_by_key(|it| it.id);
     if constants.is_empty() {
         return Ok(None);
     }

@@ -31,10 +31,9 @@ pub fn check(run: &Run, shaders: &[Shader]) -> Result<()> {
         let mut options: Options = Setting::O0.options();
         options.reflect = true;
         let reflection = Optimizer::new(options).run(&files::read_words(&shader.path)?)?.reflection;
-        let (ours, theirs) = (
-            ours(&reflection.context("no reflection")?),
-            theirs(&serde_json::from_slice(&printed)?),
-        );
+        let printed: Value = serde_json::from_slice(&printed)?;
+        let (ours, theirs) =
+            (ours(&reflection.context("no reflection")?, &printed), theirs(&printed));
         if ours != theirs {
             let [only_ours, only_theirs] = [&ours - &theirs, &theirs - &ours];
             let error = anyhow!("reflection differs\nours: {only_ours:?}; theirs: {only_theirs:?}");
@@ -55,7 +54,7 @@ pub fn check(run: &Run, shaders: &[Shader]) -> Result<()> {
     Ok(())
 }
 
-fn ours(reflection: &Reflection) -> Facts {
+fn ours(reflection: &Reflection, theirs: &Value) -> Facts {
     fn offsets(members: &[Member]) -> Vec<u64> {
         members
             .iter()
@@ -75,9 +74,14 @@ fn ours(reflection: &Reflection) -> Facts {
     );
     let entry = &reflection.entry_points[0];
     for (way, variables) in [("inputs", &entry.inputs), ("outputs", &entry.outputs)] {
-        // It gives a block's first location alone.
+        // It gives a block's first location alone, and names its type by a number.
+        let is_block = |it: &Value| it["type"].as_str().is_some_and(|ty| ty.starts_with('_'));
+        let has_blocks = theirs[way].as_array().is_some_and(|all| all.iter().any(is_block));
         let blocks = variables.chunk_by(|a, b| {
-            a.name.split_once('.').zip(b.name.split_once('.')).is_some_and(|(a, b)| a.0 == b.0)
+            a.name
+                .split_once('.')
+                .zip(b.name.split_once('.'))
+                .is_some_and(|(a, b)| has_blocks && a.0 == b.0)
         });
         facts.extend(blocks.filter_map(|it| Some(format!("{way} at {}", it[0].location?))));
     }

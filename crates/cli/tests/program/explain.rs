@@ -51,3 +51,16 @@ fn names_cannot_end_the_data_of_the_page() {
     let page = String::from_utf8(folder.get("a.html")).unwrap();
     assert!(page.contains("\\u003c/script>\\u003cimg src=x>") && !page.contains("<img"));
 }
+
+#[cfg(feature = "glsl")]
+#[test]
+fn lines_before_in_and_after_an_include_keep_their_files() {
+    let main = "#version 450\nlayout(binding = 0) buffer B { uint x; };\nuint a() { return x / 2u; }\n\
+                #include \"b.glsl\"\nvoid main() { x = a() + b() + x / 8u; }\n";
+    let folder = Folder::new();
+    folder.put("a.comp", main).put("b.glsl", "\nuint b() { return x / 4u; }\n");
+    let text = String::from_utf8(folder.run("explain a.comp").succeeds()).unwrap();
+    for part in ["a.comp:3: uint a()", "b.glsl:2: uint b()", "a.comp:5: void main()"] {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
+}

@@ -27,7 +27,6 @@ pub(super) fn compile(file: File, options: &Options) -> Result<Compiled, Error> 
         _ => return Err(file.error("the entry point's name is empty or holds a NUL")),
     };
     let text = c_string(&file.text);
-    let path = c_string(&file.path.to_string_lossy().replace('\0', ""));
     let mut includes = Includes::new(file, &options.include_dirs);
 
     let shader = Shader { stage, env: options.target_env, text: &text, preamble: &preamble };
@@ -35,9 +34,14 @@ pub(super) fn compile(file: File, options: &Options) -> Result<Compiled, Error> 
     let (expanded, mut warnings) = log::conclude(expanded, &log, &includes)?;
 
     let (text, preamble) = (c_string(&repair(&expanded)), c_string(ENABLE_INCLUDES));
-    let (words, log) = Shader { text: &text, preamble: &preamble, ..shader }
-        .compile(&entry, options.lines.then_some(&path));
-    let (words, mut later) = log::conclude(words, &log, &includes)?;
+    let (words, log) = Shader { text: &text, preamble: &preamble, ..shader }.compile(&entry, None);
+    let (mut words, mut later) = log::conclude(words, &log, &includes)?;
+    if options.lines {
+        // Messages need the labels, so only a text that is known to compile gets the paths.
+        let (text, main) = (with_paths(&repair(&expanded), &includes), path(includes.main()));
+        let shader = Shader { text: &c_string(&text), preamble: &preamble, ..shader };
+        words = shader.compile(&entry, Some(&c_string(&main))).0.unwrap_or(words);
+    }
     later.retain(|warning| !warnings.contains(warning));
     warnings.extend(later);
     Ok(Compiled { words, warnings })
@@ -67,6 +71,20 @@ fn preamble(file: &File, options: &Options) -> Result<CString, Error> {
 fn repair(expanded: &str) -> String {
     let text = expanded.strip_prefix(ENABLE_INCLUDES).unwrap_or(expanded);
     text.replace("#pragma STDGLinvariant", "#pragma STDGL invariant")
+}
+
+/// Puts each file's path in place of its label in the `#line` directives.
+fn with_paths(expanded: &str, includes: &Includes) -> String {
+    let named = |line: &str| {
+        let (number, label) = line.trim().strip_prefix("#line ")?.split_once(' ')?;
+        Some(format!("#line {number} \"{}\"\n", path(includes.file(label.trim_matches('"'))?)))
+    };
+    expanded.split_inclusive('\n').map(|line| named(line).unwrap_or_else(|| line.into())).collect()
+}
+
+/// A file's path, as a directive can quote it.
+fn path(file: &File) -> String {
+    file.path.to_string_lossy().replace('\\', "/").replace(['"', '\0', '\n', '\r'], "_")
 }
 
 fn c_string(text: &str) -> CString {
