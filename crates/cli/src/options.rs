@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::error::ErrorKind;
+use lapidary::lower::{Lowerings, UnknownLowering};
 use lapidary::{Floats, Inline, Level, Options};
 
 use crate::input::InputArgs;
@@ -46,6 +47,9 @@ pub struct OptimizerArgs {
     /// Keep unused specialisation constants
     #[arg(long)]
     preserve_spec_constants: bool,
+    /// Run these lowerings after optimising, such as explicit-offsets or tex-projector
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = lowering)]
+    lower: Vec<String>,
     /// Remove names, lines and source text
     #[arg(long)]
     strip: bool,
@@ -81,6 +85,7 @@ impl OptimizerArgs {
         options.preserve_bindings = self.preserve_bindings;
         options.preserve_interface = self.preserve_interface;
         options.preserve_spec_constants = self.preserve_spec_constants;
+        self.lower.iter().try_for_each(|name| options.lower.enable(name))?;
         options.strip = self.strip;
         options.verify = self.verify;
         options.strict = self.strict;
@@ -126,4 +131,8 @@ fn inline(name: &str) -> Result<Inline, &'static str> {
 fn pass(name: &str) -> Result<String, &'static str> {
     let pass = lapidary::passes().find(|pass| pass.name == name.trim());
     pass.map(|pass| pass.name.into()).ok_or("there is no such pass; `lapidary passes` lists them")
+}
+
+fn lowering(name: &str) -> Result<String, UnknownLowering> {
+    Lowerings::default().enable(name.trim()).map(|()| name.trim().into())
 }

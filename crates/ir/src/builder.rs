@@ -3,7 +3,7 @@
 use lapidary_grammar::StorageClass;
 use smallvec::{SmallVec, smallvec};
 
-use crate::{Control, Module, Op, Tex, Type, Value};
+use crate::{ByteAddress, Control, Module, Op, Tex, Type, Value};
 
 /// Appends instructions to a body. It panics on operands that give no result type, and leaves all
 /// other checks to the [verifier](crate::verify).
@@ -99,6 +99,15 @@ impl<'a> Builder<'a> {
         let mut operands: SmallVec<[Value; 8]> = smallvec![base];
         operands.extend_from_slice(indices);
         self.inst(Op::Access, ty, &operands)
+    }
+
+    /// A pointer to a scalar or vector at a byte address.
+    pub fn offset(&mut self, address: &ByteAddress, pointee: Type) -> Value {
+        let module = &mut *self.module;
+        let class = module.types.storage_class(module[address.buffer].ty);
+        let ty = module.types.pointer(class.expect("the buffer is a pointer"), pointee);
+        let operands = address.encode(module);
+        self.inst(Op::Offset, ty, &operands)
     }
 
     /// A plain load.

@@ -7,6 +7,7 @@
 //! A function's body is a tree of constructs, stored flat: see [`control`]. Definitions always come
 //! before their uses, so a pass is a loop over a list and never recurses.
 
+mod address;
 mod builder;
 mod constants;
 pub mod control;
@@ -21,6 +22,7 @@ mod texture;
 mod types;
 pub mod verify;
 
+pub use address::ByteAddress;
 pub use builder::Builder;
 pub use control::Control;
 pub use entity::{Func, Struct, Table, Type, Value};

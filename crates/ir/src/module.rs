@@ -308,6 +308,13 @@ impl Module {
         self.decorations.entry(value).or_default().push(decoration);
     }
 
+    /// Takes away the decorations of the kinds that `unwanted` accepts.
+    pub fn undecorate(&mut self, value: Value, unwanted: impl Fn(Decoration) -> bool) {
+        if let Some(decorations) = self.decorations.get_mut(&value) {
+            decorations.retain(|decoration| !unwanted(decoration.kind));
+        }
+    }
+
     /// Whether a value has a decoration that no [flag](Flags) expresses.
     pub fn has_decoration(&self, value: Value, kind: Decoration) -> bool {
         self.decorations(value).iter().any(|decoration| decoration.kind == kind)

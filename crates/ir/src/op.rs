@@ -272,12 +272,18 @@ operations! {
     Access "access" Partial (Pointer, Rest) -> Pointer;
     /// `(base, element, indices...)`: `OpPtrAccessChain`
     PointerAccess "pointer_access" Partial (Pointer, Int, Rest) -> Pointer;
+    /// `(buffer, index, scale, constant, mask)`: see [`ByteAddress`](crate::ByteAddress). SPIR-V has
+    /// no such instruction.
+    Offset "offset" Partial (Pointer, I32(1), Word, Word, Rest) -> Pointer;
     /// SPIR-V's memory operands may follow the pointer.
     Load "load" Read (Pointer, Rest) -> Pointee;
     /// SPIR-V's memory operands may follow the value.
     Store "store" Write (Pointer, Pointee, Rest) -> Void;
     CopyMemory "copy_memory" Write (Pointer, Pointer, Rest) -> Void;
     ArrayLength "array_length" Partial (Pointer, Word) -> Int;
+    /// `(buffer, unit)`: how many whole units of 1, 2 or 4 bytes the buffer holds. SPIR-V has no
+    /// such instruction.
+    BufferLength "buffer_length" Partial (Pointer, Word) -> I32(1);
     PointerToInt "pointer_to_int" Pure (Pointer) -> Int;
     IntToPointer "int_to_pointer" Pure (Int) -> Pointer;
 

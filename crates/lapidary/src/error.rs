@@ -19,6 +19,9 @@ pub enum Error {
     /// The options name a pass or rule that does not exist.
     #[error("there is no pass named `{0}`")]
     UnknownPass(String),
+    /// The options ask for a form that SPIR-V cannot express.
+    #[error("{0}")]
+    NotSpirv(String),
     /// The optimiser failed on a good module.
     #[error("internal error: {0}")]
     Internal(String),
@@ -37,4 +40,7 @@ pub enum Warning {
     /// Instructions with no effect on what the module computes were left out.
     #[error("dropped {0}")]
     Dropped(String),
+    /// A lowering could not remove something. The module is still right.
+    #[error("{0}")]
+    NotLowered(crate::lower::Kept),
 }

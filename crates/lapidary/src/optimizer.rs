@@ -2,10 +2,11 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use lapidary_ir::{text, verify};
+use lapidary_ir::{Module, verify};
 use lapidary_passes::{Inline, Level, PASSES, Settings};
 use lapidary_spirv::{Input, ReadError};
 
+use crate::lower::{Folded, Lowered};
 use crate::{Error, Options, Warning};
 
 /// An optimised module.
@@ -50,8 +51,13 @@ impl Optimizer {
     ///
     /// A good module that the optimiser cannot handle comes back as it was, with a [`Warning`].
     pub fn run(&mut self, words: &[u32]) -> Result<Output, Error> {
+        if self.settings.lower.source_mods.is_some() {
+            let cause =
+                "SPIR-V has no source modifiers: `source-mods` can only be printed or checked";
+            return Err(Error::NotSpirv(cause.into()));
+        }
         let outcome = guarded(|| {
-            let output = self.rewrite(words, &self.settings)?;
+            let output = self.rewrite(words, &self.settings.for_spirv())?;
             self.limit_growth(words, output)
         });
         // The input is no answer to a request for an effect.
@@ -68,13 +74,14 @@ impl Optimizer {
 
     fn rewrite(&self, words: &[u32], settings: &Settings) -> Result<Output, Error> {
         let Input { mut module, dropped, .. } = self.read(words)?;
-        lapidary_passes::run(&mut module, settings).map_err(from_passes)?;
+        let mut warnings = optimise(&mut module, settings)?;
         let words = lapidary_spirv::write(&module).map_err(internal)?;
         if settings.verify {
             lapidary_spirv::read(&words).map_err(|e| internal(format!("in the output, {e}")))?;
         }
         let dropped = dropped.into_iter().filter(|_| !settings.strip);
-        Ok(Output { words, warnings: dropped.map(Warning::Dropped).collect() })
+        warnings.extend(dropped.map(Warning::Dropped));
+        Ok(Output { words, warnings })
     }
 
     /// Passes only estimate sizes, so this keeps the promises: `-O` gives at most one and a half
@@ -105,10 +112,28 @@ impl Optimizer {
 
     /// Optimises a module and gives its IR as text.
     pub fn print(&mut self, words: &[u32]) -> Result<String, Error> {
+        let code = self.lower(words)?.code;
+        guarded(|| Ok(code.print()))
+    }
+
+    /// Optimises and lowers a module, for a back end.
+    pub fn lower(&mut self, words: &[u32]) -> Result<Lowered, Error> {
+        let module = guarded(|| self.read(words))?.module;
+        self.lower_module(module)
+    }
+
+    /// Like [`Self::lower`], for a module that was built or parsed. It must verify.
+    pub fn lower_module(&mut self, mut module: Module) -> Result<Lowered, Error> {
         guarded(|| {
-            let mut module = self.read(words)?.module;
-            lapidary_passes::run(&mut module, &self.settings).map_err(from_passes)?;
-            Ok(text::print(&module))
+            let warnings = optimise(&mut module, &self.settings)?;
+            let code = match &self.settings.lower.source_mods {
+                Some(options) => Folded::new(module, options),
+                None => Folded::plain(module),
+            };
+            if self.settings.verify {
+                code.verify().map_err(|e| internal(format!("after `source-mods`: {e}")))?;
+            }
+            Ok(Lowered { code, warnings })
         })
     }
 
@@ -123,6 +148,11 @@ impl Optimizer {
         }
         Ok(input)
     }
+}
+
+fn optimise(module: &mut Module, settings: &Settings) -> Result<Vec<Warning>, Error> {
+    let report = lapidary_passes::run(module, settings).map_err(from_passes)?;
+    Ok(report.kept.into_iter().map(Warning::NotLowered).collect())
 }
 
 fn internal(cause: impl ToString) -> Error {

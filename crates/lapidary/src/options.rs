@@ -1,6 +1,7 @@
 //! What a caller can ask of the optimiser.
 
 use crate::Rules;
+use crate::lower::Lowerings;
 
 /// What to optimise for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,6 +68,8 @@ pub struct Options {
     pub preserve_interface: bool,
     /// Keep unused specialisation constants.
     pub preserve_spec_constants: bool,
+    /// What to lower, after optimising.
+    pub lower: Lowerings,
     /// Remove names, lines and source text.
     pub strip: bool,
     /// Check the IR after every pass.
@@ -83,7 +86,7 @@ impl Options {
     #[doc(hidden)]
     pub fn settings(&self) -> lapidary_passes::Settings {
         use lapidary_passes as inner;
-        let Self { passes, disabled, .. } = self.clone();
+        let Self { passes, disabled, lower, .. } = self.clone();
         let mut settings = inner::Settings::default();
         settings.level = match self.level {
             Level::None => inner::Level::None,
@@ -100,7 +103,7 @@ impl Options {
             Floats::Default => inner::Floats::Default,
             Floats::Fast => inner::Floats::Fast,
         };
-        (settings.passes, settings.disabled) = (passes, disabled);
+        (settings.passes, settings.disabled, settings.lower) = (passes, disabled, lower);
         settings.rules = self.rules.iter().map(|rules| rules.0.clone()).collect();
         (settings.assume_no_alias, settings.opengl) = (self.assume_no_alias, self.opengl);
         settings.preserve_bindings = self.preserve_bindings;

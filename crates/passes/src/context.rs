@@ -4,8 +4,10 @@ use lapidary_ir::float::{FloatEnv, Mode};
 use lapidary_ir::{Func, Holds, Module, Table, Type, Value};
 
 use crate::analysis::memory::{Groups, Memory};
+use crate::lower::LateRules;
 use crate::opt::forward_stores;
 use crate::opt::inline::Appetite;
+use crate::sweep::Concerns;
 use crate::{Floats, Pass, Report, Rewrite, Settings};
 
 pub(crate) struct Context<'a> {
@@ -20,6 +22,10 @@ pub(crate) struct Context<'a> {
     /// What each instruction was made of when the rules were last tried on it.
     pub rule_digests: Table<u32>,
     pub report: Report<'a>,
+    /// The parts of the forward sweep that would undo a lowering.
+    pub barred: Concerns,
+    /// The rules to apply in place of the general ones.
+    pub late: Option<&'a LateRules>,
     /// How many values the module came with.
     pub original_size: usize,
     fuel: u64,
@@ -45,6 +51,8 @@ impl<'a> Context<'a> {
             rule_digests: module.table(),
             appetite: Appetite::of(settings),
             report: Report::default(),
+            barred: Concerns::empty(),
+            late: None,
             original_size: module.value_count(),
             fuel: settings.fuel.unwrap_or(u64::MAX),
             round: None,

@@ -7,6 +7,7 @@ mod analysis;
 pub mod built_in;
 mod context;
 mod inliner;
+pub mod lower;
 mod opt;
 mod pipeline;
 mod report;

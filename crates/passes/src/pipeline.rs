@@ -72,3 +72,19 @@ static SIMPLIFY: &[Step] = &[
     Run(&remove_dead_code::PASS),
     Run(&propagate_constants::PASS),
 ];
+
+/// Selects leave variables to promote.
+pub static AFTER_SELECTS: &[Step] = &[Run(&localise_privates::PASS), Repeat(SIMPLIFY)];
+
+pub static AFTER_LOWERING: &[Step] = &[Repeat(SIMPLIFY)];
+
+/// Makes no operation that was not there, but for those that move lanes.
+pub static TIDY: &[Step] = &[Repeat(&[
+    Forward(&[
+        &fold_constants::PASS,
+        &forward_composites::PASS,
+        &rebuild_vectors::PASS,
+        &number_values::PASS,
+    ]),
+    Run(&remove_dead_code::PASS),
+])];

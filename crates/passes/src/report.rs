@@ -29,6 +29,8 @@ pub struct Report<'a> {
     pub log: Vec<Rewrite<'a>>,
     /// Each time that a load was kept, if it asks for that. A later round may have removed it.
     pub kept_loads: Vec<KeptLoad>,
+    /// What the lowerings could not remove.
+    pub kept: Vec<crate::lower::Kept>,
 }
 
 /// A load of a place that had been read or written before.

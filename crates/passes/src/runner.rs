@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::opt::inline::Appetite;
 use crate::pipeline::{OPTIMISE, Step};
 use crate::sweep::{self, Concerns};
-use crate::{Inline, Level, PASSES, Report, Settings, opt};
+use crate::{Inline, Level, PASSES, Report, Settings, lower, opt};
 
 /// How often a [`Step::Repeat`] may run. Nearly all functions need one or two rounds.
 const MAX_ROUNDS: usize = 6;
@@ -56,7 +56,7 @@ pub fn run<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>
     if settings.strip {
         run_passes(module, &mut Context::new(module, settings), &[&opt::strip::PASS])?;
     }
-    if settings.passes.is_none() && settings.level == Level::None {
+    if settings.passes.is_none() && settings.level == Level::None && settings.lower.is_empty() {
         return Ok(Report::default());
     }
     let mut cx = Context::new(module, settings);
@@ -66,12 +66,20 @@ pub fn run<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>
                 run_passes(module, &mut cx, &[Pass::named(name)?])?;
             }
         }
+        None if settings.level == Level::None => {}
         None => run_steps(module, &mut cx, OPTIMISE)?,
+    }
+    if !settings.lower.is_empty() {
+        lower::run(module, &mut cx)?;
     }
     Ok(cx.report)
 }
 
-fn run_steps(module: &mut Module, cx: &mut Context, steps: &[Step]) -> Result<(), Error> {
+pub(crate) fn run_steps(
+    module: &mut Module,
+    cx: &mut Context,
+    steps: &[Step],
+) -> Result<(), Error> {
     for step in steps {
         match *step {
             Step::Run(pass) => run_passes(module, cx, &[pass])?,
@@ -130,7 +138,7 @@ fn run_passes(
     for pass in passes.iter().filter(|pass| !settings.disabled.iter().any(|it| it == pass.name)) {
         match pass.run {
             Run::Alone(run) => run(module, cx),
-            Run::Forward(concern) => concerns |= concern,
+            Run::Forward(concern) => concerns |= concern - cx.barred,
         }
     }
     if !concerns.is_empty() {

@@ -1,9 +1,11 @@
 //! What a caller can ask of a run.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use lapidary_rules::RuleSet;
 
+use crate::lower::Lowerings;
 use crate::{Error, Pass, built_in, opt};
 
 /// Which pipeline to run.
@@ -71,6 +73,8 @@ pub struct Settings {
     pub preserve_interface: bool,
     /// Keep unused specialisation constants.
     pub preserve_spec_constants: bool,
+    /// What to lower, after the passes.
+    pub lower: Lowerings,
     /// Run `strip` first.
     pub strip: bool,
     /// Verify the module after every pass.
@@ -93,8 +97,24 @@ impl Settings {
         names.try_for_each(|name| Pass::named(name).map(drop))
     }
 
+    /// The same, with what more it takes for the result to be written as SPIR-V.
+    pub fn for_spirv(&self) -> Cow<'_, Self> {
+        let mut settings = Cow::Borrowed(self);
+        if self.lower.explicit_offsets.is_some() && !self.lower.buffer_views {
+            settings.to_mut().lower.buffer_views = true;
+        }
+        settings
+    }
+
+    /// Whether the caller leaves it to us which passes run, and wants some.
+    pub(crate) fn has_pipeline(&self) -> bool {
+        self.passes.is_none() && self.level != Level::None
+    }
+
     /// Whether the caller wants something to be seen in the output, and not only a better module.
     pub fn asks_for_effect(&self) -> bool {
-        self.strip || self.passes.iter().flatten().any(|name| name == opt::strip::PASS.name)
+        self.strip
+            || !self.lower.is_empty()
+            || self.passes.iter().flatten().any(|name| name == opt::strip::PASS.name)
     }
 }

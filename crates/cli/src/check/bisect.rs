@@ -3,12 +3,16 @@
 use anyhow::{Context, Result};
 use lapidary_interp::{Check, Verdict};
 use lapidary_ir::{Module, text};
+use lapidary_passes::lower::Folded;
 use lapidary_passes::{Report, Settings};
 
 /// Optimises a copy of a module as `opt` would, and reads back what would be written.
 pub fn optimise<'a>(module: &Module, settings: &'a Settings) -> Result<(Module, Report<'a>)> {
     let mut module = module.clone();
     let report = lapidary_passes::run(&mut module, settings).context("internal error")?;
+    if let Some(options) = &settings.lower.source_mods {
+        module = Folded::new(module, options).unfold();
+    }
     let words = lapidary_spirv::write(&module).context("internal error")?;
     Ok((lapidary_spirv::read(&words).context("internal error, in the output")?.module, report))
 }

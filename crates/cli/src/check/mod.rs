@@ -48,10 +48,14 @@ fn check(args: &Args) -> Result<ExitCode> {
         args.source.load_module(&args.original)?,
         args.optimizer.options(Level::Speed, &args.source)?,
     );
+    let settings = options.settings().for_spirv().into_owned();
     let (other, rewrites) = match &args.other {
         Some(path) => (args.source.load_module(path)?, None),
-        None => bisect::optimise(&original, &options.settings())
-            .map(|(module, report)| (module, Some(report.rewrites)))?,
+        None => {
+            let (module, report) = bisect::optimise(&original, &settings)?;
+            report.kept.iter().for_each(|kept| output::say(format!("warning: {kept}")));
+            (module, Some(report.rewrites))
+        }
     };
     let whole = original.clone();
     if let Some(name) = &args.source.entry {
@@ -88,7 +92,7 @@ fn check(args: &Args) -> Result<ExitCode> {
     let difference = report::difference(&found, &other);
     output::print(&format!("Inputs of `{}`:\n{inputs}\ndiffer: {difference}\n", found.entry))?;
     if let Some(rewrites) = rewrites {
-        match bisect::blame(&mut check, &whole, &options.settings(), rewrites) {
+        match bisect::blame(&mut check, &whole, &settings, rewrites) {
             Ok(culprit) => output::print(&format!("At fault is {culprit}\n"))?,
             Err(error) => output::report(&error.context("cannot bisect")),
         }

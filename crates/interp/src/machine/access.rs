@@ -93,6 +93,23 @@ impl Machine<'_> {
         });
     }
 
+    pub(super) fn offset(&mut self, inst: Value) -> Result<(), Stop> {
+        if unit(self.class(inst)) == Unit::Cells {
+            return Err(self.program.unmodelled(inst));
+        }
+        let (regs, module) = (&self.program.regs, self.program.module);
+        let address = module.byte_address(inst).expect("the instruction verifies");
+        self.batch.each(inst, |cells, lane| {
+            let index = address.index.map_or(Some(0), |index| cells[regs[index].at(lane)].get());
+            let dynamic = (index.ok_or(UNDEFINED_INDEX)? as u32).wrapping_mul(address.scale);
+            let offset = u64::from(dynamic.wrapping_add(address.constant));
+            let start = cells[regs[address.buffer].at(lane)].get();
+            cells[regs[inst].at(lane)] = start.map(|start| start.wrapping_add(offset)).into();
+            Ok(())
+        });
+        Ok(())
+    }
+
     /// A load, a store or a copy.
     pub(super) fn transfer(&mut self, inst: Value) -> Result<(), Stop> {
         let (program, module) = (self.program, self.program.module);
@@ -134,6 +151,7 @@ impl Machine<'_> {
 
     fn store(&mut self, inst: Value, pointer: Value, value: Reg) {
         let (class, layout) = (self.class(pointer), self.program.pointee(pointer));
+        let mask = self.program.module.byte_address(pointer).and_then(|address| address.mask);
         let pointer = self.program.regs[pointer];
         self.batch.each(inst, |cells, lane| {
             let pointer = cells[pointer.at(lane)].get().ok_or(UNDEFINED_POINTER)?;
@@ -144,8 +162,11 @@ impl Machine<'_> {
             if self.helpers[lane] {
                 return Ok(());
             }
-            let agent = self.clock.agent(lane);
+            let (agent, start) = (self.clock.agent(lane), pointer);
             each_number(layout, pointer, &mut cells[value.span(lane)], |pointer, ty, cell| {
+                if mask.is_some_and(|mask| mask >> ((pointer - start) / ty.size()) & 1 == 0) {
+                    return Ok(());
+                }
                 let (memory, offset) = locate(class, pointer);
                 let memory = self.memories.get_mut(memory).ok_or(UNDEFINED_POINTER)?;
                 memory.store(&agent, offset, ty, *cell, Mode::Plain)
@@ -166,9 +187,13 @@ impl Machine<'_> {
     }
 
     pub(super) fn array_length(&mut self, inst: Value) {
-        let (program, block) = (self.program, self.program.module.operands(inst)[0]);
-        let (class, (start, stride)) =
-            (self.class(block), program.pointee(block).tail().unwrap_or((0, 1)));
+        let (program, module) = (self.program, self.program.module);
+        let (block, word) = (module.operands(inst)[0], module.word(module.operands(inst)[1]));
+        let units = match module[inst].op {
+            Op::BufferLength => word.map(|unit| (0, unit.into())),
+            _ => program.pointee(block).tail(),
+        };
+        let (class, (start, stride)) = (self.class(block), units.unwrap_or((0, 1)));
         self.batch.each(inst, |cells, lane| {
             let pointer = cells[program.regs[block].at(lane)].get().ok_or(UNDEFINED_POINTER)?;
             let memory =

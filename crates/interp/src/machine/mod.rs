@@ -233,7 +233,8 @@ impl<'a> Machine<'a> {
             Op::Load | Op::Store | Op::CopyMemory => return self.transfer(inst),
             Op::InterpolateAtCentroid | Op::InterpolateAtSample => return self.transfer(inst),
             Op::InterpolateAtOffset => return self.interpolate_at_offset(inst),
-            Op::ArrayLength => self.array_length(inst),
+            Op::Offset => return self.offset(inst),
+            Op::ArrayLength | Op::BufferLength => self.array_length(inst),
             _ if (Op::AtomicLoad..=Op::AtomicFMax).contains(&op) => return self.atomic(inst),
             Op::ControlBarrier => self.barrier(inst),
             // Only a control barrier orders accesses here, so what relies on less is in a race.

@@ -176,7 +176,8 @@ impl Roles {
                 (Slot::Word, _) if slots[0] == Slot::Scope => {
                     Role::Literal(Some(EnumKind::GroupOperation))
                 }
-                (Slot::Word, _) | (Slot::Rest, Op::Extract | Op::Insert | Op::Shuffle) => {
+                (Slot::Word, _)
+                | (Slot::Rest, Op::Extract | Op::Insert | Op::Shuffle | Op::Offset) => {
                     Role::Literal(None)
                 }
                 (Slot::Rest, Op::Load | Op::Store | Op::CopyMemory) => {

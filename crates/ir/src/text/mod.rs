@@ -22,7 +22,7 @@ mod parse;
 mod print;
 
 pub use parse::parse;
-pub use print::{instruction, print};
+pub use print::{Markup, instruction, print, print_marked};
 
 /// The newest version of the format. A text that has no `lir` line is of version 1.
 pub const VERSION: u32 = 1;

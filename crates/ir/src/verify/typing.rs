@@ -165,6 +165,14 @@ impl Typed<'_> {
                     && module.accessed_type(operands[0], rest) == types.pointee(self.ty)
                     && types.storage_class(self.of(0)) == types.storage_class(self.ty)
             }
+            Op::Offset => {
+                let shape = self.shape(types.pointee(self.ty).unwrap_or(Type::VOID));
+                let fits = |mask: u8| mask != 0 && mask >> shape.lanes == 0;
+                matches!(shape.class, Class::Int | Class::Float)
+                    && module.byte_address(inst).is_some_and(|at| at.mask.is_none_or(fits))
+                    && types.storage_class(self.of(0)) == types.storage_class(self.ty)
+            }
+            Op::BufferLength => matches!(module.word(operands[1]), Some(1 | 2 | 4)),
             Op::Load | Op::Store => self.are_memory_operands(rest),
             Op::CopyMemory => {
                 self.are_memory_operands(rest)

@@ -72,7 +72,7 @@ pub fn root(module: &Module, mut pointer: Value) -> Value {
     loop {
         pointer = module.resolved(pointer);
         match module[pointer].op {
-            Op::Access | Op::PointerAccess | Op::Copy | Op::TexelPointer => {
+            Op::Access | Op::PointerAccess | Op::Offset | Op::Copy | Op::TexelPointer => {
                 pointer = module.operands(pointer)[0];
             }
             _ => return pointer,

@@ -1,13 +1,14 @@
 //! Names the memory that an access touches by value, and says how two such places overlap.
 //!
 //! A place is a base and a path. A texel's path is that of its image's descriptor, then its
-//! coordinate, sample and level, so one comparison serves buffers, shared memory and images.
+//! coordinate, sample and level, so one comparison serves buffers, shared memory and images. A byte
+//! address's path is that of its buffer, then its dynamic part, and last its [`Bytes`].
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use lapidary_ir::grammar::{Decoration, Dim, StorageClass};
-use lapidary_ir::{Holds, Module, Op, TexFlags, TexOperand, TypeKind, Value};
+use lapidary_ir::{Class, Holds, Module, Op, TexFlags, TexOperand, TypeKind, Value};
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
@@ -34,6 +35,56 @@ pub struct Place {
     /// How many of the first steps choose among descriptors, which may name the same memory.
     descriptors: u8,
     pub is_texel: bool,
+    is_bytes: bool,
+}
+
+/// What a byte address covers, counted from its dynamic part. It is stored as a [`Step`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Bytes {
+    start: u32,
+    lane_size: u8,
+    lanes: u8,
+    is_float: bool,
+    is_masked: bool,
+}
+
+impl Bytes {
+    fn step(self) -> Step {
+        let lane = [self.lane_size, self.lanes, self.is_float.into(), self.is_masked.into()];
+        Step { variable: None, lane: u32::from_le_bytes(lane), offset: self.start }
+    }
+
+    fn of(step: Step) -> Self {
+        let [lane_size, lanes, float, masked] = step.lane.to_le_bytes();
+        Self { start: step.offset, lane_size, lanes, is_float: float != 0, is_masked: masked != 0 }
+    }
+
+    fn lane(self, index: u32) -> Self {
+        Self { start: self.start.wrapping_add(index * u32::from(self.lane_size)), lanes: 1, ..self }
+    }
+
+    fn lane_index(self, part: Self) -> Option<u32> {
+        (0..self.lanes.into()).find(|&index| self.lane(index) == part)
+    }
+
+    /// Whether they have no byte in common, modulo a power of two that is `wrap + 1`.
+    fn misses(self, other: Self, wrap: u32) -> bool {
+        let ends_before = |a: Self, b: Self| {
+            b.start.wrapping_sub(a.start) & wrap >= u32::from(a.lane_size * a.lanes)
+        };
+        ends_before(self, other) && ends_before(other, self)
+    }
+
+    fn overlap(self, other: Self) -> Overlap {
+        match () {
+            _ if self.misses(other, u32::MAX) => Overlap::Apart,
+            _ if self.is_masked || other.is_masked => Overlap::Unknown,
+            _ if self == other => Overlap::Same,
+            _ if other.lane_index(self).is_some() => Overlap::Within,
+            _ if self.lane_index(other).is_some() => Overlap::Around,
+            _ => Overlap::Unknown,
+        }
+    }
 }
 
 /// How a place lies to another.
@@ -108,8 +159,11 @@ impl Places {
     pub fn of(&mut self, module: &Module, inst: Value, object: Object) -> Place {
         let start = self.steps.len();
         let tex = module.tex(inst);
+        let pointer = module.resolved(module.operands(inst)[0]);
+        let is_bytes = module[pointer].op == Op::Offset;
         let base = match &tex {
-            None => self.follow(module, module.operands(inst)[0]),
+            None if is_bytes => self.follow_offset(module, pointer),
+            None => self.follow(module, pointer),
             Some(tex) => self.follow_image(module, module.resolved(tex.image)),
         };
         let mut place = Place {
@@ -119,6 +173,7 @@ impl Places {
             len: 0,
             descriptors: descriptor_levels(module, base),
             is_texel: tex.is_some(),
+            is_bytes,
         };
         if let Some(tex) = tex {
             let is_offset = tex[TexOperand::Offset].is_some();
@@ -153,6 +208,28 @@ impl Places {
         base
     }
 
+    /// The step of the dynamic part has the scale where others have a constant.
+    fn follow_offset(&mut self, module: &Module, pointer: Value) -> Value {
+        let address = module.byte_address(pointer).expect("the body verifies");
+        let base = self.follow(module, address.buffer);
+        let index = address.index.map_or(Step::constant(0), |index| Step::of(module, index, 0));
+        let pointee = module.types.pointee(module[pointer].ty).expect("the body verifies");
+        let shape = module.types.shape(pointee);
+        let bytes = Bytes {
+            start: address.constant.wrapping_add(index.offset.wrapping_mul(address.scale)),
+            lane_size: shape.bits / 8,
+            lanes: shape.lanes,
+            is_float: shape.class == Class::Float,
+            is_masked: address.mask.is_some(),
+        };
+        self.steps.extend([Step { offset: address.scale, ..index }, bytes.step()]);
+        base
+    }
+
+    fn bytes(&self, place: &Place) -> Bytes {
+        Bytes::of(self.steps[place.span().end - 1])
+    }
+
     /// Two loads of one descriptor give the same image.
     fn follow_image(&mut self, module: &Module, image: Value) -> Value {
         match (module[image].op, module.operands(image)) {
@@ -170,6 +247,11 @@ impl Places {
     pub fn member(&mut self, place: &Place, index: u32) -> Place {
         let start = self.steps.len() as u32;
         self.steps.extend_from_within(place.span());
+        if place.is_bytes {
+            let member = Place { start, ..*place };
+            self.steps[member.span().end - 1] = self.bytes(place).lane(index).step();
+            return member;
+        }
         self.steps.push(Step::constant(index));
         Place { start, len: place.len + 1, ..*place }
     }
@@ -182,6 +264,10 @@ impl Places {
 
     /// The constants that lead from `whole` to `part`, which is [within](Overlap::Within) it.
     pub fn path(&self, whole: &Place, part: &Place) -> Option<SmallVec<[u32; 4]>> {
+        if whole.is_bytes {
+            let (whole, part) = (self.bytes(whole), self.bytes(part));
+            return Some(whole.lane_index(part).filter(|_| whole != part).into_iter().collect());
+        }
         self.steps[part.span()][whole.len.into()..].iter().map(|it| it.as_constant()).collect()
     }
 
@@ -189,8 +275,13 @@ impl Places {
     pub fn hashes(&self, place: &Place) -> impl Iterator<Item = u64> {
         let mut hasher = FxHasher::default();
         place.base.hash(&mut hasher);
-        [hasher.finish()].into_iter().chain(self.steps[place.span()].iter().map(move |step| {
-            step.hash(&mut hasher);
+        let bytes = place.is_bytes.then(|| place.span().end - 1);
+        [hasher.finish()].into_iter().chain(place.span().map(move |at| {
+            match self.steps[at] {
+                // A vector and its lanes must be alike, and nearly always share 16 bytes.
+                step if Some(at) == bytes => (step.offset / 16).hash(&mut hasher),
+                step => step.hash(&mut hasher),
+            }
             hasher.finish()
         }))
     }
@@ -199,11 +290,14 @@ impl Places {
     pub fn overlap(&self, a: &Place, b: &Place) -> Overlap {
         if !a.object.groups.intersects(b.object.groups) {
             return Overlap::Apart;
-        } else if a.base != b.base || a.is_texel != b.is_texel {
+        } else if a.base != b.base || (a.is_texel, a.is_bytes) != (b.is_texel, b.is_bytes) {
             return if a.object.may_share(&b.object) { Overlap::Unknown } else { Overlap::Apart };
         }
         let is_exclusive =
             matches!(a.object.identity, Identity::Binding { is_exclusive: true, .. });
+        if a.is_bytes {
+            return self.overlap_of_bytes(a, b);
+        }
         let mut is_certain = true;
         for (level, (x, y)) in self.steps[a.span()].iter().zip(&self.steps[b.span()]).enumerate() {
             if x == y {
@@ -220,6 +314,21 @@ impl Places {
             std::cmp::Ordering::Equal => Overlap::Same,
             std::cmp::Ordering::Greater => Overlap::Within,
             std::cmp::Ordering::Less => Overlap::Around,
+        }
+    }
+
+    fn overlap_of_bytes(&self, a: &Place, b: &Place) -> Overlap {
+        let [(a_buffer, a_index), (b_buffer, b_index)] = [a, b].map(|place| {
+            let (buffer, rest) = self.steps[place.span()].split_at(usize::from(place.len) - 2);
+            (buffer, rest[0])
+        });
+        let (a, b) = (self.bytes(a), self.bytes(b));
+        match () {
+            _ if a_buffer != b_buffer => Overlap::Unknown,
+            _ if a_index == b_index => a.overlap(b),
+            // Whatever the indices, they move both by whole multiples of the smaller scale.
+            _ if a.misses(b, a_index.offset.min(b_index.offset) - 1) => Overlap::Apart,
+            _ => Overlap::Unknown,
         }
     }
 }

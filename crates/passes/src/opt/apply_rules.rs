@@ -36,13 +36,16 @@ pub struct Rules<'c> {
 
 impl<'c> Rules<'c> {
     pub fn new(module: &Module, cx: &Context<'c>) -> Self {
-        let own = cx.settings.rules.iter().map(|set| &**set);
+        let (own, built_in, target) = match cx.late {
+            Some(late) => (&late.rules, &built_in::LATE, late.target()),
+            None => (&cx.settings.rules, &built_in::GENERAL, Target::empty()),
+        };
         Self {
-            sets: own.chain([&built_in::GENERAL]).collect(),
-            environment: Environment::new(module, cx.floats, Target::empty()),
+            sets: own.iter().map(|set| &**set).chain([built_in]).collect(),
+            environment: Environment::new(module, cx.floats, target),
             facts: Facts::new(cx.floats),
             // Inlining and unrolling may have made more work, but only a cycle makes it endless.
-            budget: match cx.settings.rules.is_empty() {
+            budget: match own.is_empty() {
                 true => usize::MAX,
                 false => cx.original_size * REWRITES_PER_VALUE,
             },

@@ -255,7 +255,7 @@ impl Printer<'_> {
             None => String::new(),
         };
         let attributes = self.attributes_with(value, flags, None);
-        result + inst.op.name() + &self.operands_of(value) + &attributes
+        result + inst.op.name() + self.markup.suffix(value) + &self.operands_of(value) + &attributes
     }
 
     fn operands_of(&self, inst: Value) -> String {
@@ -263,7 +263,7 @@ impl Printer<'_> {
             (self.module, self.module[inst].op, self.module.operands(inst));
         let opcode = operands.first().and_then(|&first| module.word(first)).map(Opcode);
         match (module.tex(inst), opcode, operands) {
-            (Some(tex), ..) => enclose(" ", self.texture(&tex), ""),
+            (Some(tex), ..) => enclose(" ", self.texture(inst, &tex), ""),
             (_, Some(opcode), [_, rest @ ..]) if op.is_opaque() => {
                 let rest = self.operands(rest, Roles::of_opcode(opcode));
                 format!(" {opcode}({})", join(rest, ", "))
@@ -271,16 +271,20 @@ impl Printer<'_> {
             (.., [callee, args @ ..]) if op == Op::Call => {
                 format!(" {}({})", self.value(*callee), join(self.values(args), ", "))
             }
-            _ => enclose(" ", self.operands(operands, Roles::of_op(op)), ""),
+            _ => {
+                let plain = self.operands(operands, Roles::of_op(op)).into_iter().enumerate();
+                enclose(" ", plain.map(|(at, text)| self.markup.operand(inst, at, text)), "")
+            }
         }
     }
 
-    fn texture(&self, tex: &Tex) -> Vec<String> {
-        let named = TexOperand::ALL
-            .iter()
-            .filter_map(|&(operand, name)| Some(format!("{name}: {}", self.value(tex[operand]?))));
+    fn texture(&self, inst: Value, tex: &Tex) -> Vec<String> {
+        let marked = |at, value| self.markup.operand(inst, at, self.value(value));
+        let named = (3..).zip(tex.optional()).map(|(at, (operand, value))| {
+            format!("{}: {}", TexOperand::ALL[operand as usize].1, marked(at, value))
+        });
         let flags = TEX_FLAGS.iter().filter(|flag| tex.flags.contains(flag.0));
-        let required = self.values(&[tex.image, tex.coordinate]).into_iter();
+        let required = [marked(1, tex.image), marked(2, tex.coordinate)].into_iter();
         required.chain(named).chain(flags.map(|flag| flag.1.into())).collect()
     }
 }

@@ -17,7 +17,33 @@ use crate::{EntryPoint, Header, Member, Module, Op, StructDef, Type, Value};
 /// It does not depend on how the module's tables happen to be numbered. A module that is not well
 /// formed prints too, with `%?7` for a value that has no definition.
 pub fn print(module: &Module) -> String {
+    print_marked(module, &Plain)
+}
+
+/// What a view of a module adds to the instructions that are no calls, opaque or control flow.
+pub trait Markup {
+    /// What follows the name of the operation.
+    fn suffix(&self, inst: Value) -> &str;
+    /// The text of an operand, given its plain one.
+    fn operand(&self, inst: Value, position: usize, plain: String) -> String;
+}
+
+struct Plain;
+
+impl Markup for Plain {
+    fn suffix(&self, _: Value) -> &str {
+        ""
+    }
+
+    fn operand(&self, _: Value, _: usize, plain: String) -> String {
+        plain
+    }
+}
+
+/// Like [`print()`], with additions that are for reading and do not parse.
+pub fn print_marked(module: &Module, markup: &dyn Markup) -> String {
     let (mut printer, declarations) = Printer::new(module);
+    printer.markup = markup;
     let mut declarations: Vec<_> = declarations.iter().map(|&node| printer.declare(node)).collect();
     declarations.extend(module.sources.iter().map(|source| {
         let roles = Roles::of_opcode(source.kind);
@@ -44,6 +70,7 @@ pub fn instruction(module: &Module, inst: Value) -> Option<String> {
 
 struct Printer<'a> {
     module: &'a Module,
+    markup: &'a dyn Markup,
     used_voids: FxHashSet<Value>,
     /// With their sigils.
     names: FxHashMap<Node, String>,
@@ -102,7 +129,7 @@ impl<'a> Printer<'a> {
     /// Names all that is declared outside functions, and gives it in order.
     fn new(module: &'a Module) -> (Self, Vec<Node>) {
         let Order { declarations, used_voids, .. } = Order::of(module);
-        let mut printer = Self { module, used_voids, names: FxHashMap::default() };
+        let mut printer = Self { module, markup: &Plain, used_voids, names: FxHashMap::default() };
 
         let (mut types, mut globals) = (Namer::new('$'), Namer::new('@'));
         let functions = module.functions.values().map(|function| Node::Value(function.value));

@@ -1,0 +1,253 @@
+//! `tex-projector`, `tex-offsets` and `tex-lod`: operands of texture operations become arithmetic.
+//!
+//! ```text
+//! %c = sample %t, %uv, projector: %q          %r = fdiv 1.0, %q
+//!                                       =>    %p = vector_times_scalar %uv, %r
+//!                                             %c = sample %t, %p
+//! ```
+
+use lapidary_ir::grammar::{Capability, Dim};
+use lapidary_ir::{Flags, Image, Module, Op, Tex, TexFlags, TexOperand, Type, TypeKind, Value};
+use rustc_hash::FxHashMap;
+
+use super::emit::{Emitter, Job, Values, rewrite};
+
+/// The options of `tex-projector`.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct TexProjector {
+    /// The kinds of image to lower it for. The default is all.
+    pub dimensions: fn(Dim) -> bool,
+    /// Always divide. By default only an exact instruction does, and others use a reciprocal.
+    pub divide: bool,
+}
+
+impl Default for TexProjector {
+    fn default() -> Self {
+        Self { dimensions: |_| true, divide: false }
+    }
+}
+
+/// The options of `tex-offsets`, which adds texel offsets to coordinates.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct TexOffsets {
+    /// Whether to lower an instruction that has an offset. The default is all.
+    pub filter: fn(&Module, Value) -> bool,
+    /// Lower samples too, in texels of the first level. That is wrong for any other level, so by
+    /// default only fetches, reads, gathers and rectangles are lowered.
+    pub assume_one_level: bool,
+}
+
+impl Default for TexOffsets {
+    fn default() -> Self {
+        Self { filter: |_, _| true, assume_one_level: false }
+    }
+}
+
+/// The options of `tex-lod`, which gives each `sample` the gradients of its coordinate.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct TexLod {
+    /// Whether to lower a `sample`. The default is all.
+    pub filter: fn(&Module, Value) -> bool,
+}
+
+impl Default for TexLod {
+    fn default() -> Self {
+        Self { filter: |_, _| true }
+    }
+}
+
+/// A texture operation that is being edited.
+struct Texture {
+    inst: Value,
+    image: Image,
+    tex: Tex,
+}
+
+/// Offers each texture operation to `edit`, which gives what stands for it if it changes anything.
+fn edit_each(
+    module: &mut Module,
+    job: &mut Job,
+    mut edit: impl FnMut(&mut Emitter, Texture) -> Option<Value>,
+) {
+    rewrite(module, job, |e, inst| {
+        let tex = e.module.tex(inst)?;
+        let image = e.module.types.image(e.ty(tex.image))?;
+        // The precision of the texel says nothing of the coordinate's.
+        e.flags -= Flags::RELAXED;
+        edit(e, Texture { inst, image, tex })
+    });
+}
+
+impl Texture {
+    /// How many lanes of the coordinate say where in a layer.
+    fn axes(&self) -> u8 {
+        match self.image.dim {
+            Dim::Dim1D | Dim::Buffer => 1,
+            Dim::Dim3D | Dim::Cube => 3,
+            _ => 2,
+        }
+    }
+
+    fn position(&self, e: &mut Emitter) -> Value {
+        let axes = self.axes().min(e.lane_count(self.tex.coordinate));
+        e.swizzle(self.tex.coordinate, 0..axes)
+    }
+
+    /// Keeps the layer, if the operation has one, and drops the spare lanes.
+    fn set_position(&mut self, e: &mut Emitter, position: Value) {
+        let has_layer = self.image.arrayed
+            && e.module[self.inst].op != Op::QueryLod
+            && e.lane_count(self.tex.coordinate) > self.axes();
+        let mut parts = Values::from_elem(position, 1);
+        parts.extend(has_layer.then(|| e.member(self.tex.coordinate, self.axes().into())));
+        self.tex.coordinate = e.vector(&parts);
+    }
+
+    fn project(&mut self, e: &mut Emitter, divide: bool, reciprocals: &mut Reciprocals) {
+        let Some(projector) = self.tex[TexOperand::Projector].take() else { return };
+        let permissions = e.job.floats.permissions(e.module, self.inst);
+        let divide = divide || !permissions.contains(Flags::RECIPROCAL);
+        let mut project = |e: &mut Emitter, value: Value| {
+            let projector = e.convert(Op::FConvert, e.module.types.lane(e.ty(value)), projector);
+            if divide {
+                let divisor = e.splat(projector, e.lane_count(value));
+                return e.op(Op::FDiv, &[value, divisor]);
+            }
+            let reciprocal = reciprocals.of(e, projector);
+            e.scale(value, reciprocal)
+        };
+        let position = self.position(e);
+        let position = project(e, position);
+        self.set_position(e, position);
+        let comparator = &mut self.tex[TexOperand::Comparator];
+        *comparator = comparator.map(|comparator| project(e, comparator));
+    }
+
+    /// Moves the coordinate by so many texels of the first level.
+    fn shift(&mut self, e: &mut Emitter, offset: Value) {
+        let position = self.position(e);
+        let (ty, op) = (e.ty(position), e.module[self.inst].op);
+        let offset = e.swizzle(offset, 0..e.lane_count(position));
+        let position = if op >= Op::Fetch {
+            let offset = e.convert(Op::SConvert, ty, offset);
+            e.op(Op::IAdd, &[position, offset])
+        } else {
+            let mut offset = e.inst(Op::SToF, ty, &[offset]);
+            if self.image.dim != Dim::Rect {
+                let size = self.size(e);
+                let size = e.inst(Op::UToF, ty, &[size]);
+                offset = e.op(Op::FDiv, &[offset, size]);
+            }
+            e.op(Op::FAdd, &[position, offset])
+        };
+        self.set_position(e, position);
+    }
+
+    fn size(&self, e: &mut Emitter) -> Value {
+        let capabilities = &mut e.module.header.capabilities;
+        if !capabilities.contains(&Capability::ImageQuery) {
+            capabilities.push(Capability::ImageQuery);
+        }
+        let TypeKind::SampledImage(ty) = e.module.types[e.ty(self.tex.image)] else {
+            unreachable!("the instruction samples")
+        };
+        let operands = [e.inst(Op::ImageOf, ty, &[self.tex.image]), e.module.int(0)];
+        e.module[operands[0]].flags = e.module[self.tex.image].flags & Flags::NON_UNIFORM;
+        let ty = e.module.types.vector(Type::I32, self.axes() + u8::from(self.image.arrayed));
+        let size = e.inst(Op::QuerySizeLod, ty, &operands);
+        e.swizzle(size, 0..self.axes())
+    }
+
+    fn emit(&self, e: &mut Emitter) -> Value {
+        let operands = self.tex.encode(e.module);
+        e.like(self.inst, e.ty(self.inst), &operands)
+    }
+}
+
+/// The reciprocal of each projector, with where it stands in the new body.
+#[derive(Default)]
+struct Reciprocals(FxHashMap<(Value, Flags), (Value, usize)>);
+
+impl Reciprocals {
+    /// One is used again in straight code nearby. The optimiser shares the rest.
+    fn of(&mut self, e: &mut Emitter, projector: Value) -> Value {
+        const REACH: usize = 64;
+        if let Some(&(known, position)) = self.0.get(&(projector, e.flags))
+            && let Some(since @ [first, ..]) = e.body.get(position..)
+            && (*first == known && since.len() < REACH)
+            && since.iter().all(|&inst| e.module.control(inst).is_none())
+        {
+            return known;
+        }
+        let one = e.number(projector, 1.0);
+        let reciprocal = e.op(Op::FDiv, &[one, projector]);
+        self.0.insert((projector, e.flags), (reciprocal, e.body.len() - 1));
+        reciprocal
+    }
+}
+
+pub fn projector(module: &mut Module, options: &TexProjector, job: &mut Job) {
+    let mut reciprocals = Reciprocals::default();
+    edit_each(module, job, |e, mut texture| {
+        texture.tex[TexOperand::Projector].filter(|_| (options.dimensions)(texture.image.dim))?;
+        texture.project(e, options.divide, &mut reciprocals);
+        Some(texture.emit(e))
+    });
+}
+
+pub fn offsets(module: &mut Module, options: &TexOffsets, job: &mut Job) {
+    let mut reciprocals = Reciprocals::default();
+    edit_each(module, job, |e, mut texture| {
+        let (inst, tex) = (texture.inst, &mut texture.tex);
+        let (one, four) = (tex[TexOperand::Offset].take(), tex[TexOperand::Offsets].take());
+        let offsets = one.or(four).filter(|_| (options.filter)(e.module, inst))?;
+        let has_levels = e.module[inst].op <= Op::SampleLod
+            || (e.module[inst].op == Op::Gather
+                && tex[TexOperand::Bias].or(tex[TexOperand::Lod]).is_some());
+        if has_levels && texture.image.dim != Dim::Rect && !options.assume_one_level {
+            return e.keep(inst, "the size of a texel depends on the level");
+        } else if four.is_some() && tex.flags.contains(TexFlags::SPARSE) {
+            return e.keep(inst, "the residency codes of four gathers cannot be merged");
+        }
+        texture.project(e, false, &mut reciprocals);
+        if one.is_some() {
+            texture.shift(e, offsets);
+            return Some(texture.emit(e));
+        }
+        // Each offset names the texel at the least coordinates of its footprint, which is the last.
+        let texels = e.members(offsets).into_iter().map(|offset| {
+            let mut single = Texture { ..texture };
+            single.shift(e, offset);
+            let footprint = single.emit(e);
+            e.member(footprint, 3)
+        });
+        let texels: Values = texels.collect();
+        Some(e.vector(&texels))
+    });
+}
+
+pub fn lod(module: &mut Module, options: &TexLod, job: &mut Job) {
+    let mut reciprocals = Reciprocals::default();
+    edit_each(module, job, |e, mut texture| {
+        let inst = texture.inst;
+        (e.module[inst].op == Op::Sample && (options.filter)(e.module, inst)).then_some(())?;
+        let mut floats = [texture.tex.coordinate].into_iter().chain(texture.tex[TexOperand::Bias]);
+        if floats.any(|value| e.module.types.shape(e.ty(value)).bits != 32) {
+            return e.keep(inst, "only floats of 32 bits have derivatives");
+        }
+        texture.project(e, false, &mut reciprocals);
+        let position = texture.position(e);
+        let factor = texture.tex[TexOperand::Bias].take().map(|bias| e.op(Op::Exp2, &[bias]));
+        for (operand, op) in [(TexOperand::GradX, Op::Ddx), (TexOperand::GradY, Op::Ddy)] {
+            let gradient = e.same(op, &[position]);
+            texture.tex[operand] =
+                Some(factor.map_or(gradient, |factor| e.scale(gradient, factor)));
+        }
+        let sample = texture.emit(e);
+        e.module[sample].op = Op::SampleLod;
+        Some(sample)
+    });
+}
