@@ -46,6 +46,7 @@ pub fn run(module: &mut Module, cx: &mut Context) -> Result<(), Error> {
     d.optimise(TIDY)?;
     if let Some(rules) = &asked.late_rules {
         d.cx.late = Some(rules);
+        d.cx.rule_digests.clear();
         sweep::run(d.module, d.cx, Concerns::APPLY_RULES);
         d.job.changed.extend(d.module.functions.keys());
         d.optimise(TIDY)?;
