@@ -8,6 +8,7 @@ mod files;
 mod generate;
 mod grammar;
 mod judges;
+mod lower;
 mod piglit;
 mod prove;
 mod rules;
@@ -36,6 +37,8 @@ enum Task {
     Bench(bench::Args),
     /// Check the optimiser on generated programs.
     Generate(generate::Args),
+    /// Measure the lowerings, and check them in the interpreter and against glslang's layouts.
+    Lower(lower::Args),
     /// Rewrite the expected output of the passes' file tests.
     Bless,
     /// Run piglit's shader tests before and after optimising.
@@ -76,6 +79,7 @@ fn run(task: Task) -> Result<()> {
             cargo.args(["test", "--package", "lapidary-passes", "--test", "files"]);
             judges::output(cargo.env("LAPIDARY_BLESS", "1")).map(drop)
         }
+        Task::Lower(args) => lower::run(&args),
         Task::Piglit(args) => piglit::run(&args),
         Task::Prove(args) => prove::run(&args),
         Task::Rules(args) => rules::run(&args),

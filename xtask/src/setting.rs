@@ -5,6 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
 use anyhow::{Result, anyhow};
+use lapidary::lower::{Bounds, Lowerings};
 use lapidary::{Inline, Level, Optimizer, Options, Output, Warning};
 
 /// A set of the program's flags.
@@ -21,12 +22,19 @@ pub enum Setting {
     Os,
     /// -O --inline=all
     InlineAll,
+    /// -O --lower explicit-offsets,tex-projector
+    Lowered,
+    /// -O with every lowering that SPIR-V can express
+    AllLowered,
 }
 
 impl Setting {
+    /// Those that conformance checks unless it is given others.
+    pub const USUAL: &[Self] = &[Self::O0, Self::O, Self::Os, Self::InlineAll, Self::Lowered];
+
     /// Its name for `--level`.
     pub fn name(self) -> &'static str {
-        ["O0", "O", "Os", "inline-all"][self as usize]
+        ["O0", "O", "Os", "inline-all", "lowered", "all-lowered"][self as usize]
     }
 
     /// Its options, under which a failure of the optimiser is an error.
@@ -38,6 +46,16 @@ impl Setting {
             Self::O => {}
             Self::Os => options.level = Level::Size,
             Self::InlineAll => options.inline = Inline::All,
+            Self::Lowered => {
+                options.lower.explicit_offsets.get_or_insert_default();
+                options.lower.tex_projector.get_or_insert_default();
+            }
+            Self::AllLowered => {
+                Lowerings::names()
+                    .for_each(|name| options.lower.enable(name).expect("it is listed"));
+                options.lower.source_mods = None;
+                options.lower.vectorize_access.get_or_insert_default().bounds = Bounds::EachWord;
+            }
         }
         options
     }
@@ -52,7 +70,11 @@ impl Setting {
 
 /// Fails if the optimiser handed its input back.
 pub fn was_processed(output: &Output) -> Result<()> {
-    match output.warnings.iter().find(|warning| !matches!(warning, Warning::Dropped(_))) {
+    match output
+        .warnings
+        .iter()
+        .find(|warning| !matches!(warning, Warning::Dropped(_) | Warning::NotLowered(_)))
+    {
         Some(warning) => Err(anyhow!("{warning}")),
         None => Ok(()),
     }

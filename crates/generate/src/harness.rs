@@ -5,6 +5,7 @@ use std::ops::Add;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use lapidary_ir::{Module, text, verify};
+use lapidary_passes::lower::Folded;
 use lapidary_passes::{Floats, Settings};
 
 use crate::Program;
@@ -172,7 +173,18 @@ impl Harness<'_> {
             }
             let after = progress.after.insert(before.clone());
             tally.rewrites += (self.optimise)(after, settings)?;
-            let result = self.round_trip(after, &mut progress.step)?;
+            if let Some(options) = &settings.lower.source_mods {
+                progress.step = "folding modifiers";
+                let folded = Folded::new(after.clone(), options);
+                folded.verify().map_err(|fault| fault.to_string())?;
+                *after = folded.unfold();
+            }
+            // SPIR-V has no byte addresses.
+            let result =
+                match settings.lower.explicit_offsets.is_some() && !settings.lower.buffer_views {
+                    true => after.clone(),
+                    false => self.round_trip(after, &mut progress.step)?,
+                };
             progress.step = "comparing";
             oracle.judge(&result, settings.floats)?;
         }

@@ -16,6 +16,7 @@ use lapidary_interp::Inputs;
 use lapidary_ir::Module;
 
 pub use harness::{Failure, Harness, Optimiser, Tally, Validator};
+pub use way::source_mods;
 
 /// A module with no undefined behaviour, no race and no undefined result on its inputs.
 #[derive(Clone, Debug)]

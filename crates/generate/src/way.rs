@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use lapidary_passes::lower::{Bounds, Lowerings, Modifiers, Packing, Scratch, SourceMods};
 use lapidary_passes::{Floats, Inline, Level, PASSES, Settings};
 
 use crate::dice::Dice;
@@ -16,8 +17,8 @@ pub struct Way {
 }
 
 impl Way {
-    /// `-O`, `-Os`, `--inline=all`, and one at random.
-    pub fn all(seed: u64) -> [Self; 4] {
+    /// `-O`, `-Os`, `--inline=all`, one at random, and one with lowerings.
+    pub fn all(seed: u64) -> [Self; 5] {
         let mut dice = Dice::new(!seed);
         let mut way = |level, inline| {
             let mut settings = Settings::default();
@@ -31,9 +32,41 @@ impl Way {
             way(Level::Size, Inline::Auto),
             way(Level::Speed, Inline::All),
             way(Level::Speed, Inline::Auto),
+            way(Level::Speed, Inline::Auto),
         ];
         ways[3].vary(&mut dice);
+        ways[4].lower(&mut dice, seed);
         ways
+    }
+
+    fn lower(&mut self, dice: &mut Dice, seed: u64) {
+        let (settings, chance) = (&mut self.settings, dice.pick(&[15, 50, 100]));
+        settings.level = dice.pick(&[Level::None, Level::Speed, Level::Speed]);
+        let lower = &mut settings.lower;
+        for name in Lowerings::names().filter(|_| dice.percent(chance)) {
+            lower.enable(name).expect("it is listed");
+        }
+        lower.buffer_views &= dice.percent(70);
+        lower.source_mods = Some(source_mods(seed as u8));
+        if let Some(options) = &mut lower.explicit_offsets {
+            options.shared = Some(dice.pick(&[Packing::Std140, Packing::Std430, Packing::Scalar]));
+        }
+        if let Some(options) = &mut lower.dynamic_indexing {
+            options.max_selects = dice.pick(&[0, 4, 32]);
+            options.scratch = dice.pick(&[Scratch::Typed, Scratch::Words, Scratch::Registers]);
+        }
+        if let Some(options) = &mut lower.vectorize_access {
+            (options.bounds, options.natural_alignment) = (Bounds::EachWord, dice.percent(30));
+        }
+        if let Some(options) = &mut lower.scalarize {
+            options.max_width = dice.pick(&[1, 1, 2, 3]);
+        }
+        // A definition need not round as the interpreter does.
+        if settings.floats == Floats::Exact
+            && (lower.late_rules.is_some() || lower.scalarize.is_some())
+        {
+            settings.floats = Floats::Default;
+        }
     }
 
     fn vary(&mut self, dice: &mut Dice) {
@@ -54,12 +87,21 @@ impl Way {
     }
 }
 
+/// Each number stands for one combination of the options of `source-mods`.
+pub fn source_mods(bits: u8) -> SourceMods {
+    let mut options = SourceMods::default();
+    options.modifiers = Modifiers::from_bits_truncate(bits);
+    (options.abs_on_three_sources, options.wide) = (bits & 0x40 != 0, bits & 0x80 != 0);
+    options
+}
+
 /// The settings as the first line of a file test gives them.
 pub fn options(settings: &Settings) -> String {
     let mut line = match (&settings.passes, settings.level) {
         (Some(passes), Level::Size) => passes.join(",") + " -Os",
         (Some(passes), _) => passes.join(","),
         (None, Level::Size) => "-Os".into(),
+        (None, Level::None) => "-O0".into(),
         (None, _) => "-O".into(),
     };
     let flags = [
@@ -73,6 +115,7 @@ pub fn options(settings: &Settings) -> String {
     ];
     line.extend(flags.into_iter().filter_map(|(given, flag)| given.then_some(flag)));
     settings.disabled.iter().for_each(|pass| _ = write!(line, " --disable={pass}"));
+    settings.lower.enabled().for_each(|name| _ = write!(line, " --lower={name}"));
     settings.fuel.into_iter().for_each(|fuel| _ = write!(line, " --fuel={fuel}"));
     line
 }

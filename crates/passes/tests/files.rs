@@ -10,7 +10,8 @@
 //!
 //! The first line gives passes, or `-O` or `-Os`, and any options of `lapidary opt` that reach the
 //! passes. A near miss ends with `; unchanged` in place of `; expect:` and an output. Tests of
-//! several passes together lie in `files/pipeline/`.
+//! several passes together lie in `files/pipeline/`. What a lowering could not remove follows the
+//! output, as comments.
 //!
 //! `cargo xtask bless` rewrites what follows `; expect:`. It never turns one kind of test into the
 //! other, so a pass that stops firing, or starts, always fails a test.
@@ -21,6 +22,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use lapidary_ir::text::{parse, print};
+use lapidary_passes::lower::{Bounds, Folded, Lowerings};
 use lapidary_passes::{Floats, Inline, Level, PASSES, Settings};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
@@ -44,6 +46,11 @@ fn settings(text: &str) -> Result<Settings> {
     for word in words.split_whitespace() {
         match word.split_once('=').unwrap_or((word, "")) {
             ("-O", "") => settings.level = Level::Speed,
+            ("-O0", "") => settings.level = Level::None,
+            ("--lower", names) => names.split(',').try_for_each(|it| settings.lower.enable(it))?,
+            ("--bounds", "each-word") => {
+                settings.lower.vectorize_access.get_or_insert_default().bounds = Bounds::EachWord;
+            }
             ("-Os", "") => settings.level = Level::Size,
             ("--inline", "all") => settings.inline = Inline::All,
             ("--inline", "none") => settings.inline = Inline::None,
@@ -76,13 +83,21 @@ fn run(text: &str) -> Result<Option<String>> {
     };
     let mut module = parse(input)?;
     let before = print(&module);
-    lapidary_passes::run(&mut module, &settings(text)?)?;
-    let after = print(&module);
+    let settings = settings(text)?;
+    let kept = lapidary_passes::run(&mut module, &settings)?.kept;
+    let mut after = print(&module);
     parse(&after).map_err(|error| format!("the output does not parse: {error}\n{after}"))?;
+    if let Some(options) = &settings.lower.source_mods {
+        let folded = Folded::new(module, options);
+        folded.verify()?;
+        after = folded.print();
+    }
+    after.extend(kept.iter().map(|kept| format!("; {kept}\n")));
     match expected {
         None if after == before => Ok(None),
         None => Err(format!("it should be unchanged, but became:\n{after}").into()),
         Some(_) if after == before => Err("nothing changed".into()),
+        Some(expected) if expected.trim().lines().eq(after.trim().lines()) => Ok(None),
         Some(expected) if parse(expected).is_ok_and(|module| print(&module) == after) => Ok(None),
         Some(_) => Ok(Some(format!("{input}{EXPECT}\n{after}"))),
     }
@@ -118,7 +133,7 @@ fn every_pass_has_a_folder_of_tests() {
     let tested = folders.iter().filter(|folder| !entries(folder).is_empty());
     let mut names: BTreeSet<_> = tested.filter_map(|folder| folder.file_name()?.to_str()).collect();
     names.remove("pipeline");
-    assert_eq!(names, PASSES.iter().map(|pass| pass.name).collect());
+    assert_eq!(names, PASSES.iter().map(|pass| pass.name).chain(Lowerings::names()).collect());
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod read;
 mod write;
 
 pub use read::{Input, ReadError, read};
-pub use write::{TooLarge, write};
+pub use write::{TooLarge, inexpressible, write};
 
 /// The first word of a module.
 pub const MAGIC: u32 = 0x0723_0203;

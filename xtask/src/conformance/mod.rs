@@ -62,7 +62,7 @@ pub fn run(args: &Args) -> Result<()> {
     let found = args.selection.find(&judges, Corpus::value_variants())?;
     let run = Run {
         tools: SpirvTools::load(&judges)?,
-        settings: if args.level.is_empty() { Setting::value_variants() } else { &args.level },
+        settings: if args.level.is_empty() { Setting::USUAL } else { &args.level },
         failures: Failures::new()?,
         verbose: args.verbose,
     };

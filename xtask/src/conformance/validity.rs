@@ -77,6 +77,10 @@ fn judge(
     let input = files::read_words(&shader.path)?;
     let output = match setting.apply(&input) {
         Ok(output) => output,
+        // What would come back unchanged is refused once a lowering is asked for.
+        Err(error) if matches!(error.downcast_ref(), Some(lapidary::Error::Unsupported(_))) => {
+            return Ok(Verdict::Unchanged(error));
+        }
         Err(error) => return fail(error, None),
     };
     if let Err(why) = was_processed(&output) {

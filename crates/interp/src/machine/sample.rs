@@ -107,8 +107,18 @@ impl<'a> Machine<'a> {
     }
 
     fn projected(&self, tex: &Tex, dim: Dim, lane: Lane) -> Option<[f64; 3]> {
-        let projector = self.optional(tex, TexOperand::Projector, lane, 1.0)?;
-        Some(self.vector(tex.coordinate, dim, lane)?.map(|number| number / projector))
+        let [x, y, z] =
+            self.vector(tex.coordinate, dim, lane)?.map(|it| self.project(tex, it, lane));
+        Some([x?, y?, z?])
+    }
+
+    /// The division by a projector is one of floats, and as inexact as any other.
+    fn project(&self, tex: &Tex, number: f64, lane: Lane) -> Option<f64> {
+        let Some(projector) = tex[TexOperand::Projector] else { return Some(number) };
+        let quotient = number / self.float(projector, lane, 0)?;
+        let noise = self.noise.filter(|noise| noise.floats != Floats::Exact);
+        let ulps = noise.map_or(0.0, |noise| 2.5 * noise.draw(quotient.to_bits()));
+        Some(f64::from((quotient * (1.0 + ulps * f64::from(f32::EPSILON))) as f32))
     }
 
     /// Gives nothing if an operand is undefined.
@@ -143,10 +153,7 @@ impl<'a> Machine<'a> {
                 }
             }
             let comparator = match tex[TexOperand::Comparator] {
-                Some(value) => Some(
-                    self.float(value, lane, 0)?
-                        / self.optional(tex, TexOperand::Projector, lane, 1.0)?,
-                ),
+                Some(value) => Some(self.project(tex, self.float(value, lane, 0)?, lane)?),
                 None => None,
             };
             let layer = layer * faces + side as i64;

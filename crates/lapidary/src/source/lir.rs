@@ -19,6 +19,9 @@ pub(super) fn compile(file: &File) -> Result<Compiled, Error> {
     {
         return Err(file.error("SPIR-V needs an entry point, such as `entry GLCompute @main`"));
     }
+    if let Some(what) = lapidary_spirv::inexpressible(&module) {
+        return Err(file.error(format!("SPIR-V cannot express {what}")));
+    }
     let words = lapidary_spirv::write(&module).map_err(|error| file.error(error.to_string()))?;
     Ok(Compiled { words, warnings: Vec::new() })
 }

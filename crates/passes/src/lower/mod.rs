@@ -85,61 +85,87 @@ pub struct Lowerings {
 #[error("there is no lowering named `{0}`; there are {names}", names = Lowerings::names().collect::<Vec<_>>().join(", "))]
 pub struct UnknownLowering(String);
 
-type Enable = fn(&mut Lowerings);
+/// A field of [`Lowerings`].
+trait Switch {
+    fn is_on(&self) -> bool;
+    fn turn_on(&mut self);
+}
 
-const BY_NAME: [(&str, Enable); 14] = [
-    ("io-slots", |all| _ = all.io_slots.get_or_insert_default()),
-    ("dynamic-indexing", |all| _ = all.dynamic_indexing.get_or_insert_default()),
-    ("explicit-offsets", |all| _ = all.explicit_offsets.get_or_insert_default()),
-    ("tex-projector", |all| _ = all.tex_projector.get_or_insert_default()),
-    ("tex-offsets", |all| _ = all.tex_offsets.get_or_insert_default()),
-    ("tex-lod", |all| _ = all.tex_lod.get_or_insert_default()),
-    ("matrices", |all| _ = all.matrices.get_or_insert_default()),
-    ("aggregates", |all| _ = all.aggregates.get_or_insert_default()),
-    ("vectorize-access", |all| {
-        all.explicit_offsets.get_or_insert_default();
-        all.vectorize_access.get_or_insert_default();
-    }),
-    ("scalarize", |all| _ = all.scalarize.get_or_insert_default()),
-    ("late-rules", |all| _ = all.late_rules.get_or_insert_with(LateRules::all)),
-    ("buffer-views", |all| all.buffer_views = true),
-    ("leave-ssa", |all| all.leave_ssa = true),
-    ("source-mods", |all| _ = all.source_mods.get_or_insert_default()),
-];
+impl Switch for bool {
+    fn is_on(&self) -> bool {
+        *self
+    }
+
+    fn turn_on(&mut self) {
+        *self = true;
+    }
+}
+
+impl<T: Default> Switch for Option<T> {
+    fn is_on(&self) -> bool {
+        self.is_some()
+    }
+
+    fn turn_on(&mut self) {
+        self.get_or_insert_default();
+    }
+}
+
+struct Row {
+    name: &'static str,
+    is_on: fn(&Lowerings) -> bool,
+    turn_on: fn(&mut Lowerings),
+}
+
+macro_rules! rows {
+    ($($name:literal $field:ident,)*) => {
+        &[$(Row { name: $name, is_on: |all| all.$field.is_on(), turn_on: |all| all.$field.turn_on() }),*]
+    };
+}
+
+static ROWS: &[Row] = rows! {
+    "io-slots" io_slots,
+    "dynamic-indexing" dynamic_indexing,
+    "explicit-offsets" explicit_offsets,
+    "tex-projector" tex_projector,
+    "tex-offsets" tex_offsets,
+    "tex-lod" tex_lod,
+    "matrices" matrices,
+    "aggregates" aggregates,
+    "vectorize-access" vectorize_access,
+    "scalarize" scalarize,
+    "late-rules" late_rules,
+    "buffer-views" buffer_views,
+    "leave-ssa" leave_ssa,
+    "source-mods" source_mods,
+};
 
 impl Lowerings {
     /// The name of every lowering, in the order in which they run.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        BY_NAME.iter().map(|row| row.0)
+        ROWS.iter().map(|row| row.name)
     }
 
-    /// Turns a lowering on, as `--lower` does.
+    /// Turns a lowering on, as `--lower` does: with its default options, save that `late-rules` gets
+    /// [`LateRules::all`], and that `vectorize-access` brings `explicit-offsets`.
     pub fn enable(&mut self, name: &str) -> Result<(), UnknownLowering> {
-        let row = BY_NAME.iter().find(|row| row.0 == name);
-        row.map(|row| row.1(self)).ok_or_else(|| UnknownLowering(name.into()))
+        let row = ROWS.iter().find(|row| row.name == name);
+        match name {
+            "late-rules" => _ = self.late_rules.get_or_insert_with(LateRules::all),
+            "vectorize-access" => self.explicit_offsets.turn_on(),
+            _ => {}
+        }
+        row.map(|row| (row.turn_on)(self)).ok_or_else(|| UnknownLowering(name.into()))
+    }
+
+    /// The names of those that are on.
+    pub fn enabled(&self) -> impl Iterator<Item = &'static str> {
+        ROWS.iter().filter(|row| (row.is_on)(self)).map(|row| row.name)
     }
 
     /// Whether none is on.
     pub fn is_empty(&self) -> bool {
-        matches!(
-            self,
-            Self {
-                io_slots: None,
-                dynamic_indexing: None,
-                explicit_offsets: None,
-                tex_projector: None,
-                tex_offsets: None,
-                tex_lod: None,
-                matrices: None,
-                aggregates: None,
-                vectorize_access: None,
-                scalarize: None,
-                late_rules: None,
-                buffer_views: false,
-                leave_ssa: false,
-                source_mods: None,
-            }
-        )
+        self.enabled().next().is_none()
     }
 }
 

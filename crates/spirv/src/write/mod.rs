@@ -14,11 +14,12 @@ mod signs;
 mod texture;
 
 use lapidary_grammar::Opcode;
-use lapidary_ir::{Line, Module, Table, Type, Value};
+use lapidary_ir::{Line, Module, Op, Table, TexOperand, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::section::Section;
+use crate::mapping::projector_lane;
 use crate::{MAGIC, MAX_BOUND};
 
 /// The module has more ids, or an instruction has more words, than SPIR-V allows.
@@ -27,7 +28,23 @@ use crate::{MAGIC, MAX_BOUND};
 #[non_exhaustive]
 pub struct TooLarge;
 
-/// Writes a module that verifies, in the machine's byte order.
+/// Names something in a module that must be lowered before it can be written, if there is any.
+pub fn inexpressible(module: &Module) -> Option<&'static str> {
+    module.functions.values().flat_map(|function| &function.body).find_map(|&inst| {
+        let op = module[inst].op;
+        if matches!(op, Op::Offset | Op::BufferLength) {
+            return Some("a byte address");
+        }
+        let tex = module.tex(inst).filter(|tex| tex[TexOperand::Projector].is_some())?;
+        let image = module.types.image(module[tex.image].ty)?;
+        let lanes = module.types.shape(module[tex.coordinate].ty).lanes;
+        let fits =
+            op <= Op::SampleLod && !image.arrayed && projector_lane(image.dim) < lanes.into();
+        (!fits).then_some("a projector on this texture operation")
+    })
+}
+
+/// Writes a module that verifies, and has nothing [`inexpressible`], in the machine's byte order.
 pub fn write(module: &Module) -> Result<Vec<u32>, TooLarge> {
     let mut writer = Writer::new(module);
     // A cooperative matrix of a workgroup must come after the constants of `LocalSizeId`.

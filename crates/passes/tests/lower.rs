@@ -1,0 +1,170 @@
+//! The parts of the lowering toolkit that file tests cannot reach: options and analyses.
+
+use lapidary_ir::grammar::Dim;
+use lapidary_ir::text::{parse, print};
+use lapidary_ir::{Func, Module, Op, Value};
+use lapidary_passes::lower::{
+    Divergence, Folded, Layouts, Liveness, Lowerings, Modifiers, Packing, SourceMods, Variables,
+    sequence,
+};
+use lapidary_passes::{Level, Settings};
+
+fn lowered(text: &str, choose: impl FnOnce(&mut Lowerings)) -> String {
+    let (mut module, mut settings) = (parse(text).unwrap(), Settings::default());
+    (settings.level, settings.verify) = (Level::None, true);
+    choose(&mut settings.lower);
+    lapidary_passes::run(&mut module, &settings).unwrap();
+    print(&module)
+}
+
+fn named(module: &Module, name: &str) -> Value {
+    let has_name = |&value: &Value| {
+        module.names[value].and_then(|it| module.bytes(it)) == Some(name.as_bytes())
+    };
+    (0..module.value_count()).map(Value::at).find(has_name).unwrap()
+}
+
+#[test]
+fn the_three_packings_place_members_by_their_rules() {
+    let module =
+        parse("struct $S { f32, f32x3, array<f32, 2>, f32x2x2, f16 }\nvar @s: Private $S").unwrap();
+    let ty = module.types.pointee(module[module.globals[0]].ty).unwrap();
+    let offsets = |packing| {
+        let layout = Layouts::new(packing).of(&module, ty).unwrap();
+        [1, 2, 3, 4].map(|member| layout.part(member).unwrap().0)
+    };
+    assert_eq!(offsets(Packing::Std140), [16, 32, 64, 96]);
+    assert_eq!(offsets(Packing::Std430), [16, 28, 40, 56]);
+    assert_eq!(offsets(Packing::Scalar), [4, 16, 24, 40]);
+}
+
+#[test]
+fn the_caller_chooses_dimensions_and_division() {
+    let text =
+        "fn @f(%a: sampled<image<f32, 2D>>, %b: sampled<image<f32, 1D>>, %p: f32x3, %q: f32) {
+        %x = sample %a, %p, projector: %q
+        %y = sample %b, %p, projector: %q
+    }";
+    let after = lowered(text, |lower| {
+        let options = lower.tex_projector.get_or_insert_default();
+        (options.dimensions, options.divide) = (|dim| dim == Dim::Dim1D, true);
+    });
+    assert!(after.contains("%x = sample %a, %p, projector: %q"), "{after}");
+    assert!(after.contains("%1 = fdiv %0, %q\n  %y = sample %b, %1\n"), "{after}");
+}
+
+#[test]
+fn scalarize_obeys_its_width_and_filter() {
+    let text = "fn @f(%v: f32x3) {\n %a = fadd %v, %v\n %b = fmul %v, %v\n}";
+    let after = lowered(text, |lower| {
+        let options = lower.scalarize.get_or_insert_default();
+        (options.max_width, options.filter) = (2, |module, inst| module[inst].op == Op::FAdd);
+    });
+    assert_eq!(
+        [" fadd ", "%b = fmul %v, %v"].map(|it| after.matches(it).count()),
+        [2, 1],
+        "{after}"
+    );
+}
+
+#[test]
+fn each_option_of_source_mods_holds_its_modifier_back() {
+    let text = "fn @f(%x: f32, %d: f64, %i: u32) -> f32 {
+        %n = fneg %x\n %a = fabs %x\n %t = fma %n, %a, %x\n %u = fadd %t, %a
+        %w = fneg %d\n %v: f32 = fconvert %w\n %j = ineg %i\n %k: f32 = stof %j
+        %m = mix %u, %v, %k\n %s = fclamp %m, 0.0, 1.0\n return %s
+    }";
+    let left = |change: fn(&mut SourceMods)| {
+        let mut options = SourceMods::default();
+        change(&mut options);
+        let folded = Folded::new(parse(text).unwrap(), &options);
+        folded.verify().unwrap();
+        let ops =
+            folded.module().functions[Func::at(0)].body.iter().map(|&it| folded.module()[it].op);
+        ops.filter(|op| matches!(op, Op::FNeg | Op::FAbs | Op::INeg | Op::FClamp | Op::Copy))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(left(|_| {}), []);
+    assert_eq!(left(|it| it.modifiers -= Modifiers::FLOAT_NEGATE), [Op::FNeg, Op::FNeg]);
+    assert_eq!(left(|it| it.modifiers -= Modifiers::FLOAT_ABS), [Op::FAbs]);
+    assert_eq!(left(|it| it.modifiers -= Modifiers::INT_NEGATE), [Op::INeg]);
+    assert_eq!(left(|it| it.modifiers -= Modifiers::SATURATE), [Op::FClamp]);
+    assert_eq!(left(|it| it.abs_on_three_sources = false), [Op::FAbs]);
+    assert_eq!(left(|it| it.wide = false), [Op::FNeg]);
+    assert_eq!(
+        left(|it| it.takes = |op| if op == Op::Mix { Modifiers::empty() } else { Modifiers::all() }),
+        [Op::Copy]
+    );
+}
+
+#[test]
+fn a_value_that_leaves_a_loop_at_different_times_diverges() {
+    let module = parse(
+        "var @id: Input u32 [BuiltIn(LocalInvocationIndex)]
+        var @shared: Workgroup u32
+        fn @f() {
+          %id = load @id
+          %n = load @shared
+          %first = subgroup_broadcast_first Subgroup, %id
+          %left: u32 = loop (%i = 0, %late = 0) {
+            %done = ult %id, %i
+            break %i if %done
+          } continuing {
+            %j = iadd %i, %n
+            repeat %j, %id
+          }
+          %same = ult %n, %first
+          %chosen: u32 = if %same { yield 1 } else { yield 2 }
+          %odd = ult %n, %id
+          %mixed: u32 = if %odd { yield 1 } else { yield 2 }
+        }",
+    )
+    .unwrap();
+    let divergence = Divergence::new(&module);
+    let names = ["id", "n", "first", "i", "j", "late", "left", "chosen", "mixed"];
+    let divergent = names.into_iter().filter(|name| divergence.is_divergent(named(&module, name)));
+    assert_eq!(divergent.collect::<Vec<_>>(), ["id", "late", "left", "mixed"]);
+}
+
+#[test]
+fn a_value_is_not_live_in_the_arm_that_does_not_need_it() {
+    let module = parse(
+        "fn @f(%x: u32, %k: u32, %c: bool) -> u32 {
+          %r: u32 = if %c {
+            %y = iadd %k, 1
+            yield %y
+          } else {
+            yield %x
+          }
+          %s: u32 = loop (%i = %r) {
+            %j = iadd %i, %k
+            break %i if %c
+          } continuing {
+            repeat %j
+          }
+          return %s
+        }",
+    )
+    .unwrap();
+    let liveness = Liveness::new(&module, Func::at(0));
+    let variables = Variables::new(&module, Func::at(0), &liveness);
+    let [x, y, r, i, j, k] = ["x", "y", "r", "i", "j", "k"].map(|name| named(&module, name));
+    assert_eq!(
+        [(x, y), (i, j), (j, k)].map(|(a, b)| liveness.interfere(a, b)),
+        [false, true, true]
+    );
+    assert_eq!([x, y].map(|it| variables.of(it)), [variables.of(r); 2]);
+    assert_ne!(variables.of(i), variables.of(j));
+}
+
+#[test]
+fn every_parallel_copy_of_five_places_is_sequenced_right() {
+    for code in 0..5usize.pow(5) {
+        let sources: [usize; 5] = std::array::from_fn(|place| code / 5usize.pow(place as u32) % 5);
+        let mut places = [0, 1, 2, 3, 4, 99];
+        for (to, from) in sequence(&Vec::from_iter(sources.into_iter().enumerate()), |_| 5) {
+            places[to] = places[from];
+        }
+        assert_eq!(places[..5], sources);
+    }
+}
