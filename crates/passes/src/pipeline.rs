@@ -10,11 +10,13 @@ pub enum Step {
     Forward(&'static [&'static Pass]),
     /// Rounds of these steps, each on the functions that the one before asked to see again.
     Repeat(&'static [Step]),
+    /// One such round.
+    Once(&'static [Step]),
     /// At `-Os`: these steps with more inlining, whose result is kept only if it is smaller.
     Trial(Appetite, &'static [Step]),
 }
 
-use Step::{Forward, Repeat, Run, Trial};
+use Step::{Forward, Once, Repeat, Run, Trial};
 
 /// `-O` and `-Os`. Passes that weigh size against speed look at the level themselves.
 pub static OPTIMISE: &[Step] = &[
@@ -77,6 +79,20 @@ static SIMPLIFY: &[Step] = &[
 pub static AFTER_SELECTS: &[Step] = &[Run(&localise_privates::PASS), Repeat(SIMPLIFY)];
 
 pub static AFTER_LOWERING: &[Step] = &[Repeat(SIMPLIFY)];
+
+/// Addresses and coordinates expose arithmetic and accesses, and nothing for the other passes.
+pub static AFTER_ADDRESSES: &[Step] = &[Once(&[
+    Forward(&[
+        &fold_constants::PASS,
+        &forward_composites::PASS,
+        &rebuild_vectors::PASS,
+        &apply_rules::PASS,
+        &number_values::PASS,
+        &combine_loads::PASS,
+        &forward_stores::PASS,
+    ]),
+    Run(&remove_dead_code::PASS),
+])];
 
 /// Makes no operation that was not there, but for those that move lanes.
 pub static TIDY: &[Step] = &[Repeat(&[

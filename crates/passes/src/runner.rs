@@ -84,8 +84,8 @@ pub(crate) fn run_steps(
         match *step {
             Step::Run(pass) => run_passes(module, cx, &[pass])?,
             Step::Forward(passes) => run_passes(module, cx, passes)?,
-            Step::Repeat(steps) => {
-                for _ in 0..MAX_ROUNDS {
+            Step::Repeat(steps) | Step::Once(steps) => {
+                for _ in 0..if matches!(step, Step::Once(_)) { 1 } else { MAX_ROUNDS } {
                     if !cx.start_round() {
                         break;
                     }

@@ -2,10 +2,10 @@
 
 use lapidary_ir::grammar::Dim;
 use lapidary_ir::text::{parse, print};
-use lapidary_ir::{Func, Module, Op, Value};
+use lapidary_ir::{Class, Func, Module, Op, Value};
 use lapidary_passes::lower::{
-    Divergence, Folded, Layouts, Liveness, Lowerings, Modifiers, Packing, SourceMods, Variables,
-    sequence,
+    Divergence, Folded, LateRules, Layouts, Liveness, Lowerings, Modifiers, Packing, SourceMods,
+    Variables, sequence,
 };
 use lapidary_passes::{Level, Settings};
 
@@ -58,7 +58,8 @@ fn scalarize_obeys_its_width_and_filter() {
     let text = "fn @f(%v: f32x3) {\n %a = fadd %v, %v\n %b = fmul %v, %v\n}";
     let after = lowered(text, |lower| {
         let options = lower.scalarize.get_or_insert_default();
-        (options.max_width, options.filter) = (2, |module, inst| module[inst].op == Op::FAdd);
+        options.max_width = 2;
+        options.filter = |module, inst| module[inst].op == Op::FAdd;
     });
     assert_eq!(
         [" fadd ", "%b = fmul %v, %v"].map(|it| after.matches(it).count()),
@@ -100,10 +101,10 @@ fn each_option_of_source_mods_holds_its_modifier_back() {
 #[test]
 fn a_value_that_leaves_a_loop_at_different_times_diverges() {
     let module = parse(
-        "var @id: Input u32 [BuiltIn(LocalInvocationIndex)]
+        "var @index: Input u32 [BuiltIn(LocalInvocationIndex)]
         var @shared: Workgroup u32
         fn @f() {
-          %id = load @id
+          %id = load @index
           %n = load @shared
           %first = subgroup_broadcast_first Subgroup, %id
           %left: u32 = loop (%i = 0, %late = 0) {
@@ -167,4 +168,78 @@ fn every_parallel_copy_of_five_places_is_sequenced_right() {
         }
         assert_eq!(places[..5], sources);
     }
+}
+
+/// Operands of both signs for each operation that has a definition, and the type of its result.
+fn example(op: Op) -> (&'static str, &'static str) {
+    use Op::*;
+    match op {
+        SDiv | UMod | SRem | SMod => ("u32x4", "<7, -7, 8, -7>, <2, 2, -2, -3>"),
+        SAbs | SSign => ("u32x3", "<7, -7, 0>"),
+        UClamp | SClamp => ("u32x3", "<1, 4, -9>, <2, 2, 2>, <5, 5, 5>"),
+        IAddCarry | ISubBorrow => ("$Ints", "<1, -1, 3>, <2, 2, 3>"),
+        Xnor => ("boolx2", "<true, false>, <true, true>"),
+        AnyTrue | AllTrue => ("bool", "<true, false>"),
+        FNe | FEqU | FLtU | FLeU => ("boolx4", "<1.0, 2.0, 3.0, nan>, <2.0, 2.0, 2.0, 2.0>"),
+        IsNan => ("boolx3", "<1.0, -inf, nan>"),
+        IsInf => ("boolx3", "<1.0, -inf, inf>"),
+        Modf => ("$Floats", "<2.75, -2.75, 0.5>"),
+        Acosh | Log => ("f32x3", "<1.5, 3.0, 40.0>"),
+        Pow => ("f32x3", "<1.5, 3.0, 0.25>, <2.5, -1.5, 3.0>"),
+        FRem | FMod | Atan2 | Step => ("f32x4", "<7.5, -7.5, 0.5, -0.5>, <2.0, 2.0, -2.0, -2.0>"),
+        Fma | Mix | FClamp | NClamp | SmoothStep | FaceForward => {
+            ("f32x3", "<-3.0, 0.5, 0.125>, <-1.0, 0.75, 0.25>, <2.0, 0.875, 0.375>")
+        }
+        PackSnorm4x8 | PackUnorm4x8 => ("u32", "<-0.3, 0.7, 2.0, -2.0>"),
+        PackSnorm2x16 | PackUnorm2x16 => ("u32", "<-0.3, 0.7>"),
+        UnpackSnorm4x8 | UnpackUnorm4x8 => ("f32x4", "0x807f40c1"),
+        UnpackSnorm2x16 | UnpackUnorm2x16 => ("f32x2", "0x800040c1"),
+        Length => ("f32", "<3.0, -4.0, 1.0>"),
+        Dot | Distance => ("f32", "<3.0, -4.0, 1.0>, <0.5, 2.0, 7.0>"),
+        Cross | Reflect => ("f32x3", "<3.0, -4.0, 1.0>, <0.5, 2.0, 7.0>"),
+        Refract => ("f32x2", "<0.6, -0.8>, <0.0, 1.0>, 0.75"),
+        VectorTimesScalar => ("f32x2", "<0.6, -0.8>, 0.75"),
+        _ => ("f32x4", "<0.3, -0.3, 0.9, -0.9>"),
+    }
+}
+
+/// The numbers of the constant that a function returns, once it is optimised.
+fn returned(text: &str) -> Vec<f64> {
+    fn numbers(module: &Module, value: Value) -> Vec<f64> {
+        assert!(matches!(module[value].op, Op::Scalar | Op::Composite), "{}", print(module));
+        match (module.bits(value), module.types.shape(module[value].ty).class) {
+            (Some(bits), Class::Float) => vec![f32::from_bits(bits as u32).into()],
+            // In bytes, so that integers must be equal.
+            (Some(bits), _) => bits.to_le_bytes().map(f64::from).into(),
+            _ => module.operands(value).iter().flat_map(|&it| numbers(module, it)).collect(),
+        }
+    }
+    let (mut module, mut settings) = (parse(text).unwrap(), Settings::default());
+    settings.passes = Some(
+        ["fold-constants", "forward-composites"].repeat(3).into_iter().map(String::from).collect(),
+    );
+    lapidary_passes::run(&mut module, &settings).unwrap();
+    let last = *module.functions[Func::at(0)].body.last().unwrap();
+    numbers(&module, module.operands(last)[0])
+}
+
+#[test]
+fn definitions_agree_with_the_constant_evaluator() {
+    let mut wrong = Vec::new();
+    // Derivatives need the interpreter, and get it in `cargo xtask lower`.
+    for &op in LateRules::definable().iter().filter(|op| op.is_arithmetic()) {
+        let ((ty, operands), name) = (example(op), op.name());
+        let text = format!(
+            "struct $Ints {{ u32x3, u32x3 }}\nstruct $Floats {{ f32x3, f32x3 }}
+            fn @f() -> {ty} {{\n %r: {ty} = {name} {operands}\n return %r\n}}"
+        );
+        let after =
+            lowered(&text, |lower| lower.late_rules.get_or_insert_default().lacks = vec![op]);
+        assert!(!after.contains(&format!("= {name} ")), "{after}");
+        let (expected, found) = (returned(&text), returned(&after));
+        if expected.iter().zip(&found).any(|(a, b)| (a - b).abs() > 1e-5 * a.abs().max(1.0)) {
+            wrong.push(format!("{name}: {found:?}, not {expected:?}"));
+        }
+    }
+    assert_eq!(wrong, [""; 0]);
 }

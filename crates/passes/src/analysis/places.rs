@@ -54,6 +54,7 @@ impl Bytes {
         Step { variable: None, lane: u32::from_le_bytes(lane), offset: self.start }
     }
 
+    #[inline]
     fn of(step: Step) -> Self {
         let [lane_size, lanes, float, masked] = step.lane.to_le_bytes();
         Self { start: step.offset, lane_size, lanes, is_float: float != 0, is_masked: masked != 0 }
@@ -68,6 +69,7 @@ impl Bytes {
     }
 
     /// Whether they have no byte in common, modulo a power of two that is `wrap + 1`.
+    #[inline]
     fn misses(self, other: Self, wrap: u32) -> bool {
         let ends_before = |a: Self, b: Self| {
             b.start.wrapping_sub(a.start) & wrap >= u32::from(a.lane_size * a.lanes)
@@ -75,6 +77,7 @@ impl Bytes {
         ends_before(self, other) && ends_before(other, self)
     }
 
+    #[inline]
     fn overlap(self, other: Self) -> Overlap {
         match () {
             _ if self.misses(other, u32::MAX) => Overlap::Apart,
@@ -275,13 +278,14 @@ impl Places {
     pub fn hashes(&self, place: &Place) -> impl Iterator<Item = u64> {
         let mut hasher = FxHasher::default();
         place.base.hash(&mut hasher);
-        let bytes = place.is_bytes.then(|| place.span().end - 1);
-        [hasher.finish()].into_iter().chain(place.span().map(move |at| {
-            match self.steps[at] {
-                // A vector and its lanes must be alike, and nearly always share 16 bytes.
-                step if Some(at) == bytes => (step.offset / 16).hash(&mut hasher),
-                step => step.hash(&mut hasher),
-            }
+        // A vector's lanes nearly always lie in its 16 bytes, which so stand for it.
+        let bytes = place.is_bytes.then(|| self.bytes(place));
+        let around = bytes.map(|bytes| Step::constant(bytes.start / 16));
+        let own = bytes.filter(|bytes| bytes.lanes == 1).map(Bytes::step);
+        let steps = &self.steps[place.span()][..usize::from(place.len - u16::from(place.is_bytes))];
+        let steps = steps.iter().copied().chain(around).chain(own);
+        [hasher.finish()].into_iter().chain(steps.map(move |step| {
+            step.hash(&mut hasher);
             hasher.finish()
         }))
     }
@@ -317,12 +321,14 @@ impl Places {
         }
     }
 
+    #[inline]
     fn overlap_of_bytes(&self, a: &Place, b: &Place) -> Overlap {
-        let [(a_buffer, a_index), (b_buffer, b_index)] = [a, b].map(|place| {
-            let (buffer, rest) = self.steps[place.span()].split_at(usize::from(place.len) - 2);
-            (buffer, rest[0])
-        });
-        let (a, b) = (self.bytes(a), self.bytes(b));
+        let ([a_buffer @ .., a_index, a], [b_buffer @ .., b_index, b]) =
+            (&self.steps[a.span()], &self.steps[b.span()])
+        else {
+            unreachable!("a byte address has two steps")
+        };
+        let (a, b) = (Bytes::of(*a), Bytes::of(*b));
         match () {
             _ if a_buffer != b_buffer => Overlap::Unknown,
             _ if a_index == b_index => a.overlap(b),

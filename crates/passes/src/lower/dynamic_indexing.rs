@@ -17,7 +17,7 @@ use lapidary_ir::{Holds, Module, Op, TypeKind, Value};
 use super::buffer_views;
 use super::emit::{Emitter, Job, Values, leaf_count, rewrite};
 use super::explicit_offsets::{self, Plan};
-use super::flatten::Flat;
+
 use super::io_slots::is_arrayed;
 use super::layout::{Layouts, Packing};
 use super::uses::{Usage, Uses, target, transfer_operands};
@@ -97,11 +97,7 @@ pub fn run(module: &mut Module, options: &DynamicIndexing, job: &mut Job) {
     let (uses, mut layouts) = (Uses::new(module, job, is_own), Layouts::new(packing));
     let plans = uses.variables.iter().map(|usage| {
         (usage.has_dynamic_index && usage.is_written && usage.obstacle.is_none()).then_some(())?;
-        let layout = layouts.of(module, target(module, usage.variable).1).map_err(|error| error.0);
-        let plan = layout.and_then(|layout| {
-            let flat = Some(Flat::new(module, usage, &layout, words)?);
-            Ok(Plan { layout, levels: 0, unit: 4 * u32::from(words), flat })
-        });
+        let plan = Plan::flat(module, usage, &mut layouts, words);
         plan.map_err(|why| job.keep(module, usage.variable, why)).ok()
     });
     let plans: Vec<_> = plans.collect();

@@ -40,7 +40,7 @@ impl Job {
     /// Says that a variable or an instruction stays.
     pub fn keep(&mut self, module: &Module, value: Value, reason: &'static str) {
         let subject = match module[value].op {
-            Op::Global | Op::Local => {
+            op if op == Op::Local || module.is_variable(value) => {
                 let of_type = || module.type_names[module.types.pointee(module[value].ty)?];
                 let names = [module.names[value], of_type()].into_iter().flatten();
                 match names.filter_map(|name| module.bytes(name)).find(|name| !name.is_empty()) {

@@ -12,11 +12,11 @@
 use std::sync::Arc;
 
 use lapidary_ir::grammar::{Capability, Decoration, StorageClass};
-use lapidary_ir::{ByteAddress, Class, Flags, Module, Op, Type, TypeKind, Value};
+use lapidary_ir::{ByteAddress, Class, Flags, Holds, Module, Op, Type, TypeKind, Value};
 use smallvec::SmallVec;
 
 use super::emit::{Emitter, Job, Values};
-use super::flatten::Flat;
+use super::flatten::{Flat, merge_open_arrays};
 use super::layout::{Layout, Layouts, Packing};
 use super::uses::{Path, Usage, Uses, target, transfer_operands};
 
@@ -82,12 +82,29 @@ pub fn classify(module: &Module, variable: Value) -> (Kind, Type, usize) {
 
 /// How one variable is lowered.
 pub struct Plan {
-    pub layout: Arc<Layout>,
+    layout: Arc<Layout>,
     /// How many of the first indices pick a buffer.
-    pub levels: usize,
+    levels: usize,
+    /// The lengths of the inner arrays that the layout's outermost one stands for too.
+    merged: Values,
     /// The largest unit that [`ByteAddress`] promises for this memory.
-    pub unit: u32,
-    pub flat: Option<Flat>,
+    unit: u32,
+    flat: Option<Flat>,
+}
+
+impl Plan {
+    /// For a variable that becomes a flat array, with elements of so many words if it can.
+    pub fn flat(
+        module: &mut Module,
+        usage: &Usage,
+        layouts: &mut Layouts,
+        words: u8,
+    ) -> Result<Self, &'static str> {
+        let (ty, merged) = merge_open_arrays(module, usage.variable);
+        let layout = layout_of(module, ty, layouts)?;
+        let flat = Some(Flat::new(module, usage, &layout, words)?);
+        Ok(Self { layout, levels: 0, merged, unit: 4 * u32::from(words), flat })
+    }
 }
 
 pub fn run(module: &mut Module, options: &ExplicitOffsets, job: &mut Job) {
@@ -117,16 +134,36 @@ fn plan(module: &mut Module, usage: &Usage, layouts: &mut Layouts) -> Result<Pla
         return Err("its offsets may need 64 bits");
     }
     let (kind, block, levels) = classify(module, usage.variable);
-    let layout = layouts.of(module, block).map_err(|error| error.0)?;
-    let flat = (kind == Kind::Plain).then(|| Flat::new(module, usage, &layout, 1)).transpose()?;
-    let unit = if matches!(kind, Kind::Uniform | Kind::PushConstants) { 16 } else { 4 };
-    Ok(Plan { layout, levels, unit, flat })
+    let unit = match kind {
+        Kind::Plain => return Plan::flat(module, usage, layouts, 1),
+        Kind::Uniform | Kind::PushConstants => 16,
+        Kind::Storage | Kind::SharedBlock => 4,
+    };
+    let layout = layout_of(module, block, layouts)?;
+    Ok(Plan { layout, levels, merged: Values::new(), unit, flat: None })
+}
+
+fn layout_of(
+    module: &Module,
+    ty: Type,
+    layouts: &mut Layouts,
+) -> Result<Arc<Layout>, &'static str> {
+    let header = &module.header;
+    let can_cast = || {
+        header.version >= (1, 5)
+            || header.capabilities.contains(&Capability::Int64)
+            || header.extensions.iter().any(|it| it == "SPV_KHR_physical_storage_buffer")
+    };
+    if module.types.holds(ty).contains(Holds::ADDRESS) && !can_cast() {
+        return Err("it holds a physical pointer, which this module cannot make from integers");
+    }
+    layouts.of(module, ty).map_err(|error| error.0)
 }
 
 fn report_untyped_and_physical(module: &Module, job: &mut Job) {
     for &global in &module.globals {
         if module.is_variable(global) && module[global].op != Op::Global {
-            job.keep(module, global, "it declares a variable with an untyped pointer");
+            job.keep(module, global, "its pointer is untyped");
         }
     }
     if module.header.capabilities.contains(&Capability::PhysicalStorageBufferAddresses) {
@@ -198,9 +235,16 @@ fn locate<'a>(e: &mut Emitter, plan: &'a Plan, path: &Path) -> (ByteAddress, &'a
     if path.is_non_uniform && plan.levels > 0 {
         e.module[buffer].flags |= Flags::NON_UNIFORM;
     }
+    let mut indices = Values::from_slice(indices);
+    for &len in &plan.merged {
+        let [outer, inner] =
+            [indices.remove(0), indices[0]].map(|it| e.convert(Op::SConvert, Type::I32, it));
+        let start = e.op(Op::IMul, &[outer, len]);
+        indices[0] = e.op(Op::IAdd, &[start, inner]);
+    }
     let (mut address, mut layout) = (ByteAddress::new(buffer), &*plan.layout);
     let mut terms = SmallVec::<[(Value, u32); 4]>::new();
-    for &index in indices {
+    for index in indices {
         let constant = e.module.bits(index);
         let (offset, part) = layout.part(constant.unwrap_or(0) as u32).expect("the body verifies");
         address = address.plus(offset);

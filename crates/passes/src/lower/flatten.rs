@@ -3,6 +3,7 @@
 use lapidary_ir::grammar::Capability;
 use lapidary_ir::{Class, Flags, Holds, Module, Op, Type, TypeKind, Value};
 
+use super::emit::Values;
 use super::layout::{Layout, Size};
 use super::uses::{Usage, target};
 
@@ -104,11 +105,8 @@ pub fn length(module: &mut Module, variable: Value, size: Size, unit: u32) -> Op
     };
     let mut value = len;
     let mut declare = |module: &mut Module, op, word: u32| {
-        let (ty, globals) = (module[len].ty, &module.globals);
-        let position = globals.iter().position(|&it| it == variable).unwrap_or(globals.len());
-        let operands = [value, module.scalar(ty, word.into())];
-        value = module.add(op, ty, &operands);
-        module.globals.insert(position, value);
+        let word = module.scalar(module[len].ty, word.into());
+        value = specialised(module, variable, op, [value, word]);
     };
     if start == 0 && stride.is_multiple_of(unit) {
         if stride != unit {
@@ -120,6 +118,34 @@ pub fn length(module: &mut Module, variable: Value, size: Size, unit: u32) -> Op
         declare(module, Op::UDiv, unit);
     }
     Some(value)
+}
+
+/// Declares arithmetic that specialisation does, just before `variable`.
+fn specialised(module: &mut Module, variable: Value, op: Op, operands: [Value; 2]) -> Value {
+    let position = module.globals.iter().position(|&global| global == variable);
+    let value = module.add(op, module[operands[0]].ty, &operands);
+    module.globals.insert(position.unwrap_or(module.globals.len()), value);
+    value
+}
+
+/// An array of arrays has no stride until the inner lengths are known, so down to the last length
+/// that is open, a variable's arrays are taken for one. Gives that type, and those inner lengths.
+pub fn merge_open_arrays(module: &mut Module, variable: Value) -> (Type, Values) {
+    let (whole, mut levels) = (target(module, variable).1, Vec::new());
+    let mut ty = whole;
+    while let TypeKind::Array { element, len: Some(len), stride: None } = module.types[ty]
+        && module[len].ty == Type::I32
+    {
+        levels.push((element, len));
+        ty = element;
+    }
+    let Some(last @ 1..) = levels.iter().rposition(|&(_, len)| module.bits(len).is_none()) else {
+        return (whole, Values::new());
+    };
+    let inner: Values = levels[1..=last].iter().map(|level| level.1).collect();
+    let product = |len, &more: &Value| specialised(module, variable, Op::IMul, [len, more]);
+    let len = Some(inner.iter().fold(levels[0].1, product));
+    (module.types.intern(TypeKind::Array { element: levels[last].0, len, stride: None }), inner)
 }
 
 /// The size of the smallest scalar in a layout.

@@ -6,7 +6,7 @@ use super::emit::Job;
 use super::*;
 use crate::analysis::memory::Memory;
 use crate::context::Context;
-use crate::pipeline::{AFTER_LOWERING, AFTER_SELECTS, Step, TIDY};
+use crate::pipeline::{AFTER_ADDRESSES, AFTER_LOWERING, AFTER_SELECTS, Step, TIDY};
 use crate::runner::{Error, run_steps};
 use crate::sweep::{self, Concerns};
 
@@ -29,10 +29,11 @@ pub fn run(module: &mut Module, cx: &mut Context) -> Result<(), Error> {
     d.lower("tex-projector", &asked.tex_projector, textures::projector)?;
     d.lower("tex-offsets", &asked.tex_offsets, textures::offsets)?;
     d.lower("tex-lod", &asked.tex_lod, textures::lod)?;
+    let changes = d.job.changed.len();
     d.lower("matrices", &asked.matrices, matrices::run)?;
     d.lower("aggregates", &asked.aggregates, aggregates::run)?;
     d.lower("late-rules", &asked.late_rules, expand::run)?;
-    d.optimise(AFTER_LOWERING)?;
+    d.optimise(if d.job.changed.len() == changes { AFTER_ADDRESSES } else { AFTER_LOWERING })?;
 
     d.cx.barred = Concerns::VECTORISE;
     d.lower("scalarize", &asked.scalarize, scalarize::run)?;
