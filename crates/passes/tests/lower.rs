@@ -216,7 +216,11 @@ fn returned(text: &str) -> Vec<f64> {
     }
     let (mut module, mut settings) = (parse(text).unwrap(), Settings::default());
     settings.passes = Some(
-        ["fold-constants", "forward-composites"].repeat(3).into_iter().map(String::from).collect(),
+        ["fold-constants", "forward-composites", "rebuild-vectors"]
+            .repeat(3)
+            .into_iter()
+            .map(String::from)
+            .collect(),
     );
     lapidary_passes::run(&mut module, &settings).unwrap();
     let last = *module.functions[Func::at(0)].body.last().unwrap();

@@ -16,7 +16,7 @@ use lapidary_ir::{
     Annotation, ByteAddress, Class, Flags, Holds, Member, Module, Op, StructDef, Type, TypeKind,
     Value,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::emit::{Emitter, Job, Outcome, Values, is_aggregate, rewrite};
@@ -24,6 +24,7 @@ use super::explicit_offsets::{Kind, classify};
 use super::flatten::{length, size_of};
 use super::layout::{Layouts, Packing, Size};
 use super::uses::{Path, target, transfer_operands};
+use crate::analysis::memory::root;
 
 /// A variable, as an array of `element` that starts so many bytes into the buffer.
 #[derive(Clone, Copy)]
@@ -60,6 +61,16 @@ pub fn lower(module: &mut Module, job: &mut Job, wants: fn(StorageClass) -> bool
         layouts: Layouts::new(Packing::Std140),
         known: FxHashMap::default(),
     };
+    // What an opaque instruction points into must keep its declaration, as one view among the others.
+    let insts = module.functions.values().flat_map(|function| &function.body);
+    let opaque = insts.filter(|&&inst| module[inst].op.is_opaque());
+    let roots =
+        opaque.flat_map(|&inst| module.operands(inst)).map(|&operand| root(module, operand));
+    let pinned: FxHashSet<_> = roots.filter(|&root| module[root].op == Op::Global).collect();
+    for &variable in &pinned {
+        let declared = View { variable, element: Type::VOID, start: 0, is_block: true };
+        views.buffer(module, variable).views.push(declared);
+    }
     let mut descriptors = Vec::new();
     rewrite(module, job, |e, inst| {
         let (op, first) = (e.module[inst].op, e.module.operands(inst).first().copied());
@@ -67,7 +78,9 @@ pub fn lower(module: &mut Module, job: &mut Job, wants: fn(StorageClass) -> bool
         {
             return Outcome::Keep;
         } else if matches!(op, Op::Offset | Op::BufferLength) {
-            descriptors.extend(first.filter(|&buffer| e.module[buffer].op == Op::Access));
+            descriptors.extend(first.filter(|&buffer| {
+                e.module[buffer].op == Op::Access && !pinned.contains(&root(e.module, buffer))
+            }));
         }
         match (op, first.and_then(|pointer| e.module.byte_address(pointer))) {
             (Op::Offset, _) => Outcome::Drop,
@@ -111,17 +124,18 @@ impl Views {
             && e.module[e.module.operands(inst)[0]].flags.contains(Flags::NON_UNIFORM);
         if !matches!(e.module[inst].op, Op::Load | Op::Store) {
             let view = self.view(e.module, path.variable, ty);
-            let pointer = self.element(e, view, &path, address, false);
+            let pointer = self.element(e, view, &path, address, view.element == ty);
             return e.redirect(inst, pointer);
         }
         let wanted = if size_of(e.module, lane) < 4 { lane } else { Type::I32 };
         let view = self.view(e.module, path.variable, wanted);
         let (stored, memory) = transfer_operands(e.module, inst);
         let mut access = Access { views: self, view, path, memory };
+        let unit = size_of(e.module, view.element);
         let is_whole =
-            size_of(e.module, ty) == 16 && address.alignment() == 16 && address.mask.is_none();
+            size_of(e.module, ty) == unit && address.alignment() >= unit && address.mask.is_none();
         match stored {
-            _ if is_whole && size_of(e.module, view.element) == 16 => {
+            _ if is_whole && e.module.types.shape(view.element).lanes > 1 => {
                 let stored = stored.map(|value| e.convert(Op::Bitcast, view.element, value));
                 let value = access.unit(e, address, stored, true);
                 stored.unwrap_or_else(|| e.convert(Op::Bitcast, ty, value))
@@ -143,6 +157,7 @@ impl Views {
         let element = match kind {
             Kind::Plain => {
                 let element = module.types.member(declared, 0).expect("it was flattened");
+                let element = module.types.signless(element);
                 return View { variable, element, start: 0, is_block: false };
             }
             Kind::Uniform => module.types.vector(Type::I32, 4),
@@ -222,8 +237,9 @@ impl Views {
         let mut indices = SmallVec::<[Value; 3]>::new();
         indices.extend(view.is_block.then(|| e.module.int(0)));
         indices.push(self.quotient(e, at, unit));
-        if unit == 16 && !whole {
-            indices.push(self.remainder(e, at, 4, 4));
+        let lanes = u32::from(e.module.types.shape(view.element).lanes);
+        if lanes > 1 && !whole {
+            indices.push(self.remainder(e, at, unit / lanes, lanes));
         }
         Self::pointer(e, view, path, &indices)
     }

@@ -16,9 +16,9 @@ use lapidary_ir::{ByteAddress, Class, Flags, Holds, Module, Op, Type, TypeKind, 
 use smallvec::SmallVec;
 
 use super::emit::{Emitter, Job, Values};
-use super::flatten::{Flat, merge_open_arrays};
+use super::flatten::{Flat, merge_open_arrays, size_of};
 use super::layout::{Layout, Layouts, Packing};
-use super::uses::{Path, Usage, Uses, target, transfer_operands};
+use super::uses::{PINNED, Path, Usage, Uses, target, transfer_operands};
 
 /// The options of `explicit-offsets`: which memory to lower, and how to pack what has no declared
 /// layout. The default lowers all four kinds.
@@ -121,6 +121,9 @@ pub fn run(module: &mut Module, options: &ExplicitOffsets, job: &mut Job) {
             Kind::SharedBlock | Kind::Plain => options.shared,
         };
         let layouts = &mut layouts[packing.filter(|_| usage.is_used)? as usize];
+        if usage.obstacle == Some(PINNED) {
+            job.keep(module, usage.variable, PINNED);
+        }
         plan(module, usage, layouts).map_err(|why| job.keep(module, usage.variable, why)).ok()
     });
     let plans: Vec<_> = plans.collect();
@@ -129,18 +132,29 @@ pub fn run(module: &mut Module, options: &ExplicitOffsets, job: &mut Job) {
 }
 
 fn plan(module: &mut Module, usage: &Usage, layouts: &mut Layouts) -> Result<Plan, &'static str> {
-    usage.obstacle.map_or(Ok(()), Err)?;
+    let is_pinned = usage.obstacle == Some(PINNED);
+    usage.obstacle.filter(|_| !is_pinned).map_or(Ok(()), Err)?;
     if module.header.capabilities.contains(&Capability::Shader64BitIndexingEXT) {
         return Err("its offsets may need 64 bits");
     }
     let (kind, block, levels) = classify(module, usage.variable);
     let unit = match kind {
+        Kind::Plain if is_pinned => flat_element(module, block, layouts).ok_or(PINNED)?.max(4),
+        Kind::PushConstants if is_pinned => return Err(PINNED),
         Kind::Plain => return Plan::flat(module, usage, layouts, 1),
         Kind::Uniform | Kind::PushConstants => 16,
         Kind::Storage | Kind::SharedBlock => 4,
     };
     let layout = layout_of(module, block, layouts)?;
     Ok(Plan { layout, levels, merged: Values::new(), unit, flat: None })
+}
+
+/// The size of the elements of an array that is flat as it was declared.
+fn flat_element(module: &Module, ty: Type, layouts: &mut Layouts) -> Option<u32> {
+    let TypeKind::Array { element, .. } = module.types[ty] else { return None };
+    let size = size_of(module, element);
+    let is_tight = layouts.of(module, ty).ok()?.stride() == Some(size);
+    (is_tight && size.is_power_of_two() && size <= 16).then_some(size)
 }
 
 fn layout_of(

@@ -10,6 +10,9 @@ use crate::analysis::effects::is_atomic;
 /// The most scalars and vectors that one access is split into.
 const MAX_LEAVES: u32 = 1 << 14;
 
+/// The one obstacle that leaves all other accesses free to change, if the declaration does not.
+pub const PINNED: &str = "an instruction that is not modelled has a pointer to it";
+
 /// All uses of one variable.
 #[derive(Debug)]
 pub struct Usage {
@@ -128,7 +131,7 @@ impl Uses {
             Op::Call => "a pointer to it is passed to a function",
             Op::Offset | Op::BufferLength => "it has byte addresses already",
             Op::CopyMemory => "it is copied with memory operands",
-            _ if op.is_opaque() => "an instruction that is not modelled has a pointer to it",
+            _ if op.is_opaque() => PINNED,
             _ => "it is reached through variable pointers",
         };
         self.escape(&operands[accesses.into()..], reason);
@@ -157,7 +160,8 @@ impl Uses {
     fn escape(&mut self, operands: &[Value], reason: &'static str) {
         for owner in operands.iter().filter_map(|&operand| self.owners[operand]) {
             let usage = &mut self.variables[owner as usize];
-            (usage.obstacle, usage.is_used, usage.is_written) = (Some(reason), true, true);
+            usage.obstacle = usage.obstacle.filter(|&it| it != PINNED).or(Some(reason));
+            (usage.is_used, usage.is_written) = (true, true);
         }
     }
 
@@ -175,9 +179,11 @@ impl Uses {
         }
         rewrite(module, job, |e, inst| {
             let pointer = e.module.operands(inst).first().copied();
-            let plan = pointer.and_then(|it| plans[self.owners[it]? as usize].as_ref());
-            match (pointer.zip(plan), e.module[inst].op) {
+            let Some(owner) = pointer.and_then(|it| self.owners[it]) else { return Outcome::Keep };
+            let is_pinned = self.variables[owner as usize].obstacle == Some(PINNED);
+            match (pointer.zip(plans[owner as usize].as_ref()), e.module[inst].op) {
                 (None, _) => Outcome::Keep,
+                (_, Op::Access | Op::Copy) if is_pinned => Outcome::Keep,
                 (_, Op::Access | Op::Copy) => Outcome::Drop,
                 (Some((pointer, plan)), _) => {
                     let path = Path::of(e.module, pointer);
