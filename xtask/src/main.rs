@@ -9,6 +9,7 @@ mod generate;
 mod grammar;
 mod judges;
 mod lower;
+mod pages;
 mod piglit;
 mod prove;
 mod rules;
@@ -41,6 +42,8 @@ enum Task {
     Lower(lower::Args),
     /// Rewrite the expected output of the passes' file tests.
     Bless,
+    /// Drive the pages of `explain` and `report` in headless Chromium.
+    Pages(pages::Args),
     /// Run piglit's shader tests before and after optimising.
     Piglit(piglit::Args),
     /// Prove the rules that have no verdict, and record the verdicts.
@@ -80,6 +83,7 @@ fn run(task: Task) -> Result<()> {
             judges::output(cargo.env("LAPIDARY_BLESS", "1")).map(drop)
         }
         Task::Lower(args) => lower::run(&args),
+        Task::Pages(args) => pages::run(&args),
         Task::Piglit(args) => piglit::run(&args),
         Task::Prove(args) => prove::run(&args),
         Task::Rules(args) => rules::run(&args),

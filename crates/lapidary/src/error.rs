@@ -22,6 +22,12 @@ pub enum Error {
     /// The options ask for a form that SPIR-V cannot express.
     #[error("{0}")]
     NotSpirv(String),
+    /// The stages of a pipeline do not fit together.
+    #[error("cannot link: {0}")]
+    Link(String),
+    /// A constant or a uniform does not exist, or a value does not suit it.
+    #[error("cannot specialise: {0}")]
+    Spec(String),
     /// The optimiser failed on a good module.
     #[error("internal error: {0}")]
     Internal(String),
@@ -43,4 +49,7 @@ pub enum Warning {
     /// A lowering could not remove something. The module is still right.
     #[error("{0}")]
     NotLowered(crate::lower::Kept),
+    /// A value was given for a specialisation constant that the module does not have.
+    #[error("there is no specialisation constant `{0}`")]
+    UnknownSpec(String),
 }

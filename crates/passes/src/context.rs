@@ -8,7 +8,7 @@ use crate::lower::LateRules;
 use crate::opt::forward_stores;
 use crate::opt::inline::Appetite;
 use crate::sweep::Concerns;
-use crate::{Floats, Pass, Report, Rewrite, Settings};
+use crate::{Floats, Observer, Pass, Report, Rewrite, Settings};
 
 pub(crate) struct Context<'a> {
     pub settings: &'a Settings,
@@ -18,6 +18,7 @@ pub(crate) struct Context<'a> {
     pub memory: Memory,
     /// See [`forward_stores::unreliable_groups`].
     pub unreliable: Groups,
+    pub observer: Option<Observer<'a>>,
     pub appetite: Appetite,
     /// What each instruction was made of when the rules were last tried on it.
     pub rule_digests: Table<u32>,
@@ -49,6 +50,7 @@ impl<'a> Context<'a> {
             memory: Memory::new(module, settings.assume_no_alias),
             unreliable: forward_stores::unreliable_groups(module, settings),
             rule_digests: module.table(),
+            observer: None,
             appetite: Appetite::of(settings),
             report: Report::default(),
             barred: Concerns::empty(),
@@ -68,9 +70,11 @@ impl<'a> Context<'a> {
             return false;
         }
         self.report.rewrites += 1;
-        self.report.last = Some(Rewrite { pass: pass.name, name, inst, op: module[inst].op });
+        let rewrite = Rewrite { pass: pass.name, name, inst, op: module[inst].op, callee: None };
+        self.report.last = Some(rewrite);
         if self.settings.record {
-            self.report.log.extend(self.report.last);
+            let callee = module.callee(inst).map(|callee| module.functions[callee].value);
+            self.report.log.push(Rewrite { callee, ..rewrite });
         }
         true
     }

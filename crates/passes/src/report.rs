@@ -15,6 +15,8 @@ pub struct Rewrite<'a> {
     pub inst: Value,
     /// What that instruction did.
     pub op: Op,
+    /// In a [log](Report::log), the function that it called.
+    pub callee: Option<Value>,
 }
 
 /// What a run did.
@@ -31,6 +33,8 @@ pub struct Report<'a> {
     pub kept_loads: Vec<KeptLoad>,
     /// What the lowerings could not remove.
     pub kept: Vec<crate::lower::Kept>,
+    /// The keys of [`Settings::spec`](crate::Settings::spec) that name no constant.
+    pub unknown_spec: Vec<&'a str>,
 }
 
 /// A load of a place that had been read or written before.

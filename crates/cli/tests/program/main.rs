@@ -1,12 +1,17 @@
 //! Drives the `lapidary` program as a user would.
 
+#[cfg(all(feature = "glsl", feature = "wgsl"))]
+mod docs;
 mod engine;
+mod explain;
 mod files;
 mod interpret;
+mod link;
 mod rules;
 #[cfg(all(feature = "glsl", feature = "wgsl"))]
 mod source;
 mod streams;
+mod tools;
 
 use std::fs;
 use std::io::Write;
