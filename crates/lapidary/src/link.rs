@@ -79,14 +79,9 @@ impl Optimizer {
                 if self.settings.strip {
                     module.forget_debug_info();
                 }
-                Ok(Linked {
-                    output: Output {
-                        warnings: optimise(&mut module, &last)?,
-                        ..write(&module, &last, self.reflect)?
-                    },
-                    before,
-                    after: Traffic::of(&module),
-                })
+                let (after, warnings) = (Traffic::of(&module), optimise(&mut module, &last)?);
+                let output = Output { warnings, ..write(&module, &last, self.reflect)? };
+                Ok(Linked { output, before, after })
             };
             modules.into_iter().zip(before).map(finish).collect()
         })

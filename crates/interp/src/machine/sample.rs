@@ -192,7 +192,8 @@ impl<'a> Machine<'a> {
                             let [x, y, z] = [0, 1, 2].map(|index| {
                                 self.batch.slope(lane, axis, self.prefers_fine(), number(index))
                             });
-                            [x?, y?, z?]
+                            // As `ddx` would give them.
+                            [x?, y?, z?].map(|slope| f64::from(slope as f32))
                         }
                     };
                     if dim == Dim::Cube {

@@ -5,6 +5,7 @@
 
 use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
 
+use lapidary_ir::grammar::Capability;
 use lapidary_ir::{Flags, Module, Op, Type, TypeKind, Value};
 
 use super::LateRules;
@@ -62,6 +63,12 @@ pub fn definition(e: &mut Emitter, inst: Value) -> Option<Value> {
             e.op(Op::FAdd, &widths)
         }
     })
+}
+
+/// Takes all permissions from what follows. A module that has masks for them may have no `exact`.
+fn forbid_rewrites(e: &mut Emitter) {
+    let has_masks = e.module.header.capabilities.contains(&Capability::FloatControls2);
+    e.flags = if has_masks { Flags::FAST_MATH } else { Flags::EXACT };
 }
 
 /// Applies operations of one operand in turn.
@@ -156,7 +163,7 @@ fn integer(e: &mut Emitter, op: Op, ty: Type, [x, y, z]: [Value; 3]) -> Value {
 
 /// These are all about NaNs and infinities, so no later rule may assume that there are none.
 fn comparison(e: &mut Emitter, op: Op, x: Value, y: Value) -> Value {
-    e.flags = Flags::EXACT;
+    forbid_rewrites(e);
     let opposite = match op {
         Op::IsNan => return e.test(Op::FNeU, x, x),
         Op::IsInf => {
@@ -180,6 +187,8 @@ fn real(e: &mut Emitter, op: Op, ty: Type, [x, y, z]: [Value; 3]) -> Value {
         Op::FRem | Op::FMod => {
             let quotient = e.op(Op::FDiv, &[x, y]);
             let whole = e.op(if op == Op::FRem { Op::Trunc } else { Op::Floor }, &[quotient]);
+            // Fused, a large quotient would leave its rounding error for a remainder.
+            forbid_rewrites(e);
             remainder(e, [Op::FSub, Op::FMul], x, y, whole)
         }
         Op::Fma => {

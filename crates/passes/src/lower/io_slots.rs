@@ -8,7 +8,7 @@
 //! A built-in stays whole, but leaves its block. Where a stage sees several vertices or primitives,
 //! each new variable is an array over those. Any other dynamic index becomes selects.
 
-use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionModel, StorageClass};
+use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, ExecutionModel, StorageClass};
 use lapidary_ir::{Annotation, Flags, Module, Op, Type, TypeKind, Value};
 use smallvec::smallvec;
 
@@ -113,10 +113,7 @@ pub fn run(module: &mut Module, options: &IoSlots, job: &mut Job) {
         let Some(plan) = plan else { continue };
         let mut leaves = Vec::new();
         plan.tree.leaves(&mut leaves);
-        // A block may declare built-ins whose capabilities the module lacks, if it never uses them.
-        leaves.retain(|leaf| {
-            used.contains(leaf) || !module.has_decoration(*leaf, Decoration::BuiltIn)
-        });
+        leaves.retain(|leaf| used.contains(leaf) || stays_unused(module, *leaf));
         let lists = module.entry_points.iter_mut().map(|entry| &mut entry.interface);
         for list in lists.chain([&mut module.globals]) {
             if let Some(at) = list.iter().position(|&global| global == usage.variable) {
@@ -125,6 +122,18 @@ pub fn run(module: &mut Module, options: &IoSlots, job: &mut Job) {
             list.retain(|&global| global != usage.variable);
         }
     }
+}
+
+/// A built-in that no code uses goes, unless its initial value is an output. A block may declare the
+/// distances without their capabilities, and a variable may not.
+fn stays_unused(module: &Module, leaf: Value) -> bool {
+    let needs = match Slot::of(module, leaf) {
+        Some(Slot::BuiltIn(BuiltIn::ClipDistance)) => Capability::ClipDistance,
+        Some(Slot::BuiltIn(BuiltIn::CullDistance)) => Capability::CullDistance,
+        Some(Slot::BuiltIn(_)) => return !module.operands(leaf).is_empty(),
+        _ => return true,
+    };
+    !module.operands(leaf).is_empty() && module.header.capabilities.contains(&needs)
 }
 
 fn plan(module: &mut Module, job: &Job, usage: &Usage) -> Result<Option<Plan>, &'static str> {
