@@ -52,7 +52,6 @@ fn settings(text: &str) -> Result<Settings> {
                 settings.lower.vectorize_access.get_or_insert_default().bounds = Bounds::EachWord;
             }
             ("-Os", "") => settings.level = Level::Size,
-            ("-O0", "") => settings.level = Level::None,
             ("--inline", "all") => settings.inline = Inline::All,
             ("--inline", "none") => settings.inline = Inline::None,
             ("--exact", "") => settings.floats = Floats::Exact,
