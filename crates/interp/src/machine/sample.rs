@@ -112,13 +112,16 @@ impl<'a> Machine<'a> {
         Some([x?, y?, z?])
     }
 
-    /// The division by a projector is one of floats, and as inexact as any other.
     fn project(&self, tex: &Tex, number: f64, lane: Lane) -> Option<f64> {
         let Some(projector) = tex[TexOperand::Projector] else { return Some(number) };
-        let quotient = number / self.float(projector, lane, 0)?;
+        Some(self.as_float(number / self.float(projector, lane, 0)?))
+    }
+
+    /// Projections and implicit gradients are arithmetic on floats, and as inexact as any other.
+    fn as_float(&self, number: f64) -> f64 {
         let noise = self.noise.filter(|noise| noise.floats != Floats::Exact);
-        let ulps = noise.map_or(0.0, |noise| 2.5 * noise.draw(quotient.to_bits()));
-        Some(f64::from((quotient * (1.0 + ulps * f64::from(f32::EPSILON))) as f32))
+        let ulps = noise.map_or(0.0, |noise| 2.5 * noise.draw(number.to_bits()));
+        f64::from((number * (1.0 + ulps * f64::from(f32::EPSILON))) as f32)
     }
 
     /// Gives nothing if an operand is undefined.
@@ -192,8 +195,7 @@ impl<'a> Machine<'a> {
                             let [x, y, z] = [0, 1, 2].map(|index| {
                                 self.batch.slope(lane, axis, self.prefers_fine(), number(index))
                             });
-                            // As `ddx` would give them.
-                            [x?, y?, z?].map(|slope| f64::from(slope as f32))
+                            [x?, y?, z?].map(|slope| self.as_float(slope))
                         }
                     };
                     if dim == Dim::Cube {

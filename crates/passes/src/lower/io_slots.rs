@@ -124,16 +124,19 @@ pub fn run(module: &mut Module, options: &IoSlots, job: &mut Job) {
     }
 }
 
-/// A built-in that no code uses goes, unless its initial value is an output. A block may declare the
-/// distances without their capabilities, and a variable may not.
+/// A built-in that no code uses goes, unless its initial value is an output.
 fn stays_unused(module: &Module, leaf: Value) -> bool {
-    let needs = match Slot::of(module, leaf) {
-        Some(Slot::BuiltIn(BuiltIn::ClipDistance)) => Capability::ClipDistance,
-        Some(Slot::BuiltIn(BuiltIn::CullDistance)) => Capability::CullDistance,
-        Some(Slot::BuiltIn(_)) => return !module.operands(leaf).is_empty(),
-        _ => return true,
+    !module.has_decoration(leaf, Decoration::BuiltIn) || !module.operands(leaf).is_empty()
+}
+
+/// A block may declare the distances without their capabilities, and a variable may not.
+fn lacks_capability(module: &Module, built_in: Option<u32>) -> bool {
+    let needs = match built_in.map(BuiltIn) {
+        Some(BuiltIn::ClipDistance) => Capability::ClipDistance,
+        Some(BuiltIn::CullDistance) => Capability::CullDistance,
+        _ => return false,
     };
-    !module.operands(leaf).is_empty() && module.header.capabilities.contains(&needs)
+    !module.header.capabilities.contains(&needs)
 }
 
 fn plan(module: &mut Module, job: &Job, usage: &Usage) -> Result<Option<Plan>, &'static str> {
@@ -187,7 +190,11 @@ impl Splitter<'_> {
         if has(&[D::Offset, D::PerViewNV, D::PerTaskNV, D::PassthroughNV]) {
             return Err("its layout means something beyond its slots");
         }
-        let is_built_in = has(&[D::BuiltIn]);
+        let built_in = self.module.annotation_word(&decorations, D::BuiltIn);
+        if initial.is_some() && lacks_capability(self.module, built_in) {
+            return Err("it initialises a distance that the module has no capability for");
+        }
+        let is_built_in = built_in.is_some();
         self.location =
             self.module.annotation_word(&decorations, D::Location).unwrap_or(self.location);
         decorations.retain(|it| it.kind != D::Location);
