@@ -8,6 +8,7 @@ mod files;
 mod generate;
 mod grammar;
 mod judges;
+mod lower;
 mod pages;
 mod piglit;
 mod prove;
@@ -37,6 +38,8 @@ enum Task {
     Bench(bench::Args),
     /// Check the optimiser on generated programs.
     Generate(generate::Args),
+    /// Measure the lowerings, and check them in the interpreter and against glslang's layouts.
+    Lower(lower::Args),
     /// Rewrite the expected output of the passes' file tests.
     Bless,
     /// Drive the pages of `explain` and `report` in headless Chromium.
@@ -79,6 +82,7 @@ fn run(task: Task) -> Result<()> {
             cargo.args(["test", "--package", "lapidary-passes", "--test", "files"]);
             judges::output(cargo.env("LAPIDARY_BLESS", "1")).map(drop)
         }
+        Task::Lower(args) => lower::run(&args),
         Task::Pages(args) => pages::run(&args),
         Task::Piglit(args) => piglit::run(&args),
         Task::Prove(args) => prove::run(&args),

@@ -19,6 +19,9 @@ pub enum Error {
     /// The options name a pass or rule that does not exist.
     #[error("there is no pass named `{0}`")]
     UnknownPass(String),
+    /// The options ask for a form that SPIR-V cannot express.
+    #[error("{0}")]
+    NotSpirv(String),
     /// The stages of a pipeline do not fit together.
     #[error("cannot link: {0}")]
     Link(String),
@@ -43,6 +46,9 @@ pub enum Warning {
     /// Instructions with no effect on what the module computes were left out.
     #[error("dropped {0}")]
     Dropped(String),
+    /// A lowering could not remove something. The module is still right.
+    #[error("{0}")]
+    NotLowered(crate::lower::Kept),
     /// A value was given for a specialisation constant that the module does not have.
     #[error("there is no specialisation constant `{0}`")]
     UnknownSpec(String),

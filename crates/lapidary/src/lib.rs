@@ -2,6 +2,7 @@
 
 mod error;
 mod link;
+pub mod lower;
 mod optimizer;
 mod options;
 mod prepared;
@@ -10,6 +11,9 @@ mod rules;
 pub mod source;
 
 pub use error::{Error, Warning};
+/// The intermediate representation, which a back end reads: see [`lower`].
+#[doc(inline)]
+pub use lapidary_ir as ir;
 pub use link::{Linked, Traffic};
 pub use optimizer::{Optimizer, Output, PassInfo, passes};
 pub use options::{Floats, Inline, Level, Options};

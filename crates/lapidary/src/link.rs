@@ -2,7 +2,7 @@
 
 use lapidary_passes::link;
 
-use crate::optimizer::{from_passes, guarded, write};
+use crate::optimizer::{from_passes, guarded, optimise, write};
 use crate::{Error, Optimizer, Output};
 
 /// One stage of a linked pipeline.
@@ -49,6 +49,12 @@ impl Optimizer {
             // Messages need the names.
             let mut settings = self.settings.clone();
             (settings.strip, settings.ignore_unknown_spec) = (false, true);
+            // Lowering comes last, once the stages fit together.
+            let mut last = lapidary_passes::Settings::default();
+            (last.lower, last.floats, last.verify) =
+                (std::mem::take(&mut settings.lower), settings.floats, settings.verify);
+            last.level = lapidary_passes::Level::None;
+            let last = last.for_spirv();
             let mut unknown: Vec<_> = settings.spec.iter().map(|it| it.0.clone()).collect();
             let mut unfixed = settings.uniforms.clone();
             for module in &mut modules {
@@ -73,11 +79,9 @@ impl Optimizer {
                 if self.settings.strip {
                     module.forget_debug_info();
                 }
-                Ok(Linked {
-                    output: write(&module, &settings, self.reflect)?,
-                    before,
-                    after: Traffic::of(&module),
-                })
+                let (after, warnings) = (Traffic::of(&module), optimise(&mut module, &last)?);
+                let output = Output { warnings, ..write(&module, &last, self.reflect)? };
+                Ok(Linked { output, before, after })
             };
             modules.into_iter().zip(before).map(finish).collect()
         })

@@ -2,10 +2,11 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use lapidary_ir::{Module, text, verify};
+use lapidary_ir::{Module, verify};
 use lapidary_passes::{Inline, Level, PASSES, Settings};
 use lapidary_spirv::{Input, ReadError};
 
+use crate::lower::{Folded, Lowered};
 use crate::reflect::Reflection;
 use crate::{Error, Options, Warning};
 
@@ -55,7 +56,7 @@ impl Optimizer {
     /// A good module that the optimiser cannot handle comes back as it was, with a [`Warning`].
     pub fn run(&mut self, words: &[u32]) -> Result<Output, Error> {
         let outcome = guarded(|| {
-            let output = self.rewrite(words, &self.settings)?;
+            let output = self.rewrite(words, &self.settings.for_spirv())?;
             self.limit_growth(words, output)
         });
         // The input is no answer to a request for an effect.
@@ -72,13 +73,9 @@ impl Optimizer {
 
     fn rewrite(&self, words: &[u32], settings: &Settings) -> Result<Output, Error> {
         let Input { mut module, dropped, .. } = self.read(words)?;
-        let report = lapidary_passes::run(&mut module, settings).map_err(from_passes)?;
-        let unknown = report.unknown_spec.iter().map(|&key| Warning::UnknownSpec(key.into()));
-        let dropped = dropped.into_iter().filter(|_| !settings.strip).map(Warning::Dropped);
-        Ok(Output {
-            warnings: unknown.chain(dropped).collect(),
-            ..write(&module, settings, self.reflect)?
-        })
+        let mut warnings = optimise(&mut module, settings)?;
+        warnings.extend(dropped.into_iter().filter(|_| !settings.strip).map(Warning::Dropped));
+        Ok(Output { warnings, ..write(&module, settings, self.reflect)? })
     }
 
     /// Passes only estimate sizes, so this keeps the promises: `-O` gives at most one and a half
@@ -111,10 +108,28 @@ impl Optimizer {
 
     /// Optimises a module and gives its IR as text.
     pub fn print(&mut self, words: &[u32]) -> Result<String, Error> {
+        let code = self.lower(words)?.code;
+        guarded(|| Ok(code.print()))
+    }
+
+    /// Optimises and lowers a module, for a back end.
+    pub fn lower(&mut self, words: &[u32]) -> Result<Lowered, Error> {
+        let module = guarded(|| self.read(words))?.module;
+        self.lower_module(module)
+    }
+
+    /// Like [`Self::lower`], for a module that was built or parsed. It must verify.
+    pub fn lower_module(&mut self, mut module: Module) -> Result<Lowered, Error> {
         guarded(|| {
-            let mut module = self.read(words)?.module;
-            lapidary_passes::run(&mut module, &self.settings).map_err(from_passes)?;
-            Ok(text::print(&module))
+            let warnings = optimise(&mut module, &self.settings)?;
+            let code = match &self.settings.lower.source_mods {
+                Some(options) => Folded::new(module, options),
+                None => Folded::plain(module),
+            };
+            if self.settings.verify {
+                code.verify().map_err(|e| internal(format!("after `source-mods`: {e}")))?;
+            }
+            Ok(Lowered { code, warnings })
         })
     }
 
@@ -131,7 +146,17 @@ impl Optimizer {
     }
 }
 
+pub(crate) fn optimise(module: &mut Module, settings: &Settings) -> Result<Vec<Warning>, Error> {
+    let report = lapidary_passes::run(module, settings).map_err(from_passes)?;
+    let unknown = report.unknown_spec.iter().map(|&key| Warning::UnknownSpec(key.into()));
+    Ok(unknown.chain(report.kept.into_iter().map(Warning::NotLowered)).collect())
+}
+
 pub(crate) fn write(module: &Module, settings: &Settings, reflect: bool) -> Result<Output, Error> {
+    if settings.lower.source_mods.is_some() {
+        let cause = "SPIR-V has no source modifiers: `source-mods` can only be printed or checked";
+        return Err(Error::NotSpirv(cause.into()));
+    }
     let words = lapidary_spirv::write(module).map_err(internal)?;
     if settings.verify {
         lapidary_spirv::read(&words).map_err(|e| internal(format!("in the output, {e}")))?;

@@ -3,7 +3,7 @@
 use lapidary_ir::Module;
 use lapidary_passes::Settings;
 
-use crate::optimizer::{from_passes, guarded, write};
+use crate::optimizer::{from_passes, guarded, optimise, write};
 use crate::{Error, Optimizer, Output};
 
 /// A module that has been read and optimised, and waits for values. Threads may share it.
@@ -49,11 +49,12 @@ impl Optimizer {
             let mut first = self.settings.clone();
             (first.strip, first.preserve_spec_constants, first.preserve_bindings) =
                 (false, true, true);
+            first.lower = Default::default();
             let mut module = self.read(words)?.module;
             lapidary_passes::run(&mut module, &first).map_err(from_passes)?;
             // Reading it again leaves behind all that was replaced, so each copy is small.
             let module = self.read(&write(&module, &first, false)?.words)?.module;
-            let mut settings = self.settings.clone();
+            let mut settings = self.settings.for_spirv().into_owned();
             (settings.is_prepared, settings.spec, settings.uniforms) =
                 (true, Vec::new(), Vec::new());
             Ok(Prepared { module, settings, reflect: self.reflect })
@@ -67,10 +68,8 @@ impl Prepared {
         guarded(|| {
             let (mut module, mut settings) = (self.module.clone(), self.settings.clone());
             Values { spec: settings.spec, uniforms: settings.uniforms } = values.clone();
-            let report = lapidary_passes::run(&mut module, &settings).map_err(from_passes)?;
-            let unknown =
-                report.unknown_spec.iter().map(|&key| crate::Warning::UnknownSpec(key.into()));
-            Ok(Output { warnings: unknown.collect(), ..write(&module, &settings, self.reflect)? })
+            let warnings = optimise(&mut module, &settings)?;
+            Ok(Output { warnings, ..write(&module, &settings, self.reflect)? })
         })
     }
 }

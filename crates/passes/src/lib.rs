@@ -8,6 +8,7 @@ pub mod built_in;
 mod context;
 mod inliner;
 pub mod link;
+pub mod lower;
 mod opt;
 mod pipeline;
 mod report;

@@ -31,6 +31,8 @@ pub struct Report<'a> {
     pub log: Vec<Rewrite<'a>>,
     /// Each time that a load was kept, if it asks for that. A later round may have removed it.
     pub kept_loads: Vec<KeptLoad>,
+    /// What the lowerings could not remove.
+    pub kept: Vec<crate::lower::Kept>,
     /// The keys of [`Settings::spec`](crate::Settings::spec) that name no constant.
     pub unknown_spec: Vec<&'a str>,
 }

@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::opt::inline::Appetite;
 use crate::pipeline::{OPTIMISE, SPECIALISE, Step};
 use crate::sweep::{self, Concerns};
-use crate::{Inline, Level, PASSES, Report, Settings, opt};
+use crate::{Inline, Level, PASSES, Report, Settings, lower, opt};
 
 /// How often a [`Step::Repeat`] may run. Nearly all functions need one or two rounds.
 const MAX_ROUNDS: usize = 6;
@@ -78,7 +78,7 @@ pub fn run_observed<'a>(
     if settings.strip {
         run_passes(module, &mut Context::new(module, settings), &[&opt::strip::PASS])?;
     }
-    if settings.passes.is_none() && settings.level == Level::None {
+    if settings.passes.is_none() && settings.level == Level::None && settings.lower.is_empty() {
         return Ok(Report { unknown_spec, ..Report::default() });
     }
     let mut cx = Context::new(module, settings);
@@ -89,19 +89,27 @@ pub fn run_observed<'a>(
                 run_passes(module, &mut cx, &[Pass::named(name)?])?;
             }
         }
+        None if settings.level == Level::None => {}
         None if settings.is_prepared => run_steps(module, &mut cx, SPECIALISE)?,
         None => run_steps(module, &mut cx, OPTIMISE)?,
+    }
+    if !settings.lower.is_empty() {
+        lower::run(module, &mut cx)?;
     }
     Ok(Report { unknown_spec, ..cx.report })
 }
 
-fn run_steps(module: &mut Module, cx: &mut Context, steps: &[Step]) -> Result<(), Error> {
+pub(crate) fn run_steps(
+    module: &mut Module,
+    cx: &mut Context,
+    steps: &[Step],
+) -> Result<(), Error> {
     for step in steps {
         match *step {
             Step::Run(pass) => run_passes(module, cx, &[pass])?,
             Step::Forward(passes) => run_passes(module, cx, passes)?,
-            Step::Repeat(steps) => {
-                for _ in 0..MAX_ROUNDS {
+            Step::Repeat(steps) | Step::Once(steps) => {
+                for _ in 0..if matches!(step, Step::Once(_)) { 1 } else { MAX_ROUNDS } {
                     if !cx.start_round() {
                         break;
                     }
@@ -156,7 +164,7 @@ fn run_passes(
     for pass in passes.iter().filter(|pass| !settings.disabled.iter().any(|it| it == pass.name)) {
         match pass.run {
             Run::Alone(run) => run(module, cx),
-            Run::Forward(concern) => concerns |= concern,
+            Run::Forward(concern) => concerns |= concern - cx.barred,
         }
     }
     if !concerns.is_empty() {

@@ -70,7 +70,7 @@ pub fn run(args: &Args) -> Result<()> {
     let run = Run {
         specialises: wants(Check::Specialised),
         tools: SpirvTools::load(&judges)?,
-        settings: if args.level.is_empty() { Setting::value_variants() } else { &args.level },
+        settings: if args.level.is_empty() { Setting::USUAL } else { &args.level },
         failures: Failures::new()?,
         verbose: args.verbose,
     };

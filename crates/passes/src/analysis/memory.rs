@@ -76,7 +76,7 @@ pub fn root(module: &Module, mut pointer: Value) -> Value {
     loop {
         pointer = module.resolved(pointer);
         match module[pointer].op {
-            Op::Access | Op::Copy | Op::TexelPointer => {}
+            Op::Access | Op::Offset | Op::Copy | Op::TexelPointer => {}
             Op::PointerAccess if strides < MAX_STRIDES => strides += 1,
             _ => return pointer,
         }
