@@ -50,6 +50,9 @@ pub struct OptimizerArgs {
     /// Run these lowerings after optimising, such as explicit-offsets or tex-projector
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = lowering)]
     lower: Vec<String>,
+    /// Fix a specialisation constant, given by its id or name
+    #[arg(long, value_name = "ID=VALUE", value_parser = spec)]
+    spec: Vec<(String, String)>,
     /// Remove names, lines and source text
     #[arg(long)]
     strip: bool,
@@ -86,6 +89,7 @@ impl OptimizerArgs {
         options.preserve_interface = self.preserve_interface;
         options.preserve_spec_constants = self.preserve_spec_constants;
         self.lower.iter().try_for_each(|name| options.lower.enable(name))?;
+        options.spec = self.spec.clone();
         options.strip = self.strip;
         options.verify = self.verify;
         options.strict = self.strict;
@@ -126,6 +130,11 @@ fn inline(name: &str) -> Result<Inline, &'static str> {
         "none" => Ok(Inline::None),
         _ => Err("expected one of auto, all, none"),
     }
+}
+
+fn spec(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("expected ID=VALUE or NAME=VALUE")?;
+    Ok((key.trim().into(), value.trim().into()))
 }
 
 fn pass(name: &str) -> Result<String, &'static str> {

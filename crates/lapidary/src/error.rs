@@ -22,6 +22,9 @@ pub enum Error {
     /// The options ask for a form that SPIR-V cannot express.
     #[error("{0}")]
     NotSpirv(String),
+    /// A value does not suit its specialisation constant.
+    #[error("cannot specialise: {0}")]
+    Spec(String),
     /// The optimiser failed on a good module.
     #[error("internal error: {0}")]
     Internal(String),
@@ -43,4 +46,7 @@ pub enum Warning {
     /// A lowering could not remove something. The module is still right.
     #[error("{0}")]
     NotLowered(crate::lower::Kept),
+    /// A value was given for a specialisation constant that the module does not have.
+    #[error("there is no specialisation constant `{0}`")]
+    UnknownSpec(String),
 }

@@ -152,7 +152,8 @@ impl Optimizer {
 
 fn optimise(module: &mut Module, settings: &Settings) -> Result<Vec<Warning>, Error> {
     let report = lapidary_passes::run(module, settings).map_err(from_passes)?;
-    Ok(report.kept.into_iter().map(Warning::NotLowered).collect())
+    let unknown = report.unknown_spec.iter().map(|&key| Warning::UnknownSpec(key.into()));
+    Ok(report.kept.into_iter().map(Warning::NotLowered).chain(unknown).collect())
 }
 
 fn internal(cause: impl ToString) -> Error {
@@ -162,6 +163,7 @@ fn internal(cause: impl ToString) -> Error {
 fn from_passes(error: lapidary_passes::Error) -> Error {
     match error {
         lapidary_passes::Error::UnknownPass(name) => Error::UnknownPass(name),
+        lapidary_passes::Error::Spec(cause) => Error::Spec(cause),
         other => internal(other),
     }
 }

@@ -31,6 +31,8 @@ pub struct Report<'a> {
     pub kept_loads: Vec<KeptLoad>,
     /// What the lowerings could not remove.
     pub kept: Vec<crate::lower::Kept>,
+    /// The keys of [`Settings::spec`](crate::Settings::spec) that name no constant.
+    pub unknown_spec: Vec<&'a str>,
 }
 
 /// A load of a place that had been read or written before.

@@ -75,6 +75,10 @@ pub struct Settings {
     pub preserve_spec_constants: bool,
     /// What to lower, after the passes.
     pub lower: Lowerings,
+    /// Specialisation constants to fix first: the id or name of each, and its value as text.
+    pub spec: Vec<(String, String)>,
+    /// Give all other specialisation constants their defaults.
+    pub freeze_spec_constants: bool,
     /// Run `strip` first.
     pub strip: bool,
     /// Verify the module after every pass.
@@ -113,8 +117,15 @@ impl Settings {
 
     /// Whether the caller wants something to be seen in the output, and not only a better module.
     pub fn asks_for_effect(&self) -> bool {
+        let effects = [opt::specialise::PASS.name, opt::strip::PASS.name];
+        let mut names = self.passes.iter().flatten();
         self.strip
+            || self.specialises()
             || !self.lower.is_empty()
-            || self.passes.iter().flatten().any(|name| name == opt::strip::PASS.name)
+            || names.any(|name| effects.contains(&name.as_str()))
+    }
+
+    pub(crate) fn specialises(&self) -> bool {
+        self.freeze_spec_constants || !self.spec.is_empty()
     }
 }

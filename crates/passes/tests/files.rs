@@ -52,6 +52,7 @@ fn settings(text: &str) -> Result<Settings> {
                 settings.lower.vectorize_access.get_or_insert_default().bounds = Bounds::EachWord;
             }
             ("-Os", "") => settings.level = Level::Size,
+            ("-O0", "") => settings.level = Level::None,
             ("--inline", "all") => settings.inline = Inline::All,
             ("--inline", "none") => settings.inline = Inline::None,
             ("--exact", "") => settings.floats = Floats::Exact,
@@ -61,6 +62,9 @@ fn settings(text: &str) -> Result<Settings> {
             ("--preserve-spec-constants", "") => settings.preserve_spec_constants = true,
             ("--assume-no-alias", "") => settings.assume_no_alias = true,
             ("--target-env", "opengl") => settings.opengl = true,
+            ("--spec", pair) if let Some((key, value)) = pair.split_once('=') => {
+                settings.spec.push((key.into(), value.into()));
+            }
             ("--strip", "") => settings.strip = true,
             ("--disable", name) => settings.disabled.push(name.into()),
             ("--fuel", fuel) => settings.fuel = Some(fuel.parse()?),
