@@ -23,7 +23,7 @@ pub struct InputArgs {
     /// The stage, as its extension: vert, frag, comp, tesc, tese, geom, task, mesh, rgen, ...
     #[arg(long)]
     stage: Option<Stage>,
-    /// The entry point to run or check, the WGSL one to keep, or the name that GLSL's main gets
+    /// The entry point to run, check or compile, the WGSL one to keep, or the name that GLSL's main gets
     #[arg(long, value_name = "NAME")]
     pub entry: Option<String>,
     /// The API to compile for: vulkan1.0 to vulkan1.4, or opengl

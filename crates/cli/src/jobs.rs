@@ -1,4 +1,4 @@
-//! Pairs each input of `lapidary opt` with its output, before anything is written.
+//! Pairs each input of a batch with its output, before anything is written.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -26,16 +26,16 @@ pub fn to_file(inputs: &[PathBuf], output: &Path) -> Result<Vec<Result<Job>>> {
 }
 
 /// The jobs of `--out-dir`, and in their place what went wrong in searching a folder.
-pub fn to_folder(inputs: &[PathBuf], out_dir: &Path) -> Result<Vec<Result<Job>>> {
+pub fn to_folder(inputs: &[PathBuf], out_dir: &Path, extension: &str) -> Result<Vec<Result<Job>>> {
     let mut jobs = Vec::new();
     for input in inputs {
         ensure!(!is_standard(input), "standard input has no name for --out-dir; use -o");
         if input.is_dir() {
-            jobs.extend(search(input, out_dir));
+            jobs.extend(search(input, out_dir, extension));
         } else {
             let name = input.file_name().map(Path::new);
             let name = name.with_context(|| format!("{} names no file", input.display()));
-            jobs.push(name.map(|name| job(input, name, out_dir)));
+            jobs.push(name.map(|name| job(input, name, out_dir, extension)));
         }
     }
     let mut writers = HashMap::new();
@@ -48,7 +48,7 @@ pub fn to_folder(inputs: &[PathBuf], out_dir: &Path) -> Result<Vec<Result<Job>>>
     Ok(jobs)
 }
 
-fn search(folder: &Path, out_dir: &Path) -> Vec<Result<Job>> {
+fn search(folder: &Path, out_dir: &Path, extension: &str) -> Vec<Result<Job>> {
     // What an earlier run wrote below the folder is no input.
     let earlier = out_dir.canonicalize().ok();
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
@@ -62,7 +62,7 @@ fn search(folder: &Path, out_dir: &Path) -> Vec<Result<Job>> {
             Ok(entry) if !entry.file_type().is_file() || !is_shader(entry.path()) => {}
             Ok(entry) => {
                 let relative = entry.path().strip_prefix(folder).expect("it was found there");
-                jobs.push(Ok(job(entry.path(), relative, out_dir)));
+                jobs.push(Ok(job(entry.path(), relative, out_dir, extension)));
             }
             Err(error) => jobs.push(Err(anyhow!("{error}"))),
         }
@@ -80,11 +80,13 @@ fn is_shader(path: &Path) -> bool {
         || Language::from_path(path).is_some_and(|language| language != Language::Glsl)
 }
 
-/// `.spv` is added to a name, not swapped in, so that `a.vert` and `a.frag` stay apart.
-fn job(input: &Path, relative: &Path, out_dir: &Path) -> Job {
+/// The extension is added to a name, so that `a.vert` and `a.frag` stay apart. It replaces only `.spv`.
+fn job(input: &Path, relative: &Path, out_dir: &Path, extension: &str) -> Job {
     let mut output = out_dir.join(relative);
     if !has_extension(&output, "spv") {
-        output.as_mut_os_string().push(".spv");
+        output.add_extension(extension);
+    } else if !has_extension(&output, extension) {
+        output.set_extension(extension);
     }
     Job { input: input.into(), output }
 }

@@ -3,7 +3,9 @@
 //! Each subcommand is a module with its `Args` and a `run`. [`input`] and [`options`] hold the
 //! flags that they share.
 
+mod batch;
 mod check;
+mod dxbc;
 mod input;
 mod jobs;
 mod listing;
@@ -32,6 +34,8 @@ enum Command {
     Run(run::Args),
     /// Check that a shader computes the same as another, or as its optimised form.
     Check(check::Args),
+    /// Compile shaders to Direct3D 11 bytecode.
+    Dxbc(dxbc::Args),
     /// List the passes.
     Passes,
     /// List the algebraic rules, or test your own.
@@ -47,6 +51,7 @@ fn main() -> ExitCode {
         Command::Print(args) => print::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Check(args) => Ok(check::run(&args)),
+        Command::Dxbc(args) => dxbc::run(&args),
         Command::Passes => passes::run(),
         Command::Rules(args) => rules::run(&args),
     });

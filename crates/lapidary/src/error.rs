@@ -25,6 +25,18 @@ pub enum Error {
     /// A value does not suit its specialisation constant.
     #[error("cannot specialise: {0}")]
     Spec(String),
+    /// The module needs something that the target of a back end does not have.
+    #[error("{}shader model 5 lacks {feature}", .place.as_ref().map_or(String::new(), |it| format!("{it}: ")))]
+    #[non_exhaustive]
+    Lacks {
+        /// What, such as `subgroup operations`.
+        feature: String,
+        /// The file and line that use it, if the module says.
+        place: Option<String>,
+    },
+    /// The options name no one entry point of the module, or a register that will not do.
+    #[error("{0}")]
+    Mismatch(String),
     /// The optimiser failed on a good module.
     #[error("internal error: {0}")]
     Internal(String),

@@ -37,7 +37,7 @@ pub fn passes() -> impl Iterator<Item = PassInfo> {
 /// Optimises SPIR-V modules.
 #[derive(Debug)]
 pub struct Optimizer {
-    settings: Settings,
+    pub(crate) settings: Settings,
     strict: bool,
 }
 
@@ -137,7 +137,7 @@ impl Optimizer {
         })
     }
 
-    fn read(&self, words: &[u32]) -> Result<Input, Error> {
+    pub(crate) fn read(&self, words: &[u32]) -> Result<Input, Error> {
         self.settings.check().map_err(from_passes)?;
         let input = lapidary_spirv::read(words).map_err(|error| match error {
             ReadError::Invalid { offset, cause } => Error::Invalid { offset, cause },
@@ -156,11 +156,11 @@ fn optimise(module: &mut Module, settings: &Settings) -> Result<Vec<Warning>, Er
     Ok(report.kept.into_iter().map(Warning::NotLowered).chain(unknown).collect())
 }
 
-fn internal(cause: impl ToString) -> Error {
+pub(crate) fn internal(cause: impl ToString) -> Error {
     Error::Internal(cause.to_string())
 }
 
-fn from_passes(error: lapidary_passes::Error) -> Error {
+pub(crate) fn from_passes(error: lapidary_passes::Error) -> Error {
     match error {
         lapidary_passes::Error::UnknownPass(name) => Error::UnknownPass(name),
         lapidary_passes::Error::Spec(cause) => Error::Spec(cause),
@@ -169,7 +169,7 @@ fn from_passes(error: lapidary_passes::Error) -> Error {
 }
 
 /// Turns a panic into an error. All that `work` changes is dropped with it.
-fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
         let message = payload.downcast_ref::<String>().map(String::as_str);
         Err(internal(message.or(payload.downcast_ref().copied()).unwrap_or("a panic")))

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: measures us beside spirv-opt, both in process on one thread.
 
 mod amd;
+mod dxbc;
 mod report;
 mod size;
 
@@ -34,6 +35,9 @@ pub struct Args {
     /// Measure what Mesa's RADV compiles the compute modules to, and nothing else.
     #[arg(long)]
     amd: bool,
+    /// Measure the Direct3D bytecode, and nothing else.
+    #[arg(long)]
+    dxbc: bool,
     /// Also write each module's figures to this file, tab-separated.
     #[arg(long, value_name = "FILE")]
     tsv: Option<PathBuf>,
@@ -85,6 +89,9 @@ pub fn run(args: &Args) -> Result<()> {
     let inputs = inputs(args, &judges)?;
     if args.amd {
         return amd::run(&inputs, &judges, &tools);
+    }
+    if args.dxbc {
+        return dxbc::run(&inputs);
     }
     // Nothing is timed yet, so every core may fill the cache. A failure is reported below.
     inputs.par_iter().with_max_len(1).for_each(|input| _ = their_sizes(input, &tools));

@@ -45,6 +45,7 @@ enum Check {
     Validity,
     Traps,
     Device,
+    Dxbc,
     Piglit,
 }
 
@@ -79,6 +80,8 @@ pub fn run(args: &Args) -> Result<()> {
     if wants(Check::Device) {
         driver::check(&run, &judges, &runner, &found.shaders, full, args.mutants)?;
     }
+    let dxbc = wants(Check::Dxbc)
+        .then(|| driver::dxbc::check(&run, &judges, &runner, &found.shaders, full));
     let piglit = (wants(Check::Piglit) && args.selection.is_everything())
         .then(|| crate::piglit::conformance(args.full, &args.level));
 
@@ -87,5 +90,5 @@ pub fn run(args: &Args) -> Result<()> {
         println!("\nNOT CHECKED: {missing}");
     }
     ensure!(count == 0, "{count} checks failed");
-    piglit.unwrap_or(Ok(()))
+    dxbc.into_iter().chain(piglit).collect()
 }

@@ -1,6 +1,7 @@
 //! What an entry point does on a device before it is optimised, and comparisons with that.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
@@ -95,9 +96,41 @@ impl<'m> Baseline<'m> {
     /// Runs another module, and says how it differs.
     pub fn against(&mut self, lab: &Lab, words: &[u32]) -> Result<Option<String>> {
         let job = self.job(words, self.cases.iter().map(|case| &case.setup.trial));
-        let outcome = lab.runner.run_cached(&job, TIME_AFTER)?;
-        for (number, Case { trial, setup, before }) in self.cases.iter_mut().enumerate() {
-            let Some(changes) = outcome.finished.get(number) else {
+        self.compare(lab, &job, 0..self.cases.len())
+    }
+
+    /// Runs what a back end makes of the job of each specialisation, and says how that differs.
+    /// The cases for which it makes nothing are dropped.
+    pub fn against_translation(
+        &mut self,
+        lab: &Lab,
+        translate: impl Fn(Job) -> Result<Option<Job>>,
+    ) -> Result<Option<String>> {
+        self.cases.sort_by(|a, b| a.setup.trial.constants.cmp(&b.setup.trial.constants));
+        // Direct3D has no such output: it draws every point as one pixel.
+        let point_size = Place::Output(Slot::BuiltIn(BuiltIn::PointSize, 0));
+        self.cases.iter_mut().for_each(|case| _ = case.before.remove(&point_size));
+        let mut start = 0;
+        while let Some(first) = self.cases.get(start) {
+            let trials = self.cases[start..].iter().map(|case| &case.setup.trial);
+            let alike = trials.take_while(|trial| trial.constants == first.setup.trial.constants);
+            let job = self.job(&self.stages[0].words, alike);
+            let cases = start..start + job.trials.len();
+            match translate(job)?.map(|job| self.compare(lab, &job, cases.clone())).transpose()? {
+                Some(Some(difference)) => return Ok(Some(difference)),
+                Some(None) => start = cases.end,
+                None => _ = self.cases.drain(cases),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Runs a job that has a trial for each of these cases.
+    fn compare(&mut self, lab: &Lab, job: &Job, cases: Range<usize>) -> Result<Option<String>> {
+        let outcome = lab.runner.run_cached(job, TIME_AFTER)?;
+        for (position, number) in cases.enumerate() {
+            let Case { trial, setup, before } = &mut self.cases[number];
+            let Some(changes) = outcome.finished.get(position) else {
                 // Undefined behaviour may crash one module and spare the other.
                 return Ok(outcome.failure.filter(|_| trial.inputs.only.is_none()));
             };

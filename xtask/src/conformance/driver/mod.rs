@@ -6,6 +6,7 @@
 mod baseline;
 mod choose;
 mod companion;
+pub mod dxbc;
 mod mutant;
 mod numbers;
 mod rig;

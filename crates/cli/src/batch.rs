@@ -1,0 +1,160 @@
+//! Turns many shaders into as many files, on several threads.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use indicatif::{HumanBytes, ProgressBar};
+use lapidary::{Level, Optimizer, Warning};
+
+use crate::input::{self, InputArgs};
+use crate::jobs::{self, Job};
+use crate::options::OptimizerArgs;
+use crate::output;
+
+/// glslang recurses once for each operator of an expression.
+const STACK_BYTES: usize = 64 << 20;
+
+/// The inputs and where their outputs go, for a subcommand to flatten into its flags. It must
+/// have a group named `destination`.
+#[derive(clap::Args)]
+pub struct BatchArgs {
+    /// SPIR-V, GLSL, WGSL or .lir files, folders of them, or - for standard input
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Write to this file, or - for standard output
+    #[arg(short, long, value_name = "FILE", group = "destination", conflicts_with = "out_dir")]
+    pub output: Option<PathBuf>,
+    /// Write into this folder, keeping the inputs' names and the tree under a folder
+    #[arg(long, value_name = "DIR", group = "destination")]
+    pub out_dir: Option<PathBuf>,
+    /// Work on N shaders at a time [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    #[command(flatten)]
+    optimizer: OptimizerArgs,
+    #[command(flatten)]
+    pub source: InputArgs,
+}
+
+/// One shader that has been read.
+pub struct Task<'a> {
+    pub words: &'a [u32],
+    /// Whether the file was source text, and not SPIR-V.
+    pub is_source: bool,
+    pub output: &'a Path,
+    pub optimizer: &'a mut Optimizer,
+    name: &'a Path,
+    bar: &'a ProgressBar,
+}
+
+impl Task<'_> {
+    /// What messages call it.
+    pub fn name(&self) -> String {
+        self.name.display().to_string()
+    }
+
+    pub fn warn(&self, warning: impl std::fmt::Display) {
+        self.bar.suspend(|| output::say(format_args!("warning: {}: {warning}", self.name())));
+    }
+
+    pub fn pass_on(&self, warnings: &[Warning]) {
+        warnings.iter().for_each(|warning| self.warn(warning));
+    }
+}
+
+/// Writes a task's output, and gives its size in bytes.
+type Work<'a> = &'a (dyn Fn(Task) -> Result<usize> + Sync);
+
+/// The bytes that a job took, as SPIR-V, and gave.
+struct Sizes {
+    before: usize,
+    after: usize,
+}
+
+impl BatchArgs {
+    /// Does the work for each input. In a folder, outputs get the `extension`.
+    pub fn run(&self, extension: &str, work: Work) -> Result<ExitCode> {
+        let start = Instant::now();
+        let jobs = match &self.out_dir {
+            Some(folder) => jobs::to_folder(&self.inputs, folder, extension)?,
+            None => jobs::to_file(&self.inputs, self.output.as_deref().unwrap_or("-".as_ref()))?,
+        };
+        let count = jobs.len();
+        let jobs: Vec<_> =
+            jobs.into_iter().filter_map(|job| job.inspect_err(output::report).ok()).collect();
+        let done = self.run_all(&jobs, extension, work)?;
+        if self.out_dir.is_some() {
+            output::say(totals(&done, count - done.len(), start));
+        }
+        Ok(if done.len() == count { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    /// Runs the jobs with an optimiser on each thread, and gives the sizes of those that succeed.
+    fn run_all(&self, jobs: &[Job], extension: &str, work: Work) -> Result<Vec<Sizes>> {
+        let threads = self.jobs.or_else(|| std::thread::available_parallelism().ok());
+        let threads = threads.map_or(1, NonZero::get).min(jobs.len().max(1));
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
+        let bar = if jobs.len() > 1 {
+            ProgressBar::new(jobs.len() as u64)
+        } else {
+            ProgressBar::hidden()
+        };
+        let (next, options) =
+            (AtomicUsize::new(0), self.optimizer.options(Level::Speed, &self.source)?);
+        let run_one = |job: &Job, optimizer: &mut Optimizer| {
+            let (name, shader) = (input::name(&job.input), self.source.load(&job.input)?);
+            let is_source = shader.source_warnings.is_some();
+            // Only SPIR-V may take the place of SPIR-V.
+            ensure!(
+                extension == "spv" && !is_source || !is_same_file(&job.input, &job.output),
+                "{}: the output would replace its source",
+                name.display()
+            );
+            shader.source_warnings.iter().flatten().for_each(|it| bar.suspend(|| output::say(it)));
+            let (words, output) = (&shader.words[..], &*job.output);
+            let after = work(Task { words, is_source, output, optimizer, name, bar: &bar })?;
+            Ok(Sizes { before: size_of_val(words), after })
+        };
+        let done = pool.broadcast(|_| {
+            let mut optimizer = Optimizer::new(options.clone());
+            let mut done = Vec::new();
+            while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
+                match run_one(job, &mut optimizer) {
+                    Ok(sizes) => done.push(sizes),
+                    Err(error) => bar.suspend(|| output::report(&error)),
+                }
+                bar.inc(1);
+            }
+            done
+        });
+        bar.finish_and_clear();
+        Ok(done.into_iter().flatten().collect())
+    }
+}
+
+fn is_same_file(input: &Path, output: &Path) -> bool {
+    let real = |path: &Path| path.canonicalize().ok().filter(|_| !input::is_standard(path));
+    real(output).is_some_and(|output| Some(output) == real(input))
+}
+
+fn totals(done: &[Sizes], failed: usize, start: Instant) -> String {
+    let mut line =
+        format!("{} shader{} written", done.len(), if done.len() == 1 { "" } else { "s" });
+    if failed > 0 {
+        line += &format!(", {failed} failed");
+    }
+    line += &format!(" in {:.2} s", start.elapsed().as_secs_f64());
+    if !done.is_empty() {
+        let before: usize = done.iter().map(|sizes| sizes.before).sum();
+        let after: usize = done.iter().map(|sizes| sizes.after).sum();
+        let change = (after as f64 / before as f64 - 1.0) * 100.0;
+        let [before, after] = [before, after].map(|bytes| HumanBytes(bytes as u64));
+        line += &format!(": {before} -> {after} ({change:+.1}%)");
+    }
+    line
+}

@@ -1,0 +1,55 @@
+//! `lapidary dxbc`: compiles shaders to Direct3D 11 bytecode, many at a time.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use lapidary::dxbc::{Bind, Options};
+
+use crate::batch::BatchArgs;
+use crate::{input, output};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("destination").required(true).multiple(true))]
+pub struct Args {
+    /// Print a listing of the program
+    #[arg(long, group = "destination")]
+    asm: bool,
+    /// Write which registers the application must bind, as JSON
+    #[arg(long, value_name = "FILE", group = "destination", conflicts_with = "out_dir")]
+    map: Option<PathBuf>,
+    /// With --out-dir, write that beside each output, as NAME.dxbc.json
+    #[arg(long, requires = "out_dir")]
+    maps: bool,
+    /// Choose a register, as in 0.3=t7, or parameters=b13 for the push constants
+    #[arg(long, value_name = "SET.BINDING=REGISTER", value_delimiter = ',')]
+    bind: Vec<Bind>,
+    #[command(flatten)]
+    batch: BatchArgs,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let Args { asm, map, batch, .. } = args;
+    let files = || [&batch.output, map].into_iter().flatten();
+    let printed = usize::from(*asm) + files().filter(|path| input::is_standard(path)).count();
+    ensure!(printed < 2, "only one of --asm, -o and --map can go to standard output");
+    ensure!(map.is_none() || *map != batch.output, "-o and --map name the same file");
+
+    let mut options = Options::default();
+    (options.entry, options.binds) = (batch.source.entry.clone(), args.bind.clone());
+    batch.run("dxbc", &|task| {
+        let shader = task.optimizer.dxbc(task.words, &options).with_context(|| task.name())?;
+        task.pass_on(&shader.warnings);
+        if batch.output.is_some() || batch.out_dir.is_some() {
+            output::write(task.output, &shader.bytes)?;
+        }
+        let beside = args.maps.then(|| task.output.with_added_extension("json"));
+        if let Some(path) = map.as_ref().or(beside.as_ref()) {
+            output::write(path, shader.map.to_json().as_bytes())?;
+        }
+        if *asm {
+            output::print(&format!("// {}\n{}", task.name(), shader.listing()))?;
+        }
+        Ok(shader.bytes.len())
+    })
+}

@@ -1,0 +1,146 @@
+//! When each lane of each temporary holds something that will be read.
+//!
+//! Instruction `i` reads at time `2i` and writes at `2i + 1`, so a result may take the place of an
+//! operand that dies there. The cost is that of the blocks through which each lane lives.
+
+use smallvec::SmallVec;
+
+use super::{Lane, Temp, lane, reads, writes};
+use crate::machine::{Instruction, Opcode, Traits};
+
+/// A stretch of time in which a lane is live.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Segment {
+    pub start: u32,
+    pub end: u32,
+    /// The lane whose bits it holds: its own, unless it is a copy of a value.
+    pub holds: u32,
+}
+
+/// In order of time.
+pub type Segments = SmallVec<[Segment; 1]>;
+
+/// The segments of every lane.
+pub fn segments(code: &[Instruction], temps: &[Temp]) -> Vec<Segments> {
+    let blocks = Blocks::new(code);
+    let mut all = vec![Segments::new(); 4 * temps.len()];
+    let mut holds: Vec<u32> = (0..all.len() as u32).collect();
+    let is_value = |lane: Lane| temps[lane / 4] != Temp::Variable;
+    // The lanes that a block reads before it writes them.
+    let mut exposed = Vec::new();
+    for (position, instruction) in code.iter().enumerate() {
+        let (block, now) = (blocks.of[position], 2 * position as u32);
+        let start = blocks.starts[block];
+        reads(instruction, |lane| match all[lane].last_mut() {
+            Some(last) if last.start >= start => last.end = now + 1,
+            _ => {
+                all[lane].push(Segment { start, end: now + 1, holds: holds[lane] });
+                exposed.push((lane, block));
+            }
+        });
+        for written in writes(instruction) {
+            let copied = instruction.is_copy().then(|| &instruction.operands[1]);
+            let source =
+                copied.and_then(|it| Some(lane(it.temp()?, it.lanes.swizzle()[written % 4])));
+            let held = holds[source.filter(|&it| is_value(it)).unwrap_or(written)];
+            if is_value(written) {
+                holds[written] = held;
+            }
+            all[written].push(Segment { start: now + 1, end: now + 2, holds: held });
+        }
+    }
+
+    exposed.sort_unstable();
+    let mut live_out = vec![usize::MAX; blocks.before.len()];
+    for uses in exposed.chunk_by(|a, b| a.0 == b.0) {
+        let (lane, mut due) = (uses[0].0, uses.iter().map(|it| it.1).collect::<Vec<_>>());
+        let (segments, own) = (all[lane].len(), &mut all[lane]);
+        while let Some(block) = due.pop() {
+            for &before in &blocks.before[block] {
+                if std::mem::replace(&mut live_out[before], lane) == lane {
+                    continue;
+                }
+                let (start, end) = (blocks.starts[before], blocks.starts[before + 1]);
+                let earlier = own[..segments].partition_point(|it| it.start < end);
+                match own[..earlier].last_mut().filter(|last| last.start >= start) {
+                    Some(last) => last.end = end,
+                    None => {
+                        own.push(Segment { start, end, holds: holds[lane] });
+                        due.push(before);
+                    }
+                }
+            }
+        }
+        tidy(own);
+    }
+    all
+}
+
+/// Sorts segments, and joins those that touch and hold the same.
+pub fn tidy(segments: &mut Segments) {
+    segments.sort_unstable();
+    segments.dedup_by(|next, last| {
+        let joins = next.start <= last.end && next.holds == last.holds;
+        if joins {
+            last.end = last.end.max(next.end);
+        }
+        joins
+    });
+}
+
+/// The runs of instructions that end with one of control flow.
+struct Blocks {
+    /// The block of each instruction.
+    of: Vec<usize>,
+    /// The time at which each starts, and last the end of time.
+    starts: Vec<u32>,
+    /// Those that lead to each.
+    before: Vec<SmallVec<[usize; 2]>>,
+}
+
+impl Blocks {
+    fn new(code: &[Instruction]) -> Self {
+        use Opcode::*;
+        let mut blocks = Self { of: Vec::new(), starts: vec![0], before: vec![SmallVec::new()] };
+        // For each open construct: its opcode, the block that opens it, and those that lead past it.
+        let mut open: Vec<(Opcode, usize, SmallVec<[usize; 2]>)> = Vec::new();
+        for (position, &Instruction { opcode, .. }) in code.iter().enumerate() {
+            let block = blocks.before.len() - 1;
+            blocks.of.push(block);
+            if !opcode.has(Traits::FLOW) {
+                continue;
+            }
+            let mut next = SmallVec::new();
+            if !matches!(opcode, Else | EndLoop | Switch | Break | Continue | Ret) {
+                next.push(block);
+            }
+            let innermost = |kinds: &[Opcode]| {
+                open.iter().rposition(|it| kinds.contains(&it.0)).expect("constructs nest")
+            };
+            match opcode {
+                If => open.push((If, block, SmallVec::from_elem(block, 1))),
+                Loop | Switch => open.push((opcode, block, SmallVec::new())),
+                Else => {
+                    let construct = innermost(&[If]);
+                    next = std::mem::replace(&mut open[construct].2, SmallVec::from_elem(block, 1));
+                }
+                Case | Default => next.push(open[innermost(&[Switch])].1),
+                Break | BreakC => {
+                    let construct = innermost(&[Loop, Switch]);
+                    open[construct].2.push(block);
+                }
+                Continue | ContinueC | EndLoop => {
+                    blocks.before[open[innermost(&[Loop])].1 + 1].push(block)
+                }
+                _ => {}
+            }
+            if matches!(opcode, EndIf | EndLoop | EndSwitch) {
+                next.extend(open.pop().expect("constructs nest").2);
+            }
+            blocks.before.push(next);
+            blocks.starts.push(2 * position as u32 + 2);
+        }
+        blocks.starts.push(2 * code.len() as u32);
+        blocks
+    }
+}

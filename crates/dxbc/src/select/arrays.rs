@@ -1,0 +1,124 @@
+//! The variables that stay in memory: `x` registers, and tables in the immediate constant buffer.
+//!
+//! Each scalar or vector has an element to itself, or two if it has more than four words.
+
+use lapidary_ir::{Class, Type, TypeKind, Value};
+
+use super::vector::{Word, Words};
+use super::{Selector, Step};
+use crate::Error;
+use crate::machine::{File, Opcode, Register, limits};
+
+impl Selector<'_> {
+    /// Gives a local or private variable its place and its initial value.
+    pub fn declare_array(&mut self, variable: Value) -> Step {
+        let module = self.module;
+        let widths =
+            self.widths(module.types.pointee(module[variable].ty).expect("it is a variable"))?;
+        let initial = module.operands(variable).first().map(|&it| self.words(it)).transpose()?;
+        let is_constant = |words: &&Words| words.iter().all(|word| !matches!(word, Word::In(..)));
+        if let Some(words) =
+            initial.as_ref().filter(is_constant).filter(|_| !self.survey.is_written(variable))
+        {
+            let (table, mut words) = (&mut self.shader.table, words.iter());
+            self.homes
+                .insert(variable, Register { index: table.len() as u32 / 4, ..File::Table.at(0) });
+            for width in widths {
+                table.extend(
+                    words
+                        .by_ref()
+                        .take(width)
+                        .map(|word| if let Word::Constant(bits) = word { *bits } else { 0 }),
+                );
+                table.resize(table.len().next_multiple_of(4), 0);
+            }
+            return match table.len() > 4 * limits::CONSTANTS as usize {
+                true => Err(Error::lacks(format!(
+                    "tables of more than {} constants",
+                    limits::CONSTANTS
+                ))),
+                false => Ok(()),
+            };
+        }
+        self.homes.insert(variable, File::Array.at(self.shader.arrays.len() as u32));
+        self.shader.arrays.push(widths.len() as u32);
+        initial.map_or(Ok(()), |words| self.store_array(variable, &words))
+    }
+
+    /// How many words lie in each element that a type takes.
+    fn widths(&self, ty: Type) -> Step<Vec<usize>> {
+        let (count, types) = (self.word_count(ty)?, &self.module.types);
+        Ok(match types[ty] {
+            TypeKind::Struct(id) => types[id]
+                .members
+                .iter()
+                .map(|it| self.widths(it.ty))
+                .collect::<Step<Vec<_>>>()?
+                .concat(),
+            TypeKind::Array { element: part, .. } | TypeKind::Matrix { column: part, .. } => {
+                self.widths(part)?.repeat(self.module.member_count(ty).unwrap_or_default() as usize)
+            }
+            _ => (0..count).step_by(4).map(|start| 4.min(count - start)).collect(),
+        })
+    }
+
+    /// The elements that a pointer covers, each with its first lane and its number of lanes.
+    fn elements(
+        &mut self,
+        pointer: Value,
+    ) -> Step<impl Iterator<Item = (Register, u8, usize)> + use<>> {
+        let (module, (variable, indices)) = (self.module, self.path(pointer)?);
+        let mut ty = module.types.pointee(module[variable].ty).expect("it is a variable");
+        let (mut home, mut lane, mut sum) = (self.homes[&variable], 0, None::<Word>);
+        for index in indices {
+            let constant = module.bits(index).map(|it| it as u32);
+            // An index out of range is undefined behaviour, so any member will do.
+            let position = constant.filter(|&it| Some(it) < module.member_count(ty)).unwrap_or(0);
+            let member = module.types.member(ty, position).expect("the body verifies");
+            if let Some(def) = module.types.struct_def(ty) {
+                for before in &def.members[..position as usize] {
+                    home.index += self.widths(before.ty)?.len() as u32;
+                }
+            } else if module.types.shape(ty).class != Class::Other {
+                constant.ok_or_else(|| super::refusals::pointer(module, pointer))?;
+                let word = position * self.word_count(member)? as u32;
+                (home.index, lane) = (home.index + word / 4, word as u8 % 4);
+            } else if constant.is_some() {
+                home.index += position * self.widths(member)?.len() as u32;
+            } else {
+                let (index, stride) = (self.words(index)?[0], self.widths(member)?.len() as u32);
+                sum = Some(match sum {
+                    None => self.affine(index, stride, 0),
+                    Some(sum) => {
+                        self.op(
+                            Opcode::IMad,
+                            &[&index.into(), &Word::Constant(stride).into(), &sum.into()],
+                        )
+                        .words[0]
+                    }
+                });
+            }
+            ty = member;
+        }
+        home.relative = sum.map(|sum| self.relative(sum));
+        let widths = self.widths(ty)?.into_iter().zip(home.index..);
+        Ok(widths.map(move |(width, index)| (Register { index, ..home }, lane, width)))
+    }
+
+    pub fn load_array(&mut self, pointer: Value) -> Step<Words> {
+        let mut all = Words::new();
+        for (element, first, width) in self.elements(pointer)? {
+            let words: Words = (first..).take(width).map(|lane| Word::In(element, lane)).collect();
+            // A table never changes, so it is read where it is used.
+            all.extend(if element.file == File::Table { words } else { self.snapshot(&words) });
+        }
+        Ok(all)
+    }
+
+    pub fn store_array(&mut self, pointer: Value, mut words: &[Word]) -> Step {
+        for (element, first, width) in self.elements(pointer)? {
+            self.copy(element, first, words.split_off(..width).expect("the body verifies"));
+        }
+        Ok(())
+    }
+}

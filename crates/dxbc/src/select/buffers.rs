@@ -1,0 +1,272 @@
+//! Memory that goes by the byte: constant buffers, raw views and shared memory. Atomics and barriers.
+
+use lapidary_ir::grammar::{Decoration, MemorySemantics, Scope};
+use lapidary_ir::{ByteAddress, Op, Value};
+use lapidary_passes::lower::{Layouts, Packing, Size};
+
+use super::vector::{Vector, Word, Words, int, words_of};
+use super::{Selector, Step, refusals};
+use crate::Error;
+use crate::allocate::Temp;
+use crate::machine::Opcode::{self, *};
+use crate::machine::{
+    Channel, Dimension, File, Lanes, Operand, Register, Stage, control, first_lanes, limits,
+};
+
+impl Selector<'_> {
+    /// Gives a shared variable its `g`, and clears that if it starts as zero.
+    pub fn declare_shared(&mut self, variable: Value) -> Step {
+        let module = self.module;
+        let ty = module.types.pointee(module[variable].ty).expect("it is a variable");
+        let bytes = match Layouts::new(Packing::Std430).of(module, ty).map(|layout| layout.size) {
+            Ok(Size::Fixed(bytes)) => bytes.clamp(4, 2 * limits::SHARED_BYTES).next_multiple_of(4),
+            _ => return Err(refusals::pointer(module, variable)),
+        };
+        // Blocks all lie in the same memory.
+        let is_block = |variable: &Value| {
+            let def = module
+                .types
+                .pointee(module[*variable].ty)
+                .and_then(|ty| module.types.struct_def(ty));
+            def.is_some_and(|def| def.decorations.iter().any(|it| it.kind == Decoration::Block))
+        };
+        let twin = self
+            .homes
+            .iter()
+            .find(|it| is_block(&variable) && it.1.file == File::Shared && is_block(it.0));
+        let (shared, home) = (&mut self.shader.shared, twin.map(|it| *it.1));
+        let home = home.unwrap_or_else(|| {
+            shared.push(0);
+            File::Shared.at(shared.len() as u32 - 1)
+        });
+        shared[home.number as usize] = bytes.max(shared[home.number as usize]);
+        self.homes.insert(variable, home);
+        if !module.operands(variable).is_empty() {
+            self.clear(home, bytes);
+        }
+        Ok(())
+    }
+
+    /// Each thread of the group clears its share of the words.
+    fn clear(&mut self, shared: Register, bytes: u32) {
+        let threads = self.shader.group.map_or(1, |group| group.iter().product());
+        let (first, variable) = (
+            self.affine(Word::In(File::ThreadIndexInGroup.at(0), 0), 4, 0),
+            self.temp(Temp::Variable),
+        );
+        let offset = Word::In(variable, 0);
+        self.copy(variable, 0, &[first]);
+        self.emit(Loop, &[]);
+        let is_done = self.op(UGe, &[&offset.into(), &int(bytes)]);
+        self.emit_test(BreakC, Some((is_done.words[0], true)));
+        self.emit(StoreRaw, &[shared.with(Lanes::Mask(1)), offset.into(), Operand::word(0)]);
+        let next = self.op(IAdd, &[&offset.into(), &int(4 * threads)]);
+        self.copy(variable, 0, &next.words);
+        self.emit(EndLoop, &[]);
+        self.emit(Sync, &[]).control = control::SYNC_SHARED | control::SYNC_THREADS;
+    }
+
+    /// An address in units of so many bytes.
+    fn offset_in(&mut self, unit: u32, address: ByteAddress) -> Step<Word> {
+        let Some(index) = address.index else { return Ok(Word::Constant(address.constant / unit)) };
+        let (mut index, mut scale) = (index, address.scale / unit);
+        // One instruction multiplies by any constant.
+        if let (op @ (Op::IMul | Op::Shl), &[factor, constant]) =
+            (self.module[index].op, self.module.operands(index))
+            && let Some(bits) =
+                self.module.bits(constant).filter(|&bits| op == Op::IMul || bits < 32)
+            && self.folded.source(index, 0).modifiers(self.module).is_empty()
+        {
+            (index, scale) =
+                (factor, scale.wrapping_mul(if op == Op::IMul { bits as u32 } else { 1 << bits }));
+        }
+        let index = self.words(index)?[0];
+        Ok(self.affine(index, scale, address.constant / unit))
+    }
+
+    pub fn load_bytes(&mut self, address: ByteAddress, count: usize) -> Step<Words> {
+        let (buffer, mut words) = (self.buffer(address.buffer)?, Words::new());
+        while words.len() < count {
+            let at = address.plus(4 * words.len() as u32);
+            if buffer.file == File::ConstantBuffer {
+                words.push(self.constant(buffer, at)?);
+                continue;
+            }
+            let operands = [self.offset_in(1, at)?.into(), buffer.with(Lanes::XYZW)];
+            words.extend(self.produce(LdRaw, 4.min(count - words.len()), &operands).words);
+            self.describe_raw(buffer);
+        }
+        Ok(words)
+    }
+
+    fn describe_raw(&mut self, buffer: Register) {
+        let view = (buffer.file != File::Shared).then_some((Dimension::Raw, Channel::Mixed));
+        self.shader.code.last_mut().expect("one was just made").view = view;
+    }
+
+    /// One word of a constant buffer. Unless its lane is chosen at run time, it stays where it is.
+    fn constant(&mut self, buffer: Register, address: ByteAddress) -> Step<Word> {
+        let size = self.shader.resources[buffer.number as usize].bytes / 16;
+        let (index, lane) = (address.constant / 16, (address.constant / 4 % 4) as u8);
+        let Some(dynamic) = address.index else {
+            return Ok(if index < size {
+                Word::In(Register { index, ..buffer }, lane)
+            } else {
+                Word::Constant(0)
+            });
+        };
+        if address.scale == 16 {
+            let (index, relative) = if index < size {
+                (index, self.words(dynamic)?[0])
+            } else {
+                (0, self.offset_in(16, address)?)
+            };
+            return Ok(Word::In(
+                Register { index, relative: Some(self.relative(relative)), ..buffer },
+                lane,
+            ));
+        }
+        let word: Vector = self.offset_in(4, address)?.into();
+        let element = self.op(UShr, &[&word, &int(2)]).words[0];
+        let lanes = words_of(Register { relative: Some(self.relative(element)), ..buffer }, 4);
+        let bits = self.op(And, &[&word, &[Word::Constant(1), Word::Constant(2)][..].into()]);
+        let half = self.op(MovC, &[&bits.lane(1), &lanes[2..].into(), &lanes[..2].into()]);
+        Ok(self.op(MovC, &[&bits.lane(0), &half.lane(1), &half.lane(0)]).words[0])
+    }
+
+    /// The toolkit was asked for no masks with gaps.
+    pub fn store_bytes(&mut self, address: ByteAddress, words: &[Word]) -> Step {
+        let buffer = self.buffer(address.buffer)?;
+        for (start, words) in (0..).step_by(16).zip(words.chunks(4)) {
+            let target = buffer.with(Lanes::Mask(first_lanes(words.len())));
+            let operands =
+                [target, self.offset_in(1, address.plus(start))?.into(), self.whole(&words.into())];
+            self.emit(StoreRaw, &operands);
+        }
+        Ok(())
+    }
+
+    pub fn buffer_length(&mut self, inst: Value) -> Step<Vector> {
+        let &[buffer, unit] = self.module.operands(inst) else { unreachable!("the body verifies") };
+        let buffer = self.buffer(buffer)?;
+        let bytes = self.produce(BufInfo, 1, &[buffer.with(Lanes::XYZW)]);
+        self.describe_raw(buffer);
+        Ok(self.op(UShr, &[&bytes, &int(self.module.word(unit).map_or(0, u32::ilog2))]))
+    }
+
+    pub fn atomic(&mut self, inst: Value) -> Step<Vector> {
+        let (module, op, operands) =
+            (self.module, self.module[inst].op, self.module.operands(inst));
+        let pointer = operands[0];
+        if self.word_count(module.types.pointee(module[pointer].ty).expect("the body verifies"))?
+            != 1
+        {
+            return Err(Error::lacks("atomics on more than 32 bits"));
+        }
+        let (target, place) =
+            match (module.byte_address(pointer), module[pointer].op, module.operands(pointer)) {
+                (Some(address), ..) => {
+                    (self.buffer(address.buffer)?, self.offset_in(1, address)?.into())
+                }
+                (_, Op::TexelPointer, &[image, coordinate, _]) => {
+                    let (view, coordinate) = (self.view(image)?, self.words(coordinate)?);
+                    if !matches!(view.channel, Channel::Sint | Channel::Uint) {
+                        return Err(Error::lacks("atomics on images of floats"));
+                    }
+                    (view.register, self.whole(&coordinate.into()))
+                }
+                _ => return Err(refusals::pointer(module, pointer)),
+            };
+        let last = self.words(operands[operands.len() - 1])?[0];
+        let (opcodes, values): ([Opcode; 2], _) = match op {
+            Op::AtomicLoad => ([ImmAtomicOr; 2], vec![Word::Constant(0)]),
+            Op::AtomicStore | Op::AtomicExchange => ([ImmAtomicExch; 2], vec![last]),
+            Op::AtomicCompareExchange => {
+                ([AtomicCmpStore, ImmAtomicCmpExch], vec![last, self.words(operands[4])?[0]])
+            }
+            Op::AtomicIncrement => ([AtomicIAdd, ImmAtomicIAdd], vec![Word::Constant(1)]),
+            Op::AtomicDecrement => ([AtomicIAdd, ImmAtomicIAdd], vec![Word::Constant(!0)]),
+            Op::AtomicISub => {
+                ([AtomicIAdd, ImmAtomicIAdd], self.op(INeg, &[&last.into()]).words.to_vec())
+            }
+            Op::AtomicIAdd => ([AtomicIAdd, ImmAtomicIAdd], vec![last]),
+            Op::AtomicSMin => ([AtomicIMin, ImmAtomicIMin], vec![last]),
+            Op::AtomicSMax => ([AtomicIMax, ImmAtomicIMax], vec![last]),
+            Op::AtomicUMin => ([AtomicUMin, ImmAtomicUMin], vec![last]),
+            Op::AtomicUMax => ([AtomicUMax, ImmAtomicUMax], vec![last]),
+            Op::AtomicAnd => ([AtomicAnd, ImmAtomicAnd], vec![last]),
+            Op::AtomicOr => ([AtomicOr, ImmAtomicOr], vec![last]),
+            _ => ([AtomicXor, ImmAtomicXor], vec![last]),
+        };
+        let sources: Vec<_> = [target.with(Lanes::None), place]
+            .into_iter()
+            .chain(values.into_iter().map(Operand::from))
+            .collect();
+        // The machine's atomics order nothing, so fences go on whichever sides the semantics ask.
+        let (semantics, fence) =
+            (module.bits(operands[2]).unwrap_or(0) as u32, self.fence(operands[1], operands[2]));
+        let has = |side: MemorySemantics| {
+            semantics
+                & (side.0
+                    | MemorySemantics::AcquireRelease.0
+                    | MemorySemantics::SequentiallyConsistent.0)
+                != 0
+        };
+        self.sync(if has(MemorySemantics::Release) { fence } else { 0 });
+        let opcode = opcodes[usize::from(self.uses[inst] > 0)];
+        let result = match opcode.roles()[0].is_result() {
+            true => self.produce(opcode, 1, &sources),
+            false => {
+                self.emit(opcode, &sources);
+                Word::Undefined.into()
+            }
+        };
+        self.sync(if has(MemorySemantics::Acquire) { fence } else { 0 });
+        Ok(result)
+    }
+
+    pub fn barrier(&mut self, inst: Value) -> Step {
+        let flags = match *self.module.operands(inst) {
+            [execution, _, _] if self.module.bits(execution) != Some(Scope::Workgroup.0.into()) => {
+                return Err(Error::lacks(refusals::SUBGROUPS));
+            }
+            [_, scope, semantics] => {
+                control::SYNC_THREADS | control::SYNC_SHARED | self.fence(scope, semantics)
+            }
+            [scope, semantics] => self.fence(scope, semantics),
+            _ => unreachable!("the body verifies"),
+        };
+        self.sync(flags);
+        Ok(())
+    }
+
+    /// The flags of a `sync` that orders the memory that some semantics name.
+    fn fence(&self, scope: Value, semantics: Value) -> u32 {
+        let semantics = self.module.bits(semantics).map_or(!0, |bits| bits as u32);
+        let is_compute = self.shader.stage == Stage::Compute;
+        let is_near = self
+            .module
+            .bits(scope)
+            .is_some_and(|it| [Scope::Workgroup, Scope::Subgroup].contains(&Scope(it as u32)));
+        let views =
+            if is_compute && is_near { control::SYNC_VIEWS_IN_GROUP } else { control::SYNC_VIEWS };
+        let orders_views =
+            semantics & (MemorySemantics::UniformMemory.0 | MemorySemantics::ImageMemory.0) != 0;
+        let orders_shared = is_compute && semantics & MemorySemantics::WorkgroupMemory.0 != 0;
+        u32::from(orders_views) * views | u32::from(orders_shared) * control::SYNC_SHARED
+    }
+
+    /// Two in a row become one, unless both wait for the group.
+    fn sync(&mut self, mut flags: u32) {
+        let joins = |last: &mut crate::machine::Instruction| {
+            last.opcode == Sync && last.control & control::SYNC_THREADS == 0
+        };
+        flags |= self.shader.code.pop_if(joins).map_or(0, |last| last.control);
+        if flags & control::SYNC_VIEWS != 0 {
+            flags &= !control::SYNC_VIEWS_IN_GROUP;
+        }
+        if flags != 0 {
+            self.emit(Sync, &[]).control = flags;
+        }
+    }
+}

@@ -1,0 +1,390 @@
+//! Chooses instructions, on as many temporaries as it likes.
+//!
+//! One walk over the entry point gives each value its [`Word`]s. Resources get provisional numbers,
+//! since which of them survive is known only after allocation.
+
+mod arithmetic;
+mod arrays;
+mod buffers;
+mod doubles;
+mod flow;
+mod interface;
+mod refusals;
+mod resources;
+mod texture;
+mod vector;
+
+use std::ops::Range;
+
+use lapidary_ir::float::{FloatEnv, Mode, PERMISSIONS};
+use lapidary_ir::grammar::StorageClass;
+use lapidary_ir::{Class, Module, Op, Table, Type, TypeKind, Value};
+use lapidary_passes::Floats;
+use lapidary_passes::lower::Folded;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::interface::Port;
+pub use self::refusals::stage_of;
+pub use self::resources::Resource;
+use self::vector::{Derived, Vector, Word, Words};
+use crate::allocate::Temp;
+use crate::container::Features;
+use crate::machine::{Instruction, Opcode, Register, Role, Stage, control, limits};
+use crate::{Error, Parameter};
+
+type Step<T = ()> = Result<T, Error>;
+
+/// A shader on virtual registers, and all that it may have to declare.
+pub struct Shader {
+    pub stage: Stage,
+    pub code: Vec<Instruction>,
+    pub temps: Vec<Temp>,
+    /// By the provisional numbers of `cb`, `t`, `u` and `s`, which they share.
+    pub resources: Vec<Resource>,
+    pub parameters: Vec<(Parameter, Range<u32>)>,
+    pub inputs: Vec<Port>,
+    pub outputs: Vec<Port>,
+    /// The elements of each `x`.
+    pub arrays: Vec<u32>,
+    /// The immediate constant buffer.
+    pub table: Vec<u32>,
+    /// The bytes of each `g`.
+    pub shared: Vec<u32>,
+    pub group: Option<[u32; 3]>,
+    pub tests_early: bool,
+    /// Those that the instructions do not show.
+    pub features: Features,
+}
+
+struct Selector<'a> {
+    shader: Shader,
+    folded: &'a Folded,
+    module: &'a Module,
+    body: &'a [Value],
+    floats: FloatEnv,
+    /// The instruction at hand, for messages.
+    origin: Value,
+    /// How often each value is an operand.
+    uses: Table<u32>,
+    /// Where the words of each value lie in `pool`.
+    values: Table<Option<(u32, u32)>>,
+    pool: Vec<Word>,
+    derived: FxHashMap<Derived, Words>,
+    derived_log: Vec<Derived>,
+    /// The first variable of each parameter of a label.
+    params: FxHashMap<Value, u32>,
+    frames: Vec<flow::Frame>,
+    /// How many of the machine's constructs are open.
+    depth: usize,
+    /// Where the last loop of the body starts.
+    last_loop: Option<usize>,
+    survey: resources::Survey,
+    /// The variables whose blocks have been described, each with the number of its `cb`.
+    described: FxHashSet<(Value, u32)>,
+    /// The `x`, `g` or place in the table of each variable that has one.
+    homes: FxHashMap<Value, Register>,
+    interface: interface::Variables,
+}
+
+/// Selects the module's one entry point.
+pub fn run(folded: &Folded, floats: Floats) -> Step<Shader> {
+    let (module, entry) = (folded.module(), &folded.module().entry_points[0]);
+    let body = &module.functions[module.func(entry.function).expect("the module verifies")].body;
+    let mut uses: Table<u32> = module.table();
+    body.iter().flat_map(|&inst| module.operands(inst)).for_each(|&operand| uses[operand] += 1);
+    let mut selector = Selector {
+        shader: Shader {
+            stage: stage_of(entry.model)?,
+            code: Vec::with_capacity(body.len()),
+            temps: Vec::new(),
+            resources: Vec::new(),
+            parameters: Vec::new(),
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            arrays: Vec::new(),
+            table: Vec::new(),
+            shared: Vec::new(),
+            group: None,
+            tests_early: false,
+            features: Features::empty(),
+        },
+        folded,
+        module,
+        body,
+        floats: FloatEnv::new(
+            module,
+            if floats == Floats::Exact { Mode::Exact } else { Mode::Default },
+        ),
+        origin: entry.function,
+        uses,
+        values: module.table(),
+        pool: Vec::new(),
+        derived: FxHashMap::default(),
+        derived_log: Vec::new(),
+        params: FxHashMap::default(),
+        frames: Vec::new(),
+        depth: 0,
+        last_loop: body.iter().rposition(|&inst| module[inst].op == Op::Loop),
+        survey: resources::Survey::new(module, body),
+        described: FxHashSet::default(),
+        homes: FxHashMap::default(),
+        interface: Default::default(),
+    };
+    match selector.entry_point() {
+        Ok(()) => Ok(selector.shader),
+        Err(error) => Err(selector.locate(error)),
+    }
+}
+
+impl Selector<'_> {
+    fn entry_point(&mut self) -> Step {
+        self.execution_modes()?;
+        for &global in &self.module.globals {
+            self.origin = global;
+            match self.module.types.storage_class(self.module[global].ty) {
+                Some(StorageClass::Input | StorageClass::Output) => self.connect(global)?,
+                _ if self.uses[global] == 0 => {}
+                Some(StorageClass::Private) => self.declare_array(global)?,
+                Some(StorageClass::Workgroup) => self.declare_shared(global)?,
+                _ => {}
+            }
+        }
+        self.region(0, None)?;
+        if self.shader.code.last().is_none_or(|last| last.opcode != Opcode::Ret) {
+            self.emit(Opcode::Ret, &[]);
+        }
+        Ok(())
+    }
+
+    /// Any instruction but those of control flow.
+    fn instruction(&mut self, inst: Value) -> Step {
+        let (module, op, start) = (self.module, self.module[inst].op, self.shader.code.len());
+        let result = match op {
+            // Pointers and handles are traced from where they are used.
+            Op::Access | Op::Offset | Op::TexelPointer | Op::Combine | Op::ImageOf | Op::Signed => {
+                return Ok(());
+            }
+            Op::Load | Op::Copy | Op::Select | Op::Extract | Op::Construct
+                if refusals::is_handle(module, inst) =>
+            {
+                return Ok(());
+            }
+            Op::Local => return self.declare_array(inst),
+            Op::Store => {
+                return self
+                    .words(module.operands(inst)[1])
+                    .and_then(|words| self.store(module.operands(inst)[0], &words));
+            }
+            Op::CopyMemory => {
+                return self
+                    .load(module.operands(inst)[1])
+                    .and_then(|words| self.store(module.operands(inst)[0], &words));
+            }
+            Op::ControlBarrier | Op::MemoryBarrier => return self.barrier(inst),
+            Op::Demote => self.discard(false),
+            Op::Call if refusals::only_discards(module, inst) => self.discard(true),
+            _ if refusals::is_non_semantic(module, inst) => return Ok(()),
+            _ if refusals::is_absent(op) => return Err(refusals::instruction(module, inst)),
+            Op::Load => self.load(module.operands(inst)[0])?,
+            Op::BufferLength => self.buffer_length(inst)?.words,
+            Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
+                self.interpolate(inst)?.words
+            }
+            Op::QuerySize | Op::QuerySizeLod | Op::QueryLevels | Op::QuerySamples => {
+                self.query(inst)?.words
+            }
+            _ if (Op::AtomicLoad..=Op::AtomicXor).contains(&op) => self.atomic(inst)?.words,
+            _ if let Some(tex) = module.tex(inst) => self.texture(inst, &tex)?.words,
+            _ if let Some(words) = self.rearrange(inst)? => words,
+            _ => {
+                self.word_count(module[inst].ty)?;
+                let result = self.arithmetic(inst)?.words;
+                self.qualify_floats(inst, start, &result);
+                result
+            }
+        };
+        self.define(inst, &result);
+        Ok(())
+    }
+
+    /// Marks what was emitted for `inst` as precise, and what gives its result as saturated.
+    fn qualify_floats(&mut self, inst: Value, start: usize, result: &[Word]) {
+        let is_exact = self.floats.permissions(self.module, inst) != PERMISSIONS;
+        for instruction in &mut self.shader.code[start..] {
+            let is_float =
+                |role: &Role| matches!(role, Role::Float | Role::FloatVector | Role::Pair);
+            if is_exact && !instruction.is_copy() && instruction.opcode.roles().iter().any(is_float)
+            {
+                instruction.control |= control::PRECISE;
+            }
+            if self.folded.saturates(inst)
+                && instruction.result().map(|it| it.register) == result[0].register()
+            {
+                instruction.control |= control::SATURATE;
+            }
+        }
+    }
+
+    fn qualify_last(&mut self, bits: u32) {
+        self.shader.code.last_mut().expect("one was just made").control |= bits;
+    }
+
+    /// What only moves words about, and so needs no instruction.
+    fn rearrange(&mut self, inst: Value) -> Step<Option<Words>> {
+        let (module, operands) = (self.module, self.module.operands(inst));
+        let literals = || operands.iter().filter_map(|&operand| module.word(operand));
+        Ok(Some(match module[inst].op {
+            Op::Bitcast | Op::CopyLogical | Op::PackDouble2x32 | Op::UnpackDouble2x32 => {
+                self.word_count(module[inst].ty)?;
+                self.words(operands[0])?
+            }
+            Op::Construct => self.joined(operands)?,
+            Op::Extract => {
+                let part = self.part(module[operands[0]].ty, literals())?;
+                self.words(operands[0])?[part].into()
+            }
+            Op::Insert => {
+                let (part, mut whole) =
+                    (self.part(module[inst].ty, literals())?, self.words(operands[1])?);
+                whole[part].copy_from_slice(&self.words(operands[0])?);
+                whole
+            }
+            Op::Shuffle => {
+                let (both, size) = (
+                    self.joined(&operands[..2])?,
+                    self.word_count(module.types.lane(module[inst].ty))?,
+                );
+                let lane = |lane: u32| {
+                    both.chunks(size).nth(lane as usize).unwrap_or(&[Word::Undefined; 2][..size])
+                };
+                literals().flat_map(lane).copied().collect()
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn joined(&mut self, values: &[Value]) -> Step<Words> {
+        let mut words = Words::new();
+        values.iter().try_for_each(|&value| self.words(value).map(|part| words.extend(part)))?;
+        Ok(words)
+    }
+
+    fn define(&mut self, value: Value, words: &[Word]) {
+        self.values[value] = Some((self.pool.len() as u32, words.len() as u32));
+        self.pool.extend_from_slice(words);
+    }
+
+    /// A value, flattened.
+    fn words(&mut self, value: Value) -> Step<Words> {
+        let (module, ty) = (self.module, self.module[value].ty);
+        if let Some((start, len)) = self.values[value] {
+            return Ok(Words::from_slice(&self.pool[start as usize..][..len as usize]));
+        }
+        let count = self.word_count(ty)?;
+        Ok(match (module[value].op, module.bits(value)) {
+            (_, Some(bit)) if ty == Type::BOOL => {
+                Words::from_elem(Word::Constant((bit as u32).wrapping_neg()), 1)
+            }
+            (_, Some(bits)) => {
+                (0..count).map(|half| Word::Constant((bits >> (32 * half)) as u32)).collect()
+            }
+            (Op::Composite, _) => self.joined(module.operands(value))?,
+            (Op::Zero, _) => Words::from_elem(Word::Constant(0), count),
+            (Op::Signed, _) => self.words(module.operands(value)[0])?,
+            (op, _) if op.is_opaque() => return Err(refusals::instruction(module, value)),
+            // That includes what specialisation could not compute.
+            _ => Words::from_elem(Word::Undefined, count),
+        })
+    }
+
+    /// An operand with its modifiers.
+    fn operand(&mut self, inst: Value, position: usize) -> Step<Vector> {
+        let source = self.folded.source(inst, position);
+        let mut words = self.words(source.value)?;
+        if !source.swizzle.lanes().is_empty() {
+            let size =
+                1 + usize::from(self.module.types.shape(self.module[source.value].ty).bits == 64);
+            let lanes = source
+                .swizzle
+                .lanes()
+                .iter()
+                .map(|&lane| &words[size * usize::from(lane)..][..size]);
+            words = lanes.flatten().copied().collect();
+        }
+        Ok(Vector { words, neg: source.negate, abs: source.abs })
+    }
+
+    /// How many words a value of this type has, if the machine can hold one.
+    fn word_count(&self, ty: Type) -> Step<usize> {
+        let (types, shape) = (&self.module.types, self.module.types.shape(ty));
+        let count = match (shape.class, shape.bits, types[ty]) {
+            (Class::Bool, ..) | (Class::Int | Class::Float, 32, _) => shape.lanes.into(),
+            (Class::Float, 64, _) => 2 * usize::from(shape.lanes),
+            (.., TypeKind::Void) => 0,
+            (.., TypeKind::Struct(id)) => {
+                types[id].members.iter().map(|it| self.word_count(it.ty)).sum::<Step<_>>()?
+            }
+            (.., TypeKind::Array { element: part, .. } | TypeKind::Matrix { column: part, .. }) => {
+                self.word_count(part)? * self.module.member_count(ty).unwrap_or(u32::MAX) as usize
+            }
+            _ => return Err(refusals::ty(self.module, ty)),
+        };
+        if count > 4 * limits::TEMPS as usize { Err(Error::too_many_temps()) } else { Ok(count) }
+    }
+
+    /// Which words of a composite a member has.
+    fn part(&self, mut ty: Type, path: impl Iterator<Item = u32>) -> Step<Range<usize>> {
+        let mut start = 0;
+        for index in path {
+            let member = self.module.types.member(ty, index).expect("the body verifies");
+            start += match self.module.types.struct_def(ty) {
+                Some(def) => def.members[..index as usize]
+                    .iter()
+                    .map(|it| self.word_count(it.ty))
+                    .sum::<Step<_>>()?,
+                // An index out of range is undefined behaviour, so any member will do.
+                None if Some(index) >= self.module.member_count(ty) => 0,
+                None => index as usize * self.word_count(member)?,
+            };
+            ty = member;
+        }
+        Ok(start..start + self.word_count(ty)?)
+    }
+
+    /// The variable that a pointer leads into, and the indices on the way.
+    fn path(&self, pointer: Value) -> Step<(Value, Vec<Value>)> {
+        match (self.module[pointer].op, self.module.operands(pointer)) {
+            (Op::Global | Op::Local, _) => Ok((pointer, Vec::new())),
+            (Op::Access | Op::Copy, &[base, ref more @ ..]) => {
+                self.path(base).map(|(variable, indices)| (variable, [&indices, more].concat()))
+            }
+            _ => Err(refusals::pointer(self.module, pointer)),
+        }
+    }
+
+    fn load(&mut self, pointer: Value) -> Step<Words> {
+        let types = &self.module.types;
+        let count =
+            self.word_count(types.pointee(self.module[pointer].ty).expect("the body verifies"))?;
+        match (self.module.byte_address(pointer), types.storage_class(self.module[pointer].ty)) {
+            (Some(address), _) => self.load_bytes(address, count),
+            (_, Some(StorageClass::Function | StorageClass::Private)) => self.load_array(pointer),
+            (_, Some(StorageClass::Input | StorageClass::Output)) => self.load_port(pointer),
+            _ => Err(refusals::pointer(self.module, pointer)),
+        }
+    }
+
+    fn store(&mut self, pointer: Value, words: &[Word]) -> Step {
+        match (
+            self.module.byte_address(pointer),
+            self.module.types.storage_class(self.module[pointer].ty),
+        ) {
+            (Some(address), _) => self.store_bytes(address, words),
+            (_, Some(StorageClass::Function | StorageClass::Private)) => {
+                self.store_array(pointer, words)
+            }
+            (_, Some(StorageClass::Output)) => self.store_port(pointer, words),
+            _ => Err(refusals::pointer(self.module, pointer)),
+        }
+    }
+}

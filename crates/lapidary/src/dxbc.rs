@@ -1,0 +1,75 @@
+//! Compiles vertex, fragment and compute shaders to Direct3D 11 bytecode, shader model 5.0.
+//!
+//! ```
+//! use lapidary::{Optimizer, dxbc, source};
+//!
+//! let text = "capability Shader
+//!     var @colour: Output f32x4 [Location(0)]
+//!     entry Fragment @main uses @colour [OriginUpperLeft]
+//!     fn @main() { store @colour, <1.0, 0.5, 0.0, 1.0> }";
+//! let words = source::compile(text, "orange.lir".as_ref(), &Default::default())?.words;
+//!
+//! let shader = Optimizer::new(Default::default()).dxbc(&words, &dxbc::Options::default())?;
+//! assert!(shader.bytes.starts_with(b"DXBC"));
+//! assert!(shader.listing().contains("mov o0.xyzw, l(1.0, 0.5, 0, 1.0)"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub use lapidary_dxbc::{BadBind, Bind, Binding, Kind, Map, Origin, Parameter};
+
+use crate::optimizer::{from_passes, guarded, internal};
+use crate::{Error, Optimizer, Warning};
+
+/// What to compile, and where its resources go.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The name of the entry point. It may be left out if the module has only one.
+    pub entry: Option<String>,
+    /// Registers to use in place of the default ones.
+    pub binds: Vec<Bind>,
+}
+
+/// A compiled shader.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// The container, as `CreatePixelShader` and its kin take it.
+    pub bytes: Vec<u8>,
+    /// What the application must bind.
+    pub map: Map,
+    /// What the user should be told.
+    pub warnings: Vec<Warning>,
+    container: lapidary_dxbc::container::Container,
+}
+
+impl Output {
+    /// Its program, in the syntax of Microsoft's disassembler.
+    pub fn listing(&self) -> String {
+        self.container.program.to_string()
+    }
+}
+
+impl Optimizer {
+    /// Optimises a module, and compiles one entry point of it.
+    ///
+    /// Every call is inlined, and specialisation constants that are given no value take their
+    /// defaults. With [`strip`](crate::Options::strip) there is no reflection data.
+    pub fn dxbc(&mut self, words: &[u32], options: &Options) -> Result<Output, Error> {
+        use lapidary_dxbc::Error as Inner;
+        let mut inner = lapidary_dxbc::Options::default();
+        (inner.entry, inner.binds) = (options.entry.clone(), options.binds.clone());
+        guarded(|| {
+            let compiled = lapidary_dxbc::compile(self.read(words)?.module, &self.settings, &inner);
+            let compiled = compiled.map_err(|error| match error {
+                Inner::Lacks { feature, place } => Error::Lacks { feature, place },
+                Inner::Entry(cause) | Inner::Options(cause) => Error::Mismatch(cause),
+                Inner::Passes(error) => from_passes(error),
+                other => internal(other),
+            })?;
+            let warnings = compiled.unknown_spec.into_iter().map(Warning::UnknownSpec).collect();
+            let (bytes, map, container) = (compiled.bytes, compiled.map, compiled.container);
+            Ok(Output { bytes, map, warnings, container })
+        })
+    }
+}

@@ -1,0 +1,204 @@
+//! Compiles modules to Direct3D bytecode, has vkd3d turn that back into SPIR-V, and runs it on a
+//! device against the original.
+
+mod vkd3d;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+use lapidary::{Error, Optimizer, dxbc};
+use lapidary_grammar::ExecutionModel;
+use lapidary_interp::{Check, Options};
+use lapidary_ir::Module;
+use rayon::prelude::*;
+
+use super::baseline::Baseline;
+use super::{Lab, Run, STAGES, sample};
+use crate::corpus::{Corpus, Shader};
+use crate::files;
+use crate::judges::Judges;
+use crate::setting::{Setting, guarded};
+use crate::trap::Trap;
+use crate::vulkan::{Job, Runner};
+
+/// The least share of outputs that vkd3d must take, of those without doubles. It lacks a few
+/// instructions and flags that have no equivalent.
+const ACCEPTED_PERCENT: usize = 98;
+
+/// How far a module got. One with several entry points gets as far as the worst of them.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    Failed,
+    /// For the lack of this feature.
+    Refused(String),
+    HasDoubles,
+    /// By vkd3d, with this message.
+    Rejected(String),
+    Differs,
+    NotRun,
+    Inconclusive,
+    Same,
+}
+
+/// Compiles every module, runs a fixed sample of them or all, and prints what came of it.
+pub fn check(
+    run: &Run,
+    judges: &Judges,
+    runner: &Runner,
+    shaders: &[Shader],
+    full: bool,
+) -> Result<()> {
+    let Some(version) = vkd3d::version() else {
+        println!("\nNOT CHECKED: Direct3D bytecode, as vkd3d-compiler is not installed");
+        return Ok(());
+    };
+    let (lab, sampled) = (Lab { run, judges, runner }, sample(shaders, full)?);
+    let reports = sample(shaders, true)?.into_par_iter().with_max_len(1).map(|shader| {
+        let runs = matches!(shader.corpus, Corpus::Traps | Corpus::Examples)
+            || sampled.iter().any(|it| it.path == shader.path);
+        guarded(|| lab.round_trip(shader, runs))
+            .or_else(|error| {
+                run.failures
+                    .add(shader, "dxbc", &error, None)
+                    .map(|()| (STAGES[0], Verdict::Failed))
+            })
+            .map(|(stage, verdict)| (shader, stage, verdict))
+    });
+    let reports = reports.collect::<Result<Vec<_>>>()?;
+    println!("\nDirect3D bytecode, through {version}, on {}", runner.name);
+    print(&reports)
+}
+
+fn print(reports: &[(&Shader, ExecutionModel, Verdict)]) -> Result<()> {
+    use Verdict::*;
+    const COLUMNS: [&str; 8] =
+        ["modules", "refused", "doubles", "rejected", "differ", "not run", "unsure", "same"];
+    let (mut rows, mut reasons, mut lines) =
+        (BTreeMap::<_, [usize; 8]>::new(), BTreeMap::<_, usize>::new(), String::new());
+    for (shader, stage, verdict) in reports {
+        let (column, reason) = match verdict {
+            Refused(feature) => (1, Some(format!("refused: {feature}"))),
+            HasDoubles => (2, None),
+            Rejected(message) => (3, Some(format!("rejected: {message}"))),
+            Failed | Differs => (4, None),
+            NotRun => (5, None),
+            Inconclusive => (6, None),
+            Same => (7, None),
+        };
+        let row = rows.entry(format!("{} {stage}", shader.corpus.name())).or_default();
+        (row[0], row[column]) = (row[0] + 1, row[column] + 1);
+        lines += &format!("{}\t{}\n", shader.id(), reason.as_deref().unwrap_or(COLUMNS[column]));
+        reason.into_iter().for_each(|reason| *reasons.entry(reason).or_default() += 1);
+    }
+    files::write(&files::scratch("dxbc.tsv"), lines.as_bytes())?;
+    let all = std::array::from_fn(|column| rows.values().map(|row| row[column]).sum());
+    println!("{:<20}{}", "", COLUMNS.map(|name| format!("{name:>9}")).concat());
+    for (name, row) in rows.into_iter().chain([("all".into(), all)]) {
+        println!("{name:<20}{}", row.map(|count| format!("{count:>9}")).concat());
+    }
+    let mut reasons: Vec<_> = reasons.into_iter().collect();
+    reasons.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    reasons.iter().for_each(|(reason, count)| println!("{count:>8} {reason}"));
+
+    let (offered, rejected) = (all[0] - all[1] - all[2], all[3]);
+    // A few modules make no share.
+    ensure!(
+        100 * rejected <= (100 - ACCEPTED_PERCENT) * offered.max(500),
+        "vkd3d rejects {rejected} of {offered}"
+    );
+    Ok(())
+}
+
+/// Compiles and validates an entry point, and has vkd3d read it. The verdict is where that stops.
+fn compile(
+    words: &[u32],
+    entry: &str,
+    constants: &[(u32, Vec<u8>)],
+) -> Result<Result<(Vec<u32>, dxbc::Map), Verdict>> {
+    let (mut options, mut target) = (Setting::O.options(), dxbc::Options::default());
+    (options.verify, target.entry) = (true, Some(entry.into()));
+    for (id, bytes) in constants {
+        let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        options.spec.push((id.to_string(), format!("{bits:#x}")));
+    }
+    let output = match Optimizer::new(options).dxbc(words, &target) {
+        Err(Error::Lacks { feature, .. }) => return Ok(Err(Verdict::Refused(feature))),
+        output => output?,
+    };
+    if lapidary_dxbc::validate(&output.bytes)?
+        .features
+        .contains(lapidary_dxbc::container::Features::DOUBLES)
+    {
+        return Ok(Err(Verdict::HasDoubles));
+    }
+    let translated =
+        vkd3d::translate(&output.bytes).map_err(|error| Verdict::Rejected(error.to_string()));
+    Ok(translated.map(|words| (words, output.map)))
+}
+
+/// The same job for the bytecode. All of its trials must have the same constants.
+fn translate(mut job: Job) -> Result<Result<Job, Verdict>> {
+    match compile(&job.stages[0].words, &job.stages[0].entry, &job.trials[0].constants)? {
+        Ok((words, map)) => vkd3d::rebind(&mut job, words, &map).map(|()| Ok(job)),
+        Err(verdict) => Ok(Err(verdict)),
+    }
+}
+
+impl Lab<'_> {
+    fn round_trip(&self, shader: &Shader, runs: bool) -> Result<(ExecutionModel, Verdict)> {
+        if self.run.verbose {
+            eprintln!("dxbc {}", shader.path.display());
+        }
+        let words = files::read_words(&shader.path)?;
+        let module = match lapidary_spirv::read(&words) {
+            Ok(input) => input.module,
+            Err(error) => return Ok((STAGES[0], Verdict::Refused(error.to_string()))),
+        };
+        let entries: Vec<_> =
+            module.entry_points.iter().filter(|it| STAGES.contains(&it.model)).collect();
+        let stops = entries.iter().map(|entry| Ok(compile(&words, &entry.name, &[])?.err()));
+        let verdict = match stops.collect::<Result<Vec<_>>>()?.into_iter().flatten().min() {
+            Some(verdict) => verdict,
+            None if !runs => Verdict::NotRun,
+            None if shader.corpus == Corpus::Traps => self.spring(shader, &words)?,
+            None => self.compare_bytecode(shader, &module, &words)?,
+        };
+        Ok((entries[0].model, verdict))
+    }
+
+    /// A trap holds its own answer.
+    fn spring(&self, shader: &Shader, words: &[u32]) -> Result<Verdict> {
+        let trap = Trap::read(&files::root().join(shader.id()))?;
+        let job = match translate(trap.job(words))? {
+            Ok(job) => job,
+            Err(verdict) => return Ok(verdict),
+        };
+        let outcome = self.runner.run(&job, Duration::from_secs(60))?;
+        outcome.failure.map_or(Ok(()), |failure| Err(anyhow!(failure)))?;
+        trap.check_results(&outcome.finished[0]).map(|()| Verdict::Same)
+    }
+
+    fn compare_bytecode(&self, shader: &Shader, module: &Module, words: &[u32]) -> Result<Verdict> {
+        let (check, mut verdict) = (Check::new(module, &Options::default()), Verdict::Same);
+        for (entry, searched) in check.trials().filter(|(entry, _)| STAGES.contains(&entry.model)) {
+            let original = lapidary_interp::Shader::new(module, entry);
+            let baseline =
+                searched.ok().map(|it| Baseline::new(self, original, words, it)).transpose()?;
+            let Some(Ok(mut baseline)) = baseline else {
+                verdict = Verdict::Inconclusive;
+                continue;
+            };
+            if let Some(difference) =
+                baseline.against_translation(self, |job| Ok(translate(job)?.ok()))?
+            {
+                self.run.failures.add(shader, "dxbc", &anyhow!(difference), None)?;
+                return Ok(Verdict::Differs);
+            }
+            if !baseline.is_conclusive() {
+                verdict = Verdict::Inconclusive;
+            }
+        }
+        Ok(verdict)
+    }
+}
