@@ -39,7 +39,7 @@ enum Task {
     Generate(generate::Args),
     /// Measure the lowerings, and check them in the interpreter and against glslang's layouts.
     Lower(lower::Args),
-    /// Rewrite the expected output of the passes' file tests.
+    /// Rewrite the expected output of the file tests.
     Bless,
     /// Run piglit's shader tests before and after optimising.
     Piglit(piglit::Args),
@@ -77,6 +77,7 @@ fn run(task: Task) -> Result<()> {
         Task::Bless => {
             let mut cargo = std::process::Command::new(env!("CARGO"));
             cargo.args(["test", "--package", "lapidary-passes", "--test", "files"]);
+            cargo.args(["--package", "lapidary-dxbc", "--test", "bytecode"]);
             judges::output(cargo.env("LAPIDARY_BLESS", "1")).map(drop)
         }
         Task::Lower(args) => lower::run(&args),

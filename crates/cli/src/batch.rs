@@ -24,7 +24,7 @@ const STACK_BYTES: usize = 64 << 20;
 pub struct BatchArgs {
     /// SPIR-V, GLSL, WGSL or .lir files, folders of them, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
-    inputs: Vec<PathBuf>,
+    pub inputs: Vec<PathBuf>,
     /// Write to this file, or - for standard output
     #[arg(short, long, value_name = "FILE", group = "destination", conflicts_with = "out_dir")]
     pub output: Option<PathBuf>,
@@ -137,7 +137,7 @@ impl BatchArgs {
     }
 }
 
-fn is_same_file(input: &Path, output: &Path) -> bool {
+pub fn is_same_file(input: &Path, output: &Path) -> bool {
     let real = |path: &Path| path.canonicalize().ok().filter(|_| !input::is_standard(path));
     real(output).is_some_and(|output| Some(output) == real(input))
 }

@@ -12,6 +12,7 @@ mod describe;
 pub mod machine;
 mod prepare;
 mod select;
+mod tidy;
 mod validate;
 
 use lapidary_ir::Module;
@@ -94,6 +95,7 @@ pub fn compile(module: Module, settings: &Settings, options: &Options) -> Result
     let (folded, unknown_spec) = prepare::lower(module, settings, options)?;
     let mut shader = select::run(&folded, settings.floats)?;
     let temps = allocate::allocate(&mut shader.code, &shader.temps);
+    shader.code = tidy::run(shader.code);
     let (container, map) = declare::finish(shader, temps, &options.binds, !settings.strip)?;
     let bytes = container.to_bytes();
     if settings.verify {

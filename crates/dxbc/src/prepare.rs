@@ -66,7 +66,7 @@ fn lowerings() -> Lowerings {
     let mut indexing = DynamicIndexing::default();
     (indexing.scratch, indexing.max_selects) = (Scratch::Typed, 2);
 
-    // Section 22.4.10 of the specification: `ld_raw` checks the bounds of each word.
+    // `ld_raw` and `store_raw` check the bounds of each word.
     let mut vectorize = VectorizeAccess::default();
     (vectorize.bounds, vectorize.masks) = (Bounds::EachWord, false);
 

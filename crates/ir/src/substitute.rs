@@ -71,9 +71,13 @@ impl Module {
         }
         let mut kind = self.types[ty];
         match &mut kind {
-            TypeKind::Array { element, len, .. } => {
+            TypeKind::Array { element, len, stride } => {
                 *element = self.retype(*element, retyped);
                 *len = len.map(|len| self.resolved(len));
+                // Real shaders size an array that they do not need as 0, which no constant may do.
+                if stride.is_none() && len.and_then(|len| self.bits(len)) == Some(0) {
+                    *len = Some(self.int(1));
+                }
             }
             TypeKind::Pointer { pointee, .. } => *pointee = self.retype(*pointee, retyped),
             TypeKind::Opaque { operands, .. } => *operands = self.refresh(*operands, retyped),

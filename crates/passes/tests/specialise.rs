@@ -31,7 +31,7 @@ fn a_value_must_suit_its_constant() {
         ("u", "0x100000000", "an integer from 0"),
         ("1", "yes", "true or false"),
         ("f", "", "a number"),
-        ("n", "0", "would not be positive"),
+        ("n", "0", "would not fit"),
         ("n", "-4", "would not be positive"),
         ("n", "1", "would not fit"),
     ] {

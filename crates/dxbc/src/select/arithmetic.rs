@@ -161,15 +161,17 @@ impl Selector<'_> {
         let conditions: Words = (0..count)
             .map(|at| truth.words[usize::from(lanes[at * lanes.len() / count])])
             .collect();
-        let mut words = Words::new();
-        for start in (0..count).step_by(4) {
+        let is_plain = !(yes.neg || yes.abs || no.neg || no.abs || self.folded.saturates(inst));
+        let differing: Vec<_> =
+            (0..count).filter(|&at| !is_plain || yes.words[at] != no.words[at]).collect();
+        let mut words = yes.words.clone();
+        for places in differing.chunks(4) {
             let part = |all: &Vector| Vector {
-                words: all.words[start..count.min(start + 4)].into(),
+                words: places.iter().map(|&at| all.words[at]).collect(),
                 ..*all
             };
-            words.extend(
-                self.op(MovC, &[&part(&conditions[..].into()), &part(yes), &part(no)]).words,
-            );
+            let chosen = self.op(MovC, &[&part(&conditions[..].into()), &part(yes), &part(no)]);
+            places.iter().zip(chosen.words).for_each(|(&at, word)| words[at] = word);
         }
         Ok(words.into())
     }

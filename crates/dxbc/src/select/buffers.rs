@@ -10,7 +10,7 @@ use crate::Error;
 use crate::allocate::Temp;
 use crate::machine::Opcode::{self, *};
 use crate::machine::{
-    Channel, Dimension, File, Lanes, Operand, Register, Stage, control, first_lanes, limits,
+    Channel, File, Instruction, Lanes, Operand, Register, Stage, control, first_lanes, limits,
 };
 
 impl Selector<'_> {
@@ -94,14 +94,8 @@ impl Selector<'_> {
             }
             let operands = [self.offset_in(1, at)?.into(), buffer.with(Lanes::XYZW)];
             words.extend(self.produce(LdRaw, 4.min(count - words.len()), &operands).words);
-            self.describe_raw(buffer);
         }
         Ok(words)
-    }
-
-    fn describe_raw(&mut self, buffer: Register) {
-        let view = (buffer.file != File::Shared).then_some((Dimension::Raw, Channel::Mixed));
-        self.shader.code.last_mut().expect("one was just made").view = view;
     }
 
     /// One word of a constant buffer. Unless its lane is chosen at run time, it stays where it is.
@@ -150,7 +144,6 @@ impl Selector<'_> {
         let &[buffer, unit] = self.module.operands(inst) else { unreachable!("the body verifies") };
         let buffer = self.buffer(buffer)?;
         let bytes = self.produce(BufInfo, 1, &[buffer.with(Lanes::XYZW)]);
-        self.describe_raw(buffer);
         Ok(self.op(UShr, &[&bytes, &int(self.module.word(unit).map_or(0, u32::ilog2))]))
     }
 
@@ -258,7 +251,7 @@ impl Selector<'_> {
 
     /// Two in a row become one, unless both wait for the group.
     fn sync(&mut self, mut flags: u32) {
-        let joins = |last: &mut crate::machine::Instruction| {
+        let joins = |last: &mut Instruction| {
             last.opcode == Sync && last.control & control::SYNC_THREADS == 0
         };
         flags |= self.shader.code.pop_if(joins).map_or(0, |last| last.control);

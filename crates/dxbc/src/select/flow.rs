@@ -20,7 +20,7 @@ use super::vector::{Vector, Word, Words, int, words_of};
 use super::{Selector, Step};
 use crate::Error;
 use crate::allocate::Temp;
-use crate::machine::{Opcode, Operand, Register, control, limits};
+use crate::machine::{File, Opcode, Operand, Register, control, limits};
 
 /// The most instructions of a continuing part that are repeated at each `continue`.
 const MAX_REPEATED: usize = 8;
@@ -56,7 +56,7 @@ impl Selector<'_> {
             position += 1;
             self.origin = inst;
             match module.control(inst) {
-                None => self.instruction(inst)?,
+                None => self.for_each_descriptor(inst)?,
                 Some(Control::Exit { label }) => {
                     self.pass_args(inst)?;
                     if Some(label) != natural {
@@ -104,30 +104,12 @@ impl Selector<'_> {
     }
 
     fn branch(&mut self, start: usize, end: Value, condition: Value) -> Step<usize> {
-        let (test, opened) = (self.test(condition)?, self.shader.code.len());
+        let test = self.test(condition)?;
         self.open(Opcode::If, Some(test))?;
         let middle = self.scoped(|s| s.region(start + 1, Some(end)))?;
-        let divided = self.shader.code.len();
-        if divided == opened + 1 {
-            self.shader.code[opened].control ^= control::NONZERO;
-        } else {
-            self.emit(Opcode::Else, &[]);
-        }
+        self.emit(Opcode::Else, &[]);
         let last = self.region(middle + 1, Some(end))?;
-        self.shader.code.pop_if(|it| it.opcode == Opcode::Else);
-        // An arm of one exit needs no construct.
-        let conditional = match &self.shader.code[opened + 1..] {
-            [only] if only.opcode == Opcode::Ret => Opcode::RetC,
-            [only] if only.opcode == Opcode::Discard && only.operands[0] == Operand::word(!0) => {
-                Opcode::Discard
-            }
-            _ => {
-                self.emit(Opcode::EndIf, &[]);
-                return Ok(last);
-            }
-        };
-        self.shader.code.pop();
-        self.shader.code[opened].opcode = conditional;
+        self.emit(Opcode::EndIf, &[]);
         Ok(last)
     }
 
@@ -187,7 +169,7 @@ impl Selector<'_> {
                     }
                     s.arrive(*label)?;
                     s.scoped(|s| s.region(position + 1, None))?;
-                    s.finish_case();
+                    s.emit(Opcode::Break, &[]);
                 }
                 Ok(last)
             });
@@ -224,17 +206,6 @@ impl Selector<'_> {
         tests.into_iter().reduce(|a, b| self.op(Opcode::Or, &[&a, &b])).unwrap_or(int(0))
     }
 
-    fn finish_case(&mut self) {
-        if !self
-            .shader
-            .code
-            .last()
-            .is_some_and(|it| matches!(it.opcode, Opcode::Break | Opcode::Continue | Opcode::Ret))
-        {
-            self.emit(Opcode::Break, &[]);
-        }
-    }
-
     /// Selects `inside` in a loop or a switch, and then goes on with the exits that passed through.
     fn framed(
         &mut self,
@@ -251,7 +222,7 @@ impl Selector<'_> {
         let position = inside(self)?;
         let frame = self.frames.pop().expect("it was pushed");
         if frame.kind == Kind::Once {
-            self.finish_case();
+            self.emit(Opcode::Break, &[]);
         }
         self.emit(if is_switch { Opcode::EndSwitch } else { Opcode::EndLoop }, &[]);
         self.depth -= 1;
@@ -281,18 +252,12 @@ impl Selector<'_> {
     fn jump(&mut self, label: Value, test: Option<Test>) -> Step {
         let frame = self.frames.last().expect("only the end of an `if` lies outside every frame");
         let (end, flags) = (frame.end, frame.flags);
-        // vkd3d takes a `breakc` in a switch for one that leaves the loop around it.
-        if test.is_some() && end == label && frame.kind != Kind::Switch {
-            self.emit_test(Opcode::BreakC, test);
-            return Ok(());
-        }
         // A `continue` passes through a switch by itself.
         let reached =
             self.frames.iter().rfind(|it| it.kind != Kind::Switch).map(|it| it.kind.clone());
         if test.is_some() {
             self.open(Opcode::If, test)?;
         }
-        let opened = self.shader.code.len();
         match reached {
             _ if end == label => _ = self.emit(Opcode::Break, &[]),
             Some(Kind::Loop { head, continuing, part }) if continuing == label => {
@@ -310,12 +275,7 @@ impl Selector<'_> {
         }
         if test.is_some() {
             self.depth -= 1;
-            if self.shader.code[opened].opcode == Opcode::Continue {
-                self.shader.code.pop();
-                self.shader.code[opened - 1].opcode = Opcode::ContinueC;
-            } else {
-                self.emit(Opcode::EndIf, &[]);
-            }
+            self.emit(Opcode::EndIf, &[]);
         }
         Ok(())
     }
@@ -343,6 +303,27 @@ impl Selector<'_> {
         Words::new()
     }
 
+    /// Selects an instruction once for each descriptor that an index may pick, in a switch on that.
+    fn for_each_descriptor(&mut self, inst: Value) -> Step {
+        let Some((index, count)) = self.open_index(inst)? else { return self.instruction(inst) };
+        let selector = self.words(index)?[0];
+        self.open(Opcode::Switch, Some((selector, false)))?;
+        for element in 0..count {
+            match element + 1 < count {
+                true => self.emit(Opcode::Case, &[Operand::word(element)]),
+                false => self.emit(Opcode::Default, &[]),
+            };
+            self.assumed.push((index, element));
+            self.scoped(|s| s.for_each_descriptor(inst))?;
+            self.assumed.pop();
+            self.assign(inst, inst)?;
+            self.emit(Opcode::Break, &[]);
+        }
+        self.emit(Opcode::EndSwitch, &[]);
+        self.depth -= 1;
+        self.take_up(inst)
+    }
+
     /// The variables of a parameter, one for each four of its words.
     fn variables(&mut self, param: Value) -> Step<Words> {
         let count = self.word_count(self.module[param].ty)?;
@@ -350,29 +331,37 @@ impl Selector<'_> {
             self.shader.temps.resize(self.shader.temps.len() + count.div_ceil(4), Temp::Variable);
             (self.shader.temps.len() - count.div_ceil(4)) as u32
         });
-        let registers = (first..).map(|number| crate::machine::File::Temp.at(number));
+        let registers = (first..).map(|number| File::Temp.at(number));
         Ok(registers.flat_map(|register| words_of(register, 4)).take(count).collect())
+    }
+
+    fn assign(&mut self, param: Value, value: Value) -> Step {
+        let (variables, words) = (self.variables(param)?, self.words(value)?);
+        for (variable, words) in variables.chunks(4).zip(words.chunks(4)) {
+            self.copy(variable[0].register().expect("it is a variable"), 0, words);
+        }
+        Ok(())
+    }
+
+    /// Gives a parameter what its variables hold.
+    fn take_up(&mut self, param: Value) -> Step {
+        let words: Words =
+            self.variables(param)?.chunks(4).flat_map(|it| self.snapshot(it)).collect();
+        self.define(param, &words);
+        Ok(())
     }
 
     fn pass_args(&mut self, edge: Value) -> Step {
         let (label, args) = self.module.edge(edge).expect("it is an edge");
-        for (&param, &arg) in self.module.params(label).iter().zip(args) {
-            let (variables, words) = (self.variables(param)?, self.words(arg)?);
-            for (variable, words) in variables.chunks(4).zip(words.chunks(4)) {
-                let Word::In(register, _) = variable[0] else { unreachable!("it is a variable") };
-                self.copy(register, 0, words);
-            }
-        }
-        Ok(())
+        self.module
+            .params(label)
+            .iter()
+            .zip(args)
+            .try_for_each(|(&param, &arg)| self.assign(param, arg))
     }
 
     fn arrive(&mut self, label: Value) -> Step {
-        for &param in self.module.params(label) {
-            let words: Words =
-                self.variables(param)?.chunks(4).flat_map(|it| self.snapshot(it)).collect();
-            self.define(param, &words);
-        }
-        Ok(())
+        self.module.params(label).iter().try_for_each(|&param| self.take_up(param))
     }
 
     /// A condition. What only negates, or compares with zero, is left to the test.

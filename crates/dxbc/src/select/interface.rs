@@ -103,6 +103,7 @@ impl Selector<'_> {
             module.types.storage_class(module[variable].ty) == Some(StorageClass::Output);
         // The next stage may declare an output that this one never writes.
         let acts = match slot {
+            _ if !module.operands(variable).is_empty() => true,
             Some(Slot::Location { .. }) if is_output => self.shader.stage == Stage::Vertex,
             Some(Slot::BuiltIn(built_in)) => {
                 matches!(built_in, BuiltIn::SampleId | BuiltIn::SamplePosition)

@@ -18,7 +18,7 @@ use std::ops::Range;
 
 use lapidary_ir::float::{FloatEnv, Mode, PERMISSIONS};
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Class, Module, Op, Table, Type, TypeKind, Value};
+use lapidary_ir::{Class, Effect, Module, Op, Table, Type, TypeKind, Value};
 use lapidary_passes::Floats;
 use lapidary_passes::lower::Folded;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -79,6 +79,8 @@ struct Selector<'a> {
     /// Where the last loop of the body starts.
     last_loop: Option<usize>,
     survey: resources::Survey,
+    /// The values that indices of descriptors have in the open cases of a switch on them.
+    assumed: Vec<(Value, u32)>,
     /// The variables whose blocks have been described, each with the number of its `cb`.
     described: FxHashSet<(Value, u32)>,
     /// The `x`, `g` or place in the table of each variable that has one.
@@ -126,6 +128,7 @@ pub fn run(folded: &Folded, floats: Floats) -> Step<Shader> {
         depth: 0,
         last_loop: body.iter().rposition(|&inst| module[inst].op == Op::Loop),
         survey: resources::Survey::new(module, body),
+        assumed: Vec::new(),
         described: FxHashSet::default(),
         homes: FxHashMap::default(),
         interface: Default::default(),
@@ -184,6 +187,13 @@ impl Selector<'_> {
             Op::Demote => self.discard(false),
             Op::Call if refusals::only_discards(module, inst) => self.discard(true),
             _ if refusals::is_non_semantic(module, inst) => return Ok(()),
+            _ if let Some(value) = refusals::expected(module, inst) => self.words(value)?,
+            _ if op.effect() == Effect::Derivative
+                && op != Op::Gather
+                && self.shader.stage != Stage::Pixel =>
+            {
+                return Err(Error::lacks("derivatives outside pixel shaders"));
+            }
             _ if refusals::is_absent(op) => return Err(refusals::instruction(module, inst)),
             Op::Load => self.load(module.operands(inst)[0])?,
             Op::BufferLength => self.buffer_length(inst)?.words,

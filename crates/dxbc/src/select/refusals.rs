@@ -60,6 +60,9 @@ pub fn instruction(module: &Module, inst: Value) -> Error {
         Op::PointerAccess | Op::ArrayLength => return pointer(module, operands[0]),
         Op::Call => "calls that cannot be inlined",
         op if !op.is_opaque() => return Error::lacks(format!("the operation `{}`", op.name())),
+        _ if let TypeKind::Opaque { opcode: it, .. } = module.types[module[inst].ty] => {
+            return opcode(it);
+        }
         _ => match import(module, inst) {
             Some(set) => {
                 return Error::lacks(format!(
@@ -74,12 +77,14 @@ pub fn instruction(module: &Module, inst: Value) -> Error {
 
 /// An instruction or a type that the IR does not model.
 fn opcode(opcode: Opcode) -> Error {
-    const FAMILIES: [(&str, &str); 10] = [
+    const FAMILIES: [(&str, &str); 12] = [
+        ("Untyped", "untyped pointers"),
+        ("TypeVector", "vectors of more than four lanes"),
+        ("Ptr", "arithmetic on pointers"),
         ("Cooperative", "cooperative matrices and vectors"),
         ("RayQuery", "ray queries"),
         ("AccelerationStructure", "ray queries"),
         ("Tensor", "tensors"),
-        ("Untyped", "untyped pointers"),
         ("Subgroup", SUBGROUPS),
         ("Group", SUBGROUPS),
         ("Interlock", "fragment shader interlock"),
@@ -134,9 +139,21 @@ fn import(module: &Module, inst: Value) -> Option<&[u8]> {
     module.bytes(module.operands(set)[0])
 }
 
+fn opcode_of(module: &Module, inst: Value) -> Option<Opcode> {
+    module[inst].op.is_opaque().then(|| module.word(module.operands(inst)[0]).map(Opcode))?
+}
+
+/// Whether it is for a debugger, or only a hint.
 pub fn is_non_semantic(module: &Module, inst: Value) -> bool {
-    module[inst].op.is_opaque()
-        && import(module, inst).is_some_and(|set| set.starts_with(b"NonSemantic."))
+    opcode_of(module, inst).is_some_and(|opcode| {
+        opcode == Opcode::AssumeTrueKHR
+            || import(module, inst).is_some_and(|set| set.starts_with(b"NonSemantic."))
+    })
+}
+
+/// The value that an `OpExpectKHR` passes on.
+pub fn expected(module: &Module, inst: Value) -> Option<Value> {
+    (opcode_of(module, inst)? == Opcode::ExpectKHR).then(|| module.operands(inst)[1])
 }
 
 /// Whether a call is the form that a discard takes in a continuing part.

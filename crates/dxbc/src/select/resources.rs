@@ -1,13 +1,14 @@
 //! Traces handles and buffers to their descriptors, and decides which kind of register each gets.
 
 use lapidary_ir::grammar::{Decoration, Dim, ImageFormat, MemoryAccess, StorageClass};
-use lapidary_ir::{Effect, Image, Module, Op, TexFlags, TexOperand, Type, TypeKind, Value};
+use lapidary_ir::{Effect, Holds, Image, Module, Op, TexFlags, TexOperand, Type, TypeKind, Value};
 use lapidary_passes::lower::{Layouts, Packing, Size};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::{Selector, Step, refusals};
 use crate::container::reflection::Field;
-use crate::machine::{Channel, Dimension, File, Lanes, Operand, Register};
+use crate::machine::{Channel, Dimension, File, Lanes, Operand, Register, limits};
 use crate::{Binding, Error, Kind, Origin, Parameter, describe};
 
 /// A register that the application fills. Its slot is not chosen yet.
@@ -138,18 +139,61 @@ struct Descriptor {
 }
 
 impl Selector<'_> {
+    /// An index that picks a descriptor for `inst` at run time, and how many it picks from. The
+    /// machine can only name one.
+    pub fn open_index(&self, inst: Value) -> Step<Option<(Value, u32)>> {
+        let module = self.module;
+        if refusals::is_handle(module, inst) {
+            return Ok(None);
+        }
+        let mut due = SmallVec::<[Value; 8]>::from_slice(module.operands(inst));
+        while let Some(value) = due.pop() {
+            use StorageClass as S;
+            if !refusals::is_handle(module, value) {
+                continue;
+            }
+            let (operands, class) =
+                (module.operands(value), module.types.storage_class(module[value].ty));
+            due.extend_from_slice(operands);
+            if module[value].op != Op::Access
+                || !matches!(class, Some(S::UniformConstant | S::Uniform | S::StorageBuffer))
+            {
+                continue;
+            }
+            let is_open = |&index: &Value| {
+                module.bits(index).is_none() && self.assumed.iter().all(|it| it.0 != index)
+            };
+            let Some(position) = operands[1..].iter().position(is_open) else { continue };
+            let array = module
+                .accessed_type(operands[0], &operands[1..][..position])
+                .expect("the body verifies");
+            // Anything but an array of descriptors is refused when it is reached.
+            if module.types.holds(array).contains(Holds::HANDLE)
+                || module.types.struct_def(element_type(module, array)).is_some()
+            {
+                return match module.member_count(array) {
+                    Some(count @ ..=limits::TEXTURES) => Ok(Some((operands[1 + position], count))),
+                    Some(_) => {
+                        Err(Error::lacks(format!("more than {} `t` registers", limits::TEXTURES)))
+                    }
+                    None => Err(Error::lacks("unbounded arrays of descriptors")),
+                };
+            }
+        }
+        Ok(None)
+    }
+
     fn descriptor(&self, pointer: Value) -> Step<Descriptor> {
         let (module, (variable, indices)) = (self.module, self.path(pointer)?);
         let (mut ty, mut element) =
             (module.types.pointee(module[variable].ty).expect("it is a variable"), 0u32);
         for &index in &indices {
-            let TypeKind::Array { element: inner, len, .. } = module.types[ty] else {
+            let assumed = self.assumed.iter().find(|it| it.0 == index).map(|it| it.1.into());
+            let (TypeKind::Array { element: inner, .. }, Some(index)) =
+                (module.types[ty], module.bits(index).or(assumed))
+            else {
                 return Err(refusals::pointer(module, pointer));
             };
-            let index = module.bits(index).ok_or_else(|| match len {
-                Some(_) => Error::lacks("arrays of descriptors that are indexed at run time"),
-                None => Error::lacks("unbounded arrays of descriptors"),
-            })?;
             element = element
                 .saturating_mul(module.member_count(ty).unwrap_or(0))
                 .saturating_add(index as u32);

@@ -8,7 +8,7 @@ use super::vector::{Vector, Word, Words, float, int};
 use super::{Selector, Step};
 use crate::Error;
 use crate::container::Features;
-use crate::machine::{Channel, Dimension, File, Lanes, Opcode, Operand, Stage, control};
+use crate::machine::{Channel, Dimension, File, Lanes, Opcode, Operand, control};
 
 /// A texel offset: what the instruction can hold, or else the lanes.
 type Offset = Result<[i8; 3], Vector>;
@@ -87,27 +87,23 @@ impl Selector<'_> {
             .map_err(|_| Error::lacks("a sampling offset that is not a constant from -8 to 7"))?;
         let (comparator, bias) = (self.named_word(tex, Comparator)?, self.named_word(tex, Bias)?);
         let gradients = self.named(tex, GradX)?.zip(self.named(tex, GradY)?);
-        // Outside pixel shaders, the level that derivatives choose is the first.
-        let implicit =
-            (self.shader.stage != Stage::Pixel && gradients.is_none()).then_some(Word::Constant(0));
-        let (opcode, more) =
-            match (comparator, bias, self.named_word(tex, Lod)?.or(implicit), gradients) {
-                (Some(comparator), None, None, None) => (Opcode::SampleC, vec![comparator.into()]),
-                (Some(comparator), None, Some(Word::Constant(0)), None) => {
-                    (Opcode::SampleCLz, vec![comparator.into()])
-                }
-                (Some(_), ..) => {
-                    return Err(Error::lacks(
-                        "depth comparison with a bias, gradients or a level other than 0",
-                    ));
-                }
-                (_, _, Some(lod), _) => (Opcode::SampleL, vec![lod.into()]),
-                (_, Some(bias), ..) => (Opcode::SampleB, vec![bias.into()]),
-                (.., Some((across, down))) => {
-                    (Opcode::SampleD, vec![self.whole(&across), self.whole(&down)])
-                }
-                _ => (Opcode::Sample, vec![]),
-            };
+        let (opcode, more) = match (comparator, bias, self.named_word(tex, Lod)?, gradients) {
+            (Some(comparator), None, None, None) => (Opcode::SampleC, vec![comparator.into()]),
+            (Some(comparator), None, Some(Word::Constant(0)), None) => {
+                (Opcode::SampleCLz, vec![comparator.into()])
+            }
+            (Some(_), ..) => {
+                return Err(Error::lacks(
+                    "depth comparison with a bias, gradients or a level other than 0",
+                ));
+            }
+            (_, _, Some(lod), _) => (Opcode::SampleL, vec![lod.into()]),
+            (_, Some(bias), ..) => (Opcode::SampleB, vec![bias.into()]),
+            (.., Some((across, down))) => {
+                (Opcode::SampleD, vec![self.whole(&across), self.whole(&down)])
+            }
+            _ => (Opcode::Sample, vec![]),
+        };
         let sampler = self.sampler(tex.image, comparator.is_some())?.with(Lanes::None);
         let operands = [&[self.whole(coordinate), view.read(), sampler], &more[..]].concat();
         Ok(self.read_view(opcode, view, offset, width, &operands))

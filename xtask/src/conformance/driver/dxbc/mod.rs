@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use lapidary::{Error, Optimizer, dxbc};
+use lapidary_generate::Program;
 use lapidary_grammar::ExecutionModel;
 use lapidary_interp::{Check, Options};
 use lapidary_ir::Module;
@@ -25,6 +26,10 @@ use crate::vulkan::{Job, Runner};
 /// The least share of outputs that vkd3d must take, of those without doubles. It lacks a few
 /// instructions and flags that have no equivalent.
 const ACCEPTED_PERCENT: usize = 98;
+
+/// How many generated programs go with the examples, in the fixed sample and otherwise. Real
+/// shaders have few of their ways of leaving a construct.
+const PROGRAMS: [u64; 2] = [20, 200];
 
 /// How far a module got. One with several entry points gets as far as the worst of them.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,20 +59,39 @@ pub fn check(
         return Ok(());
     };
     let (lab, sampled) = (Lab { run, judges, runner }, sample(shaders, full)?);
-    let reports = sample(shaders, true)?.into_par_iter().with_max_len(1).map(|shader| {
-        let runs = matches!(shader.corpus, Corpus::Traps | Corpus::Examples)
-            || sampled.iter().any(|it| it.path == shader.path);
-        guarded(|| lab.round_trip(shader, runs))
-            .or_else(|error| {
-                run.failures
-                    .add(shader, "dxbc", &error, None)
-                    .map(|()| (STAGES[0], Verdict::Failed))
-            })
-            .map(|(stage, verdict)| (shader, stage, verdict))
-    });
+    let has_examples = shaders.iter().any(|shader| shader.corpus == Corpus::Examples);
+    let generated = generated(if has_examples { PROGRAMS[usize::from(full)] } else { 0 })?;
+    let reports = sample(shaders, true)?
+        .into_par_iter()
+        .chain(&generated)
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|shader| {
+            let runs = matches!(shader.corpus, Corpus::Traps | Corpus::Examples)
+                || sampled.iter().any(|it| it.path == shader.path);
+            guarded(|| lab.round_trip(shader, runs))
+                .or_else(|error| {
+                    run.failures
+                        .add(shader, "dxbc", &error, None)
+                        .map(|()| (STAGES[0], Verdict::Failed))
+                })
+                .map(|(stage, verdict)| (shader, stage, verdict))
+        });
     let reports = reports.collect::<Result<Vec<_>>>()?;
     println!("\nDirect3D bytecode, through {version}, on {}", runner.name);
     print(&reports)
+}
+
+fn generated(count: u64) -> Result<Vec<Shader>> {
+    let shader = |seed| {
+        let (name, words) =
+            (format!("generated/{seed}"), lapidary_spirv::write(&Program::new(seed).module)?);
+        let path = files::scratch(&format!("{name}.spv"));
+        files::write(&path, &files::bytes(&words))?;
+        Ok(Shader { corpus: Corpus::Examples, name, path, env: crate::spirv_tools::ANY_ENV.into() })
+    };
+    (0..count).map(shader).collect()
 }
 
 fn print(reports: &[(&Shader, ExecutionModel, Verdict)]) -> Result<()> {

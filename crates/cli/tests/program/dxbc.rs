@@ -1,0 +1,52 @@
+//! `lapidary dxbc`
+
+use crate::Folder;
+
+const SHADER: &str = "capability Shader
+@level = spec 1.0 [SpecId(0)]
+struct $Data [BufferBlock] { x: f32 [Offset(0)] }
+var @data: Uniform $Data [DescriptorSet(0), Binding(3)]
+entry GLCompute @main [LocalSize(1, 1, 1)]
+fn @main() {
+  %p = access @data, 0
+  store %p, @level
+}
+";
+
+#[test]
+fn it_writes_bytecode_a_listing_and_a_map() {
+    let folder = Folder::new();
+    folder.put("a.lir", SHADER);
+    let listing =
+        folder.run("dxbc a.lir -o a.dxbc --asm --map a.json --bind 0.3=u5 --spec level=2.5");
+    let listing = String::from_utf8(listing.succeeds()).unwrap();
+    assert!(listing.contains("store_raw u5.x, l(0), l(2.5,"), "{listing}");
+    assert!(folder.get("a.dxbc").starts_with(b"DXBC"));
+    assert!(String::from_utf8(folder.get("a.json")).unwrap().contains("\"register\": \"u5\""));
+    assert!(folder.run("dxbc a.lir -o - --strip").succeeds().len() < folder.get("a.dxbc").len());
+    folder.run("dxbc a.lir --asm --spec levle=2").exits(0, &["no specialisation constant `levle`"]);
+}
+
+#[test]
+fn a_batch_goes_on_past_a_refusal_and_writes_nothing_for_it() {
+    let folder = Folder::new();
+    folder
+        .put("in/a.lir", SHADER)
+        .put("in/b.lir", SHADER.replace("Size(1, 1, 1)", "Size(1, 1, 65)"));
+    let ran = folder.run("dxbc in --out-dir out --maps");
+    ran.exits(1, &["b.lir: shader model 5 lacks workgroups", "1 shader written, 1 failed"]);
+    assert_eq!(folder.list("out"), ["a.lir.dxbc", "a.lir.dxbc.json"]);
+}
+
+#[test]
+fn flags_that_would_lose_something_are_refused() {
+    let folder = Folder::new();
+    folder.put("a.lir", SHADER).run("opt a.lir -o a.spv").succeeds();
+    folder.run("dxbc a.spv -o a.spv").exits(1, &["would replace its source"]);
+    folder.run("dxbc a.spv --asm --map a.spv").exits(1, &["would replace its source"]);
+    folder.run("dxbc a.spv -o - --asm").exits(1, &["standard output"]);
+    folder.run("dxbc a.spv -o x --map x").exits(1, &["the same file"]);
+    folder.run("dxbc a.spv -o x -O0").exits(1, &["-O or -Os"]);
+    folder.run("dxbc a.spv").exits(2, &["--asm"]);
+    assert_eq!(folder.list(""), ["a.lir", "a.spv"]);
+}

@@ -1,0 +1,69 @@
+//! Gives control flow its shortest form, once the allocator has removed the copies within it.
+//!
+//! ```text
+//! if_nz r0.x
+//! else             =>    breakc_z r0.x
+//!   break
+//! endif
+//! ```
+
+use crate::machine::Opcode::{self, *};
+use crate::machine::{Instruction, Operand, control};
+
+pub fn run(code: Vec<Instruction>) -> Vec<Instruction> {
+    let mut tidy = Vec::<Instruction>::with_capacity(code.len());
+    // The open loops and switches, and how many constructs are open in code that cannot be reached.
+    let (mut open, mut skipped) = (Vec::new(), 0);
+    for instruction in code {
+        let (opcode, last) = (instruction.opcode, tidy.last().map(|it| it.opcode));
+        let ends_region = matches!(opcode, Else | Case | Default | EndIf | EndLoop | EndSwitch);
+        if matches!(last, Some(Break | Continue | Ret)) && (skipped > 0 || !ends_region) {
+            skipped += i32::from(matches!(opcode, If | Loop | Switch));
+            skipped -= i32::from(matches!(opcode, EndIf | EndLoop | EndSwitch));
+            continue;
+        }
+        match opcode {
+            Loop | Switch => open.push(opcode),
+            EndSwitch => _ = open.pop(),
+            Else if let Some(opening @ Instruction { opcode: If, .. }) = tidy.last_mut() => {
+                opening.control ^= control::NONZERO;
+                continue;
+            }
+            EndIf if shorten_branch(&mut tidy, open.last().copied()) => continue,
+            EndLoop => {
+                open.pop();
+                tidy.pop_if(|it| it.opcode == Continue);
+                // vkd3d makes invalid SPIR-V of a loop that ends with an exit that has no test.
+                if let Some(exit) = tidy.last_mut().filter(|it| matches!(it.opcode, Break | Ret)) {
+                    exit.opcode = if exit.opcode == Break { BreakC } else { RetC };
+                    exit.control = control::NONZERO;
+                    exit.operands.push(Operand::word(!0));
+                }
+            }
+            _ => {}
+        }
+        tidy.push(instruction);
+    }
+    tidy
+}
+
+/// Makes do without the `endif` that comes next, if it can.
+fn shorten_branch(code: &mut Vec<Instruction>, innermost: Option<Opcode>) -> bool {
+    code.pop_if(|it| it.opcode == Else);
+    if code.pop_if(|it| it.opcode == If).is_some() {
+        return true;
+    }
+    let [.., opening @ Instruction { opcode: If, .. }, only] = &mut code[..] else { return false };
+    opening.opcode = match only.opcode {
+        // vkd3d takes a `breakc` in a switch for one that leaves the loop around it.
+        Break if innermost == Some(Loop) => BreakC,
+        Continue => ContinueC,
+        Ret => RetC,
+        Discard if only.operands[0] == Operand::word(!0) && only.control == control::NONZERO => {
+            Discard
+        }
+        _ => return false,
+    };
+    code.pop();
+    true
+}

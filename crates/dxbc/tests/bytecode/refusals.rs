@@ -1,0 +1,80 @@
+//! What the machine lacks is refused by its name.
+
+use lapidary_dxbc::Error;
+
+fn compute(declarations: &str, body: &str) -> Result<lapidary_dxbc::Output, Error> {
+    crate::compile(&format!(
+        "capability Shader, Int64, Int16, Float64
+        @file = string \"a.comp\"
+        struct $Data [BufferBlock] {{ word: u32 [Offset(0)] }}
+        var @data: Uniform $Data [DescriptorSet(0), Binding(0)]
+        {declarations}
+        entry GLCompute @main [LocalSize(1, 1, 1)]
+        fn @main() {{
+          %p = access @data, 0
+          %x = load %p
+          {body}
+          store %p, %y
+        }}"
+    ))
+}
+
+#[test]
+fn a_refusal_names_the_feature() {
+    let squared = |ty| {
+        format!("%w: {ty} = uconvert %x\n%s = imul %w, %w\n%h = udiv %s, %w\n%y: u32 = uconvert %h")
+    };
+    let indexed = |variable| {
+        format!("%q = access {variable}, %x\nstore %q, 1\n%r = access {variable}, 7\n%y = load %r")
+    };
+    for (declarations, body, feature) in [
+        ("", "%y = subgroup_broadcast_first Subgroup, %x".into(), "subgroup operations"),
+        ("", squared("u64"), "64-bit integers"),
+        ("", squared("u16"), "8- and 16-bit numbers"),
+        ("", "%d: f64 = utof %x\n%r = sqrt %d\n%y: u32 = ftou %r".into(), "of doubles"),
+        ("var @a: Workgroup array<u32, 8193>", indexed("@a"), "32 KiB of shared memory"),
+        ("var @a: Private array<u32, 4096>", indexed("@a"), "4096 temporaries"),
+        (
+            "var @all: Uniform array<$Data> [DescriptorSet(0), Binding(1)]",
+            "%q = access @all, %x, 0\n%y = load %q".into(),
+            "unbounded arrays of descriptors",
+        ),
+    ] {
+        let message = compute(declarations, &body).unwrap_err().to_string();
+        assert!(
+            message.starts_with("shader model 5 lacks") && message.contains(feature),
+            "{message}"
+        );
+    }
+    compute("var @a: Workgroup array<u32, 8192>", &indexed("@a")).unwrap();
+}
+
+#[test]
+fn a_refusal_gives_the_line() {
+    let error =
+        compute("", "%y = subgroup_broadcast_first Subgroup, %x at @file:12:0").unwrap_err();
+    assert!(matches!(error, Error::Lacks { place: Some(place), .. } if place == "a.comp:12"));
+}
+
+#[test]
+fn points_have_one_size() {
+    let vertex = |size| {
+        crate::compile(&format!(
+            "var @size: Output f32 [BuiltIn(PointSize)]\nentry Vertex @main uses @size\nfn @main() {{ store @size, {size} }}"
+        ))
+    };
+    assert!(vertex("1.0").unwrap().container.outputs.is_empty());
+    assert!(vertex("2.0").unwrap_err().to_string().contains("points of any size but 1"));
+}
+
+#[test]
+fn the_entry_point_must_be_clear_and_of_a_known_stage() {
+    let error = |entries| {
+        crate::compile(&format!("{entries}\nfn @f() {{}}\nfn @g() {{}}")).unwrap_err().to_string()
+    };
+    assert!(
+        error("entry Vertex @f\nentry Fragment @g").contains("one of the entry points `f`, `g`")
+    );
+    assert!(error("entry Geometry @f").contains("the Geometry stage"));
+    assert!(error("").contains("no entry point"));
+}
