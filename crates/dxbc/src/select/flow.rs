@@ -219,7 +219,7 @@ impl Selector<'_> {
         let is_switch = kind == Kind::Switch;
         self.open(if is_switch { Opcode::Switch } else { Opcode::Loop }, selector)?;
         self.frames.push(Frame { kind, end, flags, passing: Vec::new() });
-        let position = inside(self)?;
+        let position = self.scoped(inside)?;
         let frame = self.frames.pop().expect("it was pushed");
         if frame.kind == Kind::Once {
             self.emit(Opcode::Break, &[]);

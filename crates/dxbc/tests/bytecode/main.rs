@@ -26,7 +26,7 @@ fn generated_programs_are_valid_and_read_back() {
     let mut compiled = 0;
     for seed in 0..200 {
         let mut options = Options::default();
-        options.source_modifiers = seed % 4 != 0;
+        (options.entry, options.source_modifiers) = (Some("main".into()), seed % 4 != 0);
         match compile_module(Program::new(seed).module, &options) {
             Err(Error::Lacks { .. }) => {}
             outcome => {
