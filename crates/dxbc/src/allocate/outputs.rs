@@ -42,7 +42,8 @@ pub fn write_directly(code: &mut Vec<Instruction>, temps: &[Temp]) {
         let serves_only_this = read.count_ones() == output.lanes.mask().count_ones()
             && lanes_of(read).all(|it| readers[lane(temp, it)] == 1)
             && makers.iter().all(|&maker| {
-                maker < position && !code[maker].opcode.has(Traits::EFFECT)
+                maker < position
+                    && !code[maker].opcode.has(Traits::EFFECT)
                     && writes(&code[maker]).all(|lane| read >> (lane % 4) & 1 != 0)
             });
         // An output that is written once was undefined on any path that now writes it too.
@@ -53,8 +54,7 @@ pub fn write_directly(code: &mut Vec<Instruction>, temps: &[Temp]) {
                 other.opcode.has(Traits::FLOW)
                     || outputs(other).any(|it| outputs(copy).any(|own| own == it))
             };
-            position - first <= MAX_DISTANCE
-                && !code[first..position].iter().any(intervenes)
+            position - first <= MAX_DISTANCE && !code[first..position].iter().any(intervenes)
         };
         if !serves_only_this || !(is_only_write || is_near()) {
             continue;

@@ -243,8 +243,8 @@ impl Selector<'_> {
             .is_some_and(|it| [Scope::Workgroup, Scope::Subgroup].contains(&Scope(it as u32)));
         let views =
             if is_compute && is_near { control::SYNC_VIEWS_IN_GROUP } else { control::SYNC_VIEWS };
-        let orders_views =
-            semantics & (MemorySemantics::UniformMemory.0 | MemorySemantics::ImageMemory.0) != 0;
+        let orders_views = self.survey.has_unordered(self.module)
+            && semantics & (MemorySemantics::UniformMemory.0 | MemorySemantics::ImageMemory.0) != 0;
         let orders_shared = is_compute && semantics & MemorySemantics::WorkgroupMemory.0 != 0;
         u32::from(orders_views) * views | u32::from(orders_shared) * control::SYNC_SHARED
     }

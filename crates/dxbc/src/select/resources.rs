@@ -91,6 +91,14 @@ impl Survey {
         self.written.contains(&variable)
     }
 
+    /// Whether there is any `u` for a fence to order.
+    pub fn has_unordered(&self, module: &Module) -> bool {
+        self.written
+            .iter()
+            .chain(&self.coherent)
+            .any(|&it| set_and_binding(module, it)[1].is_some())
+    }
+
     pub fn is_read(&self, variable: Value) -> bool {
         self.read.contains(&variable)
     }

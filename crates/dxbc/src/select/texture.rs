@@ -86,8 +86,14 @@ impl Selector<'_> {
             .offset(tex)?
             .map_err(|_| Error::lacks("a sampling offset that is not a constant from -8 to 7"))?;
         let (comparator, bias) = (self.named_word(tex, Comparator)?, self.named_word(tex, Bias)?);
-        let gradients = self.named(tex, GradX)?.zip(self.named(tex, GradY)?);
-        let (opcode, more) = match (comparator, bias, self.named_word(tex, Lod)?, gradients) {
+        let mut gradients = self.named(tex, GradX)?.zip(self.named(tex, GradY)?);
+        let mut lod = self.named_word(tex, Lod)?;
+        // Gradients of zero are the idiom for the first level of a depth array.
+        let is_zero = |it: &Vector| it.words.iter().all(|&word| word == Word::Constant(0));
+        if gradients.take_if(|(x, y)| comparator.is_some() && is_zero(x) && is_zero(y)).is_some() {
+            lod = Some(Word::Constant(0));
+        }
+        let (opcode, more) = match (comparator, bias, lod, gradients) {
             (Some(comparator), None, None, None) => (Opcode::SampleC, vec![comparator.into()]),
             (Some(comparator), None, Some(Word::Constant(0)), None) => {
                 (Opcode::SampleCLz, vec![comparator.into()])

@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use lapidary::{Error, Optimizer, dxbc};
+use lapidary_dxbc::container::Features;
+use lapidary_dxbc::machine::control::PRECISE;
 use lapidary_generate::Program;
 use lapidary_grammar::ExecutionModel;
 use lapidary_interp::{Check, Options};
@@ -125,7 +127,13 @@ fn print(reports: &[(&Shader, ExecutionModel, Verdict)]) -> Result<()> {
     reasons.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     reasons.iter().for_each(|(reason, count)| println!("{count:>8} {reason}"));
 
-    let (offered, rejected) = (all[0] - all[1] - all[2], all[3]);
+    // Traps and generated programs go out of their way to have what vkd3d lacks.
+    let real = reports.iter().filter(|it| matches!(it.0.corpus, Corpus::Apps | Corpus::Suites));
+    let offered = real.clone().filter(|it| it.2 > HasDoubles).count();
+    let rejected = real.filter(|it| matches!(it.2, Rejected(_))).count();
+    println!(
+        "Of the {offered} outputs of apps and suites without doubles, vkd3d rejects {rejected}."
+    );
     // A few modules make no share.
     ensure!(
         100 * rejected <= (100 - ACCEPTED_PERCENT) * offered.max(500),
@@ -150,15 +158,16 @@ fn compile(
         Err(Error::Lacks { feature, .. }) => return Ok(Err(Verdict::Refused(feature))),
         output => output?,
     };
-    if lapidary_dxbc::validate(&output.bytes)?
-        .features
-        .contains(lapidary_dxbc::container::Features::DOUBLES)
-    {
+    let container = lapidary_dxbc::validate(&output.bytes)?;
+    if container.features.contains(Features::DOUBLES) {
         return Ok(Err(Verdict::HasDoubles));
     }
-    let translated =
-        vkd3d::translate(&output.bytes).map_err(|error| Verdict::Rejected(error.to_string()));
-    Ok(translated.map(|words| (words, output.map)))
+    let is_precise = container.program.instructions().any(|it| it.control & PRECISE != 0);
+    Ok(match vkd3d::translate(&output.bytes) {
+        Ok(words) if is_precise => Ok((vkd3d::make_precise(&words), output.map)),
+        Ok(words) => Ok((words, output.map)),
+        Err(error) => Err(Verdict::Rejected(error.to_string())),
+    })
 }
 
 /// The same job for the bytecode. All of its trials must have the same constants.

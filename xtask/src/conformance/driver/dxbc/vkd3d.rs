@@ -8,7 +8,9 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use ash::vk::{self, DescriptorType as Type, ShaderStageFlags as Stage};
 use lapidary::dxbc::{Kind, Map, Origin, Parameter};
-use lapidary_grammar::{Decoration, ImageFormat, Opcode, StorageClass, instructions};
+use lapidary_grammar::{
+    Capability, Decoration, ExecutionMode, ImageFormat, Opcode, StorageClass, instructions,
+};
 
 use crate::files;
 use crate::vulkan::{Binding, Element, Job, Resource, Trial, Work};
@@ -34,6 +36,39 @@ pub fn translate(bytes: &[u8]) -> Result<Vec<u32>> {
         printed.lines().next().unwrap_or("it crashed")
     );
     Ok(files::words(&output.stdout))
+}
+
+/// vkd3d 1.2 ignores `precise`, and lavapipe then reassociates. This makes all of its arithmetic so.
+pub fn make_precise(words: &[u32]) -> Vec<u32> {
+    use Opcode as O;
+    let put = |words: &mut Vec<u32>, opcode: Opcode, operands: &[u32]| {
+        words.push((operands.len() as u32 + 1) << 16 | opcode.0);
+        words.extend(operands);
+    };
+    let (mut precise, mut last) = (words[..5].to_vec(), O::Nop);
+    for (_, opcode, operands) in instructions(words) {
+        if last == O::Capability && opcode != O::Capability {
+            put(&mut precise, O::Capability, &[Capability::SignedZeroInfNanPreserve.0]);
+            put(&mut precise, O::Extension, &files::words(b"SPV_KHR_float_controls\0\0"));
+        } else if last != O::Decorate && opcode == O::Decorate {
+            let is_arithmetic =
+                |opcode| matches!(opcode, O::FAdd | O::FMul | O::FDiv | O::FNegate | O::Dot);
+            for (_, _, operands) in instructions(words).filter(|it| is_arithmetic(it.1)) {
+                put(&mut precise, O::Decorate, &[operands[1], Decoration::NoContraction.0]);
+            }
+        }
+        put(&mut precise, opcode, operands);
+        if opcode == O::EntryPoint {
+            put(
+                &mut precise,
+                O::ExecutionMode,
+                &[operands[1], ExecutionMode::SignedZeroInfNanPreserve.0, 32],
+            );
+        }
+        // Decorations of members lie among the others.
+        last = if opcode == O::MemberDecorate { last } else { opcode };
+    }
+    precise
 }
 
 /// Puts the translated `words` in the place of the job's first stage.
