@@ -102,6 +102,10 @@ impl Noise {
             }
             _ if (SmoothStep..=InverseSqrt).contains(&op) => (Reach::Long, Reach::All),
             _ if (UnpackSnorm4x8..=UnpackUnorm2x16).contains(&op) => (Reach::None, Reach::Long),
+            // A device adds the terms in any order, and a partial sum may round where the whole would not.
+            Dot | VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix if device => {
+                (Reach::Long, Reach::All)
+            }
             _ if matches!(op, Fma | Mix) || op >= Dot => (Reach::Long, Reach::Long),
             UToF | SToF | FConvert if device => (Reach::None, Reach::Long),
             _ if device && (PackSnorm4x8..=PackUnorm2x16).contains(&op) => {
