@@ -43,6 +43,8 @@ enum Verdict {
     /// By vkd3d, with this message.
     Rejected(String),
     Differs,
+    /// By vkd3d, which is known to get this wrong.
+    Mistranslated(&'static str),
     NotRun,
     Inconclusive,
     Same,
@@ -108,6 +110,7 @@ fn print(reports: &[(&Shader, ExecutionModel, Verdict)]) -> Result<()> {
             HasDoubles => (2, None),
             Rejected(message) => (3, Some(format!("rejected: {message}"))),
             Failed | Differs => (4, None),
+            Mistranslated(what) => (5, Some(format!("not run: vkd3d mistranslates {what}"))),
             NotRun => (5, None),
             Inconclusive => (6, None),
             Same => (7, None),
@@ -164,6 +167,9 @@ fn compile(
     }
     let is_precise = container.program.instructions().any(|it| it.control & PRECISE != 0);
     Ok(match vkd3d::translate(&output.bytes) {
+        Ok(_) if let Some(what) = vkd3d::mistranslates(&container.program) => {
+            Err(Verdict::Mistranslated(what))
+        }
         Ok(words) if is_precise => Ok((vkd3d::make_precise(&words), output.map)),
         Ok(words) => Ok((words, output.map)),
         Err(error) => Err(Verdict::Rejected(error.to_string())),

@@ -8,6 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use ash::vk::{self, DescriptorType as Type, ShaderStageFlags as Stage};
 use lapidary::dxbc::{Kind, Map, Origin, Parameter};
+use lapidary_dxbc::machine::{self, Dimension, Program, SystemValue, Traits};
 use lapidary_grammar::{
     Capability, Decoration, ExecutionMode, ImageFormat, Opcode, StorageClass, instructions,
 };
@@ -36,6 +37,28 @@ pub fn translate(bytes: &[u8]) -> Result<Vec<u32>> {
         printed.lines().next().unwrap_or("it crashed")
     );
     Ok(files::words(&output.stdout))
+}
+
+/// What vkd3d 1.2 takes without a word, and turns into SPIR-V that cannot be run.
+pub fn mistranslates(program: &Program) -> Option<&'static str> {
+    program.code.iter().find_map(|it| {
+        match it.words.first().and_then(|&it| SystemValue::from_number(it)) {
+            // It declares an array of one, however many there are.
+            Some(SystemValue::ClipDistance | SystemValue::CullDistance)
+                if it.opcode == machine::Opcode::DclInputPsSiv =>
+            {
+                Some("a pixel shader's clip or cull distances")
+            }
+            // It puts the reference into a fifth lane.
+            _ if it.opcode.has(Traits::COMPARES)
+                && it.opcode != machine::Opcode::Gather4C
+                && it.view.is_some_and(|view| view.0 == Dimension::CubeArray) =>
+            {
+                Some("a comparison in an array of cubes")
+            }
+            _ => None,
+        }
+    })
 }
 
 /// vkd3d 1.2 ignores `precise`, and lavapipe then reassociates. This makes all of its arithmetic so.
