@@ -257,7 +257,8 @@ fn declare_ports(
             File::CoverageOut => Lanes::None,
             _ => Lanes::One,
         };
-        let control = u32::from(is_input && is_pixel) * (interpolation as u32) << control::SHIFT;
+        let control =
+            if is_input && is_pixel { (interpolation as u32) << control::SHIFT } else { 0 };
         let name = element.system_value.map(|it| it as u32);
         code.push(declaration(opcode, Some((register, lanes)), control, name.as_slice()));
         element.usage = if is_input { declared } else { 0xf & !used };

@@ -246,7 +246,7 @@ impl Selector<'_> {
         let orders_views = self.survey.has_unordered(self.module)
             && semantics & (MemorySemantics::UniformMemory.0 | MemorySemantics::ImageMemory.0) != 0;
         let orders_shared = is_compute && semantics & MemorySemantics::WorkgroupMemory.0 != 0;
-        u32::from(orders_views) * views | u32::from(orders_shared) * control::SYNC_SHARED
+        u32::from(orders_views) * views + u32::from(orders_shared) * control::SYNC_SHARED
     }
 
     /// Two in a row become one, unless both wait for the group.

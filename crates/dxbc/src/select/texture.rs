@@ -11,7 +11,7 @@ use crate::container::Features;
 use crate::machine::{Channel, Dimension, File, Lanes, Opcode, Operand, control};
 
 /// A texel offset: what the instruction can hold, or else the lanes.
-type Offset = Result<[i8; 3], Vector>;
+type Offset = Result<[i8; 3], Box<Vector>>;
 
 impl Selector<'_> {
     pub fn texture(&mut self, inst: Value, tex: &Tex) -> Step<Vector> {
@@ -226,7 +226,7 @@ fn immediate_offset(lanes: Vector) -> Offset {
     for (texels, word) in offset.iter_mut().zip(&lanes.words) {
         match *word {
             Word::Constant(bits) if (-8..8).contains(&(bits as i32)) => *texels = bits as i8,
-            _ => return Err(lanes),
+            _ => return Err(lanes.into()),
         }
     }
     Ok(offset)
