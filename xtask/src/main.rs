@@ -40,7 +40,7 @@ enum Task {
     Generate(generate::Args),
     /// Measure the lowerings, and check them in the interpreter and against glslang's layouts.
     Lower(lower::Args),
-    /// Rewrite the expected output of the passes' file tests.
+    /// Rewrite the expected output of the file tests.
     Bless,
     /// Drive the pages of `explain` and `report` in headless Chromium.
     Pages(pages::Args),
@@ -80,6 +80,7 @@ fn run(task: Task) -> Result<()> {
         Task::Bless => {
             let mut cargo = std::process::Command::new(env!("CARGO"));
             cargo.args(["test", "--package", "lapidary-passes", "--test", "files"]);
+            cargo.args(["--package", "lapidary-dxbc", "--test", "bytecode"]);
             judges::output(cargo.env("LAPIDARY_BLESS", "1")).map(drop)
         }
         Task::Lower(args) => lower::run(&args),

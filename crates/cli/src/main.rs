@@ -3,9 +3,11 @@
 //! Each subcommand is a module with its `Args` and a `run`. [`input`] and [`options`] hold the
 //! flags that they share.
 
+mod batch;
 mod check;
 mod explain;
 mod html;
+mod dxbc;
 mod input;
 mod jobs;
 mod link;
@@ -47,6 +49,8 @@ enum Command {
     Report(stats::report::Args),
     /// Say what the optimiser does to a shader, and what it cannot do.
     Explain(explain::Args),
+    /// Compile shaders to Direct3D 11 bytecode.
+    Dxbc(dxbc::Args),
     /// List the passes.
     Passes,
     /// List the algebraic rules, or test your own.
@@ -67,6 +71,7 @@ fn main() -> ExitCode {
         Command::Stats(args) => stats::run(&args),
         Command::Report(args) => stats::report::run(&args),
         Command::Explain(args) => explain::run(&args),
+        Command::Dxbc(args) => dxbc::run(&args),
         Command::Passes => passes::run(),
         Command::Rules(args) => rules::run(&args),
     });

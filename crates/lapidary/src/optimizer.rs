@@ -165,7 +165,7 @@ pub(crate) fn write(module: &Module, settings: &Settings, reflect: bool) -> Resu
     Ok(Output { words, warnings: Vec::new(), reflection })
 }
 
-fn internal(cause: impl ToString) -> Error {
+pub(crate) fn internal(cause: impl ToString) -> Error {
     Error::Internal(cause.to_string())
 }
 

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: measures us beside spirv-opt, both in process on one thread.
 
 mod amd;
+mod dxbc;
 mod report;
 mod size;
 mod specialise;
@@ -38,6 +39,9 @@ pub struct Args {
     /// Measure specialising a prepared module, and nothing else.
     #[arg(long)]
     specialise: bool,
+    /// Measure the Direct3D bytecode, and nothing else.
+    #[arg(long)]
+    dxbc: bool,
     /// Also write each module's figures to this file, tab-separated.
     #[arg(long, value_name = "FILE")]
     tsv: Option<PathBuf>,
@@ -91,6 +95,8 @@ pub fn run(args: &Args) -> Result<()> {
         return amd::run(&inputs, &judges, &tools);
     } else if args.specialise {
         return specialise::run(&inputs, &tools);
+    } else if args.dxbc {
+        return dxbc::run(&inputs);
     }
     // Nothing is timed yet, so every core may fill the cache. A failure is reported below.
     inputs.par_iter().with_max_len(1).for_each(|input| _ = their_sizes(input, &tools));

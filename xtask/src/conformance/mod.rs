@@ -50,6 +50,7 @@ enum Check {
     Specialised,
     Linked,
     Reflection,
+    Dxbc,
     Piglit,
 }
 
@@ -92,6 +93,8 @@ pub fn run(args: &Args) -> Result<()> {
     if wants(Check::Reflection) {
         reflection::check(&run, &found.shaders)?;
     }
+    let dxbc = wants(Check::Dxbc)
+        .then(|| driver::dxbc::check(&run, &judges, &runner, &found.shaders, full));
     let piglit = (wants(Check::Piglit) && args.selection.is_everything())
         .then(|| crate::piglit::conformance(args.full, &args.level));
 
@@ -100,5 +103,5 @@ pub fn run(args: &Args) -> Result<()> {
         println!("\nNOT CHECKED: {missing}");
     }
     ensure!(count == 0, "{count} checks failed");
-    piglit.unwrap_or(Ok(()))
+    dxbc.into_iter().chain(piglit).collect()
 }

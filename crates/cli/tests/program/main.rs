@@ -2,6 +2,7 @@
 
 #[cfg(all(feature = "glsl", feature = "wgsl"))]
 mod docs;
+mod dxbc;
 mod engine;
 mod explain;
 mod files;

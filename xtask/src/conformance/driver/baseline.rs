@@ -125,9 +125,40 @@ impl<'m> Baseline<'m> {
         Ok(None)
     }
 
+    /// Runs what a back end makes of the job of each specialisation, and says how that differs.
+    /// The cases for which it makes nothing are dropped.
+    pub fn against_translation(
+        &mut self,
+        lab: &Lab,
+        translate: impl Fn(Job) -> Result<Option<Job>>,
+    ) -> Result<Option<String>> {
+        self.cases.sort_by(|a, b| a.setup.trial.constants.cmp(&b.setup.trial.constants));
+        // Direct3D has no such output: it draws every point as one pixel.
+        let point_size = Place::Output(Slot::BuiltIn(BuiltIn::PointSize, 0));
+        self.cases.iter_mut().for_each(|case| _ = case.before.remove(&point_size));
+        let mut start = 0;
+        while let Some(first) = self.cases.get(start) {
+            let trials = self.cases[start..].iter().map(|case| &case.setup.trial);
+            let alike = trials.take_while(|trial| trial.constants == first.setup.trial.constants);
+            let job = self.job(&self.stages[0].words, alike);
+            let cases = start..start + job.trials.len();
+            match translate(job)?.map(|job| self.compare(lab, &job, &Vec::from_iter(cases.clone()))).transpose()? {
+                Some(Some(difference)) => return Ok(Some(difference)),
+                Some(None) => start = cases.end,
+                None => _ = self.cases.drain(cases),
+            }
+        }
+        Ok(None)
+    }
+
     fn against_in(&mut self, lab: &Lab, words: &[u32], cases: &[usize]) -> Result<Option<String>> {
         let job = self.job(words, cases.iter().map(|&number| &self.cases[number].setup.trial));
-        let outcome = lab.runner.run_cached(&job, TIME_AFTER)?;
+        self.compare(lab, &job, cases)
+    }
+
+    /// Runs a job that has a trial for each of these cases.
+    fn compare(&mut self, lab: &Lab, job: &Job, cases: &[usize]) -> Result<Option<String>> {
+        let outcome = lab.runner.run_cached(job, TIME_AFTER)?;
         for (run, &number) in cases.iter().enumerate() {
             let Case { trial, setup, before } = &mut self.cases[number];
             let Some(changes) = outcome.finished.get(run) else {

@@ -7,6 +7,7 @@ mod baseline;
 mod choose;
 mod companion;
 pub mod linked;
+pub mod dxbc;
 mod mutant;
 mod numbers;
 mod rig;
