@@ -64,3 +64,11 @@ handle! {
     /// A function. [`Module::retain_functions`](crate::Module::retain_functions) renumbers them.
     Func, "fn"
 }
+handle! {
+    /// A [record](crate::debug::Record) of debug info.
+    RecordId, "record"
+}
+handle! {
+    /// A [stretch](crate::debug::Span) of source.
+    SpanId, "span"
+}

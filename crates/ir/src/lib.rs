@@ -10,6 +10,7 @@
 mod builder;
 mod constants;
 pub mod control;
+pub mod debug;
 mod entity;
 pub mod eval;
 pub mod float;

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::constants::Interner;
+use crate::debug::DebugInfo;
 use crate::{Flags, Func, Holds, Inst, Op, Table, Type, TypeKind, Types, Value};
 
 /// What a module asks of its environment.
@@ -28,6 +29,8 @@ pub struct Header {
     pub addressing: AddressingModel,
     /// Its memory model.
     pub memory_model: MemoryModel,
+    /// Whether its ids are to follow from what they stand for, and not to count from 1.
+    pub canonical_ids: bool,
 }
 
 impl Default for Header {
@@ -39,6 +42,7 @@ impl Default for Header {
             extensions: Vec::new(),
             addressing: AddressingModel::Logical,
             memory_model: MemoryModel::GLSL450,
+            canonical_ids: false,
         }
     }
 }
@@ -115,6 +119,8 @@ pub struct Module {
     pub type_names: Table<Option<Value>, Type>,
     /// Where an instruction came from.
     pub lines: Table<Option<Line>>,
+    /// What a debugger needs to step through the source.
+    pub debug: Option<Box<DebugInfo>>,
 
     insts: Vec<Inst>,
     pool: Vec<Value>,
@@ -195,6 +201,9 @@ impl Module {
             self.decorations.insert(copy, self.decorations(original).to_vec());
         }
         self.copy_line(original, copy);
+        if self.debug.is_some() {
+            self.duplicate_marks(original, copy);
+        }
         copy
     }
 
@@ -203,6 +212,9 @@ impl Module {
     pub fn copy_line(&mut self, from: Value, to: Value) {
         if let Some(line) = self.lines[from] {
             self.lines[to] = Some(line);
+        }
+        if let Some(debug) = &mut self.debug {
+            debug.sites[to] = debug.sites[from];
         }
     }
 
@@ -308,6 +320,15 @@ impl Module {
         self.decorations.entry(value).or_default().push(decoration);
     }
 
+    /// Keeps those of a value's [decorations](Self::decorations) that `keep` accepts.
+    pub fn retain_decorations(&mut self, value: Value, keep: impl Fn(Decoration) -> bool) {
+        if let Some(decorations) = self.decorations.get_mut(&value) {
+            decorations.retain(|decoration| keep(decoration.kind));
+            let any = !decorations.is_empty();
+            self[value].flags.set(Flags::DECORATED, any);
+        }
+    }
+
     /// Whether a value has a decoration that no [flag](Flags) expresses.
     pub fn has_decoration(&self, value: Value, kind: Decoration) -> bool {
         self.decorations(value).iter().any(|decoration| decoration.kind == kind)
@@ -387,12 +408,13 @@ impl Module {
             | lacks(Capability::Float16, Holds::FLOAT16)
     }
 
-    /// Removes names, lines and source text.
+    /// Removes names, lines, source text and all other debug info.
     pub fn forget_debug_info(&mut self) {
         self.sources.clear();
         self.names.clear();
         self.type_names.clear();
         self.lines.clear();
+        self.debug = None;
         self.types.forget_member_names();
     }
 }

@@ -295,6 +295,16 @@ impl Types {
         self.structs.values()
     }
 
+    /// Keeps the decorations of all structs and their members that `keep` accepts.
+    pub fn retain_decorations(&mut self, keep: impl Fn(Decoration) -> bool) {
+        for def in self.structs.values_mut() {
+            let of_members = def.members.iter_mut().map(|member| &mut member.decorations);
+            for decorations in of_members.chain([&mut def.decorations]) {
+                decorations.retain(|decoration| keep(decoration.kind));
+            }
+        }
+    }
+
     pub(crate) fn forget_member_names(&mut self) {
         self.structs
             .values_mut()

@@ -192,6 +192,11 @@ impl<'a> Inliner<'a> {
                 module.operands_mut(inst)[position] = copies[operand].unwrap_or(operand);
             }
         }
+        if module.debug.is_some()
+            && let Some(call) = self.sources[self.sources.len() - 1].call
+        {
+            module.note_inlined(inst, call);
+        }
         module.resolve(inst);
         inst
     }
@@ -255,6 +260,9 @@ impl<'a> Inliner<'a> {
                     copies[param] = Some(arg);
                 }
             }
+        }
+        if module.debug.is_some() {
+            module.note_entered(module.functions[func].value, call, self.last_written(module));
         }
         let must_finish = in_continuing && callee.has_unreachable;
         let mut source = Source {
@@ -360,7 +368,9 @@ impl<'a> Inliner<'a> {
             (module.operands(inst).first().copied(), &self.sources[self.sources.len() - 1]);
         if source.block.is_some() {
             let (label, args) = self.return_edge(module, result);
-            self.out.push(module.add_control(Control::Exit { label }, &args));
+            let exit = module.add_control(Control::Exit { label }, &args);
+            module.copy_line(inst, exit);
+            self.out.push(exit);
         } else if let (Some(call), Some(result)) = (source.call, result) {
             module.replace(call, result);
         }
@@ -377,15 +387,22 @@ impl<'a> Inliner<'a> {
     }
 
     fn leave(&mut self, module: &mut Module) {
-        let Some(Source { call: Some(call), block: Some(label), .. }) = self.sources.pop() else {
-            return;
-        };
-        self.open.pop();
-        self.out.push(module.add_control(Control::End { label }, &[]));
-        if let Some(&result) = module.params(label).first() {
-            module[result].flags = module[call].flags & (Flags::RELAXED | Flags::SIGNED);
-            module.replace(call, result);
+        let Some(Source { call: Some(call), block, .. }) = self.sources.pop() else { return };
+        if let Some(label) = block {
+            self.open.pop();
+            self.out.push(module.add_control(Control::End { label }, &[]));
+            if let Some(&result) = module.params(label).first() {
+                module[result].flags = module[call].flags & (Flags::RELAXED | Flags::SIGNED);
+                module.replace(call, result);
+            }
         }
+        let last = self.last_written(module);
+        module.debug.iter_mut().for_each(|debug| debug.move_marks(call, last));
+    }
+
+    /// The last instruction of the new body, or its function if it has none yet.
+    fn last_written(&self, module: &Module) -> Value {
+        self.out.last().copied().unwrap_or(module.functions[self.sources[0].func].value)
     }
 }
 

@@ -7,7 +7,7 @@ mod mapping;
 mod read;
 mod write;
 
-pub use read::{Input, ReadError, read};
+pub use read::{Input, ReadError, read, read_before_legalisation};
 pub use write::{TooLarge, write};
 
 /// The first word of a module.

@@ -74,7 +74,7 @@ impl<'a> Reader<'a> {
         match (raw.opcode, raw.words.0) {
             (Opcode::Line | Opcode::NoLine, _) => true,
             (Opcode::ExtInst | Opcode::ExtInstWithForwardRefsKHR, &[_, _, set, ..]) => {
-                self.ids.get(set) == Def::Dropped
+                matches!(self.ids.get(set), Def::DebugSet | Def::Dropped)
             }
             _ => false,
         }

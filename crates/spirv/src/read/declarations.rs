@@ -10,8 +10,11 @@ use super::words::{Raw, Words};
 use super::{Reader, Step};
 use crate::mapping::{self, GLSL_SET};
 
+/// The set of debug instructions that is kept.
+const DEBUG_SET: &str = "NonSemantic.Shader.DebugInfo";
+
 /// The sets of debug instructions, by prefix: each has several versions.
-const DEBUG_SETS: [&str; 3] = ["NonSemantic.Shader.DebugInfo", "OpenCL.DebugInfo", "DebugInfo"];
+const DEBUG_SETS: [&str; 3] = [DEBUG_SET, "OpenCL.DebugInfo", "DebugInfo"];
 
 /// The other sets whose operands are known to be ids, by prefix.
 const OPAQUE_SETS: [&str; 2] = ["NonSemantic.", "SPV_AMD_"];
@@ -92,6 +95,9 @@ impl<'a> Reader<'a> {
         let (id, name) = (words.next()?, words.string()?);
         let def = if name.as_bytes() == GLSL_SET {
             Def::GlslSet
+        } else if name.starts_with(DEBUG_SET) && self.module.debug.is_none() {
+            self.module.debug.get_or_insert_default().set = name;
+            Def::DebugSet
         } else if DEBUG_SETS.iter().any(|prefix| name.starts_with(prefix)) {
             self.dropped.push(name);
             Def::Dropped

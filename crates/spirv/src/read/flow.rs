@@ -71,6 +71,7 @@ impl<'a> Reader<'a> {
     pub(super) fn function(&mut self, outline: &Outline) -> Step {
         let function = &self.module.functions[outline.func];
         let (entry, result) = (function.entry, self.module.types.signless(function.result));
+        self.debug.function = Some(function.value);
         self.offset = outline.offset;
         self.blocks.current = outline.blocks.clone();
         self.flow.result = Some(result);
@@ -108,7 +109,7 @@ impl<'a> Reader<'a> {
         } else if phis.len() != values.len() {
             invalid!("the first block of a function cannot have a phi");
         }
-        self.line = None;
+        (self.line, self.debug.site) = Default::default();
         let selection = merge.filter(|merge| merge.opcode == Opcode::SelectionMerge);
         if let (Some(merge), None) = (merge, selection) {
             (values, own) = (self.open_loop(block, merge, &values)?, true);
@@ -363,7 +364,7 @@ impl<'a> Reader<'a> {
 
     /// Goes on after a region's terminator.
     fn next_region(&mut self) -> Next {
-        self.line = None;
+        (self.line, self.debug.site) = Default::default();
         let frame = self.flow.frames.last_mut().expect("a construct is open");
         match frame.part {
             Part::Then { header, otherwise } => {

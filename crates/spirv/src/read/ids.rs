@@ -1,6 +1,7 @@
 //! What each id stands for.
 
 use lapidary_grammar::{Operand, Word};
+use lapidary_ir::debug::RecordId;
 use lapidary_ir::{Op, Type, Value};
 use smallvec::SmallVec;
 
@@ -26,7 +27,10 @@ pub enum Def {
     Signature(u32),
     Block(u32),
     GlslSet,
-    /// A set of debug instructions, or one of those.
+    /// `NonSemantic.Shader.DebugInfo`
+    DebugSet,
+    Record(RecordId),
+    /// Another set of debug instructions, or a debug instruction that nothing can name.
     Dropped,
     DecorationGroup,
 }

@@ -19,6 +19,9 @@ impl<'a> Reader<'a> {
         if self.line.is_some() {
             self.module.lines[inst] = self.line;
         }
+        if let Some(debug) = &mut self.module.debug {
+            debug.sites[inst] = self.debug.site;
+        }
         self.scopes.place(inst);
         self.scopes.tick();
         self.body.push(inst);
@@ -158,32 +161,44 @@ impl<'a> Reader<'a> {
         let ty = outcome.map_or(Type::VOID, |(ty, _)| self.module.types.signless(ty));
         let inst = self.module.add(op, ty, operands);
         if let Err(cause) = verify::instruction(&self.module, inst) {
-            return self.opaque_or_mistyped(op, raw, cause);
+            return self.mistyped(raw, outcome, inst, cause);
         }
         self.append(inst);
         let Some((declared, id)) = outcome else { return Ok(()) };
         self.define(id, inst, declared)
     }
 
+    #[cold]
+    fn mistyped(&mut self, raw: Raw<'a>, outcome: Outcome, inst: Value, cause: &str) -> Step {
+        let (op, operands) = (self.module[inst].op, Operands::from(self.module.operands(inst)));
+        if self.may_be_illegal && !self.is_exotic(raw) && self.repair(op, raw, outcome, &operands)? {
+            return Ok(());
+        }
+        self.opaque_or_mistyped(op, raw, cause)
+    }
+
     /// Extensions let many instructions take types that the IR does not model. Any other that does
     /// not fit its operation is wrong.
     #[cold]
     pub(super) fn opaque_or_mistyped(&mut self, op: Op, raw: Raw<'a>, cause: &str) -> Step {
+        let is_structural = matches!(op, Op::Call | Op::Local | Op::Global) || op.is_terminator();
+        if is_structural || !self.is_exotic(raw) {
+            invalid!("Op{}: {cause}", raw.opcode);
+        }
+        let is_pure = matches!(op.effect(), Effect::Pure | Effect::Partial);
+        self.opaque(if is_pure { Op::OpaquePure } else { Op::Opaque }, raw)
+    }
+
+    fn is_exotic(&self, raw: Raw) -> bool {
         let types = &self.module.types;
-        let is_exotic = |&word: &u32| {
+        raw.words.0.iter().any(|&word| {
             let ty = match self.ids.get(word) {
                 Def::Type(ty) => ty,
                 Def::Value { value, .. } => self.module[value].ty,
                 _ => return false,
             };
             types.holds(types.pointee(ty).unwrap_or(ty)).contains(Holds::OPAQUE)
-        };
-        let is_structural = matches!(op, Op::Call | Op::Local | Op::Global) || op.is_terminator();
-        if is_structural || !raw.words.0.iter().any(is_exotic) {
-            invalid!("Op{}: {cause}", raw.opcode);
-        }
-        let is_pure = matches!(op.effect(), Effect::Pure | Effect::Partial);
-        self.opaque(if is_pure { Op::OpaquePure } else { Op::Opaque }, raw)
+        })
     }
 
     pub(super) fn opaque(&mut self, op: Op, raw: Raw<'a>) -> Step {
@@ -206,9 +221,10 @@ impl<'a> Reader<'a> {
         self.define(id, inst, ty)
     }
 
-    fn extended(&mut self, raw: Raw<'a>, ty: Type, id: u32, mut words: Words) -> Step {
+    fn extended(&mut self, raw: Raw<'a>, ty: Type, id: u32, mut words: Words<'a>) -> Step {
         let (set, number) = (words.next()?, Glsl(words.next()?));
         match self.ids.get(set) {
+            Def::DebugSet => self.debug_instruction(id, number.0, words.0),
             Def::Dropped => self.ids.define(id, Def::Dropped).map(drop),
             _ if raw.opcode != Opcode::ExtInst => unsupported!("Op{}", raw.opcode),
             Def::GlslSet => match (mapping::from_glsl(number), number) {

@@ -14,9 +14,11 @@ macro_rules! unsupported {
 }
 
 mod blocks;
+mod debug;
 mod declarations;
 mod flow;
 mod ids;
+mod illegal;
 mod instruction;
 mod notes;
 mod scopes;
@@ -66,10 +68,20 @@ pub enum ReadError {
 
 /// Reads a module in either byte order.
 pub fn read(words: &[u32]) -> Result<Input, ReadError> {
+    read_as(words, false)
+}
+
+/// Also accepts the ill-typed code of HLSL compilers. The pass `fix-storage-classes` must come first.
+pub fn read_before_legalisation(words: &[u32]) -> Result<Input, ReadError> {
+    read_as(words, true)
+}
+
+fn read_as(words: &[u32], may_be_illegal: bool) -> Result<Input, ReadError> {
     if words.first() == Some(&MAGIC.swap_bytes()) && size_of_val(words) <= MAX_BYTES {
-        return read(&words.iter().map(|word| word.swap_bytes()).collect::<Vec<_>>());
+        let words: Vec<_> = words.iter().map(|word| word.swap_bytes()).collect();
+        return read_as(&words, may_be_illegal);
     }
-    let mut reader = Reader { words, ..Reader::default() };
+    let mut reader = Reader { words, may_be_illegal, ..Reader::default() };
     match reader.read() {
         Ok(()) => Ok(Input { module: reader.module, dropped: reader.dropped }),
         Err(refusal) => Err(match *refusal {
@@ -102,6 +114,7 @@ type Step<T = ()> = Result<T, Box<Refusal>>;
 #[derive(Default)]
 struct Reader<'a> {
     words: &'a [u32],
+    may_be_illegal: bool,
     /// Where the instruction at hand starts.
     offset: usize,
     module: Module,
@@ -119,6 +132,7 @@ struct Reader<'a> {
     /// The globals, and later the body of the function at hand.
     body: Vec<Value>,
     line: Option<Line>,
+    debug: debug::State<'a>,
     blocks: blocks::Blocks<'a>,
     flow: flow::Flow,
     scopes: scopes::Scopes,
@@ -150,6 +164,7 @@ impl<'a> Reader<'a> {
             self.offset = outlines.iter().find(holds_call).map_or(0, |outline| outline.offset);
             invalid!("{}", fault.cause);
         }
+        self.finish_debug_info();
         Ok(())
     }
 

@@ -38,8 +38,14 @@ impl Writer<'_> {
         let (module, body) = (self.module, &function.body[..]);
         self.plan.make(module, function);
         self.header(function);
-        let mut position = 0;
+        let (mut position, has_debug_info) = (0, self.debug.is_some() && !body.is_empty());
+        if has_debug_info {
+            self.start_debug_function(function);
+        }
         while let Some(&inst) = body.get(position) {
+            if has_debug_info {
+                self.put_marks(body, position);
+            }
             position = match module.control(inst) {
                 None if module[inst].op == Op::Local => self.initialise(inst, position),
                 None => {
@@ -177,6 +183,7 @@ impl Writer<'_> {
     fn start_block(&mut self, id: Id, is_plain: bool) {
         self.code.put(Opcode::Label, &[id]);
         (self.flow.block, self.flow.is_plain, self.line) = (id, is_plain, None);
+        self.debug.iter_mut().for_each(|debug| debug.start_block());
     }
 
     /// Ends the block at hand, which may be a loop's header.
@@ -196,6 +203,9 @@ impl Writer<'_> {
     fn line_of_branch(&mut self, origin: Value) {
         if self.module.lines[origin].is_some() {
             self.set_line(origin);
+        }
+        if self.debug.is_some() {
+            self.put_site_of(origin);
         }
     }
 

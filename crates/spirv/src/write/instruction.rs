@@ -38,6 +38,9 @@ impl Writer<'_> {
         let (signed, start) = (self.sign_of(inst), self.operands.len());
         let opcode = self.encode(inst, signed);
         self.set_line(inst);
+        if self.debug.is_some() && opcode != Opcode::Variable {
+            self.put_site_of(inst);
+        }
         if self.module[inst].ty != Type::VOID || opcode.info().is_some_and(|it| it.has_result) {
             return self.define(inst, signed, opcode, start);
         }

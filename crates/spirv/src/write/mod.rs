@@ -5,6 +5,8 @@
 //! [plan] chooses [signs] and phis, and then [flow] lays out the blocks.
 
 mod annotations;
+mod canonical;
+mod debug;
 mod declarations;
 mod flow;
 mod instruction;
@@ -40,8 +42,15 @@ pub fn write(module: &Module) -> Result<Vec<u32>, TooLarge> {
     }
     writer.entry_points();
     writer.sources();
+    if writer.debug.is_some() {
+        writer.finish_debug_info();
+    }
     writer.annotate_declarations();
-    writer.finish()
+    let mut words = writer.finish()?;
+    if module.header.canonical_ids {
+        canonical::renumber(&mut words);
+    }
+    if words[3] > MAX_BOUND { Err(TooLarge) } else { Ok(words) }
 }
 
 type Id = u32;
@@ -76,6 +85,7 @@ struct Writer<'a> {
     /// The values that were cast in the open regions.
     casts: Vec<Value>,
     line: Option<Line>,
+    debug: Option<Box<debug::State<'a>>>,
     /// The operands of the instructions in the making. An operand may need one of its own first.
     operands: Vec<u32>,
 
@@ -107,6 +117,7 @@ impl<'a> Writer<'a> {
             flow: flow::Flow::default(),
             casts: Vec::new(),
             line: None,
+            debug: debug::State::new(module),
             operands: Vec::with_capacity(32),
             import_section: Section::default(),
             entry_points: Section::default(),
@@ -166,7 +177,7 @@ impl<'a> Writer<'a> {
             &self.declarations,
             &self.code,
         ];
-        if self.bound > MAX_BOUND || sections.iter().any(|section| section.overflowed) {
+        if sections.iter().any(|section| section.overflowed) {
             return Err(TooLarge);
         }
         let version = u32::from_be_bytes([0, header.version.0, header.version.1, 0]);

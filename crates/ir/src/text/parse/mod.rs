@@ -121,6 +121,7 @@ impl<'a> Parser<'a> {
                 })?;
             }
             "generator" => self.module.header.generator = self.number()?,
+            "canonical_ids" => self.module.header.canonical_ids = true,
             "addressing" => {
                 self.module.header.addressing =
                     AddressingModel(self.enumerant(EnumKind::AddressingModel)?);
