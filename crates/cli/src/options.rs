@@ -46,6 +46,9 @@ pub struct OptimizerArgs {
     /// Keep unused specialisation constants
     #[arg(long)]
     preserve_spec_constants: bool,
+    /// Fix a specialisation constant, given by its id or name
+    #[arg(long, value_name = "ID=VALUE", value_parser = spec)]
+    spec: Vec<(String, String)>,
     /// Remove names, lines and source text
     #[arg(long)]
     strip: bool,
@@ -81,6 +84,7 @@ impl OptimizerArgs {
         options.preserve_bindings = self.preserve_bindings;
         options.preserve_interface = self.preserve_interface;
         options.preserve_spec_constants = self.preserve_spec_constants;
+        options.spec = self.spec.clone();
         options.strip = self.strip;
         options.verify = self.verify;
         options.strict = self.strict;
@@ -121,6 +125,11 @@ fn inline(name: &str) -> Result<Inline, &'static str> {
         "none" => Ok(Inline::None),
         _ => Err("expected one of auto, all, none"),
     }
+}
+
+fn spec(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("expected ID=VALUE or NAME=VALUE")?;
+    Ok((key.trim().into(), value.trim().into()))
 }
 
 fn pass(name: &str) -> Result<String, &'static str> {

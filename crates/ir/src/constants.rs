@@ -128,7 +128,7 @@ impl Module {
         value
     }
 
-    fn intern(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+    pub(crate) fn intern(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let hash = FxBuildHasher.hash_one((op, ty, operands));
         let same = |&(_, other): &(u64, Value)| {
             self[other].op == op && self[other].ty == ty && self.operands(other) == operands

@@ -17,6 +17,7 @@ pub mod float;
 mod inst;
 mod module;
 mod op;
+mod substitute;
 pub mod text;
 mod texture;
 mod types;

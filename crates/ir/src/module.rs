@@ -124,7 +124,7 @@ pub struct Module {
 
     insts: Vec<Inst>,
     pool: Vec<Value>,
-    decorations: FxHashMap<Value, Vec<Annotation<Decoration>>>,
+    pub(crate) decorations: FxHashMap<Value, Vec<Annotation<Decoration>>>,
     pub(crate) interner: Interner,
 }
 

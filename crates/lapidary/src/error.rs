@@ -19,6 +19,9 @@ pub enum Error {
     /// The options name a pass or rule that does not exist.
     #[error("there is no pass named `{0}`")]
     UnknownPass(String),
+    /// A value does not suit its specialisation constant.
+    #[error("cannot specialise: {0}")]
+    Spec(String),
     /// The optimiser failed on a good module.
     #[error("internal error: {0}")]
     Internal(String),
@@ -37,4 +40,7 @@ pub enum Warning {
     /// Instructions with no effect on what the module computes were left out.
     #[error("dropped {0}")]
     Dropped(String),
+    /// A value was given for a specialisation constant that the module does not have.
+    #[error("there is no specialisation constant `{0}`")]
+    UnknownSpec(String),
 }

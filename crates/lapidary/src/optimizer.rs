@@ -68,13 +68,14 @@ impl Optimizer {
 
     fn rewrite(&self, words: &[u32], settings: &Settings) -> Result<Output, Error> {
         let Input { mut module, dropped, .. } = self.read(words)?;
-        lapidary_passes::run(&mut module, settings).map_err(from_passes)?;
+        let report = lapidary_passes::run(&mut module, settings).map_err(from_passes)?;
         let words = lapidary_spirv::write(&module).map_err(internal)?;
         if settings.verify {
             lapidary_spirv::read(&words).map_err(|e| internal(format!("in the output, {e}")))?;
         }
         let dropped = dropped.into_iter().filter(|_| !settings.strip);
-        Ok(Output { words, warnings: dropped.map(Warning::Dropped).collect() })
+        let unknown = report.unknown_spec.iter().map(|&key| Warning::UnknownSpec(key.into()));
+        Ok(Output { words, warnings: unknown.chain(dropped.map(Warning::Dropped)).collect() })
     }
 
     /// Passes only estimate sizes, so this keeps the promises: `-O` gives at most one and a half
@@ -132,6 +133,7 @@ fn internal(cause: impl ToString) -> Error {
 fn from_passes(error: lapidary_passes::Error) -> Error {
     match error {
         lapidary_passes::Error::UnknownPass(name) => Error::UnknownPass(name),
+        lapidary_passes::Error::Spec(cause) => Error::Spec(cause),
         other => internal(other),
     }
 }

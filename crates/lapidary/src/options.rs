@@ -67,6 +67,9 @@ pub struct Options {
     pub preserve_interface: bool,
     /// Keep unused specialisation constants.
     pub preserve_spec_constants: bool,
+    /// Specialisation constants to fix: the id or name of each, and its value. That is `true`,
+    /// `false` or a decimal number, as the constant's type asks, or its bits after `0x`.
+    pub spec: Vec<(String, String)>,
     /// Remove names, lines and source text.
     pub strip: bool,
     /// Check the IR after every pass.
@@ -106,6 +109,7 @@ impl Options {
         settings.preserve_bindings = self.preserve_bindings;
         settings.preserve_interface = self.preserve_interface;
         settings.preserve_spec_constants = self.preserve_spec_constants;
+        settings.spec = self.spec.clone();
         (settings.strip, settings.verify, settings.fuel) = (self.strip, self.verify, self.fuel);
         settings
     }

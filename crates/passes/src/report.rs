@@ -29,6 +29,8 @@ pub struct Report<'a> {
     pub log: Vec<Rewrite<'a>>,
     /// Each time that a load was kept, if it asks for that. A later round may have removed it.
     pub kept_loads: Vec<KeptLoad>,
+    /// The keys of [`Settings::spec`](crate::Settings::spec) that name no constant.
+    pub unknown_spec: Vec<&'a str>,
 }
 
 /// A load of a place that had been read or written before.

@@ -38,6 +38,9 @@ pub enum Error {
     /// The settings name a pass that does not exist.
     #[error("there is no pass named `{0}`")]
     UnknownPass(String),
+    /// A value does not suit its specialisation constant.
+    #[error("cannot specialise: {0}")]
+    Spec(String),
     /// A pass left a module that does not verify.
     #[error("after `{0}`: {1}")]
     Broken(&'static str, verify::Fault),
@@ -53,11 +56,14 @@ impl Pass {
 /// Runs the passes that the settings ask for on a module that verifies.
 pub fn run<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>, Error> {
     settings.check()?;
+    // Before `strip`, which takes the constants' names away.
+    let unknown_spec =
+        if settings.specialises() { opt::specialise::apply(module, settings)? } else { Vec::new() };
     if settings.strip {
         run_passes(module, &mut Context::new(module, settings), &[&opt::strip::PASS])?;
     }
     if settings.passes.is_none() && settings.level == Level::None {
-        return Ok(Report::default());
+        return Ok(Report { unknown_spec, ..Report::default() });
     }
     let mut cx = Context::new(module, settings);
     match &settings.passes {
@@ -68,7 +74,7 @@ pub fn run<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>
         }
         None => run_steps(module, &mut cx, OPTIMISE)?,
     }
-    Ok(cx.report)
+    Ok(Report { unknown_spec, ..cx.report })
 }
 
 fn run_steps(module: &mut Module, cx: &mut Context, steps: &[Step]) -> Result<(), Error> {

@@ -71,6 +71,10 @@ pub struct Settings {
     pub preserve_interface: bool,
     /// Keep unused specialisation constants.
     pub preserve_spec_constants: bool,
+    /// Specialisation constants to fix first: the id or name of each, and its value as text.
+    pub spec: Vec<(String, String)>,
+    /// Give all other specialisation constants their defaults.
+    pub freeze_spec_constants: bool,
     /// Run `strip` first.
     pub strip: bool,
     /// Verify the module after every pass.
@@ -95,6 +99,12 @@ impl Settings {
 
     /// Whether the caller wants something to be seen in the output, and not only a better module.
     pub fn asks_for_effect(&self) -> bool {
-        self.strip || self.passes.iter().flatten().any(|name| name == opt::strip::PASS.name)
+        let effects = [opt::specialise::PASS.name, opt::strip::PASS.name];
+        let mut names = self.passes.iter().flatten();
+        self.strip || self.specialises() || names.any(|name| effects.contains(&name.as_str()))
+    }
+
+    pub(crate) fn specialises(&self) -> bool {
+        self.freeze_spec_constants || !self.spec.is_empty()
     }
 }

@@ -45,6 +45,7 @@ fn settings(text: &str) -> Result<Settings> {
         match word.split_once('=').unwrap_or((word, "")) {
             ("-O", "") => settings.level = Level::Speed,
             ("-Os", "") => settings.level = Level::Size,
+            ("-O0", "") => settings.level = Level::None,
             ("--inline", "all") => settings.inline = Inline::All,
             ("--inline", "none") => settings.inline = Inline::None,
             ("--exact", "") => settings.floats = Floats::Exact,
@@ -54,6 +55,9 @@ fn settings(text: &str) -> Result<Settings> {
             ("--preserve-spec-constants", "") => settings.preserve_spec_constants = true,
             ("--assume-no-alias", "") => settings.assume_no_alias = true,
             ("--target-env", "opengl") => settings.opengl = true,
+            ("--spec", pair) if let Some((key, value)) = pair.split_once('=') => {
+                settings.spec.push((key.into(), value.into()));
+            }
             ("--strip", "") => settings.strip = true,
             ("--disable", name) => settings.disabled.push(name.into()),
             ("--fuel", fuel) => settings.fuel = Some(fuel.parse()?),

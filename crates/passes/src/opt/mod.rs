@@ -37,6 +37,7 @@ pub mod remove_dead_globals;
 pub mod remove_dead_stores;
 pub mod remove_unread_variables;
 pub mod simplify_branches;
+pub mod specialise;
 pub mod split_aggregates;
 pub mod strip;
 pub mod trim_signatures;
@@ -72,6 +73,7 @@ passes! {
     remove_dead_stores,
     remove_unread_variables,
     simplify_branches,
+    specialise,
     split_aggregates,
     strip,
     trim_signatures,

@@ -1,0 +1,168 @@
+//! Gives specialisation constants their values, and computes all that follows from them.
+//!
+//! ```text
+//! @n = spec 4 [SpecId(0)]
+//! @m = imul @n, 2                      --spec 0=3
+//! var @a: Workgroup array<f32, @m>         =>        var @a: Workgroup array<f32, 6>
+//! ```
+//!
+//! [`Settings::spec`] fixes the constants that it names before any other pass runs, and leaves the
+//! rest open. Run by its name, the pass gives every constant that is still open its default.
+//!
+//! It is asked for its effect, so it draws no fuel.
+
+use lapidary_ir::eval::{self, Format};
+use lapidary_ir::float::{FloatEnv, Mode};
+use lapidary_ir::grammar::Decoration;
+use lapidary_ir::{Class, Flags, Module, Op, Shape, Type, TypeKind, Value, verify};
+
+use crate::runner::{Pass, Run};
+use crate::{Error, Settings};
+
+pub static PASS: Pass = Pass {
+    name: "specialise",
+    summary: "Give the open specialisation constants their defaults",
+    run: Run::Alone(|module, _| fix(module, |_, default| Some(default))),
+};
+
+/// Does what the settings ask, and gives the keys that name no constant.
+pub fn apply<'a>(module: &mut Module, settings: &'a Settings) -> Result<Vec<&'a str>, Error> {
+    let (mut given, mut unknown) = (Vec::new(), Vec::new());
+    for (key, text) in &settings.spec {
+        let constants = named(module, key);
+        if constants.is_empty() {
+            unknown.push(key.as_str());
+        }
+        for constant in constants {
+            let shape = module.types.shape(module[constant].ty);
+            let bits = parse(text, shape, module[constant].flags.contains(Flags::SIGNED))
+                .map_err(|wanted| Error::Spec(format!("`{key}` takes {wanted}, not `{text}`")))?;
+            given.push((constant, bits));
+        }
+    }
+    let sizes_arrays = lengths(module).any(|len| module.bits(len).is_none());
+    fix(module, |constant, default| {
+        let last = given.iter().rfind(|it| it.0 == constant).map(|it| it.1);
+        last.or(settings.freeze_spec_constants.then_some(default))
+    });
+    if sizes_arrays {
+        let is_length = |len| module.bits(len).is_none_or(|len| (1..1 << 31).contains(&len));
+        if !lengths(module).all(is_length) {
+            return Err(Error::Spec("an array's length would not be positive".into()));
+        }
+        verify::module(module).map_err(|fault| {
+            Error::Spec(format!("an array's length would not fit a use of it: {fault}"))
+        })?;
+    }
+    Ok(unknown)
+}
+
+/// The lengths of all array types.
+fn lengths(module: &Module) -> impl Iterator<Item = Value> {
+    (0..module.types.count()).filter_map(|index| match module.types[Type::at(index)] {
+        TypeKind::Array { len, .. } => len,
+        _ => None,
+    })
+}
+
+/// The constants that a key stands for. Those that share an id are set together, as by a pipeline.
+fn named(module: &Module, key: &str) -> Vec<Value> {
+    let constants = || module.globals.iter().copied().filter(|&it| module[it].op == Op::Spec);
+    let id = |constant| module.annotation_word(module.decorations(constant), Decoration::SpecId);
+    let has_name = |it| module.names[it].and_then(|it| module.bytes(it)) == Some(key.as_bytes());
+    let wanted = key.parse().ok().or_else(|| id(constants().find(|&it| has_name(it))?));
+    constants().filter(|&it| wanted.is_some() && id(it) == wanted).collect()
+}
+
+/// The bits that a text stands for, or what it should have been. Hexadecimal gives them directly.
+fn parse(text: &str, Shape { class, bits, .. }: Shape, signed: bool) -> Result<u64, String> {
+    let raw = text.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok());
+    match (class, text) {
+        (Class::Bool, "true" | "1") => Ok(1),
+        (Class::Bool, "false" | "0") => Ok(0),
+        (Class::Bool, _) => Err("true or false".into()),
+        _ if let Some(raw) = raw.filter(|&raw| raw <= eval::mask(bits)) => Ok(raw),
+        (Class::Float, _) => match text.parse() {
+            Ok(number) => Ok(Format::ieee(bits).encode(number)),
+            Err(_) => Err("a number".into()),
+        },
+        _ => {
+            let least = if signed { -1i128 << (bits - 1) } else { 0 };
+            let range = least..=least + i128::from(eval::mask(bits));
+            let number = text.parse().ok().filter(|number| range.contains(number));
+            let wanted = || format!("an integer from {least} to {}", range.end());
+            number.map(|number| number as u64).ok_or_else(wanted)
+        }
+    }
+}
+
+/// Fixes each constant to which `bits`, given it and its default, gives bits.
+fn fix(module: &mut Module, bits: impl Fn(Value, u64) -> Option<u64>) {
+    let (env, mut changed) = (FloatEnv::new(module, Mode::Default), false);
+    for global in std::mem::take(&mut module.globals) {
+        module.resolve(global);
+        let constant = match (module[global].op, module.operands(global)) {
+            (Op::Spec, &[default]) => {
+                let bits = module.bits(default).and_then(|default| bits(global, default));
+                bits.map(|bits| module.scalar(module[global].ty, bits))
+            }
+            _ => compute(module, global, &env),
+        };
+        let Some(constant) = constant else {
+            module.globals.push(global);
+            continue;
+        };
+        // The workgroup size acts by being there.
+        if module.has_decoration(global, Decoration::BuiltIn) {
+            let declaration = module.duplicate(global);
+            (module[declaration].op, module[declaration].ty) = (Op::Declare, Type::VOID);
+            module.set_operands(declaration, &[constant]);
+            module.globals.push(declaration);
+        }
+        module.replace(global, constant);
+        changed = true;
+    }
+    if changed {
+        module.resolve_globals();
+    }
+}
+
+/// The constant that a global's operation gives, if its operands are known and it is defined.
+fn compute(module: &mut Module, global: Value, env: &FloatEnv) -> Option<Value> {
+    let (op, ty, operands) =
+        (module[global].op, module[global].ty, module.operands(global).to_vec());
+    if !operands.iter().all(|&it| module[it].op.is_constant() || module[it].op == Op::Literal)
+        || module.types.holds(ty).intersects(module.storage_only())
+    {
+        return None;
+    }
+    let path: Vec<u32> = operands.iter().filter_map(|&it| module.word(it)).collect();
+    match op {
+        Op::Construct => Some(module.composite(ty, &operands)),
+        Op::Extract => path.iter().try_fold(operands[0], |it, &i| module.constant_member(it, i)),
+        Op::Insert => with_member(module, operands[1], &path, operands[0]),
+        Op::Shuffle => {
+            let all = [members(module, operands[0])?, members(module, operands[1])?].concat();
+            let undefined = module.undef(module.types.lane(ty));
+            let lanes = path.iter().map(|&lane| all.get(lane as usize).map_or(undefined, |&it| it));
+            Some(module.composite(ty, &lanes.collect::<Vec<_>>()))
+        }
+        Op::Select if let Some(condition) = module.bits(operands[0]) => {
+            Some(operands[2 - condition as usize])
+        }
+        _ => eval::fold(module, global, env),
+    }
+}
+
+fn members(module: &mut Module, constant: Value) -> Option<Vec<Value>> {
+    let count = module.member_count(module[constant].ty)?;
+    (0..count).map(|index| module.constant_member(constant, index)).collect()
+}
+
+fn with_member(module: &mut Module, constant: Value, path: &[u32], new: Value) -> Option<Value> {
+    let Some((&index, rest)) = path.split_first() else { return Some(new) };
+    let mut members = members(module, constant)?;
+    let member = members.get_mut(index as usize)?;
+    *member = with_member(module, *member, rest, new)?;
+    Some(module.composite(module[constant].ty, &members))
+}
