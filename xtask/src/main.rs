@@ -36,7 +36,7 @@ enum Task {
     Bench(bench::Args),
     /// Check the optimiser on generated programs.
     Generate(generate::Args),
-    /// Rewrite the expected output of the passes' file tests.
+    /// Rewrite the expected output of the file tests, the C header and the table of options.
     Bless,
     /// Run piglit's shader tests before and after optimising.
     Piglit(piglit::Args),
@@ -73,7 +73,8 @@ fn run(task: Task) -> Result<()> {
         Task::Amd { loader, job } => vulkan::statistics::child(&loader, &job),
         Task::Bless => {
             let mut cargo = std::process::Command::new(env!("CARGO"));
-            cargo.args(["test", "--package", "lapidary-passes", "--test", "files"]);
+            cargo.args(["test", "-p", "lapidary-passes", "-p", "lapidary-compat", "-p", "lapidary-capi"]);
+            cargo.args(["--test", "files", "--test", "options", "--test", "from_c"]);
             judges::output(cargo.env("LAPIDARY_BLESS", "1")).map(drop)
         }
         Task::Piglit(args) => piglit::run(&args),

@@ -43,6 +43,8 @@ pub struct Shader {
     pub words: Vec<u32>,
     /// The front end's warnings, or `None` if the file was SPIR-V already.
     pub source_warnings: Option<Vec<Diagnostic>>,
+    /// The other files that it was made from.
+    pub includes: Vec<PathBuf>,
 }
 
 impl InputArgs {
@@ -65,7 +67,7 @@ impl InputArgs {
             [MAGIC.to_le_bytes(), MAGIC.to_be_bytes()].iter().any(|m| bytes.starts_with(m));
         if is_spirv || has_extension(path, "spv") || !self.says_source(path) {
             let words = words(bytes, is_spirv).with_context(|| name(path).display().to_string())?;
-            return Ok(Shader { words, source_warnings: None });
+            return Ok(Shader { words, source_warnings: None, includes: Vec::new() });
         }
         let mut options = source::Options::default();
         options.language = self.lang;
@@ -77,7 +79,8 @@ impl InputArgs {
         let text = String::from_utf8_lossy(bytes);
         let compiled = panics::catch(|| Ok(source::compile(&text, name(path), &options)));
         let compiled = compiled.with_context(|| name(path).display().to_string())??;
-        Ok(Shader { words: compiled.words, source_warnings: Some(compiled.warnings) })
+        let source::Compiled { words, warnings, includes, .. } = compiled;
+        Ok(Shader { words, source_warnings: Some(warnings), includes })
     }
 
     pub fn is_for_opengl(&self) -> bool {

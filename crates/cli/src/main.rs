@@ -4,6 +4,8 @@
 //! flags that they share.
 
 mod check;
+mod depfile;
+mod describe;
 mod input;
 mod jobs;
 mod listing;
@@ -13,12 +15,15 @@ mod output;
 mod panics;
 mod passes;
 mod print;
+mod response;
 mod rules;
 mod run;
+mod spirv_opt;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// A fast shader optimiser: SPIR-V, GLSL or WGSL in, smaller SPIR-V out.
 #[derive(Parser)]
@@ -37,21 +42,40 @@ enum Command {
     /// List the algebraic rules, or test your own.
     #[command(subcommand)]
     Rules(rules::Args),
+    /// Stand in for spirv-opt, as a link to this program by that name does.
+    SpirvOpt {
+        /// spirv-opt's arguments; `lapidary spirv-opt --help` lists them
+        arguments: Vec<OsString>,
+    },
+    /// Print a script that completes this program's arguments in a shell.
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, for `man`.
+    Manual,
 }
 
 fn main() -> ExitCode {
     panics::silence();
-    let command = Command::parse_from(options::spell_out_level(std::env::args_os()));
-    let result = panics::catch(|| match command {
+    panics::catch(dispatch).unwrap_or_else(|error| {
+        output::report(&error);
+        ExitCode::FAILURE
+    })
+}
+
+fn dispatch() -> anyhow::Result<ExitCode> {
+    let arguments = response::expand(std::env::args_os())?;
+    let command = match spirv_opt::arguments(&arguments) {
+        Some(arguments) => Command::SpirvOpt { arguments: arguments.to_vec() },
+        None => Command::parse_from(options::spell_out_level(arguments.into_iter())),
+    };
+    match command {
         Command::Opt(args) => opt::run(&args),
         Command::Print(args) => print::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Check(args) => Ok(check::run(&args)),
         Command::Passes => passes::run(),
         Command::Rules(args) => rules::run(&args),
-    });
-    result.unwrap_or_else(|error| {
-        output::report(&error);
-        ExitCode::FAILURE
-    })
+        Command::SpirvOpt { arguments } => spirv_opt::run(&arguments),
+        Command::Completions { shell } => describe::completions(Command::command(), shell),
+        Command::Manual => describe::manual(Command::command()),
+    }
 }

@@ -13,7 +13,7 @@ use lapidary::{Level, Optimizer};
 use crate::input::{self, InputArgs};
 use crate::jobs::{self, Job};
 use crate::options::OptimizerArgs;
-use crate::output;
+use crate::{depfile, output};
 
 /// glslang recurses once for each operator of an expression.
 const STACK_BYTES: usize = 64 << 20;
@@ -30,6 +30,9 @@ pub struct Args {
     /// Write into this folder, keeping the inputs' names and the tree under a folder
     #[arg(long, value_name = "DIR", group = "destination")]
     out_dir: Option<PathBuf>,
+    /// Write Make rules that say which files each output was made from
+    #[arg(long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
     /// Work on N shaders at a time [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
@@ -39,8 +42,11 @@ pub struct Args {
     source: InputArgs,
 }
 
-/// The bytes of SPIR-V that a job took and gave.
-struct Sizes {
+/// A job that succeeded.
+struct Done<'a> {
+    job: &'a Job,
+    includes: Vec<PathBuf>,
+    /// The bytes of SPIR-V that it took and gave.
     before: usize,
     after: usize,
 }
@@ -55,15 +61,23 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let count = jobs.len();
     let jobs: Vec<_> =
         jobs.into_iter().filter_map(|job| job.inspect_err(output::report).ok()).collect();
-    let done = run_all(args, &jobs)?;
+    let mut done = run_all(args, &jobs)?;
+    if let Some(path) = &args.depfile {
+        done.sort_by_key(|done| &done.job.output);
+        let rules = done.iter().map(|Done { job, includes, .. }| {
+            let inputs = [&job.input].into_iter().chain(includes).chain(&args.optimizer.rules);
+            depfile::rule(&job.output, inputs.map(PathBuf::as_path))
+        });
+        output::write(path, rules.collect::<Result<String>>()?.as_bytes())?;
+    }
     if args.out_dir.is_some() {
         output::say(totals(&done, count - done.len(), start));
     }
     Ok(if done.len() == count { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Runs the jobs with an optimiser on each thread, and gives the sizes of those that succeed.
-fn run_all(args: &Args, jobs: &[Job]) -> Result<Vec<Sizes>> {
+/// Runs the jobs with an optimiser on each thread, and gives those that succeed.
+fn run_all<'a>(args: &Args, jobs: &'a [Job]) -> Result<Vec<Done<'a>>> {
     let threads = args.jobs.or_else(|| std::thread::available_parallelism().ok());
     let threads = threads.map_or(1, NonZero::get).min(jobs.len().max(1));
     let pool =
@@ -77,7 +91,7 @@ fn run_all(args: &Args, jobs: &[Job]) -> Result<Vec<Sizes>> {
         let mut done = Vec::new();
         while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
             match optimise(job, &args.source, &mut optimizer, &bar) {
-                Ok(sizes) => done.push(sizes),
+                Ok(one) => done.push(one),
                 Err(error) => bar.suspend(|| output::report(&error)),
             }
             bar.inc(1);
@@ -88,12 +102,12 @@ fn run_all(args: &Args, jobs: &[Job]) -> Result<Vec<Sizes>> {
     Ok(done.into_iter().flatten().collect())
 }
 
-fn optimise(
-    job: &Job,
+fn optimise<'a>(
+    job: &'a Job,
     source: &InputArgs,
     optimizer: &mut Optimizer,
     bar: &ProgressBar,
-) -> Result<Sizes> {
+) -> Result<Done<'a>> {
     let name = input::name(&job.input).display();
     let warn = |warning: String| bar.suspend(|| output::say(warning));
     let shader = source.load(&job.input)?;
@@ -112,7 +126,8 @@ fn optimise(
     }
     let bytes: Vec<u8> = optimised.words.iter().flat_map(|word| word.to_ne_bytes()).collect();
     output::write(&job.output, &bytes)?;
-    Ok(Sizes { before: size_of_val(shader.words.as_slice()), after: bytes.len() })
+    let (before, after) = (size_of_val(shader.words.as_slice()), bytes.len());
+    Ok(Done { job, includes: shader.includes, before, after })
 }
 
 fn is_same_file(input: &Path, output: &Path) -> bool {
@@ -120,7 +135,7 @@ fn is_same_file(input: &Path, output: &Path) -> bool {
     real(output).is_some_and(|output| Some(output) == real(input))
 }
 
-fn totals(done: &[Sizes], failed: usize, start: Instant) -> String {
+fn totals(done: &[Done], failed: usize, start: Instant) -> String {
     let mut line =
         format!("{} shader{} written", done.len(), if done.len() == 1 { "" } else { "s" });
     if failed > 0 {
@@ -128,8 +143,8 @@ fn totals(done: &[Sizes], failed: usize, start: Instant) -> String {
     }
     line += &format!(" in {:.2} s", start.elapsed().as_secs_f64());
     if !done.is_empty() {
-        let before: usize = done.iter().map(|sizes| sizes.before).sum();
-        let after: usize = done.iter().map(|sizes| sizes.after).sum();
+        let before: usize = done.iter().map(|done| done.before).sum();
+        let after: usize = done.iter().map(|done| done.after).sum();
         let change = (after as f64 / before as f64 - 1.0) * 100.0;
         let [before, after] = [before, after].map(|bytes| HumanBytes(bytes as u64));
         line += &format!(": {before} -> {after} ({change:+.1}%)");

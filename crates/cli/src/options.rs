@@ -24,7 +24,7 @@ pub struct OptimizerArgs {
     disable: Vec<String>,
     /// Try the algebraic rules of this file before the built-in ones
     #[arg(long, value_name = "FILE")]
-    rules: Vec<PathBuf>,
+    pub rules: Vec<PathBuf>,
     /// Which calls to inline
     #[arg(long, value_name = "auto|all|none", value_parser = inline, default_value = "auto")]
     inline: Inline,
@@ -132,7 +132,10 @@ fn spec(text: &str) -> Result<(String, String), &'static str> {
     Ok((key.trim().into(), value.trim().into()))
 }
 
-fn pass(name: &str) -> Result<String, &'static str> {
-    let pass = lapidary::passes().find(|pass| pass.name == name.trim());
-    pass.map(|pass| pass.name.into()).ok_or("there is no such pass; `lapidary passes` lists them")
+fn pass(item: &str) -> Result<String, String> {
+    match lapidary_passes::Pass::check(item.trim()) {
+        Ok(()) => Ok(item.trim().into()),
+        Err(lapidary_passes::Error::Refused(cause)) => Err(cause),
+        Err(_) => Err("there is no such pass; `lapidary passes` lists them".into()),
+    }
 }

@@ -22,6 +22,9 @@ pub enum Error {
     /// A value does not suit its specialisation constant.
     #[error("cannot specialise: {0}")]
     Spec(String),
+    /// A pass has a wrong argument, or cannot have its effect on this module.
+    #[error("{0}")]
+    Refused(String),
     /// The optimiser failed on a good module.
     #[error("internal error: {0}")]
     Internal(String),

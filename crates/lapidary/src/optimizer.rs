@@ -115,7 +115,11 @@ impl Optimizer {
 
     fn read(&self, words: &[u32]) -> Result<Input, Error> {
         self.settings.check().map_err(from_passes)?;
-        let input = lapidary_spirv::read(words).map_err(|error| match error {
+        let read = match self.settings.may_be_illegal() {
+            true => lapidary_spirv::read_before_legalisation,
+            false => lapidary_spirv::read,
+        };
+        let input = read(words).map_err(|error| match error {
             ReadError::Invalid { offset, cause } => Error::Invalid { offset, cause },
             other => Error::Unsupported(other.to_string()),
         })?;
@@ -134,6 +138,7 @@ fn from_passes(error: lapidary_passes::Error) -> Error {
     match error {
         lapidary_passes::Error::UnknownPass(name) => Error::UnknownPass(name),
         lapidary_passes::Error::Spec(cause) => Error::Spec(cause),
+        lapidary_passes::Error::Refused(cause) => Error::Refused(cause),
         other => internal(other),
     }
 }

@@ -47,7 +47,8 @@ pub enum Floats {
 pub struct Options {
     /// What to optimise for.
     pub level: Level,
-    /// The [passes](crate::passes) to run, in order, in place of the level's own.
+    /// The [passes](crate::passes) to run, in order, in place of the level's own. One that takes
+    /// an argument is given as `name=argument`.
     pub passes: Option<Vec<String>>,
     /// Passes and [rules](crate::rules) that must not run.
     pub disabled: Vec<String>,
@@ -70,6 +71,8 @@ pub struct Options {
     /// Specialisation constants to fix: the id or name of each, and its value. That is `true`,
     /// `false` or a decimal number, as the constant's type asks, or its bits after `0x`.
     pub spec: Vec<(String, String)>,
+    /// Accept the ill-typed pointers and stores of HLSL compilers, as `legalise-hlsl` always does.
+    pub before_legalisation: bool,
     /// Remove names, lines and source text.
     pub strip: bool,
     /// Check the IR after every pass.
@@ -109,6 +112,7 @@ impl Options {
         settings.preserve_bindings = self.preserve_bindings;
         settings.preserve_interface = self.preserve_interface;
         settings.preserve_spec_constants = self.preserve_spec_constants;
+        settings.before_legalisation = self.before_legalisation;
         settings.spec = self.spec.clone();
         (settings.strip, settings.verify, settings.fuel) = (self.strip, self.verify, self.fuel);
         settings

@@ -13,6 +13,8 @@ pub(crate) struct Context<'a> {
     pub floats: FloatEnv,
     /// See [`Module::storage_only`].
     pub storage_only: Holds,
+    /// What a value may not hold, if it [is ordinary](Self::is_ordinary).
+    pub delicate: Holds,
     pub memory: Memory,
     /// See [`forward_stores::unreliable_groups`].
     pub unreliable: Groups,
@@ -20,7 +22,7 @@ pub(crate) struct Context<'a> {
     /// What each instruction was made of when the rules were last tried on it.
     pub rule_digests: Table<u32>,
     pub report: Report<'a>,
-    /// How many values the module came with.
+    /// About how many values the module came with, whatever its names and debug info.
     pub original_size: usize,
     fuel: u64,
     /// The functions of the round at hand. Outside a round, passes work on all.
@@ -40,16 +42,23 @@ impl<'a> Context<'a> {
             settings,
             floats: FloatEnv::new(module, mode),
             storage_only: module.storage_only(),
+            delicate: module.storage_only() | Holds::HANDLE | Holds::UNSIZED,
             memory: Memory::new(module, settings.assume_no_alias),
             unreliable: forward_stores::unreliable_groups(module, settings),
             rule_digests: module.table(),
             appetite: Appetite::of(settings),
             report: Report::default(),
-            original_size: module.value_count(),
+            original_size: module.functions.values().map(|it| it.body.len()).sum::<usize>() * 3 / 2
+                + module.globals.len(),
             fuel: settings.fuel.unwrap_or(u64::MAX),
             round: None,
             pending: module.functions.values().map(|function| function.value).collect(),
         }
+    }
+
+    /// Forgets what it knew of a module whose declarations have changed.
+    pub fn refresh(&mut self, module: &Module) {
+        *self = Self { report: std::mem::take(&mut self.report), ..Self::new(module, self.settings) };
     }
 
     /// Draws the fuel for one rewrite, which must not happen if there is none.
@@ -74,7 +83,7 @@ impl<'a> Context<'a> {
     /// Whether a value of this type may be a constant, be undefined, or be chosen by a phi.
     #[inline]
     pub fn is_ordinary(&self, module: &Module, ty: Type) -> bool {
-        !module.types.holds(ty).intersects(self.storage_only | Holds::HANDLE | Holds::UNSIZED)
+        !module.types.holds(ty).intersects(self.delicate)
     }
 
     /// The functions that a pass should work on. Each has a body.

@@ -1,11 +1,12 @@
 //! The analyses and passes of the lapidary shader optimiser.
 //!
-//! [`run`] takes a module through a pipeline. Each pass lies in the file of its name under `opt/`,
-//! and has its file tests in the folder of that name under `tests/files/`.
+//! [`run`] takes a module through a pipeline. Each pass lies in the file of its name under `opt/`
+//! or `effect/`, and has its file tests in the folder of that name under `tests/files/`.
 
 mod analysis;
 pub mod built_in;
 mod context;
+mod effect;
 mod inliner;
 mod opt;
 mod pipeline;

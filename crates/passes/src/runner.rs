@@ -1,10 +1,12 @@
 //! Runs passes: skips those that are disabled, repeats them and verifies what they leave.
 
+use lapidary_ir::debug::Snapshot;
 use lapidary_ir::{Module, verify};
 
 use crate::analysis::memory::Memory;
 use crate::analysis::size;
 use crate::context::Context;
+use crate::effect::{Outcome, fix_storage_classes};
 use crate::opt::inline::Appetite;
 use crate::pipeline::{OPTIMISE, Step};
 use crate::sweep::{self, Concerns};
@@ -29,6 +31,12 @@ pub(crate) enum Run {
     Alone(fn(&mut Module, &mut Context)),
     /// As a part of the forward sweep.
     Forward(Concerns),
+    /// As a run of its own, with the settings changed like this.
+    With(fn(&mut Settings)),
+    /// For its [effect](crate::effect).
+    Effect(fn(&mut Module, &Settings) -> Outcome),
+    /// The same, with the argument of `name=argument`. It checks that before it looks at the module.
+    EffectOf(fn(&mut Module, &Settings, &str) -> Outcome),
 }
 
 /// Why a run failed.
@@ -41,6 +49,9 @@ pub enum Error {
     /// A value does not suit its specialisation constant.
     #[error("cannot specialise: {0}")]
     Spec(String),
+    /// A pass has a wrong argument, or cannot have its effect on this module.
+    #[error("{0}")]
+    Refused(String),
     /// A pass left a module that does not verify.
     #[error("after `{0}`: {1}")]
     Broken(&'static str, verify::Fault),
@@ -51,16 +62,36 @@ impl Pass {
         let pass = PASSES.iter().find(|pass| pass.name == name);
         pass.copied().ok_or_else(|| Error::UnknownPass(name.into()))
     }
+
+    /// The pass and the argument of `name` or `name=argument`.
+    pub(crate) fn parse(item: &str) -> Result<(&'static Self, &str), Error> {
+        let (name, argument) = item.split_once('=').unwrap_or((item, ""));
+        match Self::named(name)? {
+            pass if name == item || matches!(pass.run, Run::EffectOf(_)) => Ok((pass, argument)),
+            _ => Err(Error::Refused(format!("`{name}` takes no argument"))),
+        }
+    }
+
+    /// Refuses an item of a list of passes that no module could make good.
+    pub fn check(item: &str) -> Result<(), Error> {
+        let (Self { run: Run::EffectOf(run), .. }, argument) = Self::parse(item)? else {
+            return Ok(());
+        };
+        run(&mut Module::default(), &Settings::default(), argument).map_err(Error::Refused)
+    }
 }
 
 /// Runs the passes that the settings ask for on a module that verifies.
 pub fn run<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>, Error> {
     settings.check()?;
+    if settings.may_be_illegal() {
+        fix_storage_classes::run(module, settings).map_err(Error::Refused)?;
+    }
     // Before `strip`, which takes the constants' names away.
     let unknown_spec =
         if settings.specialises() { opt::specialise::apply(module, settings)? } else { Vec::new() };
     if settings.strip {
-        run_passes(module, &mut Context::new(module, settings), &[&opt::strip::PASS])?;
+        run_passes(module, &mut Context::new(module, settings), &[&opt::strip::PASS], "")?;
     }
     if settings.passes.is_none() && settings.level == Level::None {
         return Ok(Report { unknown_spec, ..Report::default() });
@@ -69,7 +100,8 @@ pub fn run<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>
     match &settings.passes {
         Some(names) => {
             for name in names {
-                run_passes(module, &mut cx, &[Pass::named(name)?])?;
+                let (pass, argument) = Pass::parse(name)?;
+                run_passes(module, &mut cx, &[pass], argument)?;
             }
         }
         None => run_steps(module, &mut cx, OPTIMISE)?,
@@ -77,11 +109,11 @@ pub fn run<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>
     Ok(Report { unknown_spec, ..cx.report })
 }
 
-fn run_steps(module: &mut Module, cx: &mut Context, steps: &[Step]) -> Result<(), Error> {
+pub(crate) fn run_steps(module: &mut Module, cx: &mut Context, steps: &[Step]) -> Result<(), Error> {
     for step in steps {
         match *step {
-            Step::Run(pass) => run_passes(module, cx, &[pass])?,
-            Step::Forward(passes) => run_passes(module, cx, passes)?,
+            Step::Run(pass) => run_passes(module, cx, &[pass], "")?,
+            Step::Forward(passes) => run_passes(module, cx, passes, "")?,
             Step::Repeat(steps) => {
                 for _ in 0..MAX_ROUNDS {
                     if !cx.start_round() {
@@ -131,20 +163,41 @@ fn run_passes(
     module: &mut Module,
     cx: &mut Context,
     passes: &[&'static Pass],
+    argument: &str,
 ) -> Result<(), Error> {
     let (settings, mut concerns) = (cx.settings, Concerns::empty());
+    let before = Snapshot::take(module);
     for pass in passes.iter().filter(|pass| !settings.disabled.iter().any(|it| it == pass.name)) {
         match pass.run {
             Run::Alone(run) => run(module, cx),
             Run::Forward(concern) => concerns |= concern,
+            Run::With(change) => return run_with(module, cx, change),
+            Run::Effect(run) => run(module, settings).map_err(Error::Refused)?,
+            Run::EffectOf(run) => run(module, settings, argument).map_err(Error::Refused)?,
+        }
+        if matches!(pass.run, Run::Effect(_) | Run::EffectOf(_)) {
+            cx.refresh(module);
         }
     }
     if !concerns.is_empty() {
         sweep::run(module, cx, concerns);
     }
+    before.into_iter().for_each(|before| before.follow(module));
     if settings.verify {
         let name = if let [pass] = passes { pass.name } else { "the forward sweep" };
         verify::module(module).map_err(|fault| Error::Broken(name, fault))?;
     }
+    Ok(())
+}
+
+fn run_with(module: &mut Module, cx: &mut Context, change: fn(&mut Settings)) -> Result<(), Error> {
+    let mut settings = cx.settings.clone();
+    // What comes before all passes has been done.
+    (settings.strip, settings.freeze_spec_constants) = (false, false);
+    (settings.spec, settings.before_legalisation) = (Vec::new(), false);
+    settings.fuel = settings.fuel.map(|fuel| fuel - cx.report.rewrites);
+    change(&mut settings);
+    cx.report.rewrites += run(module, &settings)?.rewrites;
+    cx.refresh(module);
     Ok(())
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use lapidary_rules::RuleSet;
 
-use crate::{Error, Pass, built_in, opt};
+use crate::runner::Run;
+use crate::{Error, Pass, built_in, effect, opt};
 
 /// Which pipeline to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,6 +76,8 @@ pub struct Settings {
     pub spec: Vec<(String, String)>,
     /// Give all other specialisation constants their defaults.
     pub freeze_spec_constants: bool,
+    /// The module may be ill-typed, as HLSL compilers leave it.
+    pub before_legalisation: bool,
     /// Run `strip` first.
     pub strip: bool,
     /// Verify the module after every pass.
@@ -93,15 +96,27 @@ impl Settings {
         let not_rules = self.disabled.iter().filter(|name| {
             Pass::named(name).is_err() && sets().all(|set| set.find(name).is_none())
         });
-        let mut names = self.passes.iter().flatten().chain(not_rules);
-        names.try_for_each(|name| Pass::named(name).map(drop))
+        not_rules.map(|name| Pass::named(name)).try_for_each(|pass| pass.map(drop))?;
+        self.passes.iter().flatten().try_for_each(|item| Pass::check(item))
     }
 
     /// Whether the caller wants something to be seen in the output, and not only a better module.
     pub fn asks_for_effect(&self) -> bool {
         let effects = [opt::specialise::PASS.name, opt::strip::PASS.name];
-        let mut names = self.passes.iter().flatten();
-        self.strip || self.specialises() || names.any(|name| effects.contains(&name.as_str()))
+        let has_effect = |pass: &Pass| {
+            matches!(pass.run, Run::Effect(_) | Run::EffectOf(_)) || effects.contains(&pass.name)
+        };
+        self.strip || self.specialises() || self.listed().any(has_effect)
+    }
+
+    /// Whether the reader should accept what HLSL compilers write before legalisation.
+    pub fn may_be_illegal(&self) -> bool {
+        let legalisers = [effect::legalise_hlsl::PASS.name, effect::fix_storage_classes::PASS.name];
+        self.before_legalisation || self.listed().any(|pass| legalisers.contains(&pass.name))
+    }
+
+    fn listed(&self) -> impl Iterator<Item = &'static Pass> {
+        self.passes.iter().flatten().filter_map(|item| Some(Pass::parse(item).ok()?.0))
     }
 
     pub(crate) fn specialises(&self) -> bool {

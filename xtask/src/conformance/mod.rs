@@ -1,6 +1,7 @@
 //! `cargo xtask conformance`: shows that what we write is valid and computes the same.
 
 mod driver;
+mod drop_in;
 mod failures;
 mod traps;
 mod validity;
@@ -45,6 +46,9 @@ enum Check {
     Validity,
     Traps,
     Device,
+    Options,
+    Hlsl,
+    DebugInfo,
     Piglit,
 }
 
@@ -78,6 +82,16 @@ pub fn run(args: &Args) -> Result<()> {
     let full = args.full || !args.selection.is_everything();
     if wants(Check::Device) {
         driver::check(&run, &judges, &runner, &found.shaders, full, args.mutants)?;
+    }
+    if wants(Check::Options) {
+        drop_in::options::check(&run, &judges, &found.shaders, full)?;
+    }
+    if wants(Check::Hlsl) {
+        drop_in::hlsl::check(&run, &judges, &runner)?;
+    }
+    let sources = args.selection.glsl_sources(&found.shaders)?;
+    if wants(Check::DebugInfo) && !sources.is_empty() {
+        drop_in::debug_info::check(&run, &judges, &sources, full)?;
     }
     let piglit = (wants(Check::Piglit) && args.selection.is_everything())
         .then(|| crate::piglit::conformance(args.full, &args.level));

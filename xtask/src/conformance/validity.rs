@@ -94,14 +94,14 @@ fn judge(
 }
 
 /// `spirv-val`, which takes most of a run's time, with a record of the modules that it has passed.
-struct Validator<'a> {
+pub struct Validator<'a> {
     tools: &'a SpirvTools,
     passed: HashSet<[u8; 8]>,
     record: File,
 }
 
 impl<'a> Validator<'a> {
-    fn new(tools: &'a SpirvTools) -> Result<Self> {
+    pub fn new(tools: &'a SpirvTools) -> Result<Self> {
         let path = files::cache()?.join("valid");
         let record = File::options().create(true).append(true).open(&path)?;
         let passed = fs::read(path)?.as_chunks().0.iter().copied().collect();
@@ -109,7 +109,7 @@ impl<'a> Validator<'a> {
     }
 
     /// An output gets scalar block layout only if its input needs it.
-    fn check_output(&self, input: &[u32], output: &[u32], env: &str) -> Result<()> {
+    pub fn check_output(&self, input: &[u32], output: &[u32], env: &str) -> Result<()> {
         let standard = self.check(output, env, Layout::Standard);
         if standard.is_ok() || self.check(input, env, Layout::Standard).is_ok() {
             return standard;
@@ -120,7 +120,7 @@ impl<'a> Validator<'a> {
         self.check(output, env, Layout::Scalar)
     }
 
-    fn check(&self, words: &[u32], env: &str, layout: Layout) -> Result<()> {
+    pub fn check(&self, words: &[u32], env: &str, layout: Layout) -> Result<()> {
         let key = files::key((judges::PACKAGES, words, env, layout)).to_le_bytes();
         if !self.passed.contains(&key) {
             self.tools.validate(words, env, layout)?;

@@ -57,6 +57,16 @@ impl Shader {
     }
 }
 
+/// The GLSL that a module of the suites was compiled from.
+pub struct GlslSource {
+    /// The module.
+    pub shader: Shader,
+    /// The source's file.
+    pub path: PathBuf,
+    /// Its stage, as glslang names it.
+    pub stage: String,
+}
+
 /// Which modules to take.
 #[derive(clap::Args)]
 pub struct Selection {
@@ -92,10 +102,7 @@ impl Selection {
     ///
     /// It is an error if a corpus or a folder that was asked for by name is missing.
     pub fn find(&self, judges: &Judges, default: &[Corpus]) -> Result<Found> {
-        let named =
-            self.corpus.clone().or_else(|| Some(std::env::var_os("LAPIDARY_CORPUS")?.into()));
-        let may_lack = named.is_none() && self.only.is_empty();
-        let folder = named.unwrap_or_else(|| files::root().with_file_name("shared/corpus"));
+        let (may_lack, folder) = (self.named().is_none() && self.only.is_empty(), self.folder());
 
         let (mut shaders, mut absent) = (Vec::new(), Vec::new());
         for &corpus in if self.only.is_empty() { default } else { &self.only } {
@@ -112,6 +119,26 @@ impl Selection {
             Some(missing) if !may_lack || shaders.is_empty() => bail!("{missing}"),
             _ => Ok(Found { shaders: self.narrow(shaders, Shader::id)?, missing }),
         }
+    }
+
+    fn named(&self) -> Option<PathBuf> {
+        self.corpus.clone().or_else(|| Some(std::env::var_os("LAPIDARY_CORPUS")?.into()))
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.named().unwrap_or_else(|| files::root().with_file_name("shared/corpus"))
+    }
+
+    /// The sources of those of these modules that are GLSL of the suites.
+    pub fn glsl_sources(&self, shaders: &[Shader]) -> Result<Vec<GlslSource>> {
+        let shaders: Vec<_> = shaders.iter().filter(|it| it.corpus == Corpus::Suites).collect();
+        let recipes = if shaders.is_empty() { Vec::new() } else { suites(&self.folder())? };
+        let source = |Recipe { path, language, .. }| {
+            let Language::Glsl { stage, .. } = language else { return None };
+            let shader = (*shaders.iter().find(|shader| shader.name == path)?).clone();
+            Some(GlslSource { shader, path: self.folder().join("suites").join(path), stage })
+        };
+        Ok(recipes.into_iter().filter_map(source).collect())
     }
 
     /// The items that `--filter` and `--every` leave.

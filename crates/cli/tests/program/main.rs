@@ -1,5 +1,6 @@
 //! Drives the `lapidary` program as a user would.
 
+mod builds;
 mod engine;
 mod files;
 mod interpret;

@@ -139,6 +139,14 @@ impl DebugInfo {
         self.records.push(Record { kind, operands, is_derived: true })
     }
 
+    /// The values that records have as operands.
+    pub fn mentioned_values(&self) -> impl Iterator<Item = Value> {
+        self.records.values().flat_map(|it| &it.operands).filter_map(|&operand| match operand {
+            Operand::Value(value) => Some(value),
+            _ => None,
+        })
+    }
+
     /// Hangs the marks of `from` on `to`, after its own.
     pub fn move_marks(&mut self, from: Value, to: Value) {
         if !self.marks[from].is_empty() {

@@ -20,5 +20,5 @@ pub(super) fn compile(file: &File) -> Result<Compiled, Error> {
         return Err(file.error("SPIR-V needs an entry point, such as `entry GLCompute @main`"));
     }
     let words = lapidary_spirv::write(&module).map_err(|error| file.error(error.to_string()))?;
-    Ok(Compiled { words, warnings: Vec::new() })
+    Ok(Compiled { words, warnings: Vec::new(), includes: Vec::new() })
 }

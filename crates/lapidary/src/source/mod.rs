@@ -38,6 +38,8 @@ pub struct Compiled {
     pub words: Vec<u32>,
     /// The compiler's warnings.
     pub warnings: Vec<Diagnostic>,
+    /// The files that `#include` read, for a build system to watch.
+    pub includes: Vec<PathBuf>,
 }
 
 /// Compiles a shader. Any number of threads may do so at once.

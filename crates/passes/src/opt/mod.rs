@@ -1,6 +1,7 @@
 //! The passes that a shader can do without.
 
 use crate::Pass;
+use crate::effect::*;
 
 macro_rules! passes {
     ($($name:ident,)*) => {
@@ -21,12 +22,15 @@ pub mod forward_composites;
 pub mod forward_stores;
 pub mod hoist_invariants;
 pub mod inline;
+pub mod inline_all;
 pub mod inline_single_calls;
 pub mod localise_privates;
 pub mod merge_constant_arrays;
 pub mod merge_functions;
 pub mod narrow_loads;
 pub mod number_values;
+pub mod optimise;
+pub mod optimise_size;
 pub mod pass_values;
 pub mod promote_locals;
 pub mod propagate_constants;
@@ -41,6 +45,7 @@ pub mod specialise;
 pub mod split_aggregates;
 pub mod strip;
 pub mod trim_signatures;
+pub mod try_legalise_hlsl;
 pub mod unroll_loops;
 pub mod vectorise;
 
@@ -57,12 +62,15 @@ passes! {
     forward_stores,
     hoist_invariants,
     inline,
+    inline_all,
     inline_single_calls,
     localise_privates,
     merge_constant_arrays,
     merge_functions,
     narrow_loads,
     number_values,
+    optimise,
+    optimise_size,
     pass_values,
     promote_locals,
     propagate_constants,
@@ -77,6 +85,29 @@ passes! {
     split_aggregates,
     strip,
     trim_signatures,
+    try_legalise_hlsl,
     unroll_loops,
     vectorise,
+
+    canonicalise_ids,
+    combine_samplers,
+    compact_ids,
+    fix_storage_classes,
+    flatten_decorations,
+    fold_spec_constants,
+    legalise_hlsl,
+    maximal_reconvergence,
+    relax_floats,
+    relaxed_to_half,
+    remove_dont_inline,
+    resolve_binding_conflicts,
+    robust_access,
+    set_spec_defaults,
+    split_combined_samplers,
+    split_descriptors,
+    strip_nonsemantic,
+    switch_descriptor_set,
+    trim_capabilities,
+    trim_input_arrays,
+    trim_interfaces,
 }

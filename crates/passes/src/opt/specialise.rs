@@ -66,7 +66,7 @@ fn lengths(module: &Module) -> impl Iterator<Item = Value> {
 }
 
 /// The constants that a key stands for. Those that share an id are set together, as by a pipeline.
-fn named(module: &Module, key: &str) -> Vec<Value> {
+pub fn named(module: &Module, key: &str) -> Vec<Value> {
     let constants = || module.globals.iter().copied().filter(|&it| module[it].op == Op::Spec);
     let id = |constant| module.annotation_word(module.decorations(constant), Decoration::SpecId);
     let has_name = |it| module.names[it].and_then(|it| module.bytes(it)) == Some(key.as_bytes());
@@ -75,7 +75,7 @@ fn named(module: &Module, key: &str) -> Vec<Value> {
 }
 
 /// The bits that a text stands for, or what it should have been. Hexadecimal gives them directly.
-fn parse(text: &str, Shape { class, bits, .. }: Shape, signed: bool) -> Result<u64, String> {
+pub fn parse(text: &str, Shape { class, bits, .. }: Shape, signed: bool) -> Result<u64, String> {
     let raw = text.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok());
     match (class, text) {
         (Class::Bool, "true" | "1") => Ok(1),
@@ -97,7 +97,7 @@ fn parse(text: &str, Shape { class, bits, .. }: Shape, signed: bool) -> Result<u
 }
 
 /// Fixes each constant to which `bits`, given it and its default, gives bits.
-fn fix(module: &mut Module, bits: impl Fn(Value, u64) -> Option<u64>) {
+pub fn fix(module: &mut Module, bits: impl Fn(Value, u64) -> Option<u64>) {
     let (env, mut changed) = (FloatEnv::new(module, Mode::Default), false);
     for global in std::mem::take(&mut module.globals) {
         module.resolve(global);

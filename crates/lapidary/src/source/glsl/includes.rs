@@ -28,6 +28,11 @@ impl<'a> Includes<'a> {
         &self.files[0]
     }
 
+    /// The files that have been included, in order.
+    pub(super) fn paths(&self) -> Vec<PathBuf> {
+        self.files[1..].iter().map(|file| file.path.clone()).collect()
+    }
+
     /// The file with this label. glslang calls the main one `0`.
     pub(super) fn file(&self, label: &str) -> Option<&File> {
         match label {

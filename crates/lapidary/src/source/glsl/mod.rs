@@ -38,7 +38,7 @@ pub(super) fn compile(file: File, options: &Options) -> Result<Compiled, Error> 
     let (words, mut later) = log::conclude(words, &log, &includes)?;
     later.retain(|warning| !warnings.contains(warning));
     warnings.extend(later);
-    Ok(Compiled { words, warnings })
+    Ok(Compiled { words, warnings, includes: includes.paths() })
 }
 
 /// What glslang reads before the shader.

@@ -1,0 +1,46 @@
+//! `liblapidary_capi`: the optimiser for C, shared and static. `docs/c-library.md` is its manual.
+//!
+//! [`native`] is its own API, from which `include/lapidary.h` is generated. [`tools`] has the
+//! optimiser functions of SPIRV-Tools, which its `libspirv.h` declares.
+//!
+//! # Safety
+//!
+//! In every function, a pointer may be null, which is an error. Any other must be what its type
+//! says: an object that this library made and has not destroyed, a string that ends with a zero, or
+//! so many items. One object may be used by one thread at a time.
+
+#![allow(unsafe_code, reason = "a C interface")]
+#![expect(clippy::missing_safety_doc, reason = "all functions share the contract above")]
+
+pub mod native;
+pub mod tools;
+
+use std::ffi::{CStr, CString, c_char};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// Keeps a panic from crossing into C.
+fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("internal error: a panic".into()))
+}
+
+fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', " ")).unwrap_or_default()
+}
+
+unsafe fn text<'a>(pointer: *const c_char) -> Result<&'a str, String> {
+    if pointer.is_null() {
+        return Err("an option is null".into());
+    }
+    // SAFETY: the crate's contract.
+    unsafe { CStr::from_ptr(pointer) }.to_str().map_err(|_| "an option is not UTF-8".into())
+}
+
+unsafe fn items<'a, T>(start: *const T, count: usize) -> Result<&'a [T], String> {
+    match count {
+        0 => Ok(&[]),
+        _ if start.is_null() || !start.is_aligned() => Err("an array is null or misaligned".into()),
+        _ if count > isize::MAX as usize / size_of::<T>() => Err("an array is too long".into()),
+        // SAFETY: the crate's contract.
+        _ => Ok(unsafe { std::slice::from_raw_parts(start, count) }),
+    }
+}

@@ -1,0 +1,68 @@
+//! Installs the library, and builds `program.c` against it with `cc` and `pkg-config`.
+//!
+//! With `LAPIDARY_VALGRIND` set, as it is in CI, the program runs under valgrind.
+
+use std::path::Path;
+use std::{env, fs};
+
+const CRATE: &str = env!("CARGO_MANIFEST_DIR");
+
+/// `cargo xtask bless` rewrites the header.
+#[test]
+fn the_header_is_what_cbindgen_makes() {
+    let mut config = cbindgen::Config::default();
+    config.language = cbindgen::Language::C;
+    (config.cpp_compat, config.usize_is_size_t) = (true, true);
+    config.include_guard = Some("LAPIDARY_H".into());
+    config.header = Some("/* The lapidary shader optimiser. Generated from src/native.rs: do not edit. */".into());
+    let (source, path) = (Path::new(CRATE).join("src/native.rs"), Path::new(CRATE).join("include/lapidary.h"));
+    let mut header = Vec::new();
+    cbindgen::Builder::new().with_config(config).with_src(source).generate().unwrap().write(&mut header);
+    if env::var_os("LAPIDARY_BLESS").is_some() {
+        fs::write(&path, &header).unwrap();
+    }
+    let found = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    assert!(found.as_bytes() == header, "the header is out of date: run `cargo xtask bless`");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_c_program_links_both_ways_and_runs() {
+    const SHADER: &str = "
+        spirv 1.3
+        capability Shader
+        @unused: u32 = spec 1 [SpecId(0)]
+        var @sampler: UniformConstant sampler [DescriptorSet(0), Binding(0)]
+        var @in: Input f32 [Location(0)]
+        var @out: Output f32 [Location(0)]
+        entry Vertex @main uses @in, @out
+        fn @main() {
+          %0 = fadd 1.0, 2.0
+          store @out, %0
+        }";
+    const SCRIPT: &str = r#"
+        set -e
+        mkdir -p lib/pkgconfig
+        ln -s "$CRATE/include" include
+        ln -s "$BUILT/liblapidary_capi.so" "$BUILT/liblapidary_capi.a" lib
+        cp "$CRATE/lapidary.pc" lib/pkgconfig
+        export PKG_CONFIG_PATH=lib/pkgconfig
+        build() { cc -std=c99 -Wall -Werror -pthread "$CRATE/tests/program.c" $(pkg-config --cflags lapidary) "$@"; }
+        run() { ${LAPIDARY_VALGRIND:+valgrind -q --error-exitcode=1 --leak-check=full} "$1" module.spv; echo; }
+        build -o shared $(pkg-config --libs lapidary)
+        LD_LIBRARY_PATH=lib run ./shared
+        rm lib/liblapidary_capi.so
+        build -o static $(pkg-config --static --libs lapidary)
+        run ./static
+        pkg-config --modversion lapidary"#;
+
+    let folder = tempfile::tempdir().unwrap();
+    let words = lapidary_spirv::write(&lapidary_ir::text::parse(SHADER).unwrap()).unwrap();
+    let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_ne_bytes).collect();
+    fs::write(folder.path().join("module.spv"), bytes).unwrap();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", SCRIPT]).current_dir(folder.path()).env("CRATE", CRATE);
+    let output = shell.env("BUILT", env::current_exe().unwrap().parent().unwrap()).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert_eq!(output.stdout, concat!(env!("CARGO_PKG_VERSION"), "\n").repeat(3).as_bytes());
+}

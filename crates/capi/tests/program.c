@@ -1,0 +1,160 @@
+/* Uses both APIs as a real program would. Its argument is a module with an unused input, binding
+ * and specialisation constant. With -DLIBSPIRV it takes the declarations from SPIRV-Tools. */
+#include <assert.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <lapidary.h>
+
+#ifdef LIBSPIRV
+#include <spirv-tools/libspirv.h>
+#else
+typedef struct spv_optimizer_t spv_optimizer_t;
+typedef struct spv_optimizer_options_t *spv_optimizer_options;
+typedef struct spv_validator_options_t *spv_validator_options;
+typedef struct { uint32_t *code; size_t wordCount; } *spv_binary;
+typedef struct { size_t line, column, index; } spv_position_t;
+typedef enum { SPV_MSG_ERROR = 2 } spv_message_level_t;
+enum { SPV_ENV_VULKAN_1_0 = 1, SPV_ENV_VULKAN_1_2 = 23 };
+spv_optimizer_t *spvOptimizerCreate(int);
+void spvOptimizerDestroy(spv_optimizer_t *);
+void spvOptimizerSetMessageConsumer(
+    spv_optimizer_t *, void (*)(spv_message_level_t, const char *, const spv_position_t *, const char *));
+void spvOptimizerRegisterLegalizationPasses(spv_optimizer_t *);
+void spvOptimizerRegisterPerformancePasses(spv_optimizer_t *);
+void spvOptimizerRegisterSizePasses(spv_optimizer_t *);
+bool spvOptimizerRegisterPassFromFlag(spv_optimizer_t *, const char *);
+bool spvOptimizerRegisterPassesFromFlags(spv_optimizer_t *, const char **, size_t);
+bool spvOptimizerRegisterPassesFromFlagsWhilePreservingTheInterface(spv_optimizer_t *, const char **, size_t);
+int spvOptimizerRun(spv_optimizer_t *, const uint32_t *, size_t, spv_binary *, spv_optimizer_options);
+spv_optimizer_options spvOptimizerOptionsCreate(void);
+void spvOptimizerOptionsDestroy(spv_optimizer_options);
+void spvOptimizerOptionsSetRunValidator(spv_optimizer_options, bool);
+void spvOptimizerOptionsSetValidatorOptions(spv_optimizer_options, spv_validator_options);
+void spvOptimizerOptionsSetMaxIdBound(spv_optimizer_options, uint32_t);
+void spvOptimizerOptionsSetPreserveBindings(spv_optimizer_options, bool);
+void spvOptimizerOptionsSetPreserveSpecConstants(spv_optimizer_options, bool);
+spv_validator_options spvValidatorOptionsCreate(void);
+void spvValidatorOptionsDestroy(spv_validator_options);
+void spvValidatorOptionsSetScalarBlockLayout(spv_validator_options, bool);
+void spvBinaryDestroy(spv_binary);
+#endif
+
+static uint32_t module[4096];
+static size_t count;
+static int errors;
+
+enum { SPEC_ID = 1, LOCATION = 30, BINDING = 33 };
+
+static int decorations(const uint32_t *words, size_t length, uint32_t kind) {
+    int found = 0;
+    for (size_t at = 5; at < length; at += words[at] >> 16)
+        found += (words[at] & 0xffff) == 71 && words[at + 2] == kind;
+    return found;
+}
+
+static void listen(spv_message_level_t level, const char *source, const spv_position_t *position, const char *text) {
+    assert(source && position && strlen(text) > 0);
+    errors += level == SPV_MSG_ERROR;
+}
+
+static void *optimise(void *preserves) {
+    int kept = preserves != NULL;
+    const char *flags[] = {"-O", "--strip-debug"};
+    spv_optimizer_t *optimizer = spvOptimizerCreate(SPV_ENV_VULKAN_1_2);
+    spv_optimizer_options options = spvOptimizerOptionsCreate();
+    spv_validator_options rules = spvValidatorOptionsCreate();
+    spvValidatorOptionsSetScalarBlockLayout(rules, true);
+    spvOptimizerOptionsSetValidatorOptions(options, rules);
+    spvValidatorOptionsDestroy(rules);
+    spvOptimizerOptionsSetMaxIdBound(options, 1 << 23);
+    spvOptimizerOptionsSetPreserveBindings(options, kept);
+    spvOptimizerOptionsSetPreserveSpecConstants(options, kept);
+    if (kept) {
+        assert(spvOptimizerRegisterPassesFromFlagsWhilePreservingTheInterface(optimizer, flags, 2));
+    } else {
+        spvOptimizerRegisterLegalizationPasses(optimizer);
+        spvOptimizerRegisterPerformancePasses(optimizer);
+        spvOptimizerRegisterSizePasses(optimizer);
+        assert(spvOptimizerRegisterPassesFromFlags(optimizer, flags, 2));
+    }
+    for (int round = 0; round < 20; round++) {
+        spv_binary out;
+        assert(spvOptimizerRun(optimizer, module, count, &out, options) == 0);
+        assert(out->wordCount < count);
+        assert(decorations(out->code, out->wordCount, BINDING) == kept);
+        assert(decorations(out->code, out->wordCount, SPEC_ID) == kept);
+        assert(decorations(out->code, out->wordCount, LOCATION) == 1 + kept);
+        spvBinaryDestroy(out);
+    }
+    spvOptimizerOptionsDestroy(options);
+    spvOptimizerDestroy(optimizer);
+    return NULL;
+}
+
+static void mistakes(void) {
+    spv_optimizer_t *optimizer = spvOptimizerCreate(SPV_ENV_VULKAN_1_0);
+    spv_optimizer_options options = spvOptimizerOptionsCreate();
+    spv_binary out;
+    spvOptimizerSetMessageConsumer(optimizer, listen);
+    assert(!spvOptimizerRegisterPassFromFlag(optimizer, "--preserve-bindings") && errors == 1);
+    assert(!spvOptimizerRegisterPassFromFlag(optimizer, NULL) && errors == 2);
+    assert(!spvOptimizerRegisterPassesFromFlags(optimizer, NULL, 1) && errors == 3);
+    assert(spvOptimizerRegisterPassFromFlag(optimizer, "-Os"));
+    /* The module is SPIR-V 1.3, which Vulkan 1.0 lacks. */
+    assert(spvOptimizerRun(optimizer, module, count, &out, options) == -1 && !out && errors == 4);
+    spvOptimizerOptionsSetRunValidator(options, false);
+    assert(spvOptimizerRun(optimizer, module, count, &out, options) == 0);
+    spvBinaryDestroy(out);
+    for (size_t cut = 0; cut < count; cut++)
+        assert(spvOptimizerRun(optimizer, module, cut, &out, options) == -1);
+    assert(spvOptimizerRun(NULL, module, count, &out, options) == -3);
+    assert(spvOptimizerRun(optimizer, NULL, count, &out, options) == -3);
+    assert(spvOptimizerRun(optimizer, module, count, NULL, options) == -3);
+    assert(spvOptimizerRun(optimizer, module, count, &out, NULL) == -3);
+    assert(!spvOptimizerCreate(1000) && !spvOptimizerRegisterPassFromFlag(NULL, "-O"));
+    spvOptimizerOptionsSetPreserveBindings(NULL, true);
+    spvOptimizerRegisterSizePasses(NULL);
+    spvBinaryDestroy(NULL);
+    spvOptimizerDestroy(NULL);
+    spvOptimizerOptionsDestroy(options);
+    spvOptimizerDestroy(optimizer);
+}
+
+static void native(void) {
+    LapidaryOptimizer *optimizer = lapidary_optimizer_create();
+    const uint32_t *out;
+    size_t length;
+    assert(!lapidary_optimizer_add_option(optimizer, "--nonsense"));
+    assert(strstr(lapidary_optimizer_messages(optimizer), "--nonsense"));
+    assert(lapidary_optimizer_add_option(optimizer, "-O"));
+    assert(lapidary_optimizer_add_option(optimizer, "--preserve-bindings"));
+    assert(lapidary_optimizer_run(optimizer, module, count, &out, &length));
+    assert(lapidary_optimizer_run(optimizer, out, length, &out, &length));
+    assert(decorations(out, length, BINDING) == 1 && decorations(out, length, SPEC_ID) == 0);
+    assert(!*lapidary_optimizer_messages(optimizer));
+    assert(!lapidary_optimizer_run(optimizer, module, count - 1, &out, &length) && !out && !length);
+    assert(strstr(lapidary_optimizer_messages(optimizer), "truncated"));
+    assert(!lapidary_optimizer_run(optimizer, module, count, NULL, &length));
+    assert(!lapidary_optimizer_run(NULL, module, count, &out, &length));
+    lapidary_optimizer_destroy(optimizer);
+    lapidary_optimizer_destroy(NULL);
+}
+
+int main(int argc, char **argv) {
+    FILE *file = argc == 2 ? fopen(argv[1], "rb") : NULL;
+    assert(file);
+    count = fread(module, sizeof *module, sizeof module / sizeof *module, file);
+    fclose(file);
+
+    pthread_t threads[4];
+    for (int i = 0; i < 4; i++)
+        assert(!pthread_create(&threads[i], NULL, optimise, i % 2 ? module : NULL));
+    for (int i = 0; i < 4; i++)
+        pthread_join(threads[i], NULL);
+    mistakes();
+    native();
+    printf("%s", lapidary_version());
+    return 0;
+}

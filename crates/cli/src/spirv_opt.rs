@@ -1,0 +1,44 @@
+//! `lapidary spirv-opt`, which the program also is when it is started under that name.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Error, Result, ensure};
+use lapidary_compat::{Command, Note};
+
+use crate::{input, output};
+
+const NAME: &str = "spirv-opt";
+
+/// spirv-opt's arguments among the program's, if that is what it is to be.
+pub fn arguments(all: &[OsString]) -> Option<&[OsString]> {
+    let is_link = Path::new(all.first()?).file_stem().is_some_and(|it| it.eq_ignore_ascii_case(NAME));
+    if is_link { all.get(1..) } else { all.get(2..).filter(|_| all[1] == NAME) }
+}
+
+pub fn run(arguments: &[OsString]) -> Result<ExitCode> {
+    match Command::parse(arguments.iter().cloned()).map_err(Error::msg)? {
+        Command::Help => output::print(&lapidary_compat::help())?,
+        Command::Version => output::say(concat!(
+            "lapidary ",
+            env!("CARGO_PKG_VERSION"),
+            ", with the options of SPIRV-Tools v2026.4"
+        )),
+        Command::Run { request, input, output } => {
+            let (bytes, name) = (input::read(&input)?, input::name(&input).display());
+            let (words, rest) = bytes.as_chunks();
+            ensure!(rest.is_empty(), "{name}: the file ends in the middle of a word");
+            let words: Vec<_> = words.iter().copied().map(u32::from_ne_bytes).collect();
+            let result = request.run(&words, |note| match note {
+                Note::Warning(warning) => output::say(format_args!("warning: {name}: {warning}")),
+                Note::Report(report) => output::say(report),
+            });
+            // spirv-opt writes its input when it fails, and scripts that ignore the failure use that.
+            let words = result.as_ref().unwrap_or(&words);
+            output::write(&output, &words.iter().flat_map(|it| it.to_ne_bytes()).collect::<Vec<_>>())?;
+            result.map_err(|cause| Error::msg(format!("{name}: {cause}")))?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,14 @@
+//! spirv-opt's options, carried out by lapidary. The program and the C library both stand on this.
+//!
+//! [`FLAGS`] says what each option means here. The parser, the help and the table in
+//! `docs/spirv-opt.md` all read it. A [`Request`] gathers options and runs modules.
+
+mod command;
+mod environment;
+mod flags;
+mod request;
+
+pub use command::{Command, help};
+pub use environment::Environment;
+pub use flags::{FLAGS, Flag, Meaning, Value};
+pub use request::{Note, Request};

@@ -1,0 +1,139 @@
+//! What a list of options asks for, and doing it.
+
+use std::time::Instant;
+
+use lapidary::{Optimizer, Options, Warning};
+
+use crate::flags::threshold;
+use crate::{Environment, Flag, Meaning, Value};
+
+/// The options so far.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// The optimiser's options, but for its passes.
+    pub options: Options,
+    /// What the module is for, if that was said.
+    pub environment: Option<Environment>,
+    /// Whether to refuse only what cannot be read at all.
+    pub skips_validation: bool,
+    pub(crate) prints_all: bool,
+    pub(crate) reports_time: bool,
+    /// Each option that runs passes, with those.
+    steps: Vec<(&'static str, Vec<String>)>,
+}
+
+/// Something to tell the user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    /// A warning.
+    Warning(String),
+    /// What `--print-all` or `--time-report` asked for.
+    Report(String),
+}
+
+impl Request {
+    /// Adds an option that runs passes or controls the run, such as `-O` or `--target-env=spv1.3`.
+    pub fn add(&mut self, argument: &str) -> Result<(), String> {
+        let (flag, value) = Flag::find(argument)?;
+        self.add_flag(flag, value).map_err(|cause| format!("{}: {cause}", flag.name))
+    }
+
+    /// Adds an option only if it runs passes.
+    pub fn add_pass(&mut self, argument: &str) -> Result<(), String> {
+        match Flag::find(argument)?.0 {
+            Flag { name, meaning: Meaning::Command(_) | Meaning::Control(..), .. } => {
+                Err(format!("{name}: this option is no pass"))
+            }
+            _ => self.add(argument),
+        }
+    }
+
+    fn add_flag(&mut self, flag: &Flag, value: Option<&str>) -> Result<(), String> {
+        let passes = match (flag.meaning, flag.value, value) {
+            (Meaning::Refused, ..) => return Err("lapidary does not have this pass".into()),
+            (Meaning::Command(_), ..) => return Err("this option needs a command line".into()),
+            (_, Value::None, Some(_)) => return Err("this option takes no value".into()),
+            (_, Value::Joined(_) | Value::JoinedOrNext(_), None) => {
+                return Err(format!("expected {}", flag.usage()));
+            }
+            (Meaning::Control(_, set), ..) => return set(self, value.unwrap_or_default()),
+            (Meaning::Optimises(passes), ..) => {
+                value.map_or(Ok(()), threshold)?;
+                passes.iter().map(|&pass| pass.into()).collect()
+            }
+            (Meaning::Effect(pass), _, None) => vec![pass.into()],
+            (Meaning::Effect(pass), _, Some(value)) => {
+                let mut options = Options::default();
+                let pass = options.passes.insert(vec![format!("{pass}={value}")]).clone();
+                options.settings().check().map_err(|error| error.to_string())?;
+                pass
+            }
+        };
+        self.steps.push((flag.name, passes));
+        Ok(())
+    }
+
+    /// Checks a module and runs the passes on it. With none, the result is the module as it came.
+    pub fn run(&self, words: &[u32], mut tell: impl FnMut(Note)) -> Result<Vec<u32>, String> {
+        self.check_version(words)?;
+        let run = |words: &[u32], passes, tell: &mut dyn FnMut(Note)| {
+            let output = self.optimizer(passes).run(words).map_err(|error| error.to_string())?;
+            let warnings = output.warnings.iter().map(Warning::to_string);
+            warnings.map(Note::Warning).for_each(tell);
+            Ok(output.words)
+        };
+        if self.steps.is_empty() {
+            let checked = run(words, Vec::new(), &mut drop);
+            return checked.map(|_| words.to_vec());
+        } else if !self.prints_all && !self.reports_time {
+            return run(words, self.steps.iter().flat_map(|step| step.1.clone()).collect(), &mut tell);
+        }
+        let mut words = words.to_vec();
+        for (name, passes) in &self.steps {
+            self.print(&words, &format!("before {name}"), &mut tell);
+            let start = Instant::now();
+            words = run(&words, passes.clone(), &mut tell)?;
+            if self.reports_time {
+                tell(Note::Report(format!("{name:<40} {:10.6} s", start.elapsed().as_secs_f64())));
+            }
+        }
+        self.print(&words, "at the end", &mut tell);
+        Ok(words)
+    }
+
+    fn optimizer(&self, passes: Vec<String>) -> Optimizer {
+        let mut options = self.options.clone();
+        // A later step may be the one that legalises.
+        options.passes = Some(self.steps.iter().flat_map(|step| step.1.clone()).collect());
+        options.before_legalisation = options.settings().may_be_illegal() || self.skips_validation;
+        options.opengl = self.environment.is_some_and(|it| it.name.starts_with("opengl"));
+        options.passes = Some(passes);
+        Optimizer::new(options)
+    }
+
+    /// A module that cannot be printed gets its error or warning from the step that reads it.
+    fn print(&self, words: &[u32], when: &str, tell: &mut impl FnMut(Note)) {
+        if self.prints_all
+            && let Ok(text) = self.optimizer(Vec::new()).print(words)
+        {
+            tell(Note::Report(format!("; IR {when}\n{text}")));
+        }
+    }
+
+    fn check_version(&self, words: &[u32]) -> Result<(), String> {
+        const MAGIC: u32 = 0x0723_0203;
+        let version = match *words {
+            [MAGIC, version, ..] => version,
+            [magic, version, ..] if magic == MAGIC.swap_bytes() => version.swap_bytes(),
+            _ => return Ok(()),
+        };
+        let [_, major, minor, _] = version.to_be_bytes();
+        match self.environment {
+            Some(it) if (major, minor) > (1, it.minor) && !self.skips_validation => Err(format!(
+                "the module is SPIR-V {major}.{minor}, and {} takes at most 1.{}",
+                it.name, it.minor
+            )),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The table of options, its parser, and its copy in the docs.
+
+use lapidary_compat::{Command, FLAGS, Meaning, Note, Request, Value};
+use lapidary_ir::text;
+
+const SHADER: &str = r#"
+    spirv 1.3
+    capability Shader
+    var @out: Output u32 [Location(0)]
+    entry Vertex @main uses @out
+    fn @twice(%x: u32) -> u32 {
+      %0 = iadd %x, %x
+      return %0
+    }
+    fn @main() {
+      %0 = call @twice(1)
+      %1 = call @twice(%0)
+      store @out, %1
+    }"#;
+
+fn module() -> Vec<u32> {
+    lapidary_spirv::write(&text::parse(SHADER).unwrap()).unwrap()
+}
+
+fn request(line: &str) -> Result<Request, String> {
+    match Command::parse(line.split(' ').chain(["-o", "-"]).map(Into::into))? {
+        Command::Run { request, .. } => Ok(*request),
+        other => panic!("{other:?}"),
+    }
+}
+
+fn run(line: &str) -> Result<String, String> {
+    let words = request(line)?.run(&module(), |note| panic!("{note:?}"))?;
+    Ok(text::print(&lapidary_spirv::read(&words).unwrap().module))
+}
+
+#[test]
+fn every_option_runs_or_is_refused_by_name() {
+    assert_eq!(FLAGS.len(), 93 + 8);
+    for flag in FLAGS {
+        let value = match flag.value {
+            Value::None => "",
+            Value::Joined("ENV") => "=vulkan1.1",
+            Value::Joined("add|remove") => "=add",
+            _ if flag.usage().ends_with(['N', ']']) => "=4194303",
+            _ => "=0:1",
+        };
+        let result = match flag.meaning {
+            Meaning::Command(_) => continue,
+            _ => run(&format!("{}{value}", flag.name)),
+        };
+        match flag.meaning {
+            Meaning::Refused => assert!(result.unwrap_err().starts_with(flag.name)),
+            _ => assert!(result.unwrap().contains("store"), "{}", flag.name),
+        }
+    }
+}
+
+#[test]
+fn one_pass_does_not_run_the_others() {
+    let inlined = run("--inline-entry-points-exhaustive").unwrap();
+    assert!(!inlined.contains("call") && inlined.contains("iadd 1, 1"), "{inlined}");
+    assert!(run("--ccp").unwrap().contains("call"));
+    assert!(run("--inline-entry-points-exhaustive --ccp").unwrap().contains("store @out, 4"));
+}
+
+#[test]
+fn bad_values_are_refused_before_any_module_is_read() {
+    for line in [
+        "-O2", "--", "--ccp=1", "--target-env", "--target-env=", "--target-env=vulkan9",
+        "--loop-fission x", "--scalar-replacement=-1", "--max-id-bound=100",
+        "--switch-descriptorset=1", "--set-spec-const-default-value=1:", "a b", "-o a",
+    ] {
+        assert!(request(line).is_err(), "{line}");
+    }
+    assert!(request("--loop-unroll-partial 2 a --set-spec-const-default-value 1:2").is_ok());
+}
+
+#[test]
+fn the_environment_limits_the_version() {
+    assert!(run("--target-env=vulkan1.0 -O").unwrap_err().contains("SPIR-V 1.3"));
+    assert!(run("--target-env=vulkan1.0 --skip-validation -O").is_ok());
+    assert!(run("--target-env=vulkan1.3 -O").unwrap().starts_with("spirv 1.3"));
+}
+
+#[test]
+fn reports_come_for_each_option() {
+    let (request, mut reports) = (request("--print-all --ccp -O --time-report").unwrap(), Vec::new());
+    request.run(&module(), |note| reports.push(note)).unwrap();
+    let starts = ["; IR before --ccp", "--ccp ", "; IR before -O", "-O ", "; IR at the end"];
+    assert_eq!(reports.len(), starts.len());
+    for (report, start) in reports.iter().zip(starts) {
+        assert!(matches!(report, Note::Report(text) if text.starts_with(start)), "{report:?}");
+    }
+}
+
+/// `cargo xtask bless` rewrites the table, which ends the page.
+#[test]
+fn the_docs_have_the_table() {
+    const HEAD: &str = "| Option | Here |\n| --- | --- |\n";
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/spirv-opt.md");
+    let page = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    let (prose, found) = page.split_once(HEAD).unwrap();
+    let rows = FLAGS.iter().map(|it| format!("| `{}` | {} |\n", it.usage().replace('|', "\\|"), it.description()));
+    let table: String = rows.collect();
+    if std::env::var_os("LAPIDARY_BLESS").is_some() {
+        std::fs::write(path, [prose, HEAD, &table].concat()).unwrap();
+    } else {
+        assert!(found == table, "the table is out of date: run `cargo xtask bless`");
+    }
+}

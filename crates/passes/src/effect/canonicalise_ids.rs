@@ -1,0 +1,13 @@
+//! Asks the writer for ids that follow from what they stand for, so that modules that are alike
+//! compress better together.
+
+use crate::runner::{Pass, Run};
+
+pub static PASS: Pass = Pass {
+    name: "canonicalise-ids",
+    summary: "Give like things like ids in all modules, for compression",
+    run: Run::Effect(|module, _| {
+        module.header.canonical_ids = true;
+        Ok(())
+    }),
+};

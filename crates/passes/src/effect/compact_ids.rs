@@ -1,0 +1,12 @@
+//! Asks the writer for ids that count from 1, as they do unless `canonicalise-ids` has run.
+
+use crate::runner::{Pass, Run};
+
+pub static PASS: Pass = Pass {
+    name: "compact-ids",
+    summary: "Number ids from 1, with no gaps",
+    run: Run::Effect(|module, _| {
+        module.header.canonical_ids = false;
+        Ok(())
+    }),
+};

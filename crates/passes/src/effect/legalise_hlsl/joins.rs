@@ -1,0 +1,178 @@
+//! Takes resources out of the parameters of labels.
+//!
+//! A struct or array that holds one is passed member by member. A resource that is the same on
+//! every edge where it is defined is made again after the label, from the indices that lead to it.
+
+use lapidary_ir::grammar::StorageClass;
+use lapidary_ir::{Builder, Control, Flags, Func, Module, Op, Value};
+use rustc_hash::FxHashMap;
+
+use super::leftovers::is_resource;
+
+/// How many members a struct or array may have and still be taken apart.
+const MAX_MEMBERS: u32 = 256;
+
+/// A descriptor, or a pointer into a global.
+#[derive(Clone, PartialEq)]
+struct Resource {
+    global: Value,
+    indices: Vec<Value>,
+    is_loaded: bool,
+    flags: Flags,
+}
+
+/// What a parameter becomes.
+struct Plan {
+    /// The parameters that take its place: its members, or its indices that are no constants.
+    parts: Vec<Value>,
+    /// Nothing for a struct or array.
+    resource: Option<Resource>,
+}
+
+type Plans = FxHashMap<Value, Plan>;
+
+/// Gives whether anything changed.
+pub fn resolve(module: &mut Module) -> bool {
+    let mut changed = false;
+    for func in module.functions.keys() {
+        let plans = plan(module, func);
+        if !plans.is_empty() {
+            rewrite(module, func, &plans);
+            changed = true;
+        }
+    }
+    changed
+}
+
+fn resource(module: &Module, mut value: Value) -> Option<Resource> {
+    let (is_loaded, flags) = (module[value].op == Op::Load, module[value].flags & Flags::NON_UNIFORM);
+    if is_loaded {
+        value = module.operands(value)[0];
+    }
+    let mut indices = Vec::new();
+    while let (Op::Access | Op::Copy, [base, more @ ..]) = (module[value].op, module.operands(value)) {
+        indices.splice(..0, more.iter().copied());
+        value = *base;
+    }
+    let is_constant = module.types.storage_class(module[value].ty) == Some(StorageClass::UniformConstant);
+    (module[value].op == Op::Global && (is_constant || !is_loaded))
+        .then_some(Resource { global: value, indices, is_loaded, flags })
+}
+
+fn plan(module: &mut Module, func: Func) -> Plans {
+    let edges = module.functions[func].body.iter().filter_map(|&inst| module.edge(inst));
+    let pairs = edges.flat_map(|(label, args)| module.params(label).iter().copied().zip(args.iter().copied()));
+    let pairs: Vec<_> = pairs.filter(|&(param, _)| is_resource(module, module[param].ty)).collect();
+    // A parameter has no entry until an edge defines it, and `None` once two disagree.
+    let (mut known, mut is_settled) = (FxHashMap::<Value, Option<Resource>>::default(), false);
+    while !std::mem::replace(&mut is_settled, true) {
+        for &(param, arg) in &pairs {
+            let brought = match module[arg].op {
+                Op::Undef => None,
+                Op::Param => known.get(&arg).cloned(),
+                _ => Some(resource(module, arg)),
+            };
+            let Some(brought) = brought else { continue };
+            let met = brought.filter(|it| known.get(&param).is_none_or(|old| old.as_ref() == Some(it)));
+            is_settled &= known.insert(param, met.clone()) == Some(met);
+        }
+    }
+    let mut plans = Plans::default();
+    for (param, _) in pairs {
+        let (ty, resource) = (module[param].ty, known.remove(&param).flatten());
+        let types: Vec<_> = match (&resource, module.member_count(ty)) {
+            _ if plans.contains_key(&param) => continue,
+            (Some(resource), _) => resource.variable_indices(module).map(|it| module[it].ty).collect(),
+            (None, Some(count @ ..=MAX_MEMBERS)) => {
+                (0..count).filter_map(|index| module.types.member(ty, index)).collect()
+            }
+            (None, _) => continue,
+        };
+        let parts = types.into_iter().map(|ty| module.add_param(ty)).collect();
+        plans.insert(param, Plan { parts, resource });
+    }
+    plans
+}
+
+impl Resource {
+    fn variable_indices(&self, module: &Module) -> impl Iterator<Item = Value> {
+        self.indices.iter().copied().filter(|&index| !module[index].op.is_constant())
+    }
+}
+
+fn rewrite(module: &mut Module, func: Func, plans: &Plans) {
+    let body = std::mem::take(&mut module.functions[func].body);
+    let (mut out, mut openers, mut labels) = (Vec::new(), Vec::new(), Vec::new());
+    for inst in body {
+        module.resolve(inst);
+        let op = module[inst].op;
+        // Nothing may stand before a case, or between the last two exits of a loop.
+        let before = match out.last().map(|&last: &Value| module[last].op) {
+            _ if op.divides() => openers[openers.len() - 1],
+            Some(Op::ExitIf | Op::ExitUnless) => out.len() - 1,
+            _ => out.len(),
+        };
+        let mut made = Vec::new();
+        take_apart(&mut Builder { module, body: &mut made, origin: Some(inst) }, plans, inst);
+        openers.iter_mut().filter(|at| **at >= before).for_each(|at| *at += made.len());
+        out.splice(before..before, made);
+        openers.truncate(openers.len() - usize::from(op == Op::End));
+        openers.extend(op.opens().then_some(out.len()));
+        out.push(inst);
+        if let Some(
+            Control::Loop { head: label, .. }
+            | Control::Case { label, .. }
+            | Control::Continuing { label }
+            | Control::End { label },
+        ) = module.control(inst)
+        {
+            labels.push(label);
+            for param in module.params(label).to_vec() {
+                let Some(plan) = plans.get(&param) else { continue };
+                let whole = put_together(&mut Builder::new(module, &mut out), plan, param);
+                module.replace(param, whole);
+            }
+        }
+    }
+    for label in labels {
+        let parts = |param| plans.get(param).map_or(std::slice::from_ref(param), |plan| &plan.parts);
+        let params: Vec<_> = module.params(label).iter().flat_map(parts).copied().collect();
+        module.set_operands(label, &params);
+    }
+    module.functions[func].body = out;
+}
+
+/// Gives an edge the arguments of its label's new parameters.
+fn take_apart(builder: &mut Builder, plans: &Plans, inst: Value) {
+    let Some((label, args)) = builder.module.edge(inst) else { return };
+    let (params, args) = (builder.module.params(label).to_vec(), args.to_vec());
+    builder.module.retain_args(inst, |_| false);
+    let mut new = Vec::new();
+    for (param, arg) in params.into_iter().zip(args) {
+        match (plans.get(&param), resource(builder.module, arg)) {
+            (None, _) => new.push(arg),
+            (Some(Plan { parts, resource: None }), _) => {
+                new.extend((0..parts.len() as u32).map(|index| builder.extract(arg, &[index])));
+            }
+            (Some(_), Some(resource)) => new.extend(resource.variable_indices(builder.module)),
+            // It is undefined here, but will be loaded, so its indices must be in range.
+            (Some(Plan { parts, .. }), None) => {
+                new.extend(parts.iter().map(|&part| builder.module.zero(builder.module[part].ty)));
+            }
+        }
+    }
+    builder.module.extend_operands(inst, new);
+}
+
+fn put_together(builder: &mut Builder, plan: &Plan, param: Value) -> Value {
+    let Some(Resource { global, indices, is_loaded, flags }) = &plan.resource else {
+        return builder.inst(Op::Construct, builder.module[param].ty, &plan.parts);
+    };
+    let (mut parts, start) = (plan.parts.iter().copied(), builder.body.len());
+    let carried = |&index: &Value| if builder.module[index].op.is_constant() { Some(index) } else { parts.next() };
+    let indices: Vec<_> = indices.iter().filter_map(carried).collect();
+    let pointer = if indices.is_empty() { *global } else { builder.access(*global, &indices) };
+    let value = if *is_loaded { builder.load(pointer) } else { pointer };
+    builder.body[start..].iter().for_each(|&made| builder.module[made].flags |= *flags);
+    value
+}

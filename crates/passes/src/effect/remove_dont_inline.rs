@@ -1,0 +1,14 @@
+//! Takes the `DontInline` hint off every function.
+
+use lapidary_ir::grammar::FunctionControl;
+
+use crate::runner::{Pass, Run};
+
+pub static PASS: Pass = Pass {
+    name: "remove-dont-inline",
+    summary: "Take the DontInline hint off every function",
+    run: Run::Effect(|module, _| {
+        module.functions.values_mut().for_each(|it| it.control.0 &= !FunctionControl::DontInline.0);
+        Ok(())
+    }),
+};

@@ -1,0 +1,18 @@
+//! Takes the variables that an entry point never mentions off its interface, outputs included.
+//!
+//! Their declarations stay. The stage may no longer match its neighbours.
+
+use super::variables::used_by;
+use crate::runner::{Pass, Run};
+
+pub static PASS: Pass = Pass {
+    name: "trim-interfaces",
+    summary: "Take the variables that an entry point never mentions off its interface",
+    run: Run::Effect(|module, _| {
+        for entry in 0..module.entry_points.len() {
+            let used = used_by(module, &module.entry_points[entry]);
+            module.entry_points[entry].interface.retain(|global| used.contains(global));
+        }
+        Ok(())
+    }),
+};

@@ -1,0 +1,135 @@
+//! Compiles the suites' GLSL with `glslang -gVS`, and checks that the debug info survives `-O` and
+//! `-Os` and changes no code.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use cpu_time::ThreadTime;
+use lapidary::Optimizer;
+use lapidary_ir::debug::{Event, Mark, Site};
+use lapidary_ir::{Module, Op, Table};
+use rayon::prelude::*;
+
+use super::ours;
+use crate::conformance::Run;
+use crate::conformance::validity::Validator;
+use crate::corpus::{GlslSource, Shader};
+use crate::files;
+use crate::judges::{self, Judges};
+use crate::setting::Setting;
+use crate::spirv_tools::Layout;
+
+const SAMPLE: usize = 12;
+const STRIP: [&str; 2] = ["--strip-debug", "--strip-nonsemantic"];
+
+#[derive(Clone, Copy, Default)]
+struct Figures {
+    modules: usize,
+    /// Those whose code is also that of the same source compiled without debug info.
+    as_plain: usize,
+    with_values: usize,
+    with_chains: usize,
+    /// With debug info, and without.
+    times: [Duration; 2],
+}
+
+pub fn check(run: &Run, judges: &Judges, sources: &[GlslSource], full: bool) -> Result<()> {
+    let validator = Validator::new(&run.tools)?;
+    let sample: Vec<_> = sources.iter().step_by(if full { 1 } else { SAMPLE }).collect();
+    let figures = sample.par_iter().map(|source| {
+        let [Some(shader), Some(plain)] = [compile(judges, source, true)?, compile(judges, source, false)?] else {
+            return Ok(None);
+        };
+        let (input, plain) = (files::read_words(&shader.path)?, files::read_words(&plain.path)?);
+        // A module that lapidary hands back is the concern of the check of validity.
+        if validator.check(&input, &shader.env, Layout::Scalar).is_err() || ours(&STRIP, &plain).is_err() {
+            return Ok(None);
+        }
+        let mut figures = None;
+        for level in ["-Os", "-O"] {
+            let output = ours(&[level], &input);
+            let verdict = output.as_ref().map_err(|error| anyhow!("{error}")).and_then(|output| {
+                validator.check_output(&input, output, &shader.env)?;
+                judge(level, &input, &plain, output)
+            });
+            match verdict {
+                Ok(found) => figures = Some(found),
+                Err(error) => run.failures.add(&shader, level, &error, output.ok().as_deref())?,
+            }
+        }
+        Ok(figures.map(|it| Figures { times: [time(&input), time(&plain)], ..it }))
+    });
+    let all: Vec<_> = figures.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    let sum = |part: fn(&Figures) -> usize| all.iter().map(part).sum::<usize>();
+    let [with, without] = [0, 1].map(|at| all.iter().map(|it| it.times[at]).sum::<Duration>());
+    println!(
+        "\ndebug info: {} of {} modules are valid with it and keep it; {} have values and {} inlined calls\n\
+         {} have the code that they have when compiled without it, and -O takes {:.2} times as long",
+        sum(|it| it.modules),
+        sample.len(),
+        sum(|it| it.with_values),
+        sum(|it| it.with_chains),
+        sum(|it| it.as_plain),
+        with.div_duration_f64(without),
+    );
+    Ok(())
+}
+
+/// The module, unless glslang fails.
+fn compile(judges: &Judges, source: &GlslSource, with_debug_info: bool) -> Result<Option<Shader>> {
+    let key = files::key((judges::PACKAGES, files::read(&source.path)?, &source.shader.env, with_debug_info));
+    let path = files::cache()?.join(format!("debug-info/{}.{key:016x}.spv", source.shader.name));
+    if !path.exists() {
+        files::write(&path, &[])?;
+        let mut glslang = judges.command("glslang");
+        glslang.args(["--auto-map-locations", "--auto-map-bindings", "-S", &source.stage]);
+        glslang.args(["--target-env", &source.shader.env]).args(with_debug_info.then_some("-gVS"));
+        glslang.arg(&source.path).arg("-o").arg(&path).output()?;
+    }
+    Ok((path.metadata()?.len() > 0).then(|| Shader { path, ..source.shader.clone() }))
+}
+
+fn judge(level: &str, input: &[u32], plain: &[u32], output: &[u32]) -> Result<Figures> {
+    let code = |words: &[u32]| ours(&STRIP, words);
+    let without = |words| code(&ours(&[STRIP[0], STRIP[1], level], words)?);
+    ensure!(code(output)? == without(input)?, "the code differs from that without debug info");
+
+    let [before, after] = [input, output].map(|words| lapidary_spirv::read(words).map(|it| it.module));
+    let (before, after) = (before?, after?);
+    let (Some(old), Some(new)) = (&before.debug, &after.debug) else {
+        bail!("the debug info is gone");
+    };
+    let [old_lines, new_lines] = [old, new].map(|it| it.spans.values().map(|it| it.bounds).collect::<BTreeSet<_>>());
+    ensure!(new_lines.is_subset(&old_lines), "it has lines that the input lacks");
+    let stores = |module: &Module| {
+        let bodies = module.functions.values().flat_map(|function| &function.body);
+        bodies.copied().filter(|&it| module[it].op == Op::Store).collect::<Vec<_>>()
+    };
+    let all_have_sites = |module, sites: &Table<Site>| {
+        stores(module).iter().all(|&it| sites[it].scope.is_some() && sites[it].span.is_some())
+    };
+    ensure!(
+        all_have_sites(&after, &new.sites) || !all_have_sites(&before, &old.sites),
+        "a store has lost its line or scope"
+    );
+    let gives_value = |mark: &Mark| mark.event == Event::Assigned && mark.home.is_none();
+    Ok(Figures {
+        modules: 1,
+        as_plain: usize::from(code(output)? == without(plain)?),
+        with_values: usize::from(new.marks.values().flatten().any(gives_value)),
+        with_chains: usize::from(new.sites.values().any(|site| site.inlined_at.is_some())),
+        times: Default::default(),
+    })
+}
+
+/// The thread's processor time for `-O`, words to words: the fastest of three runs.
+fn time(words: &[u32]) -> Duration {
+    let mut optimizer = Optimizer::new(Setting::O.options());
+    let once = |_| {
+        let start = ThreadTime::now();
+        _ = optimizer.run(words);
+        start.elapsed()
+    };
+    (0..3).map(once).min().unwrap_or_default()
+}

@@ -1,0 +1,60 @@
+//! Legalises the shaders of `xtask/shaders/hlsl` with both programs, and runs both results.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use rayon::prelude::*;
+
+use super::{ours, own_shaders, theirs};
+use crate::conformance::Run;
+use crate::files;
+use crate::judges::Judges;
+use crate::spirv_tools::Layout;
+use crate::trap::Trap;
+use crate::vulkan::Runner;
+
+/// How many shaders must be invalid as they come, and compute the same as after spirv-opt.
+const LEAST: usize = 20;
+
+pub fn check(run: &Run, judges: &Judges, runner: &Runner) -> Result<()> {
+    let shaders = own_shaders(judges, "hlsl", "vulkan1.1")?;
+    let setup = Trap::read(&files::root().join("xtask/shaders/hlsl/common.hlsli"))?;
+    let results = |words: &[u32]| {
+        let outcome = runner.run(&setup.job(words), Duration::from_secs(60))?;
+        match outcome.failure {
+            Some(failure) => bail!(failure),
+            None => Ok(outcome.finished),
+        }
+    };
+    let counted = shaders.par_iter().map(|shader| {
+        let input = files::read_words(&shader.path)?;
+        let validate = |words: &[u32]| run.tools.validate(words, &shader.env, Layout::Standard);
+        let reference = theirs(judges, &["--legalize-hlsl"], shader)?.filter(|it| validate(it).is_ok());
+        let expected = reference.as_deref().map(results).transpose()?;
+        let mut counts = expected.is_some() && validate(&input).is_err();
+        for arguments in [&["--legalize-hlsl"][..], &["--legalize-hlsl", "-Os"], &["-O"]] {
+            let output = ours(arguments, &input);
+            let verdict = output.as_ref().map_err(|error| anyhow!("{error}")).and_then(|output| {
+                validate(output)?;
+                let found = results(output).context("on the device")?;
+                ensure!(found[0].iter().any(|changes| !changes.is_empty()), "it writes nothing");
+                ensure!(expected.as_ref().is_none_or(|it| *it == found), "it computes something else");
+                Ok(())
+            });
+            if let Err(error) = verdict {
+                run.failures.add(shader, &arguments.concat(), &error, output.ok().as_deref())?;
+                counts = false;
+            }
+        }
+        Ok(usize::from(counts))
+    });
+    let counted = counted.sum::<Result<usize>>()?;
+    println!(
+        "\nHLSL: of {} shaders, {counted} are invalid as compiled and compute the same after both programs",
+        shaders.len()
+    );
+    if counted < LEAST {
+        run.failures.add(&shaders[0], "hlsl", &anyhow!("fewer than {LEAST} shaders count"), None)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! Checks that lapidary can stand in for spirv-opt: its options, HLSL and debug info.
+
+pub mod debug_info;
+pub mod hlsl;
+pub mod options;
+mod reflection;
+
+use std::path::Path;
+
+use anyhow::{Error, Result, anyhow, bail};
+use lapidary_compat::Command;
+
+use crate::corpus::{Corpus, Shader};
+use crate::files;
+use crate::judges::{self, Judges};
+use crate::setting::guarded;
+
+/// What `lapidary spirv-opt` makes of a module, with the verifier on. A warning is an error.
+fn ours(arguments: &[&str], words: &[u32]) -> Result<Vec<u32>> {
+    let arguments = arguments.iter().chain(&["--validate-after-all", "-o", "-"]).map(Into::into);
+    let Command::Run { mut request, .. } = Command::parse(arguments).map_err(Error::msg)? else {
+        bail!("the arguments ask for no run");
+    };
+    request.options.strict = true;
+    let mut notes = Vec::new();
+    let output = guarded(|| request.run(words, |note| notes.push(note)).map_err(Error::msg))?;
+    notes.first().map_or(Ok(output), |note| Err(anyhow!("{note:?}")))
+}
+
+/// What the program spirv-opt makes of a module, unless it fails.
+fn theirs(judges: &Judges, arguments: &[&str], shader: &Shader) -> Result<Option<Vec<u32>>> {
+    let key = files::key((judges::PACKAGES, arguments, files::read(&shader.path)?));
+    let path = files::cache()?.join(format!("spirv-opt/{key:016x}.spv"));
+    if !path.exists() {
+        let mut command = judges.command("spirv-opt");
+        let output = command.args(arguments).arg(&shader.path).args(["--skip-validation", "-o", "-"]).output()?;
+        files::write(&path, if output.status.success() { &output.stdout } else { &[] })?;
+    }
+    Ok(Some(files::read_words(&path)?).filter(|words| !words.is_empty()))
+}
+
+/// Compiles the files of `xtask/shaders/FOLDER`, but for those that others include.
+fn own_shaders(judges: &Judges, folder: &str, env: &str) -> Result<Vec<Shader>> {
+    let (sources, modules) = (files::root().join("xtask/shaders").join(folder), files::scratch(folder));
+    files::clear(&modules)?;
+    std::fs::create_dir_all(&modules)?;
+    let mut shaders = Vec::new();
+    for name in files::list(&sources)? {
+        let (program, flags): (_, &[_]) = match Path::new(&name).extension().and_then(|it| it.to_str()) {
+            Some("hlsli") => continue,
+            Some("hlsl") => ("glslang", &["-D", "-Od", "-S", "comp", "-e", "main", "--target-env", "vulkan1.1"]),
+            Some("spvasm") => ("spirv-as", &["--target-env", "spv1.3"]),
+            _ => ("glslang", &["-g", "--target-env", "vulkan1.1"]),
+        };
+        let path = modules.join(format!("{name}.spv"));
+        judges::output(judges.command(program).current_dir(&sources).args(flags).arg(&name).arg("-o").arg(&path))?;
+        shaders.push(Shader { corpus: Corpus::Examples, name, path, env: env.into() });
+    }
+    Ok(shaders)
+}

@@ -1,0 +1,136 @@
+//! Runs each option that lapidary takes through both programs, and compares what reflection sees.
+//!
+//! An effect must leave the same as it does in spirv-opt. Any other option is run with the preserve
+//! flags, and must leave all that the input had.
+
+use anyhow::{Result, ensure};
+use lapidary_compat::{FLAGS, Flag, Meaning, Value};
+use rayon::prelude::*;
+
+use super::reflection::facts;
+use super::{ours, own_shaders, theirs};
+use crate::conformance::Run;
+use crate::conformance::validity::Validator;
+use crate::corpus::Shader;
+use crate::files;
+use crate::judges::Judges;
+
+const PRESERVE: [&str; 3] = ["--preserve-bindings", "--preserve-interface", "--preserve-spec-constants"];
+const MAX_BYTES: u64 = 32 << 10;
+
+/// One module in so many is taken for an effect or a level, and for any other option.
+const SAMPLE: [usize; 2] = [60, 400];
+const FULL_SAMPLE: [usize; 2] = [5, 60];
+
+#[derive(Default)]
+struct Tally {
+    runs: usize,
+    same: usize,
+    /// Of those, the runs in which spirv-opt changed what is compared.
+    changed: usize,
+    /// spirv-opt failed or wrote an invalid module, so ours only had to be valid or refused.
+    unmatched: usize,
+}
+
+pub fn check(run: &Run, judges: &Judges, shaders: &[Shader], full: bool) -> Result<()> {
+    let (own, validator) = (own_shaders(judges, "effects", "spv1.3")?, Validator::new(&run.tools)?);
+    let is_small = |it: &&Shader| it.path.metadata().is_ok_and(|file| file.len() < MAX_BYTES);
+    let mut others = (0, Tally::default());
+    println!("\n{:<46}{:>8}{:>8}{:>9}{:>11}", "option", "modules", "same", "changed", "unmatched");
+    let print = |name: &str, Tally { runs, same, changed, unmatched }: &Tally| {
+        println!("{name:<46}{runs:>8}{same:>8}{changed:>9}{unmatched:>11}");
+    };
+    for flag in FLAGS.iter().filter(|it| !matches!(it.meaning, Meaning::Command(_) | Meaning::Refused)) {
+        let is_effect = matches!(flag.meaning, Meaning::Effect(_));
+        let is_major = is_effect || flag.name.starts_with("-O");
+        let step = (if full { FULL_SAMPLE } else { SAMPLE })[usize::from(!is_major)];
+        let sample: Vec<_> = own.iter().chain(shaders.iter().filter(is_small).step_by(step)).collect();
+        let verdicts = sample.par_iter().map(|shader| {
+            let input = files::read_words(&shader.path)?;
+            let argument = argument(flag, shader);
+            let arguments = [if is_effect { &[][..] } else { &PRESERVE }, &[&argument]].concat();
+            let expected = theirs(judges, &arguments, shader)?
+                .filter(|it| validator.check_output(&input, it, &shader.env).is_ok());
+            let output = ours(&arguments, &input);
+            let kept = output.as_ref().ok().cloned();
+            let verdict = compare(flag, &input, expected, output, |it| validator.check_output(&input, it, &shader.env));
+            if let Err(error) = &verdict {
+                run.failures.add(shader, flag.name, error, kept.as_deref())?;
+            }
+            Ok(verdict.ok())
+        });
+        let mut own_tally = Tally::default();
+        let tally = if is_major { &mut own_tally } else { &mut others.1 };
+        for verdict in verdicts.collect::<Result<Vec<_>>>()? {
+            tally.runs += 1;
+            tally.same += usize::from(matches!(verdict, Some(Some(_))));
+            tally.changed += usize::from(verdict == Some(Some(true)));
+            tally.unmatched += usize::from(verdict == Some(None));
+        }
+        if is_major {
+            print(flag.name, tally);
+        }
+        others.0 += usize::from(!is_major);
+    }
+    print(&format!("{} other options", others.0), &others.1);
+    Ok(())
+}
+
+fn argument(flag: &Flag, shader: &Shader) -> String {
+    let value = match flag.name {
+        _ if flag.value == Value::None => return flag.name.into(),
+        "--target-env" => &shader.env,
+        "--max-id-bound" => "4194303",
+        "--set-spec-const-default-value" => "0:7 1:5",
+        "--convert-to-sampled-image" => "0:0",
+        "--switch-descriptorset" => "0:5",
+        "--modify-maximal-reconvergence" => "add",
+        _ => "2",
+    };
+    format!("{}={value}", flag.name)
+}
+
+/// The facts that an option has a say in. Code may come and go, and with it what the rest has.
+fn seen(flag: &Flag, words: &[u32]) -> Vec<String> {
+    let own: &[_] = match flag.name {
+        "--strip-debug" | "--strip-nonsemantic" | "--strip-reflect" => &["has debug", "has NonSemantic"],
+        "--compact-ids" | "--canonicalize-ids" => &["has gaps"],
+        "--flatten-decorations" => &["has DecorationGroup"],
+        "--fold-spec-const-op-composite" => &["has SpecConstantOp"],
+        "--graphics-robust-access" => &["has SClamp"],
+        "--relax-float-ops" => &["has RelaxedPrecision"],
+        "--remove-dont-inline" => &["has DontInline"],
+        _ => &[],
+    };
+    let mut facts = facts(words);
+    facts.retain(|fact| !fact.starts_with("has ") || own.iter().any(|own| fact.starts_with(own)));
+    facts
+}
+
+/// Whether spirv-opt changed what is compared, or nothing if it gave no valid module.
+fn compare(
+    flag: &Flag,
+    input: &[u32],
+    expected: Option<Vec<u32>>,
+    output: Result<Vec<u32>>,
+    validate: impl Fn(&[u32]) -> Result<()>,
+) -> Result<Option<bool>> {
+    let is_effect = matches!(flag.meaning, Meaning::Effect(_));
+    let output = match output {
+        Err(error) if is_effect && expected.is_none() && !error.to_string().contains("internal") => return Ok(None),
+        output => output?,
+    };
+    validate(&output)?;
+    let (before, found) = (seen(flag, input), seen(flag, &output));
+    let expected = expected.map(|words| seen(flag, &words));
+    let Some(wanted) = (if is_effect { expected.as_ref() } else { Some(&before) }) else { return Ok(None) };
+    let only_in = |a: &[String], b: &[String]| a.iter().find(|it| !b.contains(it)).cloned().unwrap_or_default();
+    ensure!(
+        found == *wanted,
+        "{} leaves something else\nwe have: {}\nwe lack: {}",
+        flag.name,
+        only_in(&found, wanted),
+        only_in(wanted, &found)
+    );
+    Ok(expected.map(|expected| expected != before))
+}
