@@ -73,7 +73,15 @@ fn run(task: Task) -> Result<()> {
         Task::Amd { loader, job } => vulkan::statistics::child(&loader, &job),
         Task::Bless => {
             let mut cargo = std::process::Command::new(env!("CARGO"));
-            cargo.args(["test", "-p", "lapidary-passes", "-p", "lapidary-compat", "-p", "lapidary-capi"]);
+            cargo.args([
+                "test",
+                "-p",
+                "lapidary-passes",
+                "-p",
+                "lapidary-compat",
+                "-p",
+                "lapidary-capi",
+            ]);
             cargo.args(["--test", "files", "--test", "options", "--test", "from_c"]);
             judges::output(cargo.env("LAPIDARY_BLESS", "1")).map(drop)
         }

@@ -74,10 +74,11 @@ pub unsafe extern "C" fn lapidary_optimizer_run(
                 return Err("the place for the output is null".into());
             }
             // SAFETY: the crate's contract.
-            it.output = it.request.run(unsafe { items(words, word_count) }?, |note| match note {
-                Note::Warning(warning) => *messages += &format!("warning: {warning}\n"),
-                Note::Report(report) => *messages += &format!("{report}\n"),
-            })?;
+            it.output =
+                it.request.run(unsafe { items(words, word_count) }?, |note| match note {
+                    Note::Warning(warning) => *messages += &format!("warning: {warning}\n"),
+                    Note::Report(report) => *messages += &format!("{report}\n"),
+                })?;
             result = (it.output.as_ptr(), it.output.len());
             Ok(())
         })
@@ -91,6 +92,8 @@ pub unsafe extern "C" fn lapidary_optimizer_run(
 
 /// The errors and warnings of the last option or run, a line each. They last until the next.
 #[unsafe(no_mangle)]
-pub extern "C" fn lapidary_optimizer_messages(optimizer: Option<&LapidaryOptimizer>) -> *const c_char {
+pub extern "C" fn lapidary_optimizer_messages(
+    optimizer: Option<&LapidaryOptimizer>,
+) -> *const c_char {
     optimizer.map_or(c"error: the optimiser is null\n", |it| &it.messages).as_ptr()
 }

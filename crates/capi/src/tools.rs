@@ -79,7 +79,10 @@ pub extern "C" fn spvOptimizerCreate(environment: c_int) -> Option<Box<Optimizer
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn spvOptimizerSetMessageConsumer(optimizer: Option<&mut Optimizer>, consumer: Option<Consumer>) {
+pub extern "C" fn spvOptimizerSetMessageConsumer(
+    optimizer: Option<&mut Optimizer>,
+    consumer: Option<Consumer>,
+) {
     optimizer.into_iter().for_each(|it| it.consumer = consumer);
 }
 
@@ -99,7 +102,10 @@ recipes! {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn spvOptimizerRegisterPassFromFlag(optimizer: Option<&mut Optimizer>, flag: *const c_char) -> bool {
+pub unsafe extern "C" fn spvOptimizerRegisterPassFromFlag(
+    optimizer: Option<&mut Optimizer>,
+    flag: *const c_char,
+) -> bool {
     // SAFETY: the crate's contract.
     optimizer.is_some_and(|it| it.register(unsafe { text(flag) }))
 }

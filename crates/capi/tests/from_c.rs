@@ -14,10 +14,18 @@ fn the_header_is_what_cbindgen_makes() {
     config.language = cbindgen::Language::C;
     (config.cpp_compat, config.usize_is_size_t) = (true, true);
     config.include_guard = Some("LAPIDARY_H".into());
-    config.header = Some("/* The lapidary shader optimiser. Generated from src/native.rs: do not edit. */".into());
-    let (source, path) = (Path::new(CRATE).join("src/native.rs"), Path::new(CRATE).join("include/lapidary.h"));
+    config.header = Some(
+        "/* The lapidary shader optimiser. Generated from src/native.rs: do not edit. */".into(),
+    );
+    let (source, path) =
+        (Path::new(CRATE).join("src/native.rs"), Path::new(CRATE).join("include/lapidary.h"));
     let mut header = Vec::new();
-    cbindgen::Builder::new().with_config(config).with_src(source).generate().unwrap().write(&mut header);
+    cbindgen::Builder::new()
+        .with_config(config)
+        .with_src(source)
+        .generate()
+        .unwrap()
+        .write(&mut header);
     if env::var_os("LAPIDARY_BLESS").is_some() {
         fs::write(&path, &header).unwrap();
     }
@@ -62,7 +70,8 @@ fn a_c_program_links_both_ways_and_runs() {
     fs::write(folder.path().join("module.spv"), bytes).unwrap();
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", SCRIPT]).current_dir(folder.path()).env("CRATE", CRATE);
-    let output = shell.env("BUILT", env::current_exe().unwrap().parent().unwrap()).output().unwrap();
+    let output =
+        shell.env("BUILT", env::current_exe().unwrap().parent().unwrap()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     assert_eq!(output.stdout, concat!(env!("CARGO_PKG_VERSION"), "\n").repeat(3).as_bytes());
 }

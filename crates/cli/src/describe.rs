@@ -25,7 +25,11 @@ pub fn manual(program: clap::Command) -> Result<ExitCode> {
     let mut page = String::from_utf8(page)?;
     for command in program.get_subcommands() {
         let (man, mut part) = (Man::new(command.clone()), Vec::new());
-        for section in [Man::render_synopsis_section, Man::render_description_section, Man::render_options_section] {
+        for section in [
+            Man::render_synopsis_section,
+            Man::render_description_section,
+            Man::render_options_section,
+        ] {
             section(&man, &mut part)?;
         }
         page += &format!(".SH \"LAPIDARY {}\"\n", command.get_name().to_uppercase());

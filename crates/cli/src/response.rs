@@ -14,7 +14,8 @@ pub fn expand(arguments: impl Iterator<Item = OsString>) -> Result<Vec<OsString>
         let path = argument.to_str().and_then(|it| it.strip_prefix('@')).map(Path::new);
         match path.filter(|path| path.exists() && !path.is_dir()) {
             Some(path) => {
-                let words = split(&input::read(path)?).with_context(|| path.display().to_string())?;
+                let words =
+                    split(&input::read(path)?).with_context(|| path.display().to_string())?;
                 expanded.extend(words.into_iter().map(OsString::from));
             }
             None => expanded.push(argument),
@@ -32,6 +33,9 @@ fn split(bytes: &[u8]) -> Result<Vec<String>> {
         text = text.replace('\\', "\\\\");
     }
     let words = shlex::split(&text).context("a quote is not closed")?;
-    ensure!(!words.iter().any(|word| word.starts_with('@') && Path::new(&word[1..]).is_file()), "it names another such file");
+    ensure!(
+        !words.iter().any(|word| word.starts_with('@') && Path::new(&word[1..]).is_file()),
+        "it names another such file"
+    );
     Ok(words)
 }

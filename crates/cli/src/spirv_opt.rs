@@ -13,7 +13,8 @@ const NAME: &str = "spirv-opt";
 
 /// spirv-opt's arguments among the program's, if that is what it is to be.
 pub fn arguments(all: &[OsString]) -> Option<&[OsString]> {
-    let is_link = Path::new(all.first()?).file_stem().is_some_and(|it| it.eq_ignore_ascii_case(NAME));
+    let is_link =
+        Path::new(all.first()?).file_stem().is_some_and(|it| it.eq_ignore_ascii_case(NAME));
     if is_link { all.get(1..) } else { all.get(2..).filter(|_| all[1] == NAME) }
 }
 
@@ -36,7 +37,10 @@ pub fn run(arguments: &[OsString]) -> Result<ExitCode> {
             });
             // spirv-opt writes its input when it fails, and scripts that ignore the failure use that.
             let words = result.as_ref().unwrap_or(&words);
-            output::write(&output, &words.iter().flat_map(|it| it.to_ne_bytes()).collect::<Vec<_>>())?;
+            output::write(
+                &output,
+                &words.iter().flat_map(|it| it.to_ne_bytes()).collect::<Vec<_>>(),
+            )?;
             result.map_err(|cause| Error::msg(format!("{name}: {cause}")))?;
         }
     }

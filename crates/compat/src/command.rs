@@ -60,7 +60,8 @@ fn configuration(path: &str) -> Result<Vec<OsString>, String> {
     let bytes = std::fs::read(path).map_err(|error| format!("cannot read {path}: {error}"))?;
     let text = String::from_utf8_lossy(&bytes);
     let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
-    let words: Vec<_> = lines.filter(|it| !it.starts_with('#')).flat_map(str::split_whitespace).collect();
+    let words: Vec<_> =
+        lines.filter(|it| !it.starts_with('#')).flat_map(str::split_whitespace).collect();
     if bytes.contains(&0) {
         return Err(format!("{path} holds NUL bytes; if it is UTF-16, save it as UTF-8"));
     } else if words.iter().any(|word| word.starts_with("-Oconfig=")) {
@@ -77,7 +78,11 @@ pub fn help() -> String {
          INPUT and OUTPUT may be - for the standard streams. `lapidary passes` describes the passes.\n\n",
     );
     for flag in FLAGS {
-        text += &format!("  {}\n        {}\n", flag.usage(), flag.description().replace(['`', '*'], ""));
+        text += &format!(
+            "  {}\n        {}\n",
+            flag.usage(),
+            flag.description().replace(['`', '*'], "")
+        );
     }
     text
 }

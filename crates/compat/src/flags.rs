@@ -61,7 +61,8 @@ macro_rules! switch {
     };
 }
 
-const ILLEGAL: Meaning = switch!("Accepts HLSL's ill-typed pointers and stores", options.before_legalisation);
+const ILLEGAL: Meaning =
+    switch!("Accepts HLSL's ill-typed pointers and stores", options.before_legalisation);
 const LAYOUT: Meaning = Control("Allows that layout, as lapidary always does", |_, _| Ok(()));
 const PROMOTE: Meaning = Optimises(&["promote-locals"]);
 const NUMBER: Meaning = Optimises(&["number-values"]);
@@ -162,10 +163,10 @@ pub static FLAGS: &[Flag] = &[
     flag("--convert-relaxed-to-half", Effect("relaxed-to-half")),
     with("--modify-maximal-reconvergence", Joined("add|remove"), Effect("maximal-reconvergence")),
     flag("--legalize-hlsl", Effect("legalise-hlsl")),
+    flag("--legalize-multidim-array", Effect("flatten-descriptor-arrays")),
 
     flag("--amd-ext-to-khr", Refused),
     flag("--fix-func-call-param", Refused),
-    flag("--legalize-multidim-array", Refused),
     flag("--replace-desc-array-access-using-var-index", Refused),
     flag("--replace-invalid-opcode", Refused),
     flag("--spread-volatile-semantics", Refused),
@@ -187,7 +188,8 @@ pub static FLAGS: &[Flag] = &[
 const LEAST_ID_BOUND: u32 = 0x3f_ffff;
 
 fn target_env(request: &mut Request, name: &str) -> Result<(), String> {
-    request.environment = Some(Environment::named(name).ok_or(format!("`{name}` is no environment"))?);
+    request.environment =
+        Some(Environment::named(name).ok_or(format!("`{name}` is no environment"))?);
     Ok(())
 }
 
@@ -208,9 +210,13 @@ pub(crate) fn threshold(text: &str) -> Result<(), String> {
 impl Flag {
     /// The option that an argument names, and the value that is joined to it.
     pub(crate) fn find(argument: &str) -> Result<(&'static Self, Option<&str>), String> {
-        let (name, value) = argument.split_once('=').map_or((argument, None), |(a, b)| (a, Some(b)));
+        let (name, value) =
+            argument.split_once('=').map_or((argument, None), |(a, b)| (a, Some(b)));
         let flag = FLAGS.iter().find(|flag| flag.name == name);
-        Ok((flag.ok_or_else(|| format!("unknown option `{argument}`; --help lists the options"))?, value))
+        Ok((
+            flag.ok_or_else(|| format!("unknown option `{argument}`; --help lists the options"))?,
+            value,
+        ))
     }
 
     /// Its name and value, as a user would write them.

@@ -86,7 +86,11 @@ impl Request {
             let checked = run(words, Vec::new(), &mut drop);
             return checked.map(|_| words.to_vec());
         } else if !self.prints_all && !self.reports_time {
-            return run(words, self.steps.iter().flat_map(|step| step.1.clone()).collect(), &mut tell);
+            return run(
+                words,
+                self.steps.iter().flat_map(|step| step.1.clone()).collect(),
+                &mut tell,
+            );
         }
         let mut words = words.to_vec();
         for (name, passes) in &self.steps {

@@ -67,9 +67,19 @@ fn one_pass_does_not_run_the_others() {
 #[test]
 fn bad_values_are_refused_before_any_module_is_read() {
     for line in [
-        "-O2", "--", "--ccp=1", "--target-env", "--target-env=", "--target-env=vulkan9",
-        "--loop-fission x", "--scalar-replacement=-1", "--max-id-bound=100",
-        "--switch-descriptorset=1", "--set-spec-const-default-value=1:", "a b", "-o a",
+        "-O2",
+        "--",
+        "--ccp=1",
+        "--target-env",
+        "--target-env=",
+        "--target-env=vulkan9",
+        "--loop-fission x",
+        "--scalar-replacement=-1",
+        "--max-id-bound=100",
+        "--switch-descriptorset=1",
+        "--set-spec-const-default-value=1:",
+        "a b",
+        "-o a",
     ] {
         assert!(request(line).is_err(), "{line}");
     }
@@ -85,7 +95,8 @@ fn the_environment_limits_the_version() {
 
 #[test]
 fn reports_come_for_each_option() {
-    let (request, mut reports) = (request("--print-all --ccp -O --time-report").unwrap(), Vec::new());
+    let (request, mut reports) =
+        (request("--print-all --ccp -O --time-report").unwrap(), Vec::new());
     request.run(&module(), |note| reports.push(note)).unwrap();
     let starts = ["; IR before --ccp", "--ccp ", "; IR before -O", "-O ", "; IR at the end"];
     assert_eq!(reports.len(), starts.len());
@@ -101,7 +112,9 @@ fn the_docs_have_the_table() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/spirv-opt.md");
     let page = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
     let (prose, found) = page.split_once(HEAD).unwrap();
-    let rows = FLAGS.iter().map(|it| format!("| `{}` | {} |\n", it.usage().replace('|', "\\|"), it.description()));
+    let rows = FLAGS
+        .iter()
+        .map(|it| format!("| `{}` | {} |\n", it.usage().replace('|', "\\|"), it.description()));
     let table: String = rows.collect();
     if std::env::var_os("LAPIDARY_BLESS").is_some() {
         std::fs::write(path, [prose, HEAD, &table].concat()).unwrap();

@@ -28,7 +28,7 @@ pub use control::Control;
 pub use entity::{Func, Struct, Table, Type, Value};
 pub use inst::{Flags, Inst};
 pub use lapidary_grammar as grammar;
-pub use module::{Annotation, EntryPoint, Function, Header, Line, Module};
+pub use module::{Annotation, EntryPoint, Function, Header, Ids, Line, Module};
 pub use op::{Effect, Op, Slot};
 pub use texture::{Tex, TexFlags, TexOperand};
 pub use types::{Class, Holds, Image, Member, Shape, StructDef, TypeKind, Types};

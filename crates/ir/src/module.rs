@@ -29,8 +29,19 @@ pub struct Header {
     pub addressing: AddressingModel,
     /// Its memory model.
     pub memory_model: MemoryModel,
-    /// Whether its ids are to follow from what they stand for, and not to count from 1.
-    pub canonical_ids: bool,
+    /// How its ids are to be chosen.
+    pub ids: Ids,
+}
+
+/// How a writer chooses ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ids {
+    /// As is fastest.
+    Any,
+    /// From 1, with no gaps.
+    Compact,
+    /// By a hash of what each stands for.
+    Canonical,
 }
 
 impl Default for Header {
@@ -42,7 +53,7 @@ impl Default for Header {
             extensions: Vec::new(),
             addressing: AddressingModel::Logical,
             memory_model: MemoryModel::GLSL450,
-            canonical_ids: false,
+            ids: Ids::Any,
         }
     }
 }

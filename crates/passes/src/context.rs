@@ -58,7 +58,8 @@ impl<'a> Context<'a> {
 
     /// Forgets what it knew of a module whose declarations have changed.
     pub fn refresh(&mut self, module: &Module) {
-        *self = Self { report: std::mem::take(&mut self.report), ..Self::new(module, self.settings) };
+        *self =
+            Self { report: std::mem::take(&mut self.report), ..Self::new(module, self.settings) };
     }
 
     /// Draws the fuel for one rewrite, which must not happen if there is none.

@@ -109,7 +109,11 @@ pub fn run<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>
     Ok(Report { unknown_spec, ..cx.report })
 }
 
-pub(crate) fn run_steps(module: &mut Module, cx: &mut Context, steps: &[Step]) -> Result<(), Error> {
+pub(crate) fn run_steps(
+    module: &mut Module,
+    cx: &mut Context,
+    steps: &[Step],
+) -> Result<(), Error> {
     for step in steps {
         match *step {
             Step::Run(pass) => run_passes(module, cx, &[pass], "")?,

@@ -9,8 +9,9 @@
 //! ```
 //!
 //! The first line gives passes, or `-O` or `-Os`, and any options of `lapidary opt` that reach the
-//! passes. A near miss ends with `; unchanged` in place of `; expect:` and an output. Tests of
-//! several passes together lie in `files/pipeline/`.
+//! passes. A near miss ends with `; unchanged` in place of `; expect:` and an output, and a
+//! module that a pass must refuse with `; refused: PART OF THE MESSAGE`. Tests of several passes
+//! together lie in `files/pipeline/`.
 //!
 //! `cargo xtask bless` rewrites what follows `; expect:`. It never turns one kind of test into the
 //! other, so a pass that stops firing, or starts, always fails a test.
@@ -26,6 +27,7 @@ use lapidary_passes::{Floats, Inline, Level, PASSES, Settings};
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 const EXPECT: &str = "\n; expect:";
+const REFUSED: &str = "\n; refused: ";
 const UNCHANGED: &str = "\n; unchanged";
 
 fn entries(folder: &Path) -> BTreeSet<PathBuf> {
@@ -73,6 +75,12 @@ fn settings(text: &str) -> Result<Settings> {
 
 /// Runs one test. If only its expected output is wrong, gives the file as it should be.
 fn run(text: &str) -> Result<Option<String>> {
+    if let Some((input, cause)) = text.split_once(REFUSED) {
+        return match lapidary_passes::run(&mut parse(input)?, &settings(text)?) {
+            Err(error) if error.to_string().contains(cause.trim()) => Ok(None),
+            outcome => Err(format!("it should be refused for that, but gave {outcome:?}").into()),
+        };
+    }
     let (input, expected) = match text.split_once(EXPECT) {
         Some((input, expected)) => (input, Some(expected)),
         None if text.trim_end().ends_with(UNCHANGED) => (text, None),

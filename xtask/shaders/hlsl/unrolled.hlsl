@@ -2,7 +2,10 @@
 #include "common.hlsli"
 
 MAIN {
-    Texture2D<float> all[3] = { small, large, small };
+    Texture2D<float> all[3];
+    all[0] = small;
+    all[1] = large;
+    all[2] = small;
     float sum = 0;
     [unroll] for (int i = 0; i < 3; i++) sum = sum * 2 + all[i].Load(texel(id));
     result[id] = sum;

@@ -63,7 +63,8 @@ fn a_depfile_has_a_rule_for_each_output() {
     let folder = Folder::new();
     folder.put("in/a $.spv", module(1)).put("in/b.spv", module(2));
     folder.run("opt in --out-dir out --depfile deps.d").succeeds();
-    let rules = String::from_utf8(folder.get("deps.d")).unwrap().replace("\\a", "/a").replace("\\b", "/b");
+    let rules =
+        String::from_utf8(folder.get("deps.d")).unwrap().replace("\\a", "/a").replace("\\b", "/b");
     assert_eq!(rules, "out/a\\ $$.spv: in/a\\ $$.spv\nout/b.spv: in/b.spv\n");
 }
 
@@ -74,7 +75,10 @@ fn a_depfile_names_nested_includes() {
     folder.put("a.comp", "#version 450\n#include \"b.h\"\n").put("b.h", "#include <c.h>\n");
     folder.put("lib/c.h", "void main() {}\n").put("lib/unused.h", "");
     folder.run("opt a.comp -I lib -o a.spv --depfile a.d").succeeds();
-    assert_eq!(String::from_utf8(folder.get("a.d")).unwrap().replace('\\', "/"), "a.spv: a.comp b.h lib/c.h\n");
+    assert_eq!(
+        String::from_utf8(folder.get("a.d")).unwrap().replace('\\', "/"),
+        "a.spv: a.comp b.h lib/c.h\n"
+    );
 }
 
 #[test]

@@ -25,7 +25,8 @@ impl Snapshot {
     #[inline]
     pub fn take(module: &Module) -> Option<Self> {
         module.debug.as_ref()?;
-        let bodies: Vec<_> = bodies(module).map(|(start, body)| [&[start], body].concat()).collect();
+        let bodies: Vec<_> =
+            bodies(module).map(|(start, body)| [&[start], body].concat()).collect();
         let ops = bodies.iter().flatten().map(|&inst| module[inst].op).collect();
         Some(Self { bodies, ops })
     }
@@ -38,9 +39,8 @@ impl Snapshot {
         let before = self.bodies.iter().map(|body| (body[0], &body[1..]));
         if !before.eq(bodies(module)) {
             let mut positions: Table<u32> = module.table();
-            let now = bodies(module).flat_map(|(start, body)| {
-                std::iter::once(start).chain(body.iter().copied())
-            });
+            let now = bodies(module)
+                .flat_map(|(start, body)| std::iter::once(start).chain(body.iter().copied()));
             (1..).zip(now).for_each(|(position, inst)| positions[inst] = position);
             let mut ops = &self.ops[..];
             for body in &self.bodies {

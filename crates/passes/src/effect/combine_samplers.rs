@@ -25,7 +25,10 @@ fn run(module: &mut Module, _: &Settings, argument: &str) -> Outcome {
     for place in number_pairs(argument, "SET:BINDING ...")? {
         let holding = |wanted: fn(TypeKind) -> bool| -> Vec<Value> {
             let there = module.globals.iter().filter(|&&it| binding(module, it) == Some(place));
-            there.copied().filter(|&it| pointee(module, it).is_some_and(|ty| wanted(module.types[ty]))).collect()
+            there
+                .copied()
+                .filter(|&it| pointee(module, it).is_some_and(|ty| wanted(module.types[ty])))
+                .collect()
         };
         let samplers = holding(|kind| kind == TypeKind::Sampler);
         match (&holding(|kind| matches!(kind, TypeKind::Image(_)))[..], &samplers[..]) {
@@ -35,7 +38,12 @@ fn run(module: &mut Module, _: &Settings, argument: &str) -> Outcome {
                 images.extend(samplers.iter().chain([&image]).map(|&it| (it, image)));
                 retype(module, image)?;
             }
-            _ => return Err(format!("{}:{} must be one image and at most one sampler", place.0, place.1)),
+            _ => {
+                return Err(format!(
+                    "{}:{} must be one image and at most one sampler",
+                    place.0, place.1
+                ));
+            }
         }
     }
     // The loads of the samplers, which go.
@@ -60,7 +68,9 @@ fn rewrite(
     inst: Value,
 ) -> Outcome {
     let module = &mut *builder.module;
-    let first = |value: Value, op| module.operands(value).first().copied().filter(|_| module[value].op == op);
+    let first = |value: Value, op| {
+        module.operands(value).first().copied().filter(|_| module[value].op == op)
+    };
     match (module[inst].op, module.operands(inst)) {
         (Op::Load, &[variable, ..]) if images.get(&variable) == Some(&variable) => {
             let both = module.duplicate(inst);
@@ -69,9 +79,12 @@ fn rewrite(
             module.set_operands(inst, &[both]);
             builder.body.extend([both, inst]);
         }
-        (Op::Load, &[variable, ..]) if images.contains_key(&variable) => _ = samplers.insert(inst, variable),
+        (Op::Load, &[variable, ..]) if images.contains_key(&variable) => {
+            _ = samplers.insert(inst, variable)
+        }
         (Op::Combine, &[image, sampler])
-            if let (Some(both), Some(sampler)) = (first(image, Op::ImageOf), samplers.get(&sampler))
+            if let (Some(both), Some(sampler)) =
+                (first(image, Op::ImageOf), samplers.get(&sampler))
                 && first(both, Op::Load) == Some(images[sampler]) =>
         {
             module.replace(inst, both);
@@ -79,7 +92,10 @@ fn rewrite(
         (_, operands) => {
             let mut variables = operands.iter().map(|it| samplers.get(it).unwrap_or(it));
             if let Some(&variable) = variables.find(|it| images.contains_key(it)) {
-                return Err(format!("{} is used apart from its binding's other half", describe(module, variable)));
+                return Err(format!(
+                    "{} is used apart from its binding's other half",
+                    describe(module, variable)
+                ));
             }
             builder.body.push(inst);
         }

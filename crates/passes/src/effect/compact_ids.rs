@@ -1,4 +1,6 @@
-//! Asks the writer for ids that count from 1, as they do unless `canonicalise-ids` has run.
+//! Asks the writer for ids that count from 1, with no gaps.
+
+use lapidary_ir::Ids;
 
 use crate::runner::{Pass, Run};
 
@@ -6,7 +8,7 @@ pub static PASS: Pass = Pass {
     name: "compact-ids",
     summary: "Number ids from 1, with no gaps",
     run: Run::Effect(|module, _| {
-        module.header.canonical_ids = false;
+        module.header.ids = Ids::Compact;
         Ok(())
     }),
 };

@@ -28,7 +28,8 @@ pub fn run(module: &mut Module, _: &Settings) -> Outcome {
     if !instructions(module).any(|inst| is_cast(module, inst)) {
         return Ok(());
     }
-    let settings = Settings { passes: Some(vec![opt::inline_all::PASS.name.into()]), ..Settings::default() };
+    let settings =
+        Settings { passes: Some(vec![opt::inline_all::PASS.name.into()]), ..Settings::default() };
     crate::run(module, &settings).map_err(|error| error.to_string())?;
     rewrite_bodies(module, |builder, inst| {
         let module = &mut *builder.module;
@@ -45,5 +46,6 @@ pub fn run(module: &mut Module, _: &Settings) -> Outcome {
         builder.body.push(inst);
         Ok(())
     })?;
-    verify::module(module).map_err(|fault| format!("a pointer keeps the wrong storage class: {fault}"))
+    verify::module(module)
+        .map_err(|fault| format!("a pointer keeps the wrong storage class: {fault}"))
 }

@@ -8,6 +8,7 @@ pub mod combine_samplers;
 pub mod compact_ids;
 pub mod fix_storage_classes;
 pub mod flatten_decorations;
+pub mod flatten_descriptor_arrays;
 pub mod fold_spec_constants;
 pub mod legalise_hlsl;
 pub mod maximal_reconvergence;

@@ -8,12 +8,12 @@
 //!                                       %d: f32 = fconvert %3
 //! ```
 //!
-//! Memory, textures, derivatives and the parameters of labels keep 32 bits. No float is relaxed
+//! Memory, textures, derivatives and the parameters of labels keep 32 bits. No value is relaxed
 //! afterwards, and the module needs `Float16` if anything was converted.
 
 use lapidary_ir::eval::Format;
 use lapidary_ir::grammar::Capability;
-use lapidary_ir::{Builder, Class, Flags, Module, Op, Table, Type, TypeKind, Value};
+use lapidary_ir::{Builder, Flags, Module, Op, Table, Type, TypeKind, Value};
 use smallvec::SmallVec;
 
 use super::Outcome;
@@ -47,10 +47,7 @@ fn run(module: &mut Module, _: &Settings) -> Outcome {
         }
     }
     for value in (0..module.value_count()).map(Value::at) {
-        let ty = module.types.pointee(module[value].ty).unwrap_or(module[value].ty);
-        if module.types.shape(ty).class != Class::Int {
-            module[value].flags -= Flags::RELAXED;
-        }
+        module[value].flags -= Flags::RELAXED;
     }
     Ok(())
 }
@@ -79,7 +76,9 @@ fn qualifies(module: &Module, halves: &Table<Option<Value>>, inst: Value) -> boo
 
 fn half_type(module: &mut Module, ty: Type) -> Type {
     let kind = match module.types[ty] {
-        TypeKind::Matrix { column, len } => TypeKind::Matrix { column: half_type(module, column), len },
+        TypeKind::Matrix { column, len } => {
+            TypeKind::Matrix { column: half_type(module, column), len }
+        }
         TypeKind::Vector { lane, len } => TypeKind::Vector { lane: half_type(module, lane), len },
         _ => TypeKind::Float { bits: 16 },
     };
@@ -103,7 +102,9 @@ fn narrow_instruction(builder: &mut Builder, halves: &Table<Option<Value>>, inst
 fn narrow(builder: &mut Builder, value: Value) -> Value {
     let ty = half_type(builder.module, builder.module[value].ty);
     match builder.module.bits(value) {
-        Some(bits) => builder.module.scalar(ty, Format::ieee(16).encode(Format::ieee(32).decode(bits))),
+        Some(bits) => {
+            builder.module.scalar(ty, Format::ieee(16).encode(Format::ieee(32).decode(bits)))
+        }
         None if builder.module[value].op == Op::Composite => {
             let members = builder.module.operands(value).to_vec();
             let members: Vec<_> = members.into_iter().map(|it| narrow(builder, it)).collect();

@@ -19,7 +19,8 @@ pub static PASS: Pass = Pass {
 
 fn run(module: &mut Module, _: &Settings) -> Outcome {
     let used: Vec<_> = module.entry_points.iter().map(|entry| used_by(module, entry)).collect();
-    let bound = module.globals.iter().filter_map(|&global| Some((binding(module, global)?, global)));
+    let bound =
+        module.globals.iter().filter_map(|&global| Some((binding(module, global)?, global)));
     let mut bound: Vec<_> = bound.collect();
     bound.sort_by_key(|&(binding, global)| (binding, is_sampler(module, global)));
     // The last binding that each entry point has taken.

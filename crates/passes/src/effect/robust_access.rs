@@ -79,7 +79,8 @@ fn run_time_length(builder: &mut Builder, path: &[Value]) -> Outcome<Value> {
         module[block].flags |= Flags::NON_UNIFORM;
     }
     let is_block = pointee(module, block).is_some_and(|ty| module.types.struct_def(ty).is_some());
-    let member = module.bits(member).filter(|_| is_block).ok_or("a run-time array is in no block")?;
+    let member =
+        module.bits(member).filter(|_| is_block).ok_or("a run-time array is in no block")?;
     let member = module.literal(member as u32);
     Ok(builder.inst(Op::ArrayLength, Type::I32, &[block, member]))
 }
@@ -89,7 +90,8 @@ fn clamp(builder: &mut Builder, index: Value, count: Value) -> Value {
     let module = &mut *builder.module;
     let [own, other] = [index, count].map(|it| module.types.shape(module[it].ty).bits);
     let bits = own.max(other).max(32);
-    let (ty, greatest) = (module.types.intern(TypeKind::Int { bits, signed: false }), u64::MAX >> (65 - bits));
+    let (ty, greatest) =
+        (module.types.intern(TypeKind::Int { bits, signed: false }), u64::MAX >> (65 - bits));
     let known_last = module.bits(count).map(|count| count.saturating_sub(1).min(greatest));
     let known = module.bits(index).map(|it| if it >> (own - 1) == 1 { None } else { Some(it) });
     match (known, known_last) {

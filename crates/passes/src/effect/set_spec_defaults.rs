@@ -18,7 +18,8 @@ pub static PASS: Pass = Pass {
 fn run(module: &mut Module, _: &Settings, argument: &str) -> Outcome {
     for (id, text) in pairs(argument, "ID:VALUE ...")? {
         for constant in specialise::named(module, &id.to_string()) {
-            let (ty, is_signed) = (module[constant].ty, module[constant].flags.contains(Flags::SIGNED));
+            let (ty, is_signed) =
+                (module[constant].ty, module[constant].flags.contains(Flags::SIGNED));
             let bits = specialise::parse(text, module.types.shape(ty), is_signed)
                 .map_err(|wanted| format!("constant {id} takes {wanted}, not `{text}`"))?;
             module.operands_mut(constant)[0] = module.scalar(ty, bits);

@@ -14,7 +14,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::variables::{
-    binding, describe, name_part, pointee, replace_globals, rewrite_bodies, set_decoration, set_pointee,
+    binding, describe, name_part, pointee, replace_globals, rewrite_bodies, set_decoration,
+    set_pointee,
 };
 use super::{Outcome, expected};
 use crate::Settings;
@@ -45,7 +46,8 @@ fn run(module: &mut Module, settings: &Settings, argument: &str) -> Outcome {
         "structs" => (false, true),
         _ => return Err(expected("all, arrays or structs", argument)),
     };
-    let mut splitter = Splitter { arrays, structs, parts: Default::default(), split: Default::default() };
+    let mut splitter =
+        Splitter { arrays, structs, parts: Default::default(), split: Default::default() };
     let mut work = module.globals.clone();
     work.retain(|&global| binding(module, global).is_some() && splitter.admit(module, global));
     while let Some(whole) = work.pop().filter(|_| settings.preserve_bindings) {
@@ -69,7 +71,10 @@ fn is_group(module: &Module, ty: Type) -> bool {
         TypeKind::Struct(id) => {
             let def = &module.types[id];
             def.members.iter().all(|member| member.offset.is_none())
-                && !def.decorations.iter().any(|it| matches!(it.kind, Decoration::Block | Decoration::BufferBlock))
+                && !def
+                    .decorations
+                    .iter()
+                    .any(|it| matches!(it.kind, Decoration::Block | Decoration::BufferBlock))
         }
         _ => false,
     }
@@ -113,14 +118,15 @@ impl Splitter {
         let part = module.duplicate(whole);
         set_pointee(module, part, module.types.member(ty, index).expect("it is in range"));
         set_decoration(module, part, Decoration::Binding, number);
-        let suffix = match module.types.struct_def(ty).map(|def| def.members[index as usize].clone()) {
-            Some(member) => {
-                member.decorations.into_iter().for_each(|it| module.decorate(part, it));
-                let name = member.name.and_then(|name| module.bytes(name));
-                format!(".{}", name.map_or(index.to_string().into(), String::from_utf8_lossy))
-            }
-            None => format!("[{index}]"),
-        };
+        let suffix =
+            match module.types.struct_def(ty).map(|def| def.members[index as usize].clone()) {
+                Some(member) => {
+                    member.decorations.into_iter().for_each(|it| module.decorate(part, it));
+                    let name = member.name.and_then(|name| module.bytes(name));
+                    format!(".{}", name.map_or(index.to_string().into(), String::from_utf8_lossy))
+                }
+                None => format!("[{index}]"),
+            };
         name_part(module, part, whole, &suffix);
         self.parts.entry(whole).or_default().insert(at, (index, part));
         self.admit(module, part);
@@ -136,20 +142,25 @@ impl Splitter {
 
     fn rewrite(&mut self, builder: &mut Builder, inst: Value) -> Outcome {
         let module = &mut *builder.module;
-        let (op, mut operands) = (module[inst].op, SmallVec::<[Value; 8]>::from(module.operands(inst)));
+        let (op, mut operands) =
+            (module[inst].op, SmallVec::<[Value; 8]>::from(module.operands(inst)));
         let Some(mut variable) = operands.iter().find_map(|it| self.split.get(it)).copied() else {
             builder.body.push(inst);
             return Ok(());
         };
         // A load is put off until a part is wanted, so nothing may change what it reads.
-        let is_constant = module.types.storage_class(module[variable].ty) == Some(StorageClass::UniformConstant);
+        let is_constant =
+            module.types.storage_class(module[variable].ty) == Some(StorageClass::UniformConstant);
         match op {
             Op::Access | Op::Copy | Op::Extract => {}
             Op::Load if is_constant => operands.truncate(1),
             _ => return Err(format!("{} is used whole", describe(module, variable))),
         }
         while self.parts.contains_key(&variable) && operands.len() > 1 {
-            let (index, count) = (operands.remove(1), pointee(module, variable).and_then(|it| module.member_count(it)));
+            let (index, count) = (
+                operands.remove(1),
+                pointee(module, variable).and_then(|it| module.member_count(it)),
+            );
             let index = module.word(index).or_else(|| module.bits(index)?.try_into().ok());
             let index = index.filter(|&index| Some(index) < count).ok_or_else(|| {
                 format!("{} has an index that is no constant in range", describe(module, variable))

@@ -42,11 +42,12 @@ fn run(module: &mut Module, _: &Settings) -> Outcome {
 
 fn semantic(module: &Module, list: &[Value]) -> Vec<Value> {
     let set = |inst: Value| match *module.operands(inst) {
-        [opcode, set, ..] if module[inst].op.is_opaque() && module[set].op == Op::Import => {
-            module.bytes(module.operands(set)[0]).filter(|_| module.word(opcode) == Some(Opcode::ExtInst.0))
-        }
+        [opcode, set, ..] if module[inst].op.is_opaque() && module[set].op == Op::Import => module
+            .bytes(module.operands(set)[0])
+            .filter(|_| module.word(opcode) == Some(Opcode::ExtInst.0)),
         _ => None,
     };
-    let is_semantic = |&inst: &Value| !set(inst).is_some_and(|name| name.starts_with(b"NonSemantic."));
+    let is_semantic =
+        |&inst: &Value| !set(inst).is_some_and(|name| name.starts_with(b"NonSemantic."));
     list.iter().copied().filter(is_semantic).collect()
 }

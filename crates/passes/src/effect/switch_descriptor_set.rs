@@ -19,7 +19,9 @@ fn run(module: &mut Module, _: &Settings, argument: &str) -> Outcome {
         return Err(expected("FROM:TO", argument));
     };
     for global in module.globals.clone() {
-        if module.annotation_word(module.decorations(global), Decoration::DescriptorSet) == Some(from) {
+        if module.annotation_word(module.decorations(global), Decoration::DescriptorSet)
+            == Some(from)
+        {
             set_decoration(module, global, Decoration::DescriptorSet, to);
         }
     }

@@ -4,8 +4,7 @@
 //! linked keeps all.
 
 use lapidary_ir::grammar::{
-    Capability, Dim, ExecutionMode, GroupOperation, ImageFormat, Opcode,
-    StorageClass,
+    Capability, Dim, ExecutionMode, GroupOperation, ImageFormat, Opcode, StorageClass,
 };
 use lapidary_ir::{Holds, Module, Op, Table, TexOperand, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
@@ -26,14 +25,26 @@ pub static PASS: Pass = Pass {
 /// Extensions that bring nothing but capabilities and what those enable.
 const EXTENSIONS: [(&str, &[Capability]); 4] = [
     ("SPV_KHR_shader_clock", &[C::ShaderClockKHR]),
-    ("SPV_KHR_ray_query", &[C::RayQueryKHR, C::RayQueryProvisionalKHR, C::RayTraversalPrimitiveCullingKHR]),
+    (
+        "SPV_KHR_ray_query",
+        &[C::RayQueryKHR, C::RayQueryProvisionalKHR, C::RayTraversalPrimitiveCullingKHR],
+    ),
     (
         "SPV_EXT_fragment_shader_interlock",
-        &[C::FragmentShaderPixelInterlockEXT, C::FragmentShaderSampleInterlockEXT, C::FragmentShaderShadingRateInterlockEXT],
+        &[
+            C::FragmentShaderPixelInterlockEXT,
+            C::FragmentShaderSampleInterlockEXT,
+            C::FragmentShaderShadingRateInterlockEXT,
+        ],
     ),
     (
         "SPV_KHR_16bit_storage",
-        &[C::StorageBuffer16BitAccess, C::UniformAndStorageBuffer16BitAccess, C::StoragePushConstant16, C::StorageInputOutput16],
+        &[
+            C::StorageBuffer16BitAccess,
+            C::UniformAndStorageBuffer16BitAccess,
+            C::StoragePushConstant16,
+            C::StorageInputOutput16,
+        ],
     ),
 ];
 
@@ -54,7 +65,9 @@ fn run(module: &mut Module, _: &Settings) -> Outcome {
     let kept: Vec<_> = declared.iter().copied().filter(|&it| usage.needs(it)).collect();
     let any = |list: &[Capability], among: &[Capability]| list.iter().any(|it| among.contains(it));
     module.header.extensions.retain(|name| {
-        EXTENSIONS.iter().all(|&(own, brings)| own != name || any(brings, &kept) || !any(brings, &declared))
+        EXTENSIONS
+            .iter()
+            .all(|&(own, brings)| own != name || any(brings, &kept) || !any(brings, &declared))
     });
     module.header.capabilities = kept;
     Ok(())
@@ -76,7 +89,8 @@ impl<'a> Usage<'a> {
         let (mut has_value, mut has_type) = (module.table::<bool>(), Table::<bool, Type>::new());
         let mut work: Vec<_> = module.globals.iter().copied().chain(instructions(module)).collect();
         work.extend(module.functions.values().map(|function| function.entry));
-        let mut pending: Vec<_> = module.functions.values().map(|function| function.result).collect();
+        let mut pending: Vec<_> =
+            module.functions.values().map(|function| function.result).collect();
         if let Some(debug) = &module.debug {
             work.extend(debug.mentioned_values().map(|value| module.resolved(value)));
             pending.extend(debug.marks.values().flatten().map(|mark| mark.ty));
@@ -98,13 +112,20 @@ impl<'a> Usage<'a> {
             }
         }
         let opaque_values = values.iter().filter(|&&value| module[value].op.is_opaque());
-        let opcodes = opaque_values.filter_map(|&it| module.word(module.operands(it)[0]).map(Opcode));
+        let opcodes =
+            opaque_values.filter_map(|&it| module.word(module.operands(it)[0]).map(Opcode));
         let opaque_types = types.iter().filter_map(|&ty| match module.types[ty] {
             TypeKind::Opaque { opcode, .. } => Some(opcode),
             _ => None,
         });
         let opaque = opcodes.chain(opaque_types).filter_map(Opcode::name).collect();
-        Self { module, ops: values.iter().map(|&it| module[it].op).collect(), values, types, opaque }
+        Self {
+            module,
+            ops: values.iter().map(|&it| module[it].op).collect(),
+            values,
+            types,
+            opaque,
+        }
     }
 
     /// Whether a capability must stay. An opaque instruction of its family may need it.
@@ -119,21 +140,31 @@ impl<'a> Usage<'a> {
             C::Int64 => self.has_scalar(|it| matches!(it, TypeKind::Int { bits: 64, .. })),
             C::Float16 => self.has_scalar(|it| it == TypeKind::Float { bits: 16 }),
             C::Float64 => self.has_scalar(|it| it == TypeKind::Float { bits: 64 }),
-            C::StorageBuffer16BitAccess => self.stores_16(&[S::StorageBuffer, S::PhysicalStorageBuffer, S::Uniform]),
+            C::StorageBuffer16BitAccess => {
+                self.stores_16(&[S::StorageBuffer, S::PhysicalStorageBuffer, S::Uniform])
+            }
             C::UniformAndStorageBuffer16BitAccess => {
                 self.stores_16(&[S::Uniform])
-                    || (!self.declares(C::StorageBuffer16BitAccess) && self.needs(C::StorageBuffer16BitAccess))
+                    || (!self.declares(C::StorageBuffer16BitAccess)
+                        && self.needs(C::StorageBuffer16BitAccess))
             }
             C::StoragePushConstant16 => self.stores_16(&[S::PushConstant]),
             C::StorageInputOutput16 => self.stores_16(&[S::Input, S::Output]),
             C::DerivativeControl => self.has_op(Op::DdxFine, Op::FwidthCoarse),
             C::InterpolationFunction => {
-                self.has_op(Op::InterpolateAtCentroid, Op::InterpolateAtOffset) || self.has_opaque("ExtInst")
+                self.has_op(Op::InterpolateAtCentroid, Op::InterpolateAtOffset)
+                    || self.has_opaque("ExtInst")
             }
-            C::MinLod => self.has_opaque("Image") || self.has_value(|it| {
-                self.module.tex(it).is_some_and(|tex| tex[TexOperand::MinLod].is_some())
-            }),
-            C::ImageMSArray => self.types.iter().filter_map(|&ty| self.module.types.image(ty))
+            C::MinLod => {
+                self.has_opaque("Image")
+                    || self.has_value(|it| {
+                        self.module.tex(it).is_some_and(|tex| tex[TexOperand::MinLod].is_some())
+                    })
+            }
+            C::ImageMSArray => self
+                .types
+                .iter()
+                .filter_map(|&ty| self.module.types.image(ty))
                 .any(|image| image.arrayed && image.multisampled && image.sampled != 1),
             C::StorageImageReadWithoutFormat => self.accesses_unformatted(Op::ImageRead),
             C::StorageImageWriteWithoutFormat => self.accesses_unformatted(Op::ImageWrite),
@@ -153,16 +184,16 @@ impl<'a> Usage<'a> {
             C::FragmentShaderSampleInterlockEXT => {
                 self.has_mode([M::SampleInterlockOrderedEXT, M::SampleInterlockUnorderedEXT])
             }
-            C::FragmentShaderShadingRateInterlockEXT => {
-                self.has_mode([M::ShadingRateInterlockOrderedEXT, M::ShadingRateInterlockUnorderedEXT])
-            }
+            C::FragmentShaderShadingRateInterlockEXT => self
+                .has_mode([M::ShadingRateInterlockOrderedEXT, M::ShadingRateInterlockUnorderedEXT]),
             _ => true,
         }
     }
 
     /// Each subgroup capability declares `GroupNonUniform` too, which a module may rely on.
     fn stands_in_for_subgroups(&self, capability: Capability) -> bool {
-        (C::GroupNonUniformVote..=C::GroupNonUniformQuad).contains(&capability) && !self.declares(C::GroupNonUniform)
+        (C::GroupNonUniformVote..=C::GroupNonUniformQuad).contains(&capability)
+            && !self.declares(C::GroupNonUniform)
     }
 
     fn declares(&self, capability: Capability) -> bool {
@@ -202,8 +233,11 @@ impl<'a> Usage<'a> {
                 _ => false,
             })
         };
-        let is_undeclared = self.types.iter().any(|&ty| holds(ty, SIXTEEN & self.module.storage_only()));
-        is_stored(classes) || self.has_opaque("Untyped") || (is_undeclared && !is_stored(&INTERFACES))
+        let is_undeclared =
+            self.types.iter().any(|&ty| holds(ty, SIXTEEN & self.module.storage_only()));
+        is_stored(classes)
+            || self.has_opaque("Untyped")
+            || (is_undeclared && !is_stored(&INTERFACES))
     }
 
     fn accesses_unformatted(&self, op: Op) -> bool {
@@ -217,6 +251,7 @@ impl<'a> Usage<'a> {
 
     fn is_clustered(&self, inst: Value) -> bool {
         self.module[inst].op >= Op::SubgroupIAdd
-            && self.module.word(self.module.operands(inst)[1]) == Some(GroupOperation::ClusteredReduce.0)
+            && self.module.word(self.module.operands(inst)[1])
+                == Some(GroupOperation::ClusteredReduce.0)
     }
 }

@@ -94,6 +94,7 @@ passes! {
     compact_ids,
     fix_storage_classes,
     flatten_decorations,
+    flatten_descriptor_arrays,
     fold_spec_constants,
     legalise_hlsl,
     maximal_reconvergence,

@@ -42,7 +42,11 @@ impl<'a> Reader<'a> {
     fn number(&self, id: u32) -> Option<u32> {
         let value = self.mentioned(id)?;
         let shape = self.module.types.shape(self.module[value].ty);
-        self.module.bits(value).filter(|_| (shape.class, shape.bits) == (Class::Int, 32))?.try_into().ok()
+        self.module
+            .bits(value)
+            .filter(|_| (shape.class, shape.bits) == (Class::Int, 32))?
+            .try_into()
+            .ok()
     }
 
     pub(super) fn debug_instruction(&mut self, id: u32, number: u32, ids: &'a [u32]) -> Step {
@@ -52,14 +56,16 @@ impl<'a> Reader<'a> {
                 (self.debug.site.scope, self.debug.site.inlined_at) = (record(0), record(1));
             }
             kind::LINE | kind::NO_LINE => {
-                self.debug.site.span = self.span(ids).map(|span| self.debug_info().spans.push(span));
+                self.debug.site.span =
+                    self.span(ids).map(|span| self.debug_info().spans.push(span));
             }
             kind::FUNCTION_DEFINITION => {
                 let definition = self.debug.function.zip(record(0));
                 self.debug_info().definitions.extend(definition);
             }
             kind::DECLARE | kind::VALUE => {
-                if let (Some(function), Some(mark)) = (self.debug.function, self.mark(number, ids)) {
+                if let (Some(function), Some(mark)) = (self.debug.function, self.mark(number, ids))
+                {
                     let anchor = self.body.last().copied().unwrap_or(function);
                     self.debug_info().marks[anchor].push(mark);
                 }

@@ -21,7 +21,8 @@ impl<'a> Reader<'a> {
         outcome: Outcome,
         operands: &[Value],
     ) -> Step<bool> {
-        let (mut operands, mut ty) = (Operands::from(operands), outcome.map_or(Type::VOID, |it| it.0));
+        let (mut operands, mut ty) =
+            (Operands::from(operands), outcome.map_or(Type::VOID, |it| it.0));
         match (op, &operands[..]) {
             // A derived pointer has the storage class of its base, whatever it claims.
             (Op::Access | Op::Copy, &[base, ..]) => {
@@ -65,8 +66,12 @@ impl<'a> Reader<'a> {
         let count = module.member_count(ty).filter(|&it| module.member_count(from) == Some(it));
         match (module.types[from], module.types[ty], count) {
             _ if from == module.types.signless(ty) => Ok(value),
-            _ if self.body.len() - start > MAX_CONVERSION => unsupported!("a vast mismatched store"),
-            (TypeKind::Pointer { pointee: a, .. }, TypeKind::Pointer { pointee: b, .. }, _) if a == b => {
+            _ if self.body.len() - start > MAX_CONVERSION => {
+                unsupported!("a vast mismatched store")
+            }
+            (TypeKind::Pointer { pointee: a, .. }, TypeKind::Pointer { pointee: b, .. }, _)
+                if a == b =>
+            {
                 let copy = module.literal(Opcode::CopyObject.0);
                 self.append_new(Op::OpaquePure, ty, &[copy, value])
             }

@@ -171,7 +171,10 @@ impl<'a> Reader<'a> {
     #[cold]
     fn mistyped(&mut self, raw: Raw<'a>, outcome: Outcome, inst: Value, cause: &str) -> Step {
         let (op, operands) = (self.module[inst].op, Operands::from(self.module.operands(inst)));
-        if self.may_be_illegal && !self.is_exotic(raw) && self.repair(op, raw, outcome, &operands)? {
+        if self.may_be_illegal
+            && !self.is_exotic(raw)
+            && self.repair(op, raw, outcome, &operands)?
+        {
             return Ok(());
         }
         self.opaque_or_mistyped(op, raw, cause)

@@ -153,7 +153,10 @@ impl<'a> Writer<'a> {
             }
         };
         // A read may have been moved far from its line.
-        self.put_site(Site { span: mark.site.span.filter(|_| mark.event != Event::Read), ..mark.site });
+        self.put_site(Site {
+            span: mark.site.span.filter(|_| mark.event != Event::Read),
+            ..mark.site
+        });
         let [variable, expression] =
             [mark.variable, mark.expression].map(|record| Late::Id(self.record_id(record)));
         let mut operands = SmallVec::<[Late; 8]>::from_slice(&[variable, operand, expression]);
@@ -185,7 +188,8 @@ impl<'a> Writer<'a> {
             for &operand in &record.operands {
                 let operand = match operand {
                     Operand::Record(named) => {
-                        opcode = if named < id { opcode } else { Opcode::ExtInstWithForwardRefsKHR };
+                        opcode =
+                            if named < id { opcode } else { Opcode::ExtInstWithForwardRefsKHR };
                         Late::Id(self.record_id(named))
                     }
                     Operand::Number(number) => Late::Number(number),

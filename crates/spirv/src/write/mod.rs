@@ -5,18 +5,18 @@
 //! [plan] chooses [signs] and phis, and then [flow] lays out the blocks.
 
 mod annotations;
-mod canonical;
 mod debug;
 mod declarations;
 mod flow;
 mod instruction;
 mod plan;
+mod renumber;
 mod section;
 mod signs;
 mod texture;
 
 use lapidary_grammar::Opcode;
-use lapidary_ir::{Line, Module, Table, Type, Value};
+use lapidary_ir::{Ids, Line, Module, Table, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -47,8 +47,10 @@ pub fn write(module: &Module) -> Result<Vec<u32>, TooLarge> {
     }
     writer.annotate_declarations();
     let mut words = writer.finish()?;
-    if module.header.canonical_ids {
-        canonical::renumber(&mut words);
+    match module.header.ids {
+        Ids::Any => {}
+        Ids::Compact => renumber::compact(&mut words),
+        Ids::Canonical => renumber::canonical(&mut words),
     }
     if words[3] > MAX_BOUND { Err(TooLarge) } else { Ok(words) }
 }

@@ -38,12 +38,16 @@ pub fn check(run: &Run, judges: &Judges, sources: &[GlslSource], full: bool) -> 
     let validator = Validator::new(&run.tools)?;
     let sample: Vec<_> = sources.iter().step_by(if full { 1 } else { SAMPLE }).collect();
     let figures = sample.par_iter().map(|source| {
-        let [Some(shader), Some(plain)] = [compile(judges, source, true)?, compile(judges, source, false)?] else {
+        let [Some(shader), Some(plain)] =
+            [compile(judges, source, true)?, compile(judges, source, false)?]
+        else {
             return Ok(None);
         };
         let (input, plain) = (files::read_words(&shader.path)?, files::read_words(&plain.path)?);
         // A module that lapidary hands back is the concern of the check of validity.
-        if validator.check(&input, &shader.env, Layout::Scalar).is_err() || ours(&STRIP, &plain).is_err() {
+        if validator.check(&input, &shader.env, Layout::Scalar).is_err()
+            || ours(&STRIP, &plain).is_err()
+        {
             return Ok(None);
         }
         let mut figures = None;
@@ -78,7 +82,12 @@ pub fn check(run: &Run, judges: &Judges, sources: &[GlslSource], full: bool) -> 
 
 /// The module, unless glslang fails.
 fn compile(judges: &Judges, source: &GlslSource, with_debug_info: bool) -> Result<Option<Shader>> {
-    let key = files::key((judges::PACKAGES, files::read(&source.path)?, &source.shader.env, with_debug_info));
+    let key = files::key((
+        judges::PACKAGES,
+        files::read(&source.path)?,
+        &source.shader.env,
+        with_debug_info,
+    ));
     let path = files::cache()?.join(format!("debug-info/{}.{key:016x}.spv", source.shader.name));
     if !path.exists() {
         files::write(&path, &[])?;
@@ -95,12 +104,14 @@ fn judge(level: &str, input: &[u32], plain: &[u32], output: &[u32]) -> Result<Fi
     let without = |words| code(&ours(&[STRIP[0], STRIP[1], level], words)?);
     ensure!(code(output)? == without(input)?, "the code differs from that without debug info");
 
-    let [before, after] = [input, output].map(|words| lapidary_spirv::read(words).map(|it| it.module));
+    let [before, after] =
+        [input, output].map(|words| lapidary_spirv::read(words).map(|it| it.module));
     let (before, after) = (before?, after?);
     let (Some(old), Some(new)) = (&before.debug, &after.debug) else {
         bail!("the debug info is gone");
     };
-    let [old_lines, new_lines] = [old, new].map(|it| it.spans.values().map(|it| it.bounds).collect::<BTreeSet<_>>());
+    let [old_lines, new_lines] =
+        [old, new].map(|it| it.spans.values().map(|it| it.bounds).collect::<BTreeSet<_>>());
     ensure!(new_lines.is_subset(&old_lines), "it has lines that the input lacks");
     let stores = |module: &Module| {
         let bodies = module.functions.values().flat_map(|function| &function.body);

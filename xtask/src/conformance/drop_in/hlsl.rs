@@ -29,7 +29,8 @@ pub fn check(run: &Run, judges: &Judges, runner: &Runner) -> Result<()> {
     let counted = shaders.par_iter().map(|shader| {
         let input = files::read_words(&shader.path)?;
         let validate = |words: &[u32]| run.tools.validate(words, &shader.env, Layout::Standard);
-        let reference = theirs(judges, &["--legalize-hlsl"], shader)?.filter(|it| validate(it).is_ok());
+        let reference =
+            theirs(judges, &["--legalize-hlsl"], shader)?.filter(|it| validate(it).is_ok());
         let expected = reference.as_deref().map(results).transpose()?;
         let mut counts = expected.is_some() && validate(&input).is_err();
         for arguments in [&["--legalize-hlsl"][..], &["--legalize-hlsl", "-Os"], &["-O"]] {
@@ -38,7 +39,10 @@ pub fn check(run: &Run, judges: &Judges, runner: &Runner) -> Result<()> {
                 validate(output)?;
                 let found = results(output).context("on the device")?;
                 ensure!(found[0].iter().any(|changes| !changes.is_empty()), "it writes nothing");
-                ensure!(expected.as_ref().is_none_or(|it| *it == found), "it computes something else");
+                ensure!(
+                    expected.as_ref().is_none_or(|it| *it == found),
+                    "it computes something else"
+                );
                 Ok(())
             });
             if let Err(error) = verdict {
@@ -54,7 +58,12 @@ pub fn check(run: &Run, judges: &Judges, runner: &Runner) -> Result<()> {
         shaders.len()
     );
     if counted < LEAST {
-        run.failures.add(&shaders[0], "hlsl", &anyhow!("fewer than {LEAST} shaders count"), None)?;
+        run.failures.add(
+            &shaders[0],
+            "hlsl",
+            &anyhow!("fewer than {LEAST} shaders count"),
+            None,
+        )?;
     }
     Ok(())
 }

@@ -6,14 +6,20 @@ pub mod options;
 mod reflection;
 
 use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
 
 use anyhow::{Error, Result, anyhow, bail};
 use lapidary_compat::Command;
+use wait_timeout::ChildExt;
 
 use crate::corpus::{Corpus, Shader};
 use crate::files;
 use crate::judges::{self, Judges};
 use crate::setting::guarded;
+
+/// spirv-opt hangs on some modules.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// What `lapidary spirv-opt` makes of a module, with the verifier on. A warning is an error.
 fn ours(arguments: &[&str], words: &[u32]) -> Result<Vec<u32>> {
@@ -30,30 +36,52 @@ fn ours(arguments: &[&str], words: &[u32]) -> Result<Vec<u32>> {
 /// What the program spirv-opt makes of a module, unless it fails.
 fn theirs(judges: &Judges, arguments: &[&str], shader: &Shader) -> Result<Option<Vec<u32>>> {
     let key = files::key((judges::PACKAGES, arguments, files::read(&shader.path)?));
-    let path = files::cache()?.join(format!("spirv-opt/{key:016x}.spv"));
+    let path = files::cache()?.join(format!("spirv-opt-options/{key:016x}.spv"));
     if !path.exists() {
         let mut command = judges.command("spirv-opt");
-        let output = command.args(arguments).arg(&shader.path).args(["--skip-validation", "-o", "-"]).output()?;
-        files::write(&path, if output.status.success() { &output.stdout } else { &[] })?;
+        // It prints warnings on standard output.
+        let output = tempfile::NamedTempFile::new()?;
+        command
+            .args(arguments)
+            .arg(&shader.path)
+            .args(["--skip-validation", "-o"])
+            .arg(output.path());
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        let succeeded = child.wait_timeout(PATIENCE)?.is_some_and(|status| status.success());
+        child.kill().and_then(|()| child.wait())?;
+        files::write(&path, &if succeeded { files::read(output.path())? } else { Vec::new() })?;
     }
-    Ok(Some(files::read_words(&path)?).filter(|words| !words.is_empty()))
+    Ok(Some(files::words(&files::read(&path)?)).filter(|words| !words.is_empty()))
 }
 
 /// Compiles the files of `xtask/shaders/FOLDER`, but for those that others include.
 fn own_shaders(judges: &Judges, folder: &str, env: &str) -> Result<Vec<Shader>> {
-    let (sources, modules) = (files::root().join("xtask/shaders").join(folder), files::scratch(folder));
+    let (sources, modules) =
+        (files::root().join("xtask/shaders").join(folder), files::scratch(folder));
     files::clear(&modules)?;
     std::fs::create_dir_all(&modules)?;
     let mut shaders = Vec::new();
     for name in files::list(&sources)? {
-        let (program, flags): (_, &[_]) = match Path::new(&name).extension().and_then(|it| it.to_str()) {
-            Some("hlsli") => continue,
-            Some("hlsl") => ("glslang", &["-D", "-Od", "-S", "comp", "-e", "main", "--target-env", "vulkan1.1"]),
-            Some("spvasm") => ("spirv-as", &["--target-env", "spv1.3"]),
-            _ => ("glslang", &["-g", "--target-env", "vulkan1.1"]),
-        };
+        let (program, flags): (_, &[_]) =
+            match Path::new(&name).extension().and_then(|it| it.to_str()) {
+                Some("hlsli") => continue,
+                Some("hlsl") => (
+                    "glslang",
+                    &["-D", "-Od", "-S", "comp", "-e", "main", "--target-env", "vulkan1.1"],
+                ),
+                Some("spvasm") => ("spirv-as", &["--target-env", "spv1.3"]),
+                _ => ("glslang", &["-g", "--target-env", "vulkan1.1"]),
+            };
         let path = modules.join(format!("{name}.spv"));
-        judges::output(judges.command(program).current_dir(&sources).args(flags).arg(&name).arg("-o").arg(&path))?;
+        judges::output(
+            judges
+                .command(program)
+                .current_dir(&sources)
+                .args(flags)
+                .arg(&name)
+                .arg("-o")
+                .arg(&path),
+        )?;
         shaders.push(Shader { corpus: Corpus::Examples, name, path, env: env.into() });
     }
     Ok(shaders)

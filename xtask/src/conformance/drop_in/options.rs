@@ -3,6 +3,8 @@
 //! An effect must leave the same as it does in spirv-opt. Any other option is run with the preserve
 //! flags, and must leave all that the input had.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, ensure};
 use lapidary_compat::{FLAGS, Flag, Meaning, Value};
 use rayon::prelude::*;
@@ -15,7 +17,8 @@ use crate::corpus::Shader;
 use crate::files;
 use crate::judges::Judges;
 
-const PRESERVE: [&str; 3] = ["--preserve-bindings", "--preserve-interface", "--preserve-spec-constants"];
+const PRESERVE: [&str; 3] =
+    ["--preserve-bindings", "--preserve-interface", "--preserve-spec-constants"];
 const MAX_BYTES: u64 = 32 << 10;
 
 /// One module in so many is taken for an effect or a level, and for any other option.
@@ -40,20 +43,25 @@ pub fn check(run: &Run, judges: &Judges, shaders: &[Shader], full: bool) -> Resu
     let print = |name: &str, Tally { runs, same, changed, unmatched }: &Tally| {
         println!("{name:<46}{runs:>8}{same:>8}{changed:>9}{unmatched:>11}");
     };
-    for flag in FLAGS.iter().filter(|it| !matches!(it.meaning, Meaning::Command(_) | Meaning::Refused)) {
+    for flag in
+        FLAGS.iter().filter(|it| !matches!(it.meaning, Meaning::Command(_) | Meaning::Refused))
+    {
         let is_effect = matches!(flag.meaning, Meaning::Effect(_));
         let is_major = is_effect || flag.name.starts_with("-O");
         let step = (if full { FULL_SAMPLE } else { SAMPLE })[usize::from(!is_major)];
-        let sample: Vec<_> = own.iter().chain(shaders.iter().filter(is_small).step_by(step)).collect();
+        let sample: Vec<_> =
+            own.iter().chain(shaders.iter().filter(is_small).step_by(step)).collect();
         let verdicts = sample.par_iter().map(|shader| {
             let input = files::read_words(&shader.path)?;
-            let argument = argument(flag, shader);
+            let argument = argument(flag, shader, &input);
             let arguments = [if is_effect { &[][..] } else { &PRESERVE }, &[&argument]].concat();
             let expected = theirs(judges, &arguments, shader)?
                 .filter(|it| validator.check_output(&input, it, &shader.env).is_ok());
             let output = ours(&arguments, &input);
             let kept = output.as_ref().ok().cloned();
-            let verdict = compare(flag, &input, expected, output, |it| validator.check_output(&input, it, &shader.env));
+            let verdict = compare(flag, &input, expected, output, |it| {
+                validator.check_output(&input, it, &shader.env)
+            });
             if let Err(error) = &verdict {
                 run.failures.add(shader, flag.name, error, kept.as_deref())?;
             }
@@ -76,12 +84,12 @@ pub fn check(run: &Run, judges: &Judges, shaders: &[Shader], full: bool) -> Resu
     Ok(())
 }
 
-fn argument(flag: &Flag, shader: &Shader) -> String {
+fn argument(flag: &Flag, shader: &Shader, input: &[u32]) -> String {
     let value = match flag.name {
         _ if flag.value == Value::None => return flag.name.into(),
         "--target-env" => &shader.env,
         "--max-id-bound" => "4194303",
-        "--set-spec-const-default-value" => "0:7 1:5",
+        "--set-spec-const-default-value" => &new_defaults(input),
         "--convert-to-sampled-image" => "0:0",
         "--switch-descriptorset" => "0:5",
         "--modify-maximal-reconvergence" => "add",
@@ -90,14 +98,26 @@ fn argument(flag: &Flag, shader: &Shader) -> String {
     format!("{}={value}", flag.name)
 }
 
+/// A value of the right type for each specialisation constant, and for one that is not there.
+fn new_defaults(input: &[u32]) -> String {
+    let default = |fact: String| {
+        let id = fact.strip_prefix("constant ")?.split_once("SpecId[")?.1.split_once(']')?.0;
+        Some((id.to_owned(), if fact.contains("TypeBool") { "true" } else { "7" }))
+    };
+    let defaults: BTreeMap<_, _> = facts(input).into_iter().filter_map(default).collect();
+    defaults.iter().fold("99999:1".into(), |all, (id, value)| format!("{all} {id}:{value}"))
+}
+
 /// The facts that an option has a say in. Code may come and go, and with it what the rest has.
 fn seen(flag: &Flag, words: &[u32]) -> Vec<String> {
     let own: &[_] = match flag.name {
-        "--strip-debug" | "--strip-nonsemantic" | "--strip-reflect" => &["has debug", "has NonSemantic"],
+        "--strip-debug" | "--strip-nonsemantic" | "--strip-reflect" => {
+            &["has debug", "has NonSemantic"]
+        }
         "--compact-ids" | "--canonicalize-ids" => &["has gaps"],
         "--flatten-decorations" => &["has DecorationGroup"],
         "--fold-spec-const-op-composite" => &["has SpecConstantOp"],
-        "--graphics-robust-access" => &["has SClamp"],
+        "--graphics-robust-access" => &["has an unclamped"],
         "--relax-float-ops" => &["has RelaxedPrecision"],
         "--remove-dont-inline" => &["has DontInline"],
         _ => &[],
@@ -117,14 +137,22 @@ fn compare(
 ) -> Result<Option<bool>> {
     let is_effect = matches!(flag.meaning, Meaning::Effect(_));
     let output = match output {
-        Err(error) if is_effect && expected.is_none() && !error.to_string().contains("internal") => return Ok(None),
+        Err(error)
+            if is_effect && expected.is_none() && !error.to_string().contains("internal") =>
+        {
+            return Ok(None);
+        }
         output => output?,
     };
     validate(&output)?;
     let (before, found) = (seen(flag, input), seen(flag, &output));
     let expected = expected.map(|words| seen(flag, &words));
-    let Some(wanted) = (if is_effect { expected.as_ref() } else { Some(&before) }) else { return Ok(None) };
-    let only_in = |a: &[String], b: &[String]| a.iter().find(|it| !b.contains(it)).cloned().unwrap_or_default();
+    let Some(wanted) = (if is_effect { expected.as_ref() } else { Some(&before) }) else {
+        return Ok(None);
+    };
+    let only_in = |a: &[String], b: &[String]| {
+        a.iter().find(|it| !b.contains(it)).cloned().unwrap_or_default()
+    };
     ensure!(
         found == *wanted,
         "{} leaves something else\nwe have: {}\nwe lack: {}",

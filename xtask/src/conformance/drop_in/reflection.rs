@@ -4,7 +4,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use lapidary_grammar::{Decoration, Opcode, StorageClass, Word, classify, instructions};
+use lapidary_grammar::{
+    Capability, Decoration, Glsl, Opcode, StorageClass, Word, classify, instructions,
+};
 
 #[derive(Default)]
 struct Index<'a> {
@@ -21,7 +23,9 @@ pub fn facts(words: &[u32]) -> Vec<String> {
     let describe = |id| index.describe(id, &mut Vec::new());
     for (_, opcode, operands) in instructions(words) {
         match (opcode, operands) {
-            (O::Variable, &[_, id, ..]) if index.is_visible(id) => facts.push(format!("variable {}", describe(id))),
+            (O::Variable, &[_, id, ..]) if index.is_visible(id) => {
+                facts.push(format!("variable {}", describe(id)))
+            }
             (O::SpecConstant | O::SpecConstantTrue | O::SpecConstantFalse, &[_, id, ..]) => {
                 facts.push(format!("constant {}", describe(id)));
             }
@@ -29,10 +33,14 @@ pub fn facts(words: &[u32]) -> Vec<String> {
                 let (name, interface) = string(rest);
                 let listed = interface.iter().filter(|&&id| index.is_visible(id));
                 facts.push(format!("entry {model} {name}"));
-                once.extend(listed.map(|&id| format!("entry {model} {name} lists {}", describe(id))));
+                once.extend(
+                    listed.map(|&id| format!("entry {model} {name} lists {}", describe(id))),
+                );
             }
             (O::ExecutionMode, [_, mode @ ..]) => _ = once.insert(format!("entry mode {mode:?}")),
-            (O::Capability, &[number]) => _ = once.insert(format!("capability {}", lapidary_grammar::Capability(number))),
+            (O::Capability, &[number]) => {
+                _ = once.insert(format!("capability {}", Capability(number)))
+            }
             (O::Extension, name) => _ = once.insert(format!("extension {}", string(name).0)),
             (O::ExtInstImport, [_, name @ ..]) if string(name).0.starts_with("NonSemantic") => {
                 once.insert(format!("has {}", string(name).0));
@@ -44,9 +52,13 @@ pub fn facts(words: &[u32]) -> Vec<String> {
             (O::Decorate, &[_, kind]) if Decoration(kind) == Decoration::RelaxedPrecision => {
                 once.insert("has RelaxedPrecision".into());
             }
-            (O::Function, &[_, _, control, _]) if control & 2 != 0 => _ = once.insert("has DontInline".into()),
-            (O::ExtInst, &[_, _, _, number, ..]) if number == lapidary_grammar::Glsl::SClamp.0 => {
-                once.insert("has SClamp".into());
+            (O::Function, &[_, _, control, _]) if control & 2 != 0 => {
+                _ = once.insert("has DontInline".into())
+            }
+            (O::AccessChain, [_, _, _, path @ ..])
+                if !path.iter().all(|&it| index.is_bounded(it)) =>
+            {
+                once.insert("has an unclamped index".into());
             }
             _ => {}
         }
@@ -61,7 +73,8 @@ pub fn facts(words: &[u32]) -> Vec<String> {
 
 /// A string, and the words after it.
 fn string(words: &[u32]) -> (String, &[u32]) {
-    let bytes: Vec<_> = words.iter().flat_map(|it| it.to_le_bytes()).take_while(|&it| it != 0).collect();
+    let bytes: Vec<_> =
+        words.iter().flat_map(|it| it.to_le_bytes()).take_while(|&it| it != 0).collect();
     (String::from_utf8_lossy(&bytes).into(), &words[bytes.len() / 4 + 1..])
 }
 
@@ -71,12 +84,19 @@ impl<'a> Index<'a> {
         let mut index = Self::default();
         for (_, opcode, operands) in instructions(words) {
             match opcode {
-                O::Name | O::MemberName | O::Decorate | O::MemberDecorate | O::DecorateString | O::MemberDecorateString => {
+                O::Name
+                | O::MemberName
+                | O::Decorate
+                | O::MemberDecorate
+                | O::DecorateString
+                | O::MemberDecorateString => {
                     index.notes.entry(operands[0]).or_default().push((opcode, &operands[1..]));
                 }
                 O::GroupDecorate => {
                     let group = index.notes.get(&operands[0]).cloned().unwrap_or_default();
-                    operands[1..].iter().for_each(|&id| index.notes.entry(id).or_default().extend(&group));
+                    operands[1..]
+                        .iter()
+                        .for_each(|&id| index.notes.entry(id).or_default().extend(&group));
                 }
                 _ => {
                     let info = opcode.info().filter(|info| info.has_result);
@@ -88,9 +108,19 @@ impl<'a> Index<'a> {
         index
     }
 
+    fn is_bounded(&self, index: u32) -> bool {
+        match self.definitions[&index] {
+            (Opcode::ExtInst, &[_, _, _, number, ..]) => Glsl(number) == Glsl::SClamp,
+            (opcode, _) => opcode == Opcode::Constant,
+        }
+    }
+
     fn is_visible(&self, variable: u32) -> bool {
         use StorageClass as S;
-        !matches!(StorageClass(self.definitions[&variable].1[2]), S::Function | S::Private | S::Workgroup)
+        !matches!(
+            StorageClass(self.definitions[&variable].1[2]),
+            S::Function | S::Private | S::Workgroup
+        )
     }
 
     /// An id's definition, with all that it names spelt out. `open` holds the ids on the way here.
@@ -100,7 +130,9 @@ impl<'a> Index<'a> {
         let note = |&(opcode, words): &(Opcode, &[u32])| match opcode {
             Opcode::Name => format!("{:?}", string(words).0),
             Opcode::MemberName => format!("{}:{:?}", words[0], string(&words[1..]).0),
-            Opcode::Decorate | Opcode::DecorateString => format!("{}{:?}", Decoration(words[0]), &words[1..]),
+            Opcode::Decorate | Opcode::DecorateString => {
+                format!("{}{:?}", Decoration(words[0]), &words[1..])
+            }
             _ => format!("{}:{}{:?}", words[0], Decoration(words[1]), &words[2..]),
         };
         let notes: BTreeSet<_> = self.notes.get(&id).into_iter().flatten().map(note).collect();

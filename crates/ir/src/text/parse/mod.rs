@@ -121,7 +121,14 @@ impl<'a> Parser<'a> {
                 })?;
             }
             "generator" => self.module.header.generator = self.number()?,
-            "canonical_ids" => self.module.header.canonical_ids = true,
+            "ids" => {
+                self.module.header.ids =
+                    self.word("`compact` or `canonical`", |word| match word {
+                        "compact" => Some(crate::Ids::Compact),
+                        "canonical" => Some(crate::Ids::Canonical),
+                        _ => None,
+                    })?;
+            }
             "addressing" => {
                 self.module.header.addressing =
                     AddressingModel(self.enumerant(EnumKind::AddressingModel)?);

@@ -82,14 +82,15 @@ fn enclose(open: &str, items: impl IntoIterator<Item = String>, close: &str) -> 
 }
 
 fn header(header: &Header) -> Vec<String> {
-    let Header { version, generator, capabilities, extensions, addressing, memory_model, canonical_ids } = header;
+    let Header { version, generator, capabilities, extensions, addressing, memory_model, ids } =
+        header;
     let default = Header::default();
     let differing = [
         (*version != default.version, format!("spirv {}.{}", version.0, version.1)),
         (*generator != default.generator, format!("generator {generator:#x}")),
         (*addressing != default.addressing, format!("addressing {addressing}")),
         (*memory_model != default.memory_model, format!("memory_model {memory_model}")),
-        (*canonical_ids, "canonical_ids".into()),
+        (*ids != default.ids, format!("ids {ids:?}").to_lowercase()),
         (!capabilities.is_empty(), {
             enclose("capability ", capabilities.iter().map(ToString::to_string), "")
         }),

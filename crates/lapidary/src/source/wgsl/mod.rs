@@ -18,7 +18,11 @@ pub(super) fn compile(file: &File, options: &Options) -> Result<Compiled, Error>
     // naga panics on some of what it does not implement.
     let words = catch_unwind(AssertUnwindSafe(|| translate(file, options)))
         .map_err(|_| file.error("internal error in naga, the WGSL compiler"))??;
-    Ok(Compiled { words: layout::strip_needless(&words), warnings: Vec::new(), includes: Vec::new() })
+    Ok(Compiled {
+        words: layout::strip_needless(&words),
+        warnings: Vec::new(),
+        includes: Vec::new(),
+    })
 }
 
 fn translate(file: &File, options: &Options) -> Result<Vec<u32>, Error> {

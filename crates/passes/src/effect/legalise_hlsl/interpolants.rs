@@ -25,7 +25,8 @@ pub fn fix(module: &mut Module) -> Outcome {
 
 /// The reader carries such an instruction, and no other extended one, as an opaque read.
 fn interpolation(module: &Module, inst: Value) -> Option<Op> {
-    let (Op::OpaqueRead, &[opcode, _, number, _, ..]) = (module[inst].op, module.operands(inst)) else {
+    let (Op::OpaqueRead, &[opcode, _, number, _, ..]) = (module[inst].op, module.operands(inst))
+    else {
         return None;
     };
     match (Opcode(module.word(opcode)?), Glsl(module.word(number)?)) {

@@ -45,23 +45,32 @@ pub fn resolve(module: &mut Module) -> bool {
 }
 
 fn resource(module: &Module, mut value: Value) -> Option<Resource> {
-    let (is_loaded, flags) = (module[value].op == Op::Load, module[value].flags & Flags::NON_UNIFORM);
+    let (is_loaded, flags) =
+        (module[value].op == Op::Load, module[value].flags & Flags::NON_UNIFORM);
     if is_loaded {
         value = module.operands(value)[0];
     }
     let mut indices = Vec::new();
-    while let (Op::Access | Op::Copy, [base, more @ ..]) = (module[value].op, module.operands(value)) {
+    while let (Op::Access | Op::Copy, [base, more @ ..]) =
+        (module[value].op, module.operands(value))
+    {
         indices.splice(..0, more.iter().copied());
         value = *base;
     }
-    let is_constant = module.types.storage_class(module[value].ty) == Some(StorageClass::UniformConstant);
-    (module[value].op == Op::Global && (is_constant || !is_loaded))
-        .then_some(Resource { global: value, indices, is_loaded, flags })
+    let is_constant =
+        module.types.storage_class(module[value].ty) == Some(StorageClass::UniformConstant);
+    (module[value].op == Op::Global && (is_constant || !is_loaded)).then_some(Resource {
+        global: value,
+        indices,
+        is_loaded,
+        flags,
+    })
 }
 
 fn plan(module: &mut Module, func: Func) -> Plans {
     let edges = module.functions[func].body.iter().filter_map(|&inst| module.edge(inst));
-    let pairs = edges.flat_map(|(label, args)| module.params(label).iter().copied().zip(args.iter().copied()));
+    let pairs = edges
+        .flat_map(|(label, args)| module.params(label).iter().copied().zip(args.iter().copied()));
     let pairs: Vec<_> = pairs.filter(|&(param, _)| is_resource(module, module[param].ty)).collect();
     // A parameter has no entry until an edge defines it, and `None` once two disagree.
     let (mut known, mut is_settled) = (FxHashMap::<Value, Option<Resource>>::default(), false);
@@ -73,7 +82,8 @@ fn plan(module: &mut Module, func: Func) -> Plans {
                 _ => Some(resource(module, arg)),
             };
             let Some(brought) = brought else { continue };
-            let met = brought.filter(|it| known.get(&param).is_none_or(|old| old.as_ref() == Some(it)));
+            let met =
+                brought.filter(|it| known.get(&param).is_none_or(|old| old.as_ref() == Some(it)));
             is_settled &= known.insert(param, met.clone()) == Some(met);
         }
     }
@@ -82,7 +92,9 @@ fn plan(module: &mut Module, func: Func) -> Plans {
         let (ty, resource) = (module[param].ty, known.remove(&param).flatten());
         let types: Vec<_> = match (&resource, module.member_count(ty)) {
             _ if plans.contains_key(&param) => continue,
-            (Some(resource), _) => resource.variable_indices(module).map(|it| module[it].ty).collect(),
+            (Some(resource), _) => {
+                resource.variable_indices(module).map(|it| module[it].ty).collect()
+            }
             (None, Some(count @ ..=MAX_MEMBERS)) => {
                 (0..count).filter_map(|index| module.types.member(ty, index)).collect()
             }
@@ -135,7 +147,8 @@ fn rewrite(module: &mut Module, func: Func, plans: &Plans) {
         }
     }
     for label in labels {
-        let parts = |param| plans.get(param).map_or(std::slice::from_ref(param), |plan| &plan.parts);
+        let parts =
+            |param| plans.get(param).map_or(std::slice::from_ref(param), |plan| &plan.parts);
         let params: Vec<_> = module.params(label).iter().flat_map(parts).copied().collect();
         module.set_operands(label, &params);
     }
@@ -169,7 +182,9 @@ fn put_together(builder: &mut Builder, plan: &Plan, param: Value) -> Value {
         return builder.inst(Op::Construct, builder.module[param].ty, &plan.parts);
     };
     let (mut parts, start) = (plan.parts.iter().copied(), builder.body.len());
-    let carried = |&index: &Value| if builder.module[index].op.is_constant() { Some(index) } else { parts.next() };
+    let carried = |&index: &Value| {
+        if builder.module[index].op.is_constant() { Some(index) } else { parts.next() }
+    };
     let indices: Vec<_> = indices.iter().filter_map(carried).collect();
     let pointer = if indices.is_empty() { *global } else { builder.access(*global, &indices) };
     let value = if *is_loaded { builder.load(pointer) } else { pointer };

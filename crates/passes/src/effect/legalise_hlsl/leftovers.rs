@@ -16,9 +16,12 @@ pub fn is_resource(module: &Module, ty: Type) -> bool {
             TypeKind::Array { element, .. } => is_resource(module, element),
             TypeKind::Opaque { opcode, .. } => opcode == Opcode::TypeAccelerationStructureKHR,
             TypeKind::Pointer { class: StorageClass::StorageBuffer, .. } => {
-                !declares(Capability::VariablePointers) && !declares(Capability::VariablePointersStorageBuffer)
+                !declares(Capability::VariablePointers)
+                    && !declares(Capability::VariablePointersStorageBuffer)
             }
-            TypeKind::Pointer { class: StorageClass::Workgroup, .. } => !declares(Capability::VariablePointers),
+            TypeKind::Pointer { class: StorageClass::Workgroup, .. } => {
+                !declares(Capability::VariablePointers)
+            }
             TypeKind::Struct(_) => true,
             _ => !declares(Capability::BindlessTextureNV),
         }
@@ -29,13 +32,15 @@ fn is_holder(module: &Module, ty: Type) -> bool {
         if is_resource(module, pointee))
 }
 
-/// Whether a module has the type of a variable that holds a resource, and so needs legalising.
+/// Whether a module returns a resource or has the type of a variable for one, and so needs legalising.
 pub fn holds_resources(module: &Module) -> bool {
     (0..module.types.count()).any(|index| is_holder(module, Type::at(index)))
+        || module.functions.values().any(|function| is_resource(module, function.result))
 }
 
 pub fn check(module: &Module) -> Outcome {
-    let is_undefined = |&it: &Value| module[it].op == Op::Undef && is_resource(module, module[it].ty);
+    let is_undefined =
+        |&it: &Value| module[it].op == Op::Undef && is_resource(module, module[it].ty);
     for inst in instructions(module) {
         let (op, operands) = (module[inst].op, module.operands(inst));
         let params = module.edge(inst).map_or(&[][..], |(label, _)| module.params(label));
@@ -62,15 +67,21 @@ fn explain(module: &Module, value: Value) -> String {
     let (mut seen, mut work) = (FxHashSet::default(), vec![value]);
     while let Some(value) = work.pop() {
         if module.types.holds(module[value].ty).contains(Holds::HANDLE) && seen.insert(value) {
-            work.extend(module.operands(value).iter().chain(sources.get(&value).into_iter().flatten()));
+            work.extend(
+                module.operands(value).iter().chain(sources.get(&value).into_iter().flatten()),
+            );
         }
     }
-    let reached = module.globals.iter().filter(|&&it| seen.contains(&it) && binding(module, it).is_some());
+    let reached =
+        module.globals.iter().filter(|&&it| seen.contains(&it) && binding(module, it).is_some());
     let names: Vec<_> = reached.map(|&global| describe(module, global)).collect();
-    let what = name(module, value).map_or("a resource".into(), |name| format!("the resource in `{name}`"));
+    let what =
+        name(module, value).map_or("a resource".into(), |name| format!("the resource in `{name}`"));
     match &names[..] {
         [] => format!("cannot resolve {what}: it is never given a value"),
-        [only] => format!("cannot resolve {what}: it is a part of {only} that is chosen at run time"),
+        [only] => {
+            format!("cannot resolve {what}: it is a part of {only} that is chosen at run time")
+        }
         _ => format!("cannot resolve {what}: it is chosen at run time from {}", names.join(", ")),
     }
 }

@@ -12,7 +12,7 @@ mod leftovers;
 use lapidary_ir::{Holds, Module};
 
 pub use self::leftovers::holds_resources;
-use super::{Outcome, fix_storage_classes};
+use super::{Outcome, fix_storage_classes, flatten_descriptor_arrays};
 use crate::context::Context;
 use crate::opt::*;
 use crate::pipeline::Step::{self, Forward, Repeat, Run};
@@ -37,7 +37,12 @@ static SIMPLIFY: &[Step] = &[
     Repeat(&[
         Run(&split_aggregates::PASS),
         Run(&promote_locals::PASS),
-        Forward(&[&fold_constants::PASS, &forward_composites::PASS, &number_values::PASS, &fold_branches::PASS]),
+        Forward(&[
+            &fold_constants::PASS,
+            &forward_composites::PASS,
+            &number_values::PASS,
+            &fold_branches::PASS,
+        ]),
         Run(&remove_dead_code::PASS),
         Run(&propagate_constants::PASS),
     ]),
@@ -62,7 +67,8 @@ pub fn run(module: &mut Module, settings: &Settings) -> Outcome {
     }
     interpolants::fix(module)?;
     apply(module, &Settings { fuel: None, ..settings.clone() }, TIDY)?;
-    leftovers::check(module)
+    leftovers::check(module)?;
+    flatten_descriptor_arrays::run(module, settings)
 }
 
 /// Runs steps as if a resource were a value like any other, and gives how many rewrites they made.

@@ -1,8 +1,4 @@
-//! Renumbers a finished module so that like things have like ids in different modules, which then
-//! compress better together.
-//!
-//! An id comes from a hash of what it stands for: a declaration's operands, and in a function the
-//! opcodes around an instruction. A change in one place thus leaves most other ids as they were.
+//! Gives a finished module other ids.
 
 use lapidary_grammar::{Opcode, Word, classify, instructions};
 
@@ -52,7 +48,22 @@ fn id_positions(words: &[u32]) -> Vec<usize> {
     positions
 }
 
-pub fn renumber(words: &mut [u32]) {
+/// Ids count from 1, in the order of their first mention.
+pub fn compact(words: &mut [u32]) {
+    let (mut new_ids, mut bound) = (vec![None; words[3] as usize], 1..);
+    for at in id_positions(words) {
+        let id = &mut new_ids[words[at] as usize];
+        *id = id.or_else(|| bound.next());
+        words[at] = id.unwrap_or_default();
+    }
+    words[3] = bound.start;
+}
+
+/// Like things get like ids in different modules, which then compress better together.
+///
+/// An id comes from a hash of what it stands for: a declaration's operands, and in a function the
+/// opcodes around an instruction. A change in one place thus leaves most other ids as they were.
+pub fn canonical(words: &mut [u32]) {
     let positions = id_positions(words);
     let all: Vec<_> = instructions(words).collect();
     let (mut hashes, mut new_ids) = (vec![0; words[3] as usize], vec![0; words[3] as usize]);
