@@ -51,8 +51,11 @@ impl Optimizer {
     /// A good module that the optimiser cannot handle comes back as it was, with a [`Warning`].
     pub fn run(&mut self, words: &[u32]) -> Result<Output, Error> {
         let outcome = guarded(|| {
-            let output = self.rewrite(words, &self.settings)?;
-            self.limit_growth(words, output)
+            let input = self.read(words)?;
+            // Debug info grows with each inlined call, and must not decide what the code is.
+            let is_limited = input.module.debug.is_none();
+            let output = self.rewrite(input, &self.settings)?;
+            if is_limited { self.limit_growth(words, output) } else { Ok(output) }
         });
         // The input is no answer to a request for an effect.
         let may_return_input = !self.settings.asks_for_effect();
@@ -66,8 +69,8 @@ impl Optimizer {
         Ok(Output { words: words.to_vec(), warnings: vec![warning] })
     }
 
-    fn rewrite(&self, words: &[u32], settings: &Settings) -> Result<Output, Error> {
-        let Input { mut module, dropped, .. } = self.read(words)?;
+    fn rewrite(&self, input: Input, settings: &Settings) -> Result<Output, Error> {
+        let Input { mut module, dropped, .. } = input;
         let report = lapidary_passes::run(&mut module, settings).map_err(from_passes)?;
         let words = lapidary_spirv::write(&module).map_err(internal)?;
         if settings.verify {
@@ -94,7 +97,7 @@ impl Optimizer {
             // `-O` leaves the members of blocks alone.
             smaller.disabled.push("drop-unused-members".into());
             smaller.level = Level::Size;
-            output = self.rewrite(input, &smaller)?;
+            output = self.rewrite(self.read(input)?, &smaller)?;
         }
         if output.words.len() > limit {
             let is_swapped = input[0] != output.words[0];

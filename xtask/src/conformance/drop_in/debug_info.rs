@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail, ensure};
 use cpu_time::ThreadTime;
 use lapidary::Optimizer;
+use lapidary_grammar::{Opcode, instructions};
 use lapidary_ir::debug::{Event, Mark, Site};
 use lapidary_ir::{Module, Op, Table};
 use rayon::prelude::*;
@@ -26,7 +27,7 @@ const STRIP: [&str; 2] = ["--strip-debug", "--strip-nonsemantic"];
 #[derive(Clone, Copy, Default)]
 struct Figures {
     modules: usize,
-    /// Those whose code is also that of the same source compiled without debug info.
+    /// Those whose operations are also those of the same source compiled without debug info.
     as_plain: usize,
     with_values: usize,
     with_chains: usize,
@@ -69,7 +70,7 @@ pub fn check(run: &Run, judges: &Judges, sources: &[GlslSource], full: bool) -> 
     let [with, without] = [0, 1].map(|at| all.iter().map(|it| it.times[at]).sum::<Duration>());
     println!(
         "\ndebug info: {} of {} modules are valid with it and keep it; {} have values and {} inlined calls\n\
-         {} have the code that they have when compiled without it, and -O takes {:.2} times as long",
+         {} have the operations that they have when compiled without it, and -O takes {:.2} times as long",
         sum(|it| it.modules),
         sample.len(),
         sum(|it| it.with_values),
@@ -127,11 +128,16 @@ fn judge(level: &str, input: &[u32], plain: &[u32], output: &[u32]) -> Result<Fi
     let gives_value = |mark: &Mark| mark.event == Event::Assigned && mark.home.is_none();
     Ok(Figures {
         modules: 1,
-        as_plain: usize::from(code(output)? == without(plain)?),
+        as_plain: usize::from(operations(&code(output)?) == operations(&without(plain)?)),
         with_values: usize::from(new.marks.values().flatten().any(gives_value)),
         with_chains: usize::from(new.sites.values().any(|site| site.inlined_at.is_some())),
         times: Default::default(),
     })
+}
+
+/// The opcodes of a module's functions. With `-gVS`, glslang declares the globals in another order.
+fn operations(words: &[u32]) -> Vec<Opcode> {
+    instructions(words).map(|inst| inst.1).skip_while(|&it| it != Opcode::Function).collect()
 }
 
 /// The thread's processor time for `-O`, words to words: the fastest of three runs.
