@@ -35,7 +35,8 @@ fn the_list_has_names_texts_and_evidence() {
 
 #[test]
 fn a_wrong_rule_is_refuted_and_bisected() {
-    let folder = folder("\u{feff}; é\r\nhalve: sdiv(x, 2) => sshr(x, 1)\r\nnone: imul(x, 0) => 0\r\n");
+    let folder =
+        folder("\u{feff}; é\r\nhalve: sdiv(x, 2) => sshr(x, 1)\r\nnone: imul(x, 0) => 0\r\n");
     let ran = folder.run("rules check my.rules");
     ran.exits(1, &[]);
     let said = text(ran.stdout);
@@ -44,7 +45,10 @@ fn a_wrong_rule_is_refuted_and_bisected() {
     let ran = folder.run("check a.lir --rules my.rules");
     ran.exits(1, &[]);
     let said = text(ran.stdout);
-    assert!(said.contains("the pass `apply-rules`, in its rewrite `halve` of %half = sdiv"), "{said}");
+    assert!(
+        said.contains("the pass `apply-rules`, in its rewrite `halve` of %half = sdiv"),
+        "{said}"
+    );
     folder.run("check a.lir --rules my.rules --disable halve").succeeds();
 }
 

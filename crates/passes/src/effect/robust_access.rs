@@ -52,6 +52,7 @@ fn clamp_path(builder: &mut Builder, access: Value) -> Outcome {
         let ty = module.accessed_type(path[0], &path[1..position]).expect("the path verifies");
         let count = match module.types[ty] {
             TypeKind::Struct(_) => continue,
+            _ if module.bits(path[position]) == Some(0) => continue,
             TypeKind::Array { len: Some(len), .. } => len,
             TypeKind::Array { .. } => run_time_length(builder, &path[..position])?,
             _ => module.int(module.member_count(ty).expect("it is a vector or a matrix")),
@@ -95,7 +96,6 @@ fn clamp(builder: &mut Builder, index: Value, count: Value) -> Value {
     let known_last = module.bits(count).map(|count| count.saturating_sub(1).min(greatest));
     let known = module.bits(index).map(|it| if it >> (own - 1) == 1 { None } else { Some(it) });
     match (known, known_last) {
-        (Some(Some(0)), _) => return index,
         (Some(Some(known)), Some(last)) if known <= last => return index,
         (Some(Some(_)), Some(last)) => return module.scalar(ty, last),
         (Some(None), _) | (_, Some(0)) => return module.scalar(ty, 0),

@@ -85,7 +85,8 @@ fn weigh(module: &Module, body: &[Value], loops: &[Loop]) -> (Vec<Weight>, FxHas
     let mut counted = FxHashMap::<Value, SmallVec<[usize; 2]>>::default();
     // A table of constants is as good in memory.
     let stores = body.iter().filter(|&&inst| module[inst].op == Op::Store);
-    let written: FxHashSet<_> = stores.map(|&store| root(module, module.operands(store)[0])).collect();
+    let written: FxHashSet<_> =
+        stores.map(|&store| root(module, module.operands(store)[0])).collect();
     let (mut started, mut innermost) = (0, None);
     for (position, &inst) in body.iter().enumerate() {
         if let Some(found) = loops.get(started).filter(|it| it.start == position) {
@@ -95,7 +96,9 @@ fn weigh(module: &Module, body: &[Value], loops: &[Loop]) -> (Vec<Weight>, FxHas
             (innermost, started) = (Some(started), started + 1);
         }
         let (op, operands) = (module[inst].op, module.operands(inst));
-        let is_array = op == Op::Access && module[root(module, inst)].op == Op::Local && written.contains(&root(module, inst));
+        let is_array = op == Op::Access
+            && module[root(module, inst)].op == Op::Local
+            && written.contains(&root(module, inst));
         let mut sources = None;
         if is_array || (op.is_arithmetic() && innermost.is_some()) {
             let variable =

@@ -1,6 +1,8 @@
 //! The reader and the writer, on modules in a small assembly language and in the IR's text form.
 
 mod assembly;
+mod ids;
+mod illegal;
 mod layout;
 mod mutations;
 mod refusals;

@@ -1,0 +1,47 @@
+//! What HLSL compilers write before legalisation, which only the reader that is asked to accepts.
+
+use lapidary_ir::{text, verify};
+use lapidary_spirv::{read, read_before_legalisation};
+
+use crate::assembly::{PRELUDE, assemble};
+
+const DECLARATIONS: &str = "
+    %A = TypeStruct %u32 %f32; %B = TypeStruct %u32 %f32; %Other = TypeStruct %f32 %f32
+    %to_A = TypePointer Private %A; %to_local_A = TypePointer Function %A; %a = Variable %to_A Private
+    %b = ConstantNull %B; %other = ConstantNull %Other; %0 = Constant %u32 0
+    %takes_A = TypeFunction %void %to_local_A; %plain = TypeFunction %void
+    %g = Function %void None %takes_A; %p = FunctionParameter %to_local_A; %in_g: Return; FunctionEnd";
+
+/// The IR of a body that the ordinary reader refuses.
+fn repaired(body: &str) -> Option<String> {
+    let function = format!("%f = Function %void None %plain; %in_f: {body}; Return; FunctionEnd");
+    let words = assemble(&format!("{PRELUDE}; {DECLARATIONS}; {function}")).0;
+    assert!(read(&words).is_err());
+    let module = read_before_legalisation(&words).ok()?.module;
+    verify::module(&module).unwrap();
+    Some(text::print(&module))
+}
+
+#[test]
+fn an_access_takes_the_storage_class_of_its_base() {
+    let text = repaired("%at = AccessChain %ptr %a %0; Store %at %1").unwrap();
+    assert!(text.contains("%0 = access @0, 0\n  store %0, 1"), "{text}");
+}
+
+#[test]
+fn an_argument_of_another_storage_class_is_cast() {
+    let text = repaired("%r = FunctionCall %void %g %a").unwrap();
+    assert!(text.contains("ptr<Function, $0> = opaque_pure CopyObject(@0)"), "{text}");
+}
+
+#[test]
+fn a_struct_of_another_layout_is_stored_member_by_member() {
+    assert!(repaired("Store %a %b").unwrap().contains("$0 = construct %0, %1"));
+}
+
+#[test]
+fn other_mismatches_are_still_refused() {
+    assert_eq!(repaired("Store %a %other"), None);
+    assert_eq!(repaired("%r = FunctionCall %void %g %1"), None);
+    assert_eq!(repaired("%at = AccessChain %ptr %a %1"), None);
+}
