@@ -6,8 +6,11 @@
 mod check;
 mod depfile;
 mod describe;
+mod explain;
+mod html;
 mod input;
 mod jobs;
+mod link;
 mod listing;
 mod opt;
 mod options;
@@ -15,10 +18,12 @@ mod output;
 mod panics;
 mod passes;
 mod print;
+mod reflect;
 mod response;
 mod rules;
 mod run;
 mod spirv_opt;
+mod stats;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -37,6 +42,16 @@ enum Command {
     Run(run::Args),
     /// Check that a shader computes the same as another, or as its optimised form.
     Check(check::Args),
+    /// Optimise the stages of a pipeline together.
+    Link(link::Args),
+    /// Describe a shader's bindings, blocks, inputs, outputs and constants.
+    Reflect(reflect::Args),
+    /// Count the instructions of shaders, by kind.
+    Stats(stats::Args),
+    /// Compare two sets of shaders, or of their statistics.
+    Report(stats::report::Args),
+    /// Say what the optimiser does to a shader, and what it cannot do.
+    Explain(explain::Args),
     /// List the passes.
     Passes,
     /// List the algebraic rules, or test your own.
@@ -72,6 +87,11 @@ fn dispatch() -> anyhow::Result<ExitCode> {
         Command::Print(args) => print::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Check(args) => Ok(check::run(&args)),
+        Command::Link(args) => link::run(&args),
+        Command::Reflect(args) => reflect::run(&args),
+        Command::Stats(args) => stats::run(&args),
+        Command::Report(args) => stats::report::run(&args),
+        Command::Explain(args) => explain::run(&args),
         Command::Passes => passes::run(),
         Command::Rules(args) => rules::run(&args),
         Command::SpirvOpt { arguments } => spirv_opt::run(&arguments),

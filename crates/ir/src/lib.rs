@@ -14,6 +14,7 @@ pub mod debug;
 mod entity;
 pub mod eval;
 pub mod float;
+mod glsl;
 mod inst;
 mod module;
 mod op;

@@ -8,7 +8,7 @@ use crate::analysis::size;
 use crate::context::Context;
 use crate::effect::{Outcome, fix_storage_classes};
 use crate::opt::inline::Appetite;
-use crate::pipeline::{OPTIMISE, Step};
+use crate::pipeline::{OPTIMISE, SPECIALISE, Step};
 use crate::sweep::{self, Concerns};
 use crate::{Inline, Level, PASSES, Report, Settings, opt};
 
@@ -52,6 +52,9 @@ pub enum Error {
     /// A pass has a wrong argument, or cannot have its effect on this module.
     #[error("{0}")]
     Refused(String),
+    /// The stages of a pipeline do not fit together.
+    #[error("cannot link: {0}")]
+    Link(String),
     /// A pass left a module that does not verify.
     #[error("after `{0}`: {1}")]
     Broken(&'static str, verify::Fault),
@@ -83,10 +86,23 @@ impl Pass {
 
 /// Runs the passes that the settings ask for on a module that verifies.
 pub fn run<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>, Error> {
+    run_observed(module, settings, None)
+}
+
+/// Is told the name of each step that has run, the module that it left, and the report so far.
+pub type Observer<'a> = &'a dyn Fn(&'static str, &Module, &Report);
+
+/// [`run`], with someone watching.
+pub fn run_observed<'a>(
+    module: &mut Module,
+    settings: &'a Settings,
+    observer: Option<Observer<'a>>,
+) -> Result<Report<'a>, Error> {
     settings.check()?;
     if settings.may_be_illegal() {
         fix_storage_classes::run(module, settings).map_err(Error::Refused)?;
     }
+    crate::uniforms::apply(module, &settings.uniforms)?;
     // Before `strip`, which takes the constants' names away.
     let unknown_spec =
         if settings.specialises() { opt::specialise::apply(module, settings)? } else { Vec::new() };
@@ -97,6 +113,7 @@ pub fn run<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>
         return Ok(Report { unknown_spec, ..Report::default() });
     }
     let mut cx = Context::new(module, settings);
+    cx.observer = observer;
     match &settings.passes {
         Some(names) => {
             for name in names {
@@ -104,6 +121,7 @@ pub fn run<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>
                 run_passes(module, &mut cx, &[pass], argument)?;
             }
         }
+        None if settings.is_prepared => run_steps(module, &mut cx, SPECIALISE)?,
         None => run_steps(module, &mut cx, OPTIMISE)?,
     }
     Ok(Report { unknown_spec, ..cx.report })
@@ -148,8 +166,9 @@ fn try_steps(
     }
     let (mut trial, told) = (module.clone(), (cx.report.log.len(), cx.report.kept_loads.len()));
     let usual = std::mem::replace(&mut cx.appetite, appetite);
+    let observer = cx.observer.take();
     run_steps(&mut trial, cx, steps)?;
-    cx.appetite = usual;
+    (cx.appetite, cx.observer) = (usual, observer);
     // One that ran out of fuel is kept, so that a bisection sees each rewrite as it is made.
     if size::of_code(&trial) < size::of_code(module) || !cx.has_fuel() {
         *module = trial;
@@ -159,6 +178,7 @@ fn try_steps(
         cx.report.kept_loads.truncate(told.1);
         cx.memory = Memory::new(module, cx.settings.assume_no_alias);
     }
+    observer.inspect(|observe| observe("a trial of more inlining", module, &cx.report));
     Ok(())
 }
 
@@ -187,8 +207,9 @@ fn run_passes(
         sweep::run(module, cx, concerns);
     }
     before.into_iter().for_each(|before| before.follow(module));
+    let name = if let [pass] = passes { pass.name } else { "the forward sweep" };
+    cx.observer.inspect(|observe| observe(name, module, &cx.report));
     if settings.verify {
-        let name = if let [pass] = passes { pass.name } else { "the forward sweep" };
         verify::module(module).map_err(|fault| Error::Broken(name, fault))?;
     }
     Ok(())
@@ -198,10 +219,10 @@ fn run_with(module: &mut Module, cx: &mut Context, change: fn(&mut Settings)) ->
     let mut settings = cx.settings.clone();
     // What comes before all passes has been done.
     (settings.strip, settings.freeze_spec_constants) = (false, false);
-    (settings.spec, settings.before_legalisation) = (Vec::new(), false);
+    (settings.spec, settings.uniforms, settings.before_legalisation) = Default::default();
     settings.fuel = settings.fuel.map(|fuel| fuel - cx.report.rewrites);
     change(&mut settings);
-    cx.report.rewrites += run(module, &settings)?.rewrites;
+    cx.report.rewrites += run_observed(module, &settings, cx.observer)?.rewrites;
     cx.refresh(module);
     Ok(())
 }

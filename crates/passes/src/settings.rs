@@ -74,6 +74,10 @@ pub struct Settings {
     pub preserve_spec_constants: bool,
     /// Specialisation constants to fix first: the id or name of each, and its value as text.
     pub spec: Vec<(String, String)>,
+    /// Report a key of `spec` that names no constant, and go on.
+    pub ignore_unknown_spec: bool,
+    /// Members of uniform and push-constant blocks to fix first: the path of each, and its numbers.
+    pub uniforms: Vec<(String, String)>,
     /// Give all other specialisation constants their defaults.
     pub freeze_spec_constants: bool,
     /// The module may be ill-typed, as HLSL compilers leave it.
@@ -84,6 +88,8 @@ pub struct Settings {
     pub verify: bool,
     /// Stop after this many rewrites.
     pub fuel: Option<u64>,
+    /// The module is this optimiser's own output, so only what `spec` and `uniforms` change is left to do.
+    pub is_prepared: bool,
     /// Keep a log of all that the passes do.
     pub record: bool,
 }
@@ -106,7 +112,10 @@ impl Settings {
         let has_effect = |pass: &Pass| {
             matches!(pass.run, Run::Effect(_) | Run::EffectOf(_)) || effects.contains(&pass.name)
         };
-        self.strip || self.specialises() || self.listed().any(has_effect)
+        self.strip
+            || self.specialises()
+            || !self.uniforms.is_empty()
+            || self.listed().any(has_effect)
     }
 
     /// Whether the reader should accept what HLSL compilers write before legalisation.

@@ -1,13 +1,18 @@
 //! Drives the `lapidary` program as a user would.
 
 mod builds;
+#[cfg(all(feature = "glsl", feature = "wgsl"))]
+mod docs;
 mod engine;
+mod explain;
 mod files;
 mod interpret;
+mod link;
 mod rules;
 #[cfg(all(feature = "glsl", feature = "wgsl"))]
 mod source;
 mod streams;
+mod tools;
 
 use std::fs;
 use std::io::Write;

@@ -112,8 +112,7 @@ impl Writer<'_> {
                 Opcode::Variable
             }
         };
-        for position in usize::from(op.is_opaque())..operands.len() {
-            let operand = operands[position];
+        for (position, &operand) in operands.iter().enumerate().skip(op.is_opaque().into()) {
             let word = match self.values[operand] {
                 Written { is_settled: true, ids: [id, _], .. } => id,
                 _ if let Some(word) = module.word(operand) => word,

@@ -39,12 +39,9 @@ pub fn check(run: &Run, judges: &Judges, sources: &[GlslSource], full: bool) -> 
     let validator = Validator::new(&run.tools)?;
     let sample: Vec<_> = sources.iter().step_by(if full { 1 } else { SAMPLE }).collect();
     let figures = sample.par_iter().map(|source| {
-        let [Some(shader), Some(plain)] =
-            [compile(judges, source, true)?, compile(judges, source, false)?]
-        else {
-            return Ok(None);
-        };
-        let (input, plain) = (files::read_words(&shader.path)?, files::read_words(&plain.path)?);
+        let Some(shader) = compile(judges, source)? else { return Ok(None) };
+        let (input, plain) =
+            (files::read_words(&shader.path)?, files::read_words(&source.shader.path)?);
         // A module that lapidary hands back is the concern of the check of validity.
         if validator.check(&input, &shader.env, Layout::Scalar).is_err()
             || ours(&STRIP, &plain).is_err()
@@ -82,19 +79,14 @@ pub fn check(run: &Run, judges: &Judges, sources: &[GlslSource], full: bool) -> 
 }
 
 /// The module, unless glslang fails.
-fn compile(judges: &Judges, source: &GlslSource, with_debug_info: bool) -> Result<Option<Shader>> {
-    let key = files::key((
-        judges::PACKAGES,
-        files::read(&source.path)?,
-        &source.shader.env,
-        with_debug_info,
-    ));
+fn compile(judges: &Judges, source: &GlslSource) -> Result<Option<Shader>> {
+    let key = files::key((judges::PACKAGES, files::read(&source.path)?, &source.shader.env, true));
     let path = files::cache()?.join(format!("debug-info/{}.{key:016x}.spv", source.shader.name));
     if !path.exists() {
         files::write(&path, &[])?;
         let mut glslang = judges.command("glslang");
         glslang.args(["--auto-map-locations", "--auto-map-bindings", "-S", &source.stage]);
-        glslang.args(["--target-env", &source.shader.env]).args(with_debug_info.then_some("-gVS"));
+        glslang.args(["--target-env", &source.shader.env]).arg("-gVS");
         glslang.arg(&source.path).arg("-o").arg(&path).output()?;
     }
     Ok((path.metadata()?.len() > 0).then(|| Shader { path, ..source.shader.clone() }))
