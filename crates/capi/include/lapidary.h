@@ -1,0 +1,63 @@
+/* The lapidary shader optimiser. Generated from src/native.rs: do not edit. */
+
+#ifndef LAPIDARY_H
+#define LAPIDARY_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+/**
+ * Options, and the result of the last run. Any number of threads may each use their own.
+ */
+typedef struct LapidaryOptimizer LapidaryOptimizer;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * The library's version, such as "0.1.0".
+ */
+const char *lapidary_version(void);
+
+/**
+ * A new optimiser. Until it is given an option, it only checks modules.
+ */
+struct LapidaryOptimizer *lapidary_optimizer_create(void);
+
+/**
+ * Frees an optimiser, with its output and messages. Null is ignored.
+ */
+void lapidary_optimizer_destroy(struct LapidaryOptimizer *optimizer);
+
+/**
+ * Adds an option of `lapidary spirv-opt`, such as "-O" or "--target-env=vulkan1.2".
+ *
+ * Gives false, and adds nothing, if it is unknown or refused.
+ */
+bool lapidary_optimizer_add_option(struct LapidaryOptimizer *optimizer, const char *option);
+
+/**
+ * Optimises a module of `word_count` words, and gives whether there is an output.
+ *
+ * The output belongs to the optimiser, and lasts until its next run ends. On failure it is null.
+ */
+bool lapidary_optimizer_run(struct LapidaryOptimizer *optimizer,
+                            const uint32_t *words,
+                            size_t word_count,
+                            const uint32_t **output,
+                            size_t *output_count);
+
+/**
+ * The errors and warnings of the last option or run, a line each. They last until the next.
+ */
+const char *lapidary_optimizer_messages(const struct LapidaryOptimizer *optimizer);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* LAPIDARY_H */
