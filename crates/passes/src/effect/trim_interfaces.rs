@@ -2,17 +2,23 @@
 //!
 //! Their declarations stay. The stage may no longer match its neighbours.
 
+use lapidary_ir::Module;
+
+use super::Outcome;
 use super::variables::used_by;
+use crate::Settings;
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {
     name: "trim-interfaces",
     summary: "Take the variables that an entry point never mentions off its interface",
-    run: Run::Effect(|module, _| {
-        for entry in 0..module.entry_points.len() {
-            let used = used_by(module, &module.entry_points[entry]);
-            module.entry_points[entry].interface.retain(|global| used.contains(global));
-        }
-        Ok(())
-    }),
+    run: Run::Effect(run),
 };
+
+pub fn run(module: &mut Module, _: &Settings) -> Outcome {
+    for entry in 0..module.entry_points.len() {
+        let used = used_by(module, &module.entry_points[entry]);
+        module.entry_points[entry].interface.retain(|global| used.contains(global));
+    }
+    Ok(())
+}

@@ -19,6 +19,8 @@ use crate::judges::Judges;
 
 const PRESERVE: [&str; 3] =
     ["--preserve-bindings", "--preserve-interface", "--preserve-spec-constants"];
+/// What we refuse on purpose, where spirv-opt goes on without the effect.
+const REFUSALS: [&str; 2] = ["is a storage image", "the UntypedPointersKHR capability"];
 const MAX_BYTES: u64 = 32 << 10;
 
 /// One module in so many is taken for an effect or a level, and for any other option.
@@ -124,6 +126,9 @@ fn seen(flag: &Flag, words: &[u32]) -> Vec<String> {
     };
     let mut facts = facts(words);
     facts.retain(|fact| !fact.starts_with("has ") || own.iter().any(|own| fact.starts_with(own)));
+    // spirv-opt also converts lanes that are only moved. Validity shows that we have it if need be.
+    facts
+        .retain(|fact| (flag.name, &**fact) != ("--convert-relaxed-to-half", "capability Float16"));
     facts
 }
 
@@ -142,6 +147,7 @@ fn compare(
         {
             return Ok(None);
         }
+        Err(error) if REFUSALS.iter().any(|it| error.to_string().contains(it)) => return Ok(None),
         output => output?,
     };
     validate(&output)?;

@@ -12,7 +12,7 @@ mod leftovers;
 use lapidary_ir::{Holds, Module};
 
 pub use self::leftovers::holds_resources;
-use super::{Outcome, fix_storage_classes, flatten_descriptor_arrays};
+use super::{Outcome, fix_storage_classes, flatten_descriptor_arrays, trim_interfaces};
 use crate::context::Context;
 use crate::opt::*;
 use crate::pipeline::Step::{self, Forward, Repeat, Run};
@@ -22,7 +22,11 @@ use crate::{Inline, Settings};
 pub static PASS: Pass = Pass {
     name: "legalise-hlsl",
     summary: "Resolve the resources that HLSL keeps in variables and parameters",
-    run: runner::Run::Effect(run),
+    run: runner::Run::Effect(|module, settings| {
+        run(module, settings)?;
+        // spirv-opt does, since HLSL compilers list every variable for every entry point.
+        if settings.preserve_interface { Ok(()) } else { trim_interfaces::run(module, settings) }
+    }),
 };
 
 /// Each round resolves resources that were reached through those of the round before.
