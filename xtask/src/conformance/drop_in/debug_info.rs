@@ -80,7 +80,7 @@ pub fn check(run: &Run, judges: &Judges, sources: &[GlslSource], full: bool) -> 
 
 /// The module, unless glslang fails.
 fn compile(judges: &Judges, source: &GlslSource) -> Result<Option<Shader>> {
-    let key = files::key((judges::PACKAGES, files::read(&source.path)?, &source.shader.env, true));
+    let key = files::key((judges::PACKAGES, files::read(&source.path)?, &source.shader.env));
     let path = files::cache()?.join(format!("debug-info/{}.{key:016x}.spv", source.shader.name));
     if !path.exists() {
         files::write(&path, &[])?;
