@@ -13,7 +13,7 @@ use lapidary::{Level, Optimizer, Warning};
 use crate::input::{self, InputArgs};
 use crate::jobs::{self, Job};
 use crate::options::OptimizerArgs;
-use crate::output;
+use crate::{depfile, output};
 
 /// glslang recurses once for each operator of an expression.
 const STACK_BYTES: usize = 64 << 20;
@@ -31,6 +31,9 @@ pub struct BatchArgs {
     /// Write into this folder, keeping the inputs' names and the tree under a folder
     #[arg(long, value_name = "DIR", group = "destination")]
     pub out_dir: Option<PathBuf>,
+    /// Write Make rules that say which files each output was made from
+    #[arg(long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
     /// Work on N shaders at a time [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
@@ -69,8 +72,11 @@ impl Task<'_> {
 /// Writes a task's output, and gives its size in bytes.
 type Work<'a> = &'a (dyn Fn(Task) -> Result<usize> + Sync);
 
-/// The bytes that a job took, as SPIR-V, and gave.
-struct Sizes {
+/// A job that succeeded.
+struct Done<'a> {
+    job: &'a Job,
+    includes: Vec<PathBuf>,
+    /// The bytes that it took, as SPIR-V, and gave.
     before: usize,
     after: usize,
 }
@@ -86,15 +92,23 @@ impl BatchArgs {
         let count = jobs.len();
         let jobs: Vec<_> =
             jobs.into_iter().filter_map(|job| job.inspect_err(output::report).ok()).collect();
-        let done = self.run_all(&jobs, extension, work)?;
+        let mut done = self.run_all(&jobs, extension, work)?;
+        if let Some(path) = &self.depfile {
+            done.sort_by_key(|done| &done.job.output);
+            let rules = done.iter().map(|Done { job, includes, .. }| {
+                let inputs = [&job.input].into_iter().chain(includes).chain(&self.optimizer.rules);
+                depfile::rule(&job.output, inputs.map(PathBuf::as_path))
+            });
+            output::write(path, rules.collect::<Result<String>>()?.as_bytes())?;
+        }
         if self.out_dir.is_some() {
             output::say(totals(&done, count - done.len(), start));
         }
         Ok(if done.len() == count { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    /// Runs the jobs with an optimiser on each thread, and gives the sizes of those that succeed.
-    fn run_all(&self, jobs: &[Job], extension: &str, work: Work) -> Result<Vec<Sizes>> {
+    /// Runs the jobs with an optimiser on each thread, and gives those that succeed.
+    fn run_all<'a>(&self, jobs: &'a [Job], extension: &str, work: Work) -> Result<Vec<Done<'a>>> {
         let threads = self.jobs.or_else(|| std::thread::available_parallelism().ok());
         let threads = threads.map_or(1, NonZero::get).min(jobs.len().max(1));
         let pool =
@@ -106,7 +120,7 @@ impl BatchArgs {
         };
         let (next, options) =
             (AtomicUsize::new(0), self.optimizer.options(Level::Speed, &self.source)?);
-        let run_one = |job: &Job, optimizer: &mut Optimizer| {
+        let run_one = |job: &'a Job, optimizer: &mut Optimizer| {
             let (name, shader) = (input::name(&job.input), self.source.load(&job.input)?);
             let is_source = shader.source_warnings.is_some();
             // Only SPIR-V may take the place of SPIR-V.
@@ -118,14 +132,14 @@ impl BatchArgs {
             shader.source_warnings.iter().flatten().for_each(|it| bar.suspend(|| output::say(it)));
             let (words, output) = (&shader.words[..], &*job.output);
             let after = work(Task { words, is_source, output, optimizer, name, bar: &bar })?;
-            Ok(Sizes { before: size_of_val(words), after })
+            Ok(Done { job, before: size_of_val(words), after, includes: shader.includes })
         };
         let done = pool.broadcast(|_| {
             let mut optimizer = Optimizer::new(options.clone());
             let mut done = Vec::new();
             while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
                 match run_one(job, &mut optimizer) {
-                    Ok(sizes) => done.push(sizes),
+                    Ok(one) => done.push(one),
                     Err(error) => bar.suspend(|| output::report(&error)),
                 }
                 bar.inc(1);
@@ -142,7 +156,7 @@ pub fn is_same_file(input: &Path, output: &Path) -> bool {
     real(output).is_some_and(|output| Some(output) == real(input))
 }
 
-fn totals(done: &[Sizes], failed: usize, start: Instant) -> String {
+fn totals(done: &[Done], failed: usize, start: Instant) -> String {
     let mut line =
         format!("{} shader{} written", done.len(), if done.len() == 1 { "" } else { "s" });
     if failed > 0 {
@@ -150,8 +164,8 @@ fn totals(done: &[Sizes], failed: usize, start: Instant) -> String {
     }
     line += &format!(" in {:.2} s", start.elapsed().as_secs_f64());
     if !done.is_empty() {
-        let before: usize = done.iter().map(|sizes| sizes.before).sum();
-        let after: usize = done.iter().map(|sizes| sizes.after).sum();
+        let before: usize = done.iter().map(|done| done.before).sum();
+        let after: usize = done.iter().map(|done| done.after).sum();
         let change = (after as f64 / before as f64 - 1.0) * 100.0;
         let [before, after] = [before, after].map(|bytes| HumanBytes(bytes as u64));
         line += &format!(": {before} -> {after} ({change:+.1}%)");

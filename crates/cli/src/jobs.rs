@@ -32,7 +32,12 @@ pub fn to_folder(inputs: &[PathBuf], out_dir: &Path, extension: &str) -> Result<
         ensure!(!is_standard(input), "standard input has no name for --out-dir; use -o");
         if input.is_dir() {
             let to_job = |file: PathBuf| {
-                job(&file, file.strip_prefix(input).expect("it was found there"), out_dir, extension)
+                job(
+                    &file,
+                    file.strip_prefix(input).expect("it was found there"),
+                    out_dir,
+                    extension,
+                )
             };
             // What an earlier run wrote below the folder is no input.
             jobs.extend(search(input, Some(out_dir)).into_iter().map(|file| file.map(to_job)));

@@ -28,8 +28,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let jobs =
-        jobs::to_folder(&args.inputs, &args.out_dir)?.into_iter().collect::<Result<Vec<_>>>()?;
+    let jobs = jobs::to_folder(&args.inputs, &args.out_dir, "spv")?
+        .into_iter()
+        .collect::<Result<Vec<_>>>()?;
     ensure!(jobs.len() > 1, "linking needs at least two stages");
     let mut shaders = Vec::new();
     for job in &jobs {

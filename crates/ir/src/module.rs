@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::constants::Interner;
+use crate::debug::DebugInfo;
 use crate::{Flags, Func, Holds, Inst, Op, Table, Type, TypeKind, Types, Value};
 
 /// What a module asks of its environment.
@@ -28,6 +29,19 @@ pub struct Header {
     pub addressing: AddressingModel,
     /// Its memory model.
     pub memory_model: MemoryModel,
+    /// How its ids are to be chosen.
+    pub ids: Ids,
+}
+
+/// How a writer chooses ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ids {
+    /// As is fastest.
+    Any,
+    /// From 1, with no gaps.
+    Compact,
+    /// By a hash of what each stands for.
+    Canonical,
 }
 
 impl Default for Header {
@@ -39,6 +53,7 @@ impl Default for Header {
             extensions: Vec::new(),
             addressing: AddressingModel::Logical,
             memory_model: MemoryModel::GLSL450,
+            ids: Ids::Any,
         }
     }
 }
@@ -115,6 +130,8 @@ pub struct Module {
     pub type_names: Table<Option<Value>, Type>,
     /// Where an instruction came from.
     pub lines: Table<Option<Line>>,
+    /// What a debugger needs to step through the source.
+    pub debug: Option<Box<DebugInfo>>,
 
     insts: Vec<Inst>,
     pool: Vec<Value>,
@@ -195,6 +212,9 @@ impl Module {
             self.decorations.insert(copy, self.decorations(original).to_vec());
         }
         self.copy_line(original, copy);
+        if self.debug.is_some() {
+            self.duplicate_marks(original, copy);
+        }
         copy
     }
 
@@ -203,6 +223,9 @@ impl Module {
     pub fn copy_line(&mut self, from: Value, to: Value) {
         if let Some(line) = self.lines[from] {
             self.lines[to] = Some(line);
+        }
+        if let Some(debug) = &mut self.debug {
+            debug.sites[to] = debug.sites[from];
         }
     }
 
@@ -308,10 +331,12 @@ impl Module {
         self.decorations.entry(value).or_default().push(decoration);
     }
 
-    /// Takes away the decorations of the kinds that `unwanted` accepts.
-    pub fn undecorate(&mut self, value: Value, unwanted: impl Fn(Decoration) -> bool) {
+    /// Keeps those of a value's [decorations](Self::decorations) that `keep` accepts.
+    pub fn retain_decorations(&mut self, value: Value, keep: impl Fn(Decoration) -> bool) {
         if let Some(decorations) = self.decorations.get_mut(&value) {
-            decorations.retain(|decoration| !unwanted(decoration.kind));
+            decorations.retain(|decoration| keep(decoration.kind));
+            let any = !decorations.is_empty();
+            self[value].flags.set(Flags::DECORATED, any);
         }
     }
 
@@ -394,12 +419,13 @@ impl Module {
             | lacks(Capability::Float16, Holds::FLOAT16)
     }
 
-    /// Removes names, lines and source text.
+    /// Removes names, lines, source text and all other debug info.
     pub fn forget_debug_info(&mut self) {
         self.sources.clear();
         self.names.clear();
         self.type_names.clear();
         self.lines.clear();
+        self.debug = None;
         self.types.forget_member_names();
     }
 }

@@ -40,6 +40,9 @@ pub enum Error {
     /// The options name no one entry point of the module, or a register that will not do.
     #[error("{0}")]
     Mismatch(String),
+    /// A pass has a wrong argument, or cannot have its effect on this module.
+    #[error("{0}")]
+    Refused(String),
     /// The optimiser failed on a good module.
     #[error("internal error: {0}")]
     Internal(String),

@@ -56,8 +56,11 @@ impl Optimizer {
     /// A good module that the optimiser cannot handle comes back as it was, with a [`Warning`].
     pub fn run(&mut self, words: &[u32]) -> Result<Output, Error> {
         let outcome = guarded(|| {
-            let output = self.rewrite(words, &self.settings.for_spirv())?;
-            self.limit_growth(words, output)
+            let input = self.read(words)?;
+            // Debug info grows with each inlined call, and must not decide what the code is.
+            let is_limited = input.module.debug.is_none();
+            let output = self.rewrite(input, &self.settings.for_spirv())?;
+            if is_limited { self.limit_growth(words, output) } else { Ok(output) }
         });
         // The input is no answer to a request for an effect.
         let may_return_input = !self.settings.asks_for_effect() && !self.reflect;
@@ -71,8 +74,8 @@ impl Optimizer {
         Ok(Output { words: words.to_vec(), warnings: vec![warning], reflection: None })
     }
 
-    fn rewrite(&self, words: &[u32], settings: &Settings) -> Result<Output, Error> {
-        let Input { mut module, dropped, .. } = self.read(words)?;
+    fn rewrite(&self, input: Input, settings: &Settings) -> Result<Output, Error> {
+        let Input { mut module, dropped, .. } = input;
         let mut warnings = optimise(&mut module, settings)?;
         warnings.extend(dropped.into_iter().filter(|_| !settings.strip).map(Warning::Dropped));
         Ok(Output { warnings, ..write(&module, settings, self.reflect)? })
@@ -94,7 +97,7 @@ impl Optimizer {
             // `-O` leaves the members of blocks alone.
             smaller.disabled.push("drop-unused-members".into());
             smaller.level = Level::Size;
-            output = self.rewrite(input, &smaller)?;
+            output = self.rewrite(self.read(input)?, &smaller)?;
         }
         if output.words.len() > limit {
             let is_swapped = input[0] != output.words[0];
@@ -135,7 +138,11 @@ impl Optimizer {
 
     pub(crate) fn read(&self, words: &[u32]) -> Result<Input, Error> {
         self.settings.check().map_err(from_passes)?;
-        let input = lapidary_spirv::read(words).map_err(|error| match error {
+        let read = match self.settings.may_be_illegal() {
+            true => lapidary_spirv::read_before_legalisation,
+            false => lapidary_spirv::read,
+        };
+        let input = read(words).map_err(|error| match error {
             ReadError::Invalid { offset, cause } => Error::Invalid { offset, cause },
             other => Error::Unsupported(other.to_string()),
         })?;
@@ -173,6 +180,7 @@ pub(crate) fn from_passes(error: lapidary_passes::Error) -> Error {
     match error {
         lapidary_passes::Error::UnknownPass(name) => Error::UnknownPass(name),
         lapidary_passes::Error::Spec(cause) => Error::Spec(cause),
+        lapidary_passes::Error::Refused(cause) => Error::Refused(cause),
         lapidary_passes::Error::Link(cause) => Error::Link(cause),
         other => internal(other),
     }

@@ -48,7 +48,8 @@ pub enum Floats {
 pub struct Options {
     /// What to optimise for.
     pub level: Level,
-    /// The [passes](crate::passes) to run, in order, in place of the level's own.
+    /// The [passes](crate::passes) to run, in order, in place of the level's own. One that takes
+    /// an argument is given as `name=argument`.
     pub passes: Option<Vec<String>>,
     /// Passes and [rules](crate::rules) that must not run.
     pub disabled: Vec<String>,
@@ -80,6 +81,8 @@ pub struct Options {
     pub uniforms: Vec<(String, String)>,
     /// Describe the output in [`Output::reflection`](crate::Output::reflection).
     pub reflect: bool,
+    /// Accept the ill-typed pointers and stores of HLSL compilers, as `legalise-hlsl` always does.
+    pub before_legalisation: bool,
     /// Remove names, lines and source text.
     pub strip: bool,
     /// Check the IR after every pass.
@@ -120,6 +123,7 @@ impl Options {
         settings.preserve_interface = self.preserve_interface;
         settings.preserve_spec_constants = self.preserve_spec_constants;
         (settings.spec, settings.uniforms) = (self.spec.clone(), self.uniforms.clone());
+        settings.before_legalisation = self.before_legalisation;
         settings.ignore_unknown_spec = self.ignore_unknown_spec;
         (settings.strip, settings.verify, settings.fuel) = (self.strip, self.verify, self.fuel);
         settings

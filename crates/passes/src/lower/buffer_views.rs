@@ -384,7 +384,9 @@ fn alias(module: &mut Module, variable: Value) -> Value {
 }
 
 fn mark_aliased(module: &mut Module, variable: Value) {
-    module.undecorate(variable, |kind| matches!(kind, Decoration::Restrict | Decoration::Aliased));
+    module.retain_decorations(variable, |kind| {
+        !matches!(kind, Decoration::Restrict | Decoration::Aliased)
+    });
     module.decorate(variable, Annotation { kind: Decoration::Aliased, operands: smallvec![] });
 }
 

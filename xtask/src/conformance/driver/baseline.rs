@@ -142,7 +142,10 @@ impl<'m> Baseline<'m> {
             let alike = trials.take_while(|trial| trial.constants == first.setup.trial.constants);
             let job = self.job(&self.stages[0].words, alike);
             let cases = start..start + job.trials.len();
-            match translate(job)?.map(|job| self.compare(lab, &job, &Vec::from_iter(cases.clone()))).transpose()? {
+            match translate(job)?
+                .map(|job| self.compare(lab, &job, &Vec::from_iter(cases.clone())))
+                .transpose()?
+            {
                 Some(Some(difference)) => return Ok(Some(difference)),
                 Some(None) => start = cases.end,
                 None => _ = self.cases.drain(cases),

@@ -6,8 +6,8 @@
 mod baseline;
 mod choose;
 mod companion;
-pub mod linked;
 pub mod dxbc;
+pub mod linked;
 mod mutant;
 mod numbers;
 mod rig;
