@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use lapidary::{Optimizer, Options, Warning};
+use lapidary::{Level, Optimizer, Options, Prepared, Warning};
 
 use crate::flags::threshold;
 use crate::{Environment, Flag, Meaning, Value};
@@ -105,12 +105,28 @@ impl Request {
         Ok(words)
     }
 
-    fn optimizer(&self, passes: Vec<String>) -> Optimizer {
+    /// Runs the passes, and optimises the result for specialising: at `-Os` if that is among them.
+    pub fn prepare(&self, words: &[u32], tell: impl FnMut(Note)) -> Result<Prepared, String> {
+        let (mut first, mut options) = (self.clone(), self.base_options());
+        let mut take = |name| first.steps.extract_if(.., |step| step.0 == name).count() > 0;
+        // Names must last until the values have been given.
+        options.strip = take("--strip-debug");
+        options.level = if take("-Os") { Level::Size } else { Level::Speed };
+        take("-O");
+        Optimizer::new(options).prepare(&first.run(words, tell)?).map_err(|error| error.to_string())
+    }
+
+    fn base_options(&self) -> Options {
         let mut options = self.options.clone();
+        options.opengl = self.environment.is_some_and(|it| it.name.starts_with("opengl"));
+        options
+    }
+
+    fn optimizer(&self, passes: Vec<String>) -> Optimizer {
+        let mut options = self.base_options();
         // A later step may be the one that legalises.
         options.passes = Some(self.steps.iter().flat_map(|step| step.1.clone()).collect());
         options.before_legalisation = options.settings().may_be_illegal() || self.skips_validation;
-        options.opengl = self.environment.is_some_and(|it| it.name.starts_with("opengl"));
         options.passes = Some(passes);
         Optimizer::new(options)
     }

@@ -71,9 +71,9 @@ impl Way {
 
     fn vary(&mut self, dice: &mut Dice) {
         let passes = |dice: &mut Dice, most| {
-            // Fixing a constant changes what the program computes for the value that it is given.
-            let names = (0..=dice.below(most)).map(|_| dice.pick(PASSES).name);
-            names.filter(|&name| name != "specialise").map(String::from).collect()
+            // An effect may change what the program computes, or how it is bound.
+            let pure: Vec<_> = PASSES.iter().filter(|pass| !pass.has_effect()).collect();
+            (0..=dice.below(most)).map(|_| dice.pick(&pure).name.into()).collect()
         };
         let settings = &mut self.settings;
         match dice.below(4) {

@@ -108,14 +108,16 @@ fn an_invalid_module_is_caught() {
 #[test]
 fn the_programs_give_every_pass_work() {
     let mut idle: std::collections::BTreeSet<_> =
-        lapidary_passes::PASSES.iter().map(|pass| pass.name).collect();
+        lapidary_passes::PASSES.iter().filter(|it| !it.has_effect()).map(|it| it.name).collect();
     let mut settings = lapidary_passes::Settings::default();
     (settings.record, settings.strip, settings.level) = (true, true, lapidary_passes::Level::Size);
     for seed in 0..500 {
         let log = lapidary_passes::run(&mut Program::new(seed).module, &settings).unwrap().log;
         log.iter().for_each(|rewrite| _ = idle.remove(rewrite.pass));
     }
-    // The first two are asked for their effect, and the programs make no copy that is only read.
-    idle.retain(|name| !["strip", "specialise", "forward-array-copies"].contains(name));
+    // These only run others.
+    let recipes = ["inline-all", "optimise", "optimise-size", "try-legalise-hlsl"];
+    // The programs make no copy that is only read.
+    idle.retain(|&name| !recipes.contains(&name) && name != "forward-array-copies");
     assert!(idle.is_empty(), "{idle:?}");
 }

@@ -71,7 +71,7 @@ impl Mismatch {
             (interface.name(inputs, self.place, self.expected.offset), self.expected);
         let [found, right] = [self.found, expected.bits]
             .map(|bits| bits.map_or("undefined".into(), |it| expected.ty.show(it)));
-        match expected.tolerance > f64::MIN_POSITIVE {
+        match expected.tolerance > crate::outputs::DENORMALS {
             true => {
                 format!("{name} is {found}, and should be {right} ± {:.1e}", expected.tolerance)
             }

@@ -12,6 +12,9 @@ use crate::{Binding, Inputs, Scalar, Slot};
 /// rarely meet the worst case.
 const MARGIN: f64 = 4.0;
 
+/// The tolerance that takes in the denormals of 32 bits, and no more.
+pub(crate) const DENORMALS: f64 = f32::MIN_POSITIVE as f64;
+
 /// Something that a shader writes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Place {
@@ -69,9 +72,10 @@ impl Datum {
         }
         let distance = found.map(|found| (self.ty.decode(bits) - self.ty.decode(found)).abs());
         match distance.filter(|distance| self.ty.is_real() && distance.is_finite()) {
-            // Zeros of unlike sign are no distance apart.
+            // Zeros of unlike sign are no distance apart, and where one may change, so may a denormal.
             Some(distance) => {
-                self.tolerance = self.tolerance.max(MARGIN * distance).max(f64::MIN_POSITIVE);
+                let least = if self.ty.bits == 32 { DENORMALS } else { f64::MIN_POSITIVE };
+                self.tolerance = self.tolerance.max(MARGIN * distance).max(least);
             }
             None => self.bits = None,
         }
@@ -215,4 +219,20 @@ impl Outputs {
 fn covering(data: &[Datum], offset: u64) -> Option<&Datum> {
     let after = data.partition_point(|datum| datum.offset <= offset);
     data[..after].last().filter(|datum| offset < datum.end())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Kind;
+
+    #[test]
+    fn a_zero_that_varies_stands_for_denormals_alone() {
+        let ty = Scalar { kind: Kind::Float, bits: 32 };
+        let mut zero = Datum { offset: 0, ty, bits: Some(0), tolerance: 0.0 };
+        assert!(!zero.accepts(Some(4)));
+        zero.widen(Some(0x8000_0000));
+        assert!(zero.accepts(Some(0x8000_0004)));
+        assert!(!zero.accepts(Some(0x0080_0001)));
+    }
 }

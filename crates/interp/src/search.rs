@@ -89,21 +89,8 @@ pub fn search(shader: &mut Shader, seeder: &Seeder, options: &Options) -> Found 
         let Ok(interface) = shader.interface(&inputs.specialisation) else { continue };
         thin(interface, cooperates, &mut rng, &mut inputs);
         shader.steps += inputs.drawn() / 4;
-        let (before, spec) = (shader.steps, inputs.specialisation.clone());
         let trial = Trial::new(shader, inputs, limit);
         let is_fruitful = trial.as_ref().is_ok_and(|trial| trial.expected.fingerprint().is_some());
-        if std::env::var_os("DBG").is_some() {
-            eprintln!(
-                "{attempt} steps {} fruitful {is_fruitful} blocks {} {:?} {spec:?}",
-                shader.steps - before,
-                shader.blocks.iter().filter(|it| **it).count(),
-                trial.as_ref().map(|t| (
-                    t.expected.written.values().flatten().count(),
-                    t.expected.written.values().flatten().filter(|d| d.bits.is_some()).count(),
-                    t.inputs.only.as_ref().map(|o| o.len())
-                ))
-            );
-        }
         fruitful += u64::from(is_fruitful);
         if matches!(trial, Err(Stop::StepLimit)) {
             // Most long runs come of a large count, but some shaders have no short ones.

@@ -108,10 +108,12 @@ impl Module {
     /// What `inst` does to control flow, if anything.
     #[inline]
     pub fn control(&self, inst: Value) -> Option<Control> {
+        // Every walk asks this of every instruction, so the usual answer must need no call.
+        (Op::Block..=Op::EmitMeshTasks).contains(&self[inst].op).then(|| self.decode(inst))?
+    }
+
+    fn decode(&self, inst: Value) -> Option<Control> {
         let op = self[inst].op;
-        if !(Op::Block..=Op::EmitMeshTasks).contains(&op) {
-            return None;
-        }
         Some(match (op, self.operands(inst)) {
             (Op::Block, &[end]) => Control::Block { end },
             (Op::If, &[end, condition, _]) => Control::If { end, condition },

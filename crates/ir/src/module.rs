@@ -378,6 +378,15 @@ impl Module {
         (inst.op == Op::Function).then(|| Func::at(inst.data as usize))
     }
 
+    /// Which functions are those of entry points.
+    pub fn entry_functions(&self) -> Table<bool, Func> {
+        let mut is_entry = Table::new();
+        for func in self.entry_points.iter().filter_map(|entry| self.func(entry.function)) {
+            is_entry[func] = true;
+        }
+        is_entry
+    }
+
     /// The function that an [`Op::Call`] calls.
     #[inline]
     pub fn callee(&self, inst: Value) -> Option<Func> {

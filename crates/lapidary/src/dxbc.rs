@@ -7,7 +7,7 @@
 //!     var @colour: Output f32x4 [Location(0)]
 //!     entry Fragment @main uses @colour [OriginUpperLeft]
 //!     fn @main() { store @colour, <1.0, 0.5, 0.0, 1.0> }";
-//! let words = source::compile(text, "orange.lir".as_ref(), &Default::default())?.words;
+//! let words = source::compile(text, "orange.lir", &Default::default())?.words;
 //!
 //! let shader = Optimizer::new(Default::default()).dxbc(&words, &dxbc::Options::default())?;
 //! assert!(shader.bytes.starts_with(b"DXBC"));

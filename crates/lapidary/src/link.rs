@@ -1,5 +1,7 @@
 //! Optimises the stages of a pipeline together.
 
+use std::collections::BTreeSet;
+
 use lapidary_passes::link;
 
 use crate::optimizer::{from_passes, guarded, optimise, write};
@@ -66,7 +68,12 @@ impl Optimizer {
             }
             unknown.retain(|_| !self.settings.ignore_unknown_spec);
             if let Some(key) = unknown.first().or(unfixed.first().map(|it| &it.0)) {
-                return Err(Error::Spec(format!("no stage has `{key}`")));
+                let read = stages.iter().filter_map(|words| self.read(words).ok());
+                let known: BTreeSet<_> =
+                    read.flat_map(|it| lapidary_passes::settable(&it.module)).collect();
+                let known = Vec::from_iter(known).join(", ");
+                let known = if known.is_empty() { "none" } else { &known };
+                return Err(Error::Spec(format!("no stage has `{key}`; they have {known}")));
             }
             if !std::mem::take(&mut settings.uniforms).is_empty() {
                 settings.disabled.push("drop-unused-members".into());

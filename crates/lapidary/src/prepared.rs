@@ -42,6 +42,7 @@ impl Values {
 impl Optimizer {
     /// Does all the optimising that needs no values.
     ///
+    /// [Passes that the options list](crate::Options::passes) all wait for the values.
     /// A module that [`run`](Self::run) would hand back unchanged is an error here.
     pub fn prepare(&mut self, words: &[u32]) -> Result<Prepared, Error> {
         guarded(|| {
@@ -49,14 +50,15 @@ impl Optimizer {
             let mut first = self.settings.clone();
             (first.strip, first.preserve_spec_constants, first.preserve_bindings) =
                 (false, true, true);
-            first.lower = Default::default();
+            // A list of passes may have effects, which must not happen twice.
+            (first.lower, first.passes) = (Default::default(), first.passes.map(|_| Vec::new()));
             let mut module = self.read(words)?.module;
             lapidary_passes::run(&mut module, &first).map_err(from_passes)?;
             // Reading it again leaves behind all that was replaced, so each copy is small.
             let module = self.read(&write(&module, &first, false)?.words)?.module;
             let mut settings = self.settings.for_spirv().into_owned();
             (settings.is_prepared, settings.spec, settings.uniforms) =
-                (true, Vec::new(), Vec::new());
+                (settings.passes.is_none(), Vec::new(), Vec::new());
             Ok(Prepared { module, settings, reflect: self.reflect })
         })
     }

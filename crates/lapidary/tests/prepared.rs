@@ -33,3 +33,29 @@ fn threads_share_a_prepared_module_and_each_gets_its_values() {
     });
     assert!(prepared.specialize(&Values::default().spec("m", 1)).is_err());
 }
+
+#[test]
+fn a_loop_whose_count_is_given_is_unrolled() {
+    let text = "capability Shader
+        @n: u32 = spec 9 [SpecId(0)]
+        var @in: Input u32 [Location(0)]
+        var @out: Output u32 [Location(0)]
+        entry Vertex @main uses @in, @out
+        fn @main() {
+          %x = load @in
+          %r: u32 = loop (%i = 0, %y = %x) {
+            %more = ult %i, @n
+            break %y unless %more
+            %z = imul %y, %y
+          } continuing {
+            %j = iadd %i, 1
+            repeat %j, %z
+          }
+          store @out, %r
+        }";
+    let words = lapidary::source::compile(text, "a.lir", &Default::default()).unwrap().words;
+    let prepared = Optimizer::new(Options::default()).prepare(&words).unwrap();
+    let output = prepared.specialize(&Values::default().spec("n", 2)).unwrap();
+    let text = lapidary_ir::text::print(&lapidary_spirv::read(&output.words).unwrap().module);
+    assert!(!text.contains("loop") && text.matches("imul").count() == 2, "{text}");
+}

@@ -9,6 +9,7 @@ use lapidary_ir::{Control, Flags, Func, MAX_NESTING, Module, Op, Table, Type, Va
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use crate::analysis::memory::root;
 use crate::context::Context;
 use crate::opt::remove_dead_functions::{named_by, roots};
 use crate::{Inline, Pass};
@@ -28,6 +29,8 @@ pub struct Callee {
     has_unreachable: bool,
     /// Whether it can end the invocation, which nothing in a continuing part may do.
     terminates: bool,
+    /// Whether a parameter says more of its memory than some argument does, which would be lost.
+    says_more: bool,
 }
 
 pub struct Callees {
@@ -55,7 +58,10 @@ impl Callees {
                     Op::Return => returns += 1,
                     Op::Unreachable => own.has_unreachable = true,
                     op if op > Op::Return && op.is_terminator() => own.terminates = true,
-                    Op::Call => named_by(module, inst).for_each(|callee| facts[callee].calls += 1),
+                    Op::Call => named_by(module, inst).for_each(|callee| {
+                        facts[callee].calls += 1;
+                        facts[callee].says_more |= says_more(module, callee, inst);
+                    }),
                     _ => {
                         named_by(module, inst).for_each(|callback| facts[callback].is_pinned = true)
                     }
@@ -65,21 +71,25 @@ impl Callees {
                 returns == 1 && function.body.last().is_some_and(|&it| module[it].op == Op::Return);
             let may_wrap = all_ordinary && cx.is_ordinary(module, function.result);
             own.terminates |= own.has_unreachable && !may_wrap;
-            // What a parameter says of its memory would be lost.
-            let is_watched = |&param: &Value| {
-                module.has_decoration(param, Decoration::Volatile)
-                    || module.has_decoration(param, Decoration::Coherent)
-            };
             own.may_inline = !function.body.is_empty()
                 && (own.is_straight || may_wrap)
-                && !module.params(function.entry).iter().any(is_watched)
                 && (function.control.0 & FunctionControl::DontInline.0 == 0
                     || cx.settings.inline == Inline::All);
-            facts[func] =
-                Callee { calls: facts[func].calls, is_pinned: facts[func].is_pinned, ..own };
+            let Callee { calls, is_pinned, says_more, .. } = facts[func];
+            facts[func] = Callee { calls, is_pinned, says_more, ..own };
         }
+        facts.values_mut().for_each(|callee| callee.may_inline &= !callee.says_more);
         Self { facts, order: verify::callees_first(module).expect("the module verifies") }
     }
+}
+
+fn says_more(module: &Module, callee: Func, call: Value) -> bool {
+    let params = module.params(module.functions[callee].entry);
+    params.iter().zip(&module.operands(call)[1..]).any(|(&param, &arg)| {
+        [Decoration::Volatile, Decoration::Coherent].into_iter().any(|kind| {
+            module.has_decoration(param, kind) && !module.has_decoration(root(module, arg), kind)
+        })
+    })
 }
 
 /// A body that is being read.

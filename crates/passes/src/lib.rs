@@ -22,4 +22,4 @@ pub use opt::PASSES;
 pub use report::{KeptLoad, Obstacle, Report, Rewrite};
 pub use runner::{Error, Observer, Pass, run, run_observed};
 pub use settings::{Floats, Inline, Level, Settings};
-pub use uniforms::has_uniform;
+pub use uniforms::{has_uniform, settable};

@@ -99,8 +99,8 @@ static SIMPLIFY: &[Step] = &[
     Run(&propagate_constants::PASS),
 ];
 
-/// Selects leave variables to promote.
-pub static AFTER_SELECTS: &[Step] = &[Run(&localise_privates::PASS), Repeat(SIMPLIFY)];
+/// Slots and selects leave variables to promote.
+pub static AFTER_VARIABLES: &[Step] = &[Run(&localise_privates::PASS), Repeat(SIMPLIFY)];
 
 pub static AFTER_LOWERING: &[Step] = &[Repeat(SIMPLIFY)];
 
@@ -124,6 +124,18 @@ pub static TIDY: &[Step] = &[Repeat(&[
         &fold_constants::PASS,
         &forward_composites::PASS,
         &rebuild_vectors::PASS,
+        &number_values::PASS,
+    ]),
+    Run(&remove_dead_code::PASS),
+])];
+
+/// The same, with the late rules in place of the general ones.
+pub static LATE: &[Step] = &[Once(&[
+    Forward(&[
+        &fold_constants::PASS,
+        &forward_composites::PASS,
+        &rebuild_vectors::PASS,
+        &apply_rules::PASS,
         &number_values::PASS,
     ]),
     Run(&remove_dead_code::PASS),

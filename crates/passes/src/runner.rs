@@ -66,6 +66,12 @@ impl Pass {
         pass.copied().ok_or_else(|| Error::UnknownPass(name.into()))
     }
 
+    /// Whether it is asked for something that can be seen of the module, and not for a better one.
+    pub fn has_effect(&self) -> bool {
+        matches!(self.run, Run::Effect(_) | Run::EffectOf(_))
+            || [opt::specialise::PASS.name, opt::strip::PASS.name].contains(&self.name)
+    }
+
     /// The pass and the argument of `name` or `name=argument`.
     pub(crate) fn parse(item: &str) -> Result<(&'static Self, &str), Error> {
         let (name, argument) = item.split_once('=').unwrap_or((item, ""));
@@ -102,10 +108,11 @@ pub fn run_observed<'a>(
     if settings.may_be_illegal() {
         fix_storage_classes::run(module, settings).map_err(Error::Refused)?;
     }
-    crate::uniforms::apply(module, &settings.uniforms)?;
     // Before `strip`, which takes the constants' names away.
     let unknown_spec =
         if settings.specialises() { opt::specialise::apply(module, settings)? } else { Vec::new() };
+    // After that, since a constant may size an array of the block.
+    crate::uniforms::apply(module, &settings.uniforms)?;
     if settings.strip {
         run_passes(module, &mut Context::new(module, settings), &[&opt::strip::PASS], "")?;
     }

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use lapidary_rules::RuleSet;
 
 use crate::lower::Lowerings;
-use crate::runner::Run;
-use crate::{Error, Pass, built_in, effect, opt};
+use crate::{Error, Pass, built_in, effect};
 
 /// Which pipeline to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -126,15 +125,11 @@ impl Settings {
 
     /// Whether the caller wants something to be seen in the output, and not only a better module.
     pub fn asks_for_effect(&self) -> bool {
-        let effects = [opt::specialise::PASS.name, opt::strip::PASS.name];
-        let has_effect = |pass: &Pass| {
-            matches!(pass.run, Run::Effect(_) | Run::EffectOf(_)) || effects.contains(&pass.name)
-        };
         self.strip
             || !self.lower.is_empty()
             || self.specialises()
             || !self.uniforms.is_empty()
-            || self.listed().any(has_effect)
+            || self.listed().any(Pass::has_effect)
     }
 
     /// Whether the reader should accept what HLSL compilers write before legalisation.

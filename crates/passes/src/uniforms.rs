@@ -12,8 +12,8 @@ use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Builder, Control, Holds, Module, Op, Type, Value};
 
 use crate::Error;
-use crate::analysis::memory::{Memory, root};
-use crate::opt::specialise::parse;
+use crate::analysis::memory::{Memory, address, root};
+use crate::opt::specialise::{self, parse};
 
 /// A part of a block, and what it is to hold.
 struct Fixed {
@@ -52,6 +52,11 @@ pub fn apply(module: &mut Module, uniforms: &[(String, String)]) -> Result<(), E
 /// Whether a path names a part of one of the module's uniform or push-constant blocks.
 pub fn has_uniform(module: &Module, path: &str) -> bool {
     find(module, path).is_some()
+}
+
+/// The specialisation constants and the uniforms that can be given values.
+pub fn settable(module: &Module) -> Vec<String> {
+    [specialise::constants(module), members(module)].concat()
 }
 
 fn name(module: &Module, text: Option<Value>) -> Option<&str> {
@@ -152,11 +157,8 @@ impl Fixed {
 
     fn load(&self, builder: &mut Builder, load: Value) -> Option<()> {
         let module = &mut *builder.module;
-        let (mut pointer, mut indices) = (module.operands(load)[0], Vec::new());
-        while pointer != self.block {
-            indices.splice(..0, module.operands(pointer)[1..].iter().copied());
-            pointer = module.operands(pointer)[0];
-        }
+        let (start, indices) = address(module, module.operands(load)[0]);
+        (start == self.block).then_some(())?;
         let shared = || indices.iter().copied().zip(self.path.iter().copied());
         if shared().any(|(index, step)| module.bits(index).is_some_and(|bits| bits != step.into()))
         {

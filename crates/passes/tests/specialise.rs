@@ -29,8 +29,12 @@ fn a_value_must_suit_its_constant() {
         ("n", "2.5", "an integer from -2147483648 to 2147483647"),
         ("u", "-1", "an integer from 0 to 4294967295"),
         ("u", "0x100000000", "an integer from 0"),
+        ("1", "0x1", "unknown []"),
+        ("1", "0x2", "true or false"),
         ("1", "yes", "true or false"),
         ("f", "", "a number"),
+        ("f", "1e40", "a number that its type can hold"),
+        ("f", "-inf", "unknown []"),
         ("n", "0", "would not fit"),
         ("n", "-4", "would not be positive"),
         ("n", "1", "would not fit"),
@@ -38,4 +42,16 @@ fn a_value_must_suit_its_constant() {
         let outcome = outcome(key, value);
         assert!(outcome.contains(expected), "{key}={value}: {outcome}");
     }
+}
+
+#[test]
+fn a_workgroup_needs_invocations() {
+    let run = |width: &str| {
+        let text = "@x = spec 1 [SpecId(0)]\n@size = construct @x, 1, 1 [BuiltIn(WorkgroupSize)]";
+        let mut settings = lapidary_passes::Settings::default();
+        settings.spec.push(("x".into(), width.into()));
+        lapidary_passes::run(&mut lapidary_ir::text::parse(text).unwrap(), &settings).map(drop)
+    };
+    assert!(run("2").is_ok());
+    assert!(run("0").unwrap_err().to_string().contains("no invocations"));
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use lapidary_ir::eval::{self, Format};
-use lapidary_ir::{Class, Flags, Op};
+use lapidary_ir::{Flags, Op};
 
 use crate::kind::is_resize;
 use crate::{Edge, Kind, Kinds, Target, lane_counts};
@@ -257,12 +257,6 @@ impl RuleSet {
             })
         };
         lane_counts(Op::IAdd).filter(suits).collect()
-    }
-
-    /// Whether any type of a rule may be a float.
-    pub fn has_floats(&self, rule: usize) -> bool {
-        let mut kinds = self.rules[rule].kinds.iter().flat_map(|kinds| kinds.kinds());
-        kinds.any(|kind| kind.class() == Class::Float)
     }
 
     /// A constant Rust expression for the set, for a build script to write.

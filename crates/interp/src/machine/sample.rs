@@ -16,6 +16,9 @@ use crate::{Address, Image, Sampler, Scalar};
 /// The order in which a gather gives the texels of its square.
 const GATHERED: [[i64; 3]; 4] = [[0, 1, 0], [1, 1, 0], [1, 0, 0], [0, 0, 0]];
 
+/// `maxSamplerLodBias`, as lavapipe has it.
+const MAX_BIAS: f64 = 16.0;
+
 type Colour = [Option<f64>; 4];
 
 /// One lane's lookup, with all that does not depend on the level.
@@ -42,10 +45,20 @@ fn face(direction: [f64; 3]) -> usize {
 }
 
 /// Where a direction meets the plane of a face.
-fn on_face(face: usize, [x, y, z]: [f64; 3]) -> [f64; 3] {
-    let (s, t, depth) =
-        [(-z, -y, x), (z, -y, -x), (x, z, y), (x, -z, -y), (x, -y, z), (-x, -y, -z)][face];
+fn on_face(face: usize, direction: [f64; 3]) -> [f64; 3] {
+    let (s, t, depth) = turned(face, direction);
     [0.5 * s / depth + 0.5, 0.5 * t / depth + 0.5, 0.0]
+}
+
+/// The derivative of [`on_face`] along a step.
+fn slope_on_face(face: usize, direction: [f64; 3], step: [f64; 3]) -> [f64; 3] {
+    let ((s, t, depth), (ds, dt, deeper)) = (turned(face, direction), turned(face, step));
+    let slope = |it: f64, change: f64| 0.5 * (depth * change - it * deeper) / (depth * depth);
+    [slope(s, ds), slope(t, dt), 0.0]
+}
+
+fn turned(face: usize, [x, y, z]: [f64; 3]) -> (f64, f64, f64) {
+    [(-z, -y, x), (z, -y, -x), (x, z, y), (x, -z, -y), (x, -y, z), (-x, -y, -z)][face]
 }
 
 fn wrap(address: Address, index: i64, side: i64) -> i64 {
@@ -199,9 +212,7 @@ impl<'a> Machine<'a> {
                         }
                     };
                     if dim == Dim::Cube {
-                        let to =
-                            on_face(lookup.face, [0, 1, 2].map(|index| from[index] + step[index]));
-                        step = [0, 1, 2].map(|index| to[index] - lookup.point[index]);
+                        step = slope_on_face(lookup.face, from, step);
                     }
                     let texels = step
                         .iter()
@@ -214,7 +225,7 @@ impl<'a> Machine<'a> {
             }
         };
         let biased = base
-            + self.optional(tex, TexOperand::Bias, lane, 0.0)?
+            + self.optional(tex, TexOperand::Bias, lane, 0.0)?.clamp(-MAX_BIAS, MAX_BIAS)
             + self.device_error(base.to_bits()) / 16.0;
         Some(
             biased

@@ -73,9 +73,10 @@ impl Memory {
         if !self.calls.is_empty() || module.functions.len() < 2 {
             return;
         }
+        let is_entry = module.entry_functions();
         for func in verify::callees_first(module).expect("the module verifies") {
             let function = &module.functions[func];
-            if module.entry_points.iter().any(|entry| entry.function == function.value) {
+            if is_entry[func] {
                 continue;
             }
             let mut all = if function.body.is_empty() { Effects::ANY } else { Effects::default() };

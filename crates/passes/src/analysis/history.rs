@@ -4,6 +4,7 @@
 //! branch costs no copy: it starts from the same link. Where paths meet, one [`Merge`] stands for
 //! all that happened in the construct, and knows the chain of each edge.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use lapidary_ir::{Effect, Module, Op, Value};
@@ -19,6 +20,11 @@ pub type Link = usize;
 
 /// The function's entry, of which nothing is known.
 pub const START: Link = 0;
+
+/// Walks through the history draw on one allowance, which keeps the sweep linear. Each event adds
+/// to it, up to a limit.
+const STEPS_PER_EVENT: u32 = 64;
+pub const MAX_STEPS: u32 = 4096;
 
 #[derive(Clone, Copy)]
 pub struct Access {
@@ -84,6 +90,8 @@ pub struct History {
     /// Each event with the link before it.
     pub events: Vec<(Event, Link)>,
     pub head: Link,
+    /// How many more events walks may look at.
+    pub allowance: Cell<u32>,
     /// The writes of loops, found before they are met, with their positions in the old body.
     pub ahead: Vec<(Event, usize)>,
     scanned_to: usize,
@@ -104,7 +112,13 @@ impl History {
         self.at_edge.clear();
         self.seen.clear();
         self.seen.resize((instructions / 4).next_power_of_two(), 0);
-        (self.head, self.scanned_to) = (START, 0);
+        (self.head, self.scanned_to, self.allowance) = (START, 0, MAX_STEPS.into());
+    }
+
+    /// Pays for a walk to look at one more event, if the allowance lasts.
+    #[inline]
+    pub fn step(&self) -> Option<()> {
+        self.allowance.get().checked_sub(1).map(|rest| self.allowance.set(rest))
     }
 
     /// What an instruction that touches writable memory does to it.
@@ -155,6 +169,7 @@ impl History {
             span.reads |= reads;
             span.writes |= writes;
         }
+        self.allowance.update(|it| (it + STEPS_PER_EVENT).min(MAX_STEPS));
         self.events.push((event, self.head));
         self.head = self.events.len() - 1;
     }

@@ -3,6 +3,7 @@
 use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, Dim, MemoryAccess, StorageClass};
 use lapidary_ir::{Annotation, Module, Op, Table, TexFlags, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::effects::Effects;
 
@@ -82,6 +83,18 @@ pub fn root(module: &Module, mut pointer: Value) -> Value {
         }
         pointer = module.operands(pointer)[0];
     }
+}
+
+/// Where a chain of accesses starts, and the indices that lead from there to `pointer`.
+pub fn address(module: &Module, mut pointer: Value) -> (Value, SmallVec<[Value; 4]>) {
+    let mut indices = SmallVec::new();
+    while let (Op::Access | Op::Copy, [base, more @ ..]) =
+        (module[pointer].op, module.operands(pointer))
+    {
+        indices.insert_from_slice(0, more);
+        pointer = *base;
+    }
+    (pointer, indices)
 }
 
 /// What the operands of a load, a store, a copy or an image access say of it.

@@ -15,6 +15,10 @@ use crate::context::Context;
 /// How long an array may be and still be changed as a value, which copies it.
 const MAX_INSERTED_ARRAY: u32 = 64;
 
+/// How many arguments the edges may get, for each instruction. Many variables that are live across
+/// many edges would take the product of both, so those stay in memory.
+const ARGUMENTS_PER_INSTRUCTION: usize = 32;
+
 pub type VarId = u32;
 
 pub struct Variable {
@@ -52,7 +56,8 @@ pub struct Survey {
     /// One more than the variable that a pointer points into, or than a label's index in `carried`.
     index: Table<u32>,
     carried: Vec<SmallVec<[VarId; 4]>>,
-    is_target: Table<bool>,
+    /// How many exits lead to each label.
+    exits: Table<u32>,
     scopes: Scopes,
     constructs: Vec<Construct>,
     /// The open constructs, and those of them that are loops.
@@ -67,7 +72,7 @@ impl Survey {
             variables: Vec::new(),
             index: module.table(),
             carried: Vec::new(),
-            is_target: Table::new(),
+            exits: Table::new(),
             scopes: Scopes::default(),
             constructs: Vec::new(),
             open: Vec::new(),
@@ -112,7 +117,7 @@ impl Survey {
             let around = variable.live_around.map_or(0, |at| self.constructs[at].end);
             variable.live.end = variable.live.end.max(around);
         }
-        self.fill_labels();
+        self.fill_labels(ARGUMENTS_PER_INSTRUCTION * body.len());
     }
 
     fn declare(&mut self, module: &Module, cx: &Context, local: Value, position: u32) {
@@ -187,8 +192,8 @@ impl Survey {
             }
             Control::Continuing { label } => self.events.push(Event::Label(label, position)),
             // A case needs parameters only if another falls into it.
-            Control::Exit { label } | Control::ExitIf { label, .. } => self.is_target[label] = true,
-            Control::Case { label, .. } if self.is_target[label] => {
+            Control::Exit { label } | Control::ExitIf { label, .. } => self.exits[label] += 1,
+            Control::Case { label, .. } if self.exits[label] > 0 => {
                 self.events.push(Event::Label(label, position));
             }
             Control::End { label } => {
@@ -202,7 +207,7 @@ impl Survey {
     }
 
     /// Gathers what each construct stores, from the inside out.
-    fn fill_labels(&mut self) {
+    fn fill_labels(&mut self, mut budget: usize) {
         let (mut stored, mut labels) = (Vec::<VarId>::new(), Vec::new());
         let mut open = Vec::new();
         for event in self.events.drain(..) {
@@ -233,7 +238,13 @@ impl Survey {
                                 list.push(var);
                             }
                         }
-                        if !list.is_empty() {
+                        let arguments = list.len() * self.exits[label] as usize;
+                        if arguments > budget {
+                            for var in stored.drain(first..) {
+                                self.variables[var as usize].is_promotable = false;
+                            }
+                        } else if !list.is_empty() {
+                            budget -= arguments;
                             self.carried.push(list);
                             self.index[label] = self.carried.len() as u32;
                         }

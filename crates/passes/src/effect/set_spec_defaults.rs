@@ -2,7 +2,7 @@
 //!
 //! One list may serve many modules, so an id that this one lacks is no error.
 
-use lapidary_ir::{Flags, Module};
+use lapidary_ir::{Class, Flags, Module};
 
 use super::{Outcome, pairs};
 use crate::Settings;
@@ -20,10 +20,22 @@ fn run(module: &mut Module, _: &Settings, argument: &str) -> Outcome {
         for constant in specialise::named(module, &id.to_string()) {
             let (ty, is_signed) =
                 (module[constant].ty, module[constant].flags.contains(Flags::SIGNED));
-            let bits = specialise::parse(text, module.types.shape(ty), is_signed)
+            let shape = module.types.shape(ty);
+            let decimal = c_integer(text).filter(|_| shape.class == Class::Int);
+            let bits = specialise::parse(decimal.as_deref().unwrap_or(text), shape, is_signed)
                 .map_err(|wanted| format!("constant {id} takes {wanted}, not `{text}`"))?;
             module.operands_mut(constant)[0] = module.scalar(ty, bits);
         }
     }
     Ok(())
+}
+
+/// spirv-opt reads integers as C does. This gives octal and negative hexadecimal ones in decimal.
+fn c_integer(text: &str) -> Option<String> {
+    let (sign, digits) = text.strip_prefix('-').map_or(("", text), |digits| ("-", digits));
+    let number = match digits.strip_prefix("0x") {
+        Some(digits) if sign == "-" => u64::from_str_radix(digits, 16),
+        _ => u64::from_str_radix(digits.strip_prefix('0')?, 8),
+    };
+    Some(format!("{sign}{}", number.ok()?))
 }

@@ -14,7 +14,7 @@ use lapidary_ir::grammar::{ExecutionModel, StorageClass};
 
 use self::plan::Plan;
 pub use self::varyings::locations;
-use crate::{Error, Settings};
+use crate::{Error, Pass, Settings};
 
 /// The stages that pass values on, in their order. A mesh shader takes the place of all before it.
 const STAGES: [ExecutionModel; 7] = {
@@ -50,7 +50,13 @@ pub fn traffic(module: &Module) -> Traffic {
 
 /// Links optimised modules, given in any order, that have one entry point each.
 pub fn link(modules: &mut [Module], settings: &Settings, pack: bool) -> Result<(), Error> {
-    let order = order(modules)?;
+    if settings.preserve_interface {
+        return Err(Error::Link("linking changes the interface, so cannot preserve it".into()));
+    }
+    // The effects have been had, and twice may be other than once.
+    let (order, mut settings) = (order(modules)?, settings.clone());
+    let has_effect = |item: &str| Pass::parse(item).is_ok_and(|(pass, _)| pass.has_effect());
+    settings.passes.iter_mut().for_each(|passes| passes.retain(|item| !has_effect(item)));
     let pairs: Vec<[usize; 2]> = order.windows(2).map(|pair| [pair[0], pair[1]]).collect();
     for &pair in &pairs {
         let [producer, consumer] = modules.get_disjoint_mut(pair).expect("they differ");
@@ -65,8 +71,8 @@ pub fn link(modules: &mut [Module], settings: &Settings, pack: bool) -> Result<(
         let plan = Plan::new(producer, consumer, pack);
         if !plan.is_empty() {
             rewire::apply(&plan, producer, consumer);
-            crate::run(producer, settings)?;
-            crate::run(consumer, settings)?;
+            crate::run(producer, &settings)?;
+            crate::run(consumer, &settings)?;
         }
     }
     Ok(())

@@ -5,12 +5,12 @@
 //! same as another, and the rest may move.
 
 use lapidary_ir::grammar::{Decoration, ExecutionModel, StorageClass};
-use lapidary_ir::{Effect, Flags, Module, Op, TypeKind, Value};
+use lapidary_ir::{Effect, Flags, Module, Op, Type, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::varyings::{self, Varying, is_marked};
 use crate::analysis::lanes::{self, Lane};
-use crate::analysis::memory::root;
+use crate::analysis::memory::{address, root};
 
 const INTERPOLATIONS: [Decoration; 3] =
     [Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid];
@@ -85,6 +85,7 @@ impl Plan {
             !inputs.iter().any(|input| input.overlaps(it))
                 && !is_marked(producer, it.variable, Decoration::Offset)
                 && !writes.pinned.contains(&it.variable)
+                && may_be_private(producer, it.ty)
         };
         plan.dead_outputs.extend(outputs.extract_if(.., is_dead).map(|it| it.variable));
 
@@ -202,6 +203,16 @@ impl Plan {
     }
 }
 
+/// No other variable may be a block, or hold a type that the module may only store.
+fn may_be_private(module: &Module, mut ty: Type) -> bool {
+    while let TypeKind::Array { element, .. } = module.types[ty] {
+        ty = element;
+    }
+    let mut decorations = module.types.struct_def(ty).into_iter().flat_map(|def| &def.decorations);
+    !module.types.holds(ty).intersects(module.storage_only())
+        && decorations.all(|it| it.kind != Decoration::Block)
+}
+
 fn manner(
     producer: &Module,
     output: &Varying,
@@ -245,7 +256,7 @@ impl Reads {
                 if module.types.storage_class(module[pointer].ty) != Some(StorageClass::Input) {
                     continue;
                 }
-                let (variable, indices) = super::rewire::address(module, pointer);
+                let (variable, indices) = address(module, pointer);
                 let whole = module.types.pointee(module[variable].ty).map(|ty| module.types[ty]);
                 let lane = indices.get(usize::from(matches!(whole, Some(TypeKind::Array { .. }))));
                 *reads.lanes.entry(variable).or_default() |= match lane.map(|&it| module.bits(it)) {

@@ -9,6 +9,7 @@ use lapidary_ir::{Annotation, Builder, Flags, Module, Op, Type, TypeKind, Value}
 use rustc_hash::FxHashMap;
 
 use super::plan::{Plan, Rerouted, Route, Slot};
+use crate::analysis::memory::address;
 
 pub fn apply(plan: &Plan, producer: &mut Module, consumer: &mut Module) {
     let declare_all = |module: &mut Module, side: fn(&Rerouted) -> Value| -> Vec<_> {
@@ -61,16 +62,6 @@ pub fn apply(plan: &Plan, producer: &mut Module, consumer: &mut Module) {
         }
         None
     });
-}
-
-/// The variable that a pointer points into, and the indices that lead from there.
-pub fn address(module: &Module, mut pointer: Value) -> (Value, Vec<Value>) {
-    let mut indices = Vec::new();
-    while let (Op::Access, [base, more @ ..]) = (module[pointer].op, module.operands(pointer)) {
-        indices.splice(..0, more.iter().copied());
-        pointer = *base;
-    }
-    (pointer, indices)
 }
 
 /// Offers each instruction, with its function, to `edit`, which gives `Some` if it is to go.

@@ -28,8 +28,7 @@ pub const DEFINED: &[Op] = {
 };
 
 pub fn run(module: &mut Module, options: &LateRules, job: &mut Job) {
-    let mut lacks = [false; Op::ALL.len()];
-    options.lacks.iter().for_each(|&op| lacks[op as usize] = true);
+    let lacks = options.lacked();
     let mut lower = |e: &mut Emitter, inst: Value| {
         lacks[e.module[inst].op as usize].then(|| definition(e, inst))?
     };

@@ -55,6 +55,13 @@ impl LateRules {
         }
     }
 
+    /// [`Self::lacks`], by operation.
+    pub(super) fn lacked(&self) -> [bool; Op::ALL.len()] {
+        let mut lacked = [false; Op::ALL.len()];
+        self.lacks.iter().for_each(|&op| lacked[op as usize] = true);
+        lacked
+    }
+
     pub(crate) fn target(&self) -> Target {
         let traits = [
             (self.fma, Target::FMA),
@@ -67,10 +74,10 @@ impl LateRules {
 }
 
 pub fn report_leftovers(module: &mut Module, options: &LateRules, job: &mut Job) {
+    let lacks = options.lacked();
     for &inst in module.functions.values().flat_map(|function| &function.body) {
         let op = module[inst].op;
-        if options.lacks.contains(&op) || (options.no_subtract && matches!(op, Op::FSub | Op::ISub))
-        {
+        if lacks[op as usize] || (options.no_subtract && matches!(op, Op::FSub | Op::ISub)) {
             job.keep(module, inst, "no definition or rule applies to it");
         }
     }

@@ -3,14 +3,21 @@
 //! One walk goes backwards through the body with the set of live values. Every edge but `repeat`
 //! leads forwards, so its label's set is known by then. What is live at a loop's head is live
 //! throughout the loop, which stands in for the edge that leads back.
+//!
+//! That costs the number of live values at every edge. Where it comes to too much, each value gets
+//! one range with no holes instead.
 
 use std::ops::Range;
 
-use lapidary_ir::{Control, Func, Module, Op, Type, Value};
+use lapidary_ir::{Control, Func, Function, Module, Op, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::params::label_placed_by;
+
+/// How many live values the walk may handle for each instruction, and whatever their number.
+const VALUES_PER_INSTRUCTION: usize = 32;
+const SPARE_VALUES: usize = 1 << 14;
 
 pub(super) type Ranges = SmallVec<[Range<u32>; 2]>;
 
@@ -41,9 +48,15 @@ impl Liveness {
             at_label: FxHashMap::default(),
             open: Vec::new(),
         };
-        (0..function.body.len() as u32)
-            .rev()
-            .for_each(|at| walk.visit(at, function.body[at as usize]));
+        let mut budget = VALUES_PER_INSTRUCTION * function.body.len() + SPARE_VALUES;
+        for (at, &inst) in function.body.iter().enumerate().rev() {
+            let cost = if module.control(inst).is_some() { walk.live.len() } else { 0 };
+            let Some(rest) = budget.checked_sub(cost) else {
+                return Self { values, ranges: hulls(module, function) };
+            };
+            budget = rest;
+            walk.visit(at as u32, inst);
+        }
         module.params(function.entry).iter().for_each(|&param| walk.define(param, 0));
         walk.ranges.values_mut().for_each(normalise);
         Self { values, ranges: walk.ranges }
@@ -74,8 +87,60 @@ pub(super) fn overlap(a: &[Range<u32>], b: &[Range<u32>]) -> bool {
     })
 }
 
+/// Adds ranges that overlap none of those there are. Both are in order.
+pub(super) fn unite(ranges: &mut Ranges, mut more: Ranges) {
+    if ranges.len() < more.len() {
+        std::mem::swap(ranges, &mut more);
+    }
+    for range in more {
+        let at = ranges.partition_point(|it| it.end < range.start);
+        match ranges.get_mut(at..).unwrap_or_default() {
+            [before, after, ..] if (before.end, after.start) == (range.start, range.end) => {
+                before.end = after.end;
+                ranges.remove(at + 1);
+            }
+            [next, ..] if next.start <= range.end => {
+                *next = next.start.min(range.start)..next.end.max(range.end);
+            }
+            _ => ranges.insert(at, range),
+        }
+    }
+}
+
+/// From each definition to the last use, and on to the end of any loop that holds only the use.
+fn hulls(module: &Module, function: &Function) -> FxHashMap<Value, Ranges> {
+    let (body, mut open) = (&function.body, Vec::new());
+    // For each position, where the innermost construct starts, and for an opener where it ends.
+    let (mut starts, mut ends) = (Vec::new(), vec![0; body.len()]);
+    for (at, &inst) in (0..).zip(body) {
+        open.extend(module[inst].op.opens().then_some(at));
+        starts.push(open.last().copied().unwrap_or(0));
+        open.pop_if(|_| module[inst].op == Op::End).inspect(|&start| ends[start as usize] = at);
+    }
+    let params = module.params(function.entry).iter();
+    let mut hulls: FxHashMap<_, _> = params.map(|&param| (param, 0..1)).collect();
+    let mut loops = Vec::<u32>::new();
+    for (at, &inst) in (0..).zip(body) {
+        let op = module[inst].op;
+        loops.pop_if(|start| ends[*start as usize] == at);
+        for operand in module.operands(inst) {
+            if let Some(hull) = hulls.get_mut(operand) {
+                let around = loops.get(loops.partition_point(|&start| start < hull.start));
+                hull.end = hull.end.max(around.map_or(at + 1, |&start| ends[start as usize]));
+            }
+        }
+        loops.extend((op == Op::Loop).then_some(at));
+        // The `switch` gives its cases their parameters.
+        let start = if matches!(op, Op::Case | Op::Default) { starts[at as usize] } else { at };
+        let params = label_placed_by(module, inst).map_or(&[][..], |label| module.params(label));
+        let own = (module[inst].ty != Type::VOID).then_some(&inst);
+        hulls.extend(params.iter().chain(own).map(|&value| (value, start + 1..at + 2)));
+    }
+    hulls.into_iter().map(|(value, hull)| (value, [hull].into_iter().collect())).collect()
+}
+
 /// Sorts ranges, and joins those that touch.
-pub(super) fn normalise(ranges: &mut Ranges) {
+fn normalise(ranges: &mut Ranges) {
     ranges.sort_by_key(|range| range.start);
     ranges.dedup_by(|next, kept| {
         let touches = next.start <= kept.end;
@@ -165,5 +230,42 @@ impl Walk<'_> {
 
     fn add(&mut self, value: Value, range: Range<u32>) {
         self.ranges.entry(value).or_default().push(range);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hull_covers_the_exact_ranges() {
+        for seed in 0..200 {
+            let mut module = lapidary_generate::Program::new(seed).module;
+            crate::run(&mut module, &crate::Settings::default()).unwrap();
+            for (func, function) in &module.functions {
+                let (exact, hulls) = (Liveness::new(&module, func), hulls(&module, function));
+                for value in exact.values() {
+                    let (ranges, hull) = (exact.ranges(*value), &hulls[value][0]);
+                    let (start, end) = (ranges[0].start, ranges[ranges.len() - 1].end);
+                    assert!(hull.start <= start && end <= hull.end, "seed {seed}, {value:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn uniting_gives_what_sorting_would() {
+        // Each of eight points belongs to one list, the other or neither.
+        for owners in 0..3u32.pow(8) {
+            let of = |wanted: &[u32]| {
+                let points = (0..8).filter(|&at| wanted.contains(&(owners / 3u32.pow(at) % 3)));
+                let mut ranges = points.map(|at| at..at + 1).collect();
+                normalise(&mut ranges);
+                ranges
+            };
+            let mut united = of(&[1]);
+            unite(&mut united, of(&[2]));
+            assert_eq!(united, of(&[1, 2]));
+        }
     }
 }

@@ -147,12 +147,12 @@ impl Lowerings {
     }
 
     /// Turns a lowering on, as `--lower` does: with its default options, save that `late-rules` gets
-    /// [`LateRules::all`], and that `vectorize-access` brings `explicit-offsets`.
+    /// [`LateRules::all`], and that `vectorize-access` and `buffer-views` bring `explicit-offsets`.
     pub fn enable(&mut self, name: &str) -> Result<(), UnknownLowering> {
         let row = ROWS.iter().find(|row| row.name == name);
         match name {
             "late-rules" => _ = self.late_rules.get_or_insert_with(LateRules::all),
-            "vectorize-access" => self.explicit_offsets.turn_on(),
+            "vectorize-access" | "buffer-views" => self.explicit_offsets.turn_on(),
             _ => {}
         }
         row.map(|row| (row.turn_on)(self)).ok_or_else(|| UnknownLowering(name.into()))

@@ -40,9 +40,11 @@ impl EdgeSites {
             _ if op.opens() => self.switches.push((op == Op::Switch).then_some(end)),
             Op::End => _ = self.switches.pop(),
             Op::Case | Op::Default => {
-                let start = self.switches.last().copied().flatten().expect("the body verifies");
+                let start =
+                    self.switches.last_mut().and_then(Option::as_mut).expect("the body verifies");
                 let is_switch = |&inst: &Value| e.module[inst].op == Op::Switch;
-                return start + e.body[start..].iter().position(is_switch).expect("it was emitted");
+                *start += e.body[*start..].iter().position(is_switch).expect("it was emitted");
+                return *start;
             }
             Op::Exit
                 if e.body

@@ -6,7 +6,7 @@ use super::emit::Job;
 use super::*;
 use crate::analysis::memory::Memory;
 use crate::context::Context;
-use crate::pipeline::{AFTER_ADDRESSES, AFTER_LOWERING, AFTER_SELECTS, Step, TIDY};
+use crate::pipeline::{AFTER_ADDRESSES, AFTER_LOWERING, AFTER_VARIABLES, LATE, Step, TIDY};
 use crate::runner::{Error, run_steps};
 use crate::sweep::{self, Concerns};
 
@@ -21,19 +21,19 @@ pub fn run(module: &mut Module, cx: &mut Context) -> Result<(), Error> {
     let asked = &cx.settings.lower;
     let mut d = Driver { job: Job::new(cx), module, cx };
 
-    d.lower("io-slots", &asked.io_slots, io_slots::run)?;
-    d.lower("dynamic-indexing", &asked.dynamic_indexing, dynamic_indexing::run)?;
-    d.optimise(AFTER_SELECTS)?;
+    let made_variables = d.lower("io-slots", &asked.io_slots, io_slots::run)?;
+    if d.lower("dynamic-indexing", &asked.dynamic_indexing, dynamic_indexing::run)? {
+        d.optimise(AFTER_VARIABLES)?;
+    }
 
     d.lower("explicit-offsets", &asked.explicit_offsets, explicit_offsets::run)?;
     d.lower("tex-projector", &asked.tex_projector, textures::projector)?;
     d.lower("tex-offsets", &asked.tex_offsets, textures::offsets)?;
     d.lower("tex-lod", &asked.tex_lod, textures::lod)?;
-    let changes = d.job.changed.len();
-    d.lower("matrices", &asked.matrices, matrices::run)?;
-    d.lower("aggregates", &asked.aggregates, aggregates::run)?;
-    d.lower("late-rules", &asked.late_rules, expand::run)?;
-    d.optimise(if d.job.changed.len() == changes { AFTER_ADDRESSES } else { AFTER_LOWERING })?;
+    let made_more = d.lower("matrices", &asked.matrices, matrices::run)?
+        | d.lower("aggregates", &asked.aggregates, aggregates::run)?
+        | d.lower("late-rules", &asked.late_rules, expand::run)?;
+    d.optimise(if made_variables || made_more { AFTER_VARIABLES } else { AFTER_ADDRESSES })?;
 
     d.cx.barred = Concerns::VECTORISE;
     d.lower("scalarize", &asked.scalarize, scalarize::run)?;
@@ -44,14 +44,16 @@ pub fn run(module: &mut Module, cx: &mut Context) -> Result<(), Error> {
     d.lower("aggregates", &asked.aggregates, aggregates::run)?;
     d.lower("late-rules", &asked.late_rules, expand::run)?;
     d.lower("scalarize", &asked.scalarize, scalarize::run)?;
-    d.optimise(TIDY)?;
     if let Some(rules) = &asked.late_rules {
         d.cx.late = Some(rules);
         d.cx.rule_digests.clear();
-        sweep::run(d.module, d.cx, Concerns::APPLY_RULES);
         d.job.changed.extend(d.module.functions.keys());
-        d.optimise(TIDY)?;
+        match d.cx.settings.has_pipeline() {
+            true => d.optimise(LATE)?,
+            false => sweep::run(d.module, d.cx, Concerns::APPLY_RULES),
+        }
     }
+    d.optimise(TIDY)?;
     d.lower("late-rules", &asked.late_rules, late_rules::report_leftovers)?;
 
     d.lower("buffer-views", &asked.buffer_views.then_some(()), buffer_views::run)?;
@@ -61,19 +63,21 @@ pub fn run(module: &mut Module, cx: &mut Context) -> Result<(), Error> {
 }
 
 impl Driver<'_, '_> {
+    /// Gives whether it changed any code.
     fn lower<T>(
         &mut self,
         name: &'static str,
         options: &Option<T>,
         run: fn(&mut Module, &T, &mut Job),
-    ) -> Result<(), Error> {
-        let Some(options) = options else { return Ok(()) };
+    ) -> Result<bool, Error> {
+        let Some(options) = options else { return Ok(false) };
+        let before = self.job.changed.len();
         self.job.name = name;
         run(self.module, options, &mut self.job);
-        match self.cx.settings.verify {
-            true => verify::module(self.module).map_err(|fault| Error::Broken(name, fault)),
-            false => Ok(()),
+        if self.cx.settings.verify {
+            verify::module(self.module).map_err(|fault| Error::Broken(name, fault))?;
         }
+        Ok(self.job.changed.len() > before)
     }
 
     /// Optimises the functions that have changed, unless no optimising was asked for.

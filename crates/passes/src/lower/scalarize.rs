@@ -53,6 +53,10 @@ impl Scalarize {
             || (Op::SubgroupShuffle..=Op::QuadSwap).contains(&op);
         (op.is_arithmetic() || is_subgroup || (Op::Ddx..=Op::FwidthCoarse).contains(&op))
             .then_some(())?;
+        let is_of_matrices = (Op::MatrixTimesScalar..=Op::MatrixInverse).contains(&op);
+        if is_of_matrices && (self.filter)(e.module, inst) {
+            return e.keep(inst, "it needs `matrices` first");
+        }
         let lanes = e.lane_count(inst).max(e.lane_count(e.module.operands(inst)[0]));
         (lanes > self.max_width.max(1) && (self.filter)(e.module, inst)).then_some(())?;
         let operands = Values::from_slice(e.module.operands(inst));

@@ -12,6 +12,9 @@ use rustc_hash::FxHashMap;
 
 use super::emit::{Emitter, Job, Values, rewrite};
 
+/// Devices clamp a bias, most of them to this. Without a limit the gradients could overflow.
+const MAX_BIAS: f64 = 16.0;
+
 /// The options of `tex-projector`.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -240,7 +243,11 @@ pub fn lod(module: &mut Module, options: &TexLod, job: &mut Job) {
         }
         texture.project(e, false, &mut reciprocals);
         let position = texture.position(e);
-        let factor = texture.tex[TexOperand::Bias].take().map(|bias| e.op(Op::Exp2, &[bias]));
+        let factor = texture.tex[TexOperand::Bias].take().map(|bias| {
+            let [least, most] = [-MAX_BIAS, MAX_BIAS].map(|limit| e.number(bias, limit));
+            let bias = e.op(Op::FClamp, &[bias, least, most]);
+            e.op(Op::Exp2, &[bias])
+        });
         for (operand, op) in [(TexOperand::GradX, Op::Ddx), (TexOperand::GradY, Op::Ddy)] {
             let gradient = e.same(op, &[position]);
             texture.tex[operand] =

@@ -8,7 +8,7 @@ use std::ops::Range;
 use lapidary_ir::{Control, Func, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::liveness::{Liveness, Ranges, normalise, overlap};
+use super::liveness::{Liveness, Ranges, overlap, unite};
 
 /// A place that holds one value at a time. They are numbered from 0, by their first definitions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -67,8 +67,7 @@ impl Variables {
                 let Class { members, ranges } = std::mem::take(&mut classes[gone]);
                 class_of.extend(members.iter().map(|&member| (member, kept)));
                 classes[kept].members.extend(members);
-                classes[kept].ranges.extend(ranges);
-                normalise(&mut classes[kept].ranges);
+                unite(&mut classes[kept].ranges, ranges);
             }
         }
         let mut this =

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use super::forward_stores;
 use super::number_values::reconcile;
-use crate::analysis::history::{Access, Event, Link, Merge, START};
+use crate::analysis::history::{Access, Event, Link, MAX_STEPS, Merge, START};
 use crate::analysis::memory::{Groups, root};
 use crate::analysis::places::{Overlap, Place};
 use crate::runner::{Pass, Run};
@@ -29,8 +29,6 @@ pub static PASS: Pass = Pass {
     run: Run::Forward(Concerns::COMBINE_LOADS),
 };
 
-/// How many events one access may look at. It keeps the sweep linear.
-pub const MAX_EVENTS: u32 = 600;
 /// How many merges, or levels of members, a value may be put together through.
 const MAX_DEPTH: u32 = 6;
 const MAX_MEMBERS: u32 = 16;
@@ -51,7 +49,6 @@ pub enum Source {
 pub struct Search {
     /// The access that asks.
     pub inst: Value,
-    budget: u32,
     /// Whether loads may serve, and whether stores may.
     concerns: Concerns,
     used_store: bool,
@@ -65,21 +62,8 @@ pub struct Search {
 
 impl Search {
     pub fn new(inst: Value) -> Self {
-        let budget = MAX_EVENTS;
         let concerns = Concerns::all();
-        Self {
-            inst,
-            budget,
-            concerns,
-            used_store: false,
-            met_part: false,
-            blocker: None,
-            is_dry: false,
-        }
-    }
-
-    pub fn step(&mut self) -> Option<()> {
-        self.budget.checked_sub(1).map(|budget| self.budget = budget)
+        Self { inst, concerns, used_store: false, met_part: false, blocker: None, is_dry: false }
     }
 
     fn blocked_by(&mut self, inst: Value) -> Option<()> {
@@ -150,7 +134,7 @@ impl Sweep<'_, '_> {
         depth: u32,
     ) -> Option<Source> {
         while link != START {
-            search.step()?;
+            self.history.step()?;
             let (event, before) = &self.history.events[link];
             match event {
                 Event::Fork => {}
@@ -190,7 +174,7 @@ impl Sweep<'_, '_> {
 
     /// Goes past an event, unless it may write the place.
     fn pass(&self, event: &Event, place: &Place, search: &mut Search) -> Option<()> {
-        search.step()?;
+        self.history.step()?;
         match *event {
             Event::Store(ref store) => match self.history.places.overlap(place, &store.place) {
                 Overlap::Apart => Some(()),
@@ -356,9 +340,12 @@ impl Sweep<'_, '_> {
 
     /// Says why a load stays, if there was an earlier access that might have served.
     fn remark(&mut self, load: &Access, search: Search) {
+        // It must leave the other loads as much as they have with remarks off.
+        let allowance = self.history.allowance.replace(MAX_STEPS);
         let mut dry = Search { is_dry: true, ..Search::new(load.inst) };
         let found =
             self.find(&load.place, self.module[load.inst].ty, self.history.head, &mut dry, 0);
+        self.history.allowance.set(allowance);
         let blocker = search.blocker.filter(|&it| self.module[it].op != Op::Removed);
         let obstacle = match blocker.map(|it| (it, self.module[it].op)) {
             _ if load.value.is_none() => Obstacle::Watched,

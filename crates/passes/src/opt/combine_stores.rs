@@ -47,7 +47,7 @@ impl Sweep<'_, '_> {
         let mut address: SmallVec<[Value; 8]> = [base].into_iter().chain(path).copied().collect();
         if lane >= lanes.into()
             || !self.history.may_have_met(&whole)
-            || self.unseen_stores(store.inst, &whole).is_empty()
+            || self.unseen_stores(&whole).is_empty()
         {
             return None;
         }

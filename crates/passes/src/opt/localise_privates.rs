@@ -32,7 +32,7 @@ fn run(module: &mut Module, cx: &mut Context) {
     if movable.is_empty() {
         return;
     }
-    let runs_once = entry_functions(module);
+    let runs_once = uncalled_entries(module);
     for &global in &module.globals {
         module.operands(global).iter().for_each(|operand| _ = movable.remove(operand));
     }
@@ -76,11 +76,8 @@ fn run(module: &mut Module, cx: &mut Context) {
 }
 
 /// The entry points that no function calls.
-fn entry_functions(module: &Module) -> Table<bool, Func> {
-    let mut runs_once = Table::new();
-    for func in module.entry_points.iter().filter_map(|entry| module.func(entry.function)) {
-        runs_once[func] = true;
-    }
+fn uncalled_entries(module: &Module) -> Table<bool, Func> {
+    let mut runs_once = module.entry_functions();
     for &inst in module.functions.values().flat_map(|function| &function.body) {
         named_by(module, inst).for_each(|callee| runs_once[callee] = false);
     }

@@ -22,6 +22,7 @@ fn run(module: &mut Module, cx: &mut Context) {
         return;
     }
     let (mut by_hash, mut twins) = (FxHashMap::default(), Table::<Option<Value>, Func>::new());
+    let is_entry = module.entry_functions();
     for func in verify::callees_first(module).expect("the module verifies") {
         for position in 0..module.functions[func].body.len() {
             let inst = module.functions[func].body[position];
@@ -30,9 +31,7 @@ fn run(module: &mut Module, cx: &mut Context) {
             }
         }
         let function = &module.functions[func];
-        if function.body.is_empty()
-            || module.entry_points.iter().any(|it| it.function == function.value)
-        {
+        if function.body.is_empty() || is_entry[func] {
             continue;
         }
         let earlier = &module.functions[*by_hash.entry(hash(module, function)).or_insert(func)];

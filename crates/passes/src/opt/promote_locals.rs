@@ -15,6 +15,7 @@
 use lapidary_ir::{Builder, Control, Flags, Module, Op, TypeKind, Value};
 use smallvec::SmallVec;
 
+use crate::analysis::memory::address;
 use crate::analysis::variables::{Survey, VarId};
 use crate::context::Context;
 use crate::runner::{Pass, Run};
@@ -78,7 +79,7 @@ impl Promoter<'_> {
                 Op::Local => self.set(var, builder.module.operands(inst).first().copied()),
                 Op::Load => {
                     let (whole, path) =
-                        (self.get(builder.module, var), path(builder.module, pointer));
+                        (self.get(builder.module, var), address(builder.module, pointer).1);
                     let value = read(&mut builder, whole, &path);
                     if value != whole {
                         module[value].flags = module[inst].flags & (Flags::RELAXED | Flags::SIGNED);
@@ -87,7 +88,7 @@ impl Promoter<'_> {
                 }
                 Op::Store => {
                     let (mut value, path) =
-                        (builder.module.operands(inst)[1], path(builder.module, pointer));
+                        (builder.module.operands(inst)[1], address(builder.module, pointer).1);
                     if !path.is_empty() {
                         let whole = self.get(builder.module, var);
                         value = write(&mut builder, whole, &path, value);
@@ -165,18 +166,6 @@ impl Promoter<'_> {
             module.extend_operands(label, params);
         }
     }
-}
-
-/// The indices that lead from a variable to `pointer`.
-fn path(module: &Module, mut pointer: Value) -> SmallVec<[Value; 4]> {
-    let mut path = SmallVec::new();
-    while let (Op::Access | Op::Copy, [base, indices @ ..]) =
-        (module[pointer].op, module.operands(pointer))
-    {
-        path.insert_from_slice(0, indices);
-        pointer = *base;
-    }
-    path
 }
 
 /// The constants of a path, and its last index if that picks a lane at run time.

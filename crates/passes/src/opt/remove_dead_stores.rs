@@ -40,7 +40,7 @@ impl Sweep<'_, '_> {
 
     /// Removes the earlier stores that this one covers.
     pub fn overwrite(&mut self, store: &Access) {
-        for earlier in self.unseen_stores(store.inst, &store.place) {
+        for earlier in self.unseen_stores(&store.place) {
             if self.spend(&PASS, "overwritten", earlier) {
                 self.count_operands(earlier, -1);
                 self.withdraw(earlier);
@@ -50,8 +50,8 @@ impl Sweep<'_, '_> {
 
     /// The stores to a place or its parts that nothing has seen, and that must all be followed by
     /// the instruction at hand.
-    pub fn unseen_stores(&self, inst: Value, place: &Place) -> SmallVec<[Value; 4]> {
-        let (mut search, mut found) = (Search::new(inst), SmallVec::new());
+    pub fn unseen_stores(&self, place: &Place) -> SmallVec<[Value; 4]> {
+        let mut found = SmallVec::new();
         let (events, mut link) = (&self.history.events, self.history.head);
         while link != START {
             let passed = match &events[link].0 {
@@ -64,7 +64,9 @@ impl Sweep<'_, '_> {
                 }
                 _ => &events[link..=link],
             };
-            if passed.iter().any(|(event, _)| search.step().is_none() || self.may_see(event, place))
+            if passed
+                .iter()
+                .any(|(event, _)| self.history.step().is_none() || self.may_see(event, place))
             {
                 break;
             }

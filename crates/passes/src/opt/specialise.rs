@@ -13,7 +13,7 @@
 
 use lapidary_ir::eval::{self, Format};
 use lapidary_ir::float::{FloatEnv, Mode};
-use lapidary_ir::grammar::Decoration;
+use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionMode};
 use lapidary_ir::{Class, Flags, Module, Op, Shape, Type, TypeKind, Value, verify};
 
 use crate::runner::{Pass, Run};
@@ -27,8 +27,11 @@ pub static PASS: Pass = Pass {
 
 /// Does what the settings ask, and gives the keys that name no constant.
 pub fn apply<'a>(module: &mut Module, settings: &'a Settings) -> Result<Vec<&'a str>, Error> {
-    let refuse =
-        |module: &Module, cause| Error::Spec(format!("{cause}; the module has {}", list(module)));
+    let refuse = |module: &Module, cause| {
+        let known = constants(module).join(", ");
+        let known = if known.is_empty() { "none" } else { &known };
+        Error::Spec(format!("{cause}; the module has {known}"))
+    };
     let (mut given, mut unknown) = (Vec::new(), Vec::new());
     for (key, text) in &settings.spec {
         let constants = named(module, key);
@@ -46,10 +49,14 @@ pub fn apply<'a>(module: &mut Module, settings: &'a Settings) -> Result<Vec<&'a 
         }
     }
     let sizes_arrays = lengths(module).any(|len| module.bits(len).is_none());
+    let was_empty = has_empty_workgroup(module);
     fix(module, |constant, default| {
         let last = given.iter().rfind(|it| it.0 == constant).map(|it| it.1);
         last.or(settings.freeze_spec_constants.then_some(default))
     });
+    if given.iter().any(|it| it.1 == 0) && !was_empty && has_empty_workgroup(module) {
+        return Err(Error::Spec("a workgroup would have no invocations".into()));
+    }
     if sizes_arrays {
         let is_length = |len| module.bits(len).is_none_or(|len| (1..1 << 31).contains(&len));
         if !lengths(module).all(is_length) {
@@ -63,7 +70,7 @@ pub fn apply<'a>(module: &mut Module, settings: &'a Settings) -> Result<Vec<&'a 
 }
 
 /// The constants that can be set, each as `NAME (id ID, TYPE)`.
-fn list(module: &Module) -> String {
+pub fn constants(module: &Module) -> Vec<String> {
     let describe = |&constant: &Value| {
         let id = module.annotation_word(module.decorations(constant), Decoration::SpecId)?;
         let name = module.names[constant].and_then(|it| module.bytes(it)).unwrap_or_default();
@@ -73,8 +80,22 @@ fn list(module: &Module) -> String {
         }
         Some(format!("{} (id {id}, {ty})", String::from_utf8_lossy(name)).trim_start().to_owned())
     };
-    let all: Vec<_> = module.globals.iter().filter_map(describe).collect();
-    if all.is_empty() { "none".into() } else { all.join(", ") }
+    module.globals.iter().filter_map(describe).collect()
+}
+
+fn has_empty_workgroup(module: &Module) -> bool {
+    let modes = module.entry_points.iter().flat_map(|entry| &entry.modes);
+    let by_mode =
+        modes.filter(|it| it.kind == ExecutionMode::LocalSizeId).map(|it| &it.operands[..]);
+    let built_ins = module.globals.iter().filter(|&&it| {
+        module.annotation_word(module.decorations(it), Decoration::BuiltIn)
+            == Some(BuiltIn::WorkgroupSize.0)
+    });
+    let by_built_in = built_ins.map(|&it| match module[it].op {
+        Op::Declare => module.operands(module.operands(it)[0]),
+        _ => module.operands(it),
+    });
+    by_mode.chain(by_built_in).flatten().any(|&side| module.bits(side) == Some(0))
 }
 
 /// The lengths of all array types.
@@ -98,14 +119,20 @@ pub fn named(module: &Module, key: &str) -> Vec<Value> {
 pub fn parse(text: &str, Shape { class, bits, .. }: Shape, signed: bool) -> Result<u64, String> {
     let raw = text.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok());
     match (class, text) {
+        _ if let Some(raw) = raw.filter(|&raw| raw <= eval::mask(bits)) => Ok(raw),
         (Class::Bool, "true" | "1") => Ok(1),
         (Class::Bool, "false" | "0") => Ok(0),
         (Class::Bool, _) => Err("true or false".into()),
-        _ if let Some(raw) = raw.filter(|&raw| raw <= eval::mask(bits)) => Ok(raw),
-        (Class::Float, _) => match text.parse() {
-            Ok(number) => Ok(Format::ieee(bits).encode(number)),
-            Err(_) => Err("a number".into()),
-        },
+        (Class::Float, _) => {
+            let (format, number) = (Format::ieee(bits), text.parse().map_err(|_| "a number")?);
+            let overflows = format.decode(format.encode(number)).is_infinite()
+                && text.contains(|it: char| it.is_ascii_digit());
+            if overflows {
+                Err("a number that its type can hold".into())
+            } else {
+                Ok(format.encode(number))
+            }
+        }
         _ => {
             let least = if signed { -1i128 << (bits - 1) } else { 0 };
             let range = least..=least + i128::from(eval::mask(bits));

@@ -12,10 +12,11 @@
 //! pointer that is passed on can reach only the part that it points to, which then stays whole too.
 
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Builder, Flags, Module, Op, Table, Type, TypeKind, Value};
+use lapidary_ir::{Builder, Flags, Module, Op, Table, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use crate::analysis::arrays::is_aggregate;
 use crate::analysis::memory::access_marks;
 use crate::context::Context;
 use crate::runner::{Pass, Run};
@@ -54,9 +55,8 @@ struct Splitter {
     variables: Vec<(Value, Value)>,
 }
 
-fn is_aggregate(module: &Module, ty: Type) -> bool {
-    matches!(module.types[ty], TypeKind::Struct(_) | TypeKind::Array { .. })
-        && module.member_count(ty).is_some()
+fn may_split(module: &Module, ty: Type) -> bool {
+    is_aggregate(module, ty) && module.member_count(ty).is_some()
 }
 
 fn pointee(module: &Module, pointer: Value) -> Type {
@@ -71,7 +71,7 @@ fn run(module: &mut Module, cx: &mut Context) {
     let mut splitter = Splitter::default();
     for func in cx.functions(module) {
         let wants_work = |&inst: &Value| match module[inst].op {
-            Op::Local => is_aggregate(module, pointee(module, inst)),
+            Op::Local => may_split(module, pointee(module, inst)),
             op => op == Op::CopyMemory,
         };
         if !module.functions[func].body.iter().any(wants_work) {
@@ -145,7 +145,7 @@ impl Splitter {
 
     fn survey(&mut self, module: &Module, inst: Value) {
         let (op, operands) = (module[inst].op, module.operands(inst));
-        if op == Op::Local && is_aggregate(module, pointee(module, inst)) {
+        if op == Op::Local && may_split(module, pointee(module, inst)) {
             let part = self.add_part(pointee(module, inst), inst, None);
             self.part(part).is_copied = !operands.is_empty();
             self.part_of[inst] = Some(part);
@@ -168,7 +168,7 @@ impl Splitter {
     fn descend(&mut self, module: &Module, mut part: PartId, indices: &[Value]) -> Option<PartId> {
         for &index in indices {
             let ty = self.part(part).ty;
-            let count = module.member_count(ty).filter(|_| is_aggregate(module, ty))?;
+            let count = module.member_count(ty).filter(|_| may_split(module, ty))?;
             let Some(index) = module.bits(index).filter(|&index| index < count.into()) else {
                 self.part(part).must_stay_whole = true;
                 return None;

@@ -65,6 +65,10 @@ impl Matcher<'_> {
                 self.env.target.contains(Target::from_bits_retain(bits)).into(),
             )),
             Node::Query { query, arg, .. } => self.query(query, arg, kind, progress),
+            Node::Expression { op, .. } if let &[a, b] = node.children() => {
+                let args = [self.constant(a, progress)?, self.constant(b, progress)?];
+                self.compute(op, kind, &args, progress)
+            }
             Node::Expression { op, .. } => {
                 let mut args = SmallVec::<[Constant; 4]>::new();
                 for &arg in node.children() {

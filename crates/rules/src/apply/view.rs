@@ -79,10 +79,13 @@ pub(super) fn lane_count(module: &Module, value: Value) -> u8 {
 /// What `value` picks its lanes from, and which, if it only picks lanes of one value.
 #[inline]
 fn swizzle(module: &Module, value: Value) -> Option<(Value, [u8; MAX_LANES])> {
+    let moves_lanes = matches!(module[value].op, Op::Extract | Op::Shuffle | Op::Construct);
+    moves_lanes.then(|| picked_lanes(module, value))?
+}
+
+fn picked_lanes(module: &Module, value: Value) -> Option<(Value, [u8; MAX_LANES])> {
     let inst = &module[value];
-    if !matches!(inst.op, Op::Extract | Op::Shuffle | Op::Construct)
-        || inst.flags.intersects(Flags::DECORATED | Flags::NON_UNIFORM)
-    {
+    if inst.flags.intersects(Flags::DECORATED | Flags::NON_UNIFORM) {
         return None;
     }
     let (operands, mut lanes) = (module.operands(value), [0; MAX_LANES]);

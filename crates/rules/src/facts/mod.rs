@@ -8,8 +8,7 @@ mod float;
 mod int;
 
 use lapidary_ir::float::FloatEnv;
-use lapidary_ir::{Class, Flags, Module, Op, Value};
-use rustc_hash::FxHashMap;
+use lapidary_ir::{Class, Flags, Module, Op, Table, Value};
 
 pub use float::FloatFacts;
 pub use int::IntFacts;
@@ -21,15 +20,39 @@ const MAX_DEPTH: u8 = 8;
 #[derive(Debug)]
 pub struct Facts {
     env: FloatEnv,
-    ints: FxHashMap<Value, IntFacts>,
-    floats: FxHashMap<Value, FloatFacts>,
+    ints: Answers<IntFacts>,
+    floats: Answers<FloatFacts>,
     depth: u8,
+}
+
+/// Facts are large and few, so they lie apart, in the order in which they were asked for.
+#[derive(Debug)]
+struct Answers<T> {
+    /// One more than a value's place in `facts`.
+    places: Table<u32>,
+    facts: Vec<T>,
+}
+
+impl<T: Copy> Answers<T> {
+    fn new() -> Self {
+        Self { places: Table::new(), facts: Vec::new() }
+    }
+
+    fn get(&self, value: Value) -> Option<T> {
+        Some(self.facts[self.places[value].checked_sub(1)? as usize])
+    }
+
+    fn put(&mut self, value: Value, facts: T) -> T {
+        self.facts.push(facts);
+        self.places[value] = self.facts.len() as u32;
+        facts
+    }
 }
 
 impl Facts {
     /// No answers yet.
     pub fn new(env: FloatEnv) -> Self {
-        Self { env, ints: FxHashMap::default(), floats: FxHashMap::default(), depth: 0 }
+        Self { env, ints: Answers::new(), floats: Answers::new(), depth: 0 }
     }
 
     /// What is known about an integer or a vector of them.
@@ -39,7 +62,7 @@ impl Facts {
         if let Some(lane) = module.bits(value) {
             return IntFacts::exactly(lane, bits);
         }
-        if let Some(&facts) = self.ints.get(&value) {
+        if let Some(facts) = self.ints.get(value) {
             return facts;
         }
         if !self.may_look_into(module, value) {
@@ -58,7 +81,7 @@ impl Facts {
             !module[value].flags.contains(Flags::RELAXED) || facts.unsigned.1 <= i16::MAX as u64
         };
         let facts = built_in::facts(module, value).or(facts).filter(survives);
-        *self.ints.entry(value).or_insert(facts.unwrap_or(IntFacts::unknown(bits)))
+        self.ints.put(value, facts.unwrap_or(IntFacts::unknown(bits)))
     }
 
     /// What is known about a float or a vector of them.
@@ -68,7 +91,7 @@ impl Facts {
             let format = lapidary_ir::eval::Format::ieee(module.types.shape(module[value].ty).bits);
             return FloatFacts::exactly(format.decode(lane)).coarsened();
         }
-        if let Some(&facts) = self.floats.get(&value) {
+        if let Some(facts) = self.floats.get(value) {
             return facts;
         }
         if !self.may_look_into(module, value) {
@@ -82,7 +105,7 @@ impl Facts {
             None => self.derive_float(module, value).map(FloatFacts::coarsened),
         };
         self.depth -= 1;
-        *self.floats.entry(value).or_insert(facts.unwrap_or(FloatFacts::UNKNOWN))
+        self.floats.put(value, facts.unwrap_or(FloatFacts::UNKNOWN))
     }
 
     fn may_look_into(&self, module: &Module, value: Value) -> bool {

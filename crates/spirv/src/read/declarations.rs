@@ -4,6 +4,8 @@ use lapidary_grammar::{
     AddressingModel, Capability, EnumKind, ExecutionMode, ExecutionModel, MemoryModel, Opcode,
 };
 use lapidary_ir::{Annotation, Class, Effect, EntryPoint, Flags, Line, Op, Type, Value};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::ids::{Def, Operands};
 use super::words::{Raw, Words};
@@ -204,13 +206,26 @@ impl<'a> Reader<'a> {
     /// Reads what had to wait for the functions, and checks that nothing is missing.
     pub(super) fn finish_declarations(&mut self) -> Step {
         let raws = std::mem::take(&mut self.entry_points);
-        for is_entry_point in [true, false] {
-            for raw in
-                raws.iter().filter(|raw| (raw.opcode == Opcode::EntryPoint) == is_entry_point)
-            {
-                self.offset = raw.offset;
-                if is_entry_point { self.entry_point(raw.words) } else { self.mode(raw.words) }?;
+        let mut entries = FxHashMap::<Value, SmallVec<[usize; 1]>>::default();
+        for raw in raws.iter().filter(|raw| raw.opcode == Opcode::EntryPoint) {
+            self.offset = raw.offset;
+            let entry = self.entry_point(raw.words)?;
+            entries.entry(entry.function).or_default().push(self.module.entry_points.len());
+            self.module.entry_points.push(entry);
+        }
+        for &Raw { offset, mut words, .. } in
+            raws.iter().filter(|raw| raw.opcode != Opcode::EntryPoint)
+        {
+            self.offset = offset;
+            let id = words.next()?;
+            let Some(entries) = entries.get(&self.value(id)?) else {
+                return self.ids.mistaken(id, "an entry point");
+            };
+            let mode = self.annotation(EnumKind::ExecutionMode, words, ExecutionMode)?;
+            if mode.operands.iter().any(|&operand| self.module.is_variable(operand)) {
+                invalid!("an execution mode names a variable");
             }
+            entries.iter().for_each(|&at| self.module.entry_points[at].modes.push(mode.clone()));
         }
         self.decorate_deferred()?;
 
@@ -224,7 +239,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn entry_point(&mut self, mut words: Words) -> Step {
+    fn entry_point(&mut self, mut words: Words) -> Step<EntryPoint> {
         let (model, id) = (ExecutionModel(words.next()?), words.next()?);
         let (function, name) = (self.value(id)?, words.string()?);
         if model.name().is_none() {
@@ -239,21 +254,7 @@ impl<'a> Reader<'a> {
             _ => self.ids.mistaken(id, "a global variable"),
         };
         let interface = words.0.iter().map(variable).collect::<Step<_>>()?;
-        let entry = EntryPoint { model, name, function, interface, modes: Vec::new() };
-        self.module.entry_points.push(entry);
-        Ok(())
-    }
-
-    fn mode(&mut self, mut words: Words) -> Step {
-        let id = words.next()?;
-        let function = self.value(id)?;
-        let mode = self.annotation(EnumKind::ExecutionMode, words, ExecutionMode)?;
-        let entries =
-            self.module.entry_points.iter_mut().filter(|entry| entry.function == function);
-        match entries.map(|entry| entry.modes.push(mode.clone())).count() {
-            0 => self.ids.mistaken(id, "an entry point"),
-            _ => Ok(()),
-        }
+        Ok(EntryPoint { model, name, function, interface, modes: Vec::new() })
     }
 }
 

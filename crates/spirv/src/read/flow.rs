@@ -7,13 +7,14 @@
 use lapidary_grammar::Opcode;
 use lapidary_ir::verify::{Construct, may_exit_to};
 use lapidary_ir::{Control, MAX_NESTING, Op, Type, Value};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::blocks::{BlockId, Outline};
 use super::ids::Operands;
+use super::loops::Loop;
 use super::scopes::{JoinId, RegionId};
 use super::switch::{Move, Switch};
-use super::words::{Raw, Words};
+use super::words::Raw;
 use super::{Reader, Step};
 use crate::mapping;
 
@@ -29,9 +30,9 @@ pub struct Arrival {
 pub type Next = Step<Option<Arrival>>;
 
 pub struct Frame {
-    construct: Construct,
+    pub construct: Construct,
     pub end: JoinId,
-    merge: BlockId,
+    pub merge: BlockId,
     /// Where what is defined at its top level goes.
     pub region: RegionId,
     pub part: Part,
@@ -44,18 +45,6 @@ pub enum Part {
     Loop(Loop),
 }
 
-#[derive(Clone, Copy)]
-pub struct Loop {
-    header: BlockId,
-    /// What a branch to the header meant before the loop opened.
-    outer_join: Option<JoinId>,
-    head: JoinId,
-    continue_target: BlockId,
-    continuing: JoinId,
-    /// What comes before the first exit to the continuing part, and so is visible there.
-    early: RegionId,
-}
-
 #[derive(Default)]
 pub struct Flow {
     pub frames: Vec<Frame>,
@@ -64,7 +53,7 @@ pub struct Flow {
     /// The signless type that the function returns.
     result: Option<Type>,
     /// How many continuing parts are open.
-    continuing: u32,
+    pub continuing: u32,
 }
 
 impl<'a> Reader<'a> {
@@ -134,6 +123,7 @@ impl<'a> Reader<'a> {
             }
         }
         self.offset = terminator.offset;
+        self.catch_up(terminator);
         self.terminator(block, selection, terminator)
     }
 
@@ -192,6 +182,9 @@ impl<'a> Reader<'a> {
     }
 
     fn conditional_exit(&mut self, from: BlockId, condition: Value, targets: [BlockId; 2]) -> Next {
+        if let Some(when) = self.tests_loop(targets) {
+            return self.run_on(from, condition, when, targets);
+        }
         let [yes, no] = targets.map(|target| self.blocks.all[target].join);
         // A back edge comes last.
         let is_back_edge = |join| matches!(self.flow.frames.last(), Some(Frame { part: Part::Loop(it), .. }) if it.head == join);
@@ -216,7 +209,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Appends an exit to a block that has a join. `then` is where the exit after it leads.
-    fn exit(
+    pub(super) fn exit(
         &mut self,
         to: BlockId,
         control: Control,
@@ -256,7 +249,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A label with a parameter for each phi of `block`.
-    fn label_for(&mut self, block: BlockId) -> Value {
+    pub(super) fn label_for(&mut self, block: BlockId) -> Value {
         let phis = &self.blocks.phis[self.blocks.all[block].phis.clone()];
         self.module.add_label(&phis.iter().map(|phi| phi.ty).collect::<SmallVec<[Type; 8]>>())
     }
@@ -318,40 +311,6 @@ impl<'a> Reader<'a> {
         self.follow(header, then)
     }
 
-    /// Gives the parameters of the loop's head.
-    fn open_loop(&mut self, header: BlockId, merge: Raw, args: &[Value]) -> Step<Operands> {
-        self.offset = merge.offset;
-        let mut words = merge.words;
-        let (merge_block, continue_target) =
-            (self.block(words.next()?)?, self.block(words.next()?)?);
-        let mut hints = Operands::new();
-        self.by_grammar(&merge.info()?.operands[2..], Words(words.0), false, &mut hints)?;
-
-        let head = self.label_for(header);
-        let head = self.scopes.add_join(head, None);
-        // A loop that is its own continue target is all body, so its back edge is a `continue`.
-        let (continuing, back_edge) = if continue_target == header {
-            let label = self.label_for(header);
-            let join = self.scopes.add_join(label, None);
-            (join, join)
-        } else {
-            (self.claim(continue_target, None)?, head)
-        };
-        let end = self.claim(merge_block, Some(continuing))?;
-        let outer_join = self.blocks.all[header].join.replace(back_edge);
-        let early = self.scopes.add_region(Some(end));
-
-        let [end, continuing_label, head_label] =
-            [end, continuing, head].map(|join| self.scopes.label(join));
-        let mut operands: Operands =
-            smallvec![end, continuing_label, self.module.list(&hints), head_label];
-        operands.extend_from_slice(args);
-        let part =
-            Part::Loop(Loop { header, outer_join, head, continue_target, continuing, early });
-        self.open(Op::Loop, &operands, merge_block, part)?;
-        Ok(self.scopes.place_join(&self.module, head))
-    }
-
     /// Closes the region at hand, and appends the marker that opens another of the same construct.
     pub(super) fn divide(&mut self, marker: Value) {
         let frame = self.flow.frames.last_mut().expect("a construct is open");
@@ -396,25 +355,6 @@ impl<'a> Reader<'a> {
         let inst = self.module.add_control(Control::Exit { label }, &args);
         self.scopes.add_edge(end, inst);
         self.append(inst);
-        Ok(None)
-    }
-
-    fn continuing(&mut self, it: Loop) -> Next {
-        self.flow.continuing += 1;
-        let marker = Control::Continuing { label: self.scopes.label(it.continuing) };
-        let marker = self.module.add_control(marker, &[]);
-        self.divide(marker);
-        let mut values = self.scopes.place_join(&self.module, it.continuing);
-        let head = self.scopes.label(it.head);
-        if it.continue_target != it.header {
-            self.blocks.all[it.continue_target].join = None;
-            if self.scopes.is_reached(it.continuing) {
-                return Ok(Some(Arrival { block: it.continue_target, values, own: true }));
-            }
-            values = self.module.params(head).into();
-        }
-        let back_edge = self.module.add_control(Control::Exit { label: head }, &values);
-        self.append(back_edge);
         Ok(None)
     }
 

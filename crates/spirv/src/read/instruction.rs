@@ -1,7 +1,7 @@
 //! Reads the instructions that make values and effects.
 
 use lapidary_grammar::{Glsl, Opcode};
-use lapidary_ir::{Class, Effect, Holds, Op, Slot, Type, Value, verify};
+use lapidary_ir::{Class, Effect, Flags, Holds, Op, Slot, Type, Value, verify};
 use smallvec::smallvec;
 
 use super::ids::{Def, Operands};
@@ -146,7 +146,26 @@ impl<'a> Reader<'a> {
                 return self.alias(id, source, ty);
             }
         }
+        if let (Op::Copy | Op::Access, &[source]) = (op, &operands[..]) {
+            return self.copy(op, raw, outcome, source);
+        }
         self.finish(op, raw, outcome, &operands)
+    }
+
+    /// Passes follow a pointer to its variable at every use, so copies of one must form no chain.
+    #[cold]
+    fn copy(&mut self, op: Op, raw: Raw<'a>, outcome: Outcome, source: Value) -> Step {
+        let (module, copied) = (&self.module, self.module[source]);
+        let (Op::Copy | Op::Access, &[original], Some(_)) =
+            (copied.op, module.operands(source), module.types.pointee(copied.ty))
+        else {
+            return self.finish(op, raw, outcome, &[source]);
+        };
+        let is_alike = module[original].ty == copied.ty;
+        self.finish(op, raw, outcome, &[if is_alike { original } else { source }])?;
+        let copy = self.body[self.body.len() - 1];
+        self.module[copy].flags |= copied.flags & Flags::NON_UNIFORM;
+        Ok(())
     }
 
     /// Checks, appends and defines the image of `raw`.
@@ -210,6 +229,9 @@ impl<'a> Reader<'a> {
         let mut operands: Operands = smallvec![self.module.literal(raw.opcode.0)];
         if raw.opcode == Opcode::SpecConstantOp {
             let inner = Raw { opcode: Opcode(words.next()?), ..raw };
+            if !inner.info()?.has_type || inner.opcode == Opcode::SpecConstantOp {
+                invalid!("Op{} cannot make a specialisation constant", inner.opcode);
+            }
             operands.push(self.module.literal(inner.opcode.0));
             grammar = inner.info()?.operands;
         } else if raw.opcode == Opcode::ExtInst && self.ids.get(words.0[0]) == Def::GlslSet {

@@ -20,6 +20,7 @@ mod flow;
 mod ids;
 mod illegal;
 mod instruction;
+mod loops;
 mod notes;
 mod scopes;
 mod switch;

@@ -178,6 +178,9 @@ impl<'a> Reader<'a> {
             (opcode, _) => {
                 let mut operands = Operands::new();
                 self.by_grammar(raw.info()?.operands, words, false, &mut operands)?;
+                if operands.iter().any(|&operand| self.module.is_variable(operand)) {
+                    invalid!("a type names a variable");
+                }
                 TypeKind::Opaque { opcode, operands: self.module.list(&operands) }
             }
         })

@@ -122,6 +122,13 @@ impl Writer<'_> {
 
     /// `target` is an id, and then the index of a member if it is one.
     fn decorate(&mut self, target: &[u32], decoration: &Annotation<Decoration>) {
+        // A pass may have taken away the variable that it speaks of.
+        let is_gone = |&it: &Value| {
+            matches!(self.module[it].op, Op::Global | Op::Removed) && !self.values[it].is_global
+        };
+        if decoration.operands.iter().any(is_gone) {
+            return;
+        }
         let ops = || decoration.operands.iter().map(|&operand| self.module[operand].op);
         let only_strings = ops().next().is_some() && ops().all(|op| op == Op::Text);
         let has_ids = ops().any(|op| !matches!(op, Op::Literal | Op::Text));

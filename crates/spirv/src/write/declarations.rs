@@ -145,7 +145,8 @@ impl<'a> Writer<'a> {
     pub(super) fn constants_of<K>(&mut self, annotations: &[Annotation<K>]) {
         for &operand in annotations.iter().flat_map(|annotation| &annotation.operands) {
             if self.module[operand].op.is_constant() {
-                self.either_sign(operand, false);
+                // The annotation will name the unsigned one if by then there is any.
+                self.with_sign(operand, false);
             }
         }
     }

@@ -96,6 +96,12 @@ fn bad_types() {
         ("!%t = TypeStruct %u32 %void", "void"),
         ("!%t = TypeStruct %t", "not defined"),
         ("!MemberDecorate %t 1 Offset 0; %t = TypeStruct %u32", "no member 1"),
+        ("!%k = SpecConstantOp %u32 4 5", "cannot make a specialisation constant"),
+        (
+            "%p = TypePointer Private %u32; %v = Variable %p Private
+            !%t = TypeCooperativeVectorNV %u32 %v",
+            "names a variable",
+        ),
         ("!%k = ConstantTrue %u32", "does not fit"),
         ("!%k = Constant %u32 1 2", "too many operands"),
         ("%v = TypeVector %u32 2; !%k = ConstantComposite %v %1 %half", "OpConstantComposite"),

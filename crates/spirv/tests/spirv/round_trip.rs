@@ -98,3 +98,13 @@ fn an_instruction_that_is_too_long_is_not_written() {
     read(&write(&source(0xffff - 3)));
     assert!(lapidary_spirv::write(&text::parse(&source(0xffff - 2)).unwrap()).is_err());
 }
+
+#[test]
+fn a_decoration_goes_with_the_variable_that_it_names() {
+    let source = "var @count: Private u32 \n var @items: Private u32 [CounterBuffer(@count)]";
+    let mut module = text::parse(&format!("{}{source}", crate::LINKAGE)).unwrap();
+    let printed = |module: &_| text::print(&read(&lapidary_spirv::write(module).unwrap()));
+    assert!(printed(&module).contains("CounterBuffer"));
+    module.globals.remove(0);
+    assert!(!printed(&module).contains("CounterBuffer"));
+}

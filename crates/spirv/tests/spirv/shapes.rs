@@ -117,3 +117,36 @@ fn a_cast_between_signs_leaves_nothing() {
         return %3",
     );
 }
+
+#[test]
+fn copies_of_a_pointer_form_no_chain() {
+    assert_reads(
+        "%v = Variable %ptr Function; %a = CopyObject %ptr %v; %b = AccessChain %ptr %a
+        %d = CopyObject %ptr %b; %r = Load %u32 %d; ReturnValue %r",
+        "var %2: u32
+        %3 = copy %2
+        %4 = access %2
+        %5 = copy %2
+        %6 = load %5
+        return %6",
+    );
+}
+
+#[test]
+fn a_body_that_is_the_continue_target_is_read_as_a_body() {
+    assert_reads(
+        "Branch %h
+        %h: %i = Phi %u32 %1 %entry %j %k; %more = ULessThan %bool %i %x
+        LoopMerge %m %k None; BranchConditional %more %k %m
+        %k: %j = IAdd %u32 %i %1; Branch %h
+        %m: ReturnValue %i",
+        "%2: u32 = loop (%3 = 1) {
+          %4 = ult %3, %1
+          break %3 unless %4
+          %5 = iadd %3, 1
+        } continuing {
+          repeat %5
+        }
+        return %2",
+    );
+}

@@ -80,3 +80,12 @@ fn a_type_that_is_only_for_storage_is_cast_by_conversions() {
         "A: %2 = Load u8x2 %0; %3 = Bitcast i8x2 %2; Store %1 %3; Return",
     );
 }
+
+#[test]
+fn a_constant_that_a_member_names_comes_before_its_struct() {
+    let source = "var @first: Private i32 = 8
+        struct $S { u32 [OffsetIdEXT(8)] }
+        var @s: Private $S
+        var @last: Private u32 = 8";
+    crate::read(&crate::write(&format!("{}{source}", crate::LINKAGE)));
+}

@@ -101,12 +101,14 @@ impl Folded {
         let saturates: Vec<_> = insts.iter().copied().filter(is_plain_saturate).collect();
         let mut saturating_uses = Table::<u32>::new();
         saturates.iter().for_each(|&inst| saturating_uses[self.module.operands(inst)[0]] += 1);
+        let mut is_global = Table::<bool>::new();
+        self.module.globals.iter().for_each(|&global| is_global[global] = true);
         for &inst in saturates.iter().rev() {
             let (module, value) = (&self.module, self.module.operands(inst)[0]);
             if saturating_uses[value] == uses[value]
                 && module[value].op.effect() != Effect::Detached
                 && !module[value].flags.contains(Flags::DECORATED)
-                && !module.globals.contains(&value)
+                && !is_global[value]
                 && self.options.allowed(module, value, value).contains(Modifiers::SATURATE)
             {
                 self.saturated[value] = true;
