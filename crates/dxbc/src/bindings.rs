@@ -223,7 +223,9 @@ pub(crate) fn assign(
             || bindings.iter().filter(|it| it.origin == origin).map(|it| it.kind.letter());
         // An `s` is no mistake just because the shader only fetches.
         let is_wrong = |bind: &&Bind| {
-            bind.letter != 's' && letter != 's' && letters().all(|it| it != bind.letter)
+            !(bind.letter == 's' && kind == Kind::Texture)
+                && letter != 's'
+                && letters().all(|it| it != bind.letter)
         };
         if let Some(bind) = binds.iter().filter(names).find(is_wrong) {
             return refuse(bind, format!("`{name}` needs a `{letter}` register"));

@@ -139,7 +139,7 @@ fn assign_slots(
     let mut resources: Vec<_> = resources.map(with_use).collect();
     let targets =
         shader.outputs.iter().filter(|it| shader.stage == Stage::Pixel && it.file == File::Output);
-    let targets = targets.map(|it| it.element.register + 1).max().unwrap_or(0);
+    let targets = targets.map(|it| it.element.register + 1).fold(shader.targets, u32::max);
     let mut all: Vec<_> = resources.iter_mut().flatten().map(|it| &mut it.0.binding).collect();
     bindings::assign(&mut all, binds, targets)?;
 

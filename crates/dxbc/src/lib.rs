@@ -92,8 +92,15 @@ impl Error {
 /// With [`Settings::verify`] the output is validated, and with [`Settings::strip`] it has no
 /// reflection data.
 pub fn compile(module: Module, settings: &Settings, options: &Options) -> Result<Output, Error> {
-    let (folded, unknown_spec) = prepare::lower(module, settings, options)?;
-    let mut shader = select::run(&folded, settings.floats)?;
+    let prepare::Prepared { code, unknown_spec, kept } = prepare::lower(module, settings, options)?;
+    let mut shader = select::run(&code, settings.floats).map_err(|error| match (error, kept) {
+        // Selection meets the pointers that are left, and does not know why they are.
+        (Error::Lacks { feature, place }, Some(kept)) if feature == select::CHOSEN_POINTERS => {
+            let feature = format!("a layout for {}: {}", kept.subject, kept.reason);
+            Error::Lacks { feature, place }
+        }
+        (error, _) => error,
+    })?;
     let temps = allocate::allocate(&mut shader.code, &shader.temps);
     shader.code = tidy::run(shader.code);
     let (container, map) = declare::finish(shader, temps, &options.binds, !settings.strip)?;

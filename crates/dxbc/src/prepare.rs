@@ -2,19 +2,27 @@
 
 use lapidary_ir::{Module, Op};
 use lapidary_passes::lower::{
-    Bounds, DynamicIndexing, Folded, LateRules, Lowerings, Modifiers, Scratch, SourceMods,
+    Bounds, DynamicIndexing, Folded, Kept, LateRules, Lowerings, Modifiers, Scratch, SourceMods,
     VectorizeAccess,
 };
 use lapidary_passes::{Inline, Level, Settings};
 
 use crate::{Error, Options, select};
 
-/// Leaves one entry point with all that it calls inlined. Also gives the unknown keys of `spec`.
+pub struct Prepared {
+    pub code: Folded,
+    /// The keys of `spec` that name no constant.
+    pub unknown_spec: Vec<String>,
+    /// Some memory that has no byte offsets, with the reason.
+    pub kept: Option<Kept>,
+}
+
+/// Leaves one entry point with all that it calls inlined.
 pub fn lower(
     mut module: Module,
     settings: &Settings,
     options: &Options,
-) -> Result<(Folded, Vec<String>), Error> {
+) -> Result<Prepared, Error> {
     if settings.level == Level::None || settings.passes.is_some() {
         return Err(Error::Options(
             "bytecode is made at -O or -Os, and not at -O0 or by --passes".into(),
@@ -25,11 +33,14 @@ pub fn lower(
     select::stage_of(module.entry_points[0].model)?;
 
     let mut settings = settings.clone();
+    let tex_offsets = settings.lower.tex_offsets.take();
     (settings.inline, settings.freeze_spec_constants, settings.lower) =
         (Inline::All, true, lowerings());
+    settings.lower.tex_offsets = tex_offsets;
     // Messages need the lines, and the map the names.
     settings.strip = false;
     let report = lapidary_passes::run(&mut module, &settings)?;
+    let kept = report.kept.iter().find(|it| it.lowering == "explicit-offsets").cloned();
     let unknown_spec = report.unknown_spec.iter().map(|&key| key.into()).collect();
 
     let mut mods = SourceMods::default();
@@ -37,7 +48,7 @@ pub fn lower(
     if !options.source_modifiers {
         mods.modifiers = Modifiers::SWIZZLE;
     }
-    Ok((Folded::new(module, &mods), unknown_spec))
+    Ok(Prepared { code: Folded::new(module, &mods), unknown_spec, kept })
 }
 
 fn keep_entry(module: &mut Module, name: Option<&str>) -> Result<(), Error> {

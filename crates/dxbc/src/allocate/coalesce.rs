@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::liveness::{Segment, Segments, tidy};
+use super::liveness::{Segment, Segments};
 use super::{Lane, Temp, lane, writes};
 use crate::machine::Instruction;
 
@@ -92,8 +92,7 @@ impl<'a> Groups<'a> {
             // The older one stays, which keeps the chains of parents short.
             let (kept, joined) = (to.min(from), to.max(from));
             let segments = std::mem::take(&mut self.segments[joined]);
-            self.segments[kept].extend(segments);
-            tidy(&mut self.segments[kept]);
+            unite(&mut self.segments[kept], segments);
             self.parent[joined] = kept;
             members.iter_mut().filter(|it| **it == joined).for_each(|it| *it = kept);
             let last = members.iter().rposition(|&it| it == kept).expect("both were members");
@@ -104,12 +103,32 @@ impl<'a> Groups<'a> {
     }
 }
 
-fn interfere(mut a: &[Segment], mut b: &[Segment]) -> bool {
-    while let ([x, more_a @ ..], [y, more_b @ ..]) = (a, b) {
-        if x.start < y.end && y.start < x.end && x.holds != y.holds {
-            return true;
-        }
-        if x.end <= y.end { a = more_a } else { b = more_b }
+/// These two cost about as much as the shorter list is long, since one lane may take in thousands.
+fn interfere(a: &[Segment], b: &[Segment]) -> bool {
+    let (few, many) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    few.iter().any(|own| {
+        let later = &many[many.partition_point(|it| it.end <= own.start)..];
+        later.iter().take_while(|it| it.start < own.end).any(|it| it.holds != own.holds)
+    })
+}
+
+fn unite(segments: &mut Segments, mut more: Segments) {
+    if segments.len() < more.len() {
+        std::mem::swap(segments, &mut more);
     }
-    false
+    for mut own in more {
+        let holds = own.holds;
+        let first = segments
+            .partition_point(|it| it.end < own.start || it.end == own.start && it.holds != holds);
+        let joins = |it: &&Segment| it.start <= own.end && it.holds == holds;
+        let count = segments[first..].iter().take_while(joins).count();
+        if count == 0 {
+            segments.insert(first, own);
+            continue;
+        }
+        own.start = own.start.min(segments[first].start);
+        own.end = own.end.max(segments[first + count - 1].end);
+        segments[first] = own;
+        segments.drain(first + 1..first + count);
+    }
 }

@@ -4,13 +4,13 @@
 //! register: any lane can be written under a mask and read through a swizzle, so their order is
 //! free. That packs scalars into the gaps that vectors leave, and lets most copies vanish.
 
+mod assign;
 mod coalesce;
 mod liveness;
 mod outputs;
 
 use self::coalesce::Groups;
-use self::liveness::Segment;
-use crate::machine::{File, Instruction, Lanes, Role, Traits, control, lanes_of, limits};
+use crate::machine::{File, Instruction, Lanes, Role, Traits, control, lanes_of};
 
 /// What selection promises of a virtual temporary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ pub fn allocate(code: &mut Vec<Instruction>, temps: &[Temp]) -> Option<u32> {
     outputs::write_directly(code, temps);
     let mut groups = Groups::new(temps, liveness::segments(code, temps));
     code.iter().for_each(|instruction| groups.coalesce(instruction));
-    let (places, count) = assign(&groups)?;
+    let (places, count) = assign::run(&groups)?;
     code.retain_mut(|instruction| {
         rename(instruction, |lane| places[groups.find(lane)]);
         !is_idle(instruction)
@@ -98,65 +98,6 @@ fn is_idle(instruction: &Instruction) -> bool {
     };
     let mask = result.lanes.mask();
     mask == 0 || instruction.is_copy() && lanes_of(mask).all(is_in_place)
-}
-
-/// The times at which one lane of a real register is taken, the latest first.
-#[derive(Default)]
-struct Diary(Vec<(u32, u32)>);
-
-impl Diary {
-    fn is_free(&self, segments: &[Segment]) -> bool {
-        segments.iter().all(|segment| {
-            let later = self.0.partition_point(|taken| taken.0 >= segment.end);
-            self.0.get(later).is_none_or(|taken| taken.1 <= segment.start)
-        })
-    }
-
-    fn book(&mut self, segments: &[Segment], now: u32) {
-        self.0.truncate(self.0.partition_point(|taken| taken.1 > now));
-        self.0.extend(segments.iter().map(|segment| (segment.start, segment.end)));
-        self.0.sort_unstable_by(|a, b| b.cmp(a));
-    }
-}
-
-/// Puts each group, in the order in which they start, into the first register that has room.
-fn assign(groups: &Groups) -> Option<(Vec<(u32, u8)>, u32)> {
-    let mut places = vec![(0, 0); groups.lane_count()];
-    let mut registers: Vec<[Diary; 4]> = Vec::new();
-    for (start, lanes, is_double) in groups.in_order() {
-        let (register, chosen) = (0..limits::TEMPS).find_map(|register| {
-            if register as usize == registers.len() {
-                registers.push(Default::default());
-            }
-            let diaries = &registers[register as usize];
-            let fits = |member: usize, lane: u8| {
-                diaries[usize::from(lane)].is_free(groups.segments(lanes[member]))
-            };
-            let mut chosen = [0; 4];
-            let found = match is_double {
-                true => [0, 2].into_iter().any(|low| {
-                    chosen = [low, low + 1, 0, 0];
-                    fits(0, low) && fits(1, low + 1)
-                }),
-                false => choose(&mut chosen[..lanes.len()], 0, 0xf, &fits),
-            };
-            found.then_some((register, chosen))
-        })?;
-        for (&member, lane) in lanes.iter().zip(chosen) {
-            registers[register as usize][usize::from(lane)].book(groups.segments(member), start);
-            places[member] = (register, lane);
-        }
-    }
-    Some((places, registers.len() as u32))
-}
-
-/// Finds one of the `open` lanes for each member from `next` on.
-fn choose(chosen: &mut [u8], next: usize, open: u8, fits: &impl Fn(usize, u8) -> bool) -> bool {
-    next == chosen.len()
-        || lanes_of(open).any(|lane| {
-            chosen[next] = lane;
-            fits(next, lane) && choose(chosen, next + 1, open & !(1 << lane), fits)
-        })
 }
 
 /// Gives an instruction its real registers.

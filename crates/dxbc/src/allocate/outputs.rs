@@ -11,6 +11,9 @@ use crate::machine::{File, Instruction, Lanes, Opcode, Traits, lanes_of, limits}
 const MAX_DISTANCE: usize = 256;
 
 pub fn write_directly(code: &mut Vec<Instruction>, temps: &[Temp]) {
+    if code.iter().all(|instruction| outputs(instruction).next().is_none()) {
+        return;
+    }
     let mut readers = vec![0u32; 4 * temps.len()];
     let mut writers = vec![SmallVec::<[usize; 2]>::new(); 4 * temps.len()];
     let mut output_writers = [0; 4 * limits::VARYINGS as usize];

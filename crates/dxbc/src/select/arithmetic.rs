@@ -262,7 +262,7 @@ impl Selector<'_> {
 
     /// In two steps, since the power of two need not be a float itself.
     fn ldexp(&mut self, x: &Vector, exponent: &Vector) -> Vector {
-        let exponent = self.op(IMax, &[exponent, &int(-252i32 as u32)]);
+        let exponent = self.op(IMax, &[exponent, &int(-254i32 as u32)]);
         let first = self.op(IShr, &[&exponent, &int(1)]);
         let second = self.op(IAdd, &[&exponent, &first.negated()]);
         [first, second].iter().fold(x.clone(), |x, step| {

@@ -2,7 +2,7 @@
 //!
 //! | The IR | The machine |
 //! | --- | --- |
-//! | An exit that is taken at the end of its region anyway | Nothing, or an `if` around the rest |
+//! | An exit that is taken at the end of its region anyway | Nothing, or around the rest an `if` or a loop that runs once |
 //! | `block` | A loop that runs once |
 //! | An exit through a `switch` or such a loop | A flag, which is tested after that |
 //! | `continue` | A copy of the continuing part, or a loop that runs once around the first region |
@@ -25,6 +25,9 @@ use crate::machine::{File, Opcode, Operand, Register, control, limits};
 /// The most instructions of a continuing part that are repeated at each `continue`.
 const MAX_REPEATED: usize = 8;
 
+/// How many `if`s may stand around the rest of a region. Each takes a level of nesting.
+const MAX_GUARDS: usize = 3;
+
 /// A word, and whether it counts as true if it is nonzero or if it is zero.
 pub type Test = (Word, bool);
 
@@ -35,7 +38,7 @@ pub struct Frame {
     end: Value,
     /// A lane for each label in `passing`, set on the way there.
     flags: Register,
-    /// The labels outside that exits lead to from within: at most a loop's two.
+    /// The labels outside that exits lead to from within: at most a loop's two and a `break`.
     passing: Vec<Value>,
 }
 
@@ -62,6 +65,12 @@ impl Selector<'_> {
                     if Some(label) != natural {
                         self.jump(label, None)?;
                     }
+                }
+                Some(Control::ExitIf { label, .. })
+                    if Some(label) == natural && guards == MAX_GUARDS =>
+                {
+                    let rest = |s: &mut Self| s.region(position - 1, natural);
+                    position = self.framed(Kind::Once, label, None, rest)?;
                 }
                 Some(Control::ExitIf { label, condition, when }) => {
                     let (word, sense) = self.test(condition)?;
@@ -215,7 +224,7 @@ impl Selector<'_> {
         inside: impl FnOnce(&mut Self) -> Step<usize>,
     ) -> Step<usize> {
         let flags = self.temp(Temp::Variable);
-        self.copy(flags, 0, &[Word::Constant(0); 2]);
+        self.copy(flags, 0, &[Word::Constant(0); 3]);
         let is_switch = kind == Kind::Switch;
         self.open(if is_switch { Opcode::Switch } else { Opcode::Loop }, selector)?;
         self.frames.push(Frame { kind, end, flags, passing: Vec::new() });

@@ -8,7 +8,7 @@ use lapidary_ir::{Class, Op, Value};
 use lapidary_passes::lower::Slot;
 use rustc_hash::FxHashMap;
 
-use super::vector::{Vector, Word, Words, float, words_of};
+use super::vector::{Vector, Word, Words, float, int, words_of};
 use super::{Selector, Step, refusals};
 use crate::allocate::Temp;
 use crate::container::{Component, Element};
@@ -43,6 +43,25 @@ pub struct Variables {
 impl Selector<'_> {
     fn has_mode(&self, kind: ExecutionMode) -> bool {
         self.module.entry_points[0].modes.iter().any(|mode| mode.kind == kind)
+    }
+
+    /// The variable of a built-in, if the code uses it.
+    fn used(&self, built_in: BuiltIn) -> Option<Value> {
+        let is_it = |&it: &Value| {
+            self.uses[it] > 0 && Slot::of(self.module, it) == Some(Slot::BuiltIn(built_in))
+        };
+        self.module.globals.iter().copied().find(is_it)
+    }
+
+    fn runs_per_sample(&self) -> bool {
+        let module = self.module;
+        module.entry_points[0].interface.iter().any(|&it| {
+            matches!(
+                Slot::of(module, it),
+                Some(Slot::BuiltIn(BuiltIn::SampleId | BuiltIn::SamplePosition))
+            ) || module.has_decoration(it, Decoration::Sample)
+                && module.types.storage_class(module[it].ty) == Some(StorageClass::Input)
+        })
     }
 
     pub fn execution_modes(&mut self) -> Step {
@@ -110,6 +129,12 @@ impl Selector<'_> {
             }
             _ => module.has_decoration(variable, Decoration::Sample),
         };
+        // The application may bind a target that is declared and never written.
+        if let (Some(Slot::Location { location, .. }), true, Stage::Pixel) =
+            (slot, is_output, self.shader.stage)
+        {
+            self.shader.targets = self.shader.targets.max(location.min(limits::TARGETS - 1) + 1);
+        }
         if self.uses[variable] == 0
             && !(acts && module.entry_points[0].interface.contains(&variable))
         {
@@ -269,6 +294,10 @@ impl Selector<'_> {
             ClipDistance | CullDistance => unreachable!("distances share their registers"),
         };
         let (component, count, interpolation) = match value {
+            // Vulkan gives a sample its own position.
+            Position if self.runs_per_sample() => {
+                (Component::Float, 4, Interpolation::NoPerspectiveSample)
+            }
             Position => (Component::Float, 4, Interpolation::NoPerspective),
             _ => (Component::Uint, 1, Interpolation::Constant),
         };
@@ -278,49 +307,53 @@ impl Selector<'_> {
         words_of(register.file.at(port.element.register), count)
     }
 
-    /// Declares an input that the pipeline makes. It follows all locations, and links to nothing.
+    /// Declares an input that the pipeline makes. It links to nothing, and follows all locations
+    /// if there is room.
     fn generated(&mut self, value: SystemValue) -> Vector {
-        let module = self.module;
-        let end =
-            |&it: &Value| match (Slot::of(module, it)?, module.types.storage_class(module[it].ty)?)
-            {
-                (Slot::Location { location, .. }, StorageClass::Input) => {
-                    let words = self.word_count(module.types.pointee(module[it].ty)?).ok()?;
-                    Some(location.saturating_add(words.div_ceil(4) as u32))
-                }
-                _ => None,
+        let (module, shift) = (self.module, u32::from(self.shader.stage == Stage::Pixel));
+        let registers = |&it: &Value| {
+            let is_input = module.types.storage_class(module[it].ty)? == StorageClass::Input;
+            let (first, words) = match Slot::of(module, it).filter(|_| is_input)? {
+                Slot::Location { location, .. } => (
+                    location.saturating_add(shift),
+                    self.word_count(module.types.pointee(module[it].ty)?).ok()?,
+                ),
+                Slot::BuiltIn(BuiltIn::Layer) => (LAYER, 1),
+                Slot::BuiltIn(BuiltIn::ViewportIndex) => (VIEWPORT, 1),
+                Slot::BuiltIn(BuiltIn::ClipDistance | BuiltIn::CullDistance) => (DISTANCES, 8),
+                _ => return None,
             };
-        let first = module
-            .globals
-            .iter()
-            .filter_map(end)
-            .max()
-            .unwrap_or(0)
-            .saturating_add((self.shader.stage == Stage::Pixel).into());
-        let free = (first..u32::MAX)
-            .find(|&number| self.shader.inputs.iter().all(|it| it.element.register != number));
-        self.system_value(File::Input.at(free.unwrap_or(first)), value).into()
+            let is_location = matches!(Slot::of(module, it), Some(Slot::Location { .. }));
+            Some((first..first.saturating_add(words.div_ceil(4) as u32), is_location))
+        };
+        let taken: Vec<_> = module.globals.iter().filter_map(registers).collect();
+        let first = taken.iter().filter(|it| it.1).map(|it| it.0.end).max().unwrap_or(shift);
+        let free =
+            (first..limits::VARYINGS).chain(shift..first.min(limits::VARYINGS)).find(|number| {
+                taken.iter().all(|it| !it.0.contains(number))
+                    && self.shader.inputs.iter().all(|it| it.element.register != *number)
+            });
+        self.system_value(File::Input.at(free.unwrap_or(limits::VARYINGS)), value).into()
     }
 
-    /// Clip distances start the first of their two registers, and cull distances the second if
-    /// both fit so.
+    /// Clip distances start the first of their two registers. Cull distances start the second, or
+    /// if there are more than four end with it: the other stage may not declare the clip distances.
     fn distances(&mut self, file: File, built_in: BuiltIn, count: usize) -> Step<Words> {
         let module = self.module;
-        let is_clip = |&&it: &&Value| {
-            self.uses[it] > 0 && Slot::of(module, it) == Some(Slot::BuiltIn(BuiltIn::ClipDistance))
-        };
-        let clips = module
-            .globals
-            .iter()
-            .find(is_clip)
-            .and_then(|&it| module.member_count(module.types.pointee(module[it].ty)?));
+        let clips = self
+            .used(BuiltIn::ClipDistance)
+            .and_then(|it| module.member_count(module.types.pointee(module[it].ty)?));
         let (semantic, value, first) = match built_in {
             BuiltIn::ClipDistance => ("SV_ClipDistance", SystemValue::ClipDistance, 0),
-            _ => (
-                "SV_CullDistance",
-                SystemValue::CullDistance,
-                clips.unwrap_or(0).max(if count <= 4 { 4 } else { 0 }),
-            ),
+            _ => {
+                let first = limits::DISTANCES.saturating_sub(count as u32).min(4);
+                if clips > Some(first) {
+                    return Err(Error::lacks(
+                        "room for cull distances beside so many clip distances",
+                    ));
+                }
+                ("SV_CullDistance", SystemValue::CullDistance, first)
+            }
         };
         if first as usize + count > limits::DISTANCES as usize {
             return Err(Error::lacks(format!(
@@ -382,7 +415,16 @@ impl Selector<'_> {
                 let index = self.generated(SystemValue::SampleIndex);
                 self.sample_position(index.words[0]).into()
             }
-            B::SampleMask => Words::from_elem(Word::In(File::CoverageIn.at(0), 0), count).into(),
+            B::SampleMask => {
+                let mut mask: Vector = Word::In(File::CoverageIn.at(0), 0).into();
+                // Vulkan shows a sample only its own bit.
+                if self.runs_per_sample() {
+                    let index = self.generated(SystemValue::SampleIndex);
+                    let own = self.op(Opcode::IShl, &[&int(1), &index]);
+                    mask = self.op(Opcode::And, &[&mask, &own]);
+                }
+                Words::from_elem(mask.words[0], count).into()
+            }
             B::Layer => self.system_value(File::Input.at(LAYER), SystemValue::Layer).into(),
             B::ViewportIndex => {
                 self.system_value(File::Input.at(VIEWPORT), SystemValue::Viewport).into()

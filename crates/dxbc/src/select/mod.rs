@@ -24,6 +24,7 @@ use lapidary_passes::lower::Folded;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::interface::Port;
+pub use self::refusals::CHOSEN_POINTERS;
 pub use self::refusals::stage_of;
 pub use self::resources::Resource;
 use self::vector::{Derived, Vector, Word, Words};
@@ -52,6 +53,8 @@ pub struct Shader {
     pub shared: Vec<u32>,
     pub group: Option<[u32; 3]>,
     pub tests_early: bool,
+    /// How many render targets it declares.
+    pub targets: u32,
     /// Those that the instructions do not show.
     pub features: Features,
 }
@@ -108,6 +111,7 @@ pub fn run(folded: &Folded, floats: Floats) -> Step<Shader> {
             shared: Vec::new(),
             group: None,
             tests_early: false,
+            targets: 0,
             features: Features::empty(),
         },
         folded,

@@ -7,6 +7,7 @@ use super::Selector;
 use crate::Error;
 use crate::machine::{Stage, limits};
 
+pub const CHOSEN_POINTERS: &str = "pointers and handles that are chosen at run time";
 pub const SUBGROUPS: &str = "subgroup operations";
 pub const HELPERS: &str = "a test for helper invocations";
 
@@ -103,7 +104,7 @@ pub fn ty(module: &Module, ty: Type) -> Error {
         _ if shape.class != Class::Other => "8- and 16-bit numbers",
         TypeKind::Opaque { opcode: it, .. } => return opcode(it),
         TypeKind::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => "physical pointers",
-        _ => "pointers and handles that are chosen at run time",
+        _ => CHOSEN_POINTERS,
     })
 }
 
@@ -122,7 +123,7 @@ pub fn pointer(module: &Module, pointer: Value) -> Error {
             | S::StorageBuffer
             | S::PushConstant,
         )
-        | None => "pointers and handles that are chosen at run time",
+        | None => CHOSEN_POINTERS,
         Some(class) => return Error::lacks(format!("the {class} storage class")),
     })
 }

@@ -78,3 +78,20 @@ fn the_entry_point_must_be_clear_and_of_a_known_stage() {
     assert!(error("entry Geometry @f").contains("the Geometry stage"));
     assert!(error("").contains("no entry point"));
 }
+
+#[test]
+fn cull_distances_do_not_move_for_clip_distances() {
+    let vertex = |clips: u32| {
+        crate::compile(&format!(
+            "var @clip: Output array<f32, {clips}> [BuiltIn(ClipDistance)]
+            var @cull: Output array<f32, 1> [BuiltIn(CullDistance)]
+            entry Vertex @main uses @clip, @cull
+            fn @main() {{
+              %p = access @clip, 0 \n store %p, 1.0
+              %q = access @cull, 0 \n store %q, 2.0
+            }}"
+        ))
+    };
+    assert!(vertex(2).unwrap().container.program.to_string().contains("mov o31.x, l(2.0)"));
+    assert!(vertex(5).unwrap_err().to_string().contains("room for cull distances"));
+}
