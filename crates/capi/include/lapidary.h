@@ -14,6 +14,11 @@
  */
 typedef struct LapidaryOptimizer LapidaryOptimizer;
 
+/**
+ * An optimised module that waits for values. Any number of threads may specialise it at once.
+ */
+typedef struct LapidaryPrepared LapidaryPrepared;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -52,7 +57,36 @@ bool lapidary_optimizer_run(struct LapidaryOptimizer *optimizer,
                             size_t *output_count);
 
 /**
- * The errors and warnings of the last option or run, a line each. They last until the next.
+ * Optimises a module once, at "-O" or at "-Os" if that was added, to specialise it many times.
+ *
+ * The passes of any other options run first. On failure it gives null.
+ */
+struct LapidaryPrepared *lapidary_optimizer_prepare(struct LapidaryOptimizer *optimizer,
+                                                    const uint32_t *words,
+                                                    size_t word_count);
+
+/**
+ * Frees a prepared module. Null is ignored.
+ */
+void lapidary_prepared_destroy(struct LapidaryPrepared *prepared);
+
+/**
+ * Gives a prepared module some values, and folds all that follows from them.
+ *
+ * Each of `constants` is "ID=VALUE" or "NAME=VALUE", and each of `uniforms` "BLOCK.member=VALUE".
+ * The optimiser holds the output and the messages, as after a run. Its options do not apply.
+ */
+bool lapidary_optimizer_specialize(struct LapidaryOptimizer *optimizer,
+                                   const struct LapidaryPrepared *prepared,
+                                   const char *const *constants,
+                                   size_t constant_count,
+                                   const char *const *uniforms,
+                                   size_t uniform_count,
+                                   const uint32_t **output,
+                                   size_t *output_count);
+
+/**
+ * The errors and warnings of the last call, a line each. They last until the next.
  */
 const char *lapidary_optimizer_messages(const struct LapidaryOptimizer *optimizer);
 

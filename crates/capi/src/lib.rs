@@ -7,7 +7,7 @@
 //!
 //! In every function, a pointer may be null, which is an error. Any other must be what its type
 //! says: an object that this library made and has not destroyed, a string that ends with a zero, or
-//! so many items. One object may be used by one thread at a time.
+//! so many items. One object may be used by one thread at a time, but a prepared module by many.
 
 #![allow(unsafe_code, reason = "a C interface")]
 #![expect(clippy::missing_safety_doc, reason = "all functions share the contract above")]
@@ -29,10 +29,10 @@ fn c_string(text: &str) -> CString {
 
 unsafe fn text<'a>(pointer: *const c_char) -> Result<&'a str, String> {
     if pointer.is_null() {
-        return Err("an option is null".into());
+        return Err("a string is null".into());
     }
     // SAFETY: the crate's contract.
-    unsafe { CStr::from_ptr(pointer) }.to_str().map_err(|_| "an option is not UTF-8".into())
+    unsafe { CStr::from_ptr(pointer) }.to_str().map_err(|_| "a string is not UTF-8".into())
 }
 
 unsafe fn items<'a, T>(start: *const T, count: usize) -> Result<&'a [T], String> {

@@ -2,6 +2,7 @@
 
 use std::ffi::{CString, c_char};
 
+use lapidary::{Prepared, Values};
 use lapidary_compat::{Note, Request};
 
 use crate::{c_string, guarded, items, text};
@@ -14,14 +15,20 @@ pub struct LapidaryOptimizer {
     messages: CString,
 }
 
+/// An optimised module that waits for values. Any number of threads may specialise it at once.
+pub struct LapidaryPrepared(Prepared);
+
 impl LapidaryOptimizer {
     /// Does some work, and keeps what it has to say.
-    fn attempt(&mut self, work: impl FnOnce(&mut Self, &mut String) -> Result<(), String>) -> bool {
+    fn attempt<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut String) -> Result<T, String>,
+    ) -> Option<T> {
         let mut messages = String::new();
         let result = guarded(|| work(self, &mut messages));
         messages.extend(result.as_ref().err().map(|cause| format!("error: {cause}\n")));
         self.messages = c_string(&messages);
-        result.is_ok()
+        result.ok()
     }
 }
 
@@ -53,7 +60,7 @@ pub unsafe extern "C" fn lapidary_optimizer_add_option(
 ) -> bool {
     // SAFETY: the crate's contract.
     let option = unsafe { text(option) };
-    optimizer.is_some_and(|it| it.attempt(|it, _| it.request.add(option?)))
+    optimizer.and_then(|it| it.attempt(|it, _| it.request.add(option?))).is_some()
 }
 
 /// Optimises a module of `word_count` words, and gives whether there is an output.
@@ -67,33 +74,106 @@ pub unsafe extern "C" fn lapidary_optimizer_run(
     output: *mut *const u32,
     output_count: *mut usize,
 ) -> bool {
-    let mut result = (std::ptr::null(), 0);
-    let succeeded = optimizer.is_some_and(|it| {
-        it.attempt(|it, messages| {
-            if output.is_null() || output_count.is_null() {
-                return Err("the place for the output is null".into());
-            }
-            // SAFETY: the crate's contract.
-            it.output =
-                it.request.run(unsafe { items(words, word_count) }?, |note| match note {
-                    Note::Warning(warning) => *messages += &format!("warning: {warning}\n"),
-                    Note::Report(report) => *messages += &format!("{report}\n"),
-                })?;
-            result = (it.output.as_ptr(), it.output.len());
-            Ok(())
+    // SAFETY: the crate's contract.
+    unsafe {
+        deliver(optimizer, output, output_count, |request, messages| {
+            request.run(items(words, word_count)?, |note| record(messages, note))
         })
-    });
-    if !output.is_null() && !output_count.is_null() {
-        // SAFETY: the crate's contract.
-        unsafe { (*output, *output_count) = result };
     }
-    succeeded
 }
 
-/// The errors and warnings of the last option or run, a line each. They last until the next.
+/// Optimises a module once, at "-O" or at "-Os" if that was added, to specialise it many times.
+///
+/// The passes of any other options run first. On failure it gives null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lapidary_optimizer_prepare(
+    optimizer: Option<&mut LapidaryOptimizer>,
+    words: *const u32,
+    word_count: usize,
+) -> Option<Box<LapidaryPrepared>> {
+    optimizer?.attempt(|it, messages| {
+        // SAFETY: the crate's contract.
+        let words = unsafe { items(words, word_count) }?;
+        Ok(Box::new(LapidaryPrepared(it.request.prepare(words, |note| record(messages, note))?)))
+    })
+}
+
+/// Frees a prepared module. Null is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn lapidary_prepared_destroy(prepared: Option<Box<LapidaryPrepared>>) {
+    drop(prepared);
+}
+
+/// Gives a prepared module some values, and folds all that follows from them.
+///
+/// Each of `constants` is "ID=VALUE" or "NAME=VALUE", and each of `uniforms` "BLOCK.member=VALUE".
+/// The optimiser holds the output and the messages, as after a run. Its options do not apply.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lapidary_optimizer_specialize(
+    optimizer: Option<&mut LapidaryOptimizer>,
+    prepared: Option<&LapidaryPrepared>,
+    constants: *const *const c_char,
+    constant_count: usize,
+    uniforms: *const *const c_char,
+    uniform_count: usize,
+    output: *mut *const u32,
+    output_count: *mut usize,
+) -> bool {
+    // SAFETY: the crate's contract.
+    unsafe {
+        let pair = |item| {
+            let item = text(item)?;
+            item.split_once('=').ok_or_else(|| format!("expected KEY=VALUE, not `{item}`"))
+        };
+        deliver(optimizer, output, output_count, |_, messages| {
+            let mut values = Values::default();
+            for &constant in items(constants, constant_count)? {
+                values = pair(constant).map(|(key, value)| values.spec(key, value))?;
+            }
+            for &uniform in items(uniforms, uniform_count)? {
+                values = pair(uniform).map(|(path, value)| values.uniform(path, value))?;
+            }
+            let prepared = prepared.ok_or("the prepared module is null")?;
+            let output = prepared.0.specialize(&values).map_err(|error| error.to_string())?;
+            output.warnings.iter().for_each(|it| record(messages, Note::Warning(it.to_string())));
+            Ok(output.words)
+        })
+    }
+}
+
+/// The errors and warnings of the last call, a line each. They last until the next.
 #[unsafe(no_mangle)]
 pub extern "C" fn lapidary_optimizer_messages(
     optimizer: Option<&LapidaryOptimizer>,
 ) -> *const c_char {
     optimizer.map_or(c"error: the optimiser is null\n", |it| &it.messages).as_ptr()
+}
+
+fn record(messages: &mut String, note: Note) {
+    *messages += &match note {
+        Note::Warning(warning) => format!("warning: {warning}\n"),
+        Note::Report(report) => format!("{report}\n"),
+    };
+}
+
+/// Keeps the module that `work` makes in the optimiser, and tells the caller where it is.
+unsafe fn deliver(
+    optimizer: Option<&mut LapidaryOptimizer>,
+    output: *mut *const u32,
+    output_count: *mut usize,
+    work: impl FnOnce(&Request, &mut String) -> Result<Vec<u32>, String>,
+) -> bool {
+    let has_place = !output.is_null() && !output_count.is_null();
+    let result = optimizer.and_then(|it| {
+        it.attempt(|it, messages| {
+            has_place.then_some(()).ok_or("the place for the output is null")?;
+            it.output = work(&it.request, messages)?;
+            Ok((it.output.as_ptr(), it.output.len()))
+        })
+    });
+    if has_place {
+        // SAFETY: the crate's contract.
+        unsafe { (*output, *output_count) = result.unwrap_or((std::ptr::null(), 0)) };
+    }
+    result.is_some()
 }

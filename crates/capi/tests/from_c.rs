@@ -36,7 +36,7 @@ fn the_header_is_what_cbindgen_makes() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_c_program_links_both_ways_and_runs() {
-    const SHADER: &str = "
+    const UNUSED: &str = "
         spirv 1.3
         capability Shader
         @unused: u32 = spec 1 [SpecId(0)]
@@ -48,6 +48,20 @@ fn a_c_program_links_both_ways_and_runs() {
           %0 = fadd 1.0, 2.0
           store @out, %0
         }";
+    const OPEN: &str = "
+        capability Shader
+        @scale: f32 = spec 1.0 [SpecId(1)]
+        struct $Params [Block] { gain: f32 [Offset(0)] }
+        var @params: PushConstant $Params
+        var @out: Output f32 [Location(0)]
+        entry Vertex @main uses @out
+        fn @main() {
+          %0 = access @params, 0
+          %1 = load %0
+          %2 = fmul %1, @scale
+          %3 = fadd %2, 2.0
+          store @out, %3
+        }";
     const SCRIPT: &str = r#"
         set -e
         mkdir -p lib/pkgconfig
@@ -56,18 +70,21 @@ fn a_c_program_links_both_ways_and_runs() {
         cp "$CRATE/lapidary.pc" lib/pkgconfig
         export PKG_CONFIG_PATH=lib/pkgconfig
         build() { cc -std=c99 -Wall -Werror -pthread "$CRATE/tests/program.c" $(pkg-config --cflags lapidary) "$@"; }
-        run() { ${LAPIDARY_VALGRIND:+valgrind -q --error-exitcode=1 --leak-check=full} "$1" module.spv; echo; }
+        run() { ${LAPIDARY_VALGRIND:+valgrind -q --error-exitcode=1 --leak-check=full} "$1" unused.spv open.spv; echo; }
         build -o shared $(pkg-config --libs lapidary)
         LD_LIBRARY_PATH=lib run ./shared
         rm lib/liblapidary_capi.so
-        build -o static $(pkg-config --static --libs lapidary)
+        # A build of the whole workspace brings glslang along.
+        build -o static $(pkg-config --static --libs lapidary) -lstdc++
         run ./static
         pkg-config --modversion lapidary"#;
 
     let folder = tempfile::tempdir().unwrap();
-    let words = lapidary_spirv::write(&lapidary_ir::text::parse(SHADER).unwrap()).unwrap();
-    let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_ne_bytes).collect();
-    fs::write(folder.path().join("module.spv"), bytes).unwrap();
+    for (name, text) in [("unused.spv", UNUSED), ("open.spv", OPEN)] {
+        let words = lapidary_spirv::write(&lapidary_ir::text::parse(text).unwrap()).unwrap();
+        let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_ne_bytes).collect();
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", SCRIPT]).current_dir(folder.path()).env("CRATE", CRATE);
     let output =

@@ -1,5 +1,5 @@
-/* Uses both APIs as a real program would. Its argument is a module with an unused input, binding
- * and specialisation constant. With -DLIBSPIRV it takes the declarations from SPIRV-Tools. */
+/* Uses both APIs as a real program would. Its arguments are a module with an unused input, binding
+ * and specialisation constant, and one to specialise. With -DLIBSPIRV it takes the declarations from SPIRV-Tools. */
 #include <assert.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -45,7 +45,20 @@ static uint32_t module[4096];
 static size_t count;
 static int errors;
 
-enum { SPEC_ID = 1, LOCATION = 30, BINDING = 33 };
+enum { SPEC_ID = 1, LOCATION = 30, BINDING = 33, FLOAT_THREE = 0x40400000 };
+
+static void load(const char *path) {
+    FILE *file = fopen(path, "rb");
+    assert(file);
+    count = fread(module, sizeof *module, sizeof module / sizeof *module, file);
+    fclose(file);
+}
+
+static bool has_word(const uint32_t *words, size_t length, uint32_t word) {
+    while (length > 0 && words[length - 1] != word)
+        length--;
+    return length > 0;
+}
 
 static int decorations(const uint32_t *words, size_t length, uint32_t kind) {
     int found = 0;
@@ -142,12 +155,43 @@ static void native(void) {
     lapidary_optimizer_destroy(NULL);
 }
 
-int main(int argc, char **argv) {
-    FILE *file = argc == 2 ? fopen(argv[1], "rb") : NULL;
-    assert(file);
-    count = fread(module, sizeof *module, sizeof module / sizeof *module, file);
-    fclose(file);
+static void *specialise(void *prepared) {
+    LapidaryOptimizer *optimizer = lapidary_optimizer_create();
+    const char *constants[] = {"scale=4", "nonsense=1", "scale"}, *uniforms[] = {"params.gain=0.25"};
+    const uint32_t *out;
+    size_t length;
+    for (int round = 0; round < 10; round++) {
+        assert(lapidary_optimizer_specialize(optimizer, prepared, constants, 1, uniforms, 1, &out, &length));
+        assert(decorations(out, length, SPEC_ID) == 0 && has_word(out, length, FLOAT_THREE));
+    }
+    assert(lapidary_optimizer_specialize(optimizer, prepared, NULL, 0, NULL, 0, &out, &length));
+    assert(decorations(out, length, SPEC_ID) == 1);
+    assert(!lapidary_optimizer_specialize(optimizer, prepared, constants, 2, NULL, 0, &out, &length) && !out);
+    assert(strstr(lapidary_optimizer_messages(optimizer), "scale (id 1"));
+    assert(!lapidary_optimizer_specialize(optimizer, prepared, constants + 2, 1, NULL, 0, &out, &length));
+    assert(!lapidary_optimizer_specialize(optimizer, NULL, NULL, 0, NULL, 0, &out, &length));
+    lapidary_optimizer_destroy(optimizer);
+    return NULL;
+}
 
+static void prepare(const char *path) {
+    load(path);
+    LapidaryOptimizer *optimizer = lapidary_optimizer_create();
+    assert(lapidary_optimizer_add_option(optimizer, "--strip-debug"));
+    assert(!lapidary_optimizer_prepare(optimizer, module, count - 1));
+    LapidaryPrepared *prepared = lapidary_optimizer_prepare(optimizer, module, count);
+    lapidary_optimizer_destroy(optimizer);
+    pthread_t threads[3];
+    for (int i = 0; i < 3; i++)
+        assert(!pthread_create(&threads[i], NULL, specialise, prepared));
+    for (int i = 0; i < 3; i++)
+        pthread_join(threads[i], NULL);
+    lapidary_prepared_destroy(prepared);
+}
+
+int main(int argc, char **argv) {
+    assert(argc == 3);
+    load(argv[1]);
     pthread_t threads[4];
     for (int i = 0; i < 4; i++)
         assert(!pthread_create(&threads[i], NULL, optimise, i % 2 ? module : NULL));
@@ -155,6 +199,7 @@ int main(int argc, char **argv) {
         pthread_join(threads[i], NULL);
     mistakes();
     native();
+    prepare(argv[2]);
     printf("%s", lapidary_version());
     return 0;
 }

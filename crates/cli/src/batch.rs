@@ -92,6 +92,10 @@ impl BatchArgs {
         let count = jobs.len();
         let jobs: Vec<_> =
             jobs.into_iter().filter_map(|job| job.inspect_err(output::report).ok()).collect();
+        if let Some(depfile) = &self.depfile {
+            let files = jobs.iter().flat_map(|job| [&job.input, &job.output]);
+            output::spare(depfile, files.chain(&self.optimizer.rules))?;
+        }
         let mut done = self.run_all(&jobs, extension, work)?;
         if let Some(path) = &self.depfile {
             done.sort_by_key(|done| &done.job.output);
@@ -125,7 +129,7 @@ impl BatchArgs {
             let is_source = shader.source_warnings.is_some();
             // Only SPIR-V may take the place of SPIR-V.
             ensure!(
-                extension == "spv" && !is_source || !is_same_file(&job.input, &job.output),
+                extension == "spv" && !is_source || !output::is_same_file(&job.input, &job.output),
                 "{}: the output would replace its source",
                 name.display()
             );
@@ -140,7 +144,12 @@ impl BatchArgs {
             while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
                 match run_one(job, &mut optimizer) {
                     Ok(one) => done.push(one),
-                    Err(error) => bar.suspend(|| output::report(&error)),
+                    Err(error) => {
+                        bar.suspend(|| output::report(&error));
+                        if output::is_fatal(&error) {
+                            next.store(jobs.len(), Ordering::Relaxed);
+                        }
+                    }
                 }
                 bar.inc(1);
             }
@@ -149,11 +158,6 @@ impl BatchArgs {
         bar.finish_and_clear();
         Ok(done.into_iter().flatten().collect())
     }
-}
-
-pub fn is_same_file(input: &Path, output: &Path) -> bool {
-    let real = |path: &Path| path.canonicalize().ok().filter(|_| !input::is_standard(path));
-    real(output).is_some_and(|output| Some(output) == real(input))
 }
 
 fn totals(done: &[Done], failed: usize, start: Instant) -> String {

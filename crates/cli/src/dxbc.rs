@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use lapidary::dxbc::{Bind, Options};
 
-use crate::batch::{BatchArgs, is_same_file};
+use crate::batch::BatchArgs;
 use crate::{input, output};
 
 #[derive(clap::Args)]
@@ -33,9 +33,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let files = || [&batch.output, map].into_iter().flatten();
     let printed = usize::from(*asm) + files().filter(|path| input::is_standard(path)).count();
     ensure!(printed < 2, "only one of --asm, -o and --map can go to standard output");
-    ensure!(map.is_none() || *map != batch.output, "-o and --map name the same file");
-    let is_input = |map: &PathBuf| batch.inputs.iter().any(|input| is_same_file(input, map));
-    ensure!(!map.as_ref().is_some_and(is_input), "--map: the output would replace its source");
+    map.iter().try_for_each(|map| output::spare(map, batch.inputs.iter().chain(&batch.output)))?;
 
     let mut options = Options::default();
     (options.entry, options.binds) = (batch.source.entry.clone(), args.bind.clone());

@@ -44,6 +44,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let linked = Optimizer::new(args.optimizer.options(Level::Speed, &args.source)?)
         .link(&stages, args.pack)?;
     for (job, Linked { output, before, after, .. }) in jobs.iter().zip(linked) {
+        for warning in &output.warnings {
+            output::say(format_args!("warning: {}: {warning}", job.input.display()));
+        }
         let bytes: Vec<u8> = output.words.iter().flat_map(|word| word.to_ne_bytes()).collect();
         output::write(&job.output, &bytes)?;
         output::say(format_args!(

@@ -74,6 +74,7 @@ enum Command {
 
 fn main() -> ExitCode {
     panics::silence();
+    output::handle_interrupts();
     panics::catch(dispatch).unwrap_or_else(|error| {
         output::report(&error);
         ExitCode::FAILURE

@@ -3,11 +3,33 @@
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::RwLock;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::input::is_standard;
+
+/// Is shared by the threads that have a temporary file.
+static WRITING: RwLock<()> = RwLock::new(());
+
+/// From here on an interrupt ends the program between two files, so that it leaves no part of one.
+pub fn handle_interrupts() {
+    const INTERRUPTED: i32 = 130;
+    // It fails if whoever started us has the signals ignored, and then they should stay so.
+    _ = ctrlc::try_set_handler(|| {
+        let _no_more = WRITING.write();
+        say("error: interrupted; each file that was written is whole");
+        std::process::exit(INTERRUPTED);
+    });
+}
+
+/// Whether an error says that no other file could be written there either.
+pub fn is_fatal(error: &anyhow::Error) -> bool {
+    use ErrorKind::{QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+    let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
+    matches!(kind, Some(StorageFull | QuotaExceeded | ReadOnlyFilesystem))
+}
 
 /// Writes a file, making its folder, or standard output for `-`.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -15,6 +37,19 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         return to_stdout(bytes).context("cannot write to standard output");
     }
     replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Refuses an output that would take the place of one of these files.
+pub fn spare<'a>(output: &Path, files: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    match files.into_iter().find(|file| is_same_file(file, output)) {
+        Some(file) => bail!("{}: another output would replace it", file.display()),
+        None => Ok(()),
+    }
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    !is_standard(a) && !is_standard(b) && real(a) == real(b)
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -27,6 +62,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = if old.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
     let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
     fs::create_dir_all(folder)?;
+    let _writing = WRITING.read();
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     file.write_all(bytes)?;
     if let Some(old) = old {

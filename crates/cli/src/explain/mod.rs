@@ -33,9 +33,11 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode> {
     let (name, mut source) = (input::name(&args.input).display().to_string(), args.source.clone());
     source.lines = true;
+    args.html.iter().try_for_each(|page| output::spare(page, [&args.input]))?;
     let bytes = input::read(&args.input)?;
     let shader = source.decode(&args.input, &bytes)?;
     let mut module = lapidary_spirv::read(&shader.words).context(name.clone())?.module;
+    sources::take_lines_from_debug_info(&mut module);
     let sources = Sources::of(&module, shader.source_warnings.as_ref().map(|_| (&*name, &*bytes)));
 
     let mut settings = args.optimizer.options(Level::Speed, &source)?.settings();

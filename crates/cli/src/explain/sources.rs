@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use lapidary_ir::debug::Operand;
 use lapidary_ir::grammar::Opcode;
-use lapidary_ir::{Module, Op, Value};
+use lapidary_ir::{Annotation, Line, Module, Op, Value};
 use serde::Serialize;
 
 /// A file, by its place in [`Sources::files`], and a line of it.
@@ -58,6 +59,31 @@ impl Sources {
     pub fn place(&self, module: &Module, inst: Value) -> Option<Place> {
         let line = module.lines[inst]?;
         Some((*self.by_string.get(&line.file)?, line.line))
+    }
+}
+
+/// Says with lines and sources what `NonSemantic.Shader.DebugInfo` says with sites and records.
+pub fn take_lines_from_debug_info(module: &mut Module) {
+    const SOURCE: u32 = 35;
+    const SOURCE_CONTINUED: u32 = 102;
+    let Some(debug) = module.debug.take() else { return };
+    let value = |operand: &Operand| if let Operand::Value(it) = *operand { Some(it) } else { None };
+    for record in debug.records.values() {
+        let kind = match record.kind {
+            SOURCE => Opcode::Source,
+            SOURCE_CONTINUED => Opcode::SourceContinued,
+            _ => continue,
+        };
+        let mut operands: Vec<_> = record.operands.iter().filter_map(value).collect();
+        if let Some(text) = operands.get_mut(usize::from(kind == Opcode::Source)) {
+            *text = module.text(&Vec::from(module.bytes(*text).unwrap_or_default()));
+        }
+        module.sources.push(Annotation { kind, operands: operands.into() });
+    }
+    for (inst, site) in debug.sites.iter() {
+        let Some(span) = site.span.map(|span| debug.spans[span]) else { continue };
+        let file = debug.records[span.source].operands.first().and_then(value);
+        module.lines[inst] = file.map(|file| Line { file, line: span.bounds[0], column: 0 });
     }
 }
 

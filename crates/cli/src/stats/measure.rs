@@ -1,8 +1,9 @@
 //! The figures of one module.
 
 use anyhow::Result;
+use lapidary::lower::Liveness;
 use lapidary_ir::grammar::{Opcode, instructions};
-use lapidary_ir::{Effect, Function, Module, Op, Value};
+use lapidary_ir::{Func, Module};
 use serde::{Deserialize, Serialize};
 
 macro_rules! figures {
@@ -44,8 +45,7 @@ impl Figures {
     /// Counts the words as they are, so that another tool's output is not seen through our reader.
     pub fn of(words: &[u32]) -> Result<Self> {
         let module = lapidary_spirv::read(words)?.module;
-        let peak_live =
-            module.functions.values().map(|it| peak_live(&module, it)).max().unwrap_or(0);
+        let peak_live = module.functions.keys().map(|it| peak_live(&module, it)).max().unwrap_or(0);
         let mut figures = Self { bytes: 4 * words.len() as u64, peak_live, ..Self::default() };
         let is_swapped = words[0] != 0x0723_0203;
         let words: Vec<_> =
@@ -99,49 +99,21 @@ impl Figures {
     }
 }
 
-/// The most scalars that are live at once. A value lives from its definition to its last use, and on
-/// to the end of any loop that holds that use and not the definition.
-fn peak_live(module: &Module, function: &Function) -> u64 {
-    let body = &function.body;
-    let (mut ends, mut open) = (vec![0; body.len()], Vec::new());
-    for (position, &inst) in body.iter().enumerate() {
-        open.extend(module[inst].op.opens().then_some(position));
-        open.pop_if(|_| module[inst].op == Op::End).inspect(|&start| ends[start] = position);
-    }
-    let mut lives = std::collections::HashMap::<Value, [usize; 2]>::new();
-    lives.extend(module.params(function.entry).iter().map(|&param| (param, [0; 2])));
-    for (position, &inst) in body.iter().enumerate() {
-        let op = module[inst].op;
-        open.pop_if(|start| ends[*start] == position);
-        for operand in module.operands(inst) {
-            if let Some([start, end]) = lives.get_mut(operand) {
-                let around = open.get(open.partition_point(|it| it < start));
-                *end = around.map_or(position, |&it| ends[it]).max(*end);
-            }
-        }
-        open.extend((op == Op::Loop).then_some(position));
-        let defined = match op {
-            Op::End | Op::Continuing => module.params(module.operands(inst)[0]),
-            Op::Loop | Op::Case | Op::Default => {
-                module.edge(inst).map_or(&[][..], |it| module.params(it.0))
-            }
-            _ if op.effect() == Effect::Control => &[],
-            _ => std::slice::from_ref(&inst),
-        };
-        lives.extend(
-            defined.iter().map(|&value| (value, [position + usize::from(op == Op::Loop); 2])),
-        );
-    }
-    let mut changes = vec![0i64; body.len() + 1];
-    for (value, [start, end]) in lives {
+/// The most scalars that are live at once.
+fn peak_live(module: &Module, func: Func) -> u64 {
+    let liveness = Liveness::new(module, func);
+    let mut changes = vec![0i64; module.functions[func].body.len() + 2];
+    for &value in liveness.values() {
         let ty = module[value].ty;
         let column = module.types.member(ty, 0).map_or(0, |it| module.types.shape(it).lanes.max(1));
         let scalars =
             module.member_count(ty).map_or(module.types.shape(ty).lanes.into(), |count| {
                 i64::from(count) * i64::from(column)
             });
-        changes[start] += scalars;
-        changes[end] -= scalars;
+        for range in liveness.ranges(value) {
+            changes[range.start as usize] += scalars;
+            changes[range.end as usize] -= scalars;
+        }
     }
     let (_, peak) = changes
         .iter()

@@ -45,7 +45,7 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 
 /// In percent.
 fn change(before: u64, after: u64) -> f64 {
-    if before == after { 0.0 } else { 100.0 * (after as f64 / before as f64 - 1.0) }
+    if before == after { 0.0 } else { 100.0 * (after as f64 - before as f64) / before as f64 }
 }
 
 impl Pair {
@@ -61,8 +61,11 @@ impl Pair {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let (mut pairs, unmatched) =
-        pair_up(load(&args.before, &args.source)?, load(&args.after, &args.source)?);
+    args.html.iter().try_for_each(|page| output::spare(page, [&args.before, &args.after]))?;
+    let (before, after) = (load(&args.before, &args.source)?, load(&args.after, &args.source)?);
+    let is_single =
+        before.len() == 1 && after.len() == 1 && !(args.before.is_dir() && args.after.is_dir());
+    let (mut pairs, unmatched) = pair_up(before, after, is_single);
     ensure!(
         !pairs.is_empty(),
         "no shader has the same name in {} and {}",
@@ -112,9 +115,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Matches shaders by name, less the `.spv` that `--out-dir` adds. One on each side always match.
-fn pair_up(before: Vec<Shader>, after: Vec<Shader>) -> (Vec<Pair>, Vec<String>) {
-    let is_single = before.len() == 1 && after.len() == 1;
+/// Matches shaders by name, less the `.spv` that `--out-dir` adds. Two single files always match.
+fn pair_up(before: Vec<Shader>, after: Vec<Shader>, is_single: bool) -> (Vec<Pair>, Vec<String>) {
     let key = |it: &Shader| {
         if is_single { String::new() } else { it.name.trim_end_matches(".spv").into() }
     };
@@ -131,4 +133,9 @@ fn pair_up(before: Vec<Shader>, after: Vec<Shader>) -> (Vec<Pair>, Vec<String>) 
     }
     unmatched.extend(unpaired.into_values().flatten().map(|it| format!("only after: {}", it.name)));
     (pairs, unmatched)
+}
+
+#[test]
+fn a_change_at_the_limit_is_not_over_it() {
+    assert_eq!(change(100, 102), 2.0);
 }

@@ -24,7 +24,7 @@ fn it_writes_bytecode_a_listing_and_a_map() {
     assert!(folder.get("a.dxbc").starts_with(b"DXBC"));
     assert!(String::from_utf8(folder.get("a.json")).unwrap().contains("\"register\": \"u5\""));
     assert!(folder.run("dxbc a.lir -o - --strip").succeeds().len() < folder.get("a.dxbc").len());
-    folder.run("dxbc a.lir --asm --spec levle=2").exits(0, &["no specialisation constant `levle`"]);
+    folder.run("dxbc a.lir --asm --spec levle=2").exits(1, &["no constant `levle`"]);
 }
 
 #[test]
@@ -43,9 +43,11 @@ fn flags_that_would_lose_something_are_refused() {
     let folder = Folder::new();
     folder.put("a.lir", SHADER).run("opt a.lir -o a.spv").succeeds();
     folder.run("dxbc a.spv -o a.spv").exits(1, &["would replace its source"]);
-    folder.run("dxbc a.spv --asm --map a.spv").exits(1, &["would replace its source"]);
+    folder
+        .run("dxbc a.spv --asm --map a.spv")
+        .exits(1, &["a.spv: another output would replace it"]);
     folder.run("dxbc a.spv -o - --asm").exits(1, &["standard output"]);
-    folder.run("dxbc a.spv -o x --map x").exits(1, &["the same file"]);
+    folder.run("dxbc a.spv -o x --map x").exits(1, &["x: another output would replace it"]);
     folder.run("dxbc a.spv -o x -O0").exits(1, &["-O or -Os"]);
     folder.run("dxbc a.spv").exits(2, &["--asm"]);
     assert_eq!(folder.list(""), ["a.lir", "a.spv"]);

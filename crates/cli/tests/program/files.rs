@@ -77,3 +77,70 @@ fn an_output_keeps_its_link_and_permissions() {
     let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
     assert_eq!([mode("real.spv"), mode("new.spv")], [0o640, mode("a.spv")]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_stops_the_batch() {
+    let folder = Folder::new();
+    folder.put("in/a.spv", module(1)).put("in/b.spv", module(2)).put("in/c.spv", module(3));
+    std::fs::create_dir(folder.path("out")).unwrap();
+    std::os::unix::fs::symlink("/dev/full", folder.path("out/b.spv")).unwrap();
+    folder.run("opt in --out-dir out -j 1").exits(1, &["b.spv: No space left", "2 failed"]);
+    assert_eq!(folder.list("out"), ["a.spv"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interrupt_leaves_only_whole_files() {
+    use std::process::Command;
+
+    let folder = Folder::new();
+    (0..300).for_each(|number| _ = folder.put(&format!("in/{number}.spv"), module(1)));
+    // Nothing writes to this, so the batch cannot end before the signal comes.
+    assert!(Command::new("mkfifo").arg(folder.path("last.spv")).status().unwrap().success());
+    // A shell has the jobs that it starts in the background ignore interrupts.
+    let mut command = Command::new("env");
+    command.args(["--default-signal", env!("CARGO_BIN_EXE_lapidary")]);
+    command.args(["opt", "in", "last.spv", "--out-dir", "out"]).current_dir(folder.path(""));
+    let child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    while folder.list("out").is_empty() {
+        std::thread::yield_now();
+    }
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("interrupted"));
+    let whole = optimised(1);
+    for name in folder.list("out") {
+        assert!(name.ends_with(".spv") && folder.get(&format!("out/{name}")) == whole, "{name}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_huge_file_is_refused_within_a_gigabyte() {
+    let folder = Folder::new();
+    folder.put("huge.spv", module(1));
+    let file = std::fs::File::options().write(true).open(folder.path("huge.spv")).unwrap();
+    file.set_len(8 << 30).unwrap();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "ulimit -v 1000000; exec \"$0\" opt huge.spv -o out.spv"]);
+    let output = shell.arg(env!("CARGO_BIN_EXE_lapidary")).current_dir(folder.path("")).output();
+    assert!(String::from_utf8(output.unwrap().stderr).unwrap().contains("limit of 256 MiB"));
+}
+
+#[test]
+fn no_second_output_replaces_an_input_or_the_first() {
+    let folder = Folder::new();
+    folder.put("a.spv", module(1));
+    for command in [
+        "opt a.spv -o b.spv --depfile ./a.spv",
+        "opt a.spv -o b.spv --depfile b.spv",
+        "dxbc a.spv -o b.spv --map b.spv",
+        "explain a.spv --html a.spv",
+        "report a.spv a.spv --html a.spv",
+    ] {
+        folder.run(command).exits(1, &["would replace"]);
+        assert_eq!((folder.list(""), folder.get("a.spv")), (vec!["a.spv".into()], module(1)));
+    }
+}
