@@ -1,10 +1,13 @@
 //! The project's chores. `docs/testing.md` describes them.
 
 mod bench;
+mod c_api;
 mod check;
 mod conformance;
 mod corpus;
+mod damage;
 mod files;
+mod fuzz;
 mod generate;
 mod grammar;
 mod judges;
@@ -36,6 +39,12 @@ enum Task {
     Check(check::Args),
     /// Measure speed and size beside spirv-opt.
     Bench(bench::Args),
+    /// Build the application corpus from its packages.
+    Corpus,
+    /// Optimise corpus modules that have one word changed.
+    Damage(damage::Args),
+    /// Fuzz one of the parsers, with cargo-fuzz.
+    Fuzz(fuzz::Args),
     /// Check the optimiser on generated programs.
     Generate(generate::Args),
     /// Measure the lowerings, and check them in the interpreter and against glslang's layouts.
@@ -55,7 +64,7 @@ enum Task {
     /// Install the judges, and print where they lie.
     Judges,
     #[command(hide = true)]
-    PeakMemory { modules: Vec<PathBuf> },
+    Solo { library: PathBuf, modules: Vec<PathBuf> },
     #[command(hide = true)]
     Vulkan(vulkan::ChildArgs),
     #[command(hide = true)]
@@ -74,7 +83,10 @@ fn run(task: Task) -> Result<()> {
         Task::Check(args) => check::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Generate(args) => generate::run(&args),
-        Task::PeakMemory { modules } => bench::print_peak_memory(&modules),
+        Task::Corpus => corpus::build::run(),
+        Task::Damage(args) => damage::run(&args),
+        Task::Fuzz(args) => fuzz::run(&args),
+        Task::Solo { library, modules } => bench::solo(&library, &modules),
         Task::Vulkan(args) => vulkan::child(&args),
         Task::Amd { loader, job } => vulkan::statistics::child(&loader, &job),
         Task::Bless => {

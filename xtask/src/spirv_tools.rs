@@ -2,25 +2,17 @@
 
 #![allow(unsafe_code, reason = "a C interface")]
 
-use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::ffi::{CStr, CString, c_char, c_int};
+use std::path::Path;
 use std::ptr::null_mut;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use cpu_time::ThreadTime;
-use libloading::Library;
 
+pub use crate::c_api::Recipe;
+use crate::c_api::{Handle, OptimizerApi, Span, functions};
 use crate::files;
 use crate::judges::Judges;
-
-type Handle = *mut c_void;
-
-/// `spv_binary_t` and `spv_text_t`.
-#[repr(C)]
-struct Span<T> {
-    start: *const T,
-    len: usize,
-}
 
 #[repr(C)]
 struct Diagnostic {
@@ -28,29 +20,7 @@ struct Diagnostic {
     error: *const c_char,
 }
 
-macro_rules! functions {
-    ($($field:ident = $symbol:literal ($($parameter:ty),*) $(-> $result:ty)?;)*) => {
-        /// The loaded library.
-        pub struct SpirvTools {
-            $($field: unsafe extern "C" fn($($parameter),*) $(-> $result)?,)*
-            _library: Library,
-        }
-
-        impl SpirvTools {
-            /// Loads the judges' copy.
-            pub fn load(judges: &Judges) -> Result<Self> {
-                // SAFETY: the signatures are those of libspirv.h at the pinned version, and the
-                // library lives as long as the pointers. It links the validator's library.
-                unsafe {
-                    let library = Library::new(judges.path("lib/libSPIRV-Tools-opt.so"))?;
-                    Ok(Self { $($field: *library.get($symbol.as_bytes())?,)* _library: library })
-                }
-            }
-        }
-    };
-}
-
-functions! {
+functions!(CoreApi {
     parse_env = "spvParseTargetEnv"(*const c_char, *mut c_int) -> bool;
     new_context = "spvContextCreate"(c_int) -> Handle;
     drop_context = "spvContextDestroy"(Handle);
@@ -62,16 +32,12 @@ functions! {
     drop_diagnostic = "spvDiagnosticDestroy"(*mut Diagnostic);
     to_text = "spvBinaryToText"(Handle, *const u32, usize, u32, *mut *mut Span<u8>, Handle) -> c_int;
     drop_text = "spvTextDestroy"(*mut Span<u8>);
-    new_optimizer = "spvOptimizerCreate"(c_int) -> Handle;
-    drop_optimizer = "spvOptimizerDestroy"(Handle);
-    add_speed_passes = "spvOptimizerRegisterPerformancePasses"(Handle);
-    add_size_passes = "spvOptimizerRegisterSizePasses"(Handle);
-    add_flag = "spvOptimizerRegisterPassFromFlag"(Handle, *const c_char) -> bool;
-    new_settings = "spvOptimizerOptionsCreate"() -> Handle;
-    drop_settings = "spvOptimizerOptionsDestroy"(Handle);
-    set_run_validator = "spvOptimizerOptionsSetRunValidator"(Handle, bool);
-    optimize = "spvOptimizerRun"(Handle, *const u32, usize, *mut *mut Span<u32>, Handle) -> c_int;
-    drop_binary = "spvBinaryDestroy"(*mut Span<u32>);
+});
+
+/// The judges' copy.
+pub struct SpirvTools {
+    core: CoreApi,
+    optimizer: OptimizerApi,
 }
 
 /// The rules for laying out blocks.
@@ -83,25 +49,22 @@ pub enum Layout {
     Scalar,
 }
 
-/// One of spirv-opt's lists of passes.
-#[derive(Clone, Copy, Debug, Hash)]
-pub enum Recipe<'a> {
-    /// `-O`
-    Speed,
-    /// `-Os`
-    Size,
-    /// `--set-spec-const-default-value` with these, `--freeze-spec-const` and `-O`
-    Specialise(&'a str),
-}
-
 /// The environment that takes any module.
 pub const ANY_ENV: &str = "spv1.6";
 
 impl SpirvTools {
-    fn env(&self, name: &str) -> Result<c_int> {
+    /// Loads it.
+    pub fn load(judges: &Judges) -> Result<Self> {
+        // It links the validator's library.
+        let path = judges.path("lib/libSPIRV-Tools-opt.so");
+        Ok(Self { core: CoreApi::open(&path)?, optimizer: OptimizerApi::open(&path)? })
+    }
+
+    /// The number of an environment.
+    pub fn env(&self, name: &str) -> Result<c_int> {
         let (text, mut env) = (CString::new(name)?, 0);
         // SAFETY: both pointers are to live locals.
-        ensure!(unsafe { (self.parse_env)(text.as_ptr(), &mut env) }, "no environment {name}");
+        ensure!(unsafe { (self.core.parse_env)(text.as_ptr(), &mut env) }, "no environment {name}");
         Ok(env)
     }
 
@@ -110,17 +73,17 @@ impl SpirvTools {
         let (env, binary) = (self.env(env)?, Span { start: words.as_ptr(), len: words.len() });
         // SAFETY: each object is used between its creation and its destruction.
         unsafe {
-            let (context, rules) = ((self.new_context)(env), (self.new_rules)());
-            (self.set_scalar_layout)(rules, layout == Layout::Scalar);
-            (self.set_friendly_names)(rules, false);
+            let (context, rules) = ((self.core.new_context)(env), (self.core.new_rules)());
+            (self.core.set_scalar_layout)(rules, layout == Layout::Scalar);
+            (self.core.set_friendly_names)(rules, false);
             let mut diagnostic = null_mut();
-            let status = (self.validate)(context, rules, &binary, &mut diagnostic);
+            let status = (self.core.validate)(context, rules, &binary, &mut diagnostic);
             let message = diagnostic.as_ref().map_or_else(String::new, |diagnostic| {
                 CStr::from_ptr(diagnostic.error).to_string_lossy().trim().to_owned()
             });
-            (self.drop_diagnostic)(diagnostic);
-            (self.drop_rules)(rules);
-            (self.drop_context)(context);
+            (self.core.drop_diagnostic)(diagnostic);
+            (self.core.drop_rules)(rules);
+            (self.core.drop_context)(context);
             ensure!(status == 0, "invalid: {message}");
         }
         Ok(())
@@ -132,8 +95,8 @@ impl SpirvTools {
         let env = self.env(ANY_ENV)?;
         // SAFETY: each object is used between its creation and its destruction.
         unsafe {
-            let (context, mut text) = ((self.new_context)(env), null_mut());
-            let status = (self.to_text)(
+            let (context, mut text) = ((self.core.new_context)(env), null_mut());
+            let status = (self.core.to_text)(
                 context,
                 words.as_ptr(),
                 words.len(),
@@ -141,10 +104,10 @@ impl SpirvTools {
                 &mut text,
                 null_mut(),
             );
-            (self.drop_context)(context);
+            (self.core.drop_context)(context);
             ensure!(status == 0, "the module cannot be disassembled");
             let copy = std::slice::from_raw_parts((*text).start, (*text).len).to_vec();
-            (self.drop_text)(text);
+            (self.core.drop_text)(text);
             Ok(String::from_utf8(copy)?)
         }
     }
@@ -159,44 +122,13 @@ impl SpirvTools {
         files::read_words(&path)
     }
 
-    /// `spirv-opt --skip-validation`, and the processor time of its passes without their set-up.
+    /// `spirv-opt --skip-validation`, and its processor time.
     pub fn optimize(
         &self,
         words: &[u32],
         env: &str,
         recipe: Recipe,
     ) -> Result<(Vec<u32>, Duration)> {
-        let env = self.env(env)?;
-        // SAFETY: each object is used between its creation and its destruction.
-        unsafe {
-            let (optimizer, settings) = ((self.new_optimizer)(env), (self.new_settings)());
-            match recipe {
-                Recipe::Speed => (self.add_speed_passes)(optimizer),
-                Recipe::Size => (self.add_size_passes)(optimizer),
-                Recipe::Specialise(values) => {
-                    for flag in [
-                        &format!("--set-spec-const-default-value={values}"),
-                        "--freeze-spec-const",
-                        "-O",
-                    ] {
-                        ensure!(
-                            (self.add_flag)(optimizer, CString::new(flag)?.as_ptr()),
-                            "spirv-opt refuses {flag}"
-                        );
-                    }
-                }
-            }
-            (self.set_run_validator)(settings, false);
-            let (mut binary, start) = (null_mut(), ThreadTime::now());
-            let status =
-                (self.optimize)(optimizer, words.as_ptr(), words.len(), &mut binary, settings);
-            let time = start.elapsed();
-            (self.drop_settings)(settings);
-            (self.drop_optimizer)(optimizer);
-            ensure!(status == 0, "spirv-opt failed");
-            let copy = std::slice::from_raw_parts((*binary).start, (*binary).len).to_vec();
-            (self.drop_binary)(binary);
-            Ok((copy, time))
-        }
+        self.optimizer.optimize(words, self.env(env)?, recipe)
     }
 }

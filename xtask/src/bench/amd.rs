@@ -6,12 +6,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use ash::vk::DescriptorType;
 use lapidary::Optimizer;
-use lapidary_grammar::{Decoration, Dim, ExecutionModel, StorageClass};
-use lapidary_ir::{Module, Type, TypeKind};
+use lapidary::reflect::{Binding, Reflection};
 use rayon::prelude::*;
 
-use super::Input;
 use super::report::mean_ratio;
+use super::{Input, reflect};
 use crate::files;
 use crate::judges::Judges;
 use crate::setting::Setting;
@@ -69,12 +68,11 @@ pub fn run(inputs: &[Input], judges: &Judges, tools: &SpirvTools) -> Result<()> 
 /// Nothing, unless the driver takes the module as it came and after spirv-opt.
 fn measure(input: &Input, judges: &Judges, tools: &SpirvTools) -> Result<Option<[Statistics; 3]>> {
     let words = files::read_words(&input.path)?;
-    let module = lapidary_spirv::read(&words)?.module;
-    let Some(entry) = module.entry_points.iter().find(|it| it.model == ExecutionModel::GLCompute)
-    else {
+    let reflection = reflect(&words)?;
+    let Some(entry) = reflection.entry_points.iter().find(|it| it.stage == "GLCompute") else {
         return Ok(None);
     };
-    let Some(bindings) = bindings(&module) else { return Ok(None) };
+    let Some(bindings) = bindings(&reflection) else { return Ok(None) };
     let compile = |words| {
         statistics::compile(
             judges,
@@ -90,47 +88,12 @@ fn measure(input: &Input, judges: &Judges, tools: &SpirvTools) -> Result<Option<
     Ok(Some([before, theirs, compile(ours).context(input.name.clone())?]))
 }
 
-fn bindings(module: &Module) -> Option<BTreeMap<[u32; 2], (i32, u32)>> {
-    let mut bindings = BTreeMap::new();
-    for &global in &module.globals {
-        let word = |kind| module.annotation_word(module.decorations(global), kind);
-        let (Some(set), Some(binding)) =
-            (word(Decoration::DescriptorSet), word(Decoration::Binding))
-        else {
-            continue;
-        };
-        let (mut ty, mut count) = (module.types.pointee(module[global].ty)?, 1);
-        while let TypeKind::Array { element, .. } = module.types[ty] {
-            (ty, count) = (element, count * module.member_count(ty).unwrap_or(OPEN_LENGTH));
-        }
-        let kind = descriptor(module, ty, module.types.storage_class(module[global].ty)?)?;
-        bindings.insert([set, binding], (kind.as_raw(), count));
-    }
-    Some(bindings)
-}
-
-fn descriptor(module: &Module, ty: Type, class: StorageClass) -> Option<DescriptorType> {
-    use DescriptorType as D;
-    Some(match module.types[ty] {
-        TypeKind::Struct(id) => {
-            let is_block =
-                module.types[id].decorations.iter().any(|it| it.kind == Decoration::Block);
-            if is_block && class == StorageClass::Uniform {
-                D::UNIFORM_BUFFER
-            } else {
-                D::STORAGE_BUFFER
-            }
-        }
-        TypeKind::Sampler => D::SAMPLER,
-        kind => {
-            match (module.types.image(ty).map(|it| (it.dim == Dim::Buffer, it.sampled == 2))?, kind)
-            {
-                ((true, true), _) => D::STORAGE_TEXEL_BUFFER,
-                ((true, false), _) => D::UNIFORM_TEXEL_BUFFER,
-                ((false, true), _) => D::STORAGE_IMAGE,
-                (_, TypeKind::SampledImage(_)) => D::COMBINED_IMAGE_SAMPLER,
-                _ => D::SAMPLED_IMAGE,
-            }
-        }
-    })
+/// The type and count of each descriptor. Nothing, if the runner lacks one's type.
+fn bindings(reflection: &Reflection) -> Option<BTreeMap<[u32; 2], (i32, u32)>> {
+    let describe = |it: &Binding| {
+        let mut kinds = (0..=DescriptorType::STORAGE_BUFFER.as_raw()).map(DescriptorType::from_raw);
+        let kind = kinds.find(|kind| format!("{kind:?}").eq_ignore_ascii_case(&it.kind))?;
+        Some(([it.set, it.binding], (kind.as_raw(), it.count.unwrap_or(OPEN_LENGTH))))
+    };
+    reflection.bindings.iter().map(describe).collect()
 }

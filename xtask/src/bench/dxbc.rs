@@ -1,14 +1,11 @@
 //! `cargo xtask bench --dxbc`: how good the Direct3D bytecode is, and how long it takes.
 
-use std::time::Duration;
-
 use anyhow::{Result, ensure};
-use cpu_time::ThreadTime;
 use lapidary::Optimizer;
 use lapidary_dxbc::machine::{Opcode, Program};
 use lapidary_dxbc::{Error, Options};
 
-use super::{Input, fastest};
+use super::{Input, time};
 use crate::files;
 use crate::setting::Setting;
 
@@ -50,12 +47,4 @@ pub fn run(inputs: &[Input]) -> Result<()> {
 fn figures(program: &Program) -> [usize; 3] {
     let moves = program.instructions().filter(|it| it.opcode == Opcode::Mov).count();
     [program.instructions().count(), program.temps() as usize, moves]
-}
-
-fn time(mut work: impl FnMut() -> Result<()>) -> Result<Duration> {
-    let once = || {
-        let start = ThreadTime::now();
-        work().map(|()| (Vec::new(), start.elapsed()))
-    };
-    Ok(fastest(once)?.time)
 }

@@ -1,21 +1,27 @@
 //! `cargo xtask bench`: measures us beside spirv-opt, both in process on one thread.
 
 mod amd;
+mod counts;
 mod dxbc;
+mod plot;
+mod program;
 mod report;
+mod shapes;
 mod size;
 mod specialise;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use cpu_time::ThreadTime;
 use lapidary::Optimizer;
+use lapidary::reflect::Reflection;
 use rayon::prelude::*;
 
 pub use self::size::Size;
+use crate::c_api::OptimizerApi;
 use crate::corpus::{Corpus, Selection};
 use crate::files;
 use crate::judges::{self, Judges};
@@ -42,6 +48,18 @@ pub struct Args {
     /// Measure the Direct3D bytecode, and nothing else.
     #[arg(long)]
     dxbc: bool,
+    /// Measure shaders that grow along one axis each, and nothing else.
+    #[arg(long)]
+    shapes: bool,
+    /// Count instructions, with callgrind, and allocations for a few modules, and nothing else.
+    #[arg(long)]
+    counts: bool,
+    /// Measure the program, on one small module and on a large batch, and nothing else.
+    #[arg(long)]
+    program: bool,
+    /// Also plot time against size for both tools, as SVG.
+    #[arg(long, value_name = "FILE", conflicts_with = "ours_only")]
+    plot: Option<PathBuf>,
     /// Also write each module's figures to this file, tab-separated.
     #[arg(long, value_name = "FILE")]
     tsv: Option<PathBuf>,
@@ -85,11 +103,14 @@ pub fn run(args: &Args) -> Result<()> {
     let tools = SpirvTools::load(&judges)?;
     if cfg!(debug_assertions) {
         println!(
-            "This is not a release build, so our times mean nothing. Use `cargo xtask bench`.\n"
+            "This is not an optimised build, so our times mean nothing. Use `cargo xtask bench`.\n"
         );
     }
     let settings = [Setting::O0, Setting::O, Setting::Os, Setting::InlineAll];
     let mut ours = settings.map(|setting| Optimizer::new(setting.options()));
+    if args.shapes {
+        return shapes::run(&args.selection, &judges);
+    }
     let inputs = inputs(args, &judges)?;
     if args.amd {
         return amd::run(&inputs, &judges, &tools);
@@ -97,14 +118,21 @@ pub fn run(args: &Args) -> Result<()> {
         return specialise::run(&inputs, &tools);
     } else if args.dxbc {
         return dxbc::run(&inputs);
+    } else if args.program {
+        return program::run(&inputs, &judges, &build("lapidary-cli", "lapidary")?);
     }
+    let path = build("lapidary-capi", "liblapidary_capi.so")?;
+    if args.counts {
+        return counts::run(&inputs, &path);
+    }
+    let library = OptimizerApi::open(&path)?;
     // Nothing is timed yet, so every core may fill the cache. A failure is reported below.
     inputs.par_iter().with_max_len(1).for_each(|input| _ = their_sizes(input, &tools));
     let progress = indicatif::ProgressBar::new(inputs.len() as u64);
     let mut rows = Vec::new();
     for input in progress.wrap_iter(inputs.into_iter()) {
         let name = input.name.clone();
-        match measure(input, &mut ours, &tools, !args.ours_only) {
+        match measure(input, &mut ours, &library, &tools, !args.ours_only) {
             Ok(row) => rows.push(row),
             Err(error) => progress.suspend(|| println!("LEFT OUT {name}: {error:#}")),
         }
@@ -113,7 +141,18 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.tsv {
         files::write(&std::path::absolute(path)?, report::tsv(&rows).as_bytes())?;
     }
-    report::print(&rows)
+    if let Some(path) = &args.plot {
+        files::write(&std::path::absolute(path)?, plot::svg(&rows).as_bytes())?;
+    }
+    report::print(&rows, &path)
+}
+
+/// Builds a package as a user would, and gives the path of one of its files.
+fn build(package: &str, file: &str) -> Result<PathBuf> {
+    let (mut cargo, target) = (Command::new(env!("CARGO")), files::root().join("target"));
+    cargo.args(["build", "--release", "--package", package, "--target-dir"]).arg(&target);
+    judges::output(cargo.current_dir(files::root()))?;
+    Ok(target.join("release").join(file))
 }
 
 fn inputs(args: &Args, judges: &Judges) -> Result<Vec<Input>> {
@@ -129,6 +168,12 @@ fn inputs(args: &Args, judges: &Judges) -> Result<Vec<Input>> {
     args.selection.narrow(inputs, |input| input.name.clone())
 }
 
+fn reflect(words: &[u32]) -> Result<Reflection> {
+    let mut options = Setting::O0.options();
+    options.reflect = true;
+    Optimizer::new(options).run(words)?.reflection.context("there is no reflection")
+}
+
 fn their_sizes(input: &Input, tools: &SpirvTools) -> Result<[Size; 2]> {
     let words = files::read_words(&input.path)?;
     let size = |recipe| tools.optimized(&words, &input.env, recipe).map(|it| Size::of(&it));
@@ -138,6 +183,7 @@ fn their_sizes(input: &Input, tools: &SpirvTools) -> Result<[Size; 2]> {
 fn measure(
     input: Input,
     ours: &mut [Optimizer; 4],
+    library: &OptimizerApi,
     tools: &SpirvTools,
     time_theirs: bool,
 ) -> Result<Row> {
@@ -154,11 +200,13 @@ fn measure(
     });
     let size =
         |run: &mut dyn FnMut() -> Result<(Vec<u32>, _)>| run().map(|(words, _)| Size::of(&words));
+    let (speed, env) = (size(&mut { speed })?, tools.env(&input.env)?);
+    let time = fastest(|| library.optimize(&words, env, Recipe::Speed))?.time;
     Ok(Row {
         instructions: lapidary_grammar::instructions(&words).count(),
         size: Size::of(&words),
         round_trip: fastest(round_trip)?,
-        speed: fastest(speed)?,
+        speed: Measure { time, size: speed },
         small: size(&mut { small })?,
         inlined: size(&mut { inlined })?,
         their_speed,
@@ -186,20 +234,35 @@ fn fastest(mut run: impl FnMut() -> Result<(Vec<u32>, Duration)>) -> Result<Meas
 }
 
 /// The peak resident size, in bytes, of a process that runs nothing but `-O` on these modules.
-fn peak_memory(rows: &[&Row]) -> Result<u64> {
+fn peak_memory(rows: &[&Row], library: &Path) -> Result<u64> {
     let mut child = Command::new(std::env::current_exe()?);
-    child.arg("peak-memory").args(rows.iter().map(|row| &row.input.path));
-    Ok(String::from_utf8(judges::output(&mut child)?)?.trim().parse::<u64>()? * 1024)
+    child.arg("solo").arg(library).args(rows.iter().map(|row| &row.input.path));
+    Ok(String::from_utf8(judges::output(&mut child)?)?.trim().parse()?)
 }
 
-/// The child of [`peak_memory`]. Prints its figure in KiB.
-pub fn print_peak_memory(paths: &[PathBuf]) -> Result<()> {
-    let mut optimizer = Optimizer::new(Setting::O.options());
-    for path in paths {
-        optimizer.run(&files::read_words(path)?)?;
+/// Optimises modules through our C library, and prints the peak size of the process.
+pub fn solo(library: &Path, modules: &[PathBuf]) -> Result<()> {
+    const SPV_ENV_UNIVERSAL_1_6: i32 = 24;
+    let library = OptimizerApi::open(library)?;
+    for path in modules {
+        library.optimize(&files::read_words(path)?, SPV_ENV_UNIVERSAL_1_6, Recipe::Speed)?;
     }
-    let status = files::read_text("/proc/self/status".as_ref())?;
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-    println!("{}", peak.context("the kernel gives no peak size")?.trim());
+    println!("{}", peak_size("self")?);
     Ok(())
+}
+
+/// The largest resident size so far, in bytes, of a process that is running.
+fn peak_size(process: &str) -> Result<u64> {
+    let status = files::read_text(format!("/proc/{process}/status").as_ref())?;
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    Ok(peak.context("the kernel gives no peak size")?.trim().parse::<u64>()? * 1024)
+}
+
+/// The processor time of some work, by the rule of [`fastest`].
+fn time<T>(mut work: impl FnMut() -> Result<T>) -> Result<Duration> {
+    let once = || {
+        let start = ThreadTime::now();
+        work().map(|_| (Vec::new(), start.elapsed()))
+    };
+    Ok(fastest(once)?.time)
 }

@@ -1,6 +1,7 @@
 //! The benchmark's tables, as Markdown.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -12,7 +13,7 @@ use super::{Row, peak_memory};
 type Column<'a> = (&'a str, &'a dyn Fn(&[&Row]) -> Result<String>);
 
 /// Prints our figures, then those against spirv-opt if it ran.
-pub fn print(rows: &[Row]) -> Result<()> {
+pub fn print(rows: &[Row], library: &Path) -> Result<()> {
     ensure!(!rows.is_empty(), "no module could be measured");
     let mut families = BTreeMap::<_, Vec<_>>::new();
     for row in rows {
@@ -32,7 +33,7 @@ pub fn print(rows: &[Row]) -> Result<()> {
             ("-O0 ns/inst", &|rows| Ok(per_instruction(rows, |row| row.round_trip.time))),
             ("-O ns/inst", &|rows| Ok(per_instruction(rows, ours))),
             ("-O total", &|rows| Ok(format!("{:.1?}", total(rows, ours)))),
-            ("peak MB", &|rows| Ok(format!("{:.0}", peak_memory(rows)? as f64 / 1e6))),
+            ("peak MB", &|rows| Ok(format!("{:.0}", peak_memory(rows, library)? as f64 / 1e6))),
             ("-O insts", &|rows| Ok(instructions(rows, |row| [row.speed.size, row.size]))),
             ("-O most bytes", &|rows| Ok(most_growth(rows, |row| row.speed.size))),
             ("-Os most bytes", &|rows| Ok(most_growth(rows, |row| row.small))),
@@ -98,21 +99,26 @@ fn table(families: &[(&str, Vec<&Row>)], columns: &[Column]) -> Result<()> {
         let cells = columns.iter().map(|(_, cell)| cell(rows));
         lines.push([Ok(family.to_string())].into_iter().chain(cells).collect::<Result<_>>()?);
     }
+    print_table(lines);
+    Ok(())
+}
+
+/// Prints lines of equally many cells. The first holds the headings.
+pub fn print_table(mut lines: Vec<Vec<String>>) {
     let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
-    let widths: Vec<_> = (0..=columns.len()).filter_map(width).collect();
+    let widths: Vec<_> = (0..lines[0].len()).filter_map(width).collect();
     lines.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
     for line in lines {
         let cells = line.iter().zip(&widths).map(|(cell, width)| format!("| {cell:width$} "));
         println!("{}|", cells.collect::<String>());
     }
-    Ok(())
 }
 
-fn ours(row: &Row) -> Duration {
+pub fn ours(row: &Row) -> Duration {
     row.speed.time
 }
 
-fn theirs(row: &Row) -> Duration {
+pub fn theirs(row: &Row) -> Duration {
     row.their_time.expect("spirv-opt was timed on every module or on none")
 }
 

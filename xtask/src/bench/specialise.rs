@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use cpu_time::ThreadTime;
 use lapidary::{Optimizer, Values};
 
 use super::report::median;
-use super::{Input, fastest};
+use super::{Input, fastest, reflect, time};
 use crate::files;
 use crate::setting::Setting;
 use crate::spirv_tools::{Recipe, SpirvTools};
@@ -37,10 +36,8 @@ pub fn run(inputs: &[Input], tools: &SpirvTools) -> Result<()> {
 }
 
 fn measure(input: &Input, tools: &SpirvTools) -> Result<Option<[Duration; 3]>> {
-    let (words, mut options) = (files::read_words(&input.path)?, Setting::O0.options());
-    options.reflect = true;
-    let mut constants =
-        Optimizer::new(options).run(&words)?.reflection.context("no reflection")?.spec_constants;
+    let words = files::read_words(&input.path)?;
+    let mut constants = reflect(&words)?.spec_constants;
     constants.dedup_by_key(|it| it.id);
     if constants.is_empty() {
         return Ok(None);
@@ -55,19 +52,10 @@ fn measure(input: &Input, tools: &SpirvTools) -> Result<Option<[Duration; 3]>> {
         println!("LEFT OUT {}: {cause}", input.name);
         return Ok(None);
     }
-    let timed = |run: &mut dyn FnMut() -> Result<lapidary::Output, lapidary::Error>| {
-        fastest(|| {
-            let start = ThreadTime::now();
-            Ok((run()?.words, start.elapsed()))
-        })
-    };
     let theirs = || tools.optimize(&words, &input.env, Recipe::Specialise(&defaults.join(" ")));
-    Ok(Some(
-        [
-            timed(&mut || prepared.specialize(&values))?,
-            timed(&mut || optimizer.run(&words))?,
-            fastest(theirs)?,
-        ]
-        .map(|it| it.time),
-    ))
+    Ok(Some([
+        time(|| Ok(prepared.specialize(&values)?))?,
+        time(|| Ok(optimizer.run(&words)?))?,
+        fastest(theirs)?.time,
+    ]))
 }

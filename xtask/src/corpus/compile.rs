@@ -49,7 +49,7 @@ pub fn all(judges: &Judges, recipes: &[Recipe], sources: &Path, folder: &Path) -
 }
 
 impl Recipe {
-    fn compile(&self, judges: &Judges, sources: &Path) -> Result<Vec<u8>> {
+    pub fn compile(&self, judges: &Judges, sources: &Path) -> Result<Vec<u8>> {
         let env = &self.env;
         let mut command;
         match &self.language {

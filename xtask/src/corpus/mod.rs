@@ -1,5 +1,6 @@
 //! The modules that the checks and the benchmark run on.
 
+pub mod build;
 mod compile;
 
 use std::path::{Path, PathBuf};
@@ -79,7 +80,8 @@ pub struct Selection {
     /// Take one module in N.
     #[arg(long, value_name = "N", default_value = "1")]
     every: std::num::NonZeroUsize,
-    /// The folder with apps.tsv and suites.tsv [default: $LAPIDARY_CORPUS, or ../shared/corpus].
+    /// The folder with apps.tsv and suites.tsv [default: $LAPIDARY_CORPUS, ../shared/corpus,
+    /// or what `cargo xtask corpus` built].
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
 }
@@ -106,7 +108,7 @@ impl Selection {
 
         let (mut shaders, mut absent) = (Vec::new(), Vec::new());
         for &corpus in if self.only.is_empty() { default } else { &self.only } {
-            if corpus.is_external() && !folder.exists() {
+            if corpus.is_external() && !folder.join(corpus.name()).with_extension("tsv").exists() {
                 absent.push(corpus.name());
             } else {
                 shaders.extend(load(corpus, &folder, judges)?);
@@ -126,7 +128,9 @@ impl Selection {
     }
 
     fn folder(&self) -> PathBuf {
-        self.named().unwrap_or_else(|| files::root().with_file_name("shared/corpus"))
+        let shared = files::root().with_file_name("shared/corpus");
+        let built = built_folder().ok().filter(|built| built.exists() && !shared.exists());
+        self.named().or(built).unwrap_or(shared)
     }
 
     /// The sources of those of these modules that are GLSL of the suites.
@@ -149,7 +153,8 @@ impl Selection {
     }
 }
 
-fn load(corpus: Corpus, external: &Path, judges: &Judges) -> Result<Vec<Shader>> {
+/// The modules of a corpus. `external` holds those that are not in the checkout.
+pub fn load(corpus: Corpus, external: &Path, judges: &Judges) -> Result<Vec<Shader>> {
     let name = corpus.name();
     let sources = if corpus.is_external() { external } else { files::root() }.join(name);
     let shader = |folder: &Path, name: String, env| Shader {
@@ -174,9 +179,8 @@ fn load(corpus: Corpus, external: &Path, judges: &Judges) -> Result<Vec<Shader>>
 fn suites(external: &Path) -> Result<Vec<Recipe>> {
     let rows = table(&external.join("suites.tsv"), ["path", "kind", "stage", "flags", "env"])?;
     let recipe = |[path, kind, stage, flags, env]: [String; 5]| {
-        let flags = flags.split(' ').filter(|&flag| flag != "-").map(str::to_owned).collect();
         let language = match kind.as_str() {
-            "glsl" => Language::Glsl { stage, flags },
+            "glsl" => Language::Glsl { stage, flags: split_flags(&flags) },
             "spvasm" => Language::Assembly,
             "wgsl" => Language::Wgsl,
             _ => bail!("{path} is of the unknown kind {kind}"),
@@ -184,6 +188,15 @@ fn suites(external: &Path) -> Result<Vec<Recipe>> {
         Ok(Recipe { path, language, env })
     };
     rows.into_iter().map(recipe).collect()
+}
+
+fn split_flags(cell: &str) -> Vec<String> {
+    cell.split(' ').filter(|&flag| flag != "-").map(str::to_owned).collect()
+}
+
+/// Where [`build`] puts its corpus.
+fn built_folder() -> Result<PathBuf> {
+    Ok(files::cache()?.join("corpus"))
 }
 
 /// naga lays out types that locals have too, which Vulkan's rules forbid.

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use ash::vk::ShaderStageFlags;
 use lapidary::Values;
 use lapidary_grammar::{BuiltIn, ExecutionMode};
-use lapidary_interp::{Floats, Interface, Kind, Mismatch, Place, Shader, Slot, Stage, Trial};
+use lapidary_interp::{Floats, Interface, Mismatch, Place, Shader, Slot, Stage, Trial};
 
 use super::companion::Companion;
 use super::rig::{Observed, Rig, Setup};
@@ -111,10 +111,8 @@ impl<'m> Baseline<'m> {
         for (given, cases) in cases {
             let constants = &self.shader.interface(&given)?.specialisation;
             let values = constants.iter().fold(Values::default(), |values, (id, constants)| {
-                match given.get(id).unwrap_or(&constants[0].default) & constants[0].ty.mask() {
-                    bits if constants[0].ty.kind == Kind::Bool => values.spec(id, bits != 0),
-                    bits => values.spec(id, format!("{bits:#x}")),
-                }
+                let bits = given.get(id).unwrap_or(&constants[0].default) & constants[0].ty.mask();
+                values.spec(id, format!("{bits:#x}"))
             });
             if let Some(difference) =
                 self.against_in(lab, &prepared.specialize(&values)?.words, &cases)?
@@ -178,6 +176,16 @@ impl<'m> Baseline<'m> {
             }
         }
         Ok(None)
+    }
+
+    /// Holds others to the interpreter's numbers from here on. Gives whether the device's were others.
+    pub fn trust_interpreter(&mut self) -> bool {
+        let mut differed = false;
+        for Case { trial, before, .. } in &mut self.cases {
+            differed |= numbers::disagreement(trial, before).is_some();
+            numbers::overwrite(trial, before);
+        }
+        differed
     }
 
     /// Says how the device's results differ from the interpreter's.

@@ -55,6 +55,15 @@ pub fn binding<'a>(trial: &'a Trial, before: &'a Observed) -> impl Iterator<Item
         .map(|(place, datum, bits)| (place, Datum { bits: Some(bits), ..datum }))
 }
 
+/// Puts the numbers that the interpreter defines in place of the device's.
+pub fn overwrite(trial: &Trial, observed: &mut Observed) {
+    for (place, datum, _) in defined(trial, observed).collect::<Vec<_>>() {
+        let bytes = &mut observed.get_mut(&place).expect("it was read")[datum.offset as usize..];
+        let size = datum.ty.size() as usize;
+        bytes[..size].copy_from_slice(&datum.bits.expect("it is defined").to_le_bytes()[..size]);
+    }
+}
+
 /// The first way in which a device's run cannot stand for its run of the original.
 pub fn difference(trial: &Trial, before: &Observed, after: &Observed) -> Option<Mismatch> {
     if before == after {

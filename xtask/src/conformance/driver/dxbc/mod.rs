@@ -46,6 +46,8 @@ enum Verdict {
     /// By vkd3d, which is known to get this wrong.
     Mistranslated(&'static str),
     NotRun,
+    /// The bytecode gives what the interpreter expects of the original, and the original does not.
+    Disputed,
     Inconclusive,
     Same,
 }
@@ -112,6 +114,7 @@ fn print(reports: &[(&Shader, ExecutionModel, Verdict)]) -> Result<()> {
             Failed | Differs => (4, None),
             Mistranslated(what) => (5, Some(format!("not run: vkd3d mistranslates {what}"))),
             NotRun => (5, None),
+            Disputed => (6, Some("unsure: only the original differs from the interpreter".into())),
             Inconclusive => (6, None),
             Same => (7, None),
         };
@@ -146,13 +149,17 @@ fn print(reports: &[(&Shader, ExecutionModel, Verdict)]) -> Result<()> {
 }
 
 /// Compiles and validates an entry point, and has vkd3d read it. The verdict is where that stops.
+///
+/// `is_lenient` makes allowances for what vkd3d lacks.
 fn compile(
     words: &[u32],
     entry: &str,
     constants: &[(u32, Vec<u8>)],
+    is_lenient: bool,
 ) -> Result<Result<(Vec<u32>, dxbc::Map), Verdict>> {
     let (mut options, mut target) = (Setting::O.options(), dxbc::Options::default());
     (options.verify, target.entry) = (true, Some(entry.into()));
+    options.lower.tex_offsets = is_lenient.then(Default::default);
     for (id, bytes) in constants {
         let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
         options.spec.push((id.to_string(), format!("{bits:#x}")));
@@ -166,7 +173,7 @@ fn compile(
         return Ok(Err(Verdict::HasDoubles));
     }
     let is_precise = container.program.instructions().any(|it| it.control & PRECISE != 0);
-    Ok(match vkd3d::translate(&output.bytes) {
+    Ok(match vkd3d::translate(&output.bytes, is_lenient) {
         Ok(_) if let Some(what) = vkd3d::mistranslates(&container.program) => {
             Err(Verdict::Mistranslated(what))
         }
@@ -177,8 +184,9 @@ fn compile(
 }
 
 /// The same job for the bytecode. All of its trials must have the same constants.
-fn translate(mut job: Job) -> Result<Result<Job, Verdict>> {
-    match compile(&job.stages[0].words, &job.stages[0].entry, &job.trials[0].constants)? {
+fn translate(mut job: Job, is_lenient: bool) -> Result<Result<Job, Verdict>> {
+    match compile(&job.stages[0].words, &job.stages[0].entry, &job.trials[0].constants, is_lenient)?
+    {
         Ok((words, map)) => vkd3d::rebind(&mut job, words, &map).map(|()| Ok(job)),
         Err(verdict) => Ok(Err(verdict)),
     }
@@ -196,20 +204,23 @@ impl Lab<'_> {
         };
         let entries: Vec<_> =
             module.entry_points.iter().filter(|it| STAGES.contains(&it.model)).collect();
-        let stops = entries.iter().map(|entry| Ok(compile(&words, &entry.name, &[])?.err()));
+        let stops = entries.iter().map(|entry| Ok(compile(&words, &entry.name, &[], false)?.err()));
         let verdict = match stops.collect::<Result<Vec<_>>>()?.into_iter().flatten().min() {
+            Some(Verdict::Rejected(_)) if shader.corpus == Corpus::Traps => {
+                self.spring(shader, &words, true)?
+            }
             Some(verdict) => verdict,
             None if !runs => Verdict::NotRun,
-            None if shader.corpus == Corpus::Traps => self.spring(shader, &words)?,
+            None if shader.corpus == Corpus::Traps => self.spring(shader, &words, false)?,
             None => self.compare_bytecode(shader, &module, &words)?,
         };
         Ok((entries[0].model, verdict))
     }
 
     /// A trap holds its own answer.
-    fn spring(&self, shader: &Shader, words: &[u32]) -> Result<Verdict> {
+    fn spring(&self, shader: &Shader, words: &[u32], is_lenient: bool) -> Result<Verdict> {
         let trap = Trap::read(&files::root().join(shader.id()))?;
-        let job = match translate(trap.job(words))? {
+        let job = match translate(trap.job(words), is_lenient)? {
             Ok(job) => job,
             Err(verdict) => return Ok(verdict),
         };
@@ -229,8 +240,16 @@ impl Lab<'_> {
                 continue;
             };
             if let Some(difference) =
-                baseline.against_translation(self, |job| Ok(translate(job)?.ok()))?
+                baseline.against_translation(self, |job| Ok(translate(job, false)?.ok()))?
             {
+                // The device may be wrong about the original. Then the interpreter is the judge.
+                if baseline.trust_interpreter()
+                    && baseline
+                        .against_translation(self, |job| Ok(translate(job, false)?.ok()))?
+                        .is_none()
+                {
+                    return Ok(Verdict::Disputed);
+                }
                 self.run.failures.add(shader, "dxbc", &anyhow!(difference), None)?;
                 return Ok(Verdict::Differs);
             }

@@ -25,16 +25,23 @@ pub fn version() -> Option<String> {
 }
 
 /// The SPIR-V that it makes of a container. Whatever it prints is a failure.
-pub fn translate(bytes: &[u8]) -> Result<Vec<u32>> {
+///
+/// With `is_lenient` it may leave out fences and coherence, which lavapipe does not need.
+pub fn translate(bytes: &[u8], is_lenient: bool) -> Result<Vec<u32>> {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, bytes)?;
     let output =
         Command::new(PROGRAM).arg(file.path()).env("VKD3D_SHADER_DEBUG", "fixme").output()?;
     let printed = String::from_utf8_lossy(&output.stderr);
+    let is_excused = |line: &&str| {
+        is_lenient
+            && ["sync", "UAV"].iter().any(|it| line.contains(&format!("Unhandled {it} flags")))
+    };
+    let complaint = printed.lines().find(|line| !is_excused(line));
     ensure!(
-        output.status.success() && printed.is_empty(),
+        output.status.success() && complaint.is_none(),
         "{}",
-        printed.lines().next().unwrap_or("it crashed")
+        complaint.unwrap_or("it crashed")
     );
     Ok(files::words(&output.stdout))
 }

@@ -1,0 +1,17 @@
+//! The parser of `.lir`. What it accepts must print as a text that parses, and be optimised.
+
+#![no_main]
+
+use lapidary::ir::text::{parse, print};
+use lapidary::{Optimizer, source};
+use libfuzzer_sys::fuzz_target;
+
+fuzz_target!(|text: &str| {
+    if let Ok(compiled) = source::compile(text, "fuzz.lir", &Default::default()) {
+        lapidary_fuzz::compile(&compiled.words, text.len() as u32);
+    }
+    let Ok(module) = parse(text) else { return };
+    let printed = print(&module);
+    parse(&printed).unwrap_or_else(|error| panic!("the printed text fails: {}", error.cause));
+    lapidary_fuzz::judge(Optimizer::new(lapidary_fuzz::strict()).lower_module(module));
+});

@@ -1,0 +1,93 @@
+//! `cargo xtask bench --shapes`: what ten times the work costs, on shaders that grow along one axis.
+
+mod sources;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use lapidary::{Error, Optimizer};
+
+use self::sources::{SHAPES, Shape};
+use super::report::print_table;
+use super::time;
+use crate::corpus::Selection;
+use crate::files;
+use crate::judges::{self, Judges};
+use crate::setting::{Setting, was_processed};
+
+/// How often the two sizes are timed in turn, so that both meet the same noise.
+const ROUNDS: usize = 3;
+
+/// The ways of compiling. The last makes Direct3D bytecode.
+const SETTINGS: [Option<Setting>; 4] =
+    [Some(Setting::O), Some(Setting::Os), Some(Setting::AllLowered), None];
+
+pub fn run(selection: &Selection, judges: &Judges) -> Result<()> {
+    let names = SETTINGS.map(|setting| setting.map_or("dxbc", Setting::name));
+    let headings = ["shape", "N"].into_iter().chain(names).map(String::from).collect();
+    let (mut lines, mut worst) = (vec![headings], [(0.0, String::new()), (0.0, String::new())]);
+    for shape in selection.narrow(SHAPES.iter().collect(), |shape| shape.name.into())? {
+        let modules =
+            [compile(shape, shape.usual, judges)?, compile(shape, 10 * shape.usual, judges)?];
+        let mut line = vec![shape.name.into(), shape.usual.to_string()];
+        for (setting, name) in SETTINGS.into_iter().zip(names) {
+            let name = format!("{} at {name}", shape.name);
+            let Some((ratios, time)) = measure(&modules, setting).context(name.clone())? else {
+                line.push("refused".into());
+                continue;
+            };
+            line.push(format!("{:.1}, {:.1} ({time:.0?})", ratios[0], ratios[1]));
+            for (worst, ratio) in worst.iter_mut().zip(ratios).filter(|(it, ratio)| *ratio > it.0) {
+                *worst = (ratio, name.clone());
+            }
+        }
+        lines.push(line);
+    }
+    println!("What 10 N costs over N: in time, and in peak heap. Then the time of 10 N.\n");
+    print_table(lines);
+    for (what, (ratio, name)) in ["time", "memory"].into_iter().zip(worst) {
+        println!("The most {what}: {ratio:.1} times, for {name}.");
+    }
+    Ok(())
+}
+
+/// The ratios of time and of memory, and the time of the larger. Nothing, if Direct3D lacks room.
+fn measure(
+    modules: &[Vec<u32>; 2],
+    setting: Option<Setting>,
+) -> Result<Option<([f64; 2], Duration)>> {
+    let mut optimizer = Optimizer::new(setting.unwrap_or(Setting::O).options());
+    let mut compile = |words: &[u32]| match setting {
+        Some(_) => was_processed(&optimizer.run(words)?),
+        None => Ok(optimizer.dxbc(words, &Default::default()).map(drop)?),
+    };
+    let (mut times, mut heaps) = ([Duration::MAX; 2], [0.0; 2]);
+    for (words, heap) in modules.iter().zip(&mut heaps) {
+        let mut outcome = Ok(());
+        *heap = allocation_counter::measure(|| outcome = compile(words)).bytes_max as f64;
+        match outcome.as_ref().map_err(anyhow::Error::downcast_ref) {
+            Err(Some(Error::Lacks { .. } | Error::Mismatch(_))) => return Ok(None),
+            _ => outcome?,
+        }
+    }
+    for at in [0, 1].repeat(ROUNDS) {
+        times[at] = times[at].min(time(|| compile(&modules[at]))?);
+    }
+    Ok(Some(([times[1].div_duration_f64(times[0]), heaps[1] / heaps[0]], times[1])))
+}
+
+/// glslang takes its time over large shaders, so the cache keeps them.
+fn compile(shape: &Shape, n: usize, judges: &Judges) -> Result<Vec<u32>> {
+    let (name, text) = (shape.name, (shape.write)(n));
+    if !text.starts_with("#version") {
+        return Ok(lapidary::source::compile(&text, "shape.lir", &Default::default())?.words);
+    }
+    let source = files::cache()?.join(format!("shapes/{name}-{n}-{:x}.comp", files::key(&text)));
+    let module = source.with_added_extension("spv");
+    if !module.exists() {
+        files::write(&source, text.as_bytes())?;
+        let mut glslc = judges.command("glslc");
+        files::write(&module, &judges::output(glslc.args(["-O0", "-o", "-"]).arg(&source))?)?;
+    }
+    files::read_words(&module)
+}
