@@ -128,9 +128,19 @@ impl Selector<'_> {
         Ok(self.op(MovC, &[&bits.lane(0), &half.lane(1), &half.lane(0)]).words[0])
     }
 
+    /// A buffer for anything but a load. Only an invalid module asks that of a constant buffer.
+    fn raw_buffer(&mut self, buffer: Value) -> Step<Register> {
+        match self.buffer(buffer)? {
+            Register { file: File::ConstantBuffer, .. } => {
+                Err(Error::lacks("any use but loading of uniform buffers and push constants"))
+            }
+            register => Ok(register),
+        }
+    }
+
     /// The toolkit was asked for no masks with gaps.
     pub fn store_bytes(&mut self, address: ByteAddress, words: &[Word]) -> Step {
-        let buffer = self.buffer(address.buffer)?;
+        let buffer = self.raw_buffer(address.buffer)?;
         for (start, words) in (0..).step_by(16).zip(words.chunks(4)) {
             let target = buffer.with(Lanes::Mask(first_lanes(words.len())));
             let operands =
@@ -142,7 +152,7 @@ impl Selector<'_> {
 
     pub fn buffer_length(&mut self, inst: Value) -> Step<Vector> {
         let &[buffer, unit] = self.module.operands(inst) else { unreachable!("the body verifies") };
-        let buffer = self.buffer(buffer)?;
+        let buffer = self.raw_buffer(buffer)?;
         let bytes = self.produce(BufInfo, 1, &[buffer.with(Lanes::XYZW)]);
         Ok(self.op(UShr, &[&bytes, &int(self.module.word(unit).map_or(0, u32::ilog2))]))
     }
@@ -159,7 +169,7 @@ impl Selector<'_> {
         let (target, place) =
             match (module.byte_address(pointer), module[pointer].op, module.operands(pointer)) {
                 (Some(address), ..) => {
-                    (self.buffer(address.buffer)?, self.offset_in(1, address)?.into())
+                    (self.raw_buffer(address.buffer)?, self.offset_in(1, address)?.into())
                 }
                 (_, Op::TexelPointer, &[image, coordinate, _]) => {
                     let (view, coordinate) = (self.view(image)?, self.words(coordinate)?);

@@ -39,6 +39,11 @@ fn a_refusal_names_the_feature() {
             "%q = access @all, %x, 0\n%y = load %q".into(),
             "unbounded arrays of descriptors",
         ),
+        (
+            "struct $Push [Block] { u32 [Offset(0)] }\nvar @push: PushConstant $Push",
+            "%q = access @push, 0\nstore %q, %x\n%y = iadd %x, 1".into(),
+            "any use but loading",
+        ),
     ] {
         let message = compute(declarations, &body).unwrap_err().to_string();
         assert!(

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use lapidary_grammar::{FunctionControl, Opcode};
+use lapidary_grammar::{EnumKind, FunctionControl, Opcode};
 use lapidary_ir::{Func, Line, Type};
 use smallvec::SmallVec;
 
 use super::ids::{Def, Operands};
 use super::scopes::JoinId;
-use super::words::{Raw, Words};
+use super::words::{Raw, Words, known};
 use super::{Reader, Step};
 
 /// An index into [`Blocks::all`].
@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
         }
         let func = self.module.add_function(&params, result);
         let function = &mut self.module.functions[func];
-        function.control = FunctionControl(control);
+        function.control = FunctionControl(known(EnumKind::FunctionControl, control)?);
         let value = function.value;
         if line.is_some() {
             self.module.lines[value] = line;

@@ -4,7 +4,7 @@
 //! other branch leads to a block that nothing else leads to, so the region just goes on there.
 //! Blocks that cannot be reached are never read.
 
-use lapidary_grammar::Opcode;
+use lapidary_grammar::{EnumKind, Opcode};
 use lapidary_ir::verify::{Construct, may_exit_to};
 use lapidary_ir::{Control, MAX_NESTING, Op, Type, Value};
 use smallvec::SmallVec;
@@ -14,7 +14,7 @@ use super::ids::Operands;
 use super::loops::Loop;
 use super::scopes::{JoinId, RegionId};
 use super::switch::{Move, Switch};
-use super::words::Raw;
+use super::words::{Raw, known};
 use super::{Reader, Step};
 use crate::mapping;
 
@@ -286,7 +286,7 @@ impl<'a> Reader<'a> {
     /// The merge block, the label there and the hint of an `OpSelectionMerge`.
     pub(super) fn selection(&mut self, merge: Raw) -> Step<(BlockId, Value, Value)> {
         let [block, hint] = merge.words.exactly()?;
-        let block = self.block(block)?;
+        let (block, hint) = (self.block(block)?, known(EnumKind::SelectionControl, hint)?);
         let end = self.claim(block, None)?;
         Ok((block, self.scopes.label(end), self.module.literal(hint)))
     }

@@ -1,14 +1,14 @@
 //! Reads type declarations.
 
 use lapidary_grammar::{
-    Capability, Decoration, Dim, ImageFormat, Opcode, StorageClass, instructions,
+    Capability, Decoration, Dim, EnumKind, ImageFormat, Opcode, StorageClass, instructions,
 };
 use lapidary_ir::{Class, Holds, Image, Member, Op, StructDef, Type, TypeKind};
 use smallvec::smallvec;
 
 use super::ids::{Def, Operands};
 use super::notes::Note;
-use super::words::{Raw, Words};
+use super::words::{Raw, Words, known};
 use super::{Reader, Step};
 
 /// SPIR-V's limit for structs, with room for a pointer, a matrix and its vector.
@@ -162,8 +162,8 @@ impl<'a> Reader<'a> {
                 TypeKind::Array { element: self.part(element)?, len: None, stride }
             }
             (O::TypePointer, &[class, pointee]) => {
-                let (class, pointee) = (StorageClass(class), self.ids.ty(pointee)?);
-                TypeKind::Pointer { class, pointee, stride }
+                let class = StorageClass(known(EnumKind::StorageClass, class)?);
+                TypeKind::Pointer { class, pointee: self.ids.ty(pointee)?, stride }
             }
             (O::TypeImage, _) => TypeKind::Image(self.image(words)?),
             (O::TypeSampledImage, &[image]) => {
@@ -209,12 +209,12 @@ impl<'a> Reader<'a> {
         }
         Ok(Image {
             texel,
-            dim: Dim(dim),
+            dim: Dim(known(EnumKind::Dim, dim)?),
             depth: depth as u8,
             arrayed: arrayed == 1,
             multisampled: multisampled == 1,
             sampled: sampled as u8,
-            format: ImageFormat(format),
+            format: ImageFormat(known(EnumKind::ImageFormat, format)?),
         })
     }
 

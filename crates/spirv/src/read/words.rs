@@ -1,6 +1,8 @@
 //! A cursor over the words of one instruction.
 
-use lapidary_grammar::{Instruction, Mismatch, Opcode, Operand, Word, classify, string_length};
+use lapidary_grammar::{
+    Count, EnumKind, Instruction, Kind, Mismatch, Opcode, Operand, Word, classify, string_length,
+};
 use smallvec::SmallVec;
 
 use super::Step;
@@ -89,4 +91,10 @@ impl Words<'_> {
             Err(mismatch) => invalid!("{mismatch}"),
         }
     }
+}
+
+/// An enumerant or a mask that has no parameters, if the grammar knows it.
+pub fn known(kind: EnumKind, word: u32) -> Step<u32> {
+    let operand = Operand { kind: Kind::Enum(kind), count: Count::One };
+    Words(&[word]).classify(&[operand], |_| Ok(())).map(|()| word)
 }

@@ -244,6 +244,19 @@ fn what_may_be_valid_is_unsupported_and_named() {
     ] {
         unsupported(&assemble(&format!("{declaration}; {PRELUDE}")).0, why);
     }
+    for (rest, why) in [
+        ("%t = TypePointer 65000 %u32", "StorageClass 65000"),
+        ("%t = TypeImage %f32 65000 0 0 0 1 0", "Dim 65000"),
+        ("%t = TypeImage %f32 1 0 0 0 1 65000", "ImageFormat 65000"),
+        (
+            "%t = TypeFunction %void; %f = Function %void 67108864 %t; FunctionEnd",
+            "FunctionControl",
+        ),
+    ] {
+        unsupported(&assemble(&format!("{PRELUDE}; {rest}")).0, why);
+    }
+    let hinted = "SelectionMerge %m 64; BranchConditional %c %m %m; %m = Label; ReturnValue %x";
+    unsupported(&assemble(&function(hinted)).0, "SelectionControl");
     unsupported(&[assemble(PRELUDE).0, vec![1 << 16 | 65000]].concat(), "opcode 65000");
     unsupported(&[&good()[..1], &[0x0001_0700], &good()[2..]].concat(), "version 1.7");
 }
