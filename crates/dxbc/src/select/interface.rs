@@ -140,6 +140,7 @@ impl Selector<'_> {
         {
             return Ok(());
         }
+        super::stage::check_slot(self.shader.stage, slot, is_output)?;
         let count =
             self.word_count(module.types.pointee(module[variable].ty).expect("it is a variable"))?;
         let words = match slot {

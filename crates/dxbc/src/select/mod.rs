@@ -11,6 +11,7 @@ mod flow;
 mod interface;
 mod refusals;
 mod resources;
+mod stage;
 mod texture;
 mod vector;
 
@@ -138,7 +139,7 @@ pub fn run(folded: &Folded, floats: Floats) -> Step<Shader> {
         interface: Default::default(),
     };
     match selector.entry_point() {
-        Ok(()) => Ok(selector.shader),
+        Ok(()) => stage::check_code(&selector.shader).map(|()| selector.shader),
         Err(error) => Err(selector.locate(error)),
     }
 }

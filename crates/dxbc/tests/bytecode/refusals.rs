@@ -100,3 +100,34 @@ fn cull_distances_do_not_move_for_clip_distances() {
     assert!(vertex(2).unwrap().container.program.to_string().contains("mov o31.x, l(2.0)"));
     assert!(vertex(5).unwrap_err().to_string().contains("room for cull distances"));
 }
+
+#[test]
+fn what_belongs_to_another_stage_is_refused() {
+    let output = |decoration| format!("var @v: Output f32 [{decoration}]");
+    for (entry, declaration, body, feature) in [
+        ("Vertex @main", String::new(), "discard", "discard outside pixel shaders"),
+        ("Vertex @main [EarlyFragmentTests]", String::new(), "", "early tests outside"),
+        (
+            "Fragment @main",
+            String::new(),
+            "control_barrier Workgroup, Workgroup, Relaxed",
+            "barriers",
+        ),
+        (
+            "Vertex @main uses @v",
+            output("BuiltIn(FragDepth)"),
+            "store @v, 1.0",
+            "FragDepth in this",
+        ),
+        (
+            "GLCompute @main uses @v [LocalSize(1, 1, 1)]",
+            output("Location(0)"),
+            "store @v, 1.0",
+            "locations",
+        ),
+    ] {
+        let text = format!("{declaration}\nentry {entry}\nfn @main() {{\n{body}\n}}");
+        let message = crate::compile(&text).unwrap_err().to_string();
+        assert!(message.contains(feature), "{message}");
+    }
+}

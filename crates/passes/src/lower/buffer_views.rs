@@ -112,7 +112,7 @@ impl Views {
             2 if !has_shorts => TypeKind::Float { bits: 16 },
             _ => TypeKind::Int { bits: unit as u8 * 8, signed: false },
         });
-        let view = self.view(e.module, path.variable, element);
+        let view = self.view(e.module, path.variable, element, false);
         let operands = [Self::pointer(e, view, &path, &[]), e.module.literal(0)];
         e.inst(Op::ArrayLength, Type::I32, &operands)
     }
@@ -123,12 +123,12 @@ impl Views {
         path.is_non_uniform |= !path.indices.is_empty()
             && e.module[e.module.operands(inst)[0]].flags.contains(Flags::NON_UNIFORM);
         if !matches!(e.module[inst].op, Op::Load | Op::Store) {
-            let view = self.view(e.module, path.variable, ty);
+            let view = self.view(e.module, path.variable, ty, true);
             let pointer = self.element(e, view, &path, address, view.element == ty);
             return e.redirect(inst, pointer);
         }
         let wanted = if size_of(e.module, lane) < 4 { lane } else { Type::I32 };
-        let view = self.view(e.module, path.variable, wanted);
+        let view = self.view(e.module, path.variable, wanted, false);
         let (stored, memory) = transfer_operands(e.module, inst);
         let mut access = Access { views: self, view, path, memory };
         let unit = size_of(e.module, view.element);
@@ -152,7 +152,14 @@ impl Views {
     }
 
     /// The view for elements of this type, or the only one that the memory can have.
-    fn view(&mut self, module: &mut Module, variable: Value, wanted: Type) -> View {
+    /// An atomic cannot be split, so it gets its own even in memory that should only be read.
+    fn view(
+        &mut self,
+        module: &mut Module,
+        variable: Value,
+        wanted: Type,
+        is_atomic: bool,
+    ) -> View {
         let &mut Buffer { kind, declared, block, ref views } = self.buffer(module, variable);
         let element = match kind {
             Kind::Plain => {
@@ -160,9 +167,9 @@ impl Views {
                 let element = module.types.signless(element);
                 return View { variable, element, start: 0, is_block: false };
             }
-            Kind::Uniform => module.types.vector(Type::I32, 4),
-            Kind::PushConstants => Type::I32,
-            Kind::Storage | Kind::SharedBlock => wanted,
+            Kind::Uniform if !is_atomic => module.types.vector(Type::I32, 4),
+            Kind::PushConstants if !is_atomic => Type::I32,
+            _ => wanted,
         };
         if let Some(&view) = views.iter().find(|view| view.element == element) {
             return view;

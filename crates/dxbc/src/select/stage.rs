@@ -1,0 +1,50 @@
+//! Refuses what belongs to another stage. Vulkan forbids it too, but the reader does not check that.
+
+use lapidary_ir::grammar::BuiltIn;
+use lapidary_passes::lower::Slot;
+
+use super::{Shader, Step};
+use crate::Error;
+use crate::machine::{Opcode, Stage, Traits, control};
+
+/// Checks an input or an output.
+pub fn check_slot(stage: Stage, slot: Option<Slot>, is_output: bool) -> Step {
+    use BuiltIn as B;
+    let built_in = match slot {
+        Some(Slot::BuiltIn(built_in)) => built_in,
+        _ if stage == Stage::Compute => return Err(Error::lacks("locations in compute shaders")),
+        _ => return Ok(()),
+    };
+    let owner = match built_in {
+        B::VertexIndex | B::VertexId | B::InstanceIndex | B::InstanceId => Stage::Vertex,
+        B::Position => Stage::Vertex,
+        B::Layer | B::ViewportIndex | B::ClipDistance | B::CullDistance => {
+            if is_output {
+                Stage::Vertex
+            } else {
+                Stage::Pixel
+            }
+        }
+        B::FragCoord | B::FrontFacing | B::FragDepth | B::FragStencilRefEXT => Stage::Pixel,
+        B::PrimitiveId | B::SampleId | B::SamplePosition | B::SampleMask => Stage::Pixel,
+        B::GlobalInvocationId | B::WorkgroupId => Stage::Compute,
+        B::LocalInvocationId | B::LocalInvocationIndex => Stage::Compute,
+        _ => stage,
+    };
+    if owner == stage { Ok(()) } else { Err(Error::lacks(format!("{built_in} in this stage"))) }
+}
+
+/// Checks the code that was selected.
+pub fn check_code(shader: &Shader) -> Step {
+    let opcode = shader.code.iter().map(|it| it.opcode).find(|it| it.has(Traits::PIXEL));
+    let of_pixels = opcode.map(Opcode::name).or(shader.tests_early.then_some("early tests"));
+    if let Some(name) = of_pixels.filter(|_| shader.stage != Stage::Pixel) {
+        return Err(Error::lacks(format!("{name} outside pixel shaders")));
+    }
+    let mut syncs = shader.code.iter().filter(|it| it.opcode == Opcode::Sync);
+    let has_group = !shader.shared.is_empty() || syncs.any(|it| it.control != control::SYNC_VIEWS);
+    if has_group && shader.stage != Stage::Compute {
+        return Err(Error::lacks("shared memory and barriers outside compute shaders"));
+    }
+    Ok(())
+}
