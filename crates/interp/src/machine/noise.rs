@@ -56,6 +56,8 @@ enum Reach {
 pub struct Errors {
     /// Equal numbers get equal errors, so that what is uniform across invocations stays so.
     seed: u64,
+    /// Save in a cross product, where a fused multiply-add keeps equal products from cancelling.
+    by_lane: bool,
     permissions: Flags,
     operands: Reach,
     result: Reach,
@@ -125,14 +127,16 @@ impl Noise {
         let relaxed = device && module[inst].flags.contains(Flags::RELAXED);
         let ulps = if relaxed { 1 << 13 } else { ulps };
         let seed = mix(self.seed, inst.index() as u64);
-        Some(Errors { seed, permissions, operands, result, ulps, absolute, env: self.env })
+        let by_lane = op == Cross;
+        Some(Errors { seed, by_lane, permissions, operands, result, ulps, absolute, env: self.env })
     }
 }
 
 impl Errors {
     /// Disturbs a float of `width` bits that the instruction reads.
-    pub fn operand(&self, position: usize, width: u8, cell: Cell) -> Cell {
-        self.disturb(mix(self.seed ^ position as u64, cell.bits), self.operands, 1, width, cell)
+    pub fn operand(&self, position: usize, lane: usize, width: u8, cell: Cell) -> Cell {
+        let place = position + if self.by_lane { 2 * lane } else { 0 };
+        self.disturb(mix(self.seed ^ place as u64, cell.bits), self.operands, 1, width, cell)
     }
 
     /// Disturbs a float of `width` bits that the instruction gives.

@@ -167,7 +167,8 @@ impl Arithmetic {
             let errors = self.errors.as_ref().filter(|_| shape.class == Class::Float);
             operands.undefined[position] = 0;
             for (index, &cell) in cells[reg.span(lane)].iter().enumerate() {
-                let cell = errors.map_or(cell, |errors| errors.operand(position, shape.bits, cell));
+                let cell =
+                    errors.map_or(cell, |errors| errors.operand(position, index, shape.bits, cell));
                 operands.bits[position][index] = cell.bits;
                 operands.undefined[position] |= u32::from(!cell.defined) << index;
             }

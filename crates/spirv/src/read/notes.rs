@@ -151,7 +151,8 @@ impl<'a> Reader<'a> {
                 if !is_constant {
                     self.module[value].flags |= flags;
                 }
-            } else {
+            } else if !(is_constant && self.scopes.in_function()) {
+                // A body cannot hold a stand-in, and what decorates an `OpUndef` there changes nothing.
                 let holder = *holder.get_or_insert_with(|| {
                     let declare = self.module.add(Op::Declare, Type::VOID, &[value]);
                     self.append(declare)

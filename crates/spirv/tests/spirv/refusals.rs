@@ -260,3 +260,10 @@ fn what_may_be_valid_is_unsupported_and_named() {
     unsupported(&[assemble(PRELUDE).0, vec![1 << 16 | 65000]].concat(), "opcode 65000");
     unsupported(&[&good()[..1], &[0x0001_0700], &good()[2..]].concat(), "version 1.7");
 }
+
+#[test]
+fn a_decorated_undefined_value_in_a_body_is_no_fault() {
+    let text =
+        format!("Decorate %u UserSemantic \"u\"; {}", function("%u = Undef %u32; ReturnValue %u"));
+    lapidary_ir::verify::module(&read(&assemble(&text).0).unwrap().module).unwrap();
+}
