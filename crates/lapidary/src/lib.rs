@@ -2,6 +2,7 @@
 
 pub mod dxbc;
 mod error;
+pub mod ir;
 mod link;
 pub mod lower;
 mod optimizer;
@@ -12,9 +13,6 @@ mod rules;
 pub mod source;
 
 pub use error::{Error, Warning};
-/// The intermediate representation, which a back end reads: see [`lower`].
-#[doc(inline)]
-pub use lapidary_ir as ir;
 pub use link::{Linked, Traffic};
 pub use optimizer::{Optimizer, Output, PassInfo, passes};
 pub use options::{Floats, Inline, Level, Options};

@@ -3,7 +3,12 @@
 //! Name the lowerings in [`Options::lower`](crate::Options::lower), and take the module from
 //! [`Optimizer::lower`](crate::Optimizer::lower). `docs/lowering.md` shows each of them at work.
 
-pub use lapidary_passes::lower::*;
+pub use lapidary_passes::lower::{
+    Aggregates, Bounds, Divergence, DynamicIndexing, ExplicitOffsets, Folded, IoSlots, Kept,
+    LateRules, Layout, Layouts, Liveness, Lowerings, Matrices, Modifiers, Move, NoLayout, Packing,
+    Scalarize, Scratch, Size, Slot, Source, SourceMods, Swizzle, TexLod, TexOffsets, TexProjector,
+    UnknownLowering, Variable, Variables, VectorizeAccess, sequence,
+};
 
 use crate::Warning;
 

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use lapidary_passes::built_in;
 use lapidary_rules::RuleSet;
 
+use crate::lower::LateRules;
+
 /// How many instances of its pattern [`Rules::check`] tries a rule on.
 const TRIALS: usize = 20_000;
 
@@ -59,6 +61,11 @@ impl Rules {
                 Err(RulesError { line, column, message })
             }
         }
+    }
+
+    /// Makes these late rules, which that lowering tries before its own.
+    pub fn add_to(&self, late: &mut LateRules) {
+        late.rules.push(self.0.clone());
     }
 
     /// These rules, in order.
