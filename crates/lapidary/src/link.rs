@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use lapidary_passes::link;
+use lapidary_ir::Module;
+use lapidary_passes::{Level, Settings, link};
 
 use crate::optimizer::{from_passes, guarded, optimise, write};
 use crate::{Error, Optimizer, Output};
@@ -30,7 +31,7 @@ pub struct Traffic {
 }
 
 impl Traffic {
-    fn of(module: &lapidary_ir::Module) -> Self {
+    fn of(module: &Module) -> Self {
         let link::Traffic { locations, components, .. } = link::traffic(module);
         Self { locations, components }
     }
@@ -52,29 +53,12 @@ impl Optimizer {
             let mut settings = self.settings.clone();
             (settings.strip, settings.ignore_unknown_spec) = (false, true);
             // Lowering comes last, once the stages fit together.
-            let mut last = lapidary_passes::Settings::default();
+            let mut last = Settings::default();
             (last.lower, last.floats, last.verify) =
                 (std::mem::take(&mut settings.lower), settings.floats, settings.verify);
-            last.level = lapidary_passes::Level::None;
+            last.level = Level::None;
             let last = last.for_spirv();
-            let mut unknown: Vec<_> = settings.spec.iter().map(|it| it.0.clone()).collect();
-            let mut unfixed = settings.uniforms.clone();
-            for module in &mut modules {
-                let mut own = settings.clone();
-                own.uniforms.retain(|(path, _)| lapidary_passes::has_uniform(module, path));
-                unfixed.retain(|uniform| !own.uniforms.contains(uniform));
-                let report = lapidary_passes::run(module, &own).map_err(from_passes)?;
-                unknown.retain(|key| report.unknown_spec.contains(&key.as_str()));
-            }
-            unknown.retain(|_| !self.settings.ignore_unknown_spec);
-            if let Some(key) = unknown.first().or(unfixed.first().map(|it| &it.0)) {
-                let read = stages.iter().filter_map(|words| self.read(words).ok());
-                let known: BTreeSet<_> =
-                    read.flat_map(|it| lapidary_passes::settable(&it.module)).collect();
-                let known = Vec::from_iter(known).join(", ");
-                let known = if known.is_empty() { "none" } else { &known };
-                return Err(Error::Spec(format!("no stage has `{key}`; they have {known}")));
-            }
+            self.optimise_each(&mut modules, stages, &settings)?;
             if !std::mem::take(&mut settings.uniforms).is_empty() {
                 settings.disabled.push("drop-unused-members".into());
             }
@@ -82,7 +66,7 @@ impl Optimizer {
             link::check(&modules).map_err(from_passes)?;
             let before: Vec<_> = modules.iter().map(Traffic::of).collect();
             link::link(&mut modules, &settings, pack).map_err(from_passes)?;
-            let finish = |(mut module, before): (lapidary_ir::Module, _)| {
+            let finish = |(mut module, before): (Module, _)| {
                 if self.settings.strip {
                     module.forget_debug_info();
                 }
@@ -92,5 +76,33 @@ impl Optimizer {
             };
             modules.into_iter().zip(before).map(finish).collect()
         })
+    }
+
+    /// Optimises each stage alone, with the values that it has a place for. Some stage must take each.
+    fn optimise_each(
+        &self,
+        modules: &mut [Module],
+        stages: &[&[u32]],
+        settings: &Settings,
+    ) -> Result<(), Error> {
+        let mut unknown: Vec<_> = settings.spec.iter().map(|it| it.0.clone()).collect();
+        let mut unfixed = settings.uniforms.clone();
+        for module in modules {
+            let mut own = settings.clone();
+            own.uniforms.retain(|(path, _)| lapidary_passes::has_uniform(module, path));
+            unfixed.retain(|uniform| !own.uniforms.contains(uniform));
+            let report = lapidary_passes::run(module, &own).map_err(from_passes)?;
+            unknown.retain(|key| report.unknown_spec.contains(&key.as_str()));
+        }
+        unknown.retain(|_| !self.settings.ignore_unknown_spec);
+        if let Some(key) = unknown.first().or(unfixed.first().map(|it| &it.0)) {
+            let read = stages.iter().filter_map(|words| self.read(words).ok());
+            let known: BTreeSet<_> =
+                read.flat_map(|it| lapidary_passes::settable(&it.module)).collect();
+            let known = Vec::from_iter(known).join(", ");
+            let known = if known.is_empty() { "none" } else { &known };
+            return Err(Error::Spec(format!("no stage has `{key}`; they have {known}")));
+        }
+        Ok(())
     }
 }

@@ -23,12 +23,14 @@ pub fn element(module: &Module, mut ty: Type) -> (Type, Option<u32>) {
     (ty, count)
 }
 
-pub struct Layouts<'a> {
+/// Measures types. Unlike [`Layouts`](crate::lower::Layouts), which makes addresses of 32 bits, it
+/// has an answer for one of 4 GiB or more, and for one that holds an opaque type.
+pub struct Sizer<'a> {
     module: &'a Module,
     budget: u32,
 }
 
-impl<'a> Layouts<'a> {
+impl<'a> Sizer<'a> {
     pub fn new(module: &'a Module) -> Self {
         Self { module, budget: MAX_MEMBERS }
     }
@@ -61,7 +63,7 @@ impl<'a> Layouts<'a> {
                 }
                 TypeKind::Matrix { len, .. } => (times(len.into(), matrix_stride), None),
                 TypeKind::Struct(_) => (inner.size, None),
-                _ => (self.natural(member.ty)?.0, None),
+                _ => (self.std430(member.ty)?.0, None),
             };
             members.push(Member {
                 name: name(module, member.name),
@@ -80,12 +82,12 @@ impl<'a> Layouts<'a> {
     }
 
     /// The size and alignment of a type by the rules of std430.
-    pub fn natural(&mut self, ty: Type) -> Result<(u64, u64), Error> {
+    pub fn std430(&mut self, ty: Type) -> Result<(u64, u64), Error> {
         let module = self.module;
         self.step()?;
         Ok(match module.types[ty] {
             TypeKind::Array { element: part, .. } | TypeKind::Matrix { column: part, .. } => {
-                let (size, align) = self.natural(part)?;
+                let (size, align) = self.std430(part)?;
                 (
                     round_up(size, align)
                         .saturating_mul(module.member_count(ty).unwrap_or(0).into()),
@@ -95,7 +97,7 @@ impl<'a> Layouts<'a> {
             TypeKind::Struct(id) => {
                 let (mut end, mut most) = (0, 1);
                 for member in &module.types[id].members {
-                    let (size, align) = self.natural(member.ty)?;
+                    let (size, align) = self.std430(member.ty)?;
                     (end, most) = (round_up(end, align).saturating_add(size), most.max(align));
                 }
                 (round_up(end, most), most)

@@ -8,7 +8,7 @@ use lapidary_ir::eval::{self, Format};
 use lapidary_ir::{self as ir, Annotation, Class, Flags, Module, Op, Type, TypeKind, Value};
 use lapidary_passes::Settings;
 
-use super::blocks::{Layouts, element, name, round_up};
+use super::blocks::{Sizer, element, name, round_up};
 use super::{Binding, EntryPoint, PushConstants, Reflection, SpecConstant, Variable};
 use crate::Error;
 use crate::optimizer::from_passes;
@@ -26,7 +26,7 @@ impl Reflection {
             lapidary_passes::run(fixed.to_mut(), &settings).map_err(from_passes)?;
         }
         let (module, mut all_used) = (&*fixed, HashSet::new());
-        let mut layouts = Layouts::new(module);
+        let mut sizer = Sizer::new(module);
         let mut found = Self {
             entry_points: Vec::new(),
             bindings: Vec::new(),
@@ -45,7 +45,7 @@ impl Reflection {
                 workgroup_size_ids: workgroup_size(open, as_written)
                     .map(|size| size.map(id))
                     .unwrap_or_default(),
-                shared_bytes: shared_bytes(module, &mut layouts, &used)?,
+                shared_bytes: shared_bytes(module, &mut sizer, &used)?,
                 inputs: variables(module, entry, StorageClass::Input),
                 outputs: variables(module, entry, StorageClass::Output),
             });
@@ -59,13 +59,13 @@ impl Reflection {
             let word = |kind| module.annotation_word(module.decorations(global), kind);
             let name = variable_name(module, global, ty);
             if class == StorageClass::PushConstant {
-                found.push_constants.push(PushConstants { name, used, block: layouts.block(ty)? });
+                found.push_constants.push(PushConstants { name, used, block: sizer.block(ty)? });
             } else if let Some(binding) = word(Decoration::Binding) {
                 let (set, kind) = (
                     word(Decoration::DescriptorSet).unwrap_or(0),
                     descriptor(module, class, ty).into(),
                 );
-                let block = module.types.struct_def(ty).map(|_| layouts.block(ty)).transpose()?;
+                let block = module.types.struct_def(ty).map(|_| sizer.block(ty)).transpose()?;
                 found.bindings.push(Binding {
                     name,
                     set,
@@ -141,11 +141,7 @@ fn workgroup_size(module: &Module, entry: &ir::EntryPoint) -> Option<[Value; 3]>
 }
 
 /// Blocks all start at the first byte. Other variables lie one after another.
-fn shared_bytes(
-    module: &Module,
-    layouts: &mut Layouts,
-    used: &HashSet<Value>,
-) -> Result<u64, Error> {
+fn shared_bytes(module: &Module, sizer: &mut Sizer, used: &HashSet<Value>) -> Result<u64, Error> {
     let (mut blocks, mut end) = (0, 0);
     for global in module.globals.iter().filter(|it| used.contains(it)) {
         let TypeKind::Pointer { class: StorageClass::Workgroup, pointee, .. } =
@@ -154,9 +150,9 @@ fn shared_bytes(
             continue;
         };
         if has(module, pointee, Decoration::Block) {
-            blocks = layouts.block(pointee)?.size.max(blocks);
+            blocks = sizer.block(pointee)?.size.max(blocks);
         } else {
-            let (size, align) = layouts.natural(pointee)?;
+            let (size, align) = sizer.std430(pointee)?;
             end = round_up(end, align).saturating_add(size);
         }
     }
