@@ -61,6 +61,8 @@ macro_rules! switch {
     };
 }
 
+pub(crate) const TRY_LEGALISE: &str = "try-legalise-hlsl";
+
 const ILLEGAL: Meaning =
     switch!("Accepts HLSL's ill-typed pointers and stores", options.before_legalisation);
 const LAYOUT: Meaning = Control("Allows that layout, as lapidary always does", |_, _| Ok(()));
@@ -98,8 +100,8 @@ pub static FLAGS: &[Flag] = &[
     flag("--skip-block-layout", LAYOUT),
     flag("--workgroup-scalar-block-layout", LAYOUT),
 
-    flag("-O", Optimises(&["try-legalise-hlsl", "optimise"])),
-    flag("-Os", Optimises(&["try-legalise-hlsl", "optimise-size"])),
+    flag("-O", Optimises(&[TRY_LEGALISE, "optimise"])),
+    flag("-Os", Optimises(&[TRY_LEGALISE, "optimise-size"])),
     flag("--ccp", Optimises(&["fold-constants", "propagate-constants", "fold-constants"])),
     flag("--cfg-cleanup", Optimises(&["fold-branches"])),
     flag("--combine-access-chains", Optimises(&["forward-composites"])),

@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use lapidary::{Level, Optimizer, Options, Prepared, Warning};
+use lapidary::{Level, Optimizer, Options, Output, Prepared, Warning};
 
-use crate::flags::threshold;
+use crate::flags::{TRY_LEGALISE, threshold};
 use crate::{Environment, Flag, Meaning, Value};
 
 /// The options so far.
@@ -78,6 +78,7 @@ impl Request {
         self.check_version(words)?;
         let run = |words: &[u32], passes, tell: &mut dyn FnMut(Note)| {
             let output = self.optimizer(passes).run(words).map_err(|error| error.to_string())?;
+            let output = self.within_limit(words, &output).unwrap_or(output);
             let warnings = output.warnings.iter().map(Warning::to_string);
             warnings.map(Note::Warning).for_each(tell);
             Ok(output.words)
@@ -86,11 +87,7 @@ impl Request {
             let checked = run(words, Vec::new(), &mut drop);
             return checked.map(|_| words.to_vec());
         } else if !self.prints_all && !self.reports_time {
-            return run(
-                words,
-                self.steps.iter().flat_map(|step| step.1.clone()).collect(),
-                &mut tell,
-            );
+            return run(words, self.passes(), &mut tell);
         }
         let mut words = words.to_vec();
         for (name, passes) in &self.steps {
@@ -116,6 +113,29 @@ impl Request {
         Optimizer::new(options).prepare(&first.run(words, tell)?).map_err(|error| error.to_string())
     }
 
+    /// A list of passes has no limit on growth, so `-O` or `-Os` alone that made a module larger runs
+    /// again as a level, which has. That may give the input back, so it must need no legalising.
+    fn within_limit(&self, input: &[u32], output: &Output) -> Option<Output> {
+        let level = match self.steps[..] {
+            _ if output.words.len() <= input.len() => return None,
+            [("-O", _)] => Level::Speed,
+            [("-Os", _)] => Level::Size,
+            _ => return None,
+        };
+        let run = |passes| {
+            let mut options = self.base_options();
+            (options.level, options.passes) = (level, passes);
+            (options.before_legalisation, options.strict) = (false, true);
+            Optimizer::new(options).run(input).ok()
+        };
+        let is_legal = run(Some(vec![TRY_LEGALISE.into()]))?.words == run(Some(Vec::new()))?.words;
+        if is_legal { run(None) } else { None }
+    }
+
+    fn passes(&self) -> Vec<String> {
+        self.steps.iter().flat_map(|step| step.1.clone()).collect()
+    }
+
     fn base_options(&self) -> Options {
         let mut options = self.options.clone();
         options.opengl = self.environment.is_some_and(|it| it.name.starts_with("opengl"));
@@ -125,7 +145,7 @@ impl Request {
     fn optimizer(&self, passes: Vec<String>) -> Optimizer {
         let mut options = self.base_options();
         // A later step may be the one that legalises.
-        options.passes = Some(self.steps.iter().flat_map(|step| step.1.clone()).collect());
+        options.passes = Some(self.passes());
         options.before_legalisation = options.settings().may_be_illegal() || self.skips_validation;
         options.passes = Some(passes);
         Optimizer::new(options)

@@ -64,6 +64,39 @@ fn one_pass_does_not_run_the_others() {
     assert!(run("--inline-entry-points-exhaustive --ccp").unwrap().contains("store @out, 4"));
 }
 
+/// Three outputs share one long decoration through a group, and the writer gives each a copy.
+#[test]
+fn a_level_keeps_its_limit_on_growth() {
+    let mut words = vec![0x0723_0203, 0x1_0400, 0, 12, 0];
+    let mut add = |opcode: u32, operands: &[u32]| {
+        words.push((operands.len() as u32 + 1) << 16 | opcode);
+        words.extend(operands);
+    };
+    add(17, &[1]); // OpCapability Shader
+    add(14, &[0, 1]); // OpMemoryModel Logical GLSL450
+    add(15, &[0, 1, u32::from(b'm'), 9, 10, 11]); // OpEntryPoint Vertex %1 "m" %9 %10 %11
+    add(5632, &[&[5, 5635][..], &[0x6161_6161; 200], &[0]].concat()); // %5 is UserSemantic "aa..."
+    add(73, &[5]); // %5 = OpDecorationGroup
+    add(74, &[5, 9, 10, 11]); // OpGroupDecorate %5 %9 %10 %11
+    add(19, &[2]); // %2 = OpTypeVoid
+    add(33, &[3, 2]); // %3 = OpTypeFunction %2
+    add(22, &[6, 32]); // %6 = OpTypeFloat 32
+    add(32, &[7, 3, 6]); // %7 = OpTypePointer Output %6
+    add(43, &[6, 8, 0]); // %8 = OpConstant %6 0
+    (9..12).for_each(|id| add(59, &[7, id, 3])); // OpVariable %7 Output
+    add(54, &[2, 1, 0, 3]); // %1 = OpFunction %2 None %3
+    add(248, &[4]); // %4 = OpLabel
+    (9..12).for_each(|id| add(62, &[id, 8])); // OpStore
+    add(253, &[]); // OpReturn
+    add(56, &[]); // OpFunctionEnd
+
+    let run = |line| request(line).unwrap().run(&words, |note| panic!("{note:?}")).unwrap();
+    assert!(run("-O --flatten-decorations").len() > 2 * words.len());
+    for line in ["-O", "-Os", "-O --skip-validation"] {
+        assert_eq!(run(line), words, "{line}");
+    }
+}
+
 #[test]
 fn bad_values_are_refused_before_any_module_is_read() {
     for line in [

@@ -54,6 +54,8 @@ impl Optimizer {
     /// Optimises a module given in either byte order.
     ///
     /// A good module that the optimiser cannot handle comes back as it was, with a [`Warning`].
+    /// So does one that would grow, at [`Level::Size`](crate::Level::Size), or by over half, at
+    /// [`Level::Speed`](crate::Level::Speed), but with no warning.
     pub fn run(&mut self, words: &[u32]) -> Result<Output, Error> {
         let outcome = guarded(|| {
             let input = self.read(words)?;
@@ -110,6 +112,8 @@ impl Optimizer {
     }
 
     /// Optimises a module and gives its IR as text.
+    ///
+    /// No SPIR-V is written, so the limit that [`run`](Self::run) puts on its size does not apply.
     pub fn print(&mut self, words: &[u32]) -> Result<String, Error> {
         let code = self.lower(words)?.code;
         guarded(|| Ok(code.print()))
