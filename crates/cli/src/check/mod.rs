@@ -9,6 +9,8 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use lapidary::Level;
 use lapidary_interp::{Check, Evidence, Floats, Options, Verdict};
+use lapidary_ir::Module;
+use lapidary_passes::Settings;
 
 use crate::input::InputArgs;
 use crate::options::OptimizerArgs;
@@ -44,20 +46,19 @@ pub fn run(args: &Args) -> ExitCode {
 }
 
 fn check(args: &Args) -> Result<ExitCode> {
-    let (mut original, options) = (
-        args.source.load_module(&args.original)?,
-        args.optimizer.options(Level::Speed, &args.source)?,
-    );
+    let whole = args.source.load_module(&args.original)?;
+    let options = args.optimizer.options(Level::Speed, &args.source)?;
+    let mut original = whole.clone();
     let settings = options.settings().for_spirv().into_owned();
     let (other, rewrites) = match &args.other {
         Some(path) => (args.source.load_module(path)?, None),
         None => {
-            let (module, report) = bisect::optimise(&original, &settings)?;
+            fix_values(&mut original, &settings)?;
+            let (module, report) = bisect::optimise(&whole, &settings)?;
             report.kept.iter().for_each(|kept| output::say(format!("warning: {kept}")));
             (module, Some(report.rewrites))
         }
     };
-    let whole = original.clone();
     if let Some(name) = &args.source.entry {
         original.entry_points.retain(|entry| entry.name == *name);
         if original.entry_points.is_empty() {
@@ -99,6 +100,16 @@ fn check(args: &Args) -> Result<ExitCode> {
     }
     output::print(&format!("To repeat it: {}\n", command()))?;
     Ok(DIFFER.into())
+}
+
+/// The optimised form is right only for the values of `--spec` and `--uniform`, so the original gets
+/// them too.
+fn fix_values(module: &mut Module, settings: &Settings) -> Result<()> {
+    let mut values = Settings::default();
+    (values.level, values.floats) = (lapidary_passes::Level::None, settings.floats);
+    (values.spec, values.uniforms) = (settings.spec.clone(), settings.uniforms.clone());
+    lapidary_passes::run(module, &values)?;
+    Ok(())
 }
 
 /// This command. The seed decides all that a check does, so it will find the same again.

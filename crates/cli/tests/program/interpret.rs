@@ -112,6 +112,17 @@ fn a_module_is_the_same_as_its_optimised_form() {
 }
 
 #[test]
+fn fixed_values_hold_for_the_original_too() {
+    let folder = folder();
+    for flag in ["--spec bias=3", "--uniform params.by=5"] {
+        folder.run(&format!("opt mul.spv {flag} -o fixed.spv")).succeeds();
+        printed(&folder, "check mul.spv fixed.spv", 1);
+        printed(&folder, &format!("check mul.spv {flag}"), 0);
+    }
+    folder.run("check mul.spv --spec bais=3").exits(2, &["error: cannot specialise"]);
+}
+
+#[test]
 fn a_difference_comes_with_its_inputs_and_a_command() {
     let (folder, args) = (folder(), "check mul.spv div.spv --seed 3");
     folder.put("div.spv", compute("iadd"));
