@@ -10,13 +10,10 @@ use anyhow::{Result, ensure};
 use indicatif::{HumanBytes, ProgressBar};
 use lapidary::{Level, Optimizer, Warning};
 
-use crate::input::{self, InputArgs};
+use crate::input::{self, InputArgs, STACK_BYTES};
 use crate::jobs::{self, Job};
 use crate::options::OptimizerArgs;
 use crate::{depfile, output};
-
-/// glslang recurses once for each operator of an expression.
-const STACK_BYTES: usize = 64 << 20;
 
 /// The inputs and where their outputs go, for a subcommand to flatten into its flags. It must
 /// have a group named `destination`.

@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use lapidary::source::{self, Diagnostic, Language, Stage, TargetEnv};
+use lapidary_spirv::MAGIC;
 
-use crate::panics;
+use crate::{output, panics};
 
-const MAGIC: u32 = 0x0723_0203;
+/// The stack of a thread that loads shaders. glslang recurses once for each operator of an expression.
+pub const STACK_BYTES: usize = 64 << 20;
 const MAX_BYTES: u64 = 256 << 20;
 
 /// The front ends' flags, for a subcommand to flatten into its own.
@@ -56,11 +58,16 @@ impl InputArgs {
         self.decode(path, &read(path)?)
     }
 
-    /// Reads a file as far as its IR, and passes on the front end's warnings.
-    pub fn load_module(&self, path: &Path) -> Result<lapidary_ir::Module> {
+    /// Reads a file as far as its words, and passes on the front end's warnings.
+    pub fn load_words(&self, path: &Path) -> Result<Vec<u32>> {
         let shader = self.load(path)?;
-        shader.source_warnings.iter().flatten().for_each(crate::output::say);
-        let input = lapidary_spirv::read(&shader.words);
+        shader.source_warnings.iter().flatten().for_each(output::say);
+        Ok(shader.words)
+    }
+
+    /// The same, as far as its IR.
+    pub fn load_module(&self, path: &Path) -> Result<lapidary_ir::Module> {
+        let input = lapidary_spirv::read(&self.load_words(path)?);
         Ok(input.with_context(|| name(path).display().to_string())?.module)
     }
 
@@ -89,6 +96,11 @@ impl InputArgs {
 
     pub fn is_for_opengl(&self) -> bool {
         self.target_env == TargetEnv::OpenGl
+    }
+
+    /// Whether source at this path would be read as the IR's text.
+    pub fn says_lir(&self, path: &Path) -> bool {
+        self.lang.or_else(|| Language::from_path(path)) == Some(Language::Lir)
     }
 
     fn says_source(&self, path: &Path) -> bool {

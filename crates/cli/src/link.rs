@@ -34,11 +34,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     ensure!(jobs.len() > 1, "linking needs at least two stages");
     let mut shaders = Vec::new();
     for job in &jobs {
-        let shader = args.source.load(&job.input)?;
-        shader.source_warnings.iter().flatten().for_each(output::say);
+        let words = args.source.load_words(&job.input)?;
         // The optimiser's error would not say which of them is at fault.
-        lapidary_spirv::read(&shader.words).with_context(|| job.input.display().to_string())?;
-        shaders.push(shader.words);
+        lapidary_spirv::read(&words).with_context(|| job.input.display().to_string())?;
+        shaders.push(words);
     }
     let stages: Vec<_> = shaders.iter().map(Vec::as_slice).collect();
     let linked = Optimizer::new(args.optimizer.options(Level::Speed, &args.source)?)

@@ -21,11 +21,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let shader = args.source.load(&args.input)?;
-    shader.source_warnings.iter().flatten().for_each(output::say);
+    let words = args.source.load_words(&args.input)?;
     let name = input::name(&args.input).display().to_string();
     let mut optimizer = Optimizer::new(args.optimizer.options(Level::None, &args.source)?);
-    let lowered = optimizer.lower(&shader.words).context(name.clone())?;
+    let lowered = optimizer.lower(&words).context(name.clone())?;
     lowered.warnings.iter().for_each(|it| output::say(format!("warning: {name}: {it}")));
     output::print(&lowered.code.print())?;
     Ok(ExitCode::SUCCESS)

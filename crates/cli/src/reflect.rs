@@ -32,11 +32,11 @@ struct Document<'a> {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let (shader, mut options) =
-        (args.source.load(&args.input)?, args.optimizer.options(Level::None, &args.source)?);
+    let words = args.source.load_words(&args.input)?;
+    let mut options = args.optimizer.options(Level::None, &args.source)?;
     options.reflect = true;
     let output = Optimizer::new(options)
-        .run(&shader.words)
+        .run(&words)
         .with_context(|| input::name(&args.input).display().to_string())?;
     let reflection = &output.reflection.context("internal error: there is no reflection")?;
     output::print(&match args.json {

@@ -38,7 +38,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let shader = source.decode(&args.input, &bytes)?;
     let mut module = lapidary_spirv::read(&shader.words).context(name.clone())?.module;
     sources::take_lines_from_debug_info(&mut module);
-    let sources = Sources::of(&module, shader.source_warnings.as_ref().map(|_| (&*name, &*bytes)));
+    let is_compiled = shader.source_warnings.is_some() && !source.says_lir(&args.input);
+    let sources = Sources::of(&module, is_compiled.then_some((&name, &bytes)));
 
     let mut settings = args.optimizer.options(Level::Speed, &source)?.settings();
     // Remarks need the names and lines.

@@ -23,8 +23,8 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// `compiled` is the name and text of the source, if the module was just made from it. Only then
-    /// are other files read: the names in a stranger's module could be any paths.
+    /// `compiled` is the name and text of GLSL or WGSL, if the module was just made from it. Only
+    /// then are other files read: the names in a stranger's module could be any paths.
     pub fn of(module: &Module, compiled: Option<(&str, &[u8])>) -> Self {
         let (mut texts, mut last) = (HashMap::<Value, Vec<u8>>::new(), None);
         for source in &module.sources {
@@ -39,12 +39,11 @@ impl Sources {
             }
         }
         let mut sources = Self { files: Vec::new(), by_string: HashMap::new() };
-        let is_lir = compiled.is_some_and(|it| it.0.ends_with(".lir"));
         for file in module.lines.values().flatten().map(|line| line.file) {
             sources.by_string.entry(file).or_insert_with(|| {
                 let name =
                     String::from_utf8_lossy(module.bytes(file).unwrap_or_default()).into_owned();
-                let bytes = match compiled.filter(|_| !is_lir) {
+                let bytes = match compiled {
                     Some((main, bytes)) if main == name => bytes.to_vec(),
                     Some(_) => std::fs::read(&name).unwrap_or_default(),
                     None => texts.remove(&file).unwrap_or_default(),

@@ -47,7 +47,7 @@ impl Figures {
         let module = lapidary_spirv::read(words)?.module;
         let peak_live = module.functions.keys().map(|it| peak_live(&module, it)).max().unwrap_or(0);
         let mut figures = Self { bytes: 4 * words.len() as u64, peak_live, ..Self::default() };
-        let is_swapped = words[0] != 0x0723_0203;
+        let is_swapped = words[0] != lapidary_spirv::MAGIC;
         let words: Vec<_> =
             words.iter().map(|&word| if is_swapped { word.swap_bytes() } else { word }).collect();
         let (mut in_function, mut silent_sets) = (false, Vec::new());

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use rayon::iter::Either;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::measure::Figures;
-use crate::input::{self, InputArgs};
+use crate::input::{self, InputArgs, STACK_BYTES};
 use crate::{jobs, output};
 
 /// The version of the JSON. A later one may add figures, which read as 0 from an older file.
@@ -44,7 +45,7 @@ struct Shader {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let (shaders, errors) = measure_all(&args.paths, &args.source);
+    let (shaders, errors) = measure_all(&args.paths, &args.source)?;
     errors.iter().for_each(output::report);
     if args.json {
         output::print(
@@ -72,7 +73,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 }
 
 /// One bad file does not stop the others.
-fn measure_all(paths: &[PathBuf], source: &InputArgs) -> (Vec<Shader>, Vec<anyhow::Error>) {
+fn measure_all(paths: &[PathBuf], source: &InputArgs) -> Result<(Vec<Shader>, Vec<anyhow::Error>)> {
     let mut files = Vec::new();
     for path in paths {
         let is_alone = paths.len() == 1;
@@ -87,22 +88,20 @@ fn measure_all(paths: &[PathBuf], source: &InputArgs) -> (Vec<Shader>, Vec<anyho
         let found = if path.is_dir() { jobs::search(path, None) } else { vec![Ok(path.clone())] };
         files.extend(found.into_iter().map(|file| file.map(|file| (name(&file), file))));
     }
-    files.into_par_iter().partition_map(|file| {
-        let measure = |(name, path): (String, PathBuf)| {
-            let figures = Figures::of(&source.load(&path)?.words);
-            Ok(Shader {
-                name,
-                figures: figures.with_context(|| input::name(&path).display().to_string())?,
-            })
-        };
-        file.and_then(measure).map_or_else(rayon::iter::Either::Right, rayon::iter::Either::Left)
-    })
+    let measure = |(name, path): (String, PathBuf)| {
+        let figures = Figures::of(&source.load(&path)?.words);
+        let figures = figures.with_context(|| input::name(&path).display().to_string())?;
+        Ok(Shader { name, figures })
+    };
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?;
+    let results = files.into_par_iter().map(|file| file.and_then(measure));
+    Ok(pool.install(|| results.partition_map(|it| it.map_or_else(Either::Right, Either::Left))))
 }
 
 /// The statistics in a JSON file, or else those of a shader or a folder.
 fn load(path: &Path, source: &InputArgs) -> Result<Vec<Shader>> {
     if !input::has_extension(path, "json") {
-        let (shaders, errors) = measure_all(&[path.into()], source);
+        let (shaders, errors) = measure_all(&[path.into()], source)?;
         return errors.into_iter().next().map_or(Ok(shaders), Err);
     }
     let bytes = input::read(path)?;

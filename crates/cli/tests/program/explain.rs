@@ -45,6 +45,16 @@ fn it_says_by_line_what_happened_and_why_not() {
 }
 
 #[test]
+fn a_file_that_the_ir_names_is_not_read() {
+    let (folder, shader) = (Folder::new(), SHADER.replace("a\\x1b[2J.comp", "other.txt"));
+    folder.put("other.txt", "private\n").put("a.LIR", &shader).put("a.txt", &shader);
+    for args in ["explain a.LIR", "explain a.txt --lang lir"] {
+        let text = String::from_utf8(folder.run(args).succeeds()).unwrap();
+        assert!(text.contains("other.txt:1: one"), "{text}");
+    }
+}
+
+#[test]
 fn names_cannot_end_the_data_of_the_page() {
     let folder = Folder::new();
     folder.put("a.lir", SHADER).run("explain a.lir --html a.html").succeeds();

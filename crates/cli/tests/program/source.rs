@@ -75,3 +75,11 @@ fn source_is_never_overwritten() {
     folder.run("opt a.frag -DGREY -o ./a.frag").exits(1, &["would replace its source"]);
     assert_eq!(folder.get("a.frag"), GREY.as_bytes());
 }
+
+#[test]
+fn stats_takes_as_deep_an_expression_as_opt() {
+    let folder = Folder::new();
+    folder.put("a.frag", GREY.replace("GREY", &["gl_FragCoord"; 8000].join(" + ")));
+    folder.run("opt -O0 a.frag -o a.spv").succeeds();
+    folder.run("stats a.frag").succeeds();
+}
