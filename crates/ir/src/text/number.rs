@@ -1,7 +1,6 @@
 //! The spelling of scalar constants and of scalar types. Every bit pattern comes back as it was.
 
-use half::f16;
-
+use crate::eval::{Format, mask};
 use crate::{Class, Shape, TypeKind};
 
 const TYPES: [(&str, TypeKind); 12] = [
@@ -43,7 +42,7 @@ pub fn print(Shape { class, bits: width, .. }: Shape, bits: u64) -> String {
 
 fn print_integer(width: u8, bits: u64) -> (String, char) {
     let is_familiar = |number: u64| number < 1 << 16 || number.is_multiple_of(100);
-    let negated = bits.wrapping_neg() & u64::MAX >> (64 - width);
+    let negated = bits.wrapping_neg() & mask(width);
     if width >= 32 && negated < bits && is_familiar(negated) {
         (format!("-{negated}"), 'i')
     } else if is_familiar(bits) {
@@ -57,7 +56,7 @@ fn print_integer(width: u8, bits: u64) -> (String, char) {
 fn print_float(width: u8, bits: u64) -> String {
     let decimal = match width {
         16 => {
-            let value = f16::from_bits(bits as u16).to_f64();
+            let value = Format::ieee(16).decode(bits);
             let shortest = (0..5)
                 .map(|digits| format!("{value:.digits$e}"))
                 .find(|text| float_bits(16, text) == Some(bits));
@@ -72,21 +71,11 @@ fn print_float(width: u8, bits: u64) -> String {
 
 /// Nothing if `text` is no float, or too large a one.
 fn float_bits(width: u8, text: &str) -> Option<u64> {
-    let (bits, finite) = match (width, text) {
-        (16, "nan") => return Some(0x7e00),
-        (32, "nan") => return Some(0x7fc0_0000),
-        (_, "nan") => return Some(0x7ff8 << 48),
-        (16, _) => {
-            // Unlike `from_f64`, this rounds alike on every processor.
-            let value = f16::from_f64_const(text.parse().ok()?);
-            (value.to_bits().into(), value.is_finite())
-        }
-        (32, _) => {
-            text.parse().map(|value: f32| (value.to_bits().into(), value.is_finite())).ok()?
-        }
-        _ => text.parse().map(|value: f64| (value.to_bits(), value.is_finite())).ok()?,
-    };
-    (finite || matches!(text, "inf" | "-inf")).then_some(bits)
+    // Through a double, a single would be rounded twice.
+    let value = if width == 32 { text.parse::<f32>().ok()?.into() } else { text.parse().ok()? };
+    let format = Format::ieee(width);
+    let bits = format.encode(value);
+    (format.decode(bits).is_finite() || matches!(text, "inf" | "-inf" | "nan")).then_some(bits)
 }
 
 /// A decimal or hexadecimal number with no sign or suffix.
@@ -125,7 +114,7 @@ pub fn parse(word: &str) -> Option<(TypeKind, u64)> {
         (TypeKind::Float { bits: width }, _) => float_bits(width, number)?,
         (TypeKind::Int { bits: width, .. }, Some(magnitude)) => {
             let magnitude = unsigned(magnitude).filter(|&bits| bits <= 1 << (width - 1))?;
-            magnitude.wrapping_neg() & u64::MAX >> (64 - width)
+            magnitude.wrapping_neg() & mask(width)
         }
         (TypeKind::Int { bits: width, .. }, None) => fit(width)?,
         _ => return None,
@@ -178,6 +167,13 @@ mod tests {
                     assert_eq!(kind == TypeKind::Float { bits: width }, class == Class::Float);
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_half_just_above_a_tie_rounds_up() {
+        for (text, bits) in [("1.00048828125f16", 0x3c00), ("1.0004883f16", 0x3c01)] {
+            assert_eq!(parse(text).map(|(_, bits)| bits), Some(bits), "{text}");
         }
     }
 
