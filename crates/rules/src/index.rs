@@ -211,15 +211,16 @@ impl Search<'_> {
         let find =
             |symbol| Some(edges[edges.binary_search_by_key(&symbol, |edge| edge.symbol).ok()?]);
         if is_constant {
+            // No literal matches an array, which may also be too long to search for repeats.
+            let Some(kind) = Kind::of(module.types.shape(module[value].ty)) else { return };
             // A swizzle may pick any lane.
             let lanes = if op == Op::Scalar {
                 std::slice::from_ref(&value)
             } else {
                 module.operands(value)
             };
-            let kind = Kind::of(module.types.shape(module[value].ty));
             for (index, &lane) in lanes.iter().enumerate() {
-                let symbol = || Some(literal_symbol(kind?, module.bits(lane)?));
+                let symbol = || Some(literal_symbol(kind, module.bits(lane)?));
                 if !lanes[..index].contains(&lane)
                     && let Some(edge) = symbol().and_then(find)
                 {
@@ -238,5 +239,25 @@ impl Search<'_> {
                 Some(&Pending { values, rest }),
             );
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use lapidary_ir::{Type, TypeKind};
+
+    use super::*;
+
+    #[test]
+    fn a_long_constant_array_is_not_searched_for_literals() {
+        const LENGTH: u32 = 1 << 19;
+        let set = RuleSet::compile("r: select(p, 0, 0) => 0").unwrap();
+        let mut module = Module::default();
+        let members: Vec<_> = (0..LENGTH).map(|member| module.int(member)).collect();
+        let len = Some(module.int(LENGTH));
+        let ty = module.types.intern(TypeKind::Array { element: Type::I32, len, stride: None });
+        let (condition, array) = (module.add_param(Type::BOOL), module.composite(ty, &members));
+        let select = module.add(Op::Select, ty, &[condition, array, array]);
+        assert!(set.candidates(&module, select).is_empty());
     }
 }
