@@ -13,7 +13,18 @@ pub const PERMISSIONS: Flags = SPECIAL_VALUES
     .union(Flags::TRANSFORM);
 
 /// The permissions that `SignedZeroInfNanPreserve` takes away.
-const SPECIAL_VALUES: Flags = Flags::NOT_NAN.union(Flags::NOT_INF).union(Flags::NO_SIGNED_ZERO);
+pub const SPECIAL_VALUES: Flags = Flags::NOT_NAN.union(Flags::NOT_INF).union(Flags::NO_SIGNED_ZERO);
+
+/// The bit of an `FPFastMathMode` mask for each of the [`PERMISSIONS`].
+pub const FAST_MATH_BITS: [(FPFastMathMode, Flags); 7] = [
+    (FPFastMathMode::NotNaN, Flags::NOT_NAN),
+    (FPFastMathMode::NotInf, Flags::NOT_INF),
+    (FPFastMathMode::NSZ, Flags::NO_SIGNED_ZERO),
+    (FPFastMathMode::AllowRecip, Flags::RECIPROCAL),
+    (FPFastMathMode::AllowContract, Flags::CONTRACT),
+    (FPFastMathMode::AllowReassoc, Flags::REASSOCIATE),
+    (FPFastMathMode::AllowTransform, Flags::TRANSFORM),
+];
 
 /// How far floating-point results may change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,7 +90,7 @@ impl FloatEnv {
     }
 
     /// Whether entry points disagree on how floats of this width are rounded.
-    pub fn rounding_is_mixed(&self, bits: u8) -> bool {
+    pub(crate) fn rounding_is_mixed(&self, bits: u8) -> bool {
         (self.controls.toward_zero & self.to_nearest).has(bits)
     }
 
@@ -145,18 +156,10 @@ fn default_permissions(module: &Module, entry: &EntryPoint, bits: u8) -> Flags {
 }
 
 fn permissions_of(mask: FPFastMathMode) -> Flags {
-    [
-        (FPFastMathMode::NotNaN, Flags::NOT_NAN),
-        (FPFastMathMode::NotInf, Flags::NOT_INF),
-        (FPFastMathMode::NSZ, Flags::NO_SIGNED_ZERO),
-        (FPFastMathMode::AllowRecip, Flags::RECIPROCAL),
-        (FPFastMathMode::AllowContract, Flags::CONTRACT),
-        (FPFastMathMode::AllowReassoc, Flags::REASSOCIATE),
-        (FPFastMathMode::AllowTransform, Flags::TRANSFORM),
-    ]
-    .into_iter()
-    .filter_map(|(bit, flag)| (mask.0 & bit.0 != 0).then_some(flag))
-    .collect()
+    FAST_MATH_BITS
+        .into_iter()
+        .filter_map(|(bit, flag)| (mask.0 & bit.0 != 0).then_some(flag))
+        .collect()
 }
 
 fn has_invariant_output(module: &Module) -> bool {

@@ -32,7 +32,7 @@ bitflags::bitflags! {
         /// Unsigned overflow is undefined behaviour.
         const NO_UNSIGNED_WRAP = 1 << 3;
         /// Declared signed, where the declaration must be kept: on a function's parameter, a
-        /// specialisation constant or an opaque instruction.
+        /// specialisation constant, or an opaque or [relaxed](Self::RELAXED) instruction.
         const SIGNED = 1 << 4;
         /// Has [decorations](crate::Module::decorations) that no flag expresses. Passes neither
         /// fold nor merge such an instruction.

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use crate::constants::Interner;
 use crate::debug::DebugInfo;
-use crate::{Flags, Func, Holds, Inst, Op, Table, Type, TypeKind, Types, Value};
+use crate::{Effect, Flags, Func, Holds, Inst, Op, Table, Type, Types, Value};
 
 /// What a module asks of its environment.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -294,7 +294,7 @@ impl Module {
 
     fn may_be_non_uniform(&self, value: Value) -> bool {
         let op = self[value].op;
-        op == Op::Param || (op.effect() != crate::Effect::Detached && op != Op::Local)
+        op == Op::Param || (op.effect() != Effect::Detached && op != Op::Local)
     }
 
     /// Takes out an instruction that nothing uses. The caller drops it from its body.
@@ -405,15 +405,11 @@ impl Module {
         }
     }
 
-    /// How many members a composite type has, if that is known before specialisation.
-    #[inline]
-    pub fn member_count(&self, ty: Type) -> Option<u32> {
-        match self.types[ty] {
-            TypeKind::Vector { len, .. } | TypeKind::Matrix { len, .. } => Some(len.into()),
-            TypeKind::Array { len, .. } => self.bits(len?)?.try_into().ok(),
-            TypeKind::Struct(id) => Some(self.types[id].members.len() as u32),
-            _ => None,
-        }
+    /// Whether a global is a variable. One with an untyped pointer is an opaque instruction.
+    pub fn is_variable(&self, global: Value) -> bool {
+        let opcode = || self.word(*self.operands(global).first()?).map(Opcode);
+        self[global].op == Op::Global
+            || (self[global].op == Op::Opaque && opcode() == Some(Opcode::UntypedVariableKHR))
     }
 
     /// The narrow types that this module may only load, store and convert: it may make no

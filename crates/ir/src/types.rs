@@ -226,11 +226,35 @@ impl Module {
         ty
     }
 
-    /// Whether a global is a variable. One with an untyped pointer is an opaque instruction.
-    pub fn is_variable(&self, global: Value) -> bool {
-        let opcode = || self.word(*self.operands(global).first()?).map(Opcode);
-        self[global].op == Op::Global
-            || (self[global].op == Op::Opaque && opcode() == Some(Opcode::UntypedVariableKHR))
+    /// How many members a composite type has, if that is known before specialisation.
+    #[inline]
+    pub fn member_count(&self, ty: Type) -> Option<u32> {
+        match self.types[ty] {
+            TypeKind::Vector { len, .. } | TypeKind::Matrix { len, .. } => Some(len.into()),
+            TypeKind::Array { len, .. } => self.bits(len?)?.try_into().ok(),
+            TypeKind::Struct(id) => Some(self.types[id].members.len() as u32),
+            _ => None,
+        }
+    }
+
+    /// The declared type of the part of `base`'s pointee that these indices select.
+    pub fn accessed_type(&self, base: Value, indices: &[Value]) -> Option<Type> {
+        indices.iter().try_fold(self.types.pointee(self[base].ty)?, |ty, &index| {
+            match self.types[ty] {
+                TypeKind::Struct(_) => self.types.member(ty, self.bits(index)?.try_into().ok()?),
+                _ => self.types.member(ty, 0),
+            }
+        })
+    }
+
+    /// The declared type of the member of `composite` that these literals select.
+    pub fn extracted_type(&self, composite: Value, path: &[Value]) -> Option<Type> {
+        path.iter().try_fold(self[composite].ty, |ty, &index| {
+            let index = self.word(index)?;
+            self.types
+                .member(ty, index)
+                .filter(|_| self.member_count(ty).is_none_or(|count| index < count))
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Format, MAX_LANES, Operand, evaluate, shape};
 use crate::float::FloatEnv;
-use crate::{Class, Module, Op, Shape, Type, Value};
+use crate::{Class, Module, Op, Type, Value};
 
 /// The constant that an arithmetic instruction gives, if its operands are constants.
 ///
@@ -19,7 +19,10 @@ pub fn fold(module: &mut Module, inst: Value, env: &FloatEnv) -> Option<Value> {
     let mut operands = SmallVec::<[Operand; 4]>::new();
     for (&value, lanes) in values.iter().zip(&mut lanes) {
         let ty = module[value].ty;
-        module.types.struct_def(ty).is_none().then_some(())?;
+        // `select` may take a struct, which has a shape only as a pair of results.
+        if module.types.struct_def(ty).is_some() {
+            return None;
+        }
         let shape = shape(&module.types, ty)?;
         flatten(module, value, lanes)?;
         operands.push(Operand { shape, lanes });
@@ -89,7 +92,7 @@ fn is_correctly_rounded(op: Op) -> bool {
 
 /// Whether the module leaves it open how these floats are rounded or flushed.
 fn depends_on_modes(operand: &Operand, env: &FloatEnv) -> bool {
-    let Shape { bits, .. } = operand.shape;
+    let bits = operand.shape.bits;
     let has_denormal = || operand.lanes.iter().any(|&lane| Format::ieee(bits).is_denormal(lane));
     env.rounding_is_mixed(bits) || (!env.keeps_denormals(bits) && has_denormal())
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Check, Fault, blame, instruction, require};
-use crate::{Control, Effect, Function, MAX_NESTING, Module, Op, Table, Value};
+use crate::{Control, Effect, Function, MAX_NESTING, Module, Op, Table, Type, Value};
 
 /// An open construct, as far as exits are concerned.
 #[derive(Clone, Copy, Debug)]
@@ -285,8 +285,8 @@ impl<'a> Scopes<'a> {
         }
         let result = module.types.signless(function.result);
         let fits = match *module.operands(inst) {
-            [] => result == crate::Type::VOID,
-            [value] => module[value].ty == result && result != crate::Type::VOID,
+            [] => result == Type::VOID,
+            [value] => module[value].ty == result && result != Type::VOID,
             _ => false,
         };
         require(fits, "it does not return the function's result type")

@@ -3,8 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::{Check, require};
+use crate::control::HINT_POSITION;
 use crate::grammar::StorageClass;
-use crate::{Class, Control, Module, Op, Shape, Slot, TexFlags, TexOperand, Type, TypeKind, Value};
+use crate::{
+    Class, Control, Effect, Module, Op, Shape, Slot, TexFlags, TexOperand, Type, TypeKind, Types,
+    Value,
+};
 
 const RESULT: &str = "the result type does not fit the operation";
 const OPERAND: &str = "an operand has the wrong type";
@@ -27,52 +31,6 @@ pub fn instruction(module: &Module, inst: Value) -> Result<(), &'static str> {
     require(may_be_void || typed.fits(result, ty), RESULT)?;
     require(module.types.is_signed(ty) == (op == Op::Signed), "a value must be signless")?;
     typed.by_operation(op, inst, &operands[fixed.len()..])
-}
-
-impl Module {
-    /// The declared type of the part of `base`'s pointee that these indices select.
-    pub fn accessed_type(&self, base: Value, indices: &[Value]) -> Option<Type> {
-        indices.iter().try_fold(self.types.pointee(self[base].ty)?, |ty, &index| {
-            match self.types[ty] {
-                TypeKind::Struct(_) => self.types.member(ty, self.bits(index)?.try_into().ok()?),
-                _ => self.types.member(ty, 0),
-            }
-        })
-    }
-
-    /// The declared type of the member of `composite` that these literals select.
-    pub fn extracted_type(&self, composite: Value, path: &[Value]) -> Option<Type> {
-        path.iter().try_fold(self[composite].ty, |ty, &index| {
-            let index = self.word(index)?;
-            self.types
-                .member(ty, index)
-                .filter(|_| self.member_count(ty).is_none_or(|count| index < count))
-        })
-    }
-
-    /// Whether [`Op::CopyLogical`] can turn one type into the other.
-    fn logically_match(&self, a: Type, b: Type) -> bool {
-        // Members share types, so a walk that forgot what it had seen could take exponential time.
-        let (mut pending, mut seen) = (vec![(a, b)], FxHashSet::default());
-        while let Some((a, b)) = pending.pop() {
-            match (self.types[a], self.types[b]) {
-                _ if a == b || !seen.insert((a, b)) => {}
-                (
-                    TypeKind::Array { element: a, len: m, .. },
-                    TypeKind::Array { element: b, len: n, .. },
-                ) if m == n => pending.push((a, b)),
-                (TypeKind::Struct(a), TypeKind::Struct(b)) => {
-                    let (a, b) = (&self.types[a].members, &self.types[b].members);
-                    if a.len() != b.len() {
-                        return false;
-                    }
-                    pending.extend(a.iter().zip(b).map(|(a, b)| (a.ty, b.ty)));
-                }
-                _ => return false,
-            }
-        }
-        true
-    }
 }
 
 struct Typed<'a> {
@@ -150,7 +108,7 @@ impl Typed<'_> {
     fn by_operation(&self, op: Op, inst: Value, rest: &[Value]) -> Check {
         let (module, types, operands) = (self.module, &self.module.types, self.operands);
         let fits = match op {
-            _ if op.effect() == crate::Effect::Control => return self.control(inst),
+            _ if op.effect() == Effect::Control => return self.control(inst),
             _ if op.is_texture() => return self.texture(op, inst),
             Op::Call => return self.call(),
             Op::Local | Op::Global => {
@@ -190,7 +148,7 @@ impl Typed<'_> {
             _ if (Op::AtomicCompareExchange..=Op::AtomicXor).contains(&op) => {
                 self.fits(Slot::Int, self.ty)
             }
-            Op::CopyLogical => module.logically_match(self.of(0), self.ty),
+            Op::CopyLogical => logically_match(types, self.of(0), self.ty),
             Op::Construct | Op::Composite => self.is_made_of_operands(op),
             Op::Extract => self.is(inst, module.extracted_type(operands[0], &operands[1..])),
             Op::Insert => self.is(operands[0], module.extracted_type(operands[1], &operands[2..])),
@@ -368,7 +326,7 @@ impl Typed<'_> {
     fn control(&self, inst: Value) -> Check {
         let module = self.module;
         let is = |value: Value, op| module[value].op == op;
-        let hint = || self.operands[crate::control::HINT_POSITION];
+        let hint = || self.operands[HINT_POSITION];
         let fits = match module.control(inst).ok_or(COUNT)? {
             Control::If { end, condition } => {
                 is(end, Op::Label) && self.holds(Slot::Bool, condition) && is(hint(), Op::Literal)
@@ -395,4 +353,28 @@ impl Typed<'_> {
             None => Ok(()),
         }
     }
+}
+
+/// Whether [`Op::CopyLogical`] can turn one type into the other.
+fn logically_match(types: &Types, a: Type, b: Type) -> bool {
+    // Members share types, so a walk that forgot what it had seen could take exponential time.
+    let (mut pending, mut seen) = (vec![(a, b)], FxHashSet::default());
+    while let Some((a, b)) = pending.pop() {
+        match (types[a], types[b]) {
+            _ if a == b || !seen.insert((a, b)) => {}
+            (
+                TypeKind::Array { element: a, len: m, .. },
+                TypeKind::Array { element: b, len: n, .. },
+            ) if m == n => pending.push((a, b)),
+            (TypeKind::Struct(a), TypeKind::Struct(b)) => {
+                let (a, b) = (&types[a].members, &types[b].members);
+                if a.len() != b.len() {
+                    return false;
+                }
+                pending.extend(a.iter().zip(b).map(|(a, b)| (a.ty, b.ty)));
+            }
+            _ => return false,
+        }
+    }
+    true
 }

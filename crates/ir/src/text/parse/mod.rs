@@ -16,7 +16,7 @@ use super::{Error, VERSION};
 use crate::grammar::{
     AddressingModel, Capability, EnumKind, ExecutionMode, ExecutionModel, MemoryModel,
 };
-use crate::{Annotation, EntryPoint, Func, Module, Op, Type, Value, verify};
+use crate::{Annotation, EntryPoint, Func, Ids, Module, Op, Type, Value, verify};
 
 type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -124,8 +124,8 @@ impl<'a> Parser<'a> {
             "ids" => {
                 self.module.header.ids =
                     self.word("`compact` or `canonical`", |word| match word {
-                        "compact" => Some(crate::Ids::Compact),
-                        "canonical" => Some(crate::Ids::Canonical),
+                        "compact" => Some(Ids::Compact),
+                        "canonical" => Some(Ids::Canonical),
                         _ => None,
                     })?;
             }

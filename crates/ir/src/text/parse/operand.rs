@@ -1,6 +1,7 @@
 //! Parses operands and attributes.
 
 use super::{Parser, Result};
+use crate::control::HINT_POSITION;
 use crate::grammar::{Decoration, EnumKind, Opcode};
 use crate::text::implied::{Role, Roles, bracketed_type};
 use crate::text::keywords::{FLAGS, meaning};
@@ -203,7 +204,7 @@ impl<'a> Parser<'a> {
             (Op::Loop, _) => module.list(words),
             _ => return None,
         };
-        module.operands_mut(value)[crate::control::HINT_POSITION] = hints;
+        module.operands_mut(value)[HINT_POSITION] = hints;
         Some(())
     }
 }

@@ -11,7 +11,7 @@ impl Parser<'_> {
     /// Any type, `void` included.
     pub fn ty(&mut self) -> Result<Type> {
         let token = self.peek();
-        let ty = self.nested(Self::pointee)?;
+        let ty = self.nested(Self::maybe_incomplete)?;
         if self.incomplete.contains(&ty) {
             let cause = " is not defined yet: only a PhysicalStorageBuffer pointer may refer to it";
             return Err(self.blame(token, cause));
@@ -34,7 +34,7 @@ impl Parser<'_> {
     }
 
     /// Any type, even a struct whose members are still to come.
-    fn pointee(&mut self) -> Result<Type> {
+    fn maybe_incomplete(&mut self) -> Result<Type> {
         let token = self.peek();
         let ty = if token.kind == Kind::Type {
             self.position += 1;
@@ -87,8 +87,12 @@ impl Parser<'_> {
                 TypeKind::Vector { lane, len: self.width()? }
             }
             "matrix" => {
-                let column = self.type_that("`vector`: other matrices are written as `f32x4x4` is", |parser, kind| {
-                    matches!(kind, TypeKind::Vector { lane, .. } if parser.module.types.shape(lane).class == Class::Other)
+                let what = "`vector`: other matrices are written as `f32x4x4` is";
+                let column = self.type_that(what, |parser, kind| match kind {
+                    TypeKind::Vector { lane, .. } => {
+                        parser.module.types.shape(lane).class == Class::Other
+                    }
+                    _ => false,
                 })?;
                 TypeKind::Matrix { column, len: self.width()? }
             }
@@ -102,7 +106,7 @@ impl Parser<'_> {
                 let class = StorageClass(self.enumerant(EnumKind::StorageClass)?);
                 self.expect(",")?;
                 let pointee = match class {
-                    StorageClass::PhysicalStorageBuffer => self.nested(Self::pointee)?,
+                    StorageClass::PhysicalStorageBuffer => self.nested(Self::maybe_incomplete)?,
                     _ => self.ty()?,
                 };
                 TypeKind::Pointer { class, pointee, stride: self.stride()? }
@@ -174,7 +178,7 @@ impl Parser<'_> {
 
     /// What follows the word `struct`.
     pub fn struct_def(&mut self) -> Result {
-        let ty = self.pointee()?;
+        let ty = self.maybe_incomplete()?;
         let decorations = self.optional_list("[", "]", Self::decoration)?;
         self.expect("{")?;
         let members = self.list_until("}", Self::member)?;

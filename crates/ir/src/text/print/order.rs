@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::grammar::StorageClass;
-use crate::{Annotation, Class, Module, Op, Type, TypeKind, Value};
+use crate::{Annotation, Class, Module, Op, Type, Value};
 
 /// The most types and constants that one inline type or constant is made of.
 const INLINE_SIZE: usize = 32;
@@ -110,30 +110,16 @@ impl<'a> Order<'a> {
             Node::Value(value) => return parts(self.module, value).collect(),
             Node::Type(ty) => ty,
         };
-        match types[ty] {
-            TypeKind::Pointer { class: StorageClass::PhysicalStorageBuffer, pointee, .. }
-                if types.struct_def(pointee).is_some() =>
-            {
-                self.pointees.push(Node::Type(pointee));
-                Vec::new()
-            }
-            TypeKind::Vector { lane: inner, .. }
-            | TypeKind::Matrix { column: inner, .. }
-            | TypeKind::Pointer { pointee: inner, .. }
-            | TypeKind::SampledImage(inner) => vec![Node::Type(inner)],
-            TypeKind::Image(image) => vec![Node::Type(image.texel)],
-            TypeKind::Array { element, len, .. } => {
-                [Node::Type(element)].into_iter().chain(len.map(Node::Value)).collect()
-            }
-            TypeKind::Opaque { operands, .. } => vec![Node::Value(operands)],
-            TypeKind::Struct(id) => {
-                let members = types[id].members.iter().flat_map(|member| {
-                    [Node::Type(member.ty)].into_iter().chain(operands(&member.decorations))
-                });
-                members.chain(operands(&types[id].decorations)).collect()
-            }
-            _ => Vec::new(),
+        if types.storage_class(ty) == Some(StorageClass::PhysicalStorageBuffer)
+            && let Some(pointee) = types.pointee(ty).filter(|&it| types.struct_def(it).is_some())
+        {
+            self.pointees.push(Node::Type(pointee));
+            return Vec::new();
         }
+        let (mut children, mut values) = (Vec::new(), Vec::new());
+        types.parts(ty, |part| children.push(Node::Type(part)), |it| values.extend_from_slice(it));
+        children.extend(values.into_iter().map(Node::Value));
+        children
     }
 
     fn finish(&mut self, node: Node, children: Vec<Node>) {
