@@ -31,13 +31,14 @@ impl Kind {
     /// The kind of the lanes of a scalar or vector.
     #[inline]
     pub fn of(shape: Shape) -> Option<Self> {
-        let first = match (shape.class, shape.bits) {
+        let at_8_bits = match (shape.class, shape.bits) {
             (Class::Bool, _) => return Some(Self::Bool),
-            (Class::Int, 8 | 16 | 32 | 64) => Self::I8,
-            (Class::Float, 16 | 32 | 64) => Self::I64,
+            (Class::Int, 8 | 16 | 32 | 64) => Self::I8 as usize,
+            (Class::Float, 16 | 32 | 64) => Self::F16 as usize - 1,
             _ => return None,
         };
-        Some(Self::ALL[first as usize + shape.bits.trailing_zeros() as usize - 3])
+        // Within a class, each kind is twice as wide as the one before.
+        Some(Self::ALL[at_8_bits + shape.bits.trailing_zeros() as usize - 3])
     }
 
     /// Whether it is a boolean, an integer or a float.
@@ -157,6 +158,18 @@ pub enum Reach {
     Whole,
     /// It is a scalar, which stands for any number of equal lanes.
     One,
+}
+
+impl Reach {
+    /// How many lanes that is, where the operation computes `each` and whole vectors have `whole`.
+    #[inline]
+    pub fn lanes(self, each: u8, whole: u8) -> u8 {
+        match self {
+            Self::Each => each,
+            Self::Whole => whole,
+            Self::One => 1,
+        }
+    }
 }
 
 /// How far the operand or result that `slot` describes reaches in `op`.

@@ -1,13 +1,12 @@
 //! Compiled rules: flat arrays of small records that refer to each other by 16-bit index.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 use lapidary_ir::eval::{self, Format};
 use lapidary_ir::{Flags, Op};
 
 use crate::kind::is_resize;
-use crate::{Edge, Kind, Kinds, Target, lane_counts};
+use crate::{Edge, Kind, Kinds, lane_counts};
 
 /// The most variables that one rule may have.
 pub(crate) const MAX_VARIABLES: usize = 8;
@@ -34,7 +33,7 @@ pub enum Node {
     Expression { ty: u8, op: Op, args: [NodeId; 4] },
     /// A constant that tells something about `arg`.
     Query { ty: u8, query: Query, arg: NodeId },
-    /// Whether the target has these [`Target`] options.
+    /// Whether the target has these [`Target`](crate::Target) options.
     Option { ty: u8, bits: u8 },
 }
 
@@ -174,20 +173,20 @@ impl RuleSet {
         self.nodes[usize::from(id)]
     }
 
-    fn line(&self, rule: usize) -> (&str, &str) {
-        let line = self.text[self.rules[rule].text as usize..].lines().next().unwrap_or_default();
-        line.split_once(": ").unwrap_or_default()
+    /// The text from the start of a rule's line onwards.
+    fn text_from(&self, rule: usize) -> &str {
+        &self.text[self.rules[rule].text as usize..]
     }
 
     /// The name of a rule.
     pub fn name(&self, rule: usize) -> &str {
-        let line = &self.text[self.rules[rule].text as usize..];
-        line.split_once(':').unwrap_or_default().0
+        self.text_from(rule).split_once(':').unwrap_or_default().0
     }
 
     /// The text of a rule, without its name.
     pub fn text(&self, rule: usize) -> &str {
-        self.line(rule).1
+        let line = self.text_from(rule).lines().next().unwrap_or_default();
+        line.split_once(": ").unwrap_or_default().1
     }
 
     /// The rule with this name.
@@ -257,44 +256,5 @@ impl RuleSet {
             })
         };
         lane_counts(Op::IAdd).filter(suits).collect()
-    }
-
-    /// A constant Rust expression for the set, for a build script to write.
-    pub fn to_rust(&self) -> String {
-        let mut rules = String::new();
-        for Rule { pattern, guard, replacement, needs, kinds, fast, growth, text } in &*self.rules {
-            let (needs, kinds) = (needs.bits(), kinds.map(|kinds| kinds.bits()));
-            let kinds = kinds.map(|bits| format!("Kinds::from_bits_retain({bits})")).join(", ");
-            _ = writeln!(
-                rules,
-                "Rule {{ pattern: {pattern}, guard: {guard}, replacement: {replacement}, \
-                 needs: lapidary_ir::Flags::from_bits_retain({needs}), kinds: [{kinds}], \
-                 fast: {fast}, growth: {growth}, text: {text} }},"
-            );
-        }
-        // A variant prints without its type's name, which the field's name gives.
-        let nodes: String = self.nodes.iter().map(|node| format!("Node::{node:?},\n")).collect();
-        let nodes = nodes
-            .replace("op: ", "op: lapidary_ir::Op::")
-            .replace("query: ", "query: lapidary_rules::Query::");
-        let nodes = nodes.replace("literal: ", "literal: lapidary_rules::Literal::");
-        format!(
-            "{{ use {{lapidary_rules::{{Edge, Kinds, Node, Rule, RuleSet}}, std::borrow::Cow::Borrowed}};\n\
-             RuleSet {{ nodes: Borrowed(const {{ &[{nodes}] }}), rules: Borrowed(const {{ &[{rules}] }}), \
-             edges: Borrowed(&{:?}), text: Borrowed({:?}) }} }}",
-            self.edges, self.text
-        )
-    }
-}
-
-impl Target {
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        match name {
-            "fma" => Some(Self::FMA),
-            "no_subtract" => Some(Self::NO_SUBTRACT),
-            "slow_multiply" => Some(Self::SLOW_MULTIPLY),
-            "slow_divide" => Some(Self::SLOW_DIVIDE),
-            _ => None,
-        }
     }
 }

@@ -8,7 +8,7 @@ use super::constant::Constant;
 use super::view::{View, lane_count};
 use super::{Matcher, Progress};
 use crate::kind::{MAX_LANES, is_resize};
-use crate::{Kind, Kinds, Node, NodeId, Reach, lane_counts, reach};
+use crate::{Kind, Kinds, Node, NodeId, lane_counts, reach};
 
 /// A value that is not yet spread over the lanes that its user wants.
 #[derive(Clone, Copy)]
@@ -78,11 +78,7 @@ impl Matcher<'_> {
         };
         let (result, slots) = op.typing();
         let vector_len = self.vector_len(progress);
-        let len_of = |slot, len| match reach(op, slot) {
-            Reach::Each => len,
-            Reach::One => 1,
-            Reach::Whole => vector_len,
-        };
+        let len_of = |slot, len| reach(op, slot).lanes(len, vector_len);
         let (mut args, mut constants) =
             (SmallVec::<[Built; 4]>::new(), SmallVec::<[Constant; 4]>::new());
         for (&arg, &slot) in node.children().iter().zip(slots) {

@@ -1,5 +1,6 @@
 //! Turns the text of rules into tables.
 
+mod emit;
 mod infer;
 mod parse;
 

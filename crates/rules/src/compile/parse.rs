@@ -1,5 +1,6 @@
 //! Reads one line into a tree.
 
+use lapidary_ir::float::SPECIAL_VALUES;
 use lapidary_ir::{Flags, Op};
 
 use super::Problem;
@@ -12,18 +13,16 @@ const MAX_TERMS: usize = 128;
 /// The most terms in a pattern. It bounds the orders in which the matcher tries operands.
 pub(crate) const MAX_PATTERN_TERMS: usize = 24;
 
-const SPECIALS: Flags = Flags::NOT_NAN.union(Flags::NOT_INF).union(Flags::NO_SIGNED_ZERO);
-
 /// Real numbers have no special values, so what is true only of them needs those gone too.
 const PERMISSIONS: [(&str, Flags); 8] = [
     ("not_nan", Flags::NOT_NAN),
     ("not_inf", Flags::NOT_INF),
     ("no_signed_zero", Flags::NO_SIGNED_ZERO),
-    ("no_specials", SPECIALS),
-    ("reciprocal", Flags::RECIPROCAL.union(SPECIALS)),
-    ("contract", Flags::CONTRACT.union(SPECIALS)),
-    ("reassociate", Flags::REASSOCIATE.union(SPECIALS)),
-    ("transform", Flags::TRANSFORM.union(SPECIALS)),
+    ("no_specials", SPECIAL_VALUES),
+    ("reciprocal", Flags::RECIPROCAL.union(SPECIAL_VALUES)),
+    ("contract", Flags::CONTRACT.union(SPECIAL_VALUES)),
+    ("reassociate", Flags::REASSOCIATE.union(SPECIAL_VALUES)),
+    ("transform", Flags::TRANSFORM.union(SPECIAL_VALUES)),
 ];
 
 const QUERIES: [(&str, Query); 14] = [
@@ -42,6 +41,18 @@ const QUERIES: [(&str, Query); 14] = [
     ("finite", Query::Finite),
     ("whole", Query::Whole),
 ];
+
+const OPTIONS: [(&str, Target); 4] = [
+    ("fma", Target::FMA),
+    ("no_subtract", Target::NO_SUBTRACT),
+    ("slow_multiply", Target::SLOW_MULTIPLY),
+    ("slow_divide", Target::SLOW_DIVIDE),
+];
+
+/// What `word` stands for in one of these tables.
+fn meaning<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
+    table.iter().find(|entry| entry.0 == word).map(|entry| entry.1)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Head {
@@ -120,8 +131,8 @@ pub(super) fn rule(line: &str) -> Result<Parsed<'_>, Problem> {
     let mut more = p.keyword("needs");
     while more {
         let (at, word) = p.word();
-        match PERMISSIONS.iter().find(|(name, _)| *name == word) {
-            Some(&(_, flags)) => needs |= flags,
+        match meaning(&PERMISSIONS, word) {
+            Some(flags) => needs |= flags,
             None if word == "fast" => fast = true,
             None => {
                 let names = PERMISSIONS.map(|(name, _)| name).join(", ");
@@ -199,9 +210,7 @@ impl<'a> Parser<'a> {
         let (_, word) = self.word();
         let (mut args, mut kinds) = (Vec::new(), Kinds::all());
         let head = if !constant && !word.is_empty() && self.eat("(") {
-            let head = self
-                .call(word, &mut args)
-                .map_err(|cause| cause.unwrap_or_else(|text| (at, text)))?;
+            let head = self.call(at, word, &mut args)?;
             self.expect(")")?;
             head
         } else if let Some((head, class)) = literal(word).filter(|_| !constant) {
@@ -232,32 +241,35 @@ impl<'a> Parser<'a> {
         Ok(Term { head, args, kinds, id, at })
     }
 
-    /// Reads arguments. The error is a problem within them, or else a message about the call.
-    fn call(&mut self, name: &str, args: &mut Vec<Term>) -> Result<Head, Result<Problem, String>> {
-        let query = QUERIES.iter().find(|(known, _)| *known == name);
+    /// Reads the arguments of `name`, which stands at `at`.
+    fn call(&mut self, at: usize, name: &str, args: &mut Vec<Term>) -> Result<Head, Problem> {
+        let query = meaning(&QUERIES, name);
         if self.in_pattern && (query.is_some() || name == "target") {
-            return Err(Err(format!("`{name}` belongs in a guard or a replacement")));
+            return Err((at, format!("`{name}` belongs in a guard or a replacement")));
         }
         let (head, count) = match (query, Op::from_name(name)) {
             _ if name == "target" => {
                 let (at, option) = self.word();
-                let unknown = || Ok((at, format!("there is no target option `{option}`")));
-                return Target::named(option).map(Head::Option).ok_or_else(unknown);
+                let unknown = || (at, format!("there is no target option `{option}`"));
+                return meaning(&OPTIONS, option).map(Head::Option).ok_or_else(unknown);
             }
-            (Some(&(_, query)), _) => (Head::Query(query), 1),
+            (Some(query), _) => (Head::Query(query), 1),
             (_, Some(op)) if is_allowed(op) => (Head::Op(op), op.typing().1.len()),
             (_, Some(Op::VectorTimesScalar)) => {
-                return Err(Err(format!("write `fmul`, which matches `{name}` too")));
+                return Err((at, format!("write `fmul`, which matches `{name}` too")));
             }
             (_, Some(_)) => {
-                return Err(Err(format!("`{name}` is not arithmetic on scalars or vectors")));
+                return Err((at, format!("`{name}` is not arithmetic on scalars or vectors")));
             }
-            _ => return Err(Err(format!("there is no operation `{name}`"))),
+            _ => return Err((at, format!("there is no operation `{name}`"))),
         };
-        *args = self.list().map_err(Ok)?;
+        *args = self.list()?;
         if args.len() != count && self.rest().starts_with(')') {
             let plural = if count == 1 { "" } else { "s" };
-            return Err(Err(format!("`{name}` takes {count} operand{plural}, not {}", args.len())));
+            return Err((
+                at,
+                format!("`{name}` takes {count} operand{plural}, not {}", args.len()),
+            ));
         }
         Ok(head)
     }
@@ -291,14 +303,15 @@ impl<'a> Parser<'a> {
     }
 
     fn kinds(&mut self) -> Result<Kinds, Problem> {
-        let (at, name) = self.word();
-        let unknown = || (at, "expected a type: bool, int, i8 to i64, float, or f16 to f64".into());
-        let mut kinds = Kinds::named(name).ok_or_else(unknown)?;
-        while self.eat("|") {
+        const UNKNOWN: &str = "expected a type: bool, int, i8 to i64, float, or f16 to f64";
+        let mut kinds = Kinds::empty();
+        loop {
             let (at, name) = self.word();
-            kinds |= Kinds::named(name).ok_or_else(|| (at, unknown().1))?;
+            kinds |= Kinds::named(name).ok_or_else(|| (at, UNKNOWN.into()))?;
+            if !self.eat("|") {
+                return Ok(kinds);
+            }
         }
-        Ok(kinds)
     }
 }
 

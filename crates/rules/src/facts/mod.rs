@@ -7,6 +7,7 @@ mod built_in;
 mod float;
 mod int;
 
+use lapidary_ir::eval::Format;
 use lapidary_ir::float::FloatEnv;
 use lapidary_ir::{Class, Flags, Module, Op, Table, Value};
 
@@ -88,7 +89,7 @@ impl Facts {
     pub fn float(&mut self, module: &Module, value: Value) -> FloatFacts {
         let value = module.resolved(value);
         if let Some(lane) = module.bits(value) {
-            let format = lapidary_ir::eval::Format::ieee(module.types.shape(module[value].ty).bits);
+            let format = Format::ieee(module.types.shape(module[value].ty).bits);
             return FloatFacts::exactly(format.decode(lane)).coarsened();
         }
         if let Some(facts) = self.floats.get(value) {

@@ -118,11 +118,7 @@ impl Maker<'_> {
     fn expression(&mut self, op: Op, node: Node, len: u8, reversed: bool) -> Value {
         let ((result, slots), kind, vector_len) =
             (op.typing(), self.typing[node.ty()], self.vector_len);
-        let len_of = |slot| match reach(op, slot) {
-            Reach::Each => len,
-            Reach::One => 1,
-            Reach::Whole => vector_len,
-        };
+        let len_of = |slot| reach(op, slot).lanes(len, vector_len);
         let is_inner = !self.inputs.is_empty();
         let flipped =
             reach(op, result) == Reach::Each && reversed ^ (is_inner && self.rng.u8(..8) == 0);

@@ -159,7 +159,7 @@ struct Oracle<'a> {
 
 impl Oracle<'_> {
     /// The lanes of a value that is defined, perhaps with one more that it might have had.
-    fn lanes(&mut self, module: &Module, value: Value) -> (u8, Option<Vec<u64>>) {
+    fn lanes(&self, module: &Module, value: Value) -> (u8, Option<Vec<u64>>) {
         let mut run = Run::new(module, self.inputs);
         let (kind, lanes) = (run.kind(value), run.value(value));
         let lanes = lanes.filter(|lanes| lanes.iter().all(|lane| !lane.1));
