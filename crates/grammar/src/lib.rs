@@ -1,4 +1,5 @@
-//! Static tables of the SPIR-V grammar: what each number is called, and which words of an instruction are ids.
+//! Static tables of the SPIR-V grammar: what each number is called, and which words of an
+//! instruction are ids.
 //!
 //! `cargo xtask grammar` makes the tables from Khronos's JSON. Nothing is built at start-up.
 //!
@@ -72,8 +73,8 @@ pub enum Kind {
     String,
     /// A number as wide as its type, which takes all the words left.
     Number,
-    /// A case of `Switch`. The literal is taken to be one word: a 64-bit selector makes it two, which only a
-    /// caller that knows the types can tell.
+    /// A case of `Switch`. The literal is taken to be one word: a 64-bit selector makes it two,
+    /// which only a caller that knows the types can tell.
     LiteralIdPair,
     /// An id, then a one-word number.
     IdLiteralPair,
@@ -150,7 +151,7 @@ impl Opcode {
     /// The shape of this instruction, if the grammar knows it.
     #[inline]
     pub fn info(self) -> Option<&'static Instruction> {
-        // Vendors' opcodes lie in scattered runs, so the index has pages, of which all the empty ones are shared.
+        // Vendors' opcodes lie in scattered runs, so the index has pages, and shares the empty one.
         let page = *generated::PAGE_OF_OPCODE.get(self.0 as usize / generated::PAGE_SIZE)?;
         let index = generated::PAGES[usize::from(page)][self.0 as usize % generated::PAGE_SIZE];
         generated::INSTRUCTIONS.get(usize::from(index))
@@ -174,16 +175,6 @@ impl Glsl {
     pub fn name(self) -> Option<&'static str> {
         Some(generated::GLSL.get(self.0)?.name)
     }
-
-    /// The instruction with this name.
-    pub fn from_name(name: &str) -> Option<Self> {
-        Some(Self(generated::GLSL.named(name)?.value))
-    }
-
-    /// Its operands, which are all ids.
-    pub fn operands(self) -> Option<&'static [Operand]> {
-        Some(generated::GLSL.get(self.0)?.parameters)
-    }
 }
 
 #[cfg(test)]
@@ -204,7 +195,7 @@ mod tests {
     fn numbers_are_those_of_the_specification() {
         assert_eq!(Opcode::IAdd, Opcode(128));
         assert_eq!(Opcode::TraceRayKHR.name(), Some("TraceRayKHR"));
-        assert_eq!(Glsl::from_name("FMin"), Some(Glsl(37)));
+        assert_eq!(Glsl(37).name(), Some("FMin"));
         assert_eq!(ImageOperands::MinLod, ImageOperands(0x80));
     }
 

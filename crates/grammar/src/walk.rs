@@ -139,7 +139,8 @@ pub fn string_length(words: &[u32]) -> Option<usize> {
 
 /// The offset, opcode and operand words (type and result included) of each instruction of a module.
 ///
-/// This is for tools that trust their input: it stops quietly at a word count that is zero or runs past the end.
+/// This is for tools that trust their input: it stops quietly at a word count that is zero or runs
+/// past the end.
 pub fn instructions(words: &[u32]) -> impl Iterator<Item = (usize, Opcode, &[u32])> {
     const HEADER_WORDS: usize = 5;
     let mut next = HEADER_WORDS;
