@@ -144,6 +144,29 @@ fn undefined_behaviour_stops_the_invocation_that_has_it() {
 }
 
 #[test]
+fn a_parameter_reaches_only_the_descriptors_that_are_bound() {
+    let faults = |index: u32| {
+        let module = lapidary_ir::text::parse(&format!(
+            "var @all: UniformConstant array<sampler, 4096> [DescriptorSet(0), Binding(0)]
+             entry GLCompute @main [LocalSize(1, 1, 1)]
+             fn @pick(%all: ptr<UniformConstant, array<sampler, 4096>>) {{
+               %p = access %all, {index}
+               %s = load %p
+             }}
+             fn @main() {{
+               call @pick(@all)
+             }}"
+        ))
+        .unwrap();
+        let outputs = Shader::new(&module, &module.entry_points[0]).run(&Inputs::default(), 100);
+        Vec::from_iter(outputs.unwrap().faults.iter().map(|fault| fault.cause))
+    };
+    assert!(faults(63).is_empty());
+    assert_eq!(faults(64), ["an index out of range"]);
+    assert_eq!(faults(4000), ["an index out of range"]);
+}
+
+#[test]
 fn a_packed_dot_product_reads_signs() {
     assert_eq!(
         words("%r: u32 = opaque_pure SDot(0x02ff0000u32, 0x05030000u32, #0)\n store %out, %r"),

@@ -14,7 +14,7 @@ use super::registers::{Cause, Cell, Lane, Reg, copy};
 use super::values::{OUT_OF_RANGE, UNDEFINED_INDEX};
 use super::variables::{MEMORY_SHIFT, PHYSICAL, SHARED};
 use crate::layout::Unit;
-use crate::{Layout, Parts, Scalar, Stop};
+use crate::{Layout, Parts, Resource, Scalar, Stop};
 
 const UNDEFINED_POINTER: Cause = "use of an undefined pointer";
 
@@ -64,13 +64,18 @@ impl Machine<'_> {
             self.index(inst, indices[0], stride, i64::MIN..i64::MAX);
             indices = &indices[1..];
         }
+        // Only so many handles have cells, whatever the type of a parameter says.
+        let most = match self.class(base) {
+            StorageClass::UniformConstant => Resource::MAX_ELEMENTS.into(),
+            _ => i64::MAX as u64,
+        };
         for &index in indices {
             let part = layout.part(module.bits(index).unwrap_or(0));
             let (offset, part) = part.ok_or_else(|| program.unmodelled(base))?;
             if let Parts::Array { stride, len, .. } = layout.parts {
                 // No buffer is so long that an index into it reaches the next memory.
                 let len = len.unwrap_or((1 << (MEMORY_SHIFT - 2)) / stride);
-                self.index(inst, index, stride, 0..len.try_into().unwrap_or(i64::MAX));
+                self.index(inst, index, stride, 0..len.min(most) as i64);
             } else {
                 self.batch.set(out, |cells, lane| {
                     cells[out.at(lane)].get().map(|pointer| pointer.wrapping_add(offset)).into()
