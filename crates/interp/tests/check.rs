@@ -78,6 +78,19 @@ fn an_exact_instruction_may_not_be_fused() {
 }
 
 #[test]
+fn equal_products_of_a_cross_product_need_not_cancel() {
+    // Where `%n` is 0, the result depends on the inputs.
+    let guarded = |body: &str| format!("{body}; %c = ieq %n, 0; %r = select %c, %x, %z");
+    let cross = guarded(
+        "%a = construct %x, %x, %x; %b = construct %y, %y, %y; %v = cross %a, %b; %z = extract %v, 0",
+    );
+    let fused = guarded("%p = fmul %x, %y; %m = fneg %p; %z = fma %x, %y, %m");
+    same(&cross, &fused);
+    difference(Floats::Exact, &cross, &fused);
+    difference(Floats::Default, &cross, &guarded("%p = fmul %x, %y; %z = fmul %p, 0.00001"));
+}
+
+#[test]
 fn a_test_for_nan_must_work_unless_fast() {
     let (a, b) = ("%c = is_nan %x; %r = select %c, 2.0, %y", "%r = copy %y");
     difference(Floats::Default, a, b);
