@@ -1,9 +1,12 @@
 //! Holds other modules to what one module writes.
 
+use std::ops::AddAssign;
+
 use lapidary_ir::{EntryPoint, Module};
 
 use crate::search::{Found, search};
-use crate::{Difference, Floats, Interface, Seeder, Shader, Stop, Trial};
+use crate::seed::Seeder;
+use crate::{Difference, Floats, Interface, Shader, Stop, Trial};
 
 /// In how many trials the other module may have no result before the rest are left untried.
 const MAX_FAILURES: usize = 8;
@@ -47,6 +50,23 @@ pub struct Evidence {
     pub blocks: usize,
 }
 
+impl Evidence {
+    /// What these trials of one entry point see.
+    pub fn of<'a>(trials: impl Iterator<Item = &'a Trial> + Clone) -> Self {
+        let blocks = trials.clone().next().map_or(0, |trial| trial.expected.blocks.len());
+        let ran = |&block: &usize| trials.clone().any(|trial| trial.expected.blocks[block]);
+        Self { blocks_run: (0..blocks).filter(ran).count(), blocks, trials: trials.count() }
+    }
+}
+
+impl AddAssign for Evidence {
+    fn add_assign(&mut self, more: Self) {
+        self.trials += more.trials;
+        self.blocks_run += more.blocks_run;
+        self.blocks += more.blocks;
+    }
+}
+
 /// Inputs on which two modules differ.
 #[derive(Clone, Debug)]
 pub struct Counterexample {
@@ -54,7 +74,8 @@ pub struct Counterexample {
     pub entry: String,
     /// The original's interface, which names the inputs and outputs.
     pub interface: Interface,
-    /// The inputs, and what the original writes.
+    /// The inputs, and what the original writes. A buffer that ends with a run-time array may be
+    /// gigabytes long, of which the original touches only its [reach](crate::Outputs::reach).
     pub trial: Trial,
     /// What the other module does instead.
     pub difference: Difference,
@@ -115,11 +136,7 @@ impl<'m> Check<'m> {
         let (mut evidence, mut doubt) = (Evidence::default(), None);
         for suite in &mut self.suites {
             match suite.against(other, self.floats) {
-                Verdict::Same(more) => {
-                    evidence.trials += more.trials;
-                    evidence.blocks_run += more.blocks_run;
-                    evidence.blocks += more.blocks;
-                }
+                Verdict::Same(more) => evidence += more,
                 Verdict::Inconclusive(cause) => _ = doubt.get_or_insert(cause),
                 differ => return differ,
             }
@@ -181,9 +198,13 @@ impl<'m> Suite<'m> {
             }
             next += 1;
         }
-        self.doubt().or(doubt).map_or_else(|| Verdict::Same(self.evidence()), Verdict::Inconclusive)
+        match self.doubt().or(doubt) {
+            Some(doubt) => Verdict::Inconclusive(doubt),
+            None => Verdict::Same(Evidence::of(self.trials.iter())),
+        }
     }
 
+    /// Why agreement in all of its trials would say nothing.
     fn doubt(&self) -> Option<Doubt> {
         let mut results = self.trials.iter().filter_map(|trial| trial.expected.fingerprint());
         let first = results.next();
@@ -194,11 +215,5 @@ impl<'m> Suite<'m> {
             (None, false) => Some(Doubt::NothingDepends),
             (_, true) => None,
         }
-    }
-
-    fn evidence(&self) -> Evidence {
-        let blocks = self.trials.first().map_or(0, |trial| trial.expected.blocks.len());
-        let ran = |&block: &usize| self.trials.iter().any(|trial| trial.expected.blocks[block]);
-        Evidence { trials: self.trials.len(), blocks_run: (0..blocks).filter(ran).count(), blocks }
     }
 }

@@ -141,17 +141,17 @@ impl Image {
     ///
     /// # Panics
     /// If the format is `Unknown`.
-    pub fn channels(&self) -> Channels {
+    pub(crate) fn channels(&self) -> Channels {
         Channels::of(self.format).expect("an image has a real format")
     }
 
     /// The width, height and depth of a level.
-    pub fn level_extent(&self, level: u32) -> [u32; 3] {
+    pub(crate) fn level_extent(&self, level: u32) -> [u32; 3] {
         self.extent.map(|side| (side >> level).max(1))
     }
 
     /// How many samples the levels before this one have in all.
-    pub fn level_start(&self, level: u32) -> u64 {
+    pub(crate) fn level_start(&self, level: u32) -> u64 {
         let texels = |level| self.level_extent(level).map(u64::from).iter().product::<u64>();
         (0..level).map(texels).sum::<u64>() * u64::from(self.layers * self.samples)
     }

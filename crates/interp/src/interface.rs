@@ -71,9 +71,9 @@ pub struct Resource {
 
 impl Resource {
     /// The most descriptors of one array that the interpreter binds.
-    pub const MAX_ELEMENTS: u32 = 64;
+    pub(crate) const MAX_ELEMENTS: u32 = 64;
 
-    /// The descriptors that the interpreter binds. An index beyond them is out of range.
+    /// The descriptors that the interpreter binds: at most 64. An index beyond them is out of range.
     pub fn bindings(&self) -> impl ExactSizeIterator<Item = Binding> + use<> {
         let (first, count) = (self.binding, self.count.unwrap_or(u32::MAX));
         (0..count.min(Self::MAX_ELEMENTS)).map(move |element| Binding { element, ..first })
@@ -156,7 +156,7 @@ pub struct Port {
 
 impl Interface {
     /// How many invocations a run of this [size](crate::Inputs::size) has, if they can be numbered.
-    pub fn invocations(&self, size: [u32; 3]) -> Option<u32> {
+    pub(crate) fn invocations(&self, size: [u32; 3]) -> Option<u32> {
         let factors = match self.stage {
             Stage::Compute => [size, self.workgroup].concat(),
             Stage::Vertex => vec![size[0]],

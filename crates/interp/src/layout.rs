@@ -105,7 +105,7 @@ impl Layout {
     }
 
     /// The path to the number that has the byte at `offset`, such as `.lights[2].colour[0]`.
-    pub fn path(&self, offset: u64) -> Option<String> {
+    pub(crate) fn path(&self, offset: u64) -> Option<String> {
         match &self.parts {
             Parts::Scalar(_) => (offset < self.size).then(String::new),
             Parts::Array { element, stride, len } => {

@@ -1,7 +1,6 @@
 //! The reference interpreter of the lapidary shader optimiser, and the check that is built on it.
 //!
 //! - A [`Shader`] runs one entry point on [`Inputs`] and gives [`Outputs`]. Both are plain data.
-//! - A [`Seeder`] makes inputs from a shader's declarations.
 //! - A [`Trial`] is what a shader must write for one set of inputs, with room for what it leaves open.
 //! - A [`Check`] searches for trials that reach a module's code, and holds other modules to them.
 //!
@@ -46,8 +45,7 @@ pub use interface::{
     Binding, Descriptor, Interface, Port, Resource, Slot, SpecConstant, Stage, View,
 };
 pub use layout::{Field, Layout, Parts};
-pub use machine::{Floats, Shader, Stop, Variation};
+pub use machine::{Floats, Shader, Stop};
 pub use outputs::{Datum, Fault, Mismatch, Outputs, Place};
 pub use scalar::{Kind, Scalar};
-pub use seed::Seeder;
 pub use trial::{Difference, Trial};

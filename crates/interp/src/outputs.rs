@@ -122,21 +122,6 @@ pub struct Mismatch {
 }
 
 impl Outputs {
-    /// Records what a place held after a run elsewhere, such as on a driver.
-    pub fn observe(&mut self, inputs: &Inputs, place: Place, bytes: &[u8]) {
-        let before = inputs.memory(place);
-        let changed = (0..)
-            .zip(bytes)
-            .filter(|&(offset, &byte)| before.is_none_or(|before| before.byte(offset) != byte))
-            .map(|(offset, &byte)| Datum {
-                offset,
-                ty: Scalar::BYTE,
-                bits: Some(byte.into()),
-                tolerance: 0.0,
-            });
-        self.written.insert(place, changed.collect());
-    }
-
     fn data(&self, place: Place) -> &[Datum] {
         self.written.get(&place).map_or(&[], Vec::as_slice)
     }
@@ -174,7 +159,7 @@ impl Outputs {
     }
 
     /// The first number in which `other`, a run on the same inputs, cannot stand for this one.
-    pub fn mismatch(&self, other: &Self, inputs: &Inputs) -> Option<Mismatch> {
+    pub(crate) fn mismatch(&self, other: &Self, inputs: &Inputs) -> Option<Mismatch> {
         let places: BTreeSet<_> = self.written.keys().chain(other.written.keys()).collect();
         let mut unequal = places.into_iter().filter(|&&at| self.data(at) != other.data(at));
         unequal.find_map(|&place| {
@@ -188,7 +173,7 @@ impl Outputs {
     }
 
     /// Makes room for `other`, which is as right a run of the same module on the same inputs.
-    pub fn widen(&mut self, other: &Self, inputs: &Inputs) {
+    pub(crate) fn widen(&mut self, other: &Self, inputs: &Inputs) {
         for &place in other.written.keys() {
             let untouched = self.untouched(other, inputs, place);
             let data = self.written.entry(place).or_default();

@@ -4,7 +4,7 @@ use std::fmt;
 
 use half::f16;
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Type, TypeKind, Types};
+use lapidary_ir::{Type, TypeKind, Types, eval};
 
 /// How a number's bits are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,12 +64,12 @@ impl Scalar {
 
     /// The bits that it has.
     pub fn mask(self) -> u64 {
-        u64::MAX >> (64 - self.bits)
+        eval::mask(self.bits)
     }
 
     /// Its bits as a two's complement integer, whatever its kind.
     pub fn signed(self, bits: u64) -> i64 {
-        (bits << (64 - self.bits)) as i64 >> (64 - self.bits)
+        eval::signed(bits, self.bits)
     }
 
     /// Whether it stands for a real number, which may have been rounded.

@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 use lapidary_ir::{Effect, Module, Op};
 
-use crate::seed::Recipe;
-use crate::{Inputs, Interface, Options, Seeder, Shader, Stage, Stop, Trial};
+use crate::seed::{Recipe, Seeder};
+use crate::{Inputs, Interface, Options, Shader, Stage, Stop, Trial};
 
 /// The steps that a search may take, for each unit of effort.
 const BUDGET: u64 = 12_000_000;

@@ -1,6 +1,7 @@
 //! What a shader must write for one set of inputs.
 
-use crate::{Fault, Floats, Inputs, Mismatch, Outputs, Shader, Stage, Stop, Variation};
+use crate::machine::Variation;
+use crate::{Fault, Floats, Inputs, Mismatch, Outputs, Shader, Stage, Stop};
 
 /// How many variations must fail to explain a difference before it counts.
 const VARIATIONS: u64 = 32;
@@ -73,7 +74,7 @@ impl Trial {
     }
 
     /// The first way in which these outputs, made from the same inputs, are not as expected so far.
-    pub fn difference(&self, found: &Outputs) -> Option<Difference> {
+    fn difference(&self, found: &Outputs) -> Option<Difference> {
         let fault = found.faults.first().copied().map(Difference::Fault);
         fault.or_else(|| self.expected.mismatch(found, &self.inputs).map(Difference::Output))
     }

@@ -4,9 +4,9 @@ use lapidary_ir::eval::{Format, mask};
 use lapidary_ir::grammar::GroupOperation;
 use lapidary_ir::{Class, Op, Shape, Value};
 
+use super::Machine;
 use super::access::combine;
 use super::registers::{Batch, Cell, Lane, Reg};
-use super::{Floats, Machine};
 use crate::Stop;
 
 /// The step across a quad and the step down it, as differences of lanes.
@@ -28,11 +28,6 @@ impl Batch {
 }
 
 impl Machine<'_> {
-    /// Whether derivatives that do not say are fine ones. A device chooses.
-    pub(super) fn prefers_fine(&self) -> bool {
-        self.noise.is_none_or(|noise| noise.floats < Floats::Device || noise.seed & 1 == 0)
-    }
-
     pub(super) fn derivative(&mut self, inst: Value) {
         let (program, op) = (self.program, self.program.module[inst].op);
         let (from, out) = (program.regs[program.module.operands(inst)[0]], program.regs[inst]);

@@ -4,12 +4,10 @@ use lapidary_ir::grammar::Dim;
 use lapidary_ir::{Op, Tex, TexFlags, TexOperand, Value};
 
 use super::Machine;
-use super::memory::Mode;
+use super::memory::{Mode, UNBOUND};
 use super::registers::{Cause, Cell, Lane};
 use super::variables::{MEMORY_SHIFT, SAMPLER_SHIFT};
 use crate::{Channels, Image, Kind, Scalar};
-
-const UNBOUND: Cause = "use of a resource that is not bound";
 
 /// An image that is bound.
 #[derive(Clone, Debug)]

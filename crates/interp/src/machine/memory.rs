@@ -13,6 +13,9 @@ use smallvec::SmallVec;
 use super::registers::{Cause, Cell, Lane};
 use crate::{Buffer, Datum, Scalar};
 
+pub const UNBOUND: Cause = "use of a resource that is not bound";
+
+/// How many bytes start to be tracked together, when one of them is first touched.
 const PAGE: u64 = 32;
 
 /// An invocation, and what the barriers so far have put before it.
@@ -112,7 +115,7 @@ struct Byte {
 }
 
 /// For each byte, the writes that race with an earlier read: their invocation and workgroup time.
-pub type Races = FxHashMap<u64, SmallVec<[(u32, u32); 2]>>;
+type Races = FxHashMap<u64, SmallVec<[(u32, u32); 2]>>;
 
 /// How an access takes part in races.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,9 +133,11 @@ pub struct Memory<'a> {
     /// What may not be written needs no pages.
     pub writable: bool,
     pub len: u64,
+    /// The end of the furthest access.
     pub reach: u64,
+    /// Whether the shader asked for its length.
     pub measured: bool,
-    pub races: Races,
+    races: Races,
     /// Whether this run has added to `races`.
     pub raced: bool,
     index: FxHashMap<u64, usize>,
@@ -188,7 +193,7 @@ impl<'a> Memory<'a> {
                 self.reach = self.reach.max(end);
                 Ok(offset..end)
             }
-            _ if self.initial.is_none() => Err("use of a resource that is not bound"),
+            _ if self.initial.is_none() => Err(UNBOUND),
             _ => Err("an access beyond the end of a buffer"),
         }
     }
@@ -202,11 +207,11 @@ impl<'a> Memory<'a> {
     ) -> Result<Cell, Cause> {
         let span = self.span(offset, ty)?;
         if let (false, Some(buffer)) = (self.writable, self.initial) {
-            return Ok(Cell::new(assemble(span, |at| buffer.byte(at))));
+            return Ok(Cell::new(buffer.number(offset, ty)));
         }
         let mut defined =
             self.races.is_empty() || !span.clone().any(|at| self.will_race(agent, at));
-        let bits = assemble(span, |at| {
+        let bits = span.rev().fold(0, |bits, at| {
             let byte = self.byte(at);
             // Where several wrote the same value, each of them may read it back.
             let agreed = (byte.written.first..=byte.written.last).contains(&agent.invocation);
@@ -215,7 +220,7 @@ impl<'a> Memory<'a> {
             if mode == Mode::Plain {
                 byte.read.add(agent);
             }
-            byte.value
+            bits << 8 | u64::from(byte.value)
         });
         Ok(Cell { bits, defined })
     }
@@ -300,10 +305,4 @@ impl<'a> Memory<'a> {
         }
         data
     }
-}
-
-/// The little-endian number that has these bytes.
-#[inline]
-fn assemble(span: Range<u64>, mut byte: impl FnMut(u64) -> u8) -> u64 {
-    span.rev().fold(0, |bits, at| bits << 8 | u64::from(byte(at)))
 }

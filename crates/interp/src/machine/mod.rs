@@ -103,7 +103,12 @@ impl<'m> Shader<'m> {
     }
 
     /// Runs it as another implementation, no less correct, might.
-    pub fn vary(&mut self, inputs: &Inputs, limit: u64, how: Variation) -> Result<Outputs, Stop> {
+    pub(crate) fn vary(
+        &mut self,
+        inputs: &Inputs,
+        limit: u64,
+        how: Variation,
+    ) -> Result<Outputs, Stop> {
         self.run_with(inputs, limit, Some(Noise::new(self.module, how)))
     }
 

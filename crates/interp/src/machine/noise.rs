@@ -8,6 +8,7 @@ use lapidary_ir::eval::Format;
 use lapidary_ir::float::{FloatEnv, Mode};
 use lapidary_ir::{Flags, Module, Op, Value};
 
+use super::Machine;
 use super::registers::Cell;
 use crate::seed::mix;
 
@@ -34,6 +35,7 @@ pub struct Variation {
     pub seed: u64,
 }
 
+/// A [`Variation`] of one module.
 #[derive(Clone, Copy, Debug)]
 pub struct Noise {
     pub floats: Floats,
@@ -56,7 +58,8 @@ enum Reach {
 pub struct Errors {
     /// Equal numbers get equal errors, so that what is uniform across invocations stays so.
     seed: u64,
-    /// Save in a cross product, where a fused multiply-add keeps equal products from cancelling.
+    /// Whether equal numbers in different lanes of a vector get different errors all the same. They
+    /// do in a cross product, where a fused multiply-add keeps equal products from cancelling.
     by_lane: bool,
     permissions: Flags,
     operands: Reach,
@@ -129,6 +132,23 @@ impl Noise {
         let seed = mix(self.seed, inst.index() as u64);
         let by_lane = op == Cross;
         Some(Errors { seed, by_lane, permissions, operands, result, ulps, absolute, env: self.env })
+    }
+}
+
+impl Machine<'_> {
+    /// The noise of a variation that stands for a device.
+    pub(super) fn device(&self) -> Option<Noise> {
+        self.noise.filter(|noise| noise.floats == Floats::Device)
+    }
+
+    /// A number from -1 to 1 on a device, and otherwise 0.
+    pub(super) fn device_error(&self, key: u64) -> f64 {
+        self.device().map_or(0.0, |noise| noise.draw(key))
+    }
+
+    /// Whether derivatives that do not say are fine ones. A device chooses.
+    pub(super) fn prefers_fine(&self) -> bool {
+        self.device().is_none_or(|noise| noise.seed & 1 == 0)
     }
 }
 

@@ -302,10 +302,7 @@ impl<'a> Machine<'a> {
         let extent = lookup.image.level_extent(level);
         let wrapped =
             [0, 1, 2].map(|axis| wrap(lookup.sampler.address, position[axis], extent[axis].into()));
-        if lookup.dim == Dim::Cube
-            && wrapped != position
-            && self.noise.is_some_and(|it| it.floats == Floats::Device)
-        {
+        if lookup.dim == Dim::Cube && wrapped != position && self.device().is_some() {
             return None;
         }
         let texel =

@@ -117,11 +117,6 @@ impl Machine<'_> {
         port.ty.encode(port.ty.decode(values[0]) + terms[0] + terms[1] + error)
     }
 
-    /// A number from -1 to 1 in a variation that stands for a device, and otherwise 0.
-    pub(super) fn device_error(&self, key: u64) -> f64 {
-        self.noise.filter(|it| it.floats == super::Floats::Device).map_or(0.0, |it| it.draw(key))
-    }
-
     /// A built-in that follows from which invocation this is.
     fn built_in(&self, built_in: BuiltIn, index: usize, lane: Lane, ty: Scalar) -> Option<u64> {
         let (inputs, workgroup, lanes) =

@@ -22,13 +22,13 @@ const ENDLESS: u64 = 1 << 31;
 
 /// A well-mixed hash of two words.
 #[inline]
-pub(crate) fn mix(a: u64, b: u64) -> u64 {
+pub fn mix(a: u64, b: u64) -> u64 {
     Rng::with_seed(Rng::with_seed(a).u64(..) ^ b).u64(..)
 }
 
 /// Seeds, each of which draws some of the members afresh and leaves the others as they were.
 #[derive(Clone, Debug)]
-pub(crate) struct Recipe {
+pub struct Recipe {
     seed: u64,
     /// Each with the `n` for which it touches one member in `n`.
     changes: Vec<(u64, u64)>,
@@ -47,7 +47,7 @@ impl Recipe {
     }
 
     /// The source of whatever `key` stands for.
-    pub fn rng(&self, key: u64) -> Rng {
+    fn rng(&self, key: u64) -> Rng {
         let change =
             self.changes.iter().rfind(|&&(seed, one_in)| mix(!seed, key).is_multiple_of(one_in));
         Rng::with_seed(mix(change.map_or(self.seed, |&(seed, _)| seed), key))
@@ -79,17 +79,10 @@ impl Seeder {
         Self { known: Known::of(module) }
     }
 
-    /// Inputs for the resources that the shader uses. The same seed gives the same ones everywhere.
+    /// Inputs for the resources that the shader uses. The same recipe gives the same ones everywhere.
     ///
-    /// A buffer that ends with a run-time array may be gigabytes long. Where that is too much, cut
-    /// it to its [reach](crate::Outputs::reach) and run again.
-    pub fn inputs(&self, shader: &mut Shader, seed: u64) -> Result<Inputs, Stop> {
-        let defaults = shader.interface(&BTreeMap::new())?.clone();
-        self.cook(shader, &defaults, &Recipe::new(seed))
-    }
-
     /// `defaults` is the shader's interface with no specialisation.
-    pub(crate) fn cook(
+    pub fn cook(
         &self,
         shader: &mut Shader,
         defaults: &Interface,
