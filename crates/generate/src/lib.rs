@@ -36,7 +36,7 @@ impl Program {
     }
 
     /// The program of this seed, with no part left whose loss would keep `fails` true.
-    pub fn shrunk(seed: u64, mut fails: impl FnMut(&Self) -> bool) -> Self {
+    fn shrunk(seed: u64, mut fails: impl FnMut(&Self) -> bool) -> Self {
         let (mut omitted, mut smallest) = (BTreeSet::new(), Self::new(seed));
         loop {
             let before = omitted.len();

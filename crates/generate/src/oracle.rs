@@ -48,18 +48,17 @@ impl<'a> Oracle<'a> {
             let twin = other.entry_points.iter().find(|twin| twin.name == entry.name);
             let mut twin = Shader::new(other, twin.ok_or("an entry point is lost")?);
             // A trial keeps the tolerances that it finds, which must not outlast this comparison.
-            let verdict =
-                trial.clone().judge(&mut Shader::new(self.module, entry), &mut twin, floats);
-            match verdict.flatten().map_err(|stop| stop.to_string())? {
+            let (mut original, mut trial) = (Shader::new(self.module, entry), trial.clone());
+            let verdict = trial.judge(&mut original, &mut twin, floats).flatten();
+            match verdict.map_err(|stop| stop.to_string())? {
                 None => {}
-                Some(Difference::Fault(fault)) => return Err(format!("it {}", fault.cause)),
-                Some(Difference::Output(interp::Mismatch { place, expected, found })) => {
-                    let show = |bits: Option<_>| {
-                        bits.map_or("undefined".into(), |bits| expected.ty.show(bits))
-                    };
-                    let (offset, found, expected) =
-                        (expected.offset, show(found), show(expected.bits));
-                    return Err(format!("byte {offset} of {place:?} is {found}, not {expected}"));
+                Some(Difference::Fault(fault)) => {
+                    return Err(format!("it has undefined behaviour: {}", fault.cause));
+                }
+                Some(Difference::Output(mismatch)) => {
+                    let interface = original.interface(&trial.inputs.specialisation);
+                    let interface = interface.map_err(|stop| stop.to_string())?;
+                    return Err(mismatch.describe(interface, &trial.inputs));
                 }
             }
         }

@@ -107,7 +107,7 @@ fn an_invalid_module_is_caught() {
 
 #[test]
 fn the_programs_give_every_pass_work() {
-    let mut idle: std::collections::BTreeSet<_> =
+    let mut idle: BTreeSet<_> =
         lapidary_passes::PASSES.iter().filter(|it| !it.has_effect()).map(|it| it.name).collect();
     let mut settings = lapidary_passes::Settings::default();
     (settings.record, settings.strip, settings.level) = (true, true, lapidary_passes::Level::Size);

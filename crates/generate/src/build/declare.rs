@@ -130,7 +130,7 @@ impl Generator<'_> {
         let (ty, size, _) = self.laid_out_struct(&[elements], Some(block));
         let variable = self.variable(name, class, ty, &[]);
         self.bind(variable, binding);
-        inputs.buffers.insert(key(binding), vec![0; size as usize].into());
+        inputs.buffers.insert(descriptor(binding), vec![0; size as usize].into());
         variable
     }
 
@@ -160,11 +160,11 @@ impl Generator<'_> {
             let integers = this.module.types.vector(Type::I32, 4);
             let (variable, bytes) = declare(this, "uniforms", StorageClass::Uniform, integers);
             this.bind(variable, 1);
-            inputs.buffers.insert(key(1), bytes);
+            inputs.buffers.insert(descriptor(1), bytes);
         });
-        let (push, integers);
-        integers = self.array(Type::I32, 4);
-        (push, inputs.push_constants) = declare(self, "push", StorageClass::PushConstant, integers);
+        let integers = self.array(Type::I32, 4);
+        let (push, bytes) = declare(self, "push", StorageClass::PushConstant, integers);
+        inputs.push_constants = bytes;
         push
     }
 
@@ -182,7 +182,9 @@ impl Generator<'_> {
             self.offer(Item::Place(Place { base, ty, owner: Owner::EachInBlock }));
         }
         let words = (0..4 * self.invocations()).map(|_| self.any_word());
-        inputs.buffers.insert(key(2), words.flat_map(u32::to_le_bytes).collect::<Vec<_>>().into());
+        inputs
+            .buffers
+            .insert(descriptor(2), words.flat_map(u32::to_le_bytes).collect::<Vec<_>>().into());
     }
 
     fn declare_typed_buffer(&mut self, inputs: &mut Inputs) {
@@ -353,6 +355,7 @@ impl Generator<'_> {
     }
 }
 
-pub fn key(binding: u32) -> Binding {
+/// Every resource is in set 0, and none is an array.
+pub fn descriptor(binding: u32) -> Binding {
     Binding { set: 0, binding, element: 0 }
 }

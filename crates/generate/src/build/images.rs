@@ -4,7 +4,7 @@ use lapidary_interp::{self as interp, Channels, Inputs};
 use lapidary_ir::grammar::{Dim, ImageFormat, Scope, StorageClass};
 use lapidary_ir::{Image, Op, Tex, TexOperand, Type, TypeKind, Value};
 
-use super::declare::key;
+use super::declare::descriptor;
 use super::{Generator, Item};
 
 const BINDING: u32 = 5;
@@ -45,7 +45,7 @@ impl Generator<'_> {
         // Bytes this small make tame floats of any width.
         let texels = (0..size).map(|_| 0x38 + self.dice.below(10) as u8).collect::<Vec<_>>().into();
         let image = interp::Image { format, extent, layers, levels: 1, samples: 1, texels };
-        inputs.images.insert(key(BINDING), image);
+        inputs.images.insert(descriptor(BINDING), image);
     }
 
     pub(super) fn image(&mut self) -> Option<Value> {
