@@ -22,7 +22,7 @@ pub fn cache() -> Result<PathBuf> {
     Ok(std::path::absolute(cache)?)
 }
 
-/// A folder of this checkout for what a task makes.
+/// A file or folder of this checkout for what a task makes.
 pub fn scratch(name: &str) -> PathBuf {
     root().join("target/xtask").join(name)
 }
@@ -32,6 +32,15 @@ pub fn key(contents: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     contents.hash(&mut hasher);
     hasher.finish()
+}
+
+/// A file of the cache, which `make` gives if it is not there yet.
+pub fn cached(name: &str, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+    let path = cache()?.join(name);
+    if !path.exists() {
+        write(&path, &make()?)?;
+    }
+    read(&path)
 }
 
 /// Every file under a folder, relative to it and in order.
@@ -75,6 +84,13 @@ pub fn words(bytes: &[u8]) -> Vec<u32> {
 /// The little-endian bytes of some words.
 pub fn bytes(words: &[u32]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+/// The SPIR-V string at the start of some words, and the words after it.
+pub fn string(words: &[u32]) -> (String, &[u32]) {
+    let bytes = words.iter().flat_map(|word| word.to_le_bytes());
+    let bytes: Vec<_> = bytes.take_while(|&byte| byte != 0).collect();
+    (String::from_utf8_lossy(&bytes).into(), &words[bytes.len() / 4 + 1..])
 }
 
 /// Reads a text file.

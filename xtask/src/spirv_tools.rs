@@ -115,11 +115,8 @@ impl SpirvTools {
     /// What spirv-opt makes of a module. That takes minutes in all, so it is kept.
     pub fn optimized(&self, words: &[u32], env: &str, recipe: Recipe) -> Result<Vec<u32>> {
         let key = files::key((words, env, recipe));
-        let path = files::cache()?.join(format!("spirv-opt/{key:016x}.spv"));
-        if !path.exists() {
-            files::write(&path, &files::bytes(&self.optimize(words, env, recipe)?.0))?;
-        }
-        files::read_words(&path)
+        let make = || Ok(files::bytes(&self.optimize(words, env, recipe)?.0));
+        Ok(files::words(&files::cached(&format!("spirv-opt/{key:016x}.spv"), make)?))
     }
 
     /// `spirv-opt --skip-validation`, and its processor time.

@@ -6,6 +6,8 @@ use std::collections::{HashMap, HashSet};
 
 use lapidary_grammar::{Decoration, Opcode, StorageClass, Word, classify, instructions};
 
+use crate::files::string;
+
 /// A global variable.
 #[derive(Clone, Copy)]
 pub struct Variable {
@@ -62,9 +64,11 @@ impl<'a> Interface<'a> {
             let last = offset + operands.len();
             match (opcode, operands) {
                 _ if in_code => this.note_uses(opcode, operands),
-                (Opcode::Name, [id, text @ ..]) => _ = this.names.insert((*id, None), string(text)),
+                (Opcode::Name, [id, text @ ..]) => {
+                    _ = this.names.insert((*id, None), string(text).0)
+                }
                 (Opcode::MemberName, [id, member, text @ ..]) => {
-                    this.names.insert((*id, Some(*member)), string(text));
+                    this.names.insert((*id, Some(*member)), string(text).0);
                 }
                 (Opcode::Decorate, &[id, kind, ..]) => {
                     this.decorations.insert(((id, None), Decoration(kind)), last);
@@ -195,9 +199,4 @@ impl<'a> Interface<'a> {
         }
         Some(part)
     }
-}
-
-fn string(words: &[u32]) -> String {
-    let bytes = words.iter().flat_map(|word| word.to_le_bytes());
-    bytes.take_while(|&byte| byte != 0).map(char::from).collect()
 }

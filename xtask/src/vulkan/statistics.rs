@@ -51,11 +51,8 @@ pub fn driver() -> Result<PathBuf> {
 /// take it many seconds, so the cache keeps each answer.
 pub fn compile(judges: &Judges, pipeline: &Pipeline) -> Result<Statistics> {
     let key = files::key((files::read(&driver()?)?, FAMILY, pipeline));
-    let path = files::cache()?.join(format!("radv/{key:016x}"));
-    if !path.exists() {
-        files::write(&path, &ask(judges, pipeline)?)?;
-    }
-    Ok(postcard::from_bytes(&files::read(&path)?)?)
+    let answer = files::cached(&format!("radv/{key:016x}"), || ask(judges, pipeline))?;
+    Ok(postcard::from_bytes(&answer)?)
 }
 
 fn ask(judges: &Judges, pipeline: &Pipeline) -> Result<Vec<u8>> {

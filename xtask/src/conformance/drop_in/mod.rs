@@ -36,8 +36,7 @@ fn ours(arguments: &[&str], words: &[u32]) -> Result<Vec<u32>> {
 /// What the program spirv-opt makes of a module, unless it fails.
 fn theirs(judges: &Judges, arguments: &[&str], shader: &Shader) -> Result<Option<Vec<u32>>> {
     let key = files::key((judges::PACKAGES, arguments, files::read(&shader.path)?));
-    let path = files::cache()?.join(format!("spirv-opt-options/{key:016x}.spv"));
-    if !path.exists() {
+    let make = || {
         let mut command = judges.command("spirv-opt");
         // It prints warnings on standard output.
         let output = tempfile::NamedTempFile::new()?;
@@ -49,9 +48,10 @@ fn theirs(judges: &Judges, arguments: &[&str], shader: &Shader) -> Result<Option
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
         let succeeded = child.wait_timeout(PATIENCE)?.is_some_and(|status| status.success());
         child.kill().and_then(|()| child.wait())?;
-        files::write(&path, &if succeeded { files::read(output.path())? } else { Vec::new() })?;
-    }
-    Ok(Some(files::words(&files::read(&path)?)).filter(|words| !words.is_empty()))
+        if succeeded { files::read(output.path()) } else { Ok(Vec::new()) }
+    };
+    let bytes = files::cached(&format!("spirv-opt-options/{key:016x}.spv"), make)?;
+    Ok(Some(files::words(&bytes)).filter(|words| !words.is_empty()))
 }
 
 /// Compiles the files of `xtask/shaders/FOLDER`, but for those that others include.

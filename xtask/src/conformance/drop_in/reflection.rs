@@ -8,6 +8,8 @@ use lapidary_grammar::{
     Capability, Decoration, Glsl, Opcode, StorageClass, Word, classify, instructions,
 };
 
+use crate::files::string;
+
 #[derive(Default)]
 struct Index<'a> {
     definitions: HashMap<u32, (Opcode, &'a [u32])>,
@@ -69,13 +71,6 @@ pub fn facts(words: &[u32]) -> Vec<String> {
     }
     facts.sort();
     facts
-}
-
-/// A string, and the words after it.
-fn string(words: &[u32]) -> (String, &[u32]) {
-    let bytes: Vec<_> =
-        words.iter().flat_map(|it| it.to_le_bytes()).take_while(|&it| it != 0).collect();
-    (String::from_utf8_lossy(&bytes).into(), &words[bytes.len() / 4 + 1..])
 }
 
 impl<'a> Index<'a> {
