@@ -1,5 +1,6 @@
-//! Runs the optimiser on generated programs, for as long as asked.
+//! `cargo xtask generate`: runs the optimiser on generated programs, for as long as asked.
 
+use std::num::NonZeroUsize;
 use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
@@ -23,8 +24,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 10)]
     validate: u64,
     /// Stop after so many failures.
-    #[arg(long, value_name = "N", default_value_t = 5)]
-    failures: usize,
+    #[arg(long, value_name = "N", default_value = "5")]
+    failures: NonZeroUsize,
     /// Print the first program, and check nothing.
     #[arg(long)]
     print: bool,
@@ -58,7 +59,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let seeds = (0..args.count).map(|index| args.seed.wrapping_add(index));
     let seeds =
-        seeds.take_while(|_| *failed.lock().unwrap() < args.failures).inspect(|_| bar.inc(1));
+        seeds.take_while(|_| *failed.lock().unwrap() < args.failures.get()).inspect(|_| bar.inc(1));
     let tally = seeds.par_bridge().map(check).try_reduce(Tally::default, |a, b| Ok(a + b))?;
     bar.finish_and_clear();
     let failed = *failed.lock().unwrap();

@@ -3,10 +3,12 @@
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use cpu_time::ThreadTime;
 use lapidary::lower::{Bounds, Lowerings};
-use lapidary::{Inline, Level, Optimizer, Options, Output, Warning};
+use lapidary::{Error, Inline, Level, Optimizer, Options, Output, Warning};
 
 /// A set of the program's flags.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
@@ -66,6 +68,28 @@ impl Setting {
         options.verify = true;
         guarded(|| Ok(Optimizer::new(options).run(words)?))
     }
+
+    /// The words that [`Self::apply`] gives. The inner error says why the optimiser left the module alone.
+    pub fn process(self, words: &[u32]) -> Result<Result<Vec<u32>>> {
+        match self.apply(words) {
+            Ok(output) => Ok(was_processed(&output).map(|()| output.words)),
+            // What would come back unchanged is refused once a lowering is asked for.
+            Err(error) if matches!(error.downcast_ref(), Some(Error::Unsupported(_))) => {
+                Ok(Err(error))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The thread's processor time from words to words: the fastest of three runs.
+    pub fn time(self, words: &[u32]) -> Result<Duration> {
+        let mut optimizer = Optimizer::new(self.options());
+        (0..3).try_fold(Duration::MAX, |best, _| {
+            let start = ThreadTime::now();
+            optimizer.run(words)?;
+            Ok(best.min(start.elapsed()))
+        })
+    }
 }
 
 /// Fails if the optimiser handed its input back.
@@ -94,10 +118,25 @@ pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
             None => usual(info),
         }));
     });
-    PANIC.set(Some(String::new()));
+    let outer = PANIC.replace(Some(String::new()));
     let result = panic::catch_unwind(AssertUnwindSafe(work));
-    match (result, PANIC.take().unwrap_or_default()) {
+    match (result, PANIC.replace(outer).unwrap_or_default()) {
         (Ok(result), message) if message.is_empty() => result,
         (_, message) => Err(anyhow!(message)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_guard_outlasts_one_within_it() {
+        let outcome = guarded(|| {
+            guarded(|| Ok(()))?;
+            _ = panic::catch_unwind(|| panic!("planted"));
+            Ok(())
+        });
+        assert!(outcome.unwrap_err().to_string().contains("planted"));
     }
 }

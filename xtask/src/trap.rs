@@ -1,17 +1,22 @@
 //! The header of a trap, which `traps/README.md` describes.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use ash::vk;
 use fancy_regex::{Regex, RegexBuilder};
 
 use crate::files;
-use crate::vulkan::{Binding, Changes, Element, Image, Job, Resource, Sampler, Stage, Trial};
+use crate::vulkan::{
+    Binding, Changes, Element, Image, Job, Resource, Runner, Sampler, Stage, Trial,
+};
 
 /// The resource that a trap writes its answers to, and how many words it holds beyond them.
 const OUTPUT: usize = 1;
 const OUTPUT_SLACK: usize = 64;
+/// The processor time that the driver has for a trap.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// What a trap needs and must do.
 pub struct Trap {
@@ -119,6 +124,12 @@ impl Trap {
             entry: "main".into(),
         };
         Job { stages: vec![stage], ..self.job.clone() }
+    }
+
+    /// What a module of this trap changes on a device.
+    pub fn run(&self, runner: &Runner, words: &[u32]) -> Result<Changes> {
+        let mut outcome = runner.run(&self.job(words), PATIENCE)?;
+        outcome.finished.pop().with_context(|| outcome.failure.unwrap_or_default())
     }
 
     /// Checks a module's disassembly against the patterns.

@@ -44,17 +44,27 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Check {
+    /// spirv-val takes each output, which is repeatable and reads back.
     Validity,
+    /// Each trap meets its header.
     Traps,
+    /// A device computes the same before and after.
     Device,
     /// The device check, also with each module's constants fixed.
     Specialised,
+    /// Pairs of stages draw the same once linked.
     Linked,
+    /// Reflection agrees with spirv-cross.
     Reflection,
+    /// Direct3D bytecode is valid, and computes the same under vkd3d.
     Dxbc,
+    /// spirv-opt's options leave what they leave in spirv-opt.
     Options,
+    /// Legalised HLSL is valid, and computes what spirv-opt's does.
     Hlsl,
+    /// Debug info survives, and changes no code.
     DebugInfo,
+    /// Piglit's shader tests pass. Any selection of modules leaves this out.
     Piglit,
 }
 
@@ -62,6 +72,8 @@ enum Check {
 struct Run<'a> {
     tools: SpirvTools,
     settings: &'a [Setting],
+    /// Those of them that the comparison on a device takes.
+    device_settings: &'a [Setting],
     failures: Failures,
     specialises: bool,
     verbose: bool,
@@ -76,6 +88,11 @@ pub fn run(args: &Args) -> Result<()> {
         specialises: wants(Check::Specialised),
         tools: SpirvTools::load(&judges)?,
         settings: if args.level.is_empty() { Setting::USUAL } else { &args.level },
+        device_settings: if args.level.is_empty() {
+            &[Setting::O, Setting::Os]
+        } else {
+            &args.level
+        },
         failures: Failures::new()?,
         verbose: args.verbose,
     };

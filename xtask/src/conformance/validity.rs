@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::Run;
 use crate::corpus::{Corpus, Shader};
-use crate::setting::{Setting, guarded, was_processed};
+use crate::setting::{Setting, guarded};
 use crate::spirv_tools::{Layout, SpirvTools};
 use crate::{files, judges};
 
@@ -75,24 +75,17 @@ fn judge(
         run.failures.add(shader, setting.name(), &error, output).map(|()| Verdict::Failed)
     };
     let input = files::read_words(&shader.path)?;
-    let output = match setting.apply(&input) {
-        Ok(output) => output,
-        // What would come back unchanged is refused once a lowering is asked for.
-        Err(error) if matches!(error.downcast_ref(), Some(lapidary::Error::Unsupported(_))) => {
-            return Ok(Verdict::Unchanged(error));
-        }
+    let output = match setting.process(&input) {
+        Ok(Ok(words)) => words,
+        Ok(Err(why)) => return Ok(Verdict::Unchanged(why)),
         Err(error) => return fail(error, None),
     };
-    if let Err(why) = was_processed(&output) {
-        return Ok(Verdict::Unchanged(why));
-    }
-    let words = &output.words[..];
+    let words = &output[..];
     let mut checks = || {
         validator.check_output(&input, words, &shader.env)?;
         let again = guarded(|| Ok(reused.run(&input)?)).context("in a reused optimiser")?;
         ensure!(again.words == words, "a reused optimiser gives other bytes than a new one");
-        let read_back = Setting::O0.apply(words).and_then(|output| was_processed(&output));
-        read_back.context("the output does not read back")
+        Setting::O0.process(words).flatten().map(drop).context("the output does not read back")
     };
     checks().map_or_else(|error| fail(error, Some(words)), |()| Ok(Verdict::Valid))
 }

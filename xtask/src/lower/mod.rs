@@ -3,10 +3,8 @@
 mod layouts;
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use cpu_time::ThreadTime;
 use lapidary::lower::{Bounds, Folded, Lowerings, Modifiers, SourceMods};
 use lapidary::{Optimizer, Warning};
 use lapidary_interp::{Check, Verdict};
@@ -67,8 +65,8 @@ fn measure(shader: &Shader, turn: usize, args: &Args) -> Result<Tally> {
         return Ok(Tally::from([("modules that the reader does not take".into(), 1)]));
     };
     count("modules", 1);
-    count("µs at -O", time(Setting::O, &words)?.as_micros() as u64);
-    count("µs at -O with the lowerings", time(Setting::Lowered, &words)?.as_micros() as u64);
+    count("µs at -O", Setting::O.time(&words)?.as_micros() as u64);
+    count("µs at -O with the lowerings", Setting::Lowered.time(&words)?.as_micros() as u64);
 
     let lowered = Optimizer::new(Setting::Lowered.options()).lower(&words)?;
     let code = lowered.code.module();
@@ -109,16 +107,6 @@ fn measure(shader: &Shader, turn: usize, args: &Args) -> Result<Tally> {
         }
     }
     Ok(tally)
-}
-
-/// The fastest of three runs, from words to words.
-fn time(setting: Setting, words: &[u32]) -> Result<Duration> {
-    let mut optimizer = Optimizer::new(setting.options());
-    (0..3).try_fold(Duration::MAX, |best, _| {
-        let start = ThreadTime::now();
-        optimizer.run(words)?;
-        Ok(best.min(start.elapsed()))
-    })
 }
 
 /// All lowerings together, each by itself, and each combination of source modifiers.

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use ash::vk::ShaderStageFlags;
 use lapidary::Values;
 use lapidary_grammar::{BuiltIn, ExecutionMode};
-use lapidary_interp::{Floats, Interface, Mismatch, Place, Shader, Slot, Stage, Trial};
+use lapidary_interp::{Evidence, Floats, Interface, Mismatch, Place, Shader, Slot, Stage, Trial};
 
 use super::companion::Companion;
 use super::rig::{Observed, Rig, Setup};
@@ -86,11 +86,9 @@ impl<'m> Baseline<'m> {
         results.collect::<BTreeSet<_>>().len() > 1
     }
 
-    /// How many of the entry point's blocks ran, and how many it has.
-    pub fn blocks(&self) -> [usize; 2] {
-        let all = self.cases.first().map_or(0, |case| case.trial.expected.blocks.len());
-        let ran = |&block: &usize| self.cases.iter().any(|case| case.trial.expected.blocks[block]);
-        [(0..all).filter(ran).count(), all]
+    /// How much of the entry point its cases run.
+    pub fn evidence(&self) -> Evidence {
+        Evidence::of(self.cases.iter().map(|case| &case.trial))
     }
 
     /// Runs another module, and says how it differs.
@@ -217,24 +215,15 @@ impl<'m> Baseline<'m> {
         Ok(None)
     }
 
-    fn describe(
-        &mut self,
-        case: usize,
-        Mismatch { place, expected, found }: Mismatch,
-    ) -> Result<String> {
-        let show = |bits: Option<u64>| bits.map_or("nothing".into(), |bits| expected.ty.show(bits));
+    fn describe(&mut self, case: usize, mismatch: Mismatch) -> Result<String> {
         let (entry, inputs) = (&self.shader.entry.name, &self.cases[case].trial.inputs);
         let faulty = if inputs.only.is_some() { ", which has undefined behaviour" } else { "" };
-        Ok(format!(
-            "in trial {case} of `{entry}`{faulty}, byte {} of {place:?} starts {}, not {} ± {:.1e}",
-            expected.offset,
-            show(found),
-            show(expected.bits),
-            expected.tolerance,
-        ))
+        let how = mismatch.describe(self.shader.interface(&inputs.specialisation)?, inputs);
+        Ok(format!("in trial {case} of `{entry}`{faulty}, {how}"))
     }
 }
 
+/// The stages of a pipeline, and each trial with its form for a device.
 type Prepared = (Vec<vulkan::Stage>, Vec<(Trial, Setup)>);
 
 pub fn prepare(

@@ -5,7 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use lapidary_interp::{Inputs, Shader, Stop, Trial};
+use anyhow::{Result, ensure};
+use lapidary_interp::{Inputs, Shader, Trial};
 
 use super::rig;
 
@@ -26,11 +27,7 @@ const MAX_PHYSICAL: u64 = 4 << 20;
 
 /// Whole trials that reach many blocks, with those free of undefined behaviour first.
 /// The error says why there are none, if that is not because the shader writes nothing.
-pub fn trials(
-    shader: &mut Shader,
-    searched: &[Trial],
-    subgroup_size: u32,
-) -> Result<Vec<Trial>, Stop> {
+pub fn trials(shader: &mut Shader, searched: &[Trial], subgroup_size: u32) -> Result<Vec<Trial>> {
     let mut candidates: Vec<_> = searched.iter().filter(|trial| writes(trial)).collect();
     let (mut chosen, mut stop) = (Vec::<Trial>::new(), None);
     let (mut runs, mut specialisations) = (BTreeMap::<usize, u32>::new(), BTreeSet::new());
@@ -74,13 +71,11 @@ fn blocks(trial: &Trial) -> impl Iterator<Item = usize> {
     (0..trial.expected.blocks.len()).filter(|&block| trial.expected.blocks[block])
 }
 
-fn whole(shader: &mut Shader, searched: &Trial, subgroup_size: u32) -> Result<Trial, Stop> {
+fn whole(shader: &mut Shader, searched: &Trial, subgroup_size: u32) -> Result<Trial> {
     let mut inputs: Inputs = searched.inputs.clone();
     let interface = shader.interface(&inputs.specialisation)?;
     let lanes = interface.workgroup.iter().product::<u32>();
-    if lanes > MAX_WORKGROUP {
-        return Err(Stop::Undefined("has too large a workgroup for a device"));
-    }
+    ensure!(lanes <= MAX_WORKGROUP, "its workgroup is too large for a device");
     // Fewer workgroups, for as long as the search's figures say that all would take too long.
     if let Some(ran) = inputs.only.as_ref().filter(|_| lanes > 1).map(BTreeSet::len) {
         let group = searched.expected.steps * u64::from(lanes) / ran.max(1) as u64;
@@ -95,5 +90,5 @@ fn whole(shader: &mut Shader, searched: &Trial, subgroup_size: u32) -> Result<Tr
         let measured = searched.expected.measured.contains(binding);
         buffer.len = buffer.len.min(if measured { MAX_MEASURED } else { MAX_BUFFER });
     }
-    Trial::new(shader, inputs, TRIAL_STEPS)
+    Ok(Trial::new(shader, inputs, TRIAL_STEPS)?)
 }

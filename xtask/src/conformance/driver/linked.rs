@@ -1,18 +1,15 @@
 //! Draws with pairs of vertex and fragment shaders, linked and not, and compares the pictures.
-//!
-//! Random matrices would seldom put a triangle on the screen. So before linking, the vertex shader is
-//! given attributes that follow from its index, and a last store that makes it cover the picture.
 
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use ash::vk;
 use lapidary::{Floats, Linked, Optimizer};
-use lapidary_grammar::{BuiltIn, Decoration, ExecutionModel, StorageClass};
+use lapidary_grammar::ExecutionModel;
 use lapidary_interp::{Check, Place};
-use lapidary_ir::{Annotation, Builder, Class, Module, Op, Type, TypeKind, Value};
 use rayon::prelude::*;
 
+use super::cover::cover;
 use super::rig::Setup;
 use super::{Lab, baseline};
 use crate::conformance::Run;
@@ -27,8 +24,13 @@ use crate::vulkan::{self, Job, Runner};
 const TOLERANCE: f32 = 1e-3;
 const SAMPLE_EVERY: usize = 8;
 
-/// Locations, components and instructions, before and after, and whether the pictures said anything.
-type Row = ([[u32; 2]; 3], bool);
+/// What came of one pair.
+struct Row {
+    /// Locations, components and instructions, each before and after.
+    figures: [[u32; 2]; 3],
+    /// Whether the pictures said anything.
+    drew: bool,
+}
 
 pub fn check(
     run: &Run,
@@ -55,7 +57,7 @@ pub fn check(
             .or_else(|error| run.failures.add(pair[0], "linked", &error, None).map(|()| None))
     });
     let rows: Vec<Row> = rows.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-    let drawn = rows.iter().filter(|row| row.1).count();
+    let drawn = rows.iter().filter(|row| row.drew).count();
     println!(
         "\n{} of {} pairs link; {drawn} of those draw, and draw the same",
         rows.len(),
@@ -63,7 +65,7 @@ pub fn check(
     );
     for (at, what) in ["locations", "components", "instructions"].iter().enumerate() {
         let [before, after] =
-            [0, 1].map(|side| rows.iter().map(|row| row.0[at][side]).sum::<u32>());
+            [0, 1].map(|side| rows.iter().map(|row| row.figures[at][side]).sum::<u32>());
         println!("    {what}: {before} unlinked, {after} with --pack");
     }
     Ok(())
@@ -94,7 +96,7 @@ fn compare(lab: &Lab, pair: [&Shader; 2]) -> Result<Option<Row>> {
     let Linked { before, after, .. } = linked[0];
     let figures =
         [[before.locations, after.locations], [before.components, after.components], instructions];
-    Ok(Some((figures, draws_the_same(lab, &words)?)))
+    Ok(Some(Row { figures, drew: draws_the_same(lab, &words)? }))
 }
 
 /// False if the unlinked pair draws nothing that can be compared.
@@ -197,129 +199,4 @@ fn stage(lab: &Lab, words: &[Vec<u32>; 2]) -> Result<(Vec<u32>, [String; 2], Vec
     ensure!(module.entry_points[0].model == ExecutionModel::Vertex, "it is no vertex shader");
     cover(&mut module).context("it has no position")?;
     Ok((lapidary_spirv::write(&module)?, [vertex, fragment], setups))
-}
-
-fn cover(module: &mut Module) -> Option<()> {
-    let is = |module: &Module, list: &[Annotation<Decoration>], it: BuiltIn| {
-        module.annotation_word(list, Decoration::BuiltIn) == Some(it.0)
-    };
-    let interface = module.entry_points[0].interface.clone();
-    let (position, member) = interface.iter().find_map(|&it| {
-        let members = module
-            .types
-            .struct_def(module.types.pointee(module[it].ty)?)
-            .map_or(&[][..], |def| &def.members);
-        let member = members.iter().position(|it| is(module, &it.decorations, BuiltIn::Position));
-        (member.is_some() || is(module, module.decorations(it), BuiltIn::Position))
-            .then_some((it, member))
-    })?;
-    let index = interface
-        .iter()
-        .copied()
-        .find(|&it| is(module, module.decorations(it), BuiltIn::VertexIndex));
-    let index = index.unwrap_or_else(|| {
-        let (ty, operands) = (
-            module.types.pointer(StorageClass::Input, Type::I32),
-            [module.literal(BuiltIn::VertexIndex.0)],
-        );
-        let index = module.add(Op::Global, ty, &[]);
-        module.decorate(
-            index,
-            Annotation { kind: Decoration::BuiltIn, operands: operands[..].into() },
-        );
-        module.globals.push(index);
-        module.entry_points[0].interface.push(index);
-        index
-    });
-
-    let main = module.func(module.entry_points[0].function)?;
-    let mut start = Vec::new();
-    let mut builder = Builder::new(module, &mut start);
-    let corner = builder.load(index);
-    for (seed, &input) in interface.iter().enumerate() {
-        let module = &mut *builder.module;
-        let TypeKind::Pointer { class: StorageClass::Input, pointee, .. } =
-            module.types[module[input].ty]
-        else {
-            continue;
-        };
-        if module.has_decoration(input, Decoration::Location) {
-            let ty = module.types.pointer(StorageClass::Private, pointee);
-            let private = module.add(Op::Global, ty, &[]);
-            module.globals.iter_mut().filter(|it| **it == input).for_each(|it| *it = private);
-            module.entry_points[0].interface.retain(|&it| it != input);
-            module.entry_points[0]
-                .interface
-                .extend((module.header.version >= (1, 4)).then_some(private));
-            module.replace(input, private);
-            let choices = [0, 1, 2]
-                .map(|corner| arbitrary(builder.module, pointee, (seed * 3 + corner) as u64));
-            let value = choose(&mut builder, corner, choices);
-            builder.store(private, value);
-        }
-    }
-    for func in module.functions.keys() {
-        let mut out = if func == main { start.clone() } else { Vec::new() };
-        for inst in std::mem::take(&mut module.functions[func].body) {
-            module.resolve(inst);
-            if module[inst].op == Op::Access
-                && module.types.storage_class(module[module.operands(inst)[0]].ty)
-                    == Some(StorageClass::Private)
-            {
-                module[inst].ty = module
-                    .types
-                    .pointer(StorageClass::Private, module.types.pointee(module[inst].ty)?);
-            } else if module[inst].op == Op::Return && func == main {
-                let path: Vec<_> = member.iter().map(|&it| module.int(it as u32)).collect();
-                let mut builder = Builder::new(module, &mut out);
-                let target = builder.access(position, &path);
-                let (module, corners) = (
-                    &mut *builder.module,
-                    [[-1.0, -1.0, 0.5, 1.0], [6.0, -2.0, 1.0, 2.0], [-1.5, 4.5, 0.3, 1.5]],
-                );
-                let ty = module.types.pointee(module[target].ty)?;
-                let corners = corners.map(|lanes| {
-                    let lanes = lanes
-                        .map(|it: f32| module.scalar(module.types.lane(ty), it.to_bits().into()));
-                    module.composite(ty, &lanes)
-                });
-                let value = choose(&mut builder, corner, corners);
-                builder.store(target, value);
-            }
-            out.push(inst);
-        }
-        module.functions[func].body = out;
-    }
-    Some(())
-}
-
-/// Small integers, which may be indices, and floats from 0 to 1.
-fn arbitrary(module: &mut Module, ty: Type, seed: u64) -> Value {
-    if let Some(count) = module.member_count(ty) {
-        let member = |at: u32| {
-            arbitrary(module, module.types.member(ty, at).unwrap_or(ty), seed * 17 + u64::from(at))
-        };
-        let members: Vec<_> = (0..count).map(member).collect();
-        return module.composite(ty, &members);
-    }
-    let (shape, mut random) = (module.types.shape(ty), fastrand::Rng::with_seed(seed));
-    let bits = if shape.class == Class::Float {
-        lapidary_ir::eval::Format::ieee(shape.bits).encode(random.f64())
-    } else {
-        random.u64(..2)
-    };
-    module.scalar(ty, bits)
-}
-
-fn choose(builder: &mut Builder, index: Value, choices: [Value; 3]) -> Value {
-    let len = Some(builder.module.int(3));
-    let ty = builder.module.types.intern(TypeKind::Array {
-        element: builder.module[choices[0]].ty,
-        len,
-        stride: None,
-    });
-    let all = builder.module.composite(ty, &choices);
-    let table = builder.local(ty, Some(all));
-    let pointer = builder.access(table, &[index]);
-    builder.load(pointer)
 }

@@ -6,6 +6,7 @@
 mod baseline;
 mod choose;
 mod companion;
+mod cover;
 pub mod dxbc;
 pub mod linked;
 mod mutant;
@@ -17,7 +18,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, ensure};
 use lapidary_grammar::{ExecutionModel, Opcode, instructions};
-use lapidary_interp::{Check, Options};
+use lapidary_interp::{Check, Evidence, Options};
 use lapidary_spirv::Input;
 use rayon::prelude::*;
 
@@ -26,7 +27,7 @@ use super::Run;
 use crate::corpus::{Corpus, Shader};
 use crate::files;
 use crate::judges::Judges;
-use crate::setting::{Setting, guarded, was_processed};
+use crate::setting::{Setting, guarded};
 use crate::vulkan::Runner;
 
 const STAGES: [ExecutionModel; 3] =
@@ -86,21 +87,10 @@ pub fn check(
         });
         let reports = reports.collect::<Result<Vec<_>>>()?;
         if lines.is_empty() {
-            println!("\nbefore and after on {}", runner.name);
-            println!(
-                "{:<10}{:>8}{:>6}{:>8}{:>14}{:>12}{:>21}{:>16}",
-                "corpus",
-                "modules",
-                "same",
-                "differ",
-                "inconclusive",
-                "blocks run",
-                "interpreter differs",
-                "mutants caught"
-            );
+            print_heading(runner);
         }
         print(corpus, &reports);
-        let doubt = |(shader, report): (&&Shader, &Report)| {
+        let line = |(shader, report): (&&Shader, &Report)| {
             format!(
                 "{}\t{:.2}\t{}\t{}\n",
                 shader.id(),
@@ -109,7 +99,7 @@ pub fn check(
                 report.disagreement.as_deref().unwrap_or("-"),
             )
         };
-        lines.extend(shaders.iter().zip(&reports).map(doubt));
+        lines.extend(shaders.iter().zip(&reports).map(line));
         let disagreeing = shaders
             .iter()
             .zip(&reports)
@@ -141,6 +131,21 @@ fn sample(shaders: &[Shader], full: bool) -> Result<Vec<&Shader>> {
         taken.extend((runs && (full || 4 * words.len() as u64 <= SAMPLE_BYTES)).then_some(shader));
     }
     Ok(taken.into_iter().step_by(if full { 1 } else { SAMPLE_EVERY }).collect())
+}
+
+fn print_heading(runner: &Runner) {
+    println!("\nbefore and after on {}", runner.name);
+    println!(
+        "{:<10}{:>8}{:>6}{:>8}{:>14}{:>12}{:>21}{:>16}",
+        "corpus",
+        "modules",
+        "same",
+        "differ",
+        "inconclusive",
+        "blocks run",
+        "interpreter differs",
+        "mutants caught"
+    );
 }
 
 fn print(corpus: Corpus, reports: &[Report]) {
@@ -175,9 +180,7 @@ impl Lab<'_> {
             eprintln!("device {}", shader.path.display());
         }
         let (input, mut report) = (files::read_words(&shader.path)?, Report::default());
-        // The check of validity has reported a module that cannot be read, or gives no output.
-        let optimised =
-            |setting: Setting| setting.apply(&input).ok().filter(|it| was_processed(it).is_ok());
+        // The check of validity has reported a module that cannot be read, or comes back unchanged.
         let Ok(Input { module, .. }) = lapidary_spirv::read(&input) else {
             return Ok(Report { doubt: Some("the reader does not take it".into()), ..report });
         };
@@ -198,28 +201,25 @@ impl Lab<'_> {
             baselines.iter_mut().find_map(|it| it.against(self, words).transpose()).transpose()
         };
 
-        for &setting in self
-            .run
-            .settings
-            .iter()
-            .filter(|it| matches!(it, Setting::O | Setting::Os) || self.run.settings.len() < 4)
-        {
-            let Some(output) = optimised(setting) else {
+        for &setting in self.run.device_settings {
+            let Ok(output) = setting.process(&input)? else {
                 report.doubt.get_or_insert("the optimiser gives no output".into());
                 continue;
             };
-            if let Some(difference) = against(&output.words)? {
+            if let Some(difference) = against(&output)? {
                 self.run.failures.add(
                     shader,
                     setting.name(),
                     &anyhow!(difference),
-                    Some(&output.words),
+                    Some(&output),
                 )?;
                 report.differs = true;
             }
         }
-        let mutant = mutate.then(|| mutant::of(&optimised(Setting::O)?.words)).flatten();
-        if let Some(mutant) = mutant {
+        if mutate
+            && let Ok(output) = Setting::O.process(&input)?
+            && let Some(mutant) = mutant::of(&output)
+        {
             report.caught = Some(against(&mutant)?.is_some());
         }
         if self.run.specialises
@@ -242,9 +242,9 @@ impl Lab<'_> {
         if !baselines.iter().all(Baseline::is_conclusive) {
             report.doubt.get_or_insert(NOTHING_DEPENDS.into());
         }
-        let blocks =
-            |which: usize| baselines.iter().map(|it| it.blocks()[which]).sum::<usize>() as f64;
-        report.coverage = blocks(0) / blocks(1).max(1.0);
+        let mut seen = Evidence::default();
+        baselines.iter().for_each(|baseline| seen += baseline.evidence());
+        report.coverage = seen.blocks_run as f64 / seen.blocks.max(1) as f64;
         Ok(report)
     }
 }

@@ -59,8 +59,7 @@ pub fn binding<'a>(trial: &'a Trial, before: &'a Observed) -> impl Iterator<Item
 pub fn overwrite(trial: &Trial, observed: &mut Observed) {
     for (place, datum, _) in defined(trial, observed).collect::<Vec<_>>() {
         let bytes = &mut observed.get_mut(&place).expect("it was read")[datum.offset as usize..];
-        let size = datum.ty.size() as usize;
-        bytes[..size].copy_from_slice(&datum.bits.expect("it is defined").to_le_bytes()[..size]);
+        datum.ty.write(bytes, datum.bits.expect("it is defined"));
     }
 }
 

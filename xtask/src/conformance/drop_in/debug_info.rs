@@ -5,8 +5,6 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use cpu_time::ThreadTime;
-use lapidary::Optimizer;
 use lapidary_grammar::{Opcode, instructions};
 use lapidary_ir::debug::{Event, Mark, Site};
 use lapidary_ir::{Module, Op, Table};
@@ -60,6 +58,8 @@ pub fn check(run: &Run, judges: &Judges, sources: &[GlslSource], full: bool) -> 
                 Err(error) => run.failures.add(&shader, level, &error, output.ok().as_deref())?,
             }
         }
+        // A failure to optimise has been recorded above.
+        let time = |words: &[u32]| Setting::O.time(words).unwrap_or_default();
         Ok(figures.map(|it| Figures { times: [time(&input), time(&plain)], ..it }))
     });
     let all: Vec<_> = figures.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
@@ -130,15 +130,4 @@ fn judge(level: &str, input: &[u32], plain: &[u32], output: &[u32]) -> Result<Fi
 /// The opcodes of a module's functions. With `-gVS`, glslang declares the globals in another order.
 fn operations(words: &[u32]) -> Vec<Opcode> {
     instructions(words).map(|inst| inst.1).skip_while(|&it| it != Opcode::Function).collect()
-}
-
-/// The thread's processor time for `-O`, words to words: the fastest of three runs.
-fn time(words: &[u32]) -> Duration {
-    let mut optimizer = Optimizer::new(Setting::O.options());
-    let once = |_| {
-        let start = ThreadTime::now();
-        _ = optimizer.run(words);
-        start.elapsed()
-    };
-    (0..3).map(once).min().unwrap_or_default()
 }

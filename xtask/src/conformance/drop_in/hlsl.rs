@@ -1,8 +1,6 @@
 //! Legalises the shaders of `xtask/shaders/hlsl` with both programs, and runs both results.
 
-use std::time::Duration;
-
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use rayon::prelude::*;
 
 use super::{ours, own_shaders, theirs};
@@ -19,13 +17,7 @@ const LEAST: usize = 20;
 pub fn check(run: &Run, judges: &Judges, runner: &Runner) -> Result<()> {
     let shaders = own_shaders(judges, "hlsl", "vulkan1.1")?;
     let setup = Trap::read(&files::root().join("xtask/shaders/hlsl/common.hlsli"))?;
-    let results = |words: &[u32]| {
-        let outcome = runner.run(&setup.job(words), Duration::from_secs(60))?;
-        match outcome.failure {
-            Some(failure) => bail!(failure),
-            None => Ok(outcome.finished),
-        }
-    };
+    let results = |words: &[u32]| setup.run(runner, words);
     let counted = shaders.par_iter().map(|shader| {
         let input = files::read_words(&shader.path)?;
         let validate = |words: &[u32]| run.tools.validate(words, &shader.env, Layout::Standard);
@@ -38,7 +30,7 @@ pub fn check(run: &Run, judges: &Judges, runner: &Runner) -> Result<()> {
             let verdict = output.as_ref().map_err(|error| anyhow!("{error}")).and_then(|output| {
                 validate(output)?;
                 let found = results(output).context("on the device")?;
-                ensure!(found[0].iter().any(|changes| !changes.is_empty()), "it writes nothing");
+                ensure!(found.iter().any(|changes| !changes.is_empty()), "it writes nothing");
                 ensure!(
                     expected.as_ref().is_none_or(|it| *it == found),
                     "it computes something else"
