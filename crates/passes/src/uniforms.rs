@@ -13,6 +13,7 @@ use lapidary_ir::{Builder, Control, Holds, Module, Op, Type, Value};
 
 use crate::Error;
 use crate::analysis::memory::{Memory, address, root};
+use crate::effect::variables::rewrite_bodies;
 use crate::opt::specialise::{self, parse};
 
 /// A part of a block, and what it is to hold.
@@ -37,14 +38,12 @@ pub fn apply(module: &mut Module, uniforms: &[(String, String)]) -> Result<(), E
             )
             .map_err(|wanted| Error::Spec(format!("`{key}` takes {wanted}, not `{text}`")))?;
         let fixed = Fixed { block, path, constant };
-        for func in module.functions.keys() {
-            let body = std::mem::take(&mut module.functions[func].body);
-            module.functions[func].body = fixed.rewrite(module, &body).ok_or_else(|| {
-                Error::Spec(format!(
-                    "the block of `{key}` is used otherwise than by loads of 32 or 64 bits"
-                ))
-            })?;
-        }
+        rewrite_bodies(module, |builder, inst| {
+            fixed.rewrite(builder, inst).ok_or_else(|| {
+                format!("the block of `{key}` is used otherwise than by loads of 32 or 64 bits")
+            })
+        })
+        .map_err(Error::Spec)?;
     }
     Ok(())
 }
@@ -63,8 +62,17 @@ fn name(module: &Module, text: Option<Value>) -> Option<&str> {
     str::from_utf8(module.bytes(text?)?).ok().filter(|name| !name.is_empty())
 }
 
-/// Each block that never changes, with its type, the path to its members, and the names it goes by.
-fn blocks(module: &Module) -> Vec<(Value, Type, Vec<u32>, Vec<&str>)> {
+/// A block that never changes.
+struct Block<'a> {
+    variable: Value,
+    /// The type that the source declared, and the path to that.
+    ty: Type,
+    path: Vec<u32>,
+    /// The names that it goes by: the variable's, then the type's.
+    names: Vec<&'a str>,
+}
+
+fn blocks(module: &Module) -> Vec<Block<'_>> {
     let mut memory = Memory::new(module, false);
     let block = |&global: &Value| {
         let class = module.types.storage_class(module[global].ty)?;
@@ -78,14 +86,14 @@ fn blocks(module: &Module) -> Vec<(Value, Type, Vec<u32>, Vec<&str>)> {
             _ => (ty, vec![]),
         };
         let names = [module.names[global], module.type_names[ty]].map(|text| name(module, text));
-        Some((global, ty, path, names.into_iter().flatten().collect()))
+        Some(Block { variable: global, ty, path, names: names.into_iter().flatten().collect() })
     };
     module.globals.iter().filter_map(block).collect()
 }
 
 fn members(module: &Module) -> Vec<String> {
     let mut all = Vec::new();
-    for (_, ty, _, names) in blocks(module) {
+    for Block { ty, names, .. } in blocks(module) {
         let Some(block) = names.first() else { continue };
         let members = module.types.struct_def(ty).into_iter().flat_map(|def| &def.members);
         all.extend(members.filter_map(|it| Some(format!("{block}.{}", name(module, it.name)?))));
@@ -93,11 +101,12 @@ fn members(module: &Module) -> Vec<String> {
     all
 }
 
+/// The variable that a key names, the path to the part, and the type of that.
 fn find(module: &Module, key: &str) -> Option<(Value, Vec<u32>, Type)> {
     let mut steps = key.split(['.', '[']).map(|step| step.trim_end_matches(']'));
     let first = steps.next()?;
-    let (block, mut ty, mut path, _) =
-        blocks(module).into_iter().find(|it| it.3.contains(&first))?;
+    let Block { variable, mut ty, mut path, .. } =
+        blocks(module).into_iter().find(|it| it.names.contains(&first))?;
     for step in steps {
         let members = module.types.struct_def(ty).map_or(&[][..], |def| &def.members);
         let named = members.iter().position(|member| name(module, member.name) == Some(step));
@@ -108,7 +117,7 @@ fn find(module: &Module, key: &str) -> Option<(Value, Vec<u32>, Type)> {
         ty = module.types.member(ty, index)?;
         path.push(index);
     }
-    Some((block, path, ty))
+    Some((variable, path, ty))
 }
 
 /// Takes the numbers of a value, in the order of its members.
@@ -138,21 +147,15 @@ fn constant(
 }
 
 impl Fixed {
-    fn rewrite(&self, module: &mut Module, body: &[Value]) -> Option<Vec<Value>> {
-        let mut out = Vec::with_capacity(body.len());
-        for &inst in body {
-            module.resolve(inst);
-            let is_block = |&it: &Value| root(module, it) == self.block;
-            let op = module[inst].op;
-            if !module.operands(inst).iter().any(is_block) || matches!(op, Op::Access | Op::Copy) {
-                out.push(inst);
-            } else if op == Op::Load {
-                self.load(&mut Builder { module, body: &mut out, origin: Some(inst) }, inst)?;
-            } else {
-                return None;
-            }
+    fn rewrite(&self, builder: &mut Builder, inst: Value) -> Option<()> {
+        let module = &*builder.module;
+        let uses_block = module.operands(inst).iter().any(|&it| root(module, it) == self.block);
+        match module[inst].op {
+            Op::Load if uses_block => return self.load(builder, inst),
+            op if uses_block && !matches!(op, Op::Access | Op::Copy) => return None,
+            _ => builder.body.push(inst),
         }
-        Some(out)
+        Some(())
     }
 
     fn load(&self, builder: &mut Builder, load: Value) -> Option<()> {

@@ -7,7 +7,7 @@ use lapidary_ir::grammar::Decoration;
 use lapidary_ir::{Module, TypeKind, Value};
 
 use super::Outcome;
-use super::variables::{binding, describe, pointee, set_decoration, used_by};
+use super::variables::{binding, describe, innermost, pointee, set_decoration, used_by};
 use crate::Settings;
 use crate::runner::{Pass, Run};
 
@@ -41,9 +41,6 @@ fn run(module: &mut Module, _: &Settings) -> Outcome {
 }
 
 fn is_sampler(module: &Module, global: Value) -> bool {
-    let elements = std::iter::successors(pointee(module, global), |&ty| match module.types[ty] {
-        TypeKind::Array { element, .. } => Some(element),
-        _ => None,
-    });
-    elements.last().is_some_and(|ty| module.types[ty] == TypeKind::Sampler)
+    pointee(module, global)
+        .is_some_and(|ty| module.types[innermost(module, ty)] == TypeKind::Sampler)
 }

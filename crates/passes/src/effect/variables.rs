@@ -1,7 +1,7 @@
-//! What the effects on bindings and interfaces have in common.
+//! What all that changes bindings and interfaces has in common: effects, linking and lowering.
 
-use lapidary_ir::grammar::Decoration;
-use lapidary_ir::{Annotation, Builder, EntryPoint, Module, Op, Type, Value};
+use lapidary_ir::grammar::{Decoration, ExecutionModel, StorageClass};
+use lapidary_ir::{Annotation, Builder, EntryPoint, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::Outcome;
@@ -28,6 +28,45 @@ pub fn pointee(module: &Module, pointer: Value) -> Option<Type> {
 pub fn set_pointee(module: &mut Module, pointer: Value, pointee: Type) {
     let class = module.types.storage_class(module[pointer].ty).expect("it is a pointer");
     module[pointer].ty = module.types.pointer(class, pointee);
+}
+
+/// What lies within all the arrays of a type. Any other type is its own.
+pub fn innermost(module: &Module, mut ty: Type) -> Type {
+    while let TypeKind::Array { element, .. } = module.types[ty] {
+        ty = element;
+    }
+    ty
+}
+
+/// Whether a type is a struct with a decoration, such as `Block`.
+pub fn is_struct_with(module: &Module, ty: Type, kind: Decoration) -> bool {
+    module.types.struct_def(ty).is_some_and(|def| def.decorations.iter().any(|it| it.kind == kind))
+}
+
+/// Whether a variable, or a member of its block, has a decoration.
+pub fn is_marked(module: &Module, variable: Value, kind: Decoration) -> bool {
+    let def =
+        pointee(module, variable).and_then(|ty| module.types.struct_def(innermost(module, ty)));
+    module.has_decoration(variable, kind)
+        || def.into_iter().flat_map(|def| &def.members).any(|member| {
+            (kind == Decoration::Offset && member.offset.is_some())
+                || member.decorations.iter().any(|it| it.kind == kind)
+        })
+}
+
+/// Whether a stage's input or output is an array with an element for each vertex or primitive.
+pub fn is_arrayed(module: &Module, stage: ExecutionModel, variable: Value) -> bool {
+    use ExecutionModel as M;
+    let is_input = module.types.storage_class(module[variable].ty) == Some(StorageClass::Input);
+    let is_per_vertex = || !is_marked(module, variable, Decoration::Patch);
+    pointee(module, variable).is_some_and(|ty| matches!(module.types[ty], TypeKind::Array { .. }))
+        && match stage {
+            M::TessellationControl => is_per_vertex(),
+            M::TessellationEvaluation => is_input && is_per_vertex(),
+            M::Geometry => is_input,
+            M::MeshEXT | M::MeshNV => !is_input,
+            _ => is_input && is_marked(module, variable, Decoration::PerVertexKHR),
+        }
 }
 
 /// A value's name, unless it has none or an empty one.

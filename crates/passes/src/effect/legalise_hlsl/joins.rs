@@ -6,8 +6,10 @@
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Builder, Control, Flags, Func, Module, Op, Value};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::leftovers::is_resource;
+use crate::analysis::memory::address;
 
 /// How many members a struct or array may have and still be taken apart.
 const MAX_MEMBERS: u32 = 256;
@@ -16,7 +18,7 @@ const MAX_MEMBERS: u32 = 256;
 #[derive(Clone, PartialEq)]
 struct Resource {
     global: Value,
-    indices: Vec<Value>,
+    indices: SmallVec<[Value; 4]>,
     is_loaded: bool,
     flags: Flags,
 }
@@ -50,21 +52,11 @@ fn resource(module: &Module, mut value: Value) -> Option<Resource> {
     if is_loaded {
         value = module.operands(value)[0];
     }
-    let mut indices = Vec::new();
-    while let (Op::Access | Op::Copy, [base, more @ ..]) =
-        (module[value].op, module.operands(value))
-    {
-        indices.splice(..0, more.iter().copied());
-        value = *base;
-    }
+    let (global, indices) = address(module, value);
     let is_constant =
-        module.types.storage_class(module[value].ty) == Some(StorageClass::UniformConstant);
-    (module[value].op == Op::Global && (is_constant || !is_loaded)).then_some(Resource {
-        global: value,
-        indices,
-        is_loaded,
-        flags,
-    })
+        module.types.storage_class(module[global].ty) == Some(StorageClass::UniformConstant);
+    let resource = Resource { global, indices, is_loaded, flags };
+    (module[global].op == Op::Global && (is_constant || !is_loaded)).then_some(resource)
 }
 
 fn plan(module: &mut Module, func: Func) -> Plans {
