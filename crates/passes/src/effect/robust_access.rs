@@ -6,9 +6,10 @@
 //! ```
 //!
 //! An access to an empty run-time array cannot be brought into range. A module with pointers or
-//! descriptors whose bounds the shader cannot know is refused.
+//! descriptors whose bounds the shader cannot know is refused, and so is one with a path into a type
+//! that the IR does not model.
 
-use lapidary_ir::grammar::{AddressingModel, Capability};
+use lapidary_ir::grammar::{AddressingModel, Capability, Opcode};
 use lapidary_ir::{Builder, Flags, Module, Op, Type, TypeKind, Value};
 use smallvec::SmallVec;
 
@@ -39,10 +40,20 @@ fn run(module: &mut Module, _: &Settings) -> Outcome {
     rewrite_bodies(module, |builder, inst| {
         if builder.module[inst].op == Op::Access {
             clamp_path(builder, inst)?;
+        } else if is_opaque_path(builder.module, inst) {
+            return Err("an index into a type that is not modelled cannot be clamped".into());
         }
         builder.body.push(inst);
         Ok(())
     })
+}
+
+fn is_opaque_path(module: &Module, inst: Value) -> bool {
+    module[inst].op.is_opaque()
+        && matches!(
+            module.word(module.operands(inst)[0]).map(Opcode),
+            Some(Opcode::AccessChain | Opcode::InBoundsAccessChain)
+        )
 }
 
 fn clamp_path(builder: &mut Builder, access: Value) -> Outcome {
