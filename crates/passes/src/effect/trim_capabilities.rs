@@ -89,6 +89,8 @@ impl<'a> Usage<'a> {
         let (mut has_value, mut has_type) = (module.table::<bool>(), Table::<bool, Type>::new());
         let mut work: Vec<_> = module.globals.iter().copied().chain(instructions(module)).collect();
         work.extend(module.functions.values().map(|function| function.entry));
+        let modes = module.entry_points.iter().flat_map(|entry| &entry.modes);
+        work.extend(modes.flat_map(|mode| &mode.operands));
         let mut pending: Vec<_> =
             module.functions.values().map(|function| function.result).collect();
         if let Some(debug) = &module.debug {
@@ -104,6 +106,7 @@ impl<'a> Usage<'a> {
             } else if let Some(value) = work.pop() {
                 if !std::mem::replace(&mut has_value[value], true) {
                     work.extend(module.operands(value));
+                    work.extend(module.decorations(value).iter().flat_map(|it| &it.operands));
                     pending.push(module[value].ty);
                     values.push(value);
                 }
