@@ -14,8 +14,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::variables::{
-    binding, describe, name_part, pointee, replace_globals, rewrite_bodies, set_decoration,
-    set_pointee,
+    binding, describe, is_struct_with, name_part, pointee, replace_globals, rewrite_bodies,
+    set_decoration, set_pointee,
 };
 use super::{Outcome, expected};
 use crate::Settings;
@@ -27,9 +27,10 @@ pub static PASS: Pass = Pass {
     run: Run::EffectOf(run),
 };
 
-/// How many descriptors `--preserve-bindings` may ask for.
-const MAX_PRESERVED: usize = 1 << 16;
+/// How many parts of one variable `--preserve-bindings` may ask for.
+const MAX_PRESERVED: u32 = 1 << 16;
 
+#[derive(Default)]
 struct Splitter {
     arrays: bool,
     structs: bool,
@@ -37,6 +38,7 @@ struct Splitter {
     parts: FxHashMap<Value, Vec<(u32, Value)>>,
     /// For each pointer to a variable that is split, or value loaded from one: that variable.
     split: FxHashMap<Value, Value>,
+    widths: Widths,
 }
 
 fn run(module: &mut Module, settings: &Settings, argument: &str) -> Outcome {
@@ -46,18 +48,11 @@ fn run(module: &mut Module, settings: &Settings, argument: &str) -> Outcome {
         "structs" => (false, true),
         _ => return Err(expected("all, arrays or structs", argument)),
     };
-    let mut splitter =
-        Splitter { arrays, structs, parts: Default::default(), split: Default::default() };
-    let mut work = module.globals.clone();
-    work.retain(|&global| binding(module, global).is_some() && splitter.admit(module, global));
-    while let Some(whole) = work.pop().filter(|_| settings.preserve_bindings) {
-        for index in 0..pointee(module, whole).and_then(|ty| module.member_count(ty)).unwrap_or(0) {
-            let part = splitter.part(module, whole, index)?;
-            work.extend(splitter.split.get(&part));
-            if splitter.parts[&whole].len() + splitter.parts.len() > MAX_PRESERVED {
-                return Err(format!("{} has too many parts", describe(module, whole)));
-            }
-        }
+    let mut splitter = Splitter { arrays, structs, ..Splitter::default() };
+    let mut wholes = module.globals.clone();
+    wholes.retain(|&global| binding(module, global).is_some() && splitter.admit(module, global));
+    if settings.preserve_bindings {
+        wholes.into_iter().try_for_each(|whole| splitter.make_all_parts(module, whole))?;
     }
     rewrite_bodies(module, |builder, inst| splitter.rewrite(builder, inst))?;
     replace_globals(module, |global| Some(splitter.leaves(global)));
@@ -69,26 +64,45 @@ fn is_group(module: &Module, ty: Type) -> bool {
     match module.types[ty] {
         TypeKind::Array { .. } => module.member_count(ty).is_some(),
         TypeKind::Struct(id) => {
-            let def = &module.types[id];
-            def.members.iter().all(|member| member.offset.is_none())
-                && !def
-                    .decorations
-                    .iter()
-                    .any(|it| matches!(it.kind, Decoration::Block | Decoration::BufferBlock))
+            module.types[id].members.iter().all(|member| member.offset.is_none())
+                && !is_struct_with(module, ty, Decoration::Block)
+                && !is_struct_with(module, ty, Decoration::BufferBlock)
         }
         _ => false,
     }
 }
 
-/// How many bindings the first `count` members of a group take.
-fn width(module: &Module, ty: Type, count: u32) -> Option<u32> {
-    let of_member = |index| match module.types.member(ty, index)? {
-        member if is_group(module, member) => width(module, member, module.member_count(member)?),
-        _ => Some(1),
-    };
-    match module.types[ty] {
-        TypeKind::Array { .. } => of_member(0)?.checked_mul(count),
-        _ => (0..count).try_fold(0, |sum, index| of_member(index)?.checked_add(sum)),
+/// How many bindings the members of groups take. Members share types, so a walk that forgot the
+/// structs could take exponential time.
+#[derive(Default)]
+struct Widths {
+    /// For a struct, what its first 0, 1, 2... members take, for as long as that fits a word.
+    sums: FxHashMap<Type, Vec<u32>>,
+}
+
+impl Widths {
+    fn of_member(&mut self, module: &Module, ty: Type) -> Option<u32> {
+        if is_group(module, ty) {
+            self.of_first(module, ty, module.member_count(ty)?)
+        } else {
+            Some(1)
+        }
+    }
+
+    /// That of the first `count` members of a group.
+    fn of_first(&mut self, module: &Module, ty: Type, count: u32) -> Option<u32> {
+        let Some(def) = module.types.struct_def(ty) else {
+            return self.of_member(module, module.types.member(ty, 0)?)?.checked_mul(count);
+        };
+        if !self.sums.contains_key(&ty) {
+            let sums = def.members.iter().scan(0, |sum, member| {
+                *sum = self.of_member(module, member.ty)?.checked_add(*sum)?;
+                Some(*sum)
+            });
+            let sums = std::iter::once(0).chain(sums).collect();
+            self.sums.insert(ty, sums);
+        }
+        self.sums[&ty].get(count as usize).copied()
     }
 }
 
@@ -106,6 +120,21 @@ impl Splitter {
         splits
     }
 
+    fn make_all_parts(&mut self, module: &mut Module, variable: Value) -> Outcome {
+        let (mut work, mut left) = (vec![variable], MAX_PRESERVED);
+        while let Some(whole) = work.pop() {
+            let count = pointee(module, whole).and_then(|ty| module.member_count(ty)).unwrap_or(0);
+            left = left
+                .checked_sub(count)
+                .ok_or_else(|| format!("{} has too many parts", describe(module, variable)))?;
+            for index in 0..count {
+                let part = self.part(module, whole, index)?;
+                work.extend(self.split.get(&part));
+            }
+        }
+        Ok(())
+    }
+
     fn part(&mut self, module: &mut Module, whole: Value, index: u32) -> Outcome<Value> {
         let at = match self.parts[&whole].binary_search_by_key(&index, |part| part.0) {
             Ok(at) => return Ok(self.parts[&whole][at].1),
@@ -113,7 +142,7 @@ impl Splitter {
         };
         let ty = pointee(module, whole).expect("it is a variable");
         let number = binding(module, whole)
-            .and_then(|(_, first)| first.checked_add(width(module, ty, index)?))
+            .and_then(|(_, first)| first.checked_add(self.widths.of_first(module, ty, index)?))
             .ok_or_else(|| format!("no bindings are left for {}", describe(module, whole)))?;
         let part = module.duplicate(whole);
         set_pointee(module, part, module.types.member(ty, index).expect("it is in range"));
