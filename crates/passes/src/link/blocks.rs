@@ -1,9 +1,11 @@
 //! Makes each member of an input or output block a variable of its own, so that it can go alone.
 
 use lapidary_ir::grammar::{Decoration, StorageClass};
-use lapidary_ir::{Annotation, Flags, Module, Op, TypeKind, Value};
+use lapidary_ir::{Flags, Module, Op, TypeKind, Value};
 
-use super::varyings::{self, Varying, is_marked};
+use super::cells::locations;
+use super::varyings::{self, Varying};
+use crate::effect::variables::{instructions, is_marked, set_decoration};
 
 /// Splits the blocks that can be split on both sides.
 pub fn split(producer: &mut Module, consumer: &mut Module) {
@@ -30,13 +32,15 @@ fn may_split(module: &Module, block: &Varying) -> bool {
         !operands.contains(&block.variable)
             || (module[inst].op == Op::Access && operands.len() > 1 + usize::from(block.is_arrayed))
     };
-    // Transform feedback counts offsets from the block.
+    let mut members = module.types.struct_def(block.ty).into_iter().flat_map(|def| &def.members);
     block.is_sized
+        && members.all(|member| locations(module, member.ty).is_some())
         && module.operands(block.variable).is_empty()
+        // Transform feedback counts offsets from the block.
         && ![Decoration::Offset, Decoration::BuiltIn, Decoration::PassthroughNV]
             .iter()
             .any(|&it| is_marked(module, block.variable, it))
-        && module.functions.values().flat_map(|function| &function.body).copied().all(names_member)
+        && instructions(module).all(names_member)
 }
 
 fn split_block(module: &mut Module, block: &Varying) {
@@ -60,8 +64,7 @@ fn split_block(module: &mut Module, block: &Varying) {
         module.names[variable] = member.name;
         location =
             module.annotation_word(&member.decorations, Decoration::Location).unwrap_or(location);
-        let operands = [module.literal(location)][..].into();
-        module.decorate(variable, Annotation { kind: Decoration::Location, operands });
+        set_decoration(module, variable, Decoration::Location, location);
         for decoration in shared.iter().chain(&member.decorations) {
             match decoration.kind {
                 Decoration::RelaxedPrecision => module[variable].flags |= Flags::RELAXED,
@@ -70,7 +73,7 @@ fn split_block(module: &mut Module, block: &Varying) {
                 _ => module.decorate(variable, decoration.clone()),
             }
         }
-        location += varyings::locations(module, member.ty).expect("the block is sized");
+        location = location.saturating_add(locations(module, member.ty).expect("it may be split"));
         variables.push(variable);
     }
     for func in module.functions.keys() {

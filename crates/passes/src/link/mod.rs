@@ -4,7 +4,9 @@
 //! what is unread goes with all that fed it, then forward, so that constants travel on, and back once
 //! more to drop what those left unused.
 
+mod accesses;
 mod blocks;
+mod cells;
 mod plan;
 mod rewire;
 mod varyings;
@@ -12,8 +14,8 @@ mod varyings;
 use lapidary_ir::Module;
 use lapidary_ir::grammar::{ExecutionModel, StorageClass};
 
+pub use self::cells::locations;
 use self::plan::Plan;
-pub use self::varyings::locations;
 use crate::{Error, Pass, Settings};
 
 /// The stages that pass values on, in their order. A mesh shader takes the place of all before it.
@@ -53,7 +55,7 @@ pub fn link(modules: &mut [Module], settings: &Settings, pack: bool) -> Result<(
     if settings.preserve_interface {
         return Err(Error::Link("linking changes the interface, so cannot preserve it".into()));
     }
-    // The effects have been had, and twice may be other than once.
+    // The effects have been had already, and a second run might change more.
     let (order, mut settings) = (order(modules)?, settings.clone());
     let has_effect = |item: &str| Pass::parse(item).is_ok_and(|(pass, _)| pass.has_effect());
     settings.passes.iter_mut().for_each(|passes| passes.retain(|item| !has_effect(item)));

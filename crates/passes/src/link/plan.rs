@@ -4,13 +4,14 @@
 //! but a location and an interpolation, is decided lane by lane: a lane may be dead, a constant, or the
 //! same as another, and the rest may move.
 
-use lapidary_ir::grammar::{Decoration, ExecutionModel, StorageClass};
-use lapidary_ir::{Effect, Flags, Module, Op, Type, TypeKind, Value};
+use lapidary_ir::grammar::{Decoration, StorageClass};
+use lapidary_ir::{Flags, Module, Type, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::varyings::{self, Varying, is_marked};
-use crate::analysis::lanes::{self, Lane};
-use crate::analysis::memory::{address, root};
+use super::accesses::{Reads, Writes};
+use super::varyings::{self, Varying};
+use crate::analysis::lanes::Lane;
+use crate::effect::variables::{innermost, is_marked, is_struct_with};
 
 const INTERPOLATIONS: [Decoration; 3] =
     [Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid];
@@ -89,16 +90,15 @@ impl Plan {
         };
         plan.dead_outputs.extend(outputs.extract_if(.., is_dead).map(|it| it.variable));
 
-        let pair = |at: usize| {
-            let input = &inputs[at];
+        let pairs = inputs.iter().filter_map(|input| {
             let output = outputs.iter().find(|it| it.cells[0] == input.cells[0])?;
             let is_alone = inputs.iter().filter(|it| it.overlaps(output)).count() == 1;
             let manner = manner(producer, output, consumer, input)?;
             let is_free = !reads.pinned.contains(&input.variable)
                 && !writes.pinned.contains(&output.variable);
             (is_alone && is_free && writes.can_copy_out).then_some(Pair { output, input, manner })
-        };
-        let mut pairs: Vec<_> = (0..inputs.len()).filter_map(pair).collect();
+        });
+        let mut pairs: Vec<_> = pairs.collect();
         // A duplicate is read from the one stored first, which is written whenever it is.
         pairs.sort_by_key(|pair| {
             writes.stores.get(&pair.output.variable).map(|stores| stores[0].position)
@@ -203,14 +203,10 @@ impl Plan {
     }
 }
 
-/// No other variable may be a block, or hold a type that the module may only store.
-fn may_be_private(module: &Module, mut ty: Type) -> bool {
-    while let TypeKind::Array { element, .. } = module.types[ty] {
-        ty = element;
-    }
-    let mut decorations = module.types.struct_def(ty).into_iter().flat_map(|def| &def.decorations);
+/// A private variable may not be a block, or hold a type that the module may only store.
+fn may_be_private(module: &Module, ty: Type) -> bool {
     !module.types.holds(ty).intersects(module.storage_only())
-        && decorations.all(|it| it.kind != Decoration::Block)
+        && !is_struct_with(module, innermost(module, ty), Decoration::Block)
 }
 
 fn manner(
@@ -236,93 +232,4 @@ fn manner(
                 .map(|it| it.contains(Flags::RELAXED)),
         }
     })
-}
-
-/// How a stage reads its inputs.
-#[derive(Default)]
-struct Reads {
-    lanes: FxHashMap<Value, lanes::Mask>,
-    /// Those that are used otherwise than by loading a scalar or a vector.
-    pinned: FxHashSet<Value>,
-}
-
-impl Reads {
-    fn of(module: &Module) -> Self {
-        let (mut reads, mut read) = (Self::default(), module.table());
-        for &inst in module.functions.values().flat_map(|function| function.body.iter().rev()) {
-            lanes::mark_read(module, &mut read, inst);
-            let (op, count) = (module[inst].op, module.types.shape(module[inst].ty).lanes);
-            for &pointer in module.operands(inst).iter().filter(|_| op != Op::Access) {
-                if module.types.storage_class(module[pointer].ty) != Some(StorageClass::Input) {
-                    continue;
-                }
-                let (variable, indices) = address(module, pointer);
-                let whole = module.types.pointee(module[variable].ty).map(|ty| module.types[ty]);
-                let lane = indices.get(usize::from(matches!(whole, Some(TypeKind::Array { .. }))));
-                *reads.lanes.entry(variable).or_default() |= match lane.map(|&it| module.bits(it)) {
-                    Some(Some(lane @ ..4)) => 1 << lane,
-                    None if count > 1 => read[inst],
-                    _ => lanes::Mask::MAX,
-                };
-                reads.pinned.extend((op != Op::Load || count == 0).then_some(variable));
-            }
-        }
-        reads
-    }
-}
-
-struct Store {
-    position: usize,
-    /// What it stores, if it is to the whole variable.
-    whole: Option<Value>,
-    /// Whether it stands at the top level of a stage that makes one vertex.
-    always_runs: bool,
-}
-
-/// How a stage writes its outputs.
-#[derive(Default)]
-struct Writes {
-    stores: FxHashMap<Value, Vec<Store>>,
-    /// Those that must stay outputs: their pointers are passed on, or other invocations read them.
-    pinned: FxHashSet<Value>,
-    /// Whether every point at which the next stage takes the outputs is known.
-    can_copy_out: bool,
-}
-
-impl Writes {
-    fn of(module: &Module) -> Self {
-        use ExecutionModel as M;
-        let entry = &module.entry_points[0];
-        let is_single = matches!(entry.model, M::Vertex | M::TessellationEvaluation);
-        let mut writes =
-            Self { can_copy_out: is_single || entry.model == M::Geometry, ..Self::default() };
-        for function in module.functions.values() {
-            let mut depth = 0;
-            for (position, &inst) in function.body.iter().enumerate() {
-                let (op, operands) = (module[inst].op, module.operands(inst));
-                depth += i32::from(op.opens()) - i32::from(op == Op::End);
-                // It may emit a vertex to a stream.
-                writes.can_copy_out &=
-                    is_single || !(op.is_opaque() && op.effect() == Effect::Write);
-                for &pointer in operands.iter().filter(|&&it| {
-                    module.types.storage_class(module[it].ty) == Some(StorageClass::Output)
-                }) {
-                    let variable = root(module, pointer);
-                    match op {
-                        Op::Access => {}
-                        Op::Load if is_single || entry.model == M::Geometry => {}
-                        Op::Store => writes.stores.entry(variable).or_default().push(Store {
-                            position,
-                            whole: (pointer == variable).then_some(operands[1]),
-                            always_runs: is_single
-                                && depth == 0
-                                && function.value == entry.function,
-                        }),
-                        _ => _ = writes.pinned.insert(variable),
-                    }
-                }
-            }
-        }
-        writes
-    }
 }

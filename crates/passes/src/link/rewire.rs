@@ -5,11 +5,12 @@
 //! takes away all the detours.
 
 use lapidary_ir::grammar::{Decoration, ExecutionModel, StorageClass};
-use lapidary_ir::{Annotation, Builder, Flags, Module, Op, Type, TypeKind, Value};
+use lapidary_ir::{Builder, Flags, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use super::plan::{Plan, Rerouted, Route, Slot};
 use crate::analysis::memory::address;
+use crate::effect::variables::{pointee, set_decoration};
 
 pub fn apply(plan: &Plan, producer: &mut Module, consumer: &mut Module) {
     let declare_all = |module: &mut Module, side: fn(&Rerouted) -> Value| -> Vec<_> {
@@ -20,29 +21,36 @@ pub fn apply(plan: &Plan, producer: &mut Module, consumer: &mut Module) {
     };
     let (outputs, inputs) =
         (declare_all(producer, |it| it.output), declare_all(consumer, |it| it.input));
+    rewire_inputs(plan, consumer, &inputs);
+    rewire_outputs(plan, producer, &outputs);
+}
 
+/// `inputs` has the variable of each slot that carries anything.
+fn rewire_inputs(plan: &Plan, consumer: &mut Module, inputs: &[Option<Value>]) {
     let rerouted: FxHashMap<_, _> =
         plan.rerouted.iter().map(|it| (it.input, &it.routes[..])).collect();
-    rewrite(consumer, |builder, _, inst| {
-        let &pointer = builder.module.operands(inst).first()?;
+    retain(consumer, |builder, _, inst| {
+        let Some(&pointer) = builder.module.operands(inst).first() else { return true };
         let (variable, indices) = address(builder.module, pointer);
-        let routes = rerouted.get(&variable)?;
+        let Some(routes) = rerouted.get(&variable) else { return true };
         if builder.module[inst].op == Op::Load {
-            let value = read(builder, variable, &indices, routes, &inputs);
+            let value = read(builder, variable, &indices, routes, inputs);
             builder.module.replace(inst, value);
         }
-        Some(())
+        false
     });
     plan.dead_inputs
         .iter()
         .chain(plan.rerouted.iter().map(|it| &it.input))
         .for_each(|&input| forget(consumer, input));
+}
 
+fn rewire_outputs(plan: &Plan, producer: &mut Module, outputs: &[Option<Value>]) {
     let old = plan.dead_outputs.iter().copied().chain(plan.rerouted.iter().map(|it| it.output));
     let shadows: FxHashMap<_, _> =
         old.map(|output| (output, make_private(producer, output))).collect();
     let entry = producer.entry_points[0].clone();
-    rewrite(producer, |builder, function, inst| {
+    retain(producer, |builder, function, inst| {
         let module = &mut *builder.module;
         let is_hand_over = match entry.model {
             ExecutionModel::Geometry => module[inst].op == Op::EmitVertex,
@@ -51,28 +59,27 @@ pub fn apply(plan: &Plan, producer: &mut Module, consumer: &mut Module) {
         if module[inst].op == Op::Access
             && module.types.storage_class(module[module.operands(inst)[0]].ty)
                 == Some(StorageClass::Private)
+            && let Some(part) = pointee(module, inst)
         {
-            module[inst].ty =
-                module.types.pointer(StorageClass::Private, module.types.pointee(module[inst].ty)?);
+            module[inst].ty = module.types.pointer(StorageClass::Private, part);
         }
-        for (slot, output) in plan.slots.iter().zip(&outputs).filter(|_| is_hand_over) {
+        for (slot, output) in plan.slots.iter().zip(outputs).filter(|_| is_hand_over) {
             output.iter().for_each(|&output| {
                 write(builder, slot, output, |index| shadows[&plan.rerouted[index].output])
             });
         }
-        None
+        true
     });
 }
 
-/// Offers each instruction, with its function, to `edit`, which gives `Some` if it is to go.
-fn rewrite(module: &mut Module, mut edit: impl FnMut(&mut Builder, Value, Value) -> Option<()>) {
+/// Keeps the instructions that `keep` accepts. It gets each with its function, and may emit others
+/// before it.
+fn retain(module: &mut Module, mut keep: impl FnMut(&mut Builder, Value, Value) -> bool) {
     for func in module.functions.keys() {
         let (function, mut out) = (module.functions[func].value, Vec::new());
         for inst in std::mem::take(&mut module.functions[func].body) {
             module.resolve(inst);
-            if edit(&mut Builder { module, body: &mut out, origin: Some(inst) }, function, inst)
-                .is_none()
-            {
+            if keep(&mut Builder { module, body: &mut out, origin: Some(inst) }, function, inst) {
                 out.push(inst);
             }
         }
@@ -92,7 +99,7 @@ fn like(module: &mut Module, whole: Type, element: Type) -> Type {
 
 /// The type of a varying for one vertex.
 fn element(module: &Module, variable: Value) -> Type {
-    let whole = module.types.pointee(module[variable].ty).expect("it is a variable");
+    let whole = pointee(module, variable).expect("it is a variable");
     if let TypeKind::Array { element, .. } = module.types[whole] { element } else { whole }
 }
 
@@ -111,15 +118,11 @@ fn declare(module: &mut Module, slot: &Slot, mut old: Vec<Value>) -> Option<Valu
     module[variable].flags = module[model].flags & Flags::RELAXED;
     let mut decorations = module.decorations(model).to_vec();
     decorations.retain(|it| !matches!(it.kind, Decoration::Location | Decoration::Component));
-    for (kind, word) in [
-        (Decoration::Location, Some(slot.cell / 4)),
-        (Decoration::Component, Some(slot.cell % 4).filter(|&it| it > 0)),
-    ] {
-        decorations.extend(
-            word.map(|word| Annotation { kind, operands: [module.literal(word)][..].into() }),
-        );
-    }
     decorations.into_iter().for_each(|decoration| module.decorate(variable, decoration));
+    set_decoration(module, variable, Decoration::Location, slot.cell / 4);
+    if let component @ 1.. = slot.cell % 4 {
+        set_decoration(module, variable, Decoration::Component, component);
+    }
     let names: Vec<_> = old.iter().filter_map(|&it| module.bytes(module.names[it]?)).collect();
     module.names[variable] =
         (!names.is_empty()).then(|| names.join(&b'_')).map(|name| module.text(&name));
@@ -134,9 +137,9 @@ fn forget(module: &mut Module, variable: Value) {
 }
 
 fn make_private(module: &mut Module, output: Value) -> Value {
-    let pointee = module.types.pointee(module[output].ty).expect("it is a variable");
+    let whole = pointee(module, output).expect("it is a variable");
     let (ty, initial) =
-        (module.types.pointer(StorageClass::Private, pointee), module.operands(output).to_vec());
+        (module.types.pointer(StorageClass::Private, whole), module.operands(output).to_vec());
     let private = module.add(Op::Global, ty, &initial);
     module[private].flags = module[output].flags & Flags::RELAXED;
     forget(module, output);
@@ -169,8 +172,7 @@ fn read(
 ) -> Value {
     let module = &*builder.module;
     let (ty, flags) = (element(module, old), module[old].flags);
-    let (vertex, lane) =
-        indices.split_at(usize::from(module.types.pointee(module[old].ty) != Some(ty)));
+    let (vertex, lane) = indices.split_at(usize::from(pointee(module, old) != Some(ty)));
     let scalar = module.types.lane(ty);
     let lanes = routes.iter().map(|&route| match route {
         Route::Dead => builder.module.undef(scalar),

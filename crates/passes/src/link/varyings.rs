@@ -1,13 +1,11 @@
 //! The variables by which one stage hands values to the next, and whether two stages agree on them.
 
-use lapidary_ir::grammar::{Decoration, ExecutionModel, StorageClass};
-use lapidary_ir::{Annotation, Class, Module, Type, TypeKind, Value};
+use lapidary_ir::grammar::{Decoration, StorageClass};
+use lapidary_ir::{Class, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
-use super::stage_name;
-
-/// More cells than any device has. A longer array is cut short here.
-const MAX_CELLS: usize = 4096;
+use super::{cells, stage_name};
+use crate::effect::variables::{instructions, is_arrayed, is_marked, pointee};
 
 pub struct Varying {
     pub variable: Value,
@@ -24,99 +22,17 @@ pub struct Varying {
 /// The inputs or outputs that have locations.
 pub fn of(module: &Module, class: StorageClass) -> Vec<Varying> {
     let varying = |&variable: &Value| {
-        let pointer = module[variable].ty;
-        let whole = module
-            .types
-            .pointee(pointer)
-            .filter(|_| module.types.storage_class(pointer) == Some(class))?;
-        let is_arrayed = is_arrayed(module, variable, whole, class);
+        module.types.storage_class(module[variable].ty).filter(|&it| it == class)?;
+        let whole = pointee(module, variable)?;
+        let is_arrayed = is_arrayed(module, module.entry_points[0].model, variable);
         let ty = if is_arrayed { module.types.member(whole, 0)? } else { whole };
-        let mut found = Varying { variable, ty, is_arrayed, cells: Vec::new(), is_sized: true };
-        found.lay_out(module, ty, module.decorations(variable), &mut None);
-        (!found.cells.is_empty()).then_some(found)
+        let (cells, is_sized) = cells::of(module, ty, module.decorations(variable));
+        (!cells.is_empty()).then_some(Varying { variable, ty, is_arrayed, cells, is_sized })
     };
     module.globals.iter().filter_map(varying).collect()
 }
 
-fn is_arrayed(module: &Module, variable: Value, whole: Type, class: StorageClass) -> bool {
-    use ExecutionModel as M;
-    let is_input = class == StorageClass::Input;
-    matches!(module.types[whole], TypeKind::Array { .. })
-        && match module.entry_points[0].model {
-            M::TessellationControl => !is_marked(module, variable, Decoration::Patch),
-            M::TessellationEvaluation => {
-                is_input && !is_marked(module, variable, Decoration::Patch)
-            }
-            M::Geometry => is_input,
-            M::MeshEXT | M::MeshNV => !is_input,
-            _ => is_input && is_marked(module, variable, Decoration::PerVertexKHR),
-        }
-}
-
-/// Whether a variable, or a member of its block, has a decoration.
-pub fn is_marked(module: &Module, variable: Value, kind: Decoration) -> bool {
-    let mut ty = module.types.pointee(module[variable].ty).unwrap_or(Type::VOID);
-    while let TypeKind::Array { element, .. } = module.types[ty] {
-        ty = element;
-    }
-    let members = module.types.struct_def(ty).into_iter().flat_map(|def| &def.members);
-    module.has_decoration(variable, kind)
-        || members.into_iter().any(|it| {
-            (kind == Decoration::Offset && it.offset.is_some())
-                || it.decorations.iter().any(|it| it.kind == kind)
-        })
-}
-
-/// How many locations a type takes, if that is known.
-pub fn locations(module: &Module, ty: Type) -> Option<u32> {
-    let variable = Value::at(0);
-    let (mut probe, mut next) =
-        (Varying { variable, ty, is_arrayed: false, cells: Vec::new(), is_sized: true }, Some(0));
-    probe.lay_out(module, ty, &[], &mut next);
-    next.filter(|_| probe.is_sized)
-}
-
 impl Varying {
-    /// Adds the cells of a part. `next` is the location that it has unless it says otherwise.
-    fn lay_out(
-        &mut self,
-        module: &Module,
-        ty: Type,
-        own: &[Annotation<Decoration>],
-        next: &mut Option<u32>,
-    ) {
-        *next = module.annotation_word(own, Decoration::Location).or(*next);
-        let component = own.iter().find(|it| it.kind == Decoration::Component);
-        match (module.types[ty], *next) {
-            _ if self.cells.len() > MAX_CELLS => self.is_sized = false,
-            (TypeKind::Struct(id), _) => {
-                module.types[id]
-                    .members
-                    .iter()
-                    .for_each(|it| self.lay_out(module, it.ty, &it.decorations, next));
-            }
-            (TypeKind::Array { element: part, .. } | TypeKind::Matrix { column: part, .. }, _) => {
-                let count = module.member_count(ty);
-                self.is_sized &= count.is_some();
-                for _ in 0..count.unwrap_or(1).min(MAX_CELLS as u32 + 2) {
-                    self.lay_out(module, part, component.map_or(&[], std::slice::from_ref), next);
-                }
-            }
-            (_, Some(location)) => {
-                let shape = module.types.shape(ty);
-                let count =
-                    u32::from(shape.lanes.max(1)) * u32::from(shape.bits.div_ceil(32).max(1));
-                let first = module.annotation_word(own, Decoration::Component).unwrap_or(0).min(3);
-                self.cells.extend(
-                    (first..first + count)
-                        .map(|cell| location.saturating_mul(4).saturating_add(cell)),
-                );
-                *next = Some(location.saturating_add(count.div_ceil(4)));
-            }
-            (_, None) => {}
-        }
-    }
-
     pub fn overlaps(&self, other: &Self) -> bool {
         !(self.is_sized && other.is_sized)
             || self.cells.iter().any(|cell| other.cells.contains(cell))
@@ -141,11 +57,10 @@ impl Varying {
     }
 }
 
-/// The values that some instruction uses.
+/// The global variables that some instruction uses.
 pub fn used(module: &Module) -> FxHashSet<Value> {
-    let bodies = module.functions.values().flat_map(|function| &function.body);
-    let operands = bodies.flat_map(|&inst| module.operands(inst)).copied();
-    operands.filter(|&it| module[it].op == lapidary_ir::Op::Global).collect()
+    let operands = instructions(module).flat_map(|inst| module.operands(inst)).copied();
+    operands.filter(|&it| module[it].op == Op::Global).collect()
 }
 
 /// Every input that is read must be an output of the stage before, as Vulkan matches them.
@@ -183,24 +98,25 @@ pub fn check(producer: &Module, consumer: &Module) -> Result<(), String> {
 }
 
 /// Whether types of two modules have one structure.
-pub fn are_equal(a: &Module, x: Type, b: &Module, y: Type) -> bool {
+fn are_equal(a: &Module, x: Type, b: &Module, y: Type) -> bool {
     use TypeKind as T;
-    let members = |count| {
-        (0..count).all(|at| {
-            a.types
-                .member(x, at)
-                .zip(b.types.member(y, at))
-                .is_some_and(|(x, y)| are_equal(a, x, b, y))
-        })
-    };
-    let counts = a.member_count(x).zip(b.member_count(y));
-    counts.is_none_or(|(x, y)| x == y)
-        && match (a.types[x], b.types[y]) {
-            (T::Struct(_), T::Struct(_)) => members(counts.map_or(0, |it| it.0)),
+    // Members share types, so a walk that forgot what it had seen could take exponential time.
+    let (mut pending, mut seen) = (vec![(x, y)], FxHashSet::default());
+    while let Some((x, y)) = pending.pop() {
+        let counts = a.member_count(x).zip(b.member_count(y));
+        let members = match (a.types[x], b.types[y]) {
+            _ if !seen.insert((x, y)) => 0,
+            _ if counts.is_some_and(|(x, y)| x != y) => return false,
+            (T::Struct(id), T::Struct(_)) => a.types[id].members.len() as u32,
             (T::Vector { .. }, T::Vector { .. })
             | (T::Matrix { .. }, T::Matrix { .. })
-            | (T::Array { .. }, T::Array { .. }) => members(1),
-            (T::Pointer { .. }, T::Pointer { .. }) => true,
-            (x, y) => x == y,
-        }
+            | (T::Array { .. }, T::Array { .. }) => 1,
+            (T::Pointer { .. }, T::Pointer { .. }) => 0,
+            (x, y) if x == y => 0,
+            _ => return false,
+        };
+        pending
+            .extend((0..members).filter_map(|at| a.types.member(x, at).zip(b.types.member(y, at))));
+    }
+    true
 }
