@@ -128,6 +128,32 @@ fn a_value_that_leaves_a_loop_at_different_times_diverges() {
 }
 
 #[test]
+fn divergence_goes_round_inner_and_outer_loops() {
+    let module = parse(
+        "fn @f(%id: u32) {
+          loop (%a = 0, %b = 0, %count = 0) {
+            %inner: u32 = loop (%x = 0, %y = 0) {
+              %done = ult 3, %count
+              break %x if %done
+            } continuing {
+              repeat %y, %a
+            }
+            %next = iadd %count, 1
+            %last = ult 9, %next
+            break if %last
+          } continuing {
+            repeat %b, %id, %next
+          }
+        }",
+    )
+    .unwrap();
+    let divergence = Divergence::new(&module);
+    let names = ["a", "b", "count", "x", "y", "inner"];
+    let uniform = names.into_iter().filter(|name| !divergence.is_divergent(named(&module, name)));
+    assert_eq!(uniform.collect::<Vec<_>>(), ["count"]);
+}
+
+#[test]
 fn a_value_is_not_live_in_the_arm_that_does_not_need_it() {
     let module = parse(
         "fn @f(%x: u32, %k: u32, %c: bool) -> u32 {
@@ -156,6 +182,11 @@ fn a_value_is_not_live_in_the_arm_that_does_not_need_it() {
     );
     assert_eq!([x, y].map(|it| variables.of(it)), [variables.of(r); 2]);
     assert_ne!(variables.of(i), variables.of(j));
+    let only_k = variables.all().find(|&it| Some(it) == variables.of(k)).unwrap();
+    assert_eq!(
+        (variables.ty(only_k), variables.ranges(only_k)),
+        (module[k].ty, liveness.ranges(k))
+    );
 }
 
 #[test]

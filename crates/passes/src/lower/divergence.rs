@@ -18,6 +18,8 @@ pub struct Divergence {
 
 /// A construct that is open.
 struct Open {
+    /// The position of its first instruction.
+    start: usize,
     end: Value,
     /// The continuing part of a loop.
     continuing: Option<Value>,
@@ -31,8 +33,7 @@ impl Divergence {
         let mut this = Self { differs: module.table() };
         for function in module.functions.values() {
             module.params(function.entry).iter().for_each(|&param| this.differs[param] = true);
-            // Only what comes round a loop needs another walk.
-            while this.walk(module, &function.body) {}
+            this.walk(module, &function.body);
         }
         this
     }
@@ -43,11 +44,13 @@ impl Divergence {
         self.differs[value]
     }
 
-    /// Says whether a parameter of a loop's head was found to differ.
-    fn walk(&mut self, module: &Module, body: &[Value]) -> bool {
+    /// Walks a loop again whenever another parameter of its head is found to differ.
+    fn walk(&mut self, module: &Module, body: &[Value]) {
         let (mut open, mut again) = (Vec::<Open>::new(), false);
-        let mut depths = FxHashMap::default();
-        for &inst in body {
+        let (mut depths, mut next) = (FxHashMap::default(), 0);
+        while let Some(&inst) = body.get(next) {
+            let start = next;
+            next += 1;
             let Some(control) = module.control(inst) else {
                 self.differs[inst] = self.instruction(module, inst);
                 continue;
@@ -57,20 +60,25 @@ impl Divergence {
                 Control::If { end, condition: value }
                 | Control::Switch { end, selector: value } => {
                     self.differs[inst] = self.differs[value];
-                    open.push(Open { end, continuing: None, is_split: self.differs[value] });
+                    open.push(Open { start, end, continuing: None, is_split: self.differs[value] });
                     depths.insert(end, depth);
                 }
                 Control::Block { end } => {
-                    open.push(Open { end, continuing: None, is_split: false });
+                    open.push(Open { start, end, continuing: None, is_split: false });
                     depths.insert(end, depth);
                 }
                 Control::Loop { end, continuing, .. } => {
-                    open.push(Open { end, continuing: Some(continuing), is_split: false });
+                    open.push(Open { start, end, continuing: Some(continuing), is_split: false });
                     depths.extend([(end, depth), (continuing, depth)]);
                 }
                 Control::Case { .. } => is_apart = open[depth - 1].is_split,
                 Control::Continuing { .. } => open[depth - 1].is_split = false,
-                Control::End { .. } => _ = open.pop(),
+                Control::End { .. } => {
+                    let ended = open.pop().expect("the body verifies");
+                    if std::mem::take(&mut again) {
+                        next = ended.start;
+                    }
+                }
                 Control::Exit { label } | Control::ExitIf { label, .. } => {
                     if let Control::ExitIf { condition, .. } = control {
                         self.differs[inst] = self.differs[condition];
@@ -86,8 +94,9 @@ impl Divergence {
                 Control::Else | Control::Leave => {}
             }
             if let Some((label, args)) = module.edge(inst) {
-                let is_repeat =
-                    matches!(control, Control::Exit { .. }) && !depths.contains_key(&label);
+                let is_repeat = matches!(control, Control::Exit { .. })
+                    && open[depth - 1].continuing.is_some()
+                    && !depths.contains_key(&label);
                 for (&param, &arg) in module.params(label).iter().zip(args) {
                     let is_new = (is_apart || self.differs[arg]) && !self.differs[param];
                     self.differs[param] |= is_new;
@@ -95,7 +104,6 @@ impl Divergence {
                 }
             }
         }
-        again
     }
 
     fn instruction(&self, module: &Module, inst: Value) -> bool {
