@@ -21,10 +21,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::emit::{Emitter, Job, Outcome, Values, is_aggregate, rewrite};
 use super::explicit_offsets::{Kind, classify};
-use super::flatten::{length, size_of};
-use super::layout::{Layouts, Packing, Size};
+use super::flatten::length;
+use super::layout::{Layouts, Packing, Size, size_of};
 use super::uses::{Path, target, transfer_operands};
 use crate::analysis::memory::root;
+use crate::effect::variables::instructions;
 
 /// A variable, as an array of `element` that starts so many bytes into the buffer.
 #[derive(Clone, Copy)]
@@ -62,10 +63,8 @@ pub fn lower(module: &mut Module, job: &mut Job, wants: fn(StorageClass) -> bool
         known: FxHashMap::default(),
     };
     // What an opaque instruction points into must keep its declaration, as one view among the others.
-    let insts = module.functions.values().flat_map(|function| &function.body);
-    let opaque = insts.filter(|&&inst| module[inst].op.is_opaque());
-    let roots =
-        opaque.flat_map(|&inst| module.operands(inst)).map(|&operand| root(module, operand));
+    let opaque = instructions(module).filter(|&inst| module[inst].op.is_opaque());
+    let roots = opaque.flat_map(|inst| module.operands(inst)).map(|&operand| root(module, operand));
     let pinned: FxHashSet<_> = roots.filter(|&root| module[root].op == Op::Global).collect();
     for &variable in &pinned {
         let declared = View { variable, element: Type::VOID, start: 0, is_block: true };
@@ -409,7 +408,7 @@ fn has(member: &Member, kind: Decoration) -> bool {
 /// of them makes it, and a demand if any does, however deep.
 fn qualifiers(module: &Module, block: Type) -> Vec<Annotation<Decoration>> {
     use Decoration as D;
-    let (mut pending, mut seen) = (vec![block], vec![block]);
+    let (mut pending, mut seen) = (vec![block], FxHashSet::default());
     let mut kinds = Vec::from([D::NonWritable, D::NonReadable]);
     kinds.retain(|&kind| def_members(module, block).iter().all(|member| has(member, kind)));
     while let Some(ty) = pending.pop() {
@@ -419,8 +418,7 @@ fn qualifiers(module: &Module, block: Type) -> Vec<Annotation<Decoration>> {
             }
         }
         let mut visit = |part| {
-            if is_aggregate(module, part) && !seen.contains(&part) {
-                seen.push(part);
+            if is_aggregate(module, part) && seen.insert(part) {
                 pending.push(part);
             }
         };

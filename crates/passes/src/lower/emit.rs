@@ -4,7 +4,9 @@ use std::ops::{Deref, DerefMut};
 
 use lapidary_ir::eval::Format;
 use lapidary_ir::float::{FloatEnv, PERMISSIONS};
-use lapidary_ir::{Builder, Class, Control, Flags, Func, Holds, Module, Op, Type, TypeKind, Value};
+use lapidary_ir::{
+    Builder, ByteAddress, Class, Control, Flags, Func, Holds, Module, Op, Type, TypeKind, Value,
+};
 use smallvec::SmallVec;
 
 use super::Kept;
@@ -14,7 +16,7 @@ pub type Values = SmallVec<[Value; 8]>;
 
 /// What the lowerings of one run share.
 pub struct Job {
-    /// That of the lowering at hand.
+    /// The name of the lowering at hand.
     pub name: &'static str,
     pub floats: FloatEnv,
     /// See [`Module::storage_only`].
@@ -82,6 +84,7 @@ pub fn rewrite<O: Into<Outcome>>(
     job.changed.len() > before
 }
 
+/// [`rewrite`], for one function.
 pub fn rewrite_function<O: Into<Outcome>>(
     module: &mut Module,
     job: &mut Job,
@@ -369,6 +372,13 @@ impl Emitter<'_> {
         if indices.is_empty() { variable } else { self.access(variable, indices) }
     }
 
+    /// A pointer to a byte address, as non-uniform as its buffer.
+    pub fn pointer_at(&mut self, address: ByteAddress, pointee: Type) -> Value {
+        let pointer = self.offset(&address, pointee);
+        self.module[pointer].flags = self.module[address.buffer].flags & Flags::NON_UNIFORM;
+        pointer
+    }
+
     /// Runs what `then` emits only if the condition holds.
     pub fn when(&mut self, condition: Value, then: impl FnOnce(&mut Self)) {
         let end = self.module.add_label(&[]);
@@ -389,7 +399,7 @@ impl Emitter<'_> {
     }
 }
 
-/// How many scalars and vectors a type is made of, unless that is open.
+/// How many scalars and vectors a type is made of, unless that is open or over the limit.
 pub fn leaf_count(module: &Module, ty: Type, limit: u32) -> Option<u32> {
     let count = match module.types[ty] {
         TypeKind::Struct(id) => module.types[id]

@@ -16,9 +16,10 @@ use lapidary_ir::{ByteAddress, Class, Flags, Holds, Module, Op, Type, TypeKind, 
 use smallvec::SmallVec;
 
 use super::emit::{Emitter, Job, Values};
-use super::flatten::{Flat, merge_open_arrays, size_of};
-use super::layout::{Layout, Layouts, Packing};
+use super::flatten::{Flat, merge_open_arrays};
+use super::layout::{Layout, Layouts, Packing, size_of};
 use super::uses::{PINNED, Path, Usage, Uses, target, transfer_operands};
+use crate::effect::variables::{instructions, is_struct_with};
 
 /// The options of `explicit-offsets`: which memory to lower, and how to pack what has no declared
 /// layout. The default lowers all four kinds.
@@ -68,8 +69,7 @@ pub fn classify(module: &Module, variable: Value) -> (Kind, Type, usize) {
     while let TypeKind::Array { element, .. } = module.types[block] {
         (block, levels) = (element, levels + 1);
     }
-    let def = module.types.struct_def(block);
-    let is = |kind| def.is_some_and(|def| def.decorations.iter().any(|it| it.kind == kind));
+    let is = |kind| is_struct_with(module, block, kind);
     let kind = match class {
         StorageClass::Uniform if !is(Decoration::BufferBlock) => Kind::Uniform,
         StorageClass::Uniform | StorageClass::StorageBuffer => Kind::Storage,
@@ -181,11 +181,11 @@ fn report_untyped_and_physical(module: &Module, job: &mut Job) {
         }
     }
     if module.header.capabilities.contains(&Capability::PhysicalStorageBufferAddresses) {
-        let is_physical = |&&inst: &&Value| {
+        let is_physical = |&inst: &Value| {
             module[inst].op == Op::Access
                 && target(module, inst).0 == StorageClass::PhysicalStorageBuffer
         };
-        if let Some(&inst) = module.functions.values().flat_map(|it| &it.body).find(is_physical) {
+        if let Some(inst) = instructions(module).find(is_physical) {
             job.keep(module, inst, "it goes through a physical pointer");
         }
     }
@@ -205,7 +205,7 @@ pub fn apply(module: &mut Module, job: &mut Job, uses: &Uses, plans: &[Option<Pl
                 Transfer { original: inst, memory }.walk(e, address, layout, stored)
             }
             _ => {
-                let pointer = pointer(e, address, e.module.types.signless(layout.ty));
+                let pointer = e.pointer_at(address, e.module.types.signless(layout.ty));
                 e.redirect(inst, pointer)
             }
         }
@@ -304,12 +304,6 @@ fn peel(module: &Module, mut index: Value, mut stride: u32, unit: u32) -> (Value
     (index, stride, constant as u32)
 }
 
-fn pointer(e: &mut Emitter, address: ByteAddress, pointee: Type) -> Value {
-    let pointer = e.offset(&address, pointee);
-    e.module[pointer].flags = e.module[address.buffer].flags & Flags::NON_UNIFORM;
-    pointer
-}
-
 /// How many whole elements lie between the start of the array and the end of the buffer.
 fn array_length(e: &mut Emitter, inst: Value, address: ByteAddress, block: &Layout) -> Value {
     let member = e.module.word(e.module.operands(inst)[1]).and_then(|index| block.part(index));
@@ -405,7 +399,7 @@ impl Transfer {
             }
             _ => e.convert(encode, raw, value),
         });
-        let pointer = pointer(e, at, raw);
+        let pointer = e.pointer_at(at, raw);
         let inst = e.transfer(pointer, stored, &self.memory);
         let kept = if raw == ty { Flags::RELAXED | Flags::NON_UNIFORM } else { Flags::NON_UNIFORM };
         e.module[inst].flags = e.module[self.original].flags & kept;

@@ -4,7 +4,7 @@ use lapidary_ir::grammar::Capability;
 use lapidary_ir::{Class, Flags, Holds, Module, Op, Type, TypeKind, Value};
 
 use super::emit::Values;
-use super::layout::{Layout, Size};
+use super::layout::{Layout, Size, size_of};
 use super::uses::{Usage, target};
 
 /// The most bytes that an initial value is rebuilt for.
@@ -41,7 +41,7 @@ impl Flat {
             let shape = module.types.shape(atomic);
             if usage.atomics.iter().any(|&other| other != atomic)
                 || shape.lanes > 1
-                || narrowest(layout) < size_of(module, atomic)
+                || layout.narrowest < size_of(module, atomic)
             {
                 return Err("its atomics and its other accesses need elements of different types");
             }
@@ -88,12 +88,6 @@ impl Flat {
 
 fn unsigned(bits: u8) -> TypeKind {
     TypeKind::Int { bits, signed: false }
-}
-
-/// The size in bytes of a scalar or vector of numbers.
-pub fn size_of(module: &Module, ty: Type) -> u32 {
-    let shape = module.types.shape(ty);
-    u32::from(shape.bits / 8 * shape.lanes)
 }
 
 /// How many units cover a size, unless the buffer decides that. If specialisation does, what
@@ -148,13 +142,7 @@ pub fn merge_open_arrays(module: &mut Module, variable: Value) -> (Type, Values)
     (module.types.intern(TypeKind::Array { element: levels[last].0, len, stride: None }), inner)
 }
 
-/// The size of the smallest scalar in a layout.
-fn narrowest(layout: &Layout) -> u32 {
-    let count = if layout.stride().is_some() { 1 } else { u32::MAX };
-    let parts = (0..count).map_while(|index| layout.part(index));
-    parts.map(|(_, part)| narrowest(part)).min().unwrap_or(layout.alignment)
-}
-
+/// Puts the bytes of a constant where a layout says.
 fn write(module: &Module, constant: Value, layout: &Layout, bytes: &mut [u8]) -> Option<()> {
     match (module[constant].op, layout.size) {
         (Op::Zero | Op::Undef, _) => Some(()),

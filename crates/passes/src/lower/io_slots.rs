@@ -1,20 +1,21 @@
 //! `io-slots`: each input and output becomes variables of one scalar or vector, each with its slot.
 //!
 //! ```text
-//! var @m: Input f32x2x2 [Location(3)]    =>    var @m.0: Input f32x2 [Location(3)]
-//!                                              var @m.1: Input f32x2 [Location(4)]
+//! var @m: Input f32x2x2 [Location(3)]    =>    var @m_0: Input f32x2 [Location(3)]
+//!                                              var @m_1: Input f32x2 [Location(4)]
 //! ```
 //!
 //! A built-in stays whole, but leaves its block. Where a stage sees several vertices or primitives,
 //! each new variable is an array over those. Any other dynamic index becomes selects.
 
-use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, ExecutionModel, StorageClass};
+use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, StorageClass};
 use lapidary_ir::{Annotation, Flags, Module, Op, Type, TypeKind, Value};
-use smallvec::smallvec;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::dynamic_indexing::{Selects, select};
 use super::emit::{Emitter, Job, Values, is_aggregate};
+use super::selects::{self, Selects, select};
 use super::uses::{Usage, Uses, target, transfer_operands};
+use crate::effect::variables::{replace_globals, set_decoration};
 
 /// The options of `io-slots`. The default lowers both sides.
 #[derive(Clone, Copy, Debug)]
@@ -58,26 +59,6 @@ impl Slot {
     }
 }
 
-/// Whether the outermost array of an input or output is over vertices or primitives.
-pub fn is_arrayed(module: &Module, variable: Value) -> bool {
-    use ExecutionModel as M;
-    let (class, ty) = target(module, variable);
-    let TypeKind::Array { element, .. } = module.types[ty] else { return false };
-    let members = || module.types.struct_def(element).into_iter().flat_map(|def| &def.members);
-    let has = |kind| {
-        module.has_decoration(variable, kind)
-            || members().any(|member| member.decorations.iter().any(|it| it.kind == kind))
-    };
-    let mut users = module.entry_points.iter().filter(|entry| entry.interface.contains(&variable));
-    users.any(|entry| match (entry.model, class) {
-        (M::Fragment, _) => has(Decoration::PerVertexKHR),
-        (M::TessellationControl, _)
-        | (M::TessellationEvaluation | M::Geometry, StorageClass::Input)
-        | (M::MeshEXT | M::MeshNV, StorageClass::Output) => !has(Decoration::Patch),
-        _ => false,
-    })
-}
-
 /// The new variables, in the shape of the old one's type.
 enum Node {
     Leaf(Value),
@@ -105,23 +86,18 @@ pub fn run(module: &mut Module, options: &IoSlots, job: &mut Job) {
         })
     });
     let plans: Vec<_> = plans.collect();
-    let mut used = Vec::new();
+    let mut used = FxHashSet::default();
     uses.rewrite(module, job, &plans, |e, inst, plan, mut path| {
         transfer(e, inst, plan, path.variable, &mut path.indices, None, &mut used)
     });
-    for (usage, plan) in uses.variables.iter().zip(&plans) {
-        let Some(plan) = plan else { continue };
+    let replacements = uses.variables.iter().zip(&plans).filter_map(|(usage, plan)| {
         let mut leaves = Vec::new();
-        plan.tree.leaves(&mut leaves);
+        plan.as_ref()?.tree.leaves(&mut leaves);
         leaves.retain(|leaf| used.contains(leaf) || stays_unused(module, *leaf));
-        let lists = module.entry_points.iter_mut().map(|entry| &mut entry.interface);
-        for list in lists.chain([&mut module.globals]) {
-            if let Some(at) = list.iter().position(|&global| global == usage.variable) {
-                list.splice(at..=at, leaves.iter().copied());
-            }
-            list.retain(|&global| global != usage.variable);
-        }
-    }
+        Some((usage.variable, leaves))
+    });
+    let replacements: FxHashMap<_, _> = replacements.collect();
+    replace_globals(module, |global| replacements.get(&global).cloned());
 }
 
 /// A built-in that no code uses goes, unless its initial value is an output.
@@ -140,7 +116,7 @@ fn lacks_capability(module: &Module, built_in: Option<u32>) -> bool {
 }
 
 fn plan(module: &mut Module, job: &Job, usage: &Usage) -> Result<Option<Plan>, &'static str> {
-    let (variable, is_arrayed) = (usage.variable, is_arrayed(module, usage.variable));
+    let (variable, is_arrayed) = (usage.variable, usage.is_arrayed(module));
     let (whole, decorations) = (target(module, variable).1, module.decorations(variable).to_vec());
     let (ty, vertices) = match module.types[whole] {
         TypeKind::Array { element, len, .. } if is_arrayed => (element, Some(len)),
@@ -149,12 +125,11 @@ fn plan(module: &mut Module, job: &Job, usage: &Usage) -> Result<Option<Plan>, &
     if !is_aggregate(module, ty) || module.has_decoration(variable, Decoration::BuiltIn) {
         return Ok(None);
     }
-    usage.obstacle.map_or(Ok(()), Err)?;
+    // If these hold, every index that picks a leaf is a constant by now.
+    selects::check(module, job, usage)?;
     Selects::of_interface(module, usage)?;
     let initial = module.operands(variable).first().copied();
-    if module.types.holds(ty).intersects(job.storage_only) && usage.has_dynamic_index {
-        return Err("it holds a type that cannot be selected");
-    } else if initial
+    if initial
         .is_some_and(|it| !module[it].op.is_constant() || (is_arrayed && module[it].op != Op::Zero))
     {
         return Err("its initial value cannot be split");
@@ -167,6 +142,8 @@ fn plan(module: &mut Module, job: &Job, usage: &Usage) -> Result<Option<Plan>, &
     let mut splitter = Splitter { module, variable, vertices, location: 0 };
     Ok(Some(Plan { tree: splitter.node(ty, decorations, &name, initial)?, is_arrayed }))
 }
+
+const BEYOND_SLOTS: &str = "its layout means something beyond its slots";
 
 /// Assigns locations as Vulkan's "Location and Component Assignment" does.
 struct Splitter<'a> {
@@ -188,7 +165,7 @@ impl Splitter<'_> {
         use Decoration as D;
         let has = |kinds: &[D]| decorations.iter().any(|it| kinds.contains(&it.kind));
         if has(&[D::Offset, D::PerViewNV, D::PerTaskNV, D::PassthroughNV]) {
-            return Err("its layout means something beyond its slots");
+            return Err(BEYOND_SLOTS);
         }
         let built_in = self.module.annotation_word(&decorations, D::BuiltIn);
         if initial.is_some() && lacks_capability(self.module, built_in) {
@@ -209,9 +186,9 @@ impl Splitter<'_> {
             let name = if name.is_empty() { own } else { [name, b"_", &own].concat() };
             let mut all = decorations.clone();
             if let Some(member) = member {
-                member
-                    .offset
-                    .map_or(Ok(()), |_| Err("its layout means something beyond its slots"))?;
+                if member.offset.is_some() {
+                    return Err(BEYOND_SLOTS);
+                }
                 let is_layout = |kind| matches!(kind, D::RowMajor | D::ColMajor | D::MatrixStride);
                 all.retain(|outer| member.decorations.iter().all(|it| it.kind != outer.kind));
                 all.extend(member.decorations.into_iter().filter(|it| !is_layout(it.kind)));
@@ -244,11 +221,8 @@ impl Splitter<'_> {
         module[leaf].flags = module[self.variable].flags - Flags::DECORATED;
         module.names[leaf] = module.names[self.variable].map(|_| module.text(name));
         if !is_built_in {
-            let (shape, location) = (module.types.shape(ty), module.literal(self.location));
-            module.decorate(
-                leaf,
-                Annotation { kind: Decoration::Location, operands: smallvec![location] },
-            );
+            let shape = module.types.shape(ty);
+            set_decoration(module, leaf, Decoration::Location, self.location);
             self.location =
                 self.location.wrapping_add(1 + u32::from(shape.bits == 64 && shape.lanes > 2));
         }
@@ -280,7 +254,7 @@ fn transfer(
     old: Value,
     indices: &mut Values,
     member: Option<Value>,
-    used: &mut Vec<Value>,
+    used: &mut FxHashSet<Value>,
 ) -> Value {
     let first = usize::from(plan.is_arrayed);
     let (mut node, mut depth) = (&plan.tree, first);
@@ -301,7 +275,7 @@ fn transfer(
             value
         });
     };
-    used.push(leaf);
+    used.insert(leaf);
     let rest: Values = indices[..first].iter().chain(&indices[depth..]).copied().collect();
     let pointer = e.part(leaf, &rest);
     if is_transfer {

@@ -53,6 +53,8 @@ pub struct Layout {
     pub size: Size,
     /// What its offset must be a multiple of, under the packing.
     pub alignment: u32,
+    /// The size of its smallest scalar.
+    pub(super) narrowest: u32,
     parts: Parts,
 }
 
@@ -83,6 +85,11 @@ impl Layout {
     pub(super) fn is_scattered(&self, module: &Module) -> bool {
         matches!(module.types[self.ty], TypeKind::Vector { .. })
             && self.part(1).is_some_and(|(offset, lane)| lane.size != Size::Fixed(offset))
+    }
+
+    fn of_elements(ty: Type, size: Size, alignment: u32, element: Arc<Self>, stride: u32) -> Self {
+        let narrowest = element.narrowest;
+        Self { ty, size, alignment, narrowest, parts: Parts::Elements { element, stride } }
     }
 
     fn fixed_size(&self) -> Result<u32, NoLayout> {
@@ -130,8 +137,13 @@ impl Layouts {
         if let Some(layout) = self.known.get(&(ty, matrices)) {
             return Ok(layout.clone());
         }
-        let scalar =
-            |size| Layout { ty, size: Size::Fixed(size), alignment: size, parts: Parts::None };
+        let scalar = |size| Layout {
+            ty,
+            size: Size::Fixed(size),
+            alignment: size,
+            narrowest: size,
+            parts: Parts::None,
+        };
         let layout = Arc::new(match module.types[ty] {
             TypeKind::Bool => scalar(4),
             TypeKind::Int { bits, .. } | TypeKind::Float { bits } => scalar(u32::from(bits) / 8),
@@ -153,7 +165,7 @@ impl Layouts {
                     Some(count) => repeat(ty, element, stride, count, alignment)?,
                     None => {
                         let size = Size::Open { start: 0, stride, len };
-                        Layout { ty, size, alignment, parts: Parts::Elements { element, stride } }
+                        Layout::of_elements(ty, size, alignment, element, stride)
                     }
                 }
             }
@@ -231,7 +243,8 @@ impl Layouts {
         };
         let alignment = members.iter().map(|member| member.1.alignment).max().unwrap_or(1);
         let alignment = self.aggregate_alignment(alignment);
-        Ok(Layout { ty, size, alignment, parts: Parts::Members(members) })
+        let narrowest = members.iter().map(|member| member.1.narrowest).min().unwrap_or(u32::MAX);
+        Ok(Layout { ty, size, alignment, narrowest, parts: Parts::Members(members) })
     }
 
     /// The next member may use the gap after a vector, but only the scalar packing lets it use that
@@ -240,6 +253,12 @@ impl Layouts {
         let is_padded = self.packing != Packing::Scalar && module.types.shape(layout.ty).lanes == 0;
         align(layout.fixed_size()?, if is_padded { layout.alignment } else { 1 })
     }
+}
+
+/// The size in bytes of a scalar or vector of numbers.
+pub fn size_of(module: &Module, ty: Type) -> u32 {
+    let shape = module.types.shape(ty);
+    u32::from(shape.bits / 8 * shape.lanes)
 }
 
 fn align(offset: u32, alignment: u32) -> Result<u32, NoLayout> {
@@ -256,5 +275,5 @@ fn repeat(
     let last = element.fixed_size().unwrap_or(stride);
     let size = stride.checked_mul(count.saturating_sub(1)).and_then(|rest| rest.checked_add(last));
     let size = Size::Fixed(size.ok_or(TOO_LARGE)?);
-    Ok(Layout { ty, size, alignment, parts: Parts::Elements { element, stride } })
+    Ok(Layout::of_elements(ty, size, alignment, element, stride))
 }

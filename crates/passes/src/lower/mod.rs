@@ -22,6 +22,7 @@ mod matrices;
 mod params;
 mod pipeline;
 mod scalarize;
+mod selects;
 mod source_mods;
 mod textures;
 mod uses;
@@ -141,7 +142,7 @@ static ROWS: &[Row] = rows! {
 };
 
 impl Lowerings {
-    /// The name of every lowering, in the order in which they run.
+    /// The name of every lowering.
     pub fn names() -> impl Iterator<Item = &'static str> {
         ROWS.iter().map(|row| row.name)
     }
@@ -164,7 +165,7 @@ impl Lowerings {
     }
 
     /// Whether none is on.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.enabled().next().is_none()
     }
 }

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::emit::{Emitter, Job, Outcome, Values, is_aggregate, leaf_count, rewrite};
 use crate::analysis::effects::is_atomic;
+use crate::effect::variables::{instructions, is_arrayed};
 
 /// The most scalars and vectors that one access is split into.
 const MAX_LEAVES: u32 = 1 << 14;
@@ -26,6 +27,17 @@ pub struct Usage {
     pub atomics: SmallVec<[Type; 1]>,
 }
 
+impl Usage {
+    /// Whether its outermost array is over vertices or primitives, in any stage that lists it.
+    pub fn is_arrayed(&self, module: &Module) -> bool {
+        module.entry_points.iter().any(|entry| {
+            is_arrayed(module, entry.model, self.variable)
+                && entry.interface.contains(&self.variable)
+        })
+    }
+}
+
+/// The uses of every variable of some storage classes.
 pub struct Uses {
     pub variables: Vec<Usage>,
     /// For a pointer, the position of its variable.
@@ -57,6 +69,11 @@ impl Path {
 pub fn target(module: &Module, pointer: Value) -> (StorageClass, Type) {
     let (types, ty) = (&module.types, module[pointer].ty);
     types.storage_class(ty).zip(types.pointee(ty)).expect("it is a pointer")
+}
+
+/// Whether each invocation has such memory to itself, and no other stage sees it.
+pub fn is_own(class: StorageClass) -> bool {
+    matches!(class, StorageClass::Function | StorageClass::Private)
 }
 
 /// What a store stores, and the memory operands of a load or a store, less the alignment.
@@ -94,13 +111,13 @@ impl Uses {
                 && module.operands(inst).len() <= 3
                 && module.operands(inst).iter().any(|&side| is_wanted(module, side))
         };
-        if module.functions.values().flat_map(|it| &it.body).any(|&it| is_plain_copy(module, it)) {
+        if instructions(module).any(|it| is_plain_copy(module, it)) {
             rewrite(module, job, |e, inst| {
                 is_plain_copy(e.module, inst).then(|| split_copy(e, inst))
             });
         }
         uses.owners.resize(module.value_count());
-        for &inst in module.functions.values().flat_map(|function| &function.body) {
+        for inst in instructions(module) {
             match module[inst].op {
                 Op::Local if has_locals => uses.declare(inst),
                 op if op.is_arithmetic() && op != Op::Select && op != Op::Bitcast => {}

@@ -10,14 +10,15 @@
 //! Loads merge at the first of them and stores at the last, so a run of loads ends at whatever may
 //! write their memory, and a run of stores at whatever may touch it.
 
-use lapidary_ir::{ByteAddress, Effect, Flags, Module, Op, Type, Value};
+use lapidary_ir::grammar::StorageClass;
+use lapidary_ir::{ByteAddress, Effect, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::emit::{Emitter, Job, Outcome, Values, rewrite};
-use super::flatten::size_of;
+use super::layout::size_of;
 use super::uses::target;
 use crate::analysis::memory::{Groups, Memory, Object};
-use lapidary_ir::grammar::StorageClass;
+use crate::effect::variables::instructions;
 
 /// What the machine does with an access that reaches past the end of a buffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -92,7 +93,7 @@ struct Planner<'a> {
 
 pub fn run(module: &mut Module, options: &VectorizeAccess, job: &mut Job) {
     let mut memory = Memory::new(module, job.assumes_no_alias);
-    let insts: Vec<_> = module.functions.values().flat_map(|it| &it.body).copied().collect();
+    let insts: Vec<_> = instructions(module).collect();
     let mut planner = Planner { module, options, runs: Vec::new(), merges: Vec::new() };
     for (position, inst) in insts.into_iter().enumerate() {
         planner.visit(&mut memory, job, position, inst);
@@ -232,9 +233,7 @@ impl Merge {
         address.mask = mask;
         // An earlier merge may have replaced the load that gave the index.
         address.index = address.index.map(|index| e.module.resolved(index));
-        let pointer = e.offset(&address, self.ty);
-        e.module[pointer].flags = e.module[address.buffer].flags & Flags::NON_UNIFORM;
-        pointer
+        e.pointer_at(address, self.ty)
     }
 
     fn store(&self, e: &mut Emitter) -> Value {

@@ -76,7 +76,7 @@ impl SourceMods {
     }
 
     /// What `inst` can carry on `value`, which is one of its operands or itself.
-    pub fn allowed(&self, module: &Module, inst: Value, value: Value) -> Modifiers {
+    fn allowed(&self, module: &Module, inst: Value, value: Value) -> Modifiers {
         let (op, shape) = (module[inst].op, module.types.shape(module[value].ty));
         if op.effect() == Effect::Control || op == Op::Call || op.is_opaque() {
             return Modifiers::empty();
@@ -214,7 +214,8 @@ impl Folded {
         self.saturated[inst]
     }
 
-    /// How much was folded.
+    /// How much was folded, for the figures of `cargo xtask lower`.
+    #[doc(hidden)]
     pub fn counts(&self) -> Counts {
         self.counts
     }
@@ -230,8 +231,8 @@ impl Folded {
         for &inst in module.functions.values().flat_map(|function| &function.body) {
             let allows =
                 |value, modifiers| self.options.allowed(module, inst, value).contains(modifiers);
-            let sources = (0..module.operands(inst).len()).map(|at| self.source(inst, at));
-            if !sources.into_iter().all(|source| allows(source.value, source.modifiers(module)))
+            let mut sources = (0..module.operands(inst).len()).map(|at| self.source(inst, at));
+            if !sources.all(|source| allows(source.value, source.modifiers(module)))
                 || (self.saturates(inst) && !allows(inst, Modifiers::SATURATE))
             {
                 let cause = "it has a modifier that the options do not allow";
