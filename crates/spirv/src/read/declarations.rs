@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::ids::{Def, Operands};
-use super::words::{Raw, Words};
+use super::words::{Raw, Words, known};
 use super::{Reader, Step};
 use crate::mapping::{self, GLSL_SET};
 
@@ -240,11 +240,9 @@ impl<'a> Reader<'a> {
     }
 
     fn entry_point(&mut self, mut words: Words) -> Step<EntryPoint> {
-        let (model, id) = (ExecutionModel(words.next()?), words.next()?);
+        let model = ExecutionModel(known(EnumKind::ExecutionModel, words.next()?)?);
+        let id = words.next()?;
         let (function, name) = (self.value(id)?, words.string()?);
-        if model.name().is_none() {
-            unsupported!("unknown ExecutionModel {model}");
-        }
         if self.module.func(function).is_none_or(|func| self.module.functions[func].body.is_empty())
         {
             return self.ids.mistaken(id, "a function with a body");

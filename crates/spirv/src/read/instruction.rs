@@ -1,6 +1,6 @@
 //! Reads the instructions that make values and effects.
 
-use lapidary_grammar::{Glsl, Opcode};
+use lapidary_grammar::{Glsl, Opcode, Word};
 use lapidary_ir::{Class, Effect, Flags, Holds, Op, Slot, Type, Value, verify};
 use smallvec::smallvec;
 
@@ -191,7 +191,7 @@ impl<'a> Reader<'a> {
     fn mistyped(&mut self, raw: Raw<'a>, outcome: Outcome, inst: Value, cause: &str) -> Step {
         let (op, operands) = (self.module[inst].op, Operands::from(self.module.operands(inst)));
         if self.may_be_illegal
-            && !self.is_exotic(raw)
+            && !self.is_exotic(raw)?
             && self.repair(op, raw, outcome, &operands)?
         {
             return Ok(());
@@ -204,23 +204,33 @@ impl<'a> Reader<'a> {
     #[cold]
     pub(super) fn opaque_or_mistyped(&mut self, op: Op, raw: Raw<'a>, cause: &str) -> Step {
         let is_structural = matches!(op, Op::Call | Op::Local | Op::Global) || op.is_terminator();
-        if is_structural || !self.is_exotic(raw) {
+        if is_structural || !self.is_exotic(raw)? {
             invalid!("Op{}: {cause}", raw.opcode);
         }
         let is_pure = matches!(op.effect(), Effect::Pure | Effect::Partial);
         self.opaque(if is_pure { Op::OpaquePure } else { Op::Opaque }, raw)
     }
 
-    fn is_exotic(&self, raw: Raw) -> bool {
-        let types = &self.module.types;
-        raw.words.0.iter().any(|&word| {
-            let ty = match self.ids.get(word) {
-                Def::Type(ty) => ty,
-                Def::Value { value, .. } => self.module[value].ty,
-                _ => return false,
-            };
-            types.holds(types.pointee(ty).unwrap_or(ty)).contains(Holds::OPAQUE)
-        })
+    /// Whether its result or an operand has a type that the IR does not model.
+    fn is_exotic(&self, raw: Raw<'a>) -> Step<bool> {
+        let (types, (outcome, mut words)) = (&self.module.types, self.outcome(raw)?);
+        let is_opaque = |ty| types.holds(types.pointee(ty).unwrap_or(ty)).contains(Holds::OPAQUE);
+        let mut is_exotic = outcome.is_some_and(|(ty, _)| is_opaque(ty));
+        let opcode = match raw.opcode {
+            Opcode::SpecConstantOp => Opcode(words.next()?),
+            opcode => opcode,
+        };
+        words.classify(Raw { opcode, ..raw }.info()?.operands, |word| {
+            if let Word::Id(id) = word {
+                is_exotic |= match self.ids.get(id) {
+                    Def::Type(ty) => is_opaque(ty),
+                    Def::Value { value, .. } => is_opaque(self.module[value].ty),
+                    _ => false,
+                };
+            }
+            Ok(())
+        })?;
+        Ok(is_exotic)
     }
 
     pub(super) fn opaque(&mut self, op: Op, raw: Raw<'a>) -> Step {

@@ -1,5 +1,6 @@
 //! What the reader refuses, and which instruction it blames: the one that is marked with `!`.
 
+use lapidary_grammar::{Opcode, instructions};
 use lapidary_spirv::{ReadError, read};
 
 use crate::assembly::{PRELUDE, assemble, function};
@@ -266,4 +267,21 @@ fn a_decorated_undefined_value_in_a_body_is_no_fault() {
     let text =
         format!("Decorate %u UserSemantic \"u\"; {}", function("%u = Undef %u32; ReturnValue %u"));
     lapidary_ir::verify::module(&read(&assemble(&text).0).unwrap().module).unwrap();
+}
+
+#[test]
+fn only_an_id_of_an_unmodelled_type_excuses_an_instruction() {
+    let with = |body: &str| {
+        let declarations = "%long = TypeVector %f32 9; %set = ExtInstImport \"GLSL.std.450\"";
+        function(body).replace("%f = ", &format!("{declarations}; %f = "))
+    };
+    let words = assemble(&with("%v = Undef %long; %a = ExtInst %long %set 8 %v; ReturnValue %x")).0;
+    read(&words).unwrap();
+
+    let is_long = |inst: &(_, Opcode, _)| inst.1 == Opcode::TypeVector;
+    let long = instructions(&words).find(is_long).unwrap().2[0];
+    for (instruction, why) in [("ExtInst %f32 %set", "operands"), ("CompositeExtract %f32 %x", "")]
+    {
+        assert_refuses(&with(&format!("!%a = {instruction} {long}; ReturnValue %x")), why);
+    }
 }
