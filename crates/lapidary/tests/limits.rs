@@ -89,6 +89,24 @@ fn a_struct_that_doubles_at_each_level() {
 }
 
 #[test]
+fn a_struct_that_doubles_and_holds_nothing() {
+    let levels = each(40, |i| format!("struct $S{} {{ $S{i} \n $S{i} }}", i + 1));
+    let declarations = format!(
+        "struct $S0 {{}}\n{levels}struct $T {{ $S40 \n array<u32, 8> }}\nvar @s: Workgroup $T"
+    );
+    let body = "var %a: $T\n%w = load @s\nstore %a, %w
+        %q = access %a, 1, %x\nstore %q, %x\n%v = load %a\nstore @s, %v";
+    survives(shader(&declarations, ", @s", body));
+}
+
+#[test]
+fn a_specialised_element_of_a_huge_constant() {
+    let declarations =
+        format!("@n = spec 1 [SpecId(0)]\n@a = insert @n, zero {HUGE}, 5\n@e = extract @a, 5");
+    survives(shader(&declarations, "", "store %p, @e"));
+}
+
+#[test]
 fn constructs_nested_to_the_limit() {
     let nest = |opening: fn(usize) -> String, closing: &str| {
         survives(shader("", "", &(each(DEEPEST, opening) + &closing.repeat(DEEPEST))));

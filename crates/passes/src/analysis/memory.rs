@@ -97,6 +97,13 @@ pub fn address(module: &Module, mut pointer: Value) -> (Value, SmallVec<[Value; 
     (pointer, indices)
 }
 
+/// The member of a type that an index picks, with its number, if that is a constant in range.
+#[inline]
+pub fn fixed_member(module: &Module, ty: Type, index: Value) -> Option<(u32, Type)> {
+    let index = u32::try_from(module.bits(index)?).ok()?;
+    (index < module.member_count(ty)?).then_some((index, module.types.member(ty, index)?))
+}
+
 /// What the operands of a load, a store, a copy or an image access say of it.
 #[inline]
 pub fn access_marks(module: &Module, inst: Value) -> Marks {

@@ -27,7 +27,11 @@ pub struct Scopes {
 
 impl Default for Scopes {
     fn default() -> Self {
-        Self { is_open: vec![true], open: vec![Stretch::default()], frames: Vec::new() }
+        // Enough for most shaders, whose time would show the growing.
+        let (mut is_open, mut open) = (Vec::with_capacity(256), Vec::with_capacity(32));
+        is_open.push(true);
+        open.push(Stretch::default());
+        Self { is_open, open, frames: Vec::new() }
     }
 }
 

@@ -6,6 +6,8 @@ use lapidary_ir::{Module, Op, Type, Value};
 pub const FUNCTION_WORDS: u64 = 12;
 /// The words that declare a parameter, or start a phi.
 pub const PARAM_WORDS: u64 = 3;
+/// As many as one `OpConstantComposite` can have.
+pub const MAX_MEMBERS: u32 = 65_532;
 
 pub fn words(module: &Module, inst: Value) -> u64 {
     let op = module[inst].op;

@@ -8,7 +8,7 @@ use std::ops::Range;
 use lapidary_ir::{Control, Module, Op, Table, Type, TypeKind, Value};
 use smallvec::SmallVec;
 
-use super::memory::access_marks;
+use super::memory::{access_marks, fixed_member};
 use super::scopes::{Scopes, Stretch};
 use crate::context::Context;
 
@@ -96,6 +96,8 @@ impl Survey {
 
     pub fn function(&mut self, module: &Module, cx: &Context, body: &[Value]) {
         self.variables.clear();
+        self.variables.reserve(body.len() / 8);
+        self.events.reserve(body.len() / 3);
         self.constructs.clear();
         self.carried.clear();
         self.scopes.start_function();
@@ -262,12 +264,7 @@ impl Survey {
 pub fn is_fixed_path(module: &Module, base: Value, indices: &[Value]) -> bool {
     let step = |ty: Type, &index: &Value| match module.types[ty] {
         TypeKind::Vector { lane, .. } => Some(lane),
-        _ => {
-            let index = module
-                .bits(index)
-                .filter(|&index| Some(index) < module.member_count(ty).map(u64::from))?;
-            module.types.member(ty, index as u32)
-        }
+        _ => fixed_member(module, ty, index).map(|member| member.1),
     };
     module.types.pointee(module[base].ty).and_then(|ty| indices.iter().try_fold(ty, step)).is_some()
 }

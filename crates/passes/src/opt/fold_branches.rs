@@ -161,7 +161,7 @@ impl Sweep<'_, '_> {
         self.flow.has_skipped = true;
     }
 
-    fn make_unconditional(&mut self, exit: Value) {
+    pub fn make_unconditional(&mut self, exit: Value) {
         self.module[exit].op = Op::Exit;
         self.module.retain_operands(exit, |position| position > 0);
     }

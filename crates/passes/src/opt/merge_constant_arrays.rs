@@ -13,6 +13,7 @@ use lapidary_ir::{Flags, Module, Op, Value};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::arrays::{Arrays, Uses};
+use crate::analysis::size::MAX_MEMBERS;
 use crate::context::Context;
 use crate::runner::{Pass, Run};
 
@@ -21,9 +22,6 @@ pub static PASS: Pass = Pass {
     summary: "Turn a local array that holds only constants into one constant",
     run: Run::Alone(run),
 };
-
-/// As many as one `OpConstantComposite` can have.
-const MAX_ELEMENTS: u32 = 65_532;
 
 fn run(module: &mut Module, cx: &mut Context) {
     for func in cx.functions(module) {
@@ -68,7 +66,7 @@ fn run(module: &mut Module, cx: &mut Context) {
 /// The constant that a local holds wherever it is defined.
 fn contents(module: &mut Module, cx: &Context, local: Value, uses: &Uses) -> Option<Value> {
     let ty = module.types.pointee(module[local].ty)?;
-    let count = module.member_count(ty).filter(|&count| count <= MAX_ELEMENTS)? as usize;
+    let count = module.member_count(ty).filter(|&count| count <= MAX_MEMBERS)? as usize;
     if uses.escapes || module[local].flags.contains(Flags::DECORATED) || !cx.is_ordinary(module, ty)
     {
         return None;

@@ -15,7 +15,7 @@
 use lapidary_ir::{Builder, Control, Flags, Module, Op, TypeKind, Value};
 use smallvec::SmallVec;
 
-use crate::analysis::memory::address;
+use crate::analysis::memory::{address, fixed_member};
 use crate::analysis::variables::{Survey, VarId};
 use crate::context::Context;
 use crate::runner::{Pass, Run};
@@ -40,8 +40,9 @@ fn run(module: &mut Module, cx: &mut Context) {
         }
         if survey.variables.iter().any(|variable| variable.is_promotable) {
             let body = std::mem::take(&mut module.functions[func].body);
-            let current = vec![None; survey.variables.len()];
-            let mut promoter = Promoter { survey, current, log: Vec::new(), marks: Vec::new() };
+            let count = survey.variables.len();
+            let (current, log) = (vec![None; count], Vec::with_capacity(3 * count));
+            let mut promoter = Promoter { survey, current, log, marks: Vec::new() };
             module.functions[func].body = promoter.rewrite(module, &body);
         }
     }
@@ -77,6 +78,10 @@ impl Promoter<'_> {
             let mut builder = Builder { module, body: &mut out, origin: Some(inst) };
             match op {
                 Op::Local => self.set(var, builder.module.operands(inst).first().copied()),
+                Op::Load if builder.module[pointer].op == Op::Local => {
+                    let whole = self.get(module, var);
+                    module.replace(inst, whole);
+                }
                 Op::Load => {
                     let (whole, path) =
                         (self.get(builder.module, var), address(builder.module, pointer).1);
@@ -172,15 +177,12 @@ impl Promoter<'_> {
 fn split(module: &Module, whole: Value, path: &[Value]) -> (SmallVec<[u32; 4]>, Option<Value>) {
     let (mut ty, mut constants) = (module[whole].ty, SmallVec::new());
     for &index in path {
-        let count = module.member_count(ty).unwrap_or(0);
-        match module.bits(index).filter(|&index| index < count.into()) {
-            Some(index) => constants.push(index as u32),
-            None => {
-                debug_assert!(matches!(module.types[ty], TypeKind::Vector { .. }));
-                return (constants, Some(index));
-            }
-        }
-        ty = module.types.member(ty, constants[constants.len() - 1]).expect("it is in range");
+        let Some((constant, member)) = fixed_member(module, ty, index) else {
+            debug_assert!(matches!(module.types[ty], TypeKind::Vector { .. }));
+            return (constants, Some(index));
+        };
+        constants.push(constant);
+        ty = member;
     }
     (constants, None)
 }

@@ -18,12 +18,12 @@
 //! No instruction that depends on which invocations run it ever gets other company.
 
 use lapidary_ir::control::HINT_POSITION;
-use lapidary_ir::grammar::{SelectionControl, StorageClass};
+use lapidary_ir::grammar::{Decoration, SelectionControl, StorageClass};
 use lapidary_ir::{Class, Control, Effect, Flags, Module, Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::number_values::{are_alike, reconcile};
-use crate::analysis::memory::root;
+use crate::analysis::memory::fixed_member;
 use crate::analysis::places::descriptor_levels;
 use crate::runner::{Pass, Run};
 use crate::sweep::flow::{Ending, Frame};
@@ -273,8 +273,7 @@ impl Sweep<'_, '_> {
         let opener = self.module.add_control(Control::If { end: frame.end, condition }, &[]);
         let marker = self.module.add_control(Control::Else, &[]);
         self.module.copy_line(exit, opener);
-        self.module[exit].op = Op::Exit;
-        self.module.retain_operands(exit, |position| position > 0);
+        self.make_unconditional(exit);
         self.out[frame.start] = opener;
         if when {
             self.out.splice(frame.start + 1..frame.start + 1, [exit, marker]);
@@ -325,16 +324,10 @@ fn is_always_valid(module: &Module, pointer: Value) -> bool {
         _ => (pointer, &[][..]),
     };
     let class = module.types.storage_class(module[base].ty);
-    let step = |ty, &index: &Value| {
-        let index = module
-            .bits(index)
-            .filter(|&index| Some(index) < module.member_count(ty).map(u64::from))?;
-        module.types.member(ty, index as u32)
-    };
+    let step = |ty, &index: &Value| fixed_member(module, ty, index).map(|member| member.1);
     matches!(class, Some(S::Function | S::Private | S::PushConstant | S::Input))
-        && root(module, base) == base
         && matches!(module[base].op, Op::Local | Op::Global)
-        && !module.has_decoration(base, lapidary_ir::grammar::Decoration::Volatile)
+        && !module.has_decoration(base, Decoration::Volatile)
         && module
             .types
             .pointee(module[base].ty)

@@ -16,6 +16,7 @@ use lapidary_ir::float::{FloatEnv, Mode};
 use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionMode};
 use lapidary_ir::{Class, Flags, Module, Op, Shape, Type, TypeKind, Value, verify};
 
+use crate::analysis::size::MAX_MEMBERS;
 use crate::runner::{Pass, Run};
 use crate::{Error, Settings};
 
@@ -202,7 +203,7 @@ fn compute(module: &mut Module, global: Value, env: &FloatEnv) -> Option<Value> 
 }
 
 fn members(module: &mut Module, constant: Value) -> Option<Vec<Value>> {
-    let count = module.member_count(module[constant].ty)?;
+    let count = module.member_count(module[constant].ty).filter(|&count| count <= MAX_MEMBERS)?;
     (0..count).map(|index| module.constant_member(constant, index)).collect()
 }
 

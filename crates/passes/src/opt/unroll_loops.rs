@@ -62,13 +62,13 @@ fn run(module: &mut Module, cx: &mut Context) {
         }
         let mut body = std::mem::take(&mut module.functions[func].body);
         let (weights, mut stuck) = weigh(module, &body, &loops);
+        let (stuck_before, budget_before) = (stuck.len(), budget);
+        let mut trips = choose(module, cx, &body, &loops, &weights, &mut stuck, &mut budget);
         // An array that one loop leaves in memory is no reason to unroll another.
-        let mut choose = |mut budget| {
-            (choose(module, cx, &body, &loops, &weights, &mut stuck, &mut budget), budget)
-        };
-        choose(budget);
-        let mut trips;
-        (trips, budget) = choose(budget);
+        if stuck.len() > stuck_before {
+            budget = budget_before;
+            trips = choose(module, cx, &body, &loops, &weights, &mut stuck, &mut budget);
+        }
         for (trips, found) in trips.iter_mut().zip(&loops) {
             trips.take_if(|_| !cx.spend(&PASS, "unroll", module, body[found.start]));
         }
