@@ -77,7 +77,8 @@ pub fn finish(
         )
     }));
     code.extend(shader.group.map(|group| declaration(Opcode::DclThreadGroup, None, 0, &group)));
-    code.append(&mut shader.code);
+    shader.code.splice(..0, code);
+    let code = shader.code;
 
     let needed = code.iter().map(|it| validate::needed_features(shader.stage, it));
     let features = needed.fold(shader.features, Features::union);

@@ -17,6 +17,7 @@ mod validate;
 
 use lapidary_ir::Module;
 use lapidary_passes::Settings;
+use lapidary_passes::lower::Kept;
 
 pub use self::bindings::{BadBind, Bind, Binding, Kind, Map, Origin, Parameter};
 use self::container::Container;
@@ -52,6 +53,8 @@ pub struct Output {
     pub map: Map,
     /// The keys of [`Settings::spec`] that name no constant.
     pub unknown_spec: Vec<String>,
+    /// The offsets that the settings asked `tex-offsets` to remove, and that stay.
+    pub kept: Vec<Kept>,
 }
 
 /// Why there is no output.
@@ -92,15 +95,18 @@ impl Error {
 /// With [`Settings::verify`] the output is validated, and with [`Settings::strip`] it has no
 /// reflection data.
 pub fn compile(module: Module, settings: &Settings, options: &Options) -> Result<Output, Error> {
-    let prepare::Prepared { code, unknown_spec, kept } = prepare::lower(module, settings, options)?;
-    let mut shader = select::run(&code, settings.floats).map_err(|error| match (error, kept) {
-        // Selection meets the pointers that are left, and does not know why they are.
-        (Error::Lacks { feature, place }, Some(kept)) if feature == select::CHOSEN_POINTERS => {
-            let feature = format!("a layout for {}: {}", kept.subject, kept.reason);
-            Error::Lacks { feature, place }
-        }
-        (error, _) => error,
-    })?;
+    let prepare::Prepared { code, unknown_spec, mut kept } =
+        prepare::lower(module, settings, options)?;
+    let memory = kept.iter().find(|it| it.lowering == "explicit-offsets");
+    let mut shader =
+        select::run(&code, settings.floats).map_err(|error| match (error, memory) {
+            // Selection meets the pointers that are left, and does not know why they are.
+            (Error::Lacks { feature, place }, Some(kept)) if feature == select::CHOSEN_POINTERS => {
+                let feature = format!("a layout for {}: {}", kept.subject, kept.reason);
+                Error::Lacks { feature, place }
+            }
+            (error, _) => error,
+        })?;
     let temps = allocate::allocate(&mut shader.code, &shader.temps);
     shader.code = tidy::run(shader.code);
     let (container, map) = declare::finish(shader, temps, &options.binds, !settings.strip)?;
@@ -108,5 +114,7 @@ pub fn compile(module: Module, settings: &Settings, options: &Options) -> Result
     if settings.verify {
         validate(&bytes)?;
     }
-    Ok(Output { bytes, container, map, unknown_spec })
+    // The caller did not ask for the other lowerings, and selection has dealt with what they left.
+    kept.retain(|it| it.lowering == "tex-offsets");
+    Ok(Output { bytes, container, map, unknown_spec, kept })
 }

@@ -13,8 +13,8 @@ pub struct Prepared {
     pub code: Folded,
     /// The keys of `spec` that name no constant.
     pub unknown_spec: Vec<String>,
-    /// Some memory that has no byte offsets, with the reason.
-    pub kept: Option<Kept>,
+    /// What the lowerings left, with the reasons.
+    pub kept: Vec<Kept>,
 }
 
 /// Leaves one entry point with all that it calls inlined.
@@ -40,7 +40,6 @@ pub fn lower(
     // Messages need the lines, and the map the names.
     settings.strip = false;
     let report = lapidary_passes::run(&mut module, &settings)?;
-    let kept = report.kept.iter().find(|it| it.lowering == "explicit-offsets").cloned();
     let unknown_spec = report.unknown_spec.iter().map(|&key| key.into()).collect();
 
     let mut mods = SourceMods::default();
@@ -48,7 +47,7 @@ pub fn lower(
     if !options.source_modifiers {
         mods.modifiers = Modifiers::SWIZZLE;
     }
-    Ok(Prepared { code: Folded::new(module, &mods), unknown_spec, kept })
+    Ok(Prepared { code: Folded::new(module, &mods), unknown_spec, kept: report.kept })
 }
 
 fn keep_entry(module: &mut Module, name: Option<&str>) -> Result<(), Error> {

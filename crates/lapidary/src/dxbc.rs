@@ -67,7 +67,9 @@ impl Optimizer {
                 Inner::Passes(error) => from_passes(error),
                 other => internal(other),
             })?;
-            let warnings = compiled.unknown_spec.into_iter().map(Warning::UnknownSpec).collect();
+            let unknown = compiled.unknown_spec.into_iter().map(Warning::UnknownSpec);
+            let warnings =
+                unknown.chain(compiled.kept.into_iter().map(Warning::NotLowered)).collect();
             let (bytes, map, container) = (compiled.bytes, compiled.map, compiled.container);
             Ok(Output { bytes, map, warnings, container })
         })

@@ -18,10 +18,13 @@ struct Diary(Vec<(u32, u32)>);
 
 impl Diary {
     fn is_free(&self, segments: &[Segment]) -> bool {
-        segments.iter().all(|segment| {
-            let later = self.0.partition_point(|taken| taken.0 >= segment.end);
-            self.0.get(later).is_none_or(|taken| taken.1 <= segment.start)
-        })
+        // Most lanes that are taken are so by what was booked last, which needs no search.
+        let first = segments[0];
+        self.0.last().is_none_or(|taken| taken.1 <= first.start || taken.0 >= first.end)
+            && segments.iter().all(|segment| {
+                let later = self.0.partition_point(|taken| taken.0 >= segment.end);
+                self.0.get(later).is_none_or(|taken| taken.1 <= segment.start)
+            })
     }
 
     fn book(&mut self, segments: &[Segment], now: u32) {
@@ -87,22 +90,25 @@ pub fn run(groups: &Groups) -> Option<(Vec<(u32, u8)>, u32)> {
 
 /// A lane of the register for each of a group's.
 fn fit(register: &[Diary; 4], groups: &Groups, lanes: &[Lane], is_double: bool) -> Option<[u8; 4]> {
-    let fits = |member: usize, lane: u8| {
-        register[usize::from(lane)].is_free(groups.segments(lanes[member]))
-    };
+    let mut free = [0; 4];
+    for (free, &member) in free.iter_mut().zip(lanes) {
+        let segments = groups.segments(member);
+        *free = (0..4).fold(0, |mask, at| mask | u8::from(register[at].is_free(segments)) << at);
+        (*free != 0).then_some(())?;
+    }
     if is_double {
-        let low = [0, 2].into_iter().find(|&low| fits(0, low) && fits(1, low + 1))?;
+        let low = lanes_of(free[0] & free[1] >> 1 & 0b0101).next()?;
         return Some([low, low + 1, 0, 0]);
     }
     let mut chosen = [0; 4];
-    choose(&mut chosen[..lanes.len()], 0, 0xf, &fits).then_some(chosen)
+    choose(&mut chosen, &free[..lanes.len()], 0xf).then_some(chosen)
 }
 
-/// Finds one of the `open` lanes for each member from `next` on.
-fn choose(chosen: &mut [u8], next: usize, open: u8, fits: &impl Fn(usize, u8) -> bool) -> bool {
-    next == chosen.len()
-        || lanes_of(open).any(|lane| {
-            chosen[next] = lane;
-            fits(next, lane) && choose(chosen, next + 1, open & !(1 << lane), fits)
-        })
+/// Finds one of the `open` lanes for each member, among those that are `free` for it.
+fn choose(chosen: &mut [u8], free: &[u8], open: u8) -> bool {
+    let Some((own, rest)) = free.split_first() else { return true };
+    lanes_of(own & open).any(|lane| {
+        chosen[0] = lane;
+        choose(&mut chosen[1..], rest, open & !(1 << lane))
+    })
 }

@@ -55,8 +55,8 @@ fn segments_within(
                 exposed.push((lane, block));
             }
         });
+        let copied = instruction.is_copy().then(|| &instruction.operands[1]);
         for written in writes(instruction) {
-            let copied = instruction.is_copy().then(|| &instruction.operands[1]);
             let source =
                 copied.and_then(|it| Some(lane(it.temp()?, it.lanes.swizzle()[written % 4])));
             let held = holds[source.filter(|&it| is_value(it)).unwrap_or(written)];
@@ -69,8 +69,11 @@ fn segments_within(
 
     exposed.sort_unstable();
     let mut live_out = vec![usize::MAX; blocks.before.len()];
+    let mut due = Vec::new();
     for uses in exposed.chunk_by(|a, b| a.0 == b.0) {
-        let (lane, mut due) = (uses[0].0, uses.iter().map(|it| it.1).collect::<Vec<_>>());
+        let lane = uses[0].0;
+        due.clear();
+        due.extend(uses.iter().map(|it| it.1));
         let (segments, own) = (all[lane].len(), &mut all[lane]);
         budget += per_reader * uses.len();
         while let Some(block) = due.pop() {

@@ -68,8 +68,10 @@ fn writes(instruction: &Instruction) -> impl Iterator<Item = Lane> + use<> {
 /// Selection makes whole vectors, and sets up what it may not need. This takes back the rest.
 fn drop_unread(code: &mut Vec<Instruction>, temps: &[Temp]) {
     let mut is_read = vec![false; 4 * temps.len()];
-    for instruction in code.iter() {
-        reads(instruction, |lane| is_read[lane] |= temps[lane / 4] == Temp::Variable);
+    if temps.contains(&Temp::Variable) {
+        for instruction in code.iter() {
+            reads(instruction, |lane| is_read[lane] |= temps[lane / 4] == Temp::Variable);
+        }
     }
     for instruction in code.iter_mut().rev() {
         if let Some(position) = instruction.result_position()

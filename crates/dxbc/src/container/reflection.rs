@@ -193,9 +193,14 @@ impl Field {
         let Form::Numbers { number, rows, columns, .. } = self.form else {
             return "<unnamed>".into();
         };
-        let number = format!("{number:?}").to_lowercase();
+        let number = match number {
+            Number::Int => "int",
+            Number::Float => "float",
+            Number::Uint => "uint",
+            Number::Double => "double",
+        };
         match (rows, columns) {
-            (1, 1) => number,
+            (1, 1) => number.into(),
             (1, _) => format!("{number}{columns}"),
             _ => format!("{number}{rows}x{columns}"),
         }

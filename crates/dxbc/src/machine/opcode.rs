@@ -110,8 +110,15 @@ macro_rules! opcodes {
             }
 
             /// What it does with each operand.
+            #[inline]
             pub fn roles(self) -> &'static [Role] {
-                match self { $(Self::$opcode => &[$(Role::$role),*],)* }
+                // A `match` would be a jump that no processor predicts.
+                static ROLES: [&[Role]; 256] = {
+                    let mut all: [&[Role]; 256] = [&[]; 256];
+                    $(all[$number] = &[$(Role::$role),*];)*
+                    all
+                };
+                ROLES[self as usize]
             }
 
             /// How many plain words follow the operands.
@@ -120,6 +127,7 @@ macro_rules! opcodes {
             }
 
             /// Whether it has any of these traits.
+            #[inline]
             pub fn has(self, traits: Traits) -> bool {
                 let own = match self { $(Self::$opcode => 0 $(| Traits::$trait.bits())*,)* };
                 own & traits.bits() != 0

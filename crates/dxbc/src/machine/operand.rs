@@ -123,8 +123,14 @@ impl Lanes {
 }
 
 /// The lanes whose bits are set.
+#[inline]
 pub fn lanes_of(mask: u8) -> impl Iterator<Item = u8> + Clone {
-    (0..4).filter(move |lane| mask >> lane & 1 != 0)
+    let mut rest = mask & 0xf;
+    std::iter::from_fn(move || {
+        let lane = (rest != 0).then_some(rest.trailing_zeros() as u8);
+        rest &= rest.wrapping_sub(1);
+        lane
+    })
 }
 
 /// The mask of the first so many lanes.

@@ -49,6 +49,7 @@ impl Selector<'_> {
     fn widths(&self, ty: Type) -> Step<Vec<usize>> {
         let (count, types) = (self.word_count(ty)?, &self.module.types);
         Ok(match types[ty] {
+            _ if count == 0 => Vec::new(),
             TypeKind::Struct(id) => types[id]
                 .members
                 .iter()

@@ -1,26 +1,19 @@
-//! Inputs, outputs and execution modes.
+//! Inputs and outputs: their registers, their signatures, and loads and stores of them.
 //!
 //! Stages link by register, so whatever passes between two has a register that depends on nothing
 //! else in either shader: the position has 0, and location `n` has `n + 1`.
 
-use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionMode, StorageClass};
+use lapidary_ir::grammar::{BuiltIn, Decoration, StorageClass};
 use lapidary_ir::{Class, Op, Value};
 use lapidary_passes::lower::Slot;
 use rustc_hash::FxHashMap;
 
-use super::vector::{Vector, Word, Words, float, int, words_of};
-use super::{Selector, Step, refusals};
+use super::vector::{Vector, Word, Words, float, words_of};
+use super::{Selector, Step};
+use crate::Error;
 use crate::allocate::Temp;
 use crate::container::{Component, Element};
-use crate::machine::{
-    File, Interpolation, Lanes, Opcode, Register, Stage, SystemValue, first_lanes, limits,
-};
-use crate::{Error, Parameter};
-
-/// The registers of the layer, the viewport and the two of clip and cull distances.
-const LAYER: u32 = 28;
-const VIEWPORT: u32 = 29;
-const DISTANCES: u32 = 30;
+use crate::machine::{File, Interpolation, Lanes, Opcode, Register, Stage, first_lanes, limits};
 
 /// An element of a signature, and how to declare it.
 pub struct Port {
@@ -41,80 +34,6 @@ pub struct Variables {
 }
 
 impl Selector<'_> {
-    fn has_mode(&self, kind: ExecutionMode) -> bool {
-        self.module.entry_points[0].modes.iter().any(|mode| mode.kind == kind)
-    }
-
-    /// The variable of a built-in, if the code uses it.
-    fn used(&self, built_in: BuiltIn) -> Option<Value> {
-        let is_it = |&it: &Value| {
-            self.uses[it] > 0 && Slot::of(self.module, it) == Some(Slot::BuiltIn(built_in))
-        };
-        self.module.globals.iter().copied().find(is_it)
-    }
-
-    fn runs_per_sample(&self) -> bool {
-        let module = self.module;
-        module.entry_points[0].interface.iter().any(|&it| {
-            matches!(
-                Slot::of(module, it),
-                Some(Slot::BuiltIn(BuiltIn::SampleId | BuiltIn::SamplePosition))
-            ) || module.has_decoration(it, Decoration::Sample)
-                && module.types.storage_class(module[it].ty) == Some(StorageClass::Input)
-        })
-    }
-
-    pub fn execution_modes(&mut self) -> Step {
-        use ExecutionMode as M;
-        let (module, mut size) = (self.module, &[][..]);
-        for mode in &module.entry_points[0].modes {
-            let width = mode.operands.first().and_then(|&it| module.word(it));
-            match mode.kind {
-                M::LocalSize | M::LocalSizeId => size = &mode.operands,
-                M::EarlyFragmentTests => self.shader.tests_early = true,
-                M::OriginUpperLeft
-                | M::OriginLowerLeft
-                | M::PixelCenterInteger
-                | M::StencilRefReplacingEXT => {}
-                M::DepthReplacing | M::DepthGreater | M::DepthLess | M::DepthUnchanged => {}
-                M::SignedZeroInfNanPreserve
-                | M::FPFastMathDefault
-                | M::ContractionOff
-                | M::RoundingModeRTE => {}
-                M::MaximallyReconvergesKHR | M::SubgroupUniformControlFlowKHR => {}
-                // The machine flushes floats and keeps doubles. Halves are refused where they are used.
-                M::DenormFlushToZero if width != Some(64) => {}
-                M::DenormPreserve if width != Some(32) => {}
-                M::RoundingModeRTZ if width == Some(16) => {}
-                kind => return Err(Error::lacks(format!("the execution mode {kind}"))),
-            }
-        }
-        if self.shader.stage == Stage::Compute {
-            // The built-in overrules the mode.
-            let is_size = |&&it: &&Value| {
-                module[it].op == Op::Declare
-                    && Slot::of(module, it) == Some(Slot::BuiltIn(BuiltIn::WorkgroupSize))
-            };
-            let size = module
-                .globals
-                .iter()
-                .find(is_size)
-                .map_or(size, |&it| module.operands(module.operands(it)[0]));
-            let side = |axis: usize| {
-                size.get(axis)
-                    .and_then(|&it| module.word(it).or(module.bits(it).map(|it| it as u32)))
-            };
-            let group = [0, 1, 2].map(|axis| side(axis).unwrap_or(0));
-            self.shader.group = Some(group);
-            if !limits::is_group_size(group) {
-                return Err(Error::lacks(
-                    "workgroups of no threads, of more than 1024, or deeper than 64",
-                ));
-            }
-        }
-        Ok(())
-    }
-
     /// Gives an input or an output its registers, before the body starts.
     pub fn connect(&mut self, variable: Value) -> Step {
         let (module, slot) = (self.module, Slot::of(self.module, variable));
@@ -175,7 +94,7 @@ impl Selector<'_> {
     }
 
     /// Adds lanes to the element of a semantic, which is made if it is new.
-    fn port(
+    pub fn port(
         &mut self,
         register: Register,
         (semantic, index): (&str, u32),
@@ -278,209 +197,6 @@ impl Selector<'_> {
             Ok(Word::In(register, lane))
         };
         (component.min(3)..).take(count).map(word).collect()
-    }
-
-    /// Declares a system value that has a `v` or an `o` to itself.
-    fn system_value(&mut self, register: Register, value: SystemValue) -> Words {
-        use SystemValue::*;
-        let semantic = match value {
-            Position => "SV_Position",
-            Layer => "SV_RenderTargetArrayIndex",
-            Viewport => "SV_ViewportArrayIndex",
-            VertexId => "SV_VertexID",
-            InstanceId => "SV_InstanceID",
-            PrimitiveId => "SV_PrimitiveID",
-            IsFrontFace => "SV_IsFrontFace",
-            SampleIndex => "SV_SampleIndex",
-            ClipDistance | CullDistance => unreachable!("distances share their registers"),
-        };
-        let (component, count, interpolation) = match value {
-            // Vulkan gives a sample its own position.
-            Position if self.runs_per_sample() => {
-                (Component::Float, 4, Interpolation::NoPerspectiveSample)
-            }
-            Position => (Component::Float, 4, Interpolation::NoPerspective),
-            _ => (Component::Uint, 1, Interpolation::Constant),
-        };
-        let port = self.port(register, (semantic, 0), component, first_lanes(count));
-        (port.element.system_value, port.interpolation, port.is_kept) =
-            (Some(value), interpolation, value == SampleIndex);
-        words_of(register.file.at(port.element.register), count)
-    }
-
-    /// Declares an input that the pipeline makes. It links to nothing, and follows all locations
-    /// if there is room.
-    fn generated(&mut self, value: SystemValue) -> Vector {
-        let (module, shift) = (self.module, u32::from(self.shader.stage == Stage::Pixel));
-        let registers = |&it: &Value| {
-            let is_input = module.types.storage_class(module[it].ty)? == StorageClass::Input;
-            let (first, words) = match Slot::of(module, it).filter(|_| is_input)? {
-                Slot::Location { location, .. } => (
-                    location.saturating_add(shift),
-                    self.word_count(module.types.pointee(module[it].ty)?).ok()?,
-                ),
-                Slot::BuiltIn(BuiltIn::Layer) => (LAYER, 1),
-                Slot::BuiltIn(BuiltIn::ViewportIndex) => (VIEWPORT, 1),
-                Slot::BuiltIn(BuiltIn::ClipDistance | BuiltIn::CullDistance) => (DISTANCES, 8),
-                _ => return None,
-            };
-            let is_location = matches!(Slot::of(module, it), Some(Slot::Location { .. }));
-            Some((first..first.saturating_add(words.div_ceil(4) as u32), is_location))
-        };
-        let taken: Vec<_> = module.globals.iter().filter_map(registers).collect();
-        let first = taken.iter().filter(|it| it.1).map(|it| it.0.end).max().unwrap_or(shift);
-        let free =
-            (first..limits::VARYINGS).chain(shift..first.min(limits::VARYINGS)).find(|number| {
-                taken.iter().all(|it| !it.0.contains(number))
-                    && self.shader.inputs.iter().all(|it| it.element.register != *number)
-            });
-        self.system_value(File::Input.at(free.unwrap_or(limits::VARYINGS)), value).into()
-    }
-
-    /// Clip distances start the first of their two registers. Cull distances start the second, or
-    /// if there are more than four end with it: the other stage may not declare the clip distances.
-    fn distances(&mut self, file: File, built_in: BuiltIn, count: usize) -> Step<Words> {
-        let module = self.module;
-        let clips = self
-            .used(BuiltIn::ClipDistance)
-            .and_then(|it| module.member_count(module.types.pointee(module[it].ty)?));
-        let (semantic, value, first) = match built_in {
-            BuiltIn::ClipDistance => ("SV_ClipDistance", SystemValue::ClipDistance, 0),
-            _ => {
-                let first = limits::DISTANCES.saturating_sub(count as u32).min(4);
-                if clips > Some(first) {
-                    return Err(Error::lacks(
-                        "room for cull distances beside so many clip distances",
-                    ));
-                }
-                ("SV_CullDistance", SystemValue::CullDistance, first)
-            }
-        };
-        if first as usize + count > limits::DISTANCES as usize {
-            return Err(Error::lacks(format!(
-                "more than {} clip and cull distances",
-                limits::DISTANCES
-            )));
-        }
-        let word = |word: u32| {
-            let (register, lane) = (file.at(DISTANCES + word / 4), word as u8 % 4);
-            let port =
-                self.port(register, (semantic, word / 4 - first / 4), Component::Float, 1 << lane);
-            (port.element.system_value, port.interpolation) = (Some(value), Interpolation::Linear);
-            Word::In(register, lane)
-        };
-        Ok((first..).take(count).map(word).collect())
-    }
-
-    pub fn pixel_position(&mut self) -> Step<Words> {
-        if self.has_mode(ExecutionMode::OriginLowerLeft)
-            || self.has_mode(ExecutionMode::PixelCenterInteger)
-        {
-            return Err(Error::lacks(
-                "fragment coordinates from the lower left, or with whole numbers at the centres",
-            ));
-        }
-        Ok(self.system_value(File::Input.at(0), SystemValue::Position))
-    }
-
-    fn system_input(&mut self, built_in: BuiltIn, count: usize) -> Step<Words> {
-        use BuiltIn as B;
-        let mut parameter = |parameter, lane: u8| -> Step<Vector> {
-            let lanes = u32::from(lane)..u32::from(lane) + count as u32;
-            Ok(words_of(self.parameter(parameter, lanes)?, 4)[lane.into()..][..count].into())
-        };
-        let vector = match built_in {
-            B::BaseVertex => parameter(Parameter::BaseVertex, 0)?,
-            B::BaseInstance => parameter(Parameter::BaseInstance, 1)?,
-            B::DrawIndex => parameter(Parameter::DrawIndex, 2)?,
-            B::NumWorkgroups => parameter(Parameter::WorkgroupCount, 0)?,
-            // Vulkan's count from the draw's base, and the machine's from 0.
-            B::VertexIndex | B::VertexId | B::InstanceIndex => {
-                let (base, value) = match built_in {
-                    B::InstanceIndex => (B::BaseInstance, SystemValue::InstanceId),
-                    _ => (B::BaseVertex, SystemValue::VertexId),
-                };
-                let (base, id) = (self.system_input(base, 1)?, self.generated(value));
-                self.op(Opcode::IAdd, &[&id, &base.into()])
-            }
-            B::InstanceId => self.generated(SystemValue::InstanceId),
-            B::FragCoord => {
-                let mut words = self.pixel_position()?;
-                words[3] = self.op(Opcode::Div, &[&float(1.0), &words[3].into()]).words[0];
-                words.into()
-            }
-            B::FrontFacing => self.generated(SystemValue::IsFrontFace),
-            B::PrimitiveId => self.generated(SystemValue::PrimitiveId),
-            B::SampleId => self.generated(SystemValue::SampleIndex),
-            B::SamplePosition => {
-                let index = self.generated(SystemValue::SampleIndex);
-                self.sample_position(index.words[0]).into()
-            }
-            B::SampleMask => {
-                let mut mask: Vector = Word::In(File::CoverageIn.at(0), 0).into();
-                // Vulkan shows a sample only its own bit.
-                if self.runs_per_sample() {
-                    let index = self.generated(SystemValue::SampleIndex);
-                    let own = self.op(Opcode::IShl, &[&int(1), &index]);
-                    mask = self.op(Opcode::And, &[&mask, &own]);
-                }
-                Words::from_elem(mask.words[0], count).into()
-            }
-            B::Layer => self.system_value(File::Input.at(LAYER), SystemValue::Layer).into(),
-            B::ViewportIndex => {
-                self.system_value(File::Input.at(VIEWPORT), SystemValue::Viewport).into()
-            }
-            B::ClipDistance | B::CullDistance => {
-                self.distances(File::Input, built_in, count)?.into()
-            }
-            B::GlobalInvocationId => words_of(File::ThreadId.at(0), count).into(),
-            B::WorkgroupId => words_of(File::GroupId.at(0), count).into(),
-            B::LocalInvocationId => words_of(File::ThreadIdInGroup.at(0), count).into(),
-            B::LocalInvocationIndex => words_of(File::ThreadIndexInGroup.at(0), count).into(),
-            B::HelperInvocation => return Err(Error::lacks(refusals::HELPERS)),
-            _ if built_in.to_string().contains("Subgroup") => {
-                return Err(Error::lacks(refusals::SUBGROUPS));
-            }
-            _ => return Err(Error::lacks(format!("the built-in {built_in}"))),
-        };
-        Ok(vector.words)
-    }
-
-    fn system_output(&mut self, built_in: BuiltIn, count: usize) -> Step<Words> {
-        use BuiltIn as B;
-        // A promise about depth asks for the position to be interpolated in another way.
-        let reads_position = || {
-            let is_it =
-                |&it: &Value| Slot::of(self.module, it) == Some(Slot::BuiltIn(B::FragCoord));
-            self.module.globals.iter().any(is_it)
-                || self.body.iter().any(|&it| self.module[it].op == Op::ImageRead)
-        };
-        let (file, semantic, component) = match built_in {
-            B::Position => return Ok(self.system_value(File::Output.at(0), SystemValue::Position)),
-            B::Layer => return Ok(self.system_value(File::Output.at(LAYER), SystemValue::Layer)),
-            B::ViewportIndex => {
-                return Ok(self.system_value(File::Output.at(VIEWPORT), SystemValue::Viewport));
-            }
-            B::ClipDistance | B::CullDistance => {
-                return self.distances(File::Output, built_in, count);
-            }
-            B::PointSize => return Ok(float(1.0).words),
-            B::FragDepth | B::FragStencilRefEXT if self.shader.tests_early => {
-                return Ok(Words::new());
-            }
-            B::FragDepth if self.has_mode(ExecutionMode::DepthGreater) && !reads_position() => {
-                (File::DepthGreaterEqual, "SV_DepthGreaterEqual", Component::Float)
-            }
-            B::FragDepth if self.has_mode(ExecutionMode::DepthLess) && !reads_position() => {
-                (File::DepthLessEqual, "SV_DepthLessEqual", Component::Float)
-            }
-            B::FragDepth => (File::Depth, "SV_Depth", Component::Float),
-            B::SampleMask => (File::CoverageOut, "SV_Coverage", Component::Uint),
-            B::FragStencilRefEXT => (File::StencilRef, "SV_StencilRef", Component::Uint),
-            _ => return Err(Error::lacks(format!("the built-in {built_in}"))),
-        };
-        self.port(file.at(0), (semantic, 0), component, 1);
-        Ok(words_of(file.at(0), 1))
     }
 
     /// The variable that a pointer leads into, and which of its words it covers.

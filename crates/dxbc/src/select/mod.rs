@@ -6,15 +6,18 @@
 mod arithmetic;
 mod arrays;
 mod buffers;
+mod built_ins;
 mod doubles;
 mod flow;
 mod interface;
+mod modes;
 mod refusals;
 mod resources;
 mod stage;
 mod texture;
 mod vector;
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use lapidary_ir::float::{FloatEnv, Mode, PERMISSIONS};
@@ -25,8 +28,7 @@ use lapidary_passes::lower::Folded;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::interface::Port;
-pub use self::refusals::CHOSEN_POINTERS;
-pub use self::refusals::stage_of;
+pub use self::refusals::{CHOSEN_POINTERS, stage_of};
 pub use self::resources::Resource;
 use self::vector::{Derived, Vector, Word, Words};
 use crate::allocate::Temp;
@@ -73,6 +75,8 @@ struct Selector<'a> {
     /// Where the words of each value lie in `pool`.
     values: Table<Option<(u32, u32)>>,
     pool: Vec<Word>,
+    /// Remembered, since structs that share their members may have billions of them.
+    struct_words: Table<Cell<Option<usize>>, Type>,
     derived: FxHashMap<Derived, Words>,
     derived_log: Vec<Derived>,
     /// The first variable of each parameter of a label.
@@ -98,11 +102,13 @@ pub fn run(folded: &Folded, floats: Floats) -> Step<Shader> {
     let body = &module.functions[module.func(entry.function).expect("the module verifies")].body;
     let mut uses: Table<u32> = module.table();
     body.iter().flat_map(|&inst| module.operands(inst)).for_each(|&operand| uses[operand] += 1);
+    let mut struct_words = Table::new();
+    struct_words.resize(module.types.count());
     let mut selector = Selector {
         shader: Shader {
             stage: stage_of(entry.model)?,
             code: Vec::with_capacity(body.len()),
-            temps: Vec::new(),
+            temps: Vec::with_capacity(body.len()),
             resources: Vec::new(),
             parameters: Vec::new(),
             inputs: Vec::new(),
@@ -125,7 +131,8 @@ pub fn run(folded: &Folded, floats: Floats) -> Step<Shader> {
         origin: entry.function,
         uses,
         values: module.table(),
-        pool: Vec::new(),
+        pool: Vec::with_capacity(2 * body.len()),
+        struct_words,
         derived: FxHashMap::default(),
         derived_log: Vec::new(),
         params: FxHashMap::default(),
@@ -197,6 +204,7 @@ impl Selector<'_> {
                 && op != Op::Gather
                 && self.shader.stage != Stage::Pixel =>
             {
+                // An extension makes this valid, so it gets a line, which `stage` cannot give.
                 return Err(Error::lacks("derivatives outside pixel shaders"));
             }
             _ if refusals::is_absent(op) => return Err(refusals::instruction(module, inst)),
@@ -336,8 +344,12 @@ impl Selector<'_> {
             (Class::Bool, ..) | (Class::Int | Class::Float, 32, _) => shape.lanes.into(),
             (Class::Float, 64, _) => 2 * usize::from(shape.lanes),
             (.., TypeKind::Void) => 0,
+            (.., TypeKind::Struct(_)) if let Some(count) = self.struct_words[ty].get() => count,
             (.., TypeKind::Struct(id)) => {
-                types[id].members.iter().map(|it| self.word_count(it.ty)).sum::<Step<_>>()?
+                let members = types[id].members.iter().map(|it| self.word_count(it.ty));
+                let count = members.sum::<Step<_>>()?;
+                self.struct_words[ty].set(Some(count));
+                count
             }
             (.., TypeKind::Array { element: part, .. } | TypeKind::Matrix { column: part, .. }) => {
                 self.word_count(part)? * self.module.member_count(ty).unwrap_or(u32::MAX) as usize

@@ -131,3 +131,27 @@ fn what_belongs_to_another_stage_is_refused() {
         assert!(message.contains(feature), "{message}");
     }
 }
+
+#[test]
+fn a_sample_takes_any_offset_if_textures_have_one_level() {
+    let compile = |offset: &str, assume_one_level| {
+        let source = format!(
+            "capability Shader
+            var @image: UniformConstant sampled<image<f32, 2D>> [DescriptorSet(0), Binding(0)]
+            var @colour: Output f32x4 [Location(0)]
+            entry Fragment @main uses @colour [OriginUpperLeft]
+            fn @main() {{
+              %t = load @image
+              %c = sample %t, <0.5, 0.5>, offset: {offset}
+              store @colour, %c
+            }}"
+        );
+        let mut settings = lapidary_passes::Settings::default();
+        settings.lower.tex_offsets.get_or_insert_default().assume_one_level = assume_one_level;
+        let module = lapidary_ir::text::parse(&source).unwrap();
+        lapidary_dxbc::compile(module, &settings, &Default::default())
+    };
+    assert_eq!(compile("<20, 0>", true).unwrap().kept, []);
+    assert!(matches!(compile("<20, 0>", false), Err(Error::Lacks { .. })));
+    assert_eq!(compile("<1, 0>", false).unwrap().kept[0].lowering, "tex-offsets");
+}

@@ -6,7 +6,7 @@ mod vkd3d;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use lapidary::{Error, Optimizer, dxbc};
 use lapidary_dxbc::container::Features;
 use lapidary_dxbc::machine::control::PRECISE;
@@ -159,7 +159,10 @@ fn compile(
 ) -> Result<Result<(Vec<u32>, dxbc::Map), Verdict>> {
     let (mut options, mut target) = (Setting::O.options(), dxbc::Options::default());
     (options.verify, target.entry) = (true, Some(entry.into()));
-    options.lower.tex_offsets = is_lenient.then(Default::default);
+    if is_lenient {
+        // The textures of traps have one level.
+        options.lower.tex_offsets.get_or_insert_default().assume_one_level = true;
+    }
     for (id, bytes) in constants {
         let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
         options.spec.push((id.to_string(), format!("{bits:#x}")));
@@ -222,6 +225,7 @@ impl Lab<'_> {
         let trap = Trap::read(&files::root().join(shader.id()))?;
         let job = match translate(trap.job(words), is_lenient)? {
             Ok(job) => job,
+            Err(Verdict::Rejected(message)) => bail!("vkd3d rejects the trap: {message}"),
             Err(verdict) => return Ok(verdict),
         };
         let outcome = self.runner.run(&job, Duration::from_secs(60))?;
