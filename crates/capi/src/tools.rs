@@ -165,7 +165,10 @@ pub unsafe extern "C" fn spvOptimizerRun(
             Note::Warning(warning) => optimizer.tell(SPV_MSG_WARNING, &warning),
             Note::Report(report) => optimizer.tell(SPV_MSG_INFO, &report),
         })?;
-        match options.max_id_bound.filter(|&most| words[3] > most) {
+        // A module that comes back unchanged keeps its byte order.
+        const MAGIC: u32 = 0x0723_0203;
+        let bound = if words[0] == MAGIC { words[3] } else { words[3].swap_bytes() };
+        match options.max_id_bound.filter(|&most| bound > most) {
             Some(most) => Err(format!("the output's id bound is above {most}")),
             None => Ok(words),
         }

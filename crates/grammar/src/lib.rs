@@ -150,6 +150,7 @@ impl EnumKind {
 impl Opcode {
     /// The shape of this instruction, if the grammar knows it.
     #[inline]
+    #[doc(hidden)]
     pub fn info(self) -> Option<&'static Instruction> {
         // Vendors' opcodes lie in scattered runs, so the index has pages, and shares the empty one.
         let page = *generated::PAGE_OF_OPCODE.get(self.0 as usize / generated::PAGE_SIZE)?;

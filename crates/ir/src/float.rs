@@ -28,6 +28,7 @@ pub const FAST_MATH_BITS: [(FPFastMathMode, Flags); 7] = [
 
 /// How far floating-point results may change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mode {
     /// Not by one bit.
     Exact,
@@ -85,6 +86,7 @@ impl FloatEnv {
 
     /// The rounding and denormal modes that any entry point declares.
     #[inline]
+    #[doc(hidden)]
     pub fn controls(&self) -> Controls {
         self.controls
     }

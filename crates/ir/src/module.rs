@@ -16,6 +16,7 @@ use crate::{Effect, Flags, Func, Holds, Inst, Op, Table, Type, Types, Value};
 
 /// What a module asks of its environment.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Header {
     /// The major and minor version of SPIR-V.
     pub version: (u8, u8),
@@ -30,6 +31,7 @@ pub struct Header {
     /// Its memory model.
     pub memory_model: MemoryModel,
     /// How its ids are to be chosen.
+    #[doc(hidden)]
     pub ids: Ids,
 }
 
@@ -84,6 +86,7 @@ pub struct EntryPoint {
 
 /// A function.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Function {
     /// The [`Op::Function`] that stands for it, and carries its name and decorations.
     pub value: Value,
@@ -131,6 +134,7 @@ pub struct Module {
     /// Where an instruction came from.
     pub lines: Table<Option<Line>>,
     /// What a debugger needs to step through the source.
+    #[doc(hidden)]
     pub debug: Option<Box<DebugInfo>>,
 
     insts: Vec<Inst>,
@@ -177,7 +181,8 @@ impl Module {
 
     /// A side table with room for every value there is.
     pub fn table<T: Clone + Default>(&self) -> Table<T> {
-        let mut table = Table::with_capacity(self.value_count());
+        // Most passes go on to make a few values.
+        let mut table = Table::with_capacity(self.value_count() * 9 / 8 + 16);
         table.resize(self.value_count());
         table
     }
@@ -306,12 +311,14 @@ impl Module {
 
     /// What stands for `value`, now that it may have been [replaced](Self::replace).
     #[inline]
+    #[doc(hidden)]
     pub fn resolved(&self, value: Value) -> Value {
         resolved(&self.insts, value)
     }
 
     /// Brings the operands of an instruction up to date with [`replace`](Self::replace).
     #[inline]
+    #[doc(hidden)]
     pub fn resolve(&mut self, inst: Value) {
         let span = self[inst].span();
         for operand in self.pool.get_mut(span).unwrap_or_default() {

@@ -2,6 +2,7 @@
 
 /// What an optimiser may do with an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Effect {
     /// Stands in no function's body: a constant, a label, a declaration.
     Detached,
@@ -148,6 +149,7 @@ impl Op {
 
     /// What its result and its operands must be.
     #[inline]
+    #[doc(hidden)]
     pub fn typing(self) -> (Slot, &'static [Slot]) {
         let row = &ROWS[self as usize];
         (row.result, row.operands)

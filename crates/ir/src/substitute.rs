@@ -18,6 +18,7 @@ impl Module {
     ///
     /// An array's length is a value, so types may change too, and with them the constants of those
     /// types. Two types that come out equal become one.
+    #[doc(hidden)]
     pub fn resolve_globals(&mut self) {
         let mut done = Done::default();
         for value in (0..self.value_count()).map(Value::at) {

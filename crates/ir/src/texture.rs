@@ -8,6 +8,7 @@ use crate::{Module, Value};
 
 /// An operand that a texture operation may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum TexOperand {
     /// Divides the coordinate and the comparator. The coordinate's spare lanes are ignored.
     Projector,

@@ -15,6 +15,7 @@ use crate::{Annotation, Module, Op, Struct, Type, Value};
 /// What a type is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the fields are SPIR-V's")]
+#[non_exhaustive]
 pub enum TypeKind {
     Void,
     Bool,

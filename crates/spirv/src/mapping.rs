@@ -1,6 +1,6 @@
 //! Which instruction, decoration or image operand of SPIR-V is which of the IR's.
 
-use lapidary_grammar::{Decoration, Dim, FPFastMathMode, Glsl, ImageOperands, Opcode};
+use lapidary_grammar::{Decoration, Dim, Glsl, ImageOperands, Opcode};
 use lapidary_ir::{Flags, Op, TexFlags, TexOperand};
 
 /// The name of the extended instruction set that the IR models.
@@ -151,17 +151,6 @@ pub const FLAG_DECORATIONS: [(Decoration, Flags); 5] = [
     (Decoration::NoContraction, Flags::EXACT),
     (Decoration::NoSignedWrap, Flags::NO_SIGNED_WRAP),
     (Decoration::NoUnsignedWrap, Flags::NO_UNSIGNED_WRAP),
-];
-
-/// The bits of an `FPFastMathMode` decoration.
-pub const PERMISSIONS: [(FPFastMathMode, Flags); 7] = [
-    (FPFastMathMode::NotNaN, Flags::NOT_NAN),
-    (FPFastMathMode::NotInf, Flags::NOT_INF),
-    (FPFastMathMode::NSZ, Flags::NO_SIGNED_ZERO),
-    (FPFastMathMode::AllowRecip, Flags::RECIPROCAL),
-    (FPFastMathMode::AllowContract, Flags::CONTRACT),
-    (FPFastMathMode::AllowReassoc, Flags::REASSOCIATE),
-    (FPFastMathMode::AllowTransform, Flags::TRANSFORM),
 ];
 
 /// What SPIR-V says by the choice of a texture opcode.

@@ -189,6 +189,7 @@ impl DebugInfo {
     }
 }
 
+#[doc(hidden)]
 impl Module {
     /// The marks of `original`, in terms of the latest copies of their values.
     fn copied_marks(&self, debug: &DebugInfo, original: Value) -> Vec<Mark> {

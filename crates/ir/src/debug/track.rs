@@ -13,6 +13,7 @@ const IS_LOCAL: u32 = 4;
 /// By a pointer, the declaration of the variable that lives there.
 type Homes = FxHashMap<Value, Mark>;
 
+#[doc(hidden)]
 impl Module {
     /// Gives each load and store of a declared variable its [`Mark`]. A reader does this once.
     pub fn track_variables(&mut self) {

@@ -18,6 +18,7 @@ pub struct Format {
 impl Format {
     /// Floats of 16, 32 or 64 bits under these controls.
     #[inline]
+    #[doc(hidden)]
     pub fn new(bits: u8, controls: Controls) -> Self {
         Self { bits, toward_zero: controls.toward_zero.has(bits), flush: controls.flush.has(bits) }
     }

@@ -11,6 +11,7 @@ pub use typing::instruction;
 /// A broken rule.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{}` {value:?}: {cause}", op.name())]
+#[non_exhaustive]
 pub struct Fault {
     /// The instruction that breaks it.
     pub value: Value,
@@ -20,6 +21,13 @@ pub struct Fault {
     pub cause: &'static str,
 }
 
+impl Fault {
+    /// Blames an instruction.
+    pub fn new(module: &Module, value: Value, cause: &'static str) -> Self {
+        Self { value, op: module[value].op, cause }
+    }
+}
+
 type Check<T = ()> = Result<T, &'static str>;
 
 fn require(holds: bool, cause: &'static str) -> Check {
@@ -27,7 +35,7 @@ fn require(holds: bool, cause: &'static str) -> Check {
 }
 
 fn blame(module: &Module, value: Value) -> impl Fn(&'static str) -> Fault {
-    move |cause| Fault { value, op: module[value].op, cause }
+    move |cause| Fault::new(module, value, cause)
 }
 
 /// Checks types, scopes, nesting and calls.

@@ -33,6 +33,7 @@ pub struct LateRules {
     /// Divide by a power of two with shifts.
     pub slow_divide: bool,
     /// The caller's own late rules, which are tried first.
+    #[doc(hidden)]
     pub rules: Vec<Arc<RuleSet>>,
 }
 

@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 
 use lapidary_grammar::{Count, Decoration, EnumKind, Kind, Opcode, Operand};
+use lapidary_ir::float::FAST_MATH_BITS;
 use lapidary_ir::{Annotation, Flags, Op, Type, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -10,7 +11,7 @@ use smallvec::SmallVec;
 use super::ids::{Def, Operands};
 use super::words::{Raw, Words};
 use super::{Reader, Step};
-use crate::mapping::{FLAG_DECORATIONS, PERMISSIONS};
+use crate::mapping::FLAG_DECORATIONS;
 
 /// One more than an index into [`Notes`].
 pub type NoteId = NonZeroU32;
@@ -216,7 +217,7 @@ impl<'a> Reader<'a> {
 fn flags_of(note: &Note) -> Option<Flags> {
     match note.decoration()? {
         (Decoration::FPFastMathMode, &[mode]) => {
-            let given = PERMISSIONS.iter().filter(|(bit, _)| mode & bit.0 != 0);
+            let given = FAST_MATH_BITS.iter().filter(|(bit, _)| mode & bit.0 != 0);
             let all_known = given.clone().count() as u32 == mode.count_ones();
             all_known.then(|| given.fold(Flags::FAST_MATH, |flags, &(_, flag)| flags | flag))
         }

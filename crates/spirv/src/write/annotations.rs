@@ -1,13 +1,14 @@
 //! Writes entry points, names, decorations and source text.
 
 use lapidary_grammar::{Decoration, Opcode};
+use lapidary_ir::float::FAST_MATH_BITS;
 use lapidary_ir::{Annotation, Flags, Op, StructDef, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::section::push_string;
 use super::signs::is_int;
 use super::{Id, Words, Writer};
-use crate::mapping::{FLAG_DECORATIONS, PERMISSIONS};
+use crate::mapping::FLAG_DECORATIONS;
 
 impl Writer<'_> {
     pub(super) fn entry_points(&mut self) {
@@ -114,7 +115,7 @@ impl Writer<'_> {
             self.decorations.put(Opcode::Decorate, &[id, decoration.0]);
         }
         if flags.contains(Flags::FAST_MATH) {
-            let bits = PERMISSIONS.iter().filter(|row| flags.contains(row.1)).map(|row| row.0.0);
+            let bits = FAST_MATH_BITS.iter().filter(|row| flags.contains(row.1)).map(|row| row.0.0);
             self.decorations.put(Opcode::Decorate, &[id, Decoration::FPFastMathMode.0, bits.sum()]);
         }
         module.decorations(value).iter().for_each(|decoration| self.decorate(&[id], decoration));
