@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 pub use crate::c_api::Recipe;
 use crate::c_api::{Handle, OptimizerApi, Span, functions};
 use crate::files;
-use crate::judges::Judges;
+use crate::judges::{self, Judges};
 
 #[repr(C)]
 struct Diagnostic {
@@ -114,7 +114,7 @@ impl SpirvTools {
 
     /// What spirv-opt makes of a module. That takes minutes in all, so it is kept.
     pub fn optimized(&self, words: &[u32], env: &str, recipe: Recipe) -> Result<Vec<u32>> {
-        let key = files::key((words, env, recipe));
+        let key = files::key((judges::PACKAGES, words, env, recipe));
         let make = || Ok(files::bytes(&self.optimize(words, env, recipe)?.0));
         Ok(files::words(&files::cached(&format!("spirv-opt/{key:016x}.spv"), make)?))
     }

@@ -16,7 +16,7 @@ use crate::vulkan::{
 const OUTPUT: usize = 1;
 const OUTPUT_SLACK: usize = 64;
 /// The processor time that the driver has for a trap.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// What a trap needs and must do.
 pub struct Trap {

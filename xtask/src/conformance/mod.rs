@@ -96,43 +96,31 @@ pub fn run(args: &Args) -> Result<()> {
         failures: Failures::new()?,
         verbose: args.verbose,
     };
-    if wants(Check::Validity) {
-        validity::check(&run, &found.shaders)?;
-    }
-    let runner = Runner::new(&judges, args.device.clone())?;
-    if wants(Check::Traps) {
-        traps::check(&run, &runner, &found.shaders)?;
-    }
+    let (runner, shaders) = (Runner::new(&judges, args.device.clone())?, &found.shaders);
+    let sources = args.selection.glsl_sources(shaders)?;
     // Whoever narrows the selection has chosen a sample already.
     let full = args.full || !args.selection.is_everything();
-    if wants(Check::Device) || wants(Check::Specialised) {
-        driver::check(&run, &judges, &runner, &found.shaders, full, args.mutants)?;
-    }
-    if wants(Check::Linked) {
-        driver::linked::check(&run, &judges, &runner, &found.shaders, full)?;
-    }
-    if wants(Check::Reflection) {
-        reflection::check(&run, &found.shaders)?;
-    }
-    let dxbc = wants(Check::Dxbc)
-        .then(|| driver::dxbc::check(&run, &judges, &runner, &found.shaders, full));
-    if wants(Check::Options) {
-        drop_in::options::check(&run, &judges, &found.shaders, full)?;
-    }
-    if wants(Check::Hlsl) {
-        drop_in::hlsl::check(&run, &judges, &runner)?;
-    }
-    let sources = args.selection.glsl_sources(&found.shaders)?;
-    if wants(Check::DebugInfo) && !sources.is_empty() {
-        drop_in::debug_info::check(&run, &judges, &sources, full)?;
-    }
-    let piglit = (wants(Check::Piglit) && args.selection.is_everything())
-        .then(|| crate::piglit::conformance(args.full, &args.level));
+    // One that fails must not hide what the others find.
+    let outcomes = [
+        wants(Check::Validity).then(|| validity::check(&run, shaders)),
+        wants(Check::Traps).then(|| traps::check(&run, &runner, shaders)),
+        (wants(Check::Device) || wants(Check::Specialised))
+            .then(|| driver::check(&run, &judges, &runner, shaders, full, args.mutants)),
+        wants(Check::Linked).then(|| driver::linked::check(&run, &judges, &runner, shaders, full)),
+        wants(Check::Reflection).then(|| reflection::check(&run, shaders)),
+        wants(Check::Dxbc).then(|| driver::dxbc::check(&run, &judges, &runner, shaders, full)),
+        wants(Check::Options).then(|| drop_in::options::check(&run, &judges, shaders, full)),
+        wants(Check::Hlsl).then(|| drop_in::hlsl::check(&run, &judges, &runner)),
+        (wants(Check::DebugInfo) && !sources.is_empty())
+            .then(|| drop_in::debug_info::check(&run, &judges, &sources, full)),
+        (wants(Check::Piglit) && args.selection.is_everything())
+            .then(|| crate::piglit::conformance(args.full, &args.level)),
+    ];
 
     let count = run.failures.print()?;
     if let Some(missing) = found.missing {
         println!("\nNOT CHECKED: {missing}");
     }
     ensure!(count == 0, "{count} checks failed");
-    dxbc.into_iter().chain(piglit).collect()
+    outcomes.into_iter().flatten().collect()
 }

@@ -68,6 +68,8 @@ pub fn check(
             [0, 1].map(|side| rows.iter().map(|row| row.figures[at][side]).sum::<u32>());
         println!("    {what}: {before} unlinked, {after} with --pack");
     }
+    // A few pairs make no share.
+    ensure!(4 * drawn + 4 >= pairs.len(), "most pairs were not drawn");
     Ok(())
 }
 

@@ -75,6 +75,8 @@ pub fn check(run: &Run, judges: &Judges, sources: &[GlslSource], full: bool) -> 
         sum(|it| it.as_plain),
         with.div_duration_f64(without),
     );
+    // A few sources make no share.
+    ensure!(2 * all.len() + SAMPLE >= sample.len(), "most modules with debug info were skipped");
     Ok(())
 }
 
@@ -83,11 +85,11 @@ fn compile(judges: &Judges, source: &GlslSource) -> Result<Option<Shader>> {
     let key = files::key((judges::PACKAGES, files::read(&source.path)?, &source.shader.env));
     let path = files::cache()?.join(format!("debug-info/{}.{key:016x}.spv", source.shader.name));
     if !path.exists() {
-        files::write(&path, &[])?;
-        let mut glslang = judges.command("glslang");
+        let (mut glslang, output) = (judges.command("glslang"), tempfile::NamedTempFile::new()?);
         glslang.args(["--auto-map-locations", "--auto-map-bindings", "-S", &source.stage]);
         glslang.args(["--target-env", &source.shader.env]).arg("-gVS");
-        glslang.arg(&source.path).arg("-o").arg(&path).output()?;
+        glslang.arg(&source.path).arg("-o").arg(output.path()).output()?;
+        files::write(&path, &files::read(output.path())?)?;
     }
     Ok((path.metadata()?.len() > 0).then(|| Shader { path, ..source.shader.clone() }))
 }

@@ -4,7 +4,6 @@
 mod vkd3d;
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use lapidary::{Error, Optimizer, dxbc};
@@ -22,7 +21,7 @@ use crate::corpus::{Corpus, Shader};
 use crate::files;
 use crate::judges::Judges;
 use crate::setting::{Setting, guarded};
-use crate::trap::Trap;
+use crate::trap::{PATIENCE, Trap};
 use crate::vulkan::{Job, Runner};
 
 /// The least share of outputs that vkd3d must take, of those without doubles. It lacks a few
@@ -228,7 +227,7 @@ impl Lab<'_> {
             Err(Verdict::Rejected(message)) => bail!("vkd3d rejects the trap: {message}"),
             Err(verdict) => return Ok(verdict),
         };
-        let outcome = self.runner.run(&job, Duration::from_secs(60))?;
+        let outcome = self.runner.run(&job, PATIENCE)?;
         outcome.failure.map_or(Ok(()), |failure| Err(anyhow!(failure)))?;
         trap.check_results(&outcome.finished[0]).map(|()| Verdict::Same)
     }
