@@ -135,6 +135,7 @@ impl<'a> Writer<'a> {
                 }
                 (_, operands) => (opcode, self.plain_operands(operands)),
             },
+            kind => unreachable!("the writer lacks {kind:?}"),
         };
         self.declarations.put_parts(opcode, &[id], &operands);
         self.types.written.push((ty, id));

@@ -236,7 +236,7 @@ impl Folded {
                 || (self.saturates(inst) && !allows(inst, Modifiers::SATURATE))
             {
                 let cause = "it has a modifier that the options do not allow";
-                return Err(Fault { value: inst, op: module[inst].op, cause });
+                return Err(Fault::new(module, inst, cause));
             }
         }
         verify::module(&self.unfold())
