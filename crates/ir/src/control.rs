@@ -143,6 +143,18 @@ impl Module {
         Some((label, args))
     }
 
+    /// The label whose parameters are defined just after `inst`, if it is such a marker.
+    #[inline]
+    pub fn placed_label(&self, inst: Value) -> Option<Value> {
+        match self.control(inst)? {
+            Control::Loop { head: label, .. }
+            | Control::Case { label, .. }
+            | Control::Continuing { label }
+            | Control::End { label } => Some(label),
+            _ => None,
+        }
+    }
+
     /// The arguments of an edge. Any other instruction has none.
     #[inline]
     pub fn args(&self, inst: Value) -> &[Value] {

@@ -7,6 +7,7 @@ mod analysis;
 pub mod built_in;
 mod context;
 mod effect;
+mod globals;
 mod inliner;
 pub mod link;
 pub mod lower;

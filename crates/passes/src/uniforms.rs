@@ -13,7 +13,7 @@ use lapidary_ir::{Builder, Control, Holds, Module, Op, Type, Value};
 
 use crate::Error;
 use crate::analysis::memory::{Memory, address, root};
-use crate::effect::variables::rewrite_bodies;
+use crate::globals::rewrite_bodies;
 use crate::opt::specialise::{self, parse};
 
 /// A part of a block, and what it is to hold.

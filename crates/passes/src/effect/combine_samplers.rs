@@ -6,9 +6,9 @@
 use lapidary_ir::{Builder, Module, Op, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
-use super::variables::{binding, describe, pointee, rewrite_bodies, set_pointee};
 use super::{Outcome, number_pairs};
 use crate::Settings;
+use crate::globals::{binding, describe, pointee, rewrite_bodies, set_pointee};
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {

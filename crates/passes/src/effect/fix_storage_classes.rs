@@ -8,7 +8,7 @@ use lapidary_ir::grammar::Opcode;
 use lapidary_ir::{Module, Op, Value, verify};
 
 use super::Outcome;
-use super::variables::{instructions, pointee, rewrite_bodies};
+use crate::globals::{instructions, pointee, rewrite_bodies};
 use crate::runner::{Pass, Run};
 use crate::{Settings, opt};
 

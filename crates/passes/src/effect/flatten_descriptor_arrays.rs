@@ -9,8 +9,8 @@ use lapidary_ir::{Builder, Flags, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use super::Outcome;
-use super::variables::{binding, describe, pointee, rewrite_bodies, set_pointee};
 use crate::Settings;
+use crate::globals::{binding, describe, pointee, rewrite_bodies, set_pointee};
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {

@@ -26,8 +26,6 @@ pub mod trim_capabilities;
 pub mod trim_input_arrays;
 pub mod trim_interfaces;
 
-pub(crate) mod variables;
-
 /// Why an effect cannot be had.
 pub type Outcome<T = ()> = Result<T, String>;
 

@@ -3,8 +3,8 @@
 use lapidary_ir::{Class, Flags, Module, Op, Type, TypeKind, Value};
 
 use super::Outcome;
-use super::variables::instructions;
 use crate::Settings;
+use crate::globals::instructions;
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {

@@ -18,8 +18,8 @@ use smallvec::SmallVec;
 
 use super::Outcome;
 use super::relax_floats::is_single;
-use super::variables::{instructions, rewrite_bodies};
 use crate::Settings;
+use crate::globals::{instructions, rewrite_bodies};
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {

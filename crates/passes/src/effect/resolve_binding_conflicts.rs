@@ -7,8 +7,8 @@ use lapidary_ir::grammar::Decoration;
 use lapidary_ir::{Module, TypeKind, Value};
 
 use super::Outcome;
-use super::variables::{binding, describe, innermost, pointee, set_decoration, used_by};
 use crate::Settings;
+use crate::globals::{binding, describe, innermost, pointee, set_decoration, used_by};
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {

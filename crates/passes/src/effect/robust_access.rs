@@ -14,8 +14,8 @@ use lapidary_ir::{Builder, Flags, Module, Op, Type, TypeKind, Value};
 use smallvec::SmallVec;
 
 use super::Outcome;
-use super::variables::{pointee, rewrite_bodies};
 use crate::Settings;
+use crate::globals::{pointee, rewrite_bodies};
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {

@@ -13,9 +13,9 @@ use lapidary_ir::{Builder, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use super::Outcome;
-use super::variables::{describe, name_part, replace_globals, rewrite_bodies};
 use crate::Settings;
 use crate::analysis::memory::root;
+use crate::globals::{describe, name_part, replace_globals, rewrite_bodies};
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {

@@ -13,12 +13,12 @@ use lapidary_ir::{Builder, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::variables::{
+use super::{Outcome, expected};
+use crate::Settings;
+use crate::globals::{
     binding, describe, is_struct_with, name_part, pointee, replace_globals, rewrite_bodies,
     set_decoration, set_pointee,
 };
-use super::{Outcome, expected};
-use crate::Settings;
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {

@@ -3,9 +3,9 @@
 use lapidary_ir::Module;
 use lapidary_ir::grammar::Decoration;
 
-use super::variables::set_decoration;
 use super::{Outcome, expected, number_pairs};
 use crate::Settings;
+use crate::globals::set_decoration;
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {

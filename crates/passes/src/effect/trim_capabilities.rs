@@ -10,8 +10,8 @@ use lapidary_ir::{Holds, Module, Op, Table, TexOperand, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::Outcome;
-use super::variables::instructions;
 use crate::Settings;
+use crate::globals::instructions;
 use crate::runner::{Pass, Run};
 
 use Capability as C;

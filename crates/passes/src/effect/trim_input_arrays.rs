@@ -7,8 +7,8 @@ use lapidary_ir::{Module, Op, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use super::Outcome;
-use super::variables::{instructions, pointee, set_pointee};
 use crate::Settings;
+use crate::globals::{instructions, pointee, set_pointee};
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {

@@ -5,8 +5,8 @@
 use lapidary_ir::Module;
 
 use super::Outcome;
-use super::variables::used_by;
 use crate::Settings;
+use crate::globals::used_by;
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {

@@ -5,7 +5,7 @@ use lapidary_ir::{Flags, Module, Op, TypeKind, Value};
 
 use super::cells::locations;
 use super::varyings::{self, Varying};
-use crate::effect::variables::{instructions, is_marked, set_decoration};
+use crate::globals::{instructions, is_marked, set_decoration};
 
 /// Splits the blocks that can be split on both sides.
 pub fn split(producer: &mut Module, consumer: &mut Module) {

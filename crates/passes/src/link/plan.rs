@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::accesses::{Reads, Writes};
 use super::varyings::{self, Varying};
 use crate::analysis::lanes::Lane;
-use crate::effect::variables::{innermost, is_marked, is_struct_with};
+use crate::globals::{innermost, is_marked, is_struct_with};
 
 const INTERPOLATIONS: [Decoration; 3] =
     [Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid];

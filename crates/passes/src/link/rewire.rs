@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::plan::{Plan, Rerouted, Route, Slot};
 use crate::analysis::memory::address;
-use crate::effect::variables::{pointee, set_decoration};
+use crate::globals::{pointee, set_decoration};
 
 pub fn apply(plan: &Plan, producer: &mut Module, consumer: &mut Module) {
     let declare_all = |module: &mut Module, side: fn(&Rerouted) -> Value| -> Vec<_> {

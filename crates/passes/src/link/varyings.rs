@@ -5,7 +5,7 @@ use lapidary_ir::{Class, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::{cells, stage_name};
-use crate::effect::variables::{instructions, is_arrayed, is_marked, pointee};
+use crate::globals::{instructions, is_arrayed, is_marked, pointee};
 
 pub struct Varying {
     pub variable: Value,

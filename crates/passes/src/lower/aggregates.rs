@@ -14,7 +14,7 @@ use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Flags, Holds, Module, Op, Type, Value};
 
 use super::emit::{Emitter, Job, Values, is_aggregate, leaf_count, rewrite};
-use super::params::{self, Splitter, label_placed_by};
+use super::params::{self, Splitter};
 use super::uses::{target, transfer_operands};
 
 /// The options of `aggregates`.
@@ -55,7 +55,7 @@ pub fn run(module: &mut Module, options: &Aggregates, job: &mut Job) {
             Op::Load | Op::Store | Op::CopyMemory => target(e.module, operands[0]).1,
             Op::Select | Op::CopyLogical => e.ty(inst),
             _ => {
-                let params = e.module.params(label_placed_by(e.module, inst)?);
+                let params = e.module.params(e.module.placed_label(inst)?);
                 params.iter().find(|&&param| is_aggregate(e.module, e.ty(param)))?;
                 return e.keep(inst, TOO_MANY);
             }

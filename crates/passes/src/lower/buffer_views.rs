@@ -25,7 +25,7 @@ use super::flatten::length;
 use super::layout::{Layouts, Packing, Size, size_of};
 use super::uses::{Path, target, transfer_operands};
 use crate::analysis::memory::root;
-use crate::effect::variables::instructions;
+use crate::globals::instructions;
 
 /// A variable, as an array of `element` that starts so many bytes into the buffer.
 #[derive(Clone, Copy)]

@@ -19,7 +19,7 @@ use super::emit::{Emitter, Job, Values};
 use super::flatten::{Flat, merge_open_arrays};
 use super::layout::{Layout, Layouts, Packing, size_of};
 use super::uses::{PINNED, Path, Usage, Uses, target, transfer_operands};
-use crate::effect::variables::{instructions, is_struct_with};
+use crate::globals::{instructions, is_struct_with};
 
 /// The options of `explicit-offsets`: which memory to lower, and how to pack what has no declared
 /// layout. The default lowers all four kinds.

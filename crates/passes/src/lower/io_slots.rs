@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::emit::{Emitter, Job, Values, is_aggregate};
 use super::selects::{self, Selects, select};
 use super::uses::{Usage, Uses, target, transfer_operands};
-use crate::effect::variables::{replace_globals, set_decoration};
+use crate::globals::{replace_globals, set_decoration};
 
 /// The options of `io-slots`. The default lowers both sides.
 #[derive(Clone, Copy, Debug)]

@@ -17,7 +17,7 @@ use lapidary_ir::{Control, Holds, Module, Op, Value};
 use rustc_hash::FxHashMap;
 
 use super::emit::{Emitter, Job, Outcome, Values, rewrite_function};
-use super::params::{EdgeSites, label_placed_by};
+use super::params::EdgeSites;
 use super::{Liveness, Variable, Variables, sequence};
 
 /// What a copy reads or writes.
@@ -37,7 +37,7 @@ pub fn run(module: &mut Module, (): &(), job: &mut Job) {
     for func in module.functions.keys() {
         let function = &module.functions[func];
         let (entry, body) = (function.entry, &function.body);
-        let markers = body.iter().filter_map(|&inst| Some((inst, label_placed_by(module, inst)?)));
+        let markers = body.iter().filter_map(|&inst| Some((inst, module.placed_label(inst)?)));
         let labels: Vec<_> =
             markers.filter(|&(_, label)| !module.params(label).is_empty()).collect();
         let unfit = job.storage_only | Holds::HANDLE | Holds::ADDRESS;

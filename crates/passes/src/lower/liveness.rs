@@ -13,8 +13,6 @@ use lapidary_ir::{Control, Func, Function, Module, Op, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::params::label_placed_by;
-
 /// How many live values the walk may handle for each instruction, and whatever their number.
 const VALUES_PER_INSTRUCTION: usize = 32;
 const SPARE_VALUES: usize = 1 << 14;
@@ -38,7 +36,7 @@ impl Liveness {
         let mut values = module.params(function.entry).to_vec();
         for &inst in &function.body {
             values.extend((module[inst].ty != Type::VOID).then_some(inst));
-            values.extend(label_placed_by(module, inst).map_or(&[][..], |it| module.params(it)));
+            values.extend(module.placed_label(inst).map_or(&[][..], |it| module.params(it)));
         }
         let ranges = values.iter().map(|&value| (value, Ranges::new())).collect();
         let mut walk = Walk {
@@ -132,7 +130,7 @@ fn hulls(module: &Module, function: &Function) -> FxHashMap<Value, Ranges> {
         loops.extend((op == Op::Loop).then_some(at));
         // The `switch` gives its cases their parameters.
         let start = if matches!(op, Op::Case | Op::Default) { starts[at as usize] } else { at };
-        let params = label_placed_by(module, inst).map_or(&[][..], |label| module.params(label));
+        let params = module.placed_label(inst).map_or(&[][..], |label| module.params(label));
         let own = (module[inst].ty != Type::VOID).then_some(&inst);
         hulls.extend(params.iter().chain(own).map(|&value| (value, start + 1..at + 2)));
     }
@@ -172,7 +170,7 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn visit(&mut self, at: u32, inst: Value) {
         let (module, after) = (self.module, at + 1);
-        let placed = label_placed_by(module, inst);
+        let placed = module.placed_label(inst);
         let params = placed.map_or(&[][..], |label| module.params(label));
         params.iter().for_each(|&param| self.define(param, after));
         match module.control(inst) {

@@ -1,6 +1,6 @@
 //! Splits the parameters of labels into parts, and the arguments of their edges to match.
 
-use lapidary_ir::{Control, Flags, Module, Op, Type, Value};
+use lapidary_ir::{Flags, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::emit::{Emitter, Job, Outcome, Values, rewrite_function};
@@ -12,17 +12,6 @@ pub trait Splitter {
     /// Adds the parts of an argument.
     fn split(&self, e: &mut Emitter, value: Value, parts: &mut Values);
     fn join(&self, e: &mut Emitter, ty: Type, parts: &mut dyn Iterator<Item = Value>) -> Value;
-}
-
-/// The label whose parameters are defined just after a marker.
-pub fn label_placed_by(module: &Module, inst: Value) -> Option<Value> {
-    match module.control(inst)? {
-        Control::Loop { head: label, .. }
-        | Control::Case { label, .. }
-        | Control::Continuing { label }
-        | Control::End { label } => Some(label),
-        _ => None,
-    }
 }
 
 /// Says where code for an edge can stand. Nothing may lie between a `switch` and its cases, or
@@ -62,8 +51,7 @@ impl EdgeSites {
 pub fn split(module: &mut Module, job: &mut Job, splitter: &impl Splitter) {
     for func in module.functions.keys() {
         let body = &module.functions[func].body;
-        let labels: Vec<_> =
-            body.iter().filter_map(|&inst| label_placed_by(module, inst)).collect();
+        let labels: Vec<_> = body.iter().filter_map(|&inst| module.placed_label(inst)).collect();
         // For each label that changes, its old parameters with the new ones that each became.
         let mut plans = FxHashMap::<Value, Vec<(Value, Values)>>::default();
         for label in labels {
@@ -102,7 +90,7 @@ pub fn split(module: &mut Module, job: &mut Job, splitter: &impl Splitter) {
             }
             e.body.push(inst);
             if let Some((label, plan)) =
-                label_placed_by(e.module, inst).and_then(|it| plans.get_key_value(&it))
+                e.module.placed_label(inst).and_then(|it| plans.get_key_value(&it))
             {
                 let mut params = Values::new();
                 for (param, parts) in plan {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::emit::{Emitter, Job, Outcome, Values, is_aggregate, leaf_count, rewrite};
 use crate::analysis::effects::is_atomic;
-use crate::effect::variables::{instructions, is_arrayed};
+use crate::globals::{instructions, is_arrayed};
 
 /// The most scalars and vectors that one access is split into.
 const MAX_LEAVES: u32 = 1 << 14;

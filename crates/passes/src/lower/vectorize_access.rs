@@ -18,7 +18,7 @@ use super::emit::{Emitter, Job, Outcome, Values, rewrite};
 use super::layout::size_of;
 use super::uses::target;
 use crate::analysis::memory::{Groups, Memory, Object};
-use crate::effect::variables::instructions;
+use crate::globals::instructions;
 
 /// What the machine does with an access that reaches past the end of a buffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

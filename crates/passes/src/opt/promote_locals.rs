@@ -12,7 +12,7 @@
 //! a parameter for each variable that its construct stores and that may be live there. Some of
 //! those turn out trivial or dead, and the passes that follow drop them.
 
-use lapidary_ir::{Builder, Control, Flags, Module, Op, TypeKind, Value};
+use lapidary_ir::{Builder, Effect, Flags, Module, Op, TypeKind, Value};
 use smallvec::SmallVec;
 
 use crate::analysis::memory::{address, fixed_member};
@@ -69,8 +69,8 @@ impl Promoter<'_> {
                 _ => inst,
             };
             let Some(var) = self.survey.promoted(pointer) else {
-                if let Some(control) = module.control(inst) {
-                    self.control(module, inst, control);
+                if op.effect() == Effect::Control {
+                    self.control(module, inst);
                 }
                 out.push(inst);
                 continue;
@@ -125,7 +125,7 @@ impl Promoter<'_> {
         flags
     }
 
-    fn control(&mut self, module: &mut Module, inst: Value, control: Control) {
+    fn control(&mut self, module: &mut Module, inst: Value) {
         let op = module[inst].op;
         if op.divides() || op == Op::End {
             let (outside, inside) = self.marks[self.marks.len() - 1];
@@ -143,16 +143,9 @@ impl Promoter<'_> {
             }
         }
         let outside = self.log.len();
-        match control {
-            Control::Loop { head: label, .. } | Control::Case { label, .. } => {
-                self.place(module, label)
-            }
-            Control::Continuing { label } => self.place(module, label),
-            Control::End { label } => {
-                self.marks.pop();
-                self.place(module, label);
-            }
-            _ => {}
+        self.marks.pop_if(|_| op == Op::End);
+        if let Some(label) = module.placed_label(inst) {
+            self.place(module, label);
         }
         if op.opens() {
             self.marks.push((outside, self.log.len()));

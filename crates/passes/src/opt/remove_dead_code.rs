@@ -168,13 +168,7 @@ impl Liveness {
     fn pay(&mut self, module: &Module, cx: &mut Context, body: &[Value]) {
         for &inst in body.iter().rev() {
             let op = module[inst].op;
-            let params = match op {
-                Op::End | Op::Continuing => module.params(module.operands(inst)[0]),
-                Op::Loop | Op::Case | Op::Default => {
-                    module.edge(inst).map_or(&[][..], |it| module.params(it.0))
-                }
-                _ => &[],
-            };
+            let params = module.placed_label(inst).map_or(&[][..], |it| module.params(it));
             let own = (op.opens() || op.effect() != Effect::Control).then_some(&inst);
             for &value in params.iter().chain(own) {
                 if !self.nodes[value].is_live && !cx.spend(&PASS, "dead", module, value) {

@@ -4,7 +4,7 @@ use lapidary_ir::grammar::{Glsl, Opcode, StorageClass};
 use lapidary_ir::{Builder, Module, Op, Value};
 
 use crate::effect::Outcome;
-use crate::effect::variables::rewrite_bodies;
+use crate::globals::rewrite_bodies;
 
 pub fn fix(module: &mut Module) -> Outcome {
     rewrite_bodies(module, |builder, inst| {

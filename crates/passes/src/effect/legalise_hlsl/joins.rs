@@ -4,7 +4,7 @@
 //! every edge where it is defined is made again after the label, from the indices that lead to it.
 
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Builder, Control, Flags, Func, Module, Op, Value};
+use lapidary_ir::{Builder, Flags, Func, Module, Op, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -123,13 +123,7 @@ fn rewrite(module: &mut Module, func: Func, plans: &Plans) {
         openers.truncate(openers.len() - usize::from(op == Op::End));
         openers.extend(op.opens().then_some(out.len()));
         out.push(inst);
-        if let Some(
-            Control::Loop { head: label, .. }
-            | Control::Case { label, .. }
-            | Control::Continuing { label }
-            | Control::End { label },
-        ) = module.control(inst)
-        {
+        if let Some(label) = module.placed_label(inst) {
             labels.push(label);
             for param in module.params(label).to_vec() {
                 let Some(plan) = plans.get(&param) else { continue };

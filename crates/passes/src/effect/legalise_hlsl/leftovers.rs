@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::memory::root;
 use crate::effect::Outcome;
-use crate::effect::variables::{binding, describe, instructions, name};
+use crate::globals::{binding, describe, instructions, name};
 
 /// Whether a type is or holds a descriptor, or a pointer that must be known before the shader runs.
 pub fn is_resource(module: &Module, ty: Type) -> bool {

@@ -4,7 +4,7 @@ use lapidary_ir::grammar::{Decoration, ExecutionModel, StorageClass};
 use lapidary_ir::{Annotation, Builder, EntryPoint, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
-use super::Outcome;
+use crate::effect::Outcome;
 
 /// The descriptor set and the binding of a variable.
 pub fn binding(module: &Module, global: Value) -> Option<(u32, u32)> {
