@@ -13,6 +13,8 @@ use crate::machine::limits;
 
 /// The size of the largest constant buffer.
 pub const MAX_BYTES: u32 = 16 * limits::CONSTANTS;
+/// A few nested structs can have billions of members between them.
+const MAX_FIELDS: u32 = 1 << 16;
 
 /// A name, unless it is empty.
 pub fn text(module: &Module, name: Option<Value>) -> Option<String> {
@@ -24,7 +26,7 @@ pub fn text(module: &Module, name: Option<Value>) -> Option<String> {
 
 /// The variables of a block of so many bytes.
 pub fn fields(module: &Module, block: &Layout, bytes: u32) -> Vec<Field> {
-    members(module, block).unwrap_or_else(|| {
+    members(module, block, &mut 0).unwrap_or_else(|| {
         let size = bytes.next_multiple_of(16);
         vec![Field { elements: size / 16, size, ..words("words", 0..16) }]
     })
@@ -37,10 +39,11 @@ pub fn words(name: &str, bytes: Range<u32>) -> Field {
     Field { name: name.into(), offset: bytes.start, size, form, elements: 0 }
 }
 
-fn members(module: &Module, layout: &Layout) -> Option<Vec<Field>> {
+fn members(module: &Module, layout: &Layout, count: &mut u32) -> Option<Vec<Field>> {
     let members = (0..).zip(&module.types.struct_def(layout.ty)?.members).map(|(index, member)| {
-        let (offset, part) = layout.part(index)?;
-        let ((form, elements), Size::Fixed(size)) = (form(module, part)?, part.size) else {
+        *count += 1;
+        let (offset, part) = layout.part(index).filter(|_| *count <= MAX_FIELDS)?;
+        let ((form, elements), Size::Fixed(size)) = (form(module, part, count)?, part.size) else {
             return None;
         };
         let is_lanes = module.types.shape(part.ty).class != Class::Other;
@@ -52,7 +55,7 @@ fn members(module: &Module, layout: &Layout) -> Option<Vec<Field>> {
 }
 
 /// The type of a layout or of its elements, and how many of those it has.
-fn form(module: &Module, layout: &Layout) -> Option<(Form, u32)> {
+fn form(module: &Module, layout: &Layout, fields: &mut u32) -> Option<(Form, u32)> {
     let (types, first) = (&module.types, layout.part(0).map(|part| part.1));
     let number = |ty| match types[types.lane(ty)] {
         TypeKind::Float { bits: 32 } => Some(Number::Float),
@@ -62,9 +65,11 @@ fn form(module: &Module, layout: &Layout) -> Option<(Form, u32)> {
     };
     let lanes = |ty| u32::from(types.shape(ty).lanes);
     let form = match types[layout.ty] {
-        TypeKind::Struct(_) => Form::Struct(members(module, layout)?),
+        TypeKind::Struct(_) => Form::Struct(members(module, layout, fields)?),
         TypeKind::Array { .. } => {
-            let ((form, elements), Size::Fixed(size)) = (form(module, first?)?, first?.size) else {
+            let ((form, elements), Size::Fixed(size)) =
+                (form(module, first?, fields)?, first?.size)
+            else {
                 return None;
             };
             let count = elements.max(1) * module.member_count(layout.ty)?;

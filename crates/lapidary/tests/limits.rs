@@ -100,6 +100,17 @@ fn a_struct_that_doubles_and_holds_nothing() {
 }
 
 #[test]
+fn a_block_that_doubles_and_holds_nothing() {
+    let levels =
+        each(40, |i| format!("struct $S{} {{ $S{i} [Offset(0)]\n$S{i} [Offset(0)] }}", i + 1));
+    let block = format!(
+        "struct $S0 {{}}\n{levels}struct $U [Block] {{ $S40 [Offset(0)]\nu32 [Offset(16)] }}
+        var @u: Uniform $U [DescriptorSet(0), Binding(1)]"
+    );
+    survives(shader(&block, ", @u", "%q = access @u, 1\n%y = load %q\nstore %p, %y"));
+}
+
+#[test]
 fn a_specialised_element_of_a_huge_constant() {
     let declarations =
         format!("@n = spec 1 [SpecId(0)]\n@a = insert @n, zero {HUGE}, 5\n@e = extract @a, 5");

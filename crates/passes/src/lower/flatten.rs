@@ -145,7 +145,7 @@ pub fn merge_open_arrays(module: &mut Module, variable: Value) -> (Type, Values)
 /// Puts the bytes of a constant where a layout says.
 fn write(module: &Module, constant: Value, layout: &Layout, bytes: &mut [u8]) -> Option<()> {
     match (module[constant].op, layout.size) {
-        (Op::Zero | Op::Undef, _) => Some(()),
+        (Op::Zero | Op::Undef, _) | (_, Size::Fixed(0)) => Some(()),
         (Op::Scalar, Size::Fixed(size)) => {
             let bits = module.bits(constant)?.to_le_bytes();
             bytes
