@@ -6,7 +6,7 @@ use smallvec::smallvec;
 
 use super::ids::{Def, Operands};
 use super::words::{Raw, Words};
-use super::{Reader, Step};
+use super::{Reader, Refusal, Step};
 use crate::mapping::{self, TEXTURE_FORMS};
 
 /// The declared type and the id of a result.
@@ -220,7 +220,7 @@ impl<'a> Reader<'a> {
             Opcode::SpecConstantOp => Opcode(words.next()?),
             opcode => opcode,
         };
-        words.classify(Raw { opcode, ..raw }.info()?.operands, |word| {
+        let parsed = words.classify(Raw { opcode, ..raw }.info()?.operands, |word| {
             if let Word::Id(id) = word {
                 is_exotic |= match self.ids.get(id) {
                     Def::Type(ty) => is_opaque(ty),
@@ -229,8 +229,12 @@ impl<'a> Reader<'a> {
                 };
             }
             Ok(())
-        })?;
-        Ok(is_exotic)
+        });
+        match parsed {
+            // The caller's message says more: it names the instruction.
+            Err(refusal) if matches!(*refusal, Refusal::Invalid(_)) => Ok(false),
+            parsed => parsed.map(|()| is_exotic),
+        }
     }
 
     pub(super) fn opaque(&mut self, op: Op, raw: Raw<'a>) -> Step {
