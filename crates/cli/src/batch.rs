@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use indicatif::{HumanBytes, ProgressBar};
 use lapidary::{Level, Optimizer, Warning};
 
-use crate::input::{self, InputArgs, STACK_BYTES};
+use crate::input::{self, InputArgs};
 use crate::jobs::{self, Job};
 use crate::options::OptimizerArgs;
 use crate::{depfile, output};
@@ -112,8 +112,7 @@ impl BatchArgs {
     fn run_all<'a>(&self, jobs: &'a [Job], extension: &str, work: Work) -> Result<Vec<Done<'a>>> {
         let threads = self.jobs.or_else(|| std::thread::available_parallelism().ok());
         let threads = threads.map_or(1, NonZero::get).min(jobs.len().max(1));
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
         let bar = if jobs.len() > 1 {
             ProgressBar::new(jobs.len() as u64)
         } else {

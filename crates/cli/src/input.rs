@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use anyhow::{Context, Result, bail, ensure};
 use lapidary::source::{self, Diagnostic, Language, Stage, TargetEnv};
@@ -11,8 +12,8 @@ use lapidary_spirv::MAGIC;
 
 use crate::{output, panics};
 
-/// The stack of a thread that loads shaders. glslang recurses once for each operator of an expression.
-pub const STACK_BYTES: usize = 64 << 20;
+/// The stack of a front end. glslang recurses once for each operator of an expression.
+const STACK_BYTES: usize = 64 << 20;
 const MAX_BYTES: u64 = 256 << 20;
 
 /// The front ends' flags, for a subcommand to flatten into its own.
@@ -88,7 +89,7 @@ impl InputArgs {
         options.defines = self.defines.clone();
         options.include_dirs = self.include_dirs.clone();
         let text = String::from_utf8_lossy(bytes);
-        let compiled = panics::catch(|| Ok(source::compile(&text, name(path), &options)));
+        let compiled = on_large_stack(|| source::compile(&text, name(path), &options));
         let compiled = compiled.with_context(|| name(path).display().to_string())??;
         let source::Compiled { words, warnings, includes, .. } = compiled;
         Ok(Shader { words, source_warnings: Some(warnings), includes })
@@ -106,6 +107,13 @@ impl InputArgs {
     fn says_source(&self, path: &Path) -> bool {
         self.lang.is_some() || self.stage.is_some() || Language::from_path(path).is_some()
     }
+}
+
+fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
+        thread.join().map_err(panics::error)
+    })
 }
 
 /// Whether a path stands for standard input or output.

@@ -1,8 +1,9 @@
 //! Reports a panic as an internal error, in place of Rust's own text.
 
+use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, anyhow};
 
 /// From here on a panic prints nothing, unless a full backtrace is asked for.
 pub fn silence() {
@@ -13,13 +14,12 @@ pub fn silence() {
 
 /// Turns a panic into an error.
 pub fn catch<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
-        let message = payload.downcast_ref::<String>().map(String::as_str);
-        bail!(
-            "internal error: {}",
-            message.or(payload.downcast_ref().copied()).unwrap_or("a panic")
-        )
-    })
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(error)?
+}
+
+pub fn error(payload: Box<dyn Any + Send>) -> Error {
+    let message = payload.downcast_ref::<String>().map(String::as_str);
+    anyhow!("internal error: {}", message.or(payload.downcast_ref().copied()).unwrap_or("a panic"))
 }
 
 #[cfg(test)]

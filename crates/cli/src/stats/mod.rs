@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::measure::Figures;
-use crate::input::{self, InputArgs, STACK_BYTES};
+use crate::input::{self, InputArgs};
 use crate::{jobs, output};
 
 /// The version of the JSON. A later one may add figures, which read as 0 from an older file.
@@ -93,9 +93,8 @@ fn measure_all(paths: &[PathBuf], source: &InputArgs) -> Result<(Vec<Shader>, Ve
         let figures = figures.with_context(|| input::name(&path).display().to_string())?;
         Ok(Shader { name, figures })
     };
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?;
     let results = files.into_par_iter().map(|file| file.and_then(measure));
-    Ok(pool.install(|| results.partition_map(|it| it.map_or_else(Either::Right, Either::Left))))
+    Ok(results.partition_map(|it| it.map_or_else(Either::Right, Either::Left)))
 }
 
 /// The statistics in a JSON file, or else those of a shader or a folder.

@@ -77,9 +77,10 @@ fn source_is_never_overwritten() {
 }
 
 #[test]
-fn stats_takes_as_deep_an_expression_as_opt() {
+fn every_command_takes_a_deep_expression() {
     let folder = Folder::new();
-    folder.put("a.frag", GREY.replace("GREY", &["gl_FragCoord"; 8000].join(" + ")));
+    folder.put("a.frag", GREY.replace("GREY", &["gl_FragCoord"; 30_000].join(" + ")));
     folder.run("opt -O0 a.frag -o a.spv").succeeds();
     folder.run("stats a.frag").succeeds();
+    folder.run("reflect a.frag").succeeds();
 }
