@@ -136,6 +136,33 @@ fn constructs_nested_to_the_limit() {
 }
 
 #[test]
+fn types_nested_to_the_limit() {
+    // The struct at the bottom and the pointer at the top are a level each.
+    let pairs = (DEEPEST - 2) / 2;
+    let path = ", 0".repeat(2 * pairs + 1);
+    let level = |i| format!("struct $S{} {{ array<$S{i}, 1> }}", i + 1);
+    let plain = format!("struct $S0 {{ u32 }}\n{}var @s: Workgroup $S{pairs}", each(pairs, level));
+    let body = format!(
+        "var %a: $S{pairs}\n%w = load @s\nstore %a, %w
+        %q = access %a{path}\nstore %q, %x\n%v = load %a\nstore @s, %v"
+    );
+    survives(shader(&plain, ", @s", &body));
+
+    let level = |i| {
+        let block = if i + 1 == pairs { "[Block]" } else { "" };
+        format!("struct $S{} {block} {{ array<$S{i}, 1, stride 16> [Offset(0)] }}", i + 1)
+    };
+    let laid_out = format!(
+        "struct $S0 {{ u32 [Offset(0)] }}\n{}
+        var @s: Uniform $S{pairs} [DescriptorSet(0), Binding(1)]
+        var @t: StorageBuffer $S{pairs} [DescriptorSet(0), Binding(2)]",
+        each(pairs, level)
+    );
+    let body = format!("%w = load @s\nstore @t, %w\n%y = extract %w{path}\nstore %p, %y");
+    survives(shader(&laid_out, ", @s, @t", &body));
+}
+
+#[test]
 fn a_long_chain_of_calls() {
     let call = |i| format!("fn @f{}(%x: u32) -> u32 {{\n%y = call @f{i}(%x)\nreturn %y\n}}", i + 1);
     let functions = "fn @f0(%x: u32) -> u32 { return %x }\n".to_owned() + &each(20_000, call);

@@ -30,6 +30,7 @@ mod words;
 
 use std::fmt;
 
+use cranelift_entity::SecondaryMap;
 use lapidary_grammar::Opcode;
 use lapidary_ir::{Line, Module, Type, Value, verify};
 use rustc_hash::FxHashMap;
@@ -39,6 +40,8 @@ use crate::{MAGIC, MAX_BOUND};
 
 const HEADER_WORDS: usize = 5;
 const MAX_BYTES: usize = 256 << 20;
+/// Room is made for at most so many words at first, so that refusing a huge module takes little.
+const MAX_RESERVED_WORDS: usize = 4 << 20;
 
 /// A module that was read.
 #[derive(Clone, Debug)]
@@ -127,6 +130,8 @@ struct Reader<'a> {
     has_memory_model: bool,
     /// What each pointer type points to, if anything, once a forward pointer has made that worth finding.
     pointees: FxHashMap<u32, Option<u32>>,
+    /// How many structs deep each struct is.
+    struct_depths: SecondaryMap<Type, u32>,
     /// The structs made for the results of `Modf` and `Frexp`.
     pairs: FxHashMap<[Type; 2], Type>,
 
@@ -197,8 +202,9 @@ impl<'a> Reader<'a> {
         self.module.header.generator = generator;
 
         // An instruction takes about four words, and more than half of them are operands.
-        let values = self.words.len() / 3;
-        self.module.reserve(values, self.words.len() * 2 / 3);
+        let words = self.words.len().min(MAX_RESERVED_WORDS);
+        let values = words / 3;
+        self.module.reserve(values, words * 2 / 3);
         self.ids = ids::Ids::new(bound, self.words.len());
         self.scopes = scopes::Scopes::new(values);
         self.notes = notes::Notes::with_capacity(values / 6 + 16);

@@ -3,7 +3,7 @@
 use lapidary_grammar::{
     Capability, Decoration, Dim, EnumKind, ImageFormat, Opcode, StorageClass, instructions,
 };
-use lapidary_ir::{Class, Holds, Image, Member, Op, StructDef, Type, TypeKind};
+use lapidary_ir::{Class, Holds, Image, MAX_NESTING, Member, Op, StructDef, Type, TypeKind};
 use smallvec::smallvec;
 
 use super::ids::{Def, Operands};
@@ -11,8 +11,8 @@ use super::notes::Note;
 use super::words::{Raw, Words, known};
 use super::{Reader, Step};
 
-/// SPIR-V's limit for structs, with room for a pointer, a matrix and its vector.
-const MAX_DEPTH: u32 = 255 + 3;
+/// SPIR-V's limit. As in its validator, only structs that are direct members count.
+const MAX_STRUCT_DEPTH: u32 = 255;
 
 impl<'a> Reader<'a> {
     pub(super) fn type_declaration(&mut self, raw: Raw<'a>) -> Step {
@@ -32,6 +32,11 @@ impl<'a> Reader<'a> {
                 Def::Promised(ty) => ty,
                 _ => self.module.types.declare_struct(),
             };
+            let inner = def.members.iter().map(|member| self.struct_depths[member.ty]).max();
+            self.struct_depths[ty] = inner.unwrap_or(0) + 1;
+            if self.struct_depths[ty] > MAX_STRUCT_DEPTH {
+                invalid!("structs nest more than {MAX_STRUCT_DEPTH} deep");
+            }
             self.module.types.define_struct(ty, def);
             ty
         } else {
@@ -44,8 +49,8 @@ impl<'a> Reader<'a> {
             Def::Type(forward) if forward == ty && raw.opcode == Opcode::TypePointer => {}
             _ => invalid!("%{id} is defined twice"),
         }
-        if self.module.types.depth(ty) > MAX_DEPTH {
-            invalid!("types nest more than 255 deep");
+        if self.module.types.depth(ty) as usize > MAX_NESTING {
+            invalid!("types nest more than {MAX_NESTING} deep");
         }
         if let Some(mut name) = notes.into_iter().find(|note| note.is_name && note.member.is_none())
         {

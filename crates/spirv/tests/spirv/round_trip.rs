@@ -85,8 +85,22 @@ fn structs_nest_to_the_limit_on_a_small_stack() {
     on_a_small_stack(move || {
         let module = read(&lapidary_spirv::write(&read(&nest(255))).unwrap());
         assert_eq!(module.types.structs().count(), 255);
-        assert_past_the_limit(&nest(300));
+        assert_past_the_limit(&nest(256));
     });
+}
+
+#[test]
+fn arrays_between_structs_have_a_limit_of_their_own() {
+    let nest = |depth| {
+        let level = |n| match n % 2 {
+            0 => format!("%t{n} = TypeStruct %t{};", n - 1),
+            _ => format!("%t{n} = TypeArray %t{} %k;", n - 1),
+        };
+        let levels: String = (1..=depth).map(level).collect();
+        assemble(&format!("{PRELUDE}; %t0 = TypeInt 16 0; %k = Constant %t0 1; {levels}")).0
+    };
+    assert_eq!(read(&nest(MAX_NESTING)).types.structs().count(), MAX_NESTING / 2);
+    assert_past_the_limit(&nest(MAX_NESTING + 1));
 }
 
 #[test]
