@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use indicatif::{HumanBytes, ProgressBar};
 use lapidary::{Level, Optimizer, Warning};
 
@@ -93,7 +93,16 @@ impl BatchArgs {
             let files = jobs.iter().flat_map(|job| [&job.input, &job.output]);
             output::spare(depfile, files.chain(&self.optimizer.rules))?;
         }
-        let mut done = self.run_all(&jobs, extension, work)?;
+        // If no output can be written, one message says so, before any work is done.
+        if let (Some(folder), Some(first)) = (&self.out_dir, jobs.first())
+            && jobs.iter().all(|job| output::probe(&job.output).is_err())
+        {
+            output::probe(&first.output)
+                .with_context(|| format!("cannot write into {}", folder.display()))?;
+        }
+        let outcomes = self.run_all(&jobs, extension, work)?;
+        let untried = jobs.len() - outcomes.len();
+        let mut done: Vec<_> = outcomes.into_iter().flatten().collect();
         if let Some(path) = &self.depfile {
             done.sort_by_key(|done| &done.job.output);
             let rules = done.iter().map(|Done { job, includes, .. }| {
@@ -103,16 +112,22 @@ impl BatchArgs {
             output::write(path, rules.collect::<Result<String>>()?.as_bytes())?;
         }
         if self.out_dir.is_some() {
-            output::say(totals(&done, count - done.len(), start));
+            output::say(totals(&done, count - done.len() - untried, untried, start));
         }
         Ok(if done.len() == count { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    /// Runs the jobs with an optimiser on each thread, and gives those that succeed.
-    fn run_all<'a>(&self, jobs: &'a [Job], extension: &str, work: Work) -> Result<Vec<Done<'a>>> {
+    /// Runs the jobs with an optimiser on each thread, and gives an outcome for each that it tries.
+    fn run_all<'a>(
+        &self,
+        jobs: &'a [Job],
+        extension: &str,
+        work: Work,
+    ) -> Result<Vec<Option<Done<'a>>>> {
         let threads = self.jobs.or_else(|| std::thread::available_parallelism().ok());
         let threads = threads.map_or(1, NonZero::get).min(jobs.len().max(1));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.ok().with_context(|| format!("cannot start {threads} threads"))?;
         let bar = if jobs.len() > 1 {
             ProgressBar::new(jobs.len() as u64)
         } else {
@@ -138,15 +153,13 @@ impl BatchArgs {
             let mut optimizer = Optimizer::new(options.clone());
             let mut done = Vec::new();
             while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
-                match run_one(job, &mut optimizer) {
-                    Ok(one) => done.push(one),
-                    Err(error) => {
-                        bar.suspend(|| output::report(&error));
-                        if output::is_fatal(&error) {
-                            next.store(jobs.len(), Ordering::Relaxed);
-                        }
+                let outcome = run_one(job, &mut optimizer).inspect_err(|error| {
+                    bar.suspend(|| output::report(error));
+                    if output::is_fatal(error) {
+                        next.store(jobs.len(), Ordering::Relaxed);
                     }
-                }
+                });
+                done.push(outcome.ok());
                 bar.inc(1);
             }
             done
@@ -156,11 +169,13 @@ impl BatchArgs {
     }
 }
 
-fn totals(done: &[Done], failed: usize, start: Instant) -> String {
+fn totals(done: &[Done], failed: usize, untried: usize, start: Instant) -> String {
     let mut line =
         format!("{} shader{} written", done.len(), if done.len() == 1 { "" } else { "s" });
-    if failed > 0 {
-        line += &format!(", {failed} failed");
+    for (count, what) in [(failed, "failed"), (untried, "not tried")] {
+        if count > 0 {
+            line += &format!(", {count} {what}");
+        }
     }
     line += &format!(" in {:.2} s", start.elapsed().as_secs_f64());
     if !done.is_empty() {

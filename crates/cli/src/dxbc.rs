@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use lapidary::dxbc::{Bind, Options};
 
 use crate::batch::BatchArgs;
@@ -28,8 +28,10 @@ pub struct Args {
     batch: BatchArgs,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
-    let Args { asm, map, batch, .. } = args;
+pub fn run(mut args: Args) -> Result<ExitCode> {
+    // Lines never reach the bytecode, and they let a refusal name its place.
+    args.batch.source.lines = true;
+    let Args { asm, map, batch, .. } = &args;
     let files = || [&batch.output, map].into_iter().flatten();
     let printed = usize::from(*asm) + files().filter(|path| input::is_standard(path)).count();
     ensure!(printed < 2, "only one of --asm, -o and --map can go to standard output");
@@ -38,15 +40,20 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let mut options = Options::default();
     (options.entry, options.binds) = (batch.source.entry.clone(), args.bind.clone());
     batch.run("dxbc", &|task| {
-        let shader = task.optimizer.dxbc(task.words, &options).with_context(|| task.name())?;
+        let shader = task.optimizer.dxbc(task.words, &options).map_err(|error| {
+            let is_named = error.to_string().starts_with(&format!("{}:", task.name()));
+            if is_named { anyhow!(error) } else { anyhow!(error).context(task.name()) }
+        })?;
         task.pass_on(&shader.warnings);
+        let mut files = Vec::new();
         if batch.output.is_some() || batch.out_dir.is_some() {
-            output::write(task.output, &shader.bytes)?;
+            files.push((task.output, shader.bytes.clone()));
         }
         let beside = args.maps.then(|| task.output.with_added_extension("json"));
         if let Some(path) = map.as_ref().or(beside.as_ref()) {
-            output::write(path, shader.map.to_json().as_bytes())?;
+            files.push((path, shader.map.to_json().into_bytes()));
         }
+        output::write_together(&files)?;
         if *asm {
             output::print(&format!("// {}\n{}", task.name(), shader.listing()))?;
         }

@@ -12,7 +12,7 @@ use lapidary_spirv::MAGIC;
 
 use crate::{output, panics};
 
-/// The stack of a front end. glslang recurses once for each operator of an expression.
+/// The stack of a front end. Both recurse once for each operator of an expression.
 const STACK_BYTES: usize = 64 << 20;
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -111,8 +111,8 @@ impl InputArgs {
 
 fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
     thread::scope(|scope| {
-        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
-        thread.join().map_err(panics::error)
+        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        thread.context("cannot start a thread for the front end")?.join().map_err(panics::error)
     })
 }
 
@@ -136,7 +136,8 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     let attempt = || {
         let reader: Box<dyn Read> =
             if is_standard(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-        let mut bytes = Vec::new();
+        let expected = path.metadata().map_or(0, |it| it.len().min(MAX_BYTES + 1));
+        let mut bytes = Vec::with_capacity(expected as usize);
         let length = reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
         ensure!(length as u64 <= MAX_BYTES, "it is over the limit of {} MiB", MAX_BYTES >> 20);
         Ok(bytes)

@@ -42,16 +42,18 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let stages: Vec<_> = shaders.iter().map(Vec::as_slice).collect();
     let linked = Optimizer::new(args.optimizer.options(Level::Speed, &args.source)?)
         .link(&stages, args.pack)?;
+    let files = jobs.iter().zip(&linked).map(|(job, Linked { output, .. })| {
+        (&*job.output, output.words.iter().flat_map(|word| word.to_ne_bytes()).collect())
+    });
+    output::write_together(&files.collect::<Vec<(_, Vec<u8>)>>())?;
     for (job, Linked { output, before, after, .. }) in jobs.iter().zip(linked) {
         for warning in &output.warnings {
             output::say(format_args!("warning: {}: {warning}", job.input.display()));
         }
-        let bytes: Vec<u8> = output.words.iter().flat_map(|word| word.to_ne_bytes()).collect();
-        output::write(&job.output, &bytes)?;
         output::say(format_args!(
             "{}: {} bytes; outputs take {} locations and {} components, from {} and {}",
             output::plain(&job.output.display().to_string()),
-            bytes.len(),
+            size_of_val(&output.words[..]),
             after.locations,
             after.components,
             before.locations,

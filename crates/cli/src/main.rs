@@ -24,6 +24,7 @@ mod reflect;
 mod response;
 mod rules;
 mod run;
+mod signals;
 mod spirv_opt;
 mod stats;
 
@@ -74,7 +75,7 @@ enum Command {
 
 fn main() -> ExitCode {
     panics::silence();
-    output::handle_interrupts();
+    signals::handle();
     panics::catch(dispatch).unwrap_or_else(|error| {
         output::report(&error);
         ExitCode::FAILURE
@@ -97,7 +98,7 @@ fn dispatch() -> anyhow::Result<ExitCode> {
         Command::Stats(args) => stats::run(&args),
         Command::Report(args) => stats::report::run(&args),
         Command::Explain(args) => explain::run(&args),
-        Command::Dxbc(args) => dxbc::run(&args),
+        Command::Dxbc(args) => dxbc::run(args),
         Command::Passes => passes::run(),
         Command::Rules(args) => rules::run(&args),
         Command::SpirvOpt { arguments } => spirv_opt::run(&arguments),

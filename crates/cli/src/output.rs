@@ -4,25 +4,12 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::RwLock;
 
 use anyhow::{Context, Result, bail};
+use tempfile::TempPath;
 
 use crate::input::is_standard;
-
-/// Is shared by the threads that have a temporary file.
-static WRITING: RwLock<()> = RwLock::new(());
-
-/// From here on an interrupt ends the program between two files, so that it leaves no part of one.
-pub fn handle_interrupts() {
-    const INTERRUPTED: i32 = 130;
-    // It fails if whoever started us has the signals ignored, and then they should stay so.
-    _ = ctrlc::try_set_handler(|| {
-        let _no_more = WRITING.write();
-        say("error: interrupted; each file that was written is whole");
-        std::process::exit(INTERRUPTED);
-    });
-}
+use crate::signals;
 
 /// Whether an error says that no other file could be written there either.
 pub fn is_fatal(error: &anyhow::Error) -> bool {
@@ -33,10 +20,36 @@ pub fn is_fatal(error: &anyhow::Error) -> bool {
 
 /// Writes a file, making its folder, or standard output for `-`.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    if is_standard(path) {
-        return to_stdout(bytes).context("cannot write to standard output");
+    write_together(&[(path, bytes)])
+}
+
+/// Writes files that fit only one another: none is replaced until there has been room for all.
+pub fn write_together(files: &[(&Path, impl AsRef<[u8]>)]) -> Result<()> {
+    let failed = |path: &Path| format!("cannot write {}", path.display());
+    // Renaming over a device or a pipe, such as /dev/null, would destroy it.
+    let is_stream = |path| is_standard(path) || fs::metadata(path).is_ok_and(|it| !it.is_file());
+    let (streams, files): (Vec<_>, Vec<_>) = files.iter().partition(|(path, _)| is_stream(path));
+    for (path, bytes) in streams {
+        match is_standard(path) {
+            true => to_stdout(bytes.as_ref()).context("cannot write to standard output")?,
+            false => fs::write(path, bytes).with_context(|| failed(path))?,
+        }
     }
-    replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+    let _writing = signals::hold_interrupts();
+    let drafts =
+        files.iter().map(|(path, bytes)| draft(path, bytes.as_ref()).with_context(|| failed(path)));
+    for (draft, path) in drafts.collect::<Result<Vec<_>>>()? {
+        draft.persist(&path).map_err(io::Error::from).with_context(|| failed(&path))?;
+    }
+    Ok(())
+}
+
+/// Fails if no file could be made at this path, and makes nothing that stays.
+pub fn probe(path: &Path) -> io::Result<()> {
+    let path = std::path::absolute(path)?;
+    let folder = path.ancestors().skip(1).find(|it| it.exists()).ok_or(ErrorKind::NotFound)?;
+    let _writing = signals::hold_interrupts();
+    temporary(folder).map(drop)
 }
 
 /// Refuses an output that would take the place of one of these files.
@@ -52,24 +65,27 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     !is_standard(a) && !is_standard(b) && real(a) == real(b)
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    // Renaming over a device or a pipe, such as /dev/null, would destroy it.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, bytes);
-    }
-    // A link stays a link.
-    let path = if old.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
+/// A temporary file with these bytes, and the name that it is to take.
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<(TempPath, PathBuf)> {
+    let path = std::path::absolute(path)?;
     let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
-    fs::create_dir_all(folder)?;
-    let _writing = WRITING.read();
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(bytes)?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
+    // A link stays a link, even if nothing is at its end yet.
+    if let Ok(target) = path.read_link() {
+        // This fails for links that go in a circle.
+        path.try_exists()?;
+        return draft(&folder.join(target), bytes);
     }
-    file.persist(&path)?;
-    Ok(())
+    fs::create_dir_all(folder)?;
+    let (mut file, name) = temporary(folder)?;
+    file.write_all(bytes)?;
+    if let Ok(old) = fs::metadata(&path) {
+        file.set_permissions(old.permissions())?;
+    }
+    Ok((name, path))
+}
+
+fn temporary(folder: &Path) -> io::Result<(File, TempPath)> {
+    Ok(tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?.into_parts())
 }
 
 fn to_stdout(bytes: &[u8]) -> io::Result<()> {

@@ -227,15 +227,16 @@ pub(crate) fn assign(
                 && letter != 's'
                 && letters().all(|it| it != bind.letter)
         };
-        if let Some(bind) = binds.iter().filter(names).find(is_wrong) {
+        let chosen =
+            binds.iter().rev().find_map(|bind| Some((bind, bind.slot_for(origin, letter)?)));
+        // One list may give a `t` for the shaders that read and a `u` for those that write.
+        if let (None, Some(bind)) = (chosen, binds.iter().filter(names).find(is_wrong)) {
             return refuse(bind, format!("`{name}` needs a `{letter}` register"));
         }
         // Of a sampler that is used in both ways, the one that compares takes a free slot.
         let is_second = position > 0
             && bindings[position - 1].origin == origin
             && bindings[position - 1].kind.letter() == letter;
-        let chosen =
-            binds.iter().rev().find_map(|bind| Some((bind, bind.slot_for(origin, letter)?)));
         let Some((bind, slot)) = chosen.filter(|_| !is_second) else {
             rest.push(position);
             continue;

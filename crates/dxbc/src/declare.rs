@@ -233,12 +233,15 @@ fn declare_ports(
         if declared == 0 {
             continue;
         }
-        let collides =
-            |last: &Element| last.register == element.register && last.mask & element.mask != 0;
-        if file.is_numbered()
-            && (element.register >= limits::VARYINGS || signature.last().is_some_and(collides))
-        {
+        if file.is_numbered() && element.register >= limits::VARYINGS {
             return Err(Error::lacks(format!("more than {} inputs or outputs", limits::VARYINGS)));
+        }
+        let collides =
+            |last: &&Element| last.register == element.register && last.mask & element.mask != 0;
+        if let Some(last) = signature.last().filter(|last| file.is_numbered() && collides(last)) {
+            let [a, b] = [last, &element].map(|it| format!("{}{}", it.semantic, it.index));
+            let register = element.register;
+            return Err(Error::lacks(format!("room for both {a} and {b} in register {register}")));
         }
         let is_generated = matches!(
             element.system_value,

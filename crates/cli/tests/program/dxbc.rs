@@ -39,6 +39,14 @@ fn a_batch_goes_on_past_a_refusal_and_writes_nothing_for_it() {
 }
 
 #[test]
+#[cfg(feature = "glsl")]
+fn a_refusal_of_source_gives_the_line() {
+    let source = "#version 450\nvoid main() {\ngl_PointSize = float(gl_VertexIndex);\n}";
+    let ran = Folder::new().put("a.vert", source).run("dxbc a.vert --asm");
+    ran.exits(1, &["error: a.vert:3: shader model 5 lacks"]);
+}
+
+#[test]
 fn flags_that_would_lose_something_are_refused() {
     let folder = Folder::new();
     folder.put("a.lir", SHADER).run("opt a.lir -o a.spv").succeeds();

@@ -76,6 +76,12 @@ fn an_output_keeps_its_link_and_permissions() {
     assert_eq!(folder.get("real.spv"), optimised(1));
     let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
     assert_eq!([mode("real.spv"), mode("new.spv")], [0o640, mode("a.spv")]);
+
+    symlink("unmade.spv", folder.path("dangling.spv")).unwrap();
+    folder.run("opt a.spv -o dangling.spv").succeeds();
+    assert_eq!(folder.get("unmade.spv"), optimised(1));
+    symlink("circle.spv", folder.path("circle.spv")).unwrap();
+    folder.run("opt a.spv -o circle.spv").exits(1, &["cannot write circle.spv"]);
 }
 
 #[test]
@@ -85,8 +91,31 @@ fn a_full_disk_stops_the_batch() {
     folder.put("in/a.spv", module(1)).put("in/b.spv", module(2)).put("in/c.spv", module(3));
     std::fs::create_dir(folder.path("out")).unwrap();
     std::os::unix::fs::symlink("/dev/full", folder.path("out/b.spv")).unwrap();
-    folder.run("opt in --out-dir out -j 1").exits(1, &["b.spv: No space left", "2 failed"]);
+    let ran = folder.run("opt in --out-dir out -j 1");
+    ran.exits(1, &["b.spv: No space left", "1 failed, 1 not tried"]);
     assert_eq!(folder.list("out"), ["a.spv"]);
+}
+
+#[test]
+fn a_folder_that_takes_no_file_is_reported_once() {
+    let folder = Folder::new();
+    folder.put("in/a.spv", module(1)).put("in/b.spv", module(2)).put("out", "a file");
+    let ran = folder.run("opt in --out-dir out");
+    ran.exits(1, &["cannot write into out"]);
+    assert_eq!(ran.stderr.lines().count(), 1);
+
+    folder.put("in/sub/c.spv", module(3)).put("some/sub", "a file");
+    folder.run("opt in --out-dir some").exits(1, &["2 shaders written, 1 failed"]);
+    assert_eq!(folder.list("some"), ["a.spv", "b.spv", "sub"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_limit_on_the_size_of_files_leaves_no_part_of_one() {
+    let folder = Folder::new();
+    folder.put("a.spv", module(1));
+    folder.run_limited("-f 0", "opt a.spv -o b.spv").exits(1, &["b.spv: File too large"]);
+    assert_eq!(folder.list(""), ["a.spv"]);
 }
 
 #[test]
@@ -94,25 +123,34 @@ fn a_full_disk_stops_the_batch() {
 fn an_interrupt_leaves_only_whole_files() {
     use std::process::Command;
 
-    let folder = Folder::new();
-    (0..300).for_each(|number| _ = folder.put(&format!("in/{number}.spv"), module(1)));
-    // Nothing writes to this, so the batch cannot end before the signal comes.
-    assert!(Command::new("mkfifo").arg(folder.path("last.spv")).status().unwrap().success());
-    // A shell has the jobs that it starts in the background ignore interrupts.
-    let mut command = Command::new("env");
-    command.args(["--default-signal", env!("CARGO_BIN_EXE_lapidary")]);
-    command.args(["opt", "in", "last.spv", "--out-dir", "out"]).current_dir(folder.path(""));
-    let child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
-    while folder.list("out").is_empty() {
-        std::thread::yield_now();
-    }
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(130));
-    assert!(String::from_utf8(output.stderr).unwrap().contains("interrupted"));
-    let whole = optimised(1);
-    for name in folder.list("out") {
-        assert!(name.ends_with(".spv") && folder.get(&format!("out/{name}")) == whole, "{name}");
+    for (start, signal) in [("--default-signal", "INT"), ("--ignore-signal=HUP", "TERM")] {
+        let folder = Folder::new();
+        (0..300).for_each(|number| _ = folder.put(&format!("in/{number}.spv"), module(1)));
+        // Nothing writes to this, so the batch cannot end before the signal comes.
+        assert!(Command::new("mkfifo").arg(folder.path("last.spv")).status().unwrap().success());
+        let mut command = Command::new("env");
+        command.args([start, env!("CARGO_BIN_EXE_lapidary")]);
+        command.args(["opt", "in", "last.spv", "--out-dir", "out"]).current_dir(folder.path(""));
+        let child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+        while folder.list("out").is_empty() {
+            std::thread::yield_now();
+        }
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
+        let ignores_hang_up = u64::from_str_radix(ignored.trim(), 16).unwrap() & 1 == 1;
+        Command::new("sh")
+            .args(["-c", &format!("kill -{signal} {}", child.id())])
+            .status()
+            .unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(ignores_hang_up, start.ends_with("HUP"));
+        assert_eq!(output.status.code(), Some(130));
+        assert!(String::from_utf8(output.stderr).unwrap().contains("interrupted"));
+        let whole = optimised(1);
+        for name in folder.list("out") {
+            let is_whole = folder.get(&format!("out/{name}")) == whole;
+            assert!(name.ends_with(".spv") && is_whole, "{name}");
+        }
     }
 }
 
@@ -122,11 +160,10 @@ fn a_huge_file_is_refused_within_a_gigabyte() {
     let folder = Folder::new();
     folder.put("huge.spv", module(1));
     let file = std::fs::File::options().write(true).open(folder.path("huge.spv")).unwrap();
-    file.set_len(8 << 30).unwrap();
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", "ulimit -v 1000000; exec \"$0\" opt huge.spv -o out.spv"]);
-    let output = shell.arg(env!("CARGO_BIN_EXE_lapidary")).current_dir(folder.path("")).output();
-    assert!(String::from_utf8(output.unwrap().stderr).unwrap().contains("limit of 256 MiB"));
+    for (bytes, cause) in [(8 << 30, "limit of 256 MiB"), (256 << 20, "a word count of 0")] {
+        file.set_len(bytes).unwrap();
+        folder.run_limited("-v 1000000", "opt huge.spv -o out.spv").exits(1, &[cause]);
+    }
 }
 
 #[test]

@@ -196,3 +196,11 @@ fn an_effect_happens_once_and_mistakes_are_named() {
     link("--preserve-interface").exits(1, &["cannot preserve"]);
     link("--spec scael=2").exits(1, &["no stage has `scael`", "scale (id 3"]);
 }
+
+#[test]
+fn no_stage_is_written_unless_all_can_be() {
+    let folder = Folder::new();
+    folder.put("in/a/v.lir", VERTEX).put("in/b/f.lir", FRAGMENT).put("out/b", "a file");
+    folder.run("link in --out-dir out").exits(1, &["cannot write", "f.lir.spv"]);
+    assert_eq!(folder.list("out"), ["b"]);
+}

@@ -73,13 +73,25 @@ impl Folder {
     fn pipe(&self, args: &str, stdin: &[u8]) -> Ran {
         let mut child = self.command(args).spawn().unwrap();
         child.stdin.take().unwrap().write_all(stdin).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let stderr = String::from_utf8(output.stderr).unwrap();
-        Ran { code: output.status.code(), stdout: output.stdout, stderr }
+        Ran::new(child.wait_with_output().unwrap())
+    }
+
+    /// Runs it under these flags of `ulimit`.
+    #[cfg(target_os = "linux")]
+    fn run_limited(&self, limit: &str, args: &str) -> Ran {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("ulimit {limit}; exec \"$0\" {args}")]);
+        shell.arg(env!("CARGO_BIN_EXE_lapidary")).current_dir(self.0.path());
+        Ran::new(shell.output().unwrap())
     }
 }
 
 impl Ran {
+    fn new(output: std::process::Output) -> Self {
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        Self { code: output.status.code(), stdout: output.stdout, stderr }
+    }
+
     #[track_caller]
     fn succeeds(self) -> Vec<u8> {
         assert_eq!(self.code, Some(0), "{}", self.stderr);

@@ -49,6 +49,12 @@ fn registers_go_in_order_and_around_the_chosen_ones() {
 }
 
 #[test]
+fn a_binding_may_have_a_register_for_readers_and_one_for_writers() {
+    assert!(registers("0.2=u4 0.2=t4").starts_with("log u4,"));
+    assert!(bound("0.2=t4").is_err());
+}
+
+#[test]
 fn a_register_that_will_not_do_is_refused() {
     for (binds, cause) in [
         ("0.2=u0", "only u1 to u63"),
