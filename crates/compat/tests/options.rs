@@ -1,6 +1,7 @@
 //! The table of options, its parser, and its copy in the docs.
 
 use lapidary_compat::{Command, FLAGS, Meaning, Note, Request, Value};
+use lapidary_ir::grammar::{Glsl, Opcode, instructions};
 use lapidary_ir::text;
 
 const SHADER: &str = r#"
@@ -94,6 +95,26 @@ fn a_level_keeps_its_limit_on_growth() {
     assert!(run("-O --flatten-decorations").len() > 2 * words.len());
     for line in ["-O", "-Os", "-O --skip-validation"] {
         assert_eq!(run(line), words, "{line}");
+    }
+}
+
+#[test]
+fn what_is_illegal_and_not_legalised_is_no_internal_error() {
+    let shader = "capability Shader, InterpolationFunction
+        var @in: Input f32 [Location(0)]
+        var @out: Output f32 [Location(0)]
+        entry Fragment @main uses @in, @out
+        fn @main() { %x = load @in \n %y = sqrt %x \n store @out, %y }";
+    let mut words = lapidary_spirv::write(&text::parse(shader).unwrap()).unwrap();
+    let is_sqrt = |it: &(_, Opcode, _)| it.1 == Opcode::ExtInst;
+    let (at, ..) = instructions(&words).find(is_sqrt).unwrap();
+    words[at + 4] = Glsl::InterpolateAtCentroid.0;
+
+    for (line, is_legal) in [("--before-hlsl-legalization", false), ("--legalize-hlsl", true)] {
+        let mut request = request(line).unwrap();
+        (request.options.verify, request.options.strict) = (true, true);
+        let output = request.run(&words, |note| panic!("{note:?}")).unwrap();
+        assert_eq!(lapidary_spirv::read(&output).is_ok(), is_legal, "{line}");
     }
 }
 

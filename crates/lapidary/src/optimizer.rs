@@ -142,11 +142,7 @@ impl Optimizer {
 
     pub(crate) fn read(&self, words: &[u32]) -> Result<Input, Error> {
         self.settings.check().map_err(from_passes)?;
-        let read = match self.settings.may_be_illegal() {
-            true => lapidary_spirv::read_before_legalisation,
-            false => lapidary_spirv::read,
-        };
-        let input = read(words).map_err(|error| match error {
+        let input = read(words, &self.settings).map_err(|error| match error {
             ReadError::Invalid { offset, cause } => Error::Invalid { offset, cause },
             other => Error::Unsupported(other.to_string()),
         })?;
@@ -154,6 +150,13 @@ impl Optimizer {
             verify::module(&input.module).map_err(|e| internal(format!("after reading, {e}")))?;
         }
         Ok(input)
+    }
+}
+
+fn read(words: &[u32], settings: &Settings) -> Result<Input, ReadError> {
+    match settings.may_be_illegal() {
+        true => lapidary_spirv::read_before_legalisation(words),
+        false => lapidary_spirv::read(words),
     }
 }
 
@@ -170,7 +173,8 @@ pub(crate) fn write(module: &Module, settings: &Settings, reflect: bool) -> Resu
     }
     let words = lapidary_spirv::write(module).map_err(internal)?;
     if settings.verify {
-        lapidary_spirv::read(&words).map_err(|e| internal(format!("in the output, {e}")))?;
+        // What came in illegal goes out so, unless a pass legalises it.
+        read(&words, settings).map_err(|e| internal(format!("in the output, {e}")))?;
     }
     let reflection = reflect.then(|| Reflection::of(module)).transpose()?;
     Ok(Output { words, warnings: Vec::new(), reflection })

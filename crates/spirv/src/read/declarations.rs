@@ -46,7 +46,8 @@ impl<'a> Reader<'a> {
             O::Source | O::SourceContinued | O::SourceExtension | O::ModuleProcessed => {
                 let mut operands = Operands::new();
                 self.by_grammar(raw.info()?.operands, words, false, &mut operands)?;
-                if operands.iter().any(|&operand| !self.module[operand].op.is_immediate()) {
+                let is_plain = |op| matches!(op, Op::Literal | Op::Text | Op::String);
+                if !operands.iter().all(|&operand| is_plain(self.module[operand].op)) {
                     invalid!("the file of an OpSource must be an OpString");
                 }
                 self.module

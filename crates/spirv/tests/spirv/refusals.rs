@@ -67,6 +67,9 @@ fn bad_ids() {
     assert_refuses_body("!%a = IAdd %u32 %x %u32; ReturnValue %a", "not a value");
     assert_refuses_body("!Branch %x", "not a block");
     assert_refuses_body("!Line %x 1 1; ReturnValue %x", "not an OpString");
+    for file in ["%1", "%u32"] {
+        assert_refuses(&format!("{PRELUDE}; !Source GLSL 450 {file}"), "must be an OpString");
+    }
     assert_refuses(&format!("{PRELUDE}; !%u32 = TypeInt 16 0"), "defined twice");
     assert_refuses(&format!("!EntryPoint GLCompute %1 \"main\"; {PRELUDE}"), "not a function");
 }
