@@ -33,6 +33,7 @@ pub fn compile(words: &[u32], choice: u32) {
             return judge(Optimizer::new(options).print(words));
         }
         6 => return judge(Optimizer::new(options).dxbc(words, &Default::default())),
+        7 => options.passes = Some(vec!["canonicalise-ids".into()]),
         _ => {}
     }
     judge(Optimizer::new(options).run(words));

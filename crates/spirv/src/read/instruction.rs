@@ -1,11 +1,11 @@
 //! Reads the instructions that make values and effects.
 
-use lapidary_grammar::{Glsl, Opcode, Word};
+use lapidary_grammar::{EnumKind, Glsl, Opcode, Word};
 use lapidary_ir::{Class, Effect, Flags, Holds, Op, Slot, Type, Value, verify};
 use smallvec::smallvec;
 
 use super::ids::{Def, Operands};
-use super::words::{Raw, Words};
+use super::words::{Raw, Words, known};
 use super::{Reader, Refusal, Step};
 use crate::mapping::{self, TEXTURE_FORMS};
 
@@ -131,6 +131,9 @@ impl<'a> Reader<'a> {
                     let (grammar, rest) = (raw.info()?.operands, Words(&words.0[position..]));
                     self.by_grammar(&grammar[position..], rest, false, &mut operands)?;
                     break;
+                }
+                Some(Slot::Word) if slots[0] == Slot::Scope => {
+                    self.module.literal(known(EnumKind::GroupOperation, word)?)
                 }
                 Some(Slot::Word) => self.module.literal(word),
                 Some(Slot::Rest) | None if rest_is_literal => self.module.literal(word),

@@ -5,7 +5,7 @@ use std::panic::catch_unwind;
 use fastrand::Rng;
 use lapidary_generate::Program;
 use lapidary_grammar::instructions;
-use lapidary_ir::verify;
+use lapidary_ir::{Ids, verify};
 use lapidary_spirv::{ReadError, read, write};
 
 use crate::round_trip::SAMPLES;
@@ -43,8 +43,10 @@ fn mutate(words: &mut Vec<u32>, rng: &mut Rng) {
 /// Whether the reader takes it.
 fn survives(words: &[u32]) -> bool {
     match read(words) {
-        Ok(input) => {
+        Ok(mut input) => {
             verify::module(&input.module).unwrap();
+            // Renumbering reads every word that was written by the grammar.
+            input.module.header.ids = Ids::Compact;
             verify::module(&read(&write(&input.module).unwrap()).unwrap().module).unwrap();
             return true;
         }

@@ -259,6 +259,8 @@ fn what_may_be_valid_is_unsupported_and_named() {
     ] {
         unsupported(&assemble(&format!("{PRELUDE}; {rest}")).0, why);
     }
+    let summed = "%s = GroupNonUniformIAdd %u32 %1 65000 %x; ReturnValue %s";
+    unsupported(&assemble(&function(summed)).0, "GroupOperation 65000");
     let hinted = "SelectionMerge %m 64; BranchConditional %c %m %m; %m = Label; ReturnValue %x";
     unsupported(&assemble(&function(hinted)).0, "SelectionControl");
     unsupported(&[assemble(PRELUDE).0, vec![1 << 16 | 65000]].concat(), "opcode 65000");
