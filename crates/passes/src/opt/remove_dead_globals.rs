@@ -112,7 +112,7 @@ fn must_stay(module: &Module, settings: &Settings, global: Value) -> bool {
         }
         (Op::Global, Some(S::PushConstant | S::AtomicCounter)) => settings.preserve_bindings,
         (Op::Global | Op::Declare | Op::Opaque, _) => true,
-        (Op::Spec, _) => settings.preserve_spec_constants,
+        (op, _) if op == Op::Spec || has(Decoration::SpecId) => settings.preserve_spec_constants,
         _ => has(Decoration::BuiltIn),
     }
 }

@@ -13,7 +13,7 @@
 
 use lapidary_ir::eval::{self, Format};
 use lapidary_ir::float::{FloatEnv, Mode};
-use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionMode};
+use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionMode, Opcode};
 use lapidary_ir::{Class, Flags, Module, Op, Shape, Type, TypeKind, Value, verify};
 
 use crate::analysis::size::MAX_MEMBERS;
@@ -109,17 +109,27 @@ fn lengths(module: &Module) -> impl Iterator<Item = Value> {
 
 /// The constants that a key stands for. Those that share an id are set together, as by a pipeline.
 pub fn named(module: &Module, key: &str) -> Vec<Value> {
-    let constants = || module.globals.iter().copied().filter(|&it| module[it].op == Op::Spec);
+    let is_open = |&it: &Value| module[it].op == Op::Spec || opaque_default(module, it).is_some();
+    let constants = || module.globals.iter().copied().filter(is_open);
     let id = |constant| module.annotation_word(module.decorations(constant), Decoration::SpecId);
     let has_name = |it| module.names[it].and_then(|it| module.bytes(it)) == Some(key.as_bytes());
     let wanted = key.parse().ok().or_else(|| id(constants().find(|&it| has_name(it))?));
     constants().filter(|&it| wanted.is_some() && id(it) == wanted).collect()
 }
 
+/// The bits of a specialisation constant whose type is not modelled, such as bfloat16.
+fn opaque_default(module: &Module, global: Value) -> Option<u32> {
+    let (Op::OpaquePure, &[opcode, default]) = (module[global].op, module.operands(global)) else {
+        return None;
+    };
+    module.word(default).filter(|_| module.word(opcode) == Some(Opcode::SpecConstant.0))
+}
+
 /// The bits that a text stands for, or what it should have been. Hexadecimal gives them directly.
 pub fn parse(text: &str, Shape { class, bits, .. }: Shape, signed: bool) -> Result<u64, String> {
     let raw = text.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok());
     match (class, text) {
+        (Class::Other, _) => Err("only its default, as its type is not modelled".into()),
         _ if let Some(raw) = raw.filter(|&raw| raw <= eval::mask(bits)) => Ok(raw),
         (Class::Bool, "true" | "1") => Ok(1),
         (Class::Bool, "false" | "0") => Ok(0),
@@ -153,6 +163,13 @@ pub fn fix(module: &mut Module, bits: impl Fn(Value, u64) -> Option<u64>) {
             (Op::Spec, &[default]) => {
                 let bits = module.bits(default).and_then(|default| bits(global, default));
                 bits.map(|bits| module.scalar(module[global].ty, bits))
+            }
+            _ if let Some(default) = opaque_default(module, global) => {
+                if bits(global, default.into()).is_some() {
+                    module.operands_mut(global)[0] = module.literal(Opcode::Constant.0);
+                    module.retain_decorations(global, |kind| kind != Decoration::SpecId);
+                }
+                None
             }
             _ => compute(module, global, &env),
         };
