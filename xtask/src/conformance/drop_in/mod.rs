@@ -2,6 +2,7 @@
 
 pub mod debug_info;
 pub mod hlsl;
+mod known;
 pub mod options;
 mod reflection;
 

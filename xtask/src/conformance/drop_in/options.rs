@@ -10,7 +10,7 @@ use lapidary_compat::{FLAGS, Flag, Meaning, Value};
 use rayon::prelude::*;
 
 use super::reflection::facts;
-use super::{ours, own_shaders, theirs};
+use super::{known, ours, own_shaders, theirs};
 use crate::conformance::Run;
 use crate::conformance::validity::Validator;
 use crate::corpus::Shader;
@@ -65,7 +65,10 @@ pub fn check(run: &Run, judges: &Judges, shaders: &[Shader], full: bool) -> Resu
                 validator.check_output(&input, it, &shader.env)
             });
             if let Err(error) = &verdict {
-                run.failures.add(shader, flag.name, error, kept.as_deref())?;
+                match known::reason(flag.name, &shader.id(), &format!("{error:#}")) {
+                    Some(why) => println!("    {} differs on {}: {why}", flag.name, shader.id()),
+                    None => run.failures.add(shader, flag.name, error, kept.as_deref())?,
+                }
             }
             Ok(verdict.ok())
         });
@@ -126,6 +129,11 @@ fn seen(flag: &Flag, words: &[u32]) -> Vec<String> {
     };
     let mut facts = facts(words);
     facts.retain(|fact| !fact.starts_with("has ") || own.iter().any(|own| fact.starts_with(own)));
+    // Each of the other subgroup capabilities declares this one too.
+    let base = "capability GroupNonUniform";
+    if facts.iter().any(|fact| fact.starts_with(base) && fact != base) {
+        facts.retain(|fact| fact != base);
+    }
     // spirv-opt also converts lanes that are only moved. Validity shows that we have it if need be.
     facts
         .retain(|fact| (flag.name, &**fact) != ("--convert-relaxed-to-half", "capability Float16"));

@@ -136,7 +136,8 @@ impl<'a> Index<'a> {
             // Only its value matters, and only that it is not known yet.
             Opcode::Constant => return format!("{:?}", &operands[2..]),
             Opcode::SpecConstantOp => return "computed".into(),
-            _ if open.contains(&id) => return "itself".into(),
+            // A circle is cut at a struct, since a module may declare one pointer type twice.
+            Opcode::TypeStruct if open.contains(&id) => return "itself".into(),
             _ => open.push(id),
         }
         parts.extend(info.has_type.then(|| self.describe(operands[0], open)));

@@ -1,0 +1,88 @@
+//! The corpus modules on which an option is known to leave something else than spirv-opt's does.
+
+/// The option, the end of the module's name, a part of the complaint, and why it is no fault.
+const KNOWN: &[[&str; 4]] = &[
+    [
+        "--convert-to-sampled-image",
+        "spv.tpipBlockMatchGatherSSD.frag",
+        "tex2DArray_weights",
+        "we convert an image that spirv-opt leaves alone",
+    ],
+    [
+        "--descriptor-composite-scalar-replacement",
+        "empty-ubo-block.noeliminate.asm.comp",
+        "Primitive",
+        EMPTY_BLOCK,
+    ],
+    [
+        "--descriptor-scalar-replacement",
+        "empty-ubo-block.noeliminate.asm.comp",
+        "Primitive",
+        EMPTY_BLOCK,
+    ],
+    [
+        "--freeze-spec-const",
+        "spv.computeShaderDerivativesSpec.comp",
+        "DerivativeGroupQuadsKHR",
+        "the defaults are not valid, after spirv-opt either",
+    ],
+    [
+        "--freeze-spec-const",
+        "specialization-constant-evaluation.comp",
+        "computed",
+        "we also compute the lengths of arrays",
+    ],
+    [
+        "--legalize-hlsl",
+        "interpolate_compat.wgsl",
+        "Sample[]",
+        "an unread `sample` input still makes the shader run for each sample",
+    ],
+    ["--legalize-hlsl", "op-image-sampled-image.asm.frag", "dummy_sampler", UNUSED],
+    ["--legalize-hlsl", "spv.bfloat16.comp", "bsc10", UNUSED],
+    ["--legalize-hlsl", "spv.sampledImageBlock.frag", "samp0", UNUSED],
+    ["--legalize-hlsl", "spv.tpipBlockMatchGatherSSD.frag", "tex2DArray_weights", UNUSED],
+    [
+        "--relax-float-ops",
+        "spv.longVectorBuiltinsSubgroup.comp",
+        "RelaxedPrecision",
+        "long vectors keep their precision",
+    ],
+    [
+        "--set-spec-const-default-value",
+        "spv.bfloat16.comp",
+        "only its default",
+        "we refuse to set a bfloat16",
+    ],
+    [
+        "--trim-capabilities",
+        "bda-to-array-in-buffer.asm.spv16.msl24.comp",
+        "SPV_KHR_physical_storage_buffer",
+        EXTENSION,
+    ],
+    [
+        "--trim-capabilities",
+        "spv.1.6.quad.frag",
+        "GroupNonUniformVote",
+        "we keep what an instruction that is not modelled may need",
+    ],
+    ["--trim-capabilities", "spv.floate5m2.const.comp", "Int8", UNUSED],
+    [
+        "--trim-capabilities",
+        "trancendentals-float-controls-2-fp32.asm.comp",
+        "SPV_KHR_16bit_storage",
+        EXTENSION,
+    ],
+];
+
+const EMPTY_BLOCK: &str = "we keep an empty block, which spirv-opt splits into nothing";
+const EXTENSION: &str = "we keep an extension that the module does not need";
+const UNUSED: &str = "we remove something unused that spirv-opt keeps";
+
+/// Why this complaint about an option on a module is expected, if it is.
+pub fn reason(option: &str, module: &str, complaint: &str) -> Option<&'static str> {
+    let fits = |&&[own, end, part, _]: &&[&str; 4]| {
+        own == option && module.ends_with(end) && complaint.contains(part)
+    };
+    KNOWN.iter().find(fits).map(|&[.., why]| why)
+}
