@@ -24,7 +24,7 @@ const KNOWN: &[[&str; 4]] = &[
         "--freeze-spec-const",
         "spv.computeShaderDerivativesSpec.comp",
         "DerivativeGroupQuadsKHR",
-        "the defaults are not valid, after spirv-opt either",
+        "the default size is not valid, which spirv-val sees only once we have folded it",
     ],
     [
         "--freeze-spec-const",
