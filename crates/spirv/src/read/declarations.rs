@@ -163,17 +163,16 @@ impl<'a> Reader<'a> {
         let members = raw.words.0[2..].iter().map(|&id| self.value(id));
         let members = members.collect::<Step<Operands>>()?;
         let is_constant = members.iter().all(|&member| self.module[member].op.is_constant());
-        let value = match raw.opcode {
-            Opcode::SpecConstantComposite if !is_constant => {
-                self.module.add(Op::Construct, self.module.types.signless(ty), &members)
-            }
-            _ if is_constant => self.module.composite(ty, &members),
-            _ => return self.opaque(Op::OpaquePure, raw),
+        let value = match is_constant {
+            true => self.module.composite(ty, &members),
+            false => self.module.add(Op::Construct, self.module.types.signless(ty), &members),
         };
         if let Err(cause) = lapidary_ir::verify::instruction(&self.module, value) {
             return self.opaque_or_mistyped(Op::Construct, raw, cause);
         }
-        if !is_constant {
+        if !is_constant && raw.opcode == Opcode::ConstantComposite {
+            return self.opaque(Op::OpaquePure, raw);
+        } else if !is_constant {
             self.append(value);
             self.keep_sign(value, ty);
         }

@@ -109,6 +109,7 @@ fn bad_types() {
         ("!%k = ConstantTrue %u32", "does not fit"),
         ("!%k = Constant %u32 1 2", "too many operands"),
         ("%v = TypeVector %u32 2; !%k = ConstantComposite %v %1 %half", "OpConstantComposite"),
+        ("%s = SpecConstant %u32 3; !%k = ConstantComposite %u32 %1 %s", "OpConstantComposite"),
     ] {
         assert_refuses(&format!("{PRELUDE}; {declaration}"), why);
     }
