@@ -94,11 +94,12 @@ impl BatchArgs {
             output::spare(depfile, files.chain(&self.optimizer.rules))?;
         }
         // If no output can be written, one message says so, before any work is done.
-        if let (Some(folder), Some(first)) = (&self.out_dir, jobs.first())
-            && jobs.iter().all(|job| output::probe(&job.output).is_err())
+        let mut probes = jobs.iter().map(|job| output::probe(&job.output));
+        if let Some(folder) = &self.out_dir
+            && let Some(Err(error)) = probes.next()
+            && probes.all(|probe| probe.is_err())
         {
-            output::probe(&first.output)
-                .with_context(|| format!("cannot write into {}", folder.display()))?;
+            return Err(error).with_context(|| format!("cannot write into {}", folder.display()));
         }
         let outcomes = self.run_all(&jobs, extension, work)?;
         let untried = jobs.len() - outcomes.len();

@@ -47,11 +47,12 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         task.pass_on(&shader.warnings);
         let mut files = Vec::new();
         if batch.output.is_some() || batch.out_dir.is_some() {
-            files.push((task.output, shader.bytes.clone()));
+            files.push((task.output, &shader.bytes[..]));
         }
         let beside = args.maps.then(|| task.output.with_added_extension("json"));
-        if let Some(path) = map.as_ref().or(beside.as_ref()) {
-            files.push((path, shader.map.to_json().into_bytes()));
+        let json = map.as_ref().or(beside.as_ref()).map(|path| (path, shader.map.to_json()));
+        if let Some((path, json)) = &json {
+            files.push((path, json.as_bytes()));
         }
         output::write_together(&files)?;
         if *asm {

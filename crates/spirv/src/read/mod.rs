@@ -30,9 +30,8 @@ mod words;
 
 use std::fmt;
 
-use cranelift_entity::SecondaryMap;
 use lapidary_grammar::Opcode;
-use lapidary_ir::{Line, Module, Type, Value, verify};
+use lapidary_ir::{Line, Module, Table, Type, Value, verify};
 use rustc_hash::FxHashMap;
 
 use self::words::{Raw, Words};
@@ -131,7 +130,7 @@ struct Reader<'a> {
     /// What each pointer type points to, if anything, once a forward pointer has made that worth finding.
     pointees: FxHashMap<u32, Option<u32>>,
     /// How many structs deep each struct is.
-    struct_depths: SecondaryMap<Type, u32>,
+    struct_depths: Table<u32, Type>,
     /// The structs made for the results of `Modf` and `Frexp`.
     pairs: FxHashMap<[Type; 2], Type>,
 
