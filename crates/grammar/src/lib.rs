@@ -106,9 +106,12 @@ struct EnumTable {
 
 impl EnumTable {
     fn get(&self, value: u32) -> Option<&'static Enumerant> {
-        let index =
-            self.enumerants.binary_search_by_key(&value, |enumerant| enumerant.value).ok()?;
-        Some(&self.enumerants[index])
+        // Values are sorted and distinct, and the usual ones count up from zero.
+        let candidates =
+            &self.enumerants[..self.enumerants.len().min(value.saturating_add(1) as usize)];
+        candidates.last().filter(|last| last.value == value).or_else(|| {
+            Some(&candidates[candidates.binary_search_by_key(&value, |it| it.value).ok()?])
+        })
     }
 
     fn named(&self, name: &str) -> Option<&'static Enumerant> {

@@ -24,6 +24,17 @@ pub(crate) struct Interner {
     bytes: Vec<u8>,
 }
 
+impl Interner {
+    /// Makes room for the constants and names that usually come with so many values.
+    pub fn reserve(&mut self, values: usize) {
+        let each = values / 16 + 12;
+        self.by_bits.reserve(each);
+        self.bits.reserve(each);
+        self.texts.reserve(2 * each);
+        self.bytes.reserve(24 * each);
+    }
+}
+
 impl Module {
     /// A scalar constant. Bits beyond the type's width are ignored.
     pub fn scalar(&mut self, ty: Type, bits: u64) -> Value {

@@ -112,6 +112,7 @@ impl Module {
         (Op::Block..=Op::EmitMeshTasks).contains(&self[inst].op).then(|| self.decode(inst))?
     }
 
+    #[inline]
     fn decode(&self, inst: Value) -> Option<Control> {
         let op = self[inst].op;
         Some(match (op, self.operands(inst)) {
@@ -146,13 +147,12 @@ impl Module {
     /// The label whose parameters are defined just after `inst`, if it is such a marker.
     #[inline]
     pub fn placed_label(&self, inst: Value) -> Option<Value> {
-        match self.control(inst)? {
-            Control::Loop { head: label, .. }
-            | Control::Case { label, .. }
-            | Control::Continuing { label }
-            | Control::End { label } => Some(label),
-            _ => None,
-        }
+        let position = match self[inst].op {
+            Op::Continuing | Op::End => 0,
+            op @ (Op::Loop | Op::Case | Op::Default) => op.label_position()?,
+            _ => return None,
+        };
+        self.operands(inst).get(position).copied()
     }
 
     /// The arguments of an edge. Any other instruction has none.

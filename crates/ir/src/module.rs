@@ -171,6 +171,8 @@ impl Module {
     pub fn reserve(&mut self, values: usize, operands: usize) {
         self.insts.reserve(values);
         self.pool.reserve(operands);
+        self.interner.reserve(values);
+        self.decorations.reserve(values / 64 + 8);
     }
 
     /// How many values the arena holds, those that nothing uses included.
@@ -182,8 +184,8 @@ impl Module {
     /// A side table with room for every value there is.
     pub fn table<T: Clone + Default>(&self) -> Table<T> {
         // Most passes go on to make a few values.
-        let mut table = Table::with_capacity(self.value_count() * 9 / 8 + 16);
-        table.resize(self.value_count());
+        let mut table = Table::new();
+        table.resize(self.value_count() * 9 / 8 + 16);
         table
     }
 

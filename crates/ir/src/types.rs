@@ -122,6 +122,7 @@ pub enum Class {
 
 /// A scalar or vector type at a glance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(align(4))] // So that one instruction copies it.
 pub struct Shape {
     /// What its lanes are.
     pub class: Class,

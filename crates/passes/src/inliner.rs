@@ -41,7 +41,7 @@ pub struct Callees {
 
 impl Callees {
     pub fn survey(module: &Module, cx: &Context) -> Self {
-        let mut facts = Table::<Callee, Func>::new();
+        let mut facts = Table::<Callee, Func>::with_capacity(module.functions.len());
         roots(module).for_each(|func| facts[func].is_pinned = true);
         for (func, function) in &module.functions {
             let (mut own, mut depth, mut returns, mut all_ordinary) =
@@ -149,6 +149,10 @@ impl<'a> Inliner<'a> {
     }
 
     pub fn run(mut self, module: &mut Module, cx: &mut Context) {
+        if !self.callees.facts.values().any(|callee| callee.is_wanted) {
+            return;
+        }
+        self.copies.iter_mut().for_each(|copies| *copies = module.table());
         for &func in self.callees.order.iter().rev() {
             let Callee { calls, is_pinned, .. } = self.callees.facts[func];
             if (is_pinned || calls == 0 || self.is_called[func]) && self.expand(module, cx, func) {

@@ -181,14 +181,20 @@ impl Search<'_> {
         }
     }
 
-    fn step(&mut self, edge: Edge, position: usize, values: &[Value], rest: Option<&Pending>) {
+    fn step<'a>(
+        &mut self,
+        edge: Edge,
+        position: usize,
+        mut values: &'a [Value],
+        mut rest: Option<&'a Pending>,
+    ) {
         let (module, mut edges) =
             (self.module, &self.edges[edge.next.into()..][..edge.count.into()]);
+        while let ([], Some(outer)) = (values, rest) {
+            (values, rest) = (outer.values, outer.rest);
+        }
         let Some((&operand, values)) = values.split_first() else {
-            return match rest {
-                Some(rest) => self.step(edge, position, rest.values, rest.rest),
-                None => self.found.extend(edges.iter().map(|edge| edge.next)),
-            };
+            return edges.iter().for_each(|edge| self.found.push(edge.next));
         };
         let value = source(module, operand);
         let op = module[value].op;

@@ -22,6 +22,7 @@ pub type Typing = [Kind; MAX_TYPES];
 /// of its variables, both in order of appearance, so that rules share most of their nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the fields are explained together")]
+#[repr(u8)] // A plain tag, with `ty` at one place after it.
 pub enum Node {
     /// `x`, or `#x` if only a constant will do.
     Variable { ty: u8, slot: u8, constant: bool },
@@ -42,13 +43,13 @@ const _: () = assert!(size_of::<Node>() == 12);
 impl Node {
     /// Which of its rule's types it has.
     #[inline]
-    pub fn ty(self) -> usize {
+    pub fn ty(&self) -> usize {
         let (Self::Variable { ty, .. }
         | Self::Named { ty, .. }
         | Self::Constant { ty, .. }
         | Self::Expression { ty, .. }
         | Self::Query { ty, .. }
-        | Self::Option { ty, .. }) = self;
+        | Self::Option { ty, .. }) = *self;
         ty.into()
     }
 
@@ -169,8 +170,8 @@ pub struct RuleSet {
 impl RuleSet {
     /// A node.
     #[inline]
-    pub fn node(&self, id: NodeId) -> Node {
-        self.nodes[usize::from(id)]
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[usize::from(id)]
     }
 
     /// The text from the start of a rule's line onwards.
@@ -211,7 +212,7 @@ impl RuleSet {
     pub fn walk(&self, root: NodeId) -> impl Iterator<Item = Node> {
         let mut pending = vec![root];
         std::iter::from_fn(move || {
-            let node = self.node(pending.pop()?);
+            let node = *self.node(pending.pop()?);
             pending.extend(node.children().iter().rev());
             Some(node)
         })

@@ -55,7 +55,7 @@ fn compare(
     typing: Typing,
     rng: &mut Rng,
 ) -> Option<(String, String)> {
-    let node = set.node(set.node(set.rules[0].pattern).children()[1]);
+    let node = *set.node(set.node(set.rules[0].pattern).children()[1]);
     let Node::Expression { op, .. } = node else { return None };
     let vector_len = if op.is_lanewise() { 1 } else { rng.choice(set.lane_counts(0))? };
     let len = |slot| if reach(op, slot) == Reach::One { 1 } else { vector_len };

@@ -44,7 +44,7 @@ pub fn claim(set: &RuleSet, index: usize, typing: Typing, vector_len: u8) -> Opt
         variables: vec![None; names.len()],
         safe: Vec::new(),
     };
-    let len = match set.node(rule.pattern) {
+    let len = match *set.node(rule.pattern) {
         Node::Expression { op, .. } if reach(op, op.typing().0) == Reach::One => 1,
         _ => vector_len.into(),
     };
@@ -81,7 +81,7 @@ fn defined(kind: Kind, values: impl IntoIterator<Item = String>) -> Lanes {
 impl Encoder<'_> {
     /// So many lanes of a node, and whether it is a constant.
     fn node(&mut self, id: NodeId, len: usize) -> Option<(Lanes, bool)> {
-        let node = self.set.node(id);
+        let node = *self.set.node(id);
         let kind = self.typing[node.ty()];
         let (mut result, constant) = match node {
             Node::Constant { literal, .. } => {

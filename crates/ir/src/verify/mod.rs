@@ -76,6 +76,7 @@ pub fn callees_first(module: &Module) -> Result<Vec<Func>, Fault> {
 
     let mut order = Vec::with_capacity(module.functions.len());
     let mut states: Table<State, Func> = Table::new();
+    states.resize(module.functions.len());
     let mut path = Vec::new();
     for root in module.functions.keys() {
         let mut next = (states[root] == State::Unseen).then_some(root);

@@ -106,6 +106,7 @@ impl History {
     pub fn start_function(&mut self, instructions: usize) {
         self.places.clear();
         self.events.clear();
+        self.events.reserve(instructions / 8);
         self.events.push((Event::Fork, START));
         self.ahead.clear();
         self.edges.clear();

@@ -2,7 +2,7 @@
 
 use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, Dim, MemoryAccess, StorageClass};
 use lapidary_ir::{Annotation, Module, Op, Table, TexFlags, Type, TypeKind, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::effects::Effects;
@@ -163,8 +163,8 @@ impl Memory {
         let traces_rays = (module.header.capabilities.iter())
             .any(|it| matches!(*it, Capability::RayTracingKHR | Capability::RayTracingNV));
         Self {
-            globals: FxHashMap::default(),
-            type_marks: Table::new(),
+            globals: FxHashMap::with_capacity_and_hasher(module.globals.len(), FxBuildHasher),
+            type_marks: Table::with_capacity(128),
             any_marks: None,
             traces_rays,
             assumes_no_alias,

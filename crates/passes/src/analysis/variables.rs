@@ -72,7 +72,7 @@ impl Survey {
             variables: Vec::new(),
             index: module.table(),
             carried: Vec::new(),
-            exits: Table::new(),
+            exits: module.table(),
             scopes: Scopes::default(),
             constructs: Vec::new(),
             open: Vec::new(),

@@ -39,7 +39,7 @@ struct Liveness {
 
 fn run(module: &mut Module, cx: &mut Context) {
     cx.memory.summarise_calls(module);
-    let mut liveness = Liveness { nodes: module.table(), work: Vec::new() };
+    let mut liveness = Liveness { nodes: module.table(), work: Vec::with_capacity(128) };
     for func in cx.functions(module) {
         let mut body = std::mem::take(&mut module.functions[func].body);
         liveness.link(module, cx, &body);
@@ -168,6 +168,9 @@ impl Liveness {
     fn pay(&mut self, module: &Module, cx: &mut Context, body: &[Value]) {
         for &inst in body.iter().rev() {
             let op = module[inst].op;
+            if self.nodes[inst].is_live && op.effect() != Effect::Control {
+                continue;
+            }
             let params = module.placed_label(inst).map_or(&[][..], |it| module.params(it));
             let own = (op.opens() || op.effect() != Effect::Control).then_some(&inst);
             for &value in params.iter().chain(own) {
@@ -197,7 +200,7 @@ impl Liveness {
             }
             was_emptied |= op == Op::Exit && is_bare && has_lost;
             (is_bare, has_lost) = (matches!(op, Op::If | Op::Else), false);
-            if let Some((label, _)) = module.edge(inst) {
+            if let Some((label, [_, ..])) = module.edge(inst) {
                 let is_live = |&param: &Value| self.nodes[param].is_live;
                 let kept: SmallVec<[bool; 16]> = module.params(label).iter().map(is_live).collect();
                 if kept.contains(&false) {

@@ -24,8 +24,9 @@ struct Usage<'a> {
 }
 
 fn run(module: &mut Module, cx: &mut Context) {
+    let work = Vec::with_capacity(module.value_count() / 4);
     let mut usage =
-        Usage { module, is_used: module.table(), has_type: Table::new(), work: Vec::new() };
+        Usage { module, is_used: module.table(), has_type: Table::with_capacity(128), work };
     for entry in &module.entry_points {
         entry.modes.iter().for_each(|mode| usage.values(&mode.operands));
         if cx.settings.preserve_interface {
@@ -35,7 +36,12 @@ fn run(module: &mut Module, cx: &mut Context) {
     for function in module.functions.values() {
         usage.ty(function.result);
         usage.values(&[function.entry]);
-        usage.values(&function.body);
+        // A body's instructions are met in turn, so only what stands outside it need be followed.
+        for &inst in &function.body {
+            usage.is_used[inst] = true;
+            usage.follow(inst);
+        }
+        usage.drain();
     }
     for &global in module.globals.iter().rev() {
         if !usage.is_used[global] && must_stay(module, cx.settings, global) {
@@ -57,14 +63,24 @@ fn run(module: &mut Module, cx: &mut Context) {
 impl Usage<'_> {
     /// Marks these and all that they need.
     fn values(&mut self, values: &[Value]) {
+        self.add(values);
+        self.drain();
+    }
+
+    fn drain(&mut self) {
+        while let Some(value) = self.work.pop() {
+            self.follow(value);
+        }
+    }
+
+    /// Marks what a value needs directly.
+    #[inline]
+    fn follow(&mut self, value: Value) {
         let module = self.module;
-        for &value in values {
-            self.add(&[value]);
-            while let Some(value) = self.work.pop() {
-                self.add(module.operands(value));
-                module.decorations(value).iter().for_each(|it| self.add(&it.operands));
-                self.ty(module[value].ty);
-            }
+        self.add(module.operands(value));
+        module.decorations(value).iter().for_each(|it| self.add(&it.operands));
+        if !self.has_type[module[value].ty] {
+            self.ty(module[value].ty);
         }
     }
 
@@ -77,11 +93,8 @@ impl Usage<'_> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn ty(&mut self, ty: Type) {
-        if self.has_type[ty] {
-            return;
-        }
         let (types, mut pending) =
             (&self.module.types, smallvec::SmallVec::<[Type; 8]>::from_slice(&[ty]));
         while let Some(ty) = pending.pop() {

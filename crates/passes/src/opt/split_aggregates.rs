@@ -82,6 +82,9 @@ fn run(module: &mut Module, cx: &mut Context) {
             body = expand_copies(module, cx, &body);
         }
         let first = splitter.parts.len();
+        if first == 0 {
+            splitter.part_of = module.table();
+        }
         body.iter().for_each(|&inst| splitter.survey(module, inst));
         if splitter.decide(module, cx, first) {
             body = splitter.rewrite(module, &body);

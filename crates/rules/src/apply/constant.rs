@@ -33,7 +33,7 @@ impl Constant {
 }
 
 impl Progress {
-    pub(super) fn kind(&self, node: Node) -> Kind {
+    pub(super) fn kind(&self, node: &Node) -> Kind {
         self.kinds[node.ty()].only().expect("the pattern settles every type")
     }
 }
@@ -41,7 +41,7 @@ impl Progress {
 impl Matcher<'_> {
     /// Whether a guard is true in every lane. A later guard is often dear, and seldom reached.
     pub(super) fn holds(&mut self, guard: NodeId, progress: &Progress) -> bool {
-        match self.set.node(guard) {
+        match *self.set.node(guard) {
             Node::Expression { op: Op::And, args: [first, second, ..], .. } => {
                 self.holds(first, progress) && self.holds(second, progress)
             }
@@ -54,7 +54,7 @@ impl Matcher<'_> {
     pub(super) fn constant(&mut self, id: NodeId, progress: &Progress) -> Option<Constant> {
         let node = self.set.node(id);
         let kind = progress.kind(node);
-        match node {
+        match *node {
             Node::Constant { literal, .. } => Some(Constant::splat(kind, literal.bits(kind))),
             Node::Variable { slot, .. } | Node::Named { slot, .. } => {
                 let view = self.variables[usize::from(slot)];
@@ -146,7 +146,7 @@ impl Matcher<'_> {
             Query::Finite => facts.is_finite().into(),
             _ => facts.whole.into(),
         };
-        let view = match node {
+        let view = match *node {
             Node::Variable { slot, .. } => Some(self.variables[usize::from(slot)]),
             _ => None,
         };

@@ -176,7 +176,7 @@ impl Matcher<'_> {
             }
             progress.freed = progress.freed.saturating_add(dies.into());
         }
-        match node {
+        match *node {
             Node::Constant { literal, .. } => {
                 (view.bits(module)? == [literal.bits(kind); MAX_LANES]).then_some(())?
             }

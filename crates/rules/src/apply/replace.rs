@@ -69,7 +69,7 @@ impl Matcher<'_> {
     fn build(&mut self, id: NodeId, len: u8, progress: &Progress) -> Option<Built> {
         let node = self.set.node(id);
         let kind = progress.kind(node);
-        let op = match node {
+        let op = match *node {
             Node::Expression { op, .. } => op,
             Node::Variable { slot, constant: false, .. } => {
                 return Some(Built::Lanes(kind, self.variables[usize::from(slot)]));

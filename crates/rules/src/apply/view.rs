@@ -77,7 +77,7 @@ pub(super) fn lane_count(module: &Module, value: Value) -> u8 {
 }
 
 /// What `value` picks its lanes from, and which, if it only picks lanes of one value.
-#[inline]
+#[inline(always)]
 fn swizzle(module: &Module, value: Value) -> Option<(Value, [u8; MAX_LANES])> {
     let moves_lanes = matches!(module[value].op, Op::Extract | Op::Shuffle | Op::Construct);
     moves_lanes.then(|| picked_lanes(module, value))?

@@ -43,7 +43,12 @@ impl<T: Copy> Answers<T> {
         Some(self.facts[self.places[value].checked_sub(1)? as usize])
     }
 
-    fn put(&mut self, value: Value, facts: T) -> T {
+    fn put(&mut self, module: &Module, value: Value, facts: T) -> T {
+        // Many sweeps ask nothing.
+        if self.facts.is_empty() {
+            (self.places, self.facts) =
+                (module.table(), Vec::with_capacity(module.value_count() / 16));
+        }
         self.facts.push(facts);
         self.places[value] = self.facts.len() as u32;
         facts
@@ -82,7 +87,7 @@ impl Facts {
             !module[value].flags.contains(Flags::RELAXED) || facts.unsigned.1 <= i16::MAX as u64
         };
         let facts = built_in::facts(module, value).or(facts).filter(survives);
-        self.ints.put(value, facts.unwrap_or(IntFacts::unknown(bits)))
+        self.ints.put(module, value, facts.unwrap_or(IntFacts::unknown(bits)))
     }
 
     /// What is known about a float or a vector of them.
@@ -106,7 +111,7 @@ impl Facts {
             None => self.derive_float(module, value).map(FloatFacts::coarsened),
         };
         self.depth -= 1;
-        self.floats.put(value, facts.unwrap_or(FloatFacts::UNKNOWN))
+        self.floats.put(module, value, facts.unwrap_or(FloatFacts::UNKNOWN))
     }
 
     fn may_look_into(&self, module: &Module, value: Value) -> bool {

@@ -60,7 +60,7 @@ pub(super) struct Maker<'a> {
 
 impl Maker<'_> {
     pub fn pattern(&mut self, id: NodeId) -> Value {
-        let Node::Expression { op, .. } = self.set.node(id) else {
+        let Node::Expression { op, .. } = *self.set.node(id) else {
             unreachable!("a pattern is an operation")
         };
         let len = if reach(op, op.typing().0) == Reach::One { 1 } else { self.vector_len };
@@ -90,7 +90,7 @@ impl Maker<'_> {
     }
 
     fn node(&mut self, id: NodeId, len: u8, reversed: bool) -> Value {
-        let node = self.set.node(id);
+        let node = *self.set.node(id);
         let kind = self.typing[node.ty()];
         let value = match node {
             Node::Constant { literal, .. } => {

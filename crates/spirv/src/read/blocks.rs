@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::ids::{Def, Operands};
 use super::scopes::JoinId;
 use super::words::{Raw, Words, known};
-use super::{Reader, Step};
+use super::{MAX_RESERVED_WORDS, Reader, Step};
 
 /// An index into [`Blocks::all`].
 pub type BlockId = usize;
@@ -56,6 +56,7 @@ pub struct Outline {
 impl<'a> Reader<'a> {
     pub(super) fn outline_functions(&mut self, mut offset: usize) -> Step<Vec<Outline>> {
         let mut outlines = Vec::new();
+        self.blocks.all.reserve((self.words.len() - offset).min(MAX_RESERVED_WORDS) / 48);
         while offset < self.words.len() {
             let raw = self.raw(offset)?;
             offset = raw.end();

@@ -155,7 +155,8 @@ impl<'a> Reader<'a> {
             self.declaration(raw)?;
             offset = raw.end();
         }
-        self.module.globals = std::mem::take(&mut self.body);
+        // The room that was reserved stays for the functions.
+        self.module.globals.append(&mut self.body);
 
         let outlines = self.outline_functions(offset)?;
         for outline in &outlines {

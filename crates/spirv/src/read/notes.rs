@@ -49,7 +49,7 @@ impl<'a> Notes<'a> {
     }
 
     /// The notes of one id, in the module's order.
-    #[inline]
+    #[inline(always)]
     pub fn list(&self, mut last: Option<NoteId>) -> SmallVec<[Note<'a>; 4]> {
         let mut notes = SmallVec::<[Note; 4]>::new();
         while let Some(id) = last {

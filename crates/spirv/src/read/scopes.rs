@@ -68,6 +68,9 @@ impl Scopes {
     pub fn new(values: usize) -> Self {
         let mut scopes = Self::default();
         scopes.places.resize(values);
+        scopes.regions.reserve(values / 16);
+        scopes.joins.reserve(values / 32);
+        scopes.edges.reserve(values / 16);
         scopes.open(None);
         scopes
     }

@@ -224,8 +224,11 @@ impl<'a> Reader<'a> {
     }
 
     fn struct_def(&mut self, words: Words, notes: &[Note]) -> Step<StructDef> {
-        let members = words.0.iter().map(|&id| self.part(id).map(Member::new));
-        let mut def = StructDef { members: members.collect::<Step<_>>()?, decorations: Vec::new() };
+        let mut def =
+            StructDef { members: Vec::with_capacity(words.0.len()), decorations: Vec::new() };
+        for &id in words.0 {
+            def.members.push(Member::new(self.part(id)?));
+        }
         let offset = self.offset;
         for &(mut note) in notes {
             self.offset = note.offset;

@@ -1,9 +1,10 @@
 //! A cursor over the words of one instruction.
 
+use std::borrow::Cow;
+
 use lapidary_grammar::{
     Count, EnumKind, Instruction, Kind, Mismatch, Opcode, Operand, Word, classify, string_length,
 };
-use smallvec::SmallVec;
 
 use super::Step;
 
@@ -34,7 +35,7 @@ impl Raw<'_> {
 #[derive(Clone, Copy)]
 pub struct Words<'a>(pub &'a [u32]);
 
-impl Words<'_> {
+impl<'a> Words<'a> {
     #[inline]
     pub fn next(&mut self) -> Step<u32> {
         let Some(&word) = self.0.split_off_first() else { invalid!("{}", Mismatch::TooShort) };
@@ -58,20 +59,18 @@ impl Words<'_> {
     }
 
     #[inline]
-    pub fn bytes(&mut self) -> Step<SmallVec<[u8; 64]>> {
+    pub fn bytes(&mut self) -> Step<Cow<'a, [u8]>> {
         let Some(len) = string_length(self.0) else { invalid!("{}", Mismatch::UnterminatedString) };
         let (words, rest) = self.0.split_at(len / 4 + 1);
-        let mut bytes = SmallVec::from_elem(0, size_of_val(words));
-        for (four, word) in bytes.as_chunks_mut().0.iter_mut().zip(words) {
-            *four = word.to_le_bytes();
-        }
-        bytes.truncate(len);
         self.0 = rest;
-        Ok(bytes)
+        Ok(match cfg!(target_endian = "little") {
+            true => bytemuck::cast_slice(words)[..len].into(),
+            false => words.iter().flat_map(|word| word.to_le_bytes()).take(len).collect(),
+        })
     }
 
     pub fn string(&mut self) -> Step<String> {
-        let Ok(text) = String::from_utf8(self.bytes()?.into_vec()) else {
+        let Ok(text) = String::from_utf8(self.bytes()?.into_owned()) else {
             invalid!("a name is not UTF-8");
         };
         Ok(text)

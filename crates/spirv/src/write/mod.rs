@@ -142,10 +142,10 @@ impl<'a> Writer<'a> {
             entry_points: Section::default(),
             strings: Section::default(),
             sources: Section::default(),
-            names: Section::with_capacity(256),
+            names: Section::with_capacity(instructions + 256),
             processes: Section::default(),
-            decorations: Section::with_capacity(256),
-            declarations: Section::with_capacity(512),
+            decorations: Section::with_capacity(512),
+            declarations: Section::with_capacity(instructions + 512),
             code: Section::with_capacity(instructions * 5 + 32),
         }
     }
