@@ -35,7 +35,7 @@ pub fn write_together(files: &[(&Path, impl AsRef<[u8]>)]) -> Result<()> {
             false => fs::write(path, bytes).with_context(|| failed(path))?,
         }
     }
-    let _writing = signals::hold_interrupts();
+    let _writing = signals::Hold::new();
     let drafts =
         files.iter().map(|(path, bytes)| draft(path, bytes.as_ref()).with_context(|| failed(path)));
     for (draft, path) in drafts.collect::<Result<Vec<_>>>()? {
@@ -48,7 +48,7 @@ pub fn write_together(files: &[(&Path, impl AsRef<[u8]>)]) -> Result<()> {
 pub fn probe(path: &Path) -> io::Result<()> {
     let path = std::path::absolute(path)?;
     let folder = path.ancestors().skip(1).find(|it| it.exists()).ok_or(ErrorKind::NotFound)?;
-    let _writing = signals::hold_interrupts();
+    let _writing = signals::Hold::new();
     temporary(folder).map(drop)
 }
 

@@ -123,13 +123,13 @@ fn a_limit_on_the_size_of_files_leaves_no_part_of_one() {
 fn an_interrupt_leaves_only_whole_files() {
     use std::process::Command;
 
-    for (start, signal) in [("--default-signal", "INT"), ("--ignore-signal=HUP", "TERM")] {
+    for (start, signal) in [("--default-signal=HUP", "INT"), ("--ignore-signal=HUP", "TERM")] {
         let folder = Folder::new();
         (0..300).for_each(|number| _ = folder.put(&format!("in/{number}.spv"), module(1)));
         // Nothing writes to this, so the batch cannot end before the signal comes.
         assert!(Command::new("mkfifo").arg(folder.path("last.spv")).status().unwrap().success());
         let mut command = Command::new("env");
-        command.args([start, env!("CARGO_BIN_EXE_lapidary")]);
+        command.args(["--default-signal", start, env!("CARGO_BIN_EXE_lapidary")]);
         command.args(["opt", "in", "last.spv", "--out-dir", "out"]).current_dir(folder.path(""));
         let child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
         while folder.list("out").is_empty() {
@@ -143,7 +143,7 @@ fn an_interrupt_leaves_only_whole_files() {
             .status()
             .unwrap();
         let output = child.wait_with_output().unwrap();
-        assert_eq!(ignores_hang_up, start.ends_with("HUP"));
+        assert_eq!(ignores_hang_up, start.contains("ignore"));
         assert_eq!(output.status.code(), Some(130));
         assert!(String::from_utf8(output.stderr).unwrap().contains("interrupted"));
         let whole = optimised(1);
