@@ -41,7 +41,8 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     (options.entry, options.binds) = (batch.source.entry.clone(), args.bind.clone());
     batch.run("dxbc", &|task| {
         let shader = task.optimizer.dxbc(task.words, &options).map_err(|error| {
-            let is_named = error.to_string().starts_with(&format!("{}:", task.name()));
+            let is_named = matches!(&error, lapidary::Error::Lacks { place: Some(place), .. }
+                if place.starts_with(&format!("{}:", task.name())));
             if is_named { anyhow!(error) } else { anyhow!(error).context(task.name()) }
         })?;
         task.pass_on(&shader.warnings);
