@@ -79,10 +79,8 @@ const EMPTY_BLOCK: &str = "we keep an empty block, which spirv-opt splits into n
 const EXTENSION: &str = "we keep an extension that the module does not need";
 const UNUSED: &str = "we remove something unused that spirv-opt keeps";
 
-/// Why this complaint about an option on a module is expected, if it is.
-pub fn reason(option: &str, module: &str, complaint: &str) -> Option<&'static str> {
-    let fits = |&&[own, end, part, _]: &&[&str; 4]| {
-        own == option && module.ends_with(end) && complaint.contains(part)
-    };
-    KNOWN.iter().find(fits).map(|&[.., why]| why)
+/// A part of the complaint that is expected of an option on a module, if one is, and why.
+pub fn difference(option: &str, module: &str) -> Option<[&'static str; 2]> {
+    let fits = |&&[own, end, ..]: &&[&str; 4]| own == option && module.ends_with(end);
+    KNOWN.iter().find(fits).map(|&[.., part, why]| [part, why])
 }

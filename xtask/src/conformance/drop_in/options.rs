@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use lapidary_compat::{FLAGS, Flag, Meaning, Value};
 use rayon::prelude::*;
 
@@ -64,11 +64,14 @@ pub fn check(run: &Run, judges: &Judges, shaders: &[Shader], full: bool) -> Resu
             let verdict = compare(flag, &input, expected, output, |it| {
                 validator.check_output(&input, it, &shader.env)
             });
-            if let Err(error) = &verdict {
-                match known::reason(flag.name, &shader.id(), &format!("{error:#}")) {
-                    Some(why) => println!("    {} differs on {}: {why}", flag.name, shader.id()),
-                    None => run.failures.add(shader, flag.name, error, kept.as_deref())?,
+            let fail = |error: &_| run.failures.add(shader, flag.name, error, kept.as_deref());
+            match (&verdict, known::difference(flag.name, &shader.id())) {
+                (Ok(_), None) => {}
+                (Ok(_), Some(_)) => fail(&anyhow!("its known difference is gone"))?,
+                (Err(error), Some([part, why])) if format!("{error:#}").contains(part) => {
+                    println!("    {} differs on {}: {why}", flag.name, shader.id());
                 }
+                (Err(error), _) => fail(error)?,
             }
             Ok(verdict.ok())
         });
