@@ -68,7 +68,7 @@ fn is_local(module: &Module, pointer: Value) -> bool {
 }
 
 fn run(module: &mut Module, cx: &mut Context) {
-    let mut splitter = Splitter::default();
+    let mut splitter = None;
     for func in cx.functions(module) {
         let wants_work = |&inst: &Value| match module[inst].op {
             Op::Local => may_split(module, pointee(module, inst)),
@@ -81,10 +81,9 @@ fn run(module: &mut Module, cx: &mut Context) {
         if body.iter().any(|&inst| module[inst].op == Op::CopyMemory) {
             body = expand_copies(module, cx, &body);
         }
+        let splitter = splitter
+            .get_or_insert_with(|| Splitter { part_of: module.table(), ..Splitter::default() });
         let first = splitter.parts.len();
-        if first == 0 {
-            splitter.part_of = module.table();
-        }
         body.iter().for_each(|&inst| splitter.survey(module, inst));
         if splitter.decide(module, cx, first) {
             body = splitter.rewrite(module, &body);
