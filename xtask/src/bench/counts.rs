@@ -11,17 +11,24 @@ use super::report::print_table;
 use crate::setting::Setting;
 use crate::{files, judges};
 
-/// Which modules to take, by their rank in size.
-const PERCENTILES: [usize; 5] = [10, 30, 50, 90, 100];
+/// By size, the application corpus has them at its 10th, 30th, 50th, 90th and 100th percentile.
+const MODULES: [&str; 5] = [
+    "bevy/allocate_uniforms.allocate_fan",
+    "threepp/dof_coc.comp",
+    "bevy/ui.fragment",
+    "sapien/default_deferred.frag",
+    "threepp/deferred_shade.comp",
+];
 
 pub fn run(inputs: &[Input], library: &Path) -> Result<()> {
-    let modules = inputs.iter().map(|input| Ok((files::read_words(&input.path)?, input)));
-    let mut modules = modules.collect::<Result<Vec<_>>>()?;
-    modules.sort_by_key(|(words, _)| words.len());
     let headings = ["module", "its instructions", "executed", "for each", "allocations"];
     let mut lines = vec![headings.map(String::from).to_vec()];
-    for percentile in PERCENTILES {
-        let (words, input) = &modules[(modules.len() - 1) * percentile / 100];
+    for name in MODULES {
+        let Some(input) = inputs.iter().find(|input| input.name == name) else {
+            println!("LEFT OUT {name}: the corpus does not have it");
+            continue;
+        };
+        let words = &files::read_words(&input.path)?;
         let size = lapidary_grammar::instructions(words).count() as u64;
         let executed = executed(library, &input.path)?;
         let heap =

@@ -19,8 +19,13 @@ use crate::setting::{Setting, was_processed};
 const ROUNDS: usize = 3;
 
 /// The ways of compiling. The last makes Direct3D bytecode.
-const SETTINGS: [Option<Setting>; 4] =
-    [Some(Setting::O), Some(Setting::Os), Some(Setting::AllLowered), None];
+const SETTINGS: [Option<Setting>; 5] = [
+    Some(Setting::O),
+    Some(Setting::Os),
+    Some(Setting::InlineAll),
+    Some(Setting::AllLowered),
+    None,
+];
 
 pub fn run(selection: &Selection, judges: &Judges) -> Result<()> {
     let names = SETTINGS.map(|setting| setting.map_or("dxbc", Setting::name));

@@ -21,7 +21,7 @@ shapes! {
     case_variables 100, functions 300, twins 300, out_parameters 200, privates 500, barriers 500,
     images 300, samples 500, members 400, bindings 300, matrices 200, vectors 1000,
     constant_table 500, array_copies 100, structs 200, spec_constants 500, entry_points 300,
-    pointer_copies 1000,
+    pointer_copies 1000, memory_copies 1000, floats 1000,
 }
 
 /// An odd literal that differs for each `i`.
@@ -301,4 +301,22 @@ fn pointer_copies(n: usize) -> String {
          entry Fragment @main uses @in, @out [OriginUpperLeft]\n\
          fn @main() {{\nvar %p0: u32\n%x = load @in\nstore %p0, %x\n{copies}%y = load %p{n}\nstore @out, %y\n}}\n"
     )
+}
+
+/// Each function has work for a pass, and none may cost as much as the whole module.
+fn memory_copies(n: usize) -> String {
+    let entries = each(n, |i| format!("entry Fragment @e{i} uses @in, @out [OriginUpperLeft]"));
+    let functions = each(n, |i| format!("fn @e{i}() {{ copy_memory @out, @in }}"));
+    format!(
+        "capability Shader\nvar @in: Input f32 [Location(0)]\nvar @out: Output f32 [Location(0)]\n\
+         {entries}{functions}"
+    )
+}
+
+/// Rules ask for the range of every value.
+fn floats(n: usize) -> String {
+    let steps = each(n, |i| {
+        format!("f = abs(clamp(f * f + {i}.5, 0.0, g)) * 2.0 * 0.25; g = max(g - f, 0.0);")
+    });
+    body(format!("float f = float(x), g = float(y);\n{steps}x = uint(f + g);\n"))
 }
