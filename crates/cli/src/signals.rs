@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::SeqCst;
 
 pub use system::handle;
 
-const MESSAGE: &str = "error: interrupted; each file that was written is whole";
+const MESSAGE: &str = "error: interrupted; each file that was written is whole\n";
 const EXIT_CODE: i32 = 130;
 
 /// [`WRITER`] for each thread that has a temporary file, and [`INTERRUPTED`] once a signal has come.
@@ -76,12 +76,11 @@ mod system {
     }
 
     pub fn leave() -> ! {
-        for text in [super::MESSAGE, "\n"] {
-            // SAFETY: the pointer and the length are those of one string.
-            unsafe { libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len()) };
+        // SAFETY: the pointer and the length are those of one string.
+        unsafe {
+            libc::write(libc::STDERR_FILENO, super::MESSAGE.as_ptr().cast(), super::MESSAGE.len());
+            libc::_exit(super::EXIT_CODE)
         }
-        // SAFETY: it has no precondition.
-        unsafe { libc::_exit(super::EXIT_CODE) }
     }
 }
 
@@ -94,7 +93,7 @@ mod system {
     }
 
     pub fn leave() -> ! {
-        crate::output::say(super::MESSAGE);
+        crate::output::say(super::MESSAGE.trim_end());
         std::process::exit(super::EXIT_CODE)
     }
 }

@@ -181,9 +181,9 @@ impl Module {
         self.insts.len()
     }
 
-    /// A side table with room for every value there is.
+    /// A side table with room for every value there is, and for the few that most passes go on to
+    /// make. So not all its keys are values.
     pub fn table<T: Clone + Default>(&self) -> Table<T> {
-        // Most passes go on to make a few values.
         let mut table = Table::new();
         table.resize(self.value_count() * 9 / 8 + 16);
         table
