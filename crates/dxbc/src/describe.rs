@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use lapidary_ir::{Class, Module, TypeKind, Value};
+use lapidary_ir::{Class, Module, TypeKind};
 use lapidary_passes::lower::{Layout, Size};
 
 use crate::container::reflection::{Field, Form, Number};
@@ -15,14 +15,6 @@ use crate::machine::limits;
 pub const MAX_BYTES: u32 = 16 * limits::CONSTANTS;
 /// A few nested structs can have billions of members between them.
 const MAX_FIELDS: u32 = 1 << 16;
-
-/// A name, unless it is empty.
-pub fn text(module: &Module, name: Option<Value>) -> Option<String> {
-    module
-        .bytes(name?)
-        .filter(|bytes| !bytes.is_empty())
-        .map(|bytes| String::from_utf8_lossy(bytes).into())
-}
 
 /// The variables of a block of so many bytes.
 pub fn fields(module: &Module, block: &Layout, bytes: u32) -> Vec<Field> {
@@ -48,7 +40,7 @@ fn members(module: &Module, layout: &Layout, count: &mut u32) -> Option<Vec<Fiel
         };
         let is_lanes = module.types.shape(part.ty).class != Class::Other;
         let is_placed = offset % 16 == 0 || is_lanes && offset % 16 + size <= 16;
-        let name = text(module, member.name).unwrap_or_else(|| format!("member{index}"));
+        let name = module.readable(member.name).unwrap_or_else(|| format!("member{index}"));
         is_placed.then_some(Field { name, offset, size, form, elements })
     });
     members.collect()

@@ -194,7 +194,7 @@ impl Layouts {
                     let layout = self.member(module, member.ty, Some(member), unit, lengths);
                     let offset = declared(member.offset).unwrap_or(size);
                     size = size.max(offset.saturating_add(layout.size));
-                    let name = text(module, member.name).unwrap_or_else(|| position.to_string());
+                    let name = module.readable(member.name).unwrap_or_else(|| position.to_string());
                     fields.push(Field { name, offset, layout });
                 }
                 Arc::new(Layout { size, parts: Parts::Struct(fields) })
@@ -222,10 +222,4 @@ impl Layouts {
             _ => self.of(module, ty, unit, lengths),
         }
     }
-}
-
-/// A debug name, unless it is empty.
-pub(crate) fn text(module: &Module, name: Option<Value>) -> Option<String> {
-    let bytes = module.bytes(name?).filter(|bytes| !bytes.is_empty())?;
-    Some(String::from_utf8_lossy(bytes).into_owned())
 }

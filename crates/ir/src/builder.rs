@@ -112,8 +112,7 @@ impl<'a> Builder<'a> {
 
     /// A plain load.
     pub fn load(&mut self, pointer: Value) -> Value {
-        let ty =
-            self.module.types.pointee(self.module[pointer].ty).expect("a load takes a pointer");
+        let ty = self.module.pointee(pointer).expect("a load takes a pointer");
         self.inst(Op::Load, ty, &[pointer])
     }
 

@@ -175,6 +175,12 @@ impl Module {
         })
     }
 
+    /// A name as it is shown to users, unless it is empty.
+    pub fn readable(&self, name: Option<Value>) -> Option<String> {
+        let bytes = self.bytes(name?).filter(|bytes| !bytes.is_empty())?;
+        Some(String::from_utf8_lossy(bytes).into_owned())
+    }
+
     /// A member of a constant. The caller sees to it that `index` is in range.
     pub fn constant_member(&mut self, constant: Value, index: u32) -> Option<Value> {
         let member_type = self.types.member(self[constant].ty, index)?;

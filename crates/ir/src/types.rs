@@ -239,6 +239,12 @@ impl Module {
         }
     }
 
+    /// The declared type of what a pointer points to.
+    #[inline]
+    pub fn pointee(&self, pointer: Value) -> Option<Type> {
+        self.types.pointee(self[pointer].ty)
+    }
+
     /// The declared type of the part of `base`'s pointee that these indices select.
     pub fn accessed_type(&self, base: Value, indices: &[Value]) -> Option<Type> {
         indices.iter().try_fold(self.types.pointee(self[base].ty)?, |ty, &index| {

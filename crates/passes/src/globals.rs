@@ -19,11 +19,6 @@ pub fn set_decoration(module: &mut Module, value: Value, kind: Decoration, word:
     module.decorate(value, Annotation { kind, operands });
 }
 
-/// What a pointer points to.
-pub fn pointee(module: &Module, pointer: Value) -> Option<Type> {
-    module.types.pointee(module[pointer].ty)
-}
-
 /// Makes a pointer point to another type, in the same storage class.
 pub fn set_pointee(module: &mut Module, pointer: Value, pointee: Type) {
     let class = module.types.storage_class(module[pointer].ty).expect("it is a pointer");
@@ -46,7 +41,7 @@ pub fn is_struct_with(module: &Module, ty: Type, kind: Decoration) -> bool {
 /// Whether a variable, or a member of its block, has a decoration.
 pub fn is_marked(module: &Module, variable: Value, kind: Decoration) -> bool {
     let def =
-        pointee(module, variable).and_then(|ty| module.types.struct_def(innermost(module, ty)));
+        module.pointee(variable).and_then(|ty| module.types.struct_def(innermost(module, ty)));
     module.has_decoration(variable, kind)
         || def.into_iter().flat_map(|def| &def.members).any(|member| {
             (kind == Decoration::Offset && member.offset.is_some())
@@ -59,7 +54,7 @@ pub fn is_arrayed(module: &Module, stage: ExecutionModel, variable: Value) -> bo
     use ExecutionModel as M;
     let is_input = module.types.storage_class(module[variable].ty) == Some(StorageClass::Input);
     let is_per_vertex = || !is_marked(module, variable, Decoration::Patch);
-    pointee(module, variable).is_some_and(|ty| matches!(module.types[ty], TypeKind::Array { .. }))
+    module.pointee(variable).is_some_and(|ty| matches!(module.types[ty], TypeKind::Array { .. }))
         && match stage {
             M::TessellationControl => is_per_vertex(),
             M::TessellationEvaluation => is_input && is_per_vertex(),
@@ -71,8 +66,7 @@ pub fn is_arrayed(module: &Module, stage: ExecutionModel, variable: Value) -> bo
 
 /// A value's name, unless it has none or an empty one.
 pub fn name(module: &Module, value: Value) -> Option<String> {
-    let bytes = module.bytes(module.names[value]?).filter(|bytes| !bytes.is_empty())?;
-    Some(String::from_utf8_lossy(bytes).into())
+    module.readable(module.names[value])
 }
 
 /// Names a part of `whole` after it.

@@ -77,7 +77,7 @@ fn blocks(module: &Module) -> Vec<Block<'_>> {
     let block = |&global: &Value| {
         let class = module.types.storage_class(module[global].ty)?;
         let is_uniform = matches!(class, StorageClass::Uniform | StorageClass::PushConstant);
-        let ty = module.types.pointee(module[global].ty)?;
+        let ty = module.pointee(global)?;
         let members = &module.types.struct_def(ty)?.members;
         (is_uniform && memory.object(module, global).is_constant()).then_some(())?;
         // naga wraps what WGSL declares in a block of one nameless member.

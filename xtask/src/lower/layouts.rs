@@ -50,7 +50,7 @@ fn check_batch(
     )?;
     let mut module = lapidary_spirv::read(&files::read_words(&binary)?)?.module;
     let variables = module.globals.iter().filter(|&&global| module[global].op == Op::Global);
-    let types: Vec<_> = variables.filter_map(|&it| module.types.pointee(module[it].ty)).collect();
+    let types: Vec<_> = variables.filter_map(|&it| module.pointee(it)).collect();
     ensure!(types.len() == blocks as usize, "{}: glslang left blocks out", source.display());
     let (mut layouts, mut compared) = (Layouts::new(packing), 0);
     for (index, declared) in types.into_iter().enumerate() {

@@ -13,8 +13,7 @@ impl Selector<'_> {
     /// Gives a local or private variable its place and its initial value.
     pub fn declare_array(&mut self, variable: Value) -> Step {
         let module = self.module;
-        let widths =
-            self.widths(module.types.pointee(module[variable].ty).expect("it is a variable"))?;
+        let widths = self.widths(module.pointee(variable).expect("it is a variable"))?;
         let initial = module.operands(variable).first().map(|&it| self.words(it)).transpose()?;
         let is_constant = |words: &&Words| words.iter().all(|word| !matches!(word, Word::In(..)));
         if let Some(words) =
@@ -69,7 +68,7 @@ impl Selector<'_> {
         pointer: Value,
     ) -> Step<impl Iterator<Item = (Register, u8, usize)> + use<>> {
         let (module, (variable, indices)) = (self.module, self.path(pointer)?);
-        let mut ty = module.types.pointee(module[variable].ty).expect("it is a variable");
+        let mut ty = module.pointee(variable).expect("it is a variable");
         let (mut home, mut lane, mut sum) = (self.homes[&variable], 0, None::<Word>);
         for index in indices {
             let constant = module.bits(index).map(|it| it as u32);

@@ -17,7 +17,7 @@ impl Selector<'_> {
     /// Gives a shared variable its `g`, and clears that if it starts as zero.
     pub fn declare_shared(&mut self, variable: Value) -> Step {
         let module = self.module;
-        let ty = module.types.pointee(module[variable].ty).expect("it is a variable");
+        let ty = module.pointee(variable).expect("it is a variable");
         let bytes = match Layouts::new(Packing::Std430).of(module, ty).map(|layout| layout.size) {
             Ok(Size::Fixed(bytes)) => bytes.clamp(4, 2 * limits::SHARED_BYTES).next_multiple_of(4),
             _ => return Err(refusals::pointer(module, variable)),
@@ -161,9 +161,7 @@ impl Selector<'_> {
         let (module, op, operands) =
             (self.module, self.module[inst].op, self.module.operands(inst));
         let pointer = operands[0];
-        if self.word_count(module.types.pointee(module[pointer].ty).expect("the body verifies"))?
-            != 1
-        {
+        if self.word_count(module.pointee(pointer).expect("the body verifies"))? != 1 {
             return Err(Error::lacks("atomics on more than 32 bits"));
         }
         let (target, place) =

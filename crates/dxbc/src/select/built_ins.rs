@@ -72,10 +72,9 @@ impl Selector<'_> {
         let registers = |&it: &Value| {
             let is_input = module.types.storage_class(module[it].ty)? == StorageClass::Input;
             let (first, words) = match Slot::of(module, it).filter(|_| is_input)? {
-                Slot::Location { location, .. } => (
-                    location.saturating_add(shift),
-                    self.word_count(module.types.pointee(module[it].ty)?).ok()?,
-                ),
+                Slot::Location { location, .. } => {
+                    (location.saturating_add(shift), self.word_count(module.pointee(it)?).ok()?)
+                }
                 Slot::BuiltIn(BuiltIn::Layer) => (LAYER, 1),
                 Slot::BuiltIn(BuiltIn::ViewportIndex) => (VIEWPORT, 1),
                 Slot::BuiltIn(BuiltIn::ClipDistance | BuiltIn::CullDistance) => (DISTANCES, 8),
@@ -100,7 +99,7 @@ impl Selector<'_> {
         let module = self.module;
         let clips = self
             .used(BuiltIn::ClipDistance)
-            .and_then(|it| module.member_count(module.types.pointee(module[it].ty)?));
+            .and_then(|it| module.member_count(module.pointee(it)?));
         let (semantic, value, first) = match built_in {
             BuiltIn::ClipDistance => ("SV_ClipDistance", SystemValue::ClipDistance, 0),
             _ => {

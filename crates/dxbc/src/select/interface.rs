@@ -60,8 +60,7 @@ impl Selector<'_> {
             return Ok(());
         }
         super::stage::check_slot(self.shader.stage, slot, is_output)?;
-        let count =
-            self.word_count(module.types.pointee(module[variable].ty).expect("it is a variable"))?;
+        let count = self.word_count(module.pointee(variable).expect("it is a variable"))?;
         let words = match slot {
             _ if module.has_decoration(variable, Decoration::PerVertexKHR) => {
                 return Err(Error::lacks("inputs for each vertex"));
@@ -144,10 +143,9 @@ impl Selector<'_> {
         count: usize,
     ) -> Step<Words> {
         let (module, stage) = (self.module, self.shader.stage);
-        let (ty, has) =
-            (module.types.pointee(module[variable].ty).expect("it is a variable"), |kind| {
-                module.has_decoration(variable, kind)
-            });
+        let (ty, has) = (module.pointee(variable).expect("it is a variable"), |kind| {
+            module.has_decoration(variable, kind)
+        });
         let kind = match module.types.shape(ty) {
             shape if shape.class == Class::Other => {
                 return Err(Error::lacks(
@@ -210,10 +208,7 @@ impl Selector<'_> {
             path.ok_or_else(|| Error::lacks("inputs and outputs that are indexed at run time"))?;
         Ok((
             variable,
-            self.part(
-                module.types.pointee(module[variable].ty).expect("it is a variable"),
-                path.into_iter(),
-            )?,
+            self.part(module.pointee(variable).expect("it is a variable"), path.into_iter())?,
         ))
     }
 

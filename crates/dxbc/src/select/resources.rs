@@ -116,7 +116,7 @@ fn root(module: &Module, mut value: Value) -> Value {
 }
 
 fn is_declared_coherent(module: &Module, variable: Value) -> bool {
-    let Some(ty) = module.types.pointee(module[variable].ty) else { return false };
+    let Some(ty) = module.pointee(variable) else { return false };
     let members =
         module.types.struct_def(element_type(module, ty)).into_iter().flat_map(|def| &def.members);
     let mut all =
@@ -193,8 +193,7 @@ impl Selector<'_> {
 
     fn descriptor(&self, pointer: Value) -> Step<Descriptor> {
         let (module, (variable, indices)) = (self.module, self.path(pointer)?);
-        let (mut ty, mut element) =
-            (module.types.pointee(module[variable].ty).expect("it is a variable"), 0u32);
+        let (mut ty, mut element) = (module.pointee(variable).expect("it is a variable"), 0u32);
         for &index in &indices {
             let assumed = self.assumed.iter().find(|it| it.0 == index).map(|it| it.1.into());
             let (TypeKind::Array { element: inner, .. }, Some(index)) =
@@ -286,8 +285,8 @@ impl Selector<'_> {
             let Origin::Descriptor { set, binding, element } = origin else {
                 return "parameters".into();
             };
-            let name = describe::text(module, module.names[variable])
-                .or(describe::text(module, module.type_names[ty]));
+            let name =
+                module.readable(module.names[variable]).or(module.readable(module.type_names[ty]));
             let mut name = name.unwrap_or_else(|| format!("set{set}_binding{binding}"));
             if kind.file() == File::Sampler && module.types.image(ty).is_some() {
                 name += "_sampler";
@@ -397,11 +396,8 @@ impl Selector<'_> {
             self.uses[it] > 0
                 && module.types.storage_class(module[it].ty) == Some(StorageClass::PushConstant)
         };
-        let pushed = module
-            .globals
-            .iter()
-            .find(is_pushed)
-            .and_then(|&it| Some((it, module.types.pointee(module[it].ty)?)));
+        let pushed =
+            module.globals.iter().find(is_pushed).and_then(|&it| Some((it, module.pointee(it)?)));
         let index = pushed
             .map(|(variable, ty)| self.block(variable, ty))
             .transpose()?

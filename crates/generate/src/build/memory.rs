@@ -101,7 +101,7 @@ impl Generator<'_> {
     }
 
     fn pointee(&self, pointer: Value) -> Type {
-        let pointee = self.module.types.pointee(self.module[pointer].ty);
+        let pointee = self.module.pointee(pointer);
         pointee.expect("it is a pointer")
     }
 
@@ -254,7 +254,7 @@ impl Generator<'_> {
     pub(super) fn guarded_use(&mut self) {
         let any = self.value(Type::I32);
         let array = self.place(|module, place| {
-            let stored = module.types.pointee(module[place.base].ty);
+            let stored = module.pointee(place.base);
             stored == Some(place.ty) && matches!(module.types[place.ty], TypeKind::Array { .. })
         });
         let count = array.and_then(|place| self.module.member_count(place.ty));

@@ -12,7 +12,7 @@ use lapidary_ir::{EntryPoint, Flags, Func, Module, Op, Table, Type, TypeKind, Va
 
 use super::registers::{Batch, Cell, Reg};
 use super::values;
-use crate::layout::{Layouts, Unit, text};
+use crate::layout::{Layouts, Unit};
 use crate::{Interface, Kind, Layout, Scalar, SpecConstant, Stage, Stop};
 
 /// 512 MiB of them.
@@ -289,7 +289,7 @@ impl Preparation<'_> {
                     });
                     self.batch.fill(reg, bits.or(default).into());
                     if let (Some(id), Some(default)) = (id, default) {
-                        let name = text(module, module.names[value]);
+                        let name = module.readable(module.names[value]);
                         let all = self.program.interface.specialisation.entry(id).or_default();
                         all.push(SpecConstant { name, ty, default });
                     }

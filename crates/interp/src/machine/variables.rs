@@ -7,7 +7,7 @@ use lapidary_ir::{Annotation, Module, Op, Type, TypeKind, Value};
 
 use super::program::Preparation;
 use super::registers::Cell;
-use crate::layout::{Unit, text};
+use crate::layout::Unit;
 use crate::{Binding, Descriptor, Layout, Parts, Port, Resource, Scalar, Slot, Stop, View};
 
 /// A pointer in bytes has the number of its memory above this bit, and its offset below.
@@ -88,8 +88,9 @@ impl Preparation<'_> {
 
     fn view(&mut self, variable: Value, block: Type) -> View {
         let module = self.program.module;
-        let name = text(module, module.names[variable])
-            .or_else(|| text(module, module.type_names[block]))
+        let name = module
+            .readable(module.names[variable])
+            .or_else(|| module.readable(module.type_names[block]))
             .unwrap_or_else(|| match binding(module, variable) {
                 Some(binding) => binding.to_string(),
                 None => "push".into(),
@@ -214,7 +215,7 @@ impl Preparation<'_> {
         let flat = walk.decorate(module.decorations(variable));
         walk.visit(ty, &layout, flat);
         let (name, storage) =
-            (text(module, module.names[variable]), self.program.storage(variable));
+            (module.readable(module.names[variable]), self.program.storage(variable));
         let program = &mut self.program;
         let (ports, regs) = match class {
             StorageClass::Input => (&mut program.interface.inputs, &mut program.inputs),

@@ -204,7 +204,7 @@ fn variables(module: &Module, entry: &ir::EntryPoint, class: StorageClass) -> Ve
         .iter()
         .filter(|&&it| module.types.storage_class(module[it].ty) == Some(class))
     {
-        let ty = module.types.pointee(module[global].ty).unwrap_or(Type::VOID);
+        let ty = module.pointee(global).unwrap_or(Type::VOID);
         let block = element(module, ty).0;
         let whole =
             describe(variable_name(module, global, block), ty, module.decorations(global), None);

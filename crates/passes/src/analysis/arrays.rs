@@ -39,7 +39,7 @@ impl Arrays {
     pub fn survey(module: &Module, body: &[Value]) -> Option<Self> {
         let is_array = |&inst: &Value| {
             module[inst].op == Op::Local
-                && module.types.pointee(module[inst].ty).is_some_and(|ty| is_aggregate(module, ty))
+                && module.pointee(inst).is_some_and(|ty| is_aggregate(module, ty))
         };
         let locals: Vec<_> = body.iter().copied().filter(is_array).collect();
         locals.first()?;

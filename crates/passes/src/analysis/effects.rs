@@ -145,7 +145,7 @@ impl Memory {
             _ if op > Op::Unreachable && op.is_terminator() => Effects::staying(COMMON, none),
             _ => return Effects::default(),
         };
-        let is_pointer = |&operand: &Value| module.types.pointee(module[operand].ty).is_some();
+        let is_pointer = |&operand: &Value| module.pointee(operand).is_some();
         if (effects.reads | effects.writes).contains(Groups::LOCAL)
             && !operands.iter().any(is_pointer)
         {

@@ -216,7 +216,7 @@ impl Places {
         let address = module.byte_address(pointer).expect("the body verifies");
         let base = self.follow(module, address.buffer);
         let index = address.index.map_or(Step::constant(0), |index| Step::of(module, index, 0));
-        let pointee = module.types.pointee(module[pointer].ty).expect("the body verifies");
+        let pointee = module.pointee(pointer).expect("the body verifies");
         let shape = module.types.shape(pointee);
         let bytes = Bytes {
             start: address.constant.wrapping_add(index.offset.wrapping_mul(address.scale)),

@@ -123,7 +123,7 @@ impl Survey {
     }
 
     fn declare(&mut self, module: &Module, cx: &Context, local: Value, position: u32) {
-        let ty = module.types.pointee(module[local].ty);
+        let ty = module.pointee(local);
         let is_delicate = ty.is_some_and(|ty| !cx.is_ordinary(module, ty));
         let is_set = !is_delicate || !module.operands(local).is_empty();
         self.variables.push(Variable {
@@ -158,7 +158,7 @@ impl Survey {
         }
         if op == Op::Store {
             self.events.push(Event::Store(var));
-            if module.types.pointee(module[operands[0]].ty) == Some(variable.ty) {
+            if module.pointee(operands[0]) == Some(variable.ty) {
                 if variable.stores.last().is_some_and(|last| last.1 == self.scopes.here()) {
                     variable.stores.pop();
                 }
@@ -266,5 +266,5 @@ pub fn is_fixed_path(module: &Module, base: Value, indices: &[Value]) -> bool {
         TypeKind::Vector { lane, .. } => Some(lane),
         _ => fixed_member(module, ty, index).map(|member| member.1),
     };
-    module.types.pointee(module[base].ty).and_then(|ty| indices.iter().try_fold(ty, step)).is_some()
+    module.pointee(base).and_then(|ty| indices.iter().try_fold(ty, step)).is_some()
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Outcome, number_pairs};
 use crate::Settings;
-use crate::globals::{binding, describe, pointee, rewrite_bodies, set_pointee};
+use crate::globals::{binding, describe, rewrite_bodies, set_pointee};
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {
@@ -27,7 +27,7 @@ fn run(module: &mut Module, _: &Settings, argument: &str) -> Outcome {
             let there = module.globals.iter().filter(|&&it| binding(module, it) == Some(place));
             there
                 .copied()
-                .filter(|&it| pointee(module, it).is_some_and(|ty| wanted(module.types[ty])))
+                .filter(|&it| module.pointee(it).is_some_and(|ty| wanted(module.types[ty])))
                 .collect()
         };
         let samplers = holding(|kind| kind == TypeKind::Sampler);
@@ -52,7 +52,7 @@ fn run(module: &mut Module, _: &Settings, argument: &str) -> Outcome {
 }
 
 fn retype(module: &mut Module, variable: Value) -> Outcome {
-    let image = pointee(module, variable).expect("it holds an image");
+    let image = module.pointee(variable).expect("it holds an image");
     if module.types.image(image).is_some_and(|image| image.sampled == 2) {
         return Err(format!("{} is a storage image", describe(module, variable)));
     }
@@ -74,7 +74,7 @@ fn rewrite(
     match (module[inst].op, module.operands(inst)) {
         (Op::Load, &[variable, ..]) if images.get(&variable) == Some(&variable) => {
             let both = module.duplicate(inst);
-            module[both].ty = pointee(module, variable).expect("it is a variable");
+            module[both].ty = module.pointee(variable).expect("it is a variable");
             module[inst].op = Op::ImageOf;
             module.set_operands(inst, &[both]);
             builder.body.extend([both, inst]);

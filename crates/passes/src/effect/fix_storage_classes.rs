@@ -8,7 +8,7 @@ use lapidary_ir::grammar::Opcode;
 use lapidary_ir::{Module, Op, Value, verify};
 
 use super::Outcome;
-use crate::globals::{instructions, pointee, rewrite_bodies};
+use crate::globals::{instructions, rewrite_bodies};
 use crate::runner::{Pass, Run};
 use crate::{Settings, opt};
 
@@ -21,7 +21,7 @@ pub static PASS: Pass = Pass {
 fn is_cast(module: &Module, inst: Value) -> bool {
     module[inst].op == Op::OpaquePure
         && module.word(module.operands(inst)[0]) == Some(Opcode::CopyObject.0)
-        && pointee(module, inst).is_some()
+        && module.pointee(inst).is_some()
 }
 
 pub fn run(module: &mut Module, _: &Settings) -> Outcome {
@@ -37,7 +37,7 @@ pub fn run(module: &mut Module, _: &Settings) -> Outcome {
             module.replace(inst, module.operands(inst)[1]);
             return Ok(());
         }
-        if let (Op::Access | Op::Copy, Some(pointee)) = (module[inst].op, pointee(module, inst))
+        if let (Op::Access | Op::Copy, Some(pointee)) = (module[inst].op, module.pointee(inst))
             && let Some(class) = module.types.storage_class(module[module.operands(inst)[0]].ty)
             && Some(class) != module.types.storage_class(module[inst].ty)
         {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Outcome;
 use crate::Settings;
-use crate::globals::{binding, describe, pointee, rewrite_bodies, set_pointee};
+use crate::globals::{binding, describe, rewrite_bodies, set_pointee};
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {
@@ -59,7 +59,7 @@ pub fn run(module: &mut Module, _: &Settings) -> Outcome {
 /// Retypes a variable that has inner dimensions, and gives their lengths.
 fn flatten(module: &mut Module, global: Value) -> Outcome<Option<Vec<u32>>> {
     let Some(TypeKind::Array { mut element, len, .. }) =
-        pointee(module, global).map(|it| module.types[it])
+        module.pointee(global).map(|it| module.types[it])
     else {
         return Ok(None);
     };

@@ -8,7 +8,7 @@ use lapidary_ir::{Module, TypeKind, Value};
 
 use super::Outcome;
 use crate::Settings;
-use crate::globals::{binding, describe, innermost, pointee, set_decoration, used_by};
+use crate::globals::{binding, describe, innermost, set_decoration, used_by};
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {
@@ -41,6 +41,7 @@ fn run(module: &mut Module, _: &Settings) -> Outcome {
 }
 
 fn is_sampler(module: &Module, global: Value) -> bool {
-    pointee(module, global)
+    module
+        .pointee(global)
         .is_some_and(|ty| module.types[innermost(module, ty)] == TypeKind::Sampler)
 }

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use super::Outcome;
 use crate::Settings;
-use crate::globals::{pointee, rewrite_bodies};
+use crate::globals::rewrite_bodies;
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {
@@ -90,7 +90,7 @@ fn run_time_length(builder: &mut Builder, path: &[Value]) -> Outcome<Value> {
     if path.iter().any(|&it| module[it].flags.contains(Flags::NON_UNIFORM)) && block != path[0] {
         module[block].flags |= Flags::NON_UNIFORM;
     }
-    let is_block = pointee(module, block).is_some_and(|ty| module.types.struct_def(ty).is_some());
+    let is_block = module.pointee(block).is_some_and(|ty| module.types.struct_def(ty).is_some());
     let member =
         module.bits(member).filter(|_| is_block).ok_or("a run-time array is in no block")?;
     let member = module.literal(member as u32);

@@ -16,8 +16,8 @@ use smallvec::SmallVec;
 use super::{Outcome, expected};
 use crate::Settings;
 use crate::globals::{
-    binding, describe, is_struct_with, name_part, pointee, replace_globals, rewrite_bodies,
-    set_decoration, set_pointee,
+    binding, describe, is_struct_with, name_part, replace_globals, rewrite_bodies, set_decoration,
+    set_pointee,
 };
 use crate::runner::{Pass, Run};
 
@@ -109,7 +109,7 @@ impl Widths {
 impl Splitter {
     /// Notes a variable if it is to be split, and gives whether it is.
     fn admit(&mut self, module: &Module, variable: Value) -> bool {
-        let splits = pointee(module, variable).is_some_and(|ty| {
+        let splits = module.pointee(variable).is_some_and(|ty| {
             let is_struct = module.types.struct_def(ty).is_some();
             is_group(module, ty) && if is_struct { self.structs } else { self.arrays }
         });
@@ -123,7 +123,7 @@ impl Splitter {
     fn make_all_parts(&mut self, module: &mut Module, variable: Value) -> Outcome {
         let (mut work, mut left) = (vec![variable], MAX_PRESERVED);
         while let Some(whole) = work.pop() {
-            let count = pointee(module, whole).and_then(|ty| module.member_count(ty)).unwrap_or(0);
+            let count = module.pointee(whole).and_then(|ty| module.member_count(ty)).unwrap_or(0);
             left = left
                 .checked_sub(count)
                 .ok_or_else(|| format!("{} has too many parts", describe(module, variable)))?;
@@ -140,7 +140,7 @@ impl Splitter {
             Ok(at) => return Ok(self.parts[&whole][at].1),
             Err(at) => at,
         };
-        let ty = pointee(module, whole).expect("it is a variable");
+        let ty = module.pointee(whole).expect("it is a variable");
         let number = binding(module, whole)
             .and_then(|(_, first)| first.checked_add(self.widths.of_first(module, ty, index)?))
             .ok_or_else(|| format!("no bindings are left for {}", describe(module, whole)))?;
@@ -188,7 +188,7 @@ impl Splitter {
         while self.parts.contains_key(&variable) && operands.len() > 1 {
             let (index, count) = (
                 operands.remove(1),
-                pointee(module, variable).and_then(|it| module.member_count(it)),
+                module.pointee(variable).and_then(|it| module.member_count(it)),
             );
             let index = module.word(index).or_else(|| module.bits(index)?.try_into().ok());
             let index = index.filter(|&index| Some(index) < count).ok_or_else(|| {

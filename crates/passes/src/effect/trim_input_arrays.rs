@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Outcome;
 use crate::Settings;
-use crate::globals::{instructions, pointee, set_pointee};
+use crate::globals::{instructions, set_pointee};
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {
@@ -36,7 +36,7 @@ fn run(module: &mut Module, _: &Settings) -> Outcome {
         }
     }
     for input in inputs {
-        if let Some(ty) = pointee(module, input)
+        if let Some(ty) = module.pointee(input)
             && let TypeKind::Array { element, stride, .. } = module.types[ty]
             && module.member_count(ty).is_some_and(|count| last_read[&input] < count.into())
         {

@@ -26,7 +26,7 @@ impl Reads {
                     continue;
                 }
                 let (variable, indices) = address(module, pointer);
-                let whole = module.types.pointee(module[variable].ty).map(|ty| module.types[ty]);
+                let whole = module.pointee(variable).map(|ty| module.types[ty]);
                 let lane = indices.get(usize::from(matches!(whole, Some(TypeKind::Array { .. }))));
                 *reads.lanes.entry(variable).or_default() |= match lane.map(|&it| module.bits(it)) {
                     Some(Some(lane @ ..4)) => 1 << lane,

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::plan::{Plan, Rerouted, Route, Slot};
 use crate::analysis::memory::address;
-use crate::globals::{pointee, set_decoration};
+use crate::globals::set_decoration;
 
 pub fn apply(plan: &Plan, producer: &mut Module, consumer: &mut Module) {
     let declare_all = |module: &mut Module, side: fn(&Rerouted) -> Value| -> Vec<_> {
@@ -59,7 +59,7 @@ fn rewire_outputs(plan: &Plan, producer: &mut Module, outputs: &[Option<Value>])
         if module[inst].op == Op::Access
             && module.types.storage_class(module[module.operands(inst)[0]].ty)
                 == Some(StorageClass::Private)
-            && let Some(part) = pointee(module, inst)
+            && let Some(part) = module.pointee(inst)
         {
             module[inst].ty = module.types.pointer(StorageClass::Private, part);
         }
@@ -99,7 +99,7 @@ fn like(module: &mut Module, whole: Type, element: Type) -> Type {
 
 /// The type of a varying for one vertex.
 fn element(module: &Module, variable: Value) -> Type {
-    let whole = pointee(module, variable).expect("it is a variable");
+    let whole = module.pointee(variable).expect("it is a variable");
     if let TypeKind::Array { element, .. } = module.types[whole] { element } else { whole }
 }
 
@@ -137,7 +137,7 @@ fn forget(module: &mut Module, variable: Value) {
 }
 
 fn make_private(module: &mut Module, output: Value) -> Value {
-    let whole = pointee(module, output).expect("it is a variable");
+    let whole = module.pointee(output).expect("it is a variable");
     let (ty, initial) =
         (module.types.pointer(StorageClass::Private, whole), module.operands(output).to_vec());
     let private = module.add(Op::Global, ty, &initial);
@@ -172,7 +172,7 @@ fn read(
 ) -> Value {
     let module = &*builder.module;
     let (ty, flags) = (element(module, old), module[old].flags);
-    let (vertex, lane) = indices.split_at(usize::from(pointee(module, old) != Some(ty)));
+    let (vertex, lane) = indices.split_at(usize::from(module.pointee(old) != Some(ty)));
     let scalar = module.types.lane(ty);
     let lanes = routes.iter().map(|&route| match route {
         Route::Dead => builder.module.undef(scalar),

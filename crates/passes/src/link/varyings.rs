@@ -5,7 +5,7 @@ use lapidary_ir::{Class, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::{cells, stage_name};
-use crate::globals::{instructions, is_arrayed, is_marked, pointee};
+use crate::globals::{instructions, is_arrayed, is_marked};
 
 pub struct Varying {
     pub variable: Value,
@@ -23,7 +23,7 @@ pub struct Varying {
 pub fn of(module: &Module, class: StorageClass) -> Vec<Varying> {
     let varying = |&variable: &Value| {
         module.types.storage_class(module[variable].ty).filter(|&it| it == class)?;
-        let whole = pointee(module, variable)?;
+        let whole = module.pointee(variable)?;
         let is_arrayed = is_arrayed(module, module.entry_points[0].model, variable);
         let ty = if is_arrayed { module.types.member(whole, 0)? } else { whole };
         let (cells, is_sized) = cells::of(module, ty, module.decorations(variable));

@@ -43,7 +43,7 @@ impl Job {
     pub fn keep(&mut self, module: &Module, value: Value, reason: &'static str) {
         let subject = match module[value].op {
             op if op == Op::Local || module.is_variable(value) => {
-                let of_type = || module.type_names[module.types.pointee(module[value].ty)?];
+                let of_type = || module.type_names[module.pointee(value)?];
                 let names = [module.names[value], of_type()].into_iter().flatten();
                 match names.filter_map(|name| module.bytes(name)).find(|name| !name.is_empty()) {
                     Some(name) => format!("`{}`", String::from_utf8_lossy(name)),

@@ -94,7 +94,7 @@ fn struct_indices(
     inst: Value,
 ) -> impl Iterator<Item = (Type, usize, Value, usize)> {
     let operands = if module[inst].op == Op::Access { module.operands(inst) } else { &[] };
-    let mut ty = operands.first().and_then(|&base| module.types.pointee(module[base].ty));
+    let mut ty = operands.first().and_then(|&base| module.pointee(base));
     operands.iter().enumerate().skip(1).filter_map(move |(position, &index)| {
         let (whole, member) = (ty?, module.bits(index).unwrap_or(0));
         ty = module.types.member(whole, member as u32);

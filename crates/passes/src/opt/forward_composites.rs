@@ -79,7 +79,7 @@ impl Sweep<'_, '_> {
     /// A struct or an array is seldom loaded whole, but each access must then repeat the indices.
     fn is_only_a_base(&self, access: Value) -> bool {
         let (module, uses) = (&*self.module, self.outline.uses(access) as usize);
-        let pointee = module.types.pointee(module[access].ty).map(|ty| module.types[ty]);
+        let pointee = module.pointee(access).map(|ty| module.types[ty]);
         let is_aggregate = matches!(pointee, Some(TypeKind::Struct(_) | TypeKind::Array { .. }));
         let indices = module.operands(access).len() - 1;
         uses <= 1 || (is_aggregate && (uses - 1) * indices <= ACCESS_WORDS)

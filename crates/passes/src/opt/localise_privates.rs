@@ -113,6 +113,6 @@ fn localise(module: &mut Module, func: Func, movable: &FxHashSet<Value>) -> bool
 }
 
 fn move_to_function(module: &mut Module, pointer: Value) {
-    let pointee = module.types.pointee(module[pointer].ty).expect("it is a pointer");
+    let pointee = module.pointee(pointer).expect("it is a pointer");
     module[pointer].ty = module.types.pointer(StorageClass::Function, pointee);
 }

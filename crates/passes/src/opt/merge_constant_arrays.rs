@@ -65,7 +65,7 @@ fn run(module: &mut Module, cx: &mut Context) {
 
 /// The constant that a local holds wherever it is defined.
 fn contents(module: &mut Module, cx: &Context, local: Value, uses: &Uses) -> Option<Value> {
-    let ty = module.types.pointee(module[local].ty)?;
+    let ty = module.pointee(local)?;
     let count = module.member_count(ty).filter(|&count| count <= MAX_MEMBERS)? as usize;
     if uses.escapes || module[local].flags.contains(Flags::DECORATED) || !cx.is_ordinary(module, ty)
     {

@@ -97,7 +97,7 @@ fn may_alias(module: &Module, args: &[Value]) -> bool {
         .collect();
     roots.sort_unstable();
     let holds_pointer = |&arg: &Value| {
-        let ty = module.types.pointee(module[arg].ty).unwrap_or(module[arg].ty);
+        let ty = module.pointee(arg).unwrap_or(module[arg].ty);
         module.types.holds(ty).contains(Holds::HANDLE)
             && (module.types.pointee(ty).is_some() || module.types.struct_def(ty).is_some())
     };

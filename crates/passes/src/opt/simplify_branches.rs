@@ -328,9 +328,5 @@ fn is_always_valid(module: &Module, pointer: Value) -> bool {
     matches!(class, Some(S::Function | S::Private | S::PushConstant | S::Input))
         && matches!(module[base].op, Op::Local | Op::Global)
         && !module.has_decoration(base, Decoration::Volatile)
-        && module
-            .types
-            .pointee(module[base].ty)
-            .and_then(|ty| indices.iter().try_fold(ty, step))
-            .is_some()
+        && module.pointee(base).and_then(|ty| indices.iter().try_fold(ty, step)).is_some()
 }

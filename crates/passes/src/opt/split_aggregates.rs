@@ -59,8 +59,9 @@ fn may_split(module: &Module, ty: Type) -> bool {
     is_aggregate(module, ty) && module.member_count(ty).is_some()
 }
 
-fn pointee(module: &Module, pointer: Value) -> Type {
-    module.types.pointee(module[pointer].ty).expect("it is a pointer")
+/// What a local holds, if that may be split.
+fn splittable(module: &Module, local: Value) -> Option<Type> {
+    module.pointee(local).filter(|&ty| may_split(module, ty))
 }
 
 fn is_local(module: &Module, pointer: Value) -> bool {
@@ -71,7 +72,7 @@ fn run(module: &mut Module, cx: &mut Context) {
     let mut splitter = None;
     for func in cx.functions(module) {
         let wants_work = |&inst: &Value| match module[inst].op {
-            Op::Local => may_split(module, pointee(module, inst)),
+            Op::Local => splittable(module, inst).is_some(),
             op => op == Op::CopyMemory,
         };
         if !module.functions[func].body.iter().any(wants_work) {
@@ -147,8 +148,10 @@ impl Splitter {
 
     fn survey(&mut self, module: &Module, inst: Value) {
         let (op, operands) = (module[inst].op, module.operands(inst));
-        if op == Op::Local && may_split(module, pointee(module, inst)) {
-            let part = self.add_part(pointee(module, inst), inst, None);
+        if op == Op::Local
+            && let Some(ty) = splittable(module, inst)
+        {
+            let part = self.add_part(ty, inst, None);
             self.part(part).is_copied = !operands.is_empty();
             self.part_of[inst] = Some(part);
         }

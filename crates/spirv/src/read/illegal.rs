@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
                 }
             }
             (Op::Store, &[pointer, value, ..]) => {
-                let Some(pointee) = self.module.types.pointee(self.module[pointer].ty) else {
+                let Some(pointee) = self.module.pointee(pointer) else {
                     return Ok(false);
                 };
                 operands[1] = self.converted(value, pointee, self.body.len())?;

@@ -287,7 +287,7 @@ impl<'a> Reader<'a> {
     fn split_through_pointer(&mut self, op: Op, ty: Type, id: u32, words: Words) -> Step {
         let [source, pointer_id] = words.exactly()?;
         let (source, pointer) = (self.value(source)?, self.value(pointer_id)?);
-        let Some(second) = self.module.types.pointee(self.module[pointer].ty) else {
+        let Some(second) = self.module.pointee(pointer) else {
             return self.ids.mistaken(pointer_id, "a pointer");
         };
         let types = &mut self.module.types;

@@ -106,7 +106,7 @@ impl Writer<'_> {
         let module = self.module;
         let done = self.flow.frames.is_empty() && self.has_constant_initialiser(local);
         if let (false, &[initial]) = (done, module.operands(local)) {
-            let pointee = module.types.pointee(module[local].ty);
+            let pointee = module.pointee(local);
             let signed = pointee.is_some_and(|ty| module.types.is_signed(ty));
             let words = [self.values[local].ids[0], self.with_sign(initial, signed)];
             self.code.put(Opcode::Store, &words);

@@ -20,17 +20,13 @@ pub fn is_int(module: &Module, value: Value) -> bool {
     module.types.shape(module[value].ty).class == Class::Int
 }
 
-fn pointee(module: &Module, pointer: Value) -> Option<Type> {
-    module.types.pointee(module[pointer].ty)
-}
-
 /// The sign of an instruction's integer result, if the writer has no choice.
 #[inline]
 pub fn fixed(module: &Module, inst: Value) -> Option<bool> {
     let (op, operands) = (module[inst].op, module.operands(inst));
     let bits = |value: Value| module.types.shape(module[value].ty).bits;
     let declared = match op {
-        _ if op.typing().0 == Slot::Pointee => pointee(module, operands[0]),
+        _ if op.typing().0 == Slot::Pointee => module.pointee(operands[0]),
         Op::Extract if !is_int(module, operands[0]) => {
             module.extracted_type(operands[0], &operands[1..])
         }
@@ -64,11 +60,11 @@ pub fn need(module: &Module, inst: Value, position: usize) -> Need {
         (Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended, _) => {
             module.types.member(ty, 0)
         }
-        (Op::Store, 1) => pointee(module, operands[0]),
+        (Op::Store, 1) => module.pointee(operands[0]),
         (_, 3..) if (Op::AtomicStore..=Op::AtomicFMax).contains(&op) => {
-            pointee(module, operands[0]).filter(|_| slot() != Some(Slot::Scope))
+            module.pointee(operands[0]).filter(|_| slot() != Some(Slot::Scope))
         }
-        (Op::Local | Op::Global, _) => pointee(module, inst),
+        (Op::Local | Op::Global, _) => module.pointee(inst),
         (Op::Call, _) => {
             let callee = module.callee(inst).expect("the call verifies");
             let param = module.params(module.functions[callee].entry)[position - 1];

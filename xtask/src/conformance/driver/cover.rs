@@ -13,10 +13,8 @@ pub fn cover(module: &mut Module) -> Option<()> {
     };
     let interface = module.entry_points[0].interface.clone();
     let (position, member) = interface.iter().find_map(|&it| {
-        let members = module
-            .types
-            .struct_def(module.types.pointee(module[it].ty)?)
-            .map_or(&[][..], |def| &def.members);
+        let members =
+            module.types.struct_def(module.pointee(it)?).map_or(&[][..], |def| &def.members);
         let member = members.iter().position(|it| is(module, &it.decorations, BuiltIn::Position));
         (member.is_some() || is(module, module.decorations(it), BuiltIn::Position))
             .then_some((it, member))
@@ -74,9 +72,8 @@ pub fn cover(module: &mut Module) -> Option<()> {
                 && module.types.storage_class(module[module.operands(inst)[0]].ty)
                     == Some(StorageClass::Private)
             {
-                module[inst].ty = module
-                    .types
-                    .pointer(StorageClass::Private, module.types.pointee(module[inst].ty)?);
+                module[inst].ty =
+                    module.types.pointer(StorageClass::Private, module.pointee(inst)?);
             } else if module[inst].op == Op::Return && func == main {
                 let path: Vec<_> = member.iter().map(|&it| module.int(it as u32)).collect();
                 let mut builder = Builder::new(module, &mut out);
@@ -85,7 +82,7 @@ pub fn cover(module: &mut Module) -> Option<()> {
                     &mut *builder.module,
                     [[-1.0, -1.0, 0.5, 1.0], [6.0, -2.0, 1.0, 2.0], [-1.5, 4.5, 0.3, 1.5]],
                 );
-                let ty = module.types.pointee(module[target].ty)?;
+                let ty = module.pointee(target)?;
                 let corners = corners.map(|lanes| {
                     let lanes = lanes
                         .map(|it: f32| module.scalar(module.types.lane(ty), it.to_bits().into()));
