@@ -8,7 +8,7 @@ use super::vector::{Vector, Word, Words, float, int};
 use super::{Selector, Step};
 use crate::Error;
 use crate::container::Features;
-use crate::machine::{Channel, Dimension, File, Lanes, Opcode, Operand, control};
+use crate::machine::{Channel, Dimension, File, Lanes, Opcode, Operand, Stage, control};
 
 /// A texel offset: what the instruction can hold, or else the lanes.
 type Offset = Result<[i8; 3], Box<Vector>>;
@@ -158,6 +158,9 @@ impl Selector<'_> {
             .image(self.module[tex.image].ty)
             .is_some_and(|it| it.dim == Dim::SubpassData)
         {
+            if self.shader.stage != Stage::Pixel {
+                return Err(Error::lacks("input attachments outside pixel shaders"));
+            }
             let position = self.pixel_position()?;
             coordinate = self.op(Opcode::FToU, &[&position[..2].into()]).words;
         }

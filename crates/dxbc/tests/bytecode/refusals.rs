@@ -170,3 +170,24 @@ fn a_sample_takes_any_offset_if_textures_have_one_level() {
     assert!(matches!(compile("<20, 0>", false), Err(Error::Lacks { .. })));
     assert_eq!(compile("<1, 0>", false).unwrap().kept[0].lowering, "tex-offsets");
 }
+
+#[test]
+fn only_a_pixel_shader_reads_an_input_attachment() {
+    let compile = |stage, modes| {
+        crate::compile(&format!(
+            "var @in: UniformConstant image<f32, SubpassData, storage> [DescriptorSet(0), Binding(0)]
+            var @out: UniformConstant image<f32, 2D, storage, Rgba8> [DescriptorSet(0), Binding(1)]
+            entry {stage} @main {modes}
+            fn @main() {{
+              %in = load @in \n %out = load @out
+              %texel: f32x4 = image_read %in, <0, 0>
+              image_write %out, <0, 0>, texel: %texel
+            }}"
+        ))
+    };
+    compile("Fragment", "[OriginUpperLeft]").unwrap();
+    for (stage, modes) in [("Vertex", ""), ("GLCompute", "[LocalSize(1, 1, 1)]")] {
+        let message = compile(stage, modes).unwrap_err().to_string();
+        assert!(message.contains("input attachments outside pixel shaders"), "{message}");
+    }
+}
