@@ -171,6 +171,7 @@ impl Selector<'_> {
                 }
                 (_, Op::TexelPointer, &[image, coordinate, _]) => {
                     let (view, coordinate) = (self.view(image)?, self.words(coordinate)?);
+                    view.allows(Op::TexelPointer, |_| false)?;
                     if !matches!(view.channel, Channel::Sint | Channel::Uint) {
                         return Err(Error::lacks("atomics on images of floats"));
                     }

@@ -214,10 +214,14 @@ impl Selector<'_> {
                 self.interpolate(inst)?.words
             }
             Op::QuerySize | Op::QuerySizeLod | Op::QueryLevels | Op::QuerySamples => {
-                self.query(inst)?.words
+                let sizes = self.query(inst)?;
+                self.fitted(inst, sizes)?
             }
             _ if (Op::AtomicLoad..=Op::AtomicXor).contains(&op) => self.atomic(inst)?.words,
-            _ if let Some(tex) = module.tex(inst) => self.texture(inst, &tex)?.words,
+            _ if let Some(tex) = module.tex(inst) => {
+                let texel = self.texture(inst, &tex)?;
+                self.fitted(inst, texel)?
+            }
             _ if let Some(words) = self.rearrange(inst)? => words,
             _ => {
                 self.word_count(module[inst].ty)?;
@@ -228,6 +232,12 @@ impl Selector<'_> {
         };
         self.define(inst, &result);
         Ok(())
+    }
+
+    /// The reader lets the result of an image operation have any number of lanes.
+    fn fitted(&mut self, inst: Value, mut result: Vector) -> Step<Words> {
+        result.words.resize(self.word_count(self.module[inst].ty)?, Word::Undefined);
+        Ok(result.words)
     }
 
     /// Marks what was emitted for `inst` as precise, and what gives its result as saturated.

@@ -324,7 +324,9 @@ impl Selector<'_> {
             .types
             .image(descriptor.ty)
             .ok_or_else(|| refusals::ty(self.module, descriptor.ty))?;
-        self.word_count(image.texel)?;
+        if self.word_count(image.texel)? != 1 {
+            return Err(Error::lacks("images whose channels are not of 32 bits"));
+        }
         let (dimension, channel) = (dimension(&image)?, channel(self.module, &image));
         let kinds =
             [Kind::Texture, if image.sampled == 1 { Kind::Texture } else { Kind::RwTexture }];

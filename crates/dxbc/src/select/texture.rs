@@ -13,6 +13,32 @@ use crate::machine::{Channel, Dimension, File, Lanes, Opcode, Operand, Stage, co
 /// A texel offset: what the instruction can hold, or else the lanes.
 type Offset = Result<[i8; 3], Box<Vector>>;
 
+impl View {
+    /// Refuses an operation that does not suit it. Few such are valid SPIR-V, but the reader takes all.
+    pub fn allows(&self, op: Op, has: impl Fn(TexOperand) -> bool) -> Step {
+        let (dimension, is_uav) = (self.dimension, self.register.file == File::Uav);
+        let is_filtered = !is_uav && !dimension.is_buffer() && !dimension.is_multisampled();
+        let is_cube = dimension.is_cube();
+        let suits = match op {
+            Op::Sample | Op::SampleLod | Op::QueryLod => {
+                is_filtered && !(has(TexOperand::Comparator) && dimension == Dimension::Texture3D)
+            }
+            Op::Gather => is_filtered && (is_cube || dimension.axes() == 2),
+            Op::Fetch | Op::ImageRead => {
+                !is_cube && has(TexOperand::Sample) == dimension.is_multisampled()
+            }
+            Op::ImageWrite | Op::TexelPointer => is_uav,
+            Op::QuerySamples => dimension.is_multisampled(),
+            _ => true,
+        };
+        let is_offset = has(TexOperand::Offset) || has(TexOperand::Offsets);
+        match suits && !(is_cube && is_offset) && !(is_uav && has(TexOperand::Lod)) {
+            true => Ok(()),
+            false => Err(Error::lacks(format!("such a `{}` on this kind of image", op.name()))),
+        }
+    }
+}
+
 impl Selector<'_> {
     pub fn texture(&mut self, inst: Value, tex: &Tex) -> Step<Vector> {
         if tex.flags.contains(TexFlags::SPARSE) {
@@ -20,7 +46,12 @@ impl Selector<'_> {
         } else if tex[TexOperand::MinLod].is_some() {
             return Err(Error::lacks("a clamp on the level of detail"));
         }
+        let is_wide = |value: Value| self.module.types.shape(self.module[value].ty).bits > 32;
+        if self.module.operands(inst).iter().any(|&operand| is_wide(operand)) {
+            return Err(Error::lacks("image operations on 64-bit numbers"));
+        }
         let (op, view) = (self.module[inst].op, self.view(tex.image)?);
+        view.allows(op, |operand| tex[operand].is_some())?;
         let mut coordinate = self.words(tex.coordinate)?;
         coordinate.truncate(if op == Op::QueryLod {
             view.dimension.axes()
@@ -38,6 +69,7 @@ impl Selector<'_> {
             }
             Op::ImageWrite => {
                 let texel = self.named(tex, TexOperand::Texel)?.expect("the body verifies");
+                self.texel_offset(tex, view, &mut coordinate)?;
                 let operands = [
                     view.register.with(Lanes::Mask(0xf)),
                     self.whole(&coordinate.into()),
@@ -60,6 +92,20 @@ impl Selector<'_> {
 
     fn offset(&mut self, tex: &Tex) -> Step<Offset> {
         Ok(self.named(tex, TexOperand::Offset)?.map_or(Ok([0; 3]), immediate_offset))
+    }
+
+    /// The offset that a load can hold. Any other is added to the coordinate.
+    fn texel_offset(&mut self, tex: &Tex, view: View, coordinate: &mut Words) -> Step<[i8; 3]> {
+        let Some(lanes) = self.named(tex, TexOperand::Offset)? else { return Ok([0; 3]) };
+        let offset = match view.register.file {
+            File::Uav => Err(lanes.into()),
+            _ => immediate_offset(lanes),
+        };
+        Ok(offset.unwrap_or_else(|mut lanes| {
+            lanes.words.resize(coordinate.len(), Word::Constant(0));
+            *coordinate = self.op(Opcode::IAdd, &[&coordinate[..].into(), &lanes]).words;
+            [0; 3]
+        }))
     }
 
     /// An instruction that reads a view.
@@ -164,11 +210,7 @@ impl Selector<'_> {
             let position = self.pixel_position()?;
             coordinate = self.op(Opcode::FToU, &[&position[..2].into()]).words;
         }
-        let offset = self.offset(tex)?.unwrap_or_else(|mut lanes| {
-            lanes.words.resize(coordinate.len(), Word::Constant(0));
-            coordinate = self.op(Opcode::IAdd, &[&coordinate[..].into(), &lanes]).words;
-            [0; 3]
-        });
+        let offset = self.texel_offset(tex, view, &mut coordinate)?;
         let (lod, sample) =
             (self.named_word(tex, TexOperand::Lod)?, self.named_word(tex, TexOperand::Sample)?);
         let opcode = match view.register.file {
@@ -191,6 +233,7 @@ impl Selector<'_> {
     pub fn query(&mut self, inst: Value) -> Step<Vector> {
         let (module, operands) = (self.module, self.module.operands(inst));
         let (op, view) = (module[inst].op, self.view(operands[0])?);
+        view.allows(op, |_| false)?;
         if op == Op::QuerySamples {
             let count = self.produce(Opcode::SampleInfo, 1, &[view.read()]);
             self.qualify_last(control::SAMPLEINFO_UINT);
@@ -212,7 +255,6 @@ impl Selector<'_> {
         if is_cube && !view.dimension.is_cube() {
             sizes.words[2] = self.op(Opcode::UDiv, &[&sizes.lane(2), &int(6)]).words[0];
         }
-        sizes.words.truncate(self.word_count(module[inst].ty)?);
         Ok(sizes)
     }
 

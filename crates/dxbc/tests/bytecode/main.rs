@@ -2,6 +2,7 @@
 
 mod bindings;
 mod files;
+mod images;
 mod refusals;
 mod validator;
 
