@@ -1,7 +1,7 @@
 //! Sampling, gathering, fetching and storing texels, and queries.
 
 use lapidary_ir::grammar::Dim;
-use lapidary_ir::{Op, Tex, TexFlags, TexOperand, Value};
+use lapidary_ir::{Class, Op, Tex, TexFlags, TexOperand, Value};
 
 use super::resources::View;
 use super::vector::{Vector, Word, Words, float, int};
@@ -51,6 +51,10 @@ impl Selector<'_> {
             return Err(Error::lacks("image operations on 64-bit numbers"));
         }
         let (op, view) = (self.module[inst].op, self.view(tex.image)?);
+        let class = self.module.types.shape(self.module[tex.coordinate].ty).class;
+        if (class == Class::Float) != (op < Op::Fetch) {
+            return Err(Error::lacks("sampling at integers, and loading or storing at floats"));
+        }
         view.allows(op, |operand| tex[operand].is_some())?;
         let mut coordinate = self.words(tex.coordinate)?;
         coordinate.truncate(if op == Op::QueryLod {

@@ -1,4 +1,4 @@
-//! Every use of every kind of image, valid in Vulkan or not, is compiled or refused.
+//! Every use of every kind of image, valid in Vulkan or not, is lowered or kept, and compiled or refused.
 
 use lapidary_dxbc::Error;
 
@@ -11,6 +11,9 @@ const USES: &[&str] = &[
     "%r: Tx4 = gather %t, %f, component: 1, offset: <1, 1>",
     "%r: Tx4 = gather %t, %f, comparator: 0.5, offset: %n",
     "%r: T = gather %t, %f, component: 1, offsets: 1",
+    "%o: array<u32x2, 4> = construct <0, 1>, <1, 1>, <2, 1>, <3, 1>
+     %r: Tx4 = gather %t, %f, component: 1, offsets: %o",
+    "%r: Tx4 = sample %t, %f, projector: 2.0, offset: <1, 1>",
     "%r: f32x4 = query_lod %t, %f",
     "%r: Tx4 = fetch %i, %n",
     "%r: Tx4 = fetch %i, %n, lod: 1, offset: <1, 1>",
@@ -26,10 +29,22 @@ const USES: &[&str] = &[
 ];
 
 fn compile(image: &str, lanes: &str, code: &str) -> Result<lapidary_dxbc::Output, Error> {
+    crate::compile(&shader(image, lanes, code))
+}
+
+fn lower(source: &str) -> Result<(), lapidary_passes::Error> {
+    let mut settings = lapidary_passes::Settings::default();
+    settings.verify = true;
+    ["tex-projector", "tex-lod"].iter().for_each(|name| settings.lower.enable(name).unwrap());
+    settings.lower.tex_offsets.get_or_insert_default().assume_one_level = true;
+    lapidary_passes::run(&mut lapidary_ir::text::parse(source).unwrap(), &settings).map(drop)
+}
+
+fn shader(image: &str, lanes: &str, code: &str) -> String {
     let lane = image.split(',').next().unwrap();
     let code = code.replace("Tx4", &format!("{lane}x4")).replace(" T", &format!(" {lane}"));
     let result = code.split("%r: ").nth(1).unwrap().split(' ').next().unwrap();
-    crate::compile(&format!(
+    format!(
         "var @image: UniformConstant image<{image}> [DescriptorSet(0), Binding(0)]
         var @sampler: UniformConstant sampler [DescriptorSet(0), Binding(1)]
         var @f: Input f32{lanes} [Location(0)]
@@ -42,16 +57,16 @@ fn compile(image: &str, lanes: &str, code: &str) -> Result<lapidary_dxbc::Output
           {code}
           store @out, %r
         }}"
-    ))
+    )
 }
 
 #[test]
-fn no_use_of_an_image_gives_invalid_bytecode() {
+fn no_use_of_an_image_gives_an_internal_error() {
     let mut faults = Vec::new();
     for code in USES {
         let mut compiled = 0;
         for dim in ["1D", "2D", "3D", "Cube", "Buffer", "SubpassData"] {
-            for bits in 0..32 {
+            for bits in 0..64 {
                 let pick = |bit: u32, no, yes| if bits >> bit & 1 == 0 { no } else { yes };
                 let (lane, lanes) = (pick(0, "f32", "u32"), pick(1, "", "x4"));
                 let more = [
@@ -60,7 +75,17 @@ fn no_use_of_an_image_gives_invalid_bytecode() {
                     pick(4, "", ", storage"),
                 ];
                 let image = format!("{lane}, {dim}{}", more.concat());
-                match compile(&image, lanes, code) {
+                let code = match bits >> 5 {
+                    0 => code.to_string(),
+                    _ => code.replace(", %f", ", %N").replace(", %n", ", %f").replace("%N", "%n"),
+                };
+                let source = shader(&image, lanes, &code);
+                // The verifier refuses some of the swapped coordinates.
+                if bits >> 5 == 1 && lapidary_ir::text::parse(&source).is_err() {
+                    continue;
+                }
+                faults.extend(lower(&source).err().map(|it| format!("{image}: {code}: {it}")));
+                match crate::compile(&source) {
                     Ok(_) => compiled += 1,
                     Err(Error::Lacks { .. }) => {}
                     Err(error) => faults.push(format!("{image}: {code}: {error}")),

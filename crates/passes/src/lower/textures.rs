@@ -7,7 +7,9 @@
 //! ```
 
 use lapidary_ir::grammar::{Capability, Dim};
-use lapidary_ir::{Flags, Image, Module, Op, Tex, TexFlags, TexOperand, Type, TypeKind, Value};
+use lapidary_ir::{
+    Class, Flags, Image, Module, Op, Tex, TexFlags, TexOperand, Type, TypeKind, Value,
+};
 use rustc_hash::FxHashMap;
 
 use super::emit::{Emitter, Job, Values, rewrite};
@@ -94,9 +96,31 @@ impl Texture {
         }
     }
 
+    /// Keeps an instruction whose coordinate or offsets are not of the types that its image takes,
+    /// which the verifier allows.
+    fn keep_if_odd(&self, e: &mut Emitter) -> Option<()> {
+        let (module, tex) = (&*e.module, e.module.tex(self.inst)?);
+        let spans = |ty, class| {
+            let shape = module.types.shape(ty);
+            shape.class == class && shape.lanes >= self.axes()
+        };
+        let class = if module[self.inst].op < Op::Fetch { Class::Float } else { Class::Int };
+        let are_four = |ty| {
+            module.member_count(ty) == Some(4)
+                && matches!(module.types[ty], TypeKind::Array { element, .. } if spans(element, Class::Int))
+                && module.types.shape(e.ty(self.inst)).lanes == 4
+        };
+        let is_usual = spans(e.ty(tex.coordinate), class)
+            && tex[TexOperand::Offset].is_none_or(|it| spans(e.ty(it), Class::Int))
+            && tex[TexOperand::Offsets].is_none_or(|it| are_four(e.ty(it)));
+        if !is_usual {
+            e.keep(self.inst, "its coordinate or its offsets do not suit its image")?;
+        }
+        Some(())
+    }
+
     fn position(&self, e: &mut Emitter) -> Value {
-        let axes = self.axes().min(e.lane_count(self.tex.coordinate));
-        e.swizzle(self.tex.coordinate, 0..axes)
+        e.swizzle(self.tex.coordinate, 0..self.axes())
     }
 
     /// Keeps the layer, if the operation has one, and drops the spare lanes.
@@ -196,6 +220,7 @@ pub fn projector(module: &mut Module, options: &TexProjector, job: &mut Job) {
     let mut reciprocals = Reciprocals::default();
     edit_each(module, job, |e, mut texture| {
         texture.tex[TexOperand::Projector].filter(|_| (options.dimensions)(texture.image.dim))?;
+        texture.keep_if_odd(e)?;
         texture.project(e, options.divide, &mut reciprocals);
         Some(texture.emit(e))
     });
@@ -215,6 +240,7 @@ pub fn offsets(module: &mut Module, options: &TexOffsets, job: &mut Job) {
         } else if four.is_some() && tex.flags.contains(TexFlags::SPARSE) {
             return e.keep(inst, "the residency codes of four gathers cannot be merged");
         }
+        texture.keep_if_odd(e)?;
         texture.project(e, false, &mut reciprocals);
         if one.is_some() {
             texture.shift(e, offsets);
@@ -241,6 +267,7 @@ pub fn lod(module: &mut Module, options: &TexLod, job: &mut Job) {
         if floats.any(|value| e.module.types.shape(e.ty(value)).bits != 32) {
             return e.keep(inst, "only floats of 32 bits have derivatives");
         }
+        texture.keep_if_odd(e)?;
         texture.project(e, false, &mut reciprocals);
         let position = texture.position(e);
         let factor = texture.tex[TexOperand::Bias].take().map(|bias| {
