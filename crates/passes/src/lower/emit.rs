@@ -235,7 +235,8 @@ impl Emitter<'_> {
 
     /// The vector of these scalars and vectors, or the only one of them.
     pub fn vector(&mut self, parts: &[Value]) -> Value {
-        let lanes = parts.iter().map(|&part| self.lane_count(part)).sum();
+        // A scalar that is not modelled, such as a bfloat16, has no shape.
+        let lanes = parts.iter().map(|&part| self.lane_count(part).max(1)).sum();
         let lane = self.module.types.lane(self.ty(parts[0]));
         let ty = self.module.types.vector(lane, lanes);
         if let &[only] = parts { only } else { self.construct(ty, parts) }
