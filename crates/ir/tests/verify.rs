@@ -83,6 +83,7 @@ fn results_have_the_operations_types() {
             ("access", "%r: ptr<StorageBuffer, u32> = access @buffer, %x"),
             ("access", "%r: ptr<Private, u32> = access @buffer, 0"),
             ("array_length", "array_length @buffer, 0"),
+            ("interpolate_at_centroid", "interpolate_at_centroid @buffer"),
             ("atomic_iadd", "atomic_iadd @float, Device, Relaxed, 1.0"),
             ("copy_memory", "copy_memory @float, @buffer"),
             ("copy_logical", "%r: $Buffer = copy_logical %pair"),

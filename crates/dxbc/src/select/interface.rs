@@ -60,7 +60,11 @@ impl Selector<'_> {
             return Ok(());
         }
         super::stage::check_slot(self.shader.stage, slot, is_output)?;
-        let count = self.word_count(module.pointee(variable).expect("it is a variable"))?;
+        let ty = module.pointee(variable).expect("it is a variable");
+        let count = self.word_count(ty)?;
+        if let Some(Slot::BuiltIn(built_in)) = slot {
+            super::stage::check_size(built_in, count, module.types.shape(ty))?;
+        }
         let words = match slot {
             _ if module.has_decoration(variable, Decoration::PerVertexKHR) => {
                 return Err(Error::lacks("inputs for each vertex"));
@@ -243,6 +247,9 @@ impl Selector<'_> {
 
     pub fn interpolate(&mut self, inst: Value) -> Step<Vector> {
         let (module, operands) = (self.module, self.module.operands(inst));
+        if module.types.storage_class(module[operands[0]].ty) != Some(StorageClass::Input) {
+            return Err(Error::lacks("interpolation of anything but an input"));
+        }
         let words = self.load_port(operands[0])?;
         let is_flat = |register: Register| {
             self.shader.inputs.iter().any(|it| {

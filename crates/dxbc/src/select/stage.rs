@@ -1,5 +1,7 @@
-//! Refuses what belongs to another stage. Vulkan forbids it too, but the reader does not check that.
+//! Refuses what belongs to another stage, and a built-in of the wrong size. Vulkan forbids both, but
+//! the reader does not check that.
 
+use lapidary_ir::Shape;
 use lapidary_ir::grammar::BuiltIn;
 use lapidary_passes::lower::Slot;
 
@@ -32,6 +34,24 @@ pub fn check_slot(stage: Stage, slot: Option<Slot>, is_output: bool) -> Step {
         _ => stage,
     };
     if owner == stage { Ok(()) } else { Err(Error::lacks(format!("{built_in} in this stage"))) }
+}
+
+/// Checks the type of a built-in, which has `count` words.
+pub fn check_size(built_in: BuiltIn, count: usize, shape: Shape) -> Step {
+    use BuiltIn as B;
+    let fits = match built_in {
+        B::Position | B::FragCoord => count == 4,
+        B::GlobalInvocationId | B::LocalInvocationId => count == 3,
+        B::WorkgroupId | B::NumWorkgroups => count == 3,
+        B::SamplePosition => count == 2,
+        B::VertexIndex | B::VertexId | B::InstanceIndex | B::InstanceId => count == 1,
+        B::BaseVertex | B::BaseInstance | B::DrawIndex | B::LocalInvocationIndex => count == 1,
+        B::Layer | B::ViewportIndex | B::PointSize | B::PrimitiveId => count == 1,
+        B::FrontFacing | B::FragDepth | B::FragStencilRefEXT | B::SampleId => count == 1,
+        _ => count > 0,
+    };
+    let fits = fits && shape.bits != 64;
+    if fits { Ok(()) } else { Err(Error::lacks(format!("{built_in} of this type"))) }
 }
 
 /// Checks the code that was selected.

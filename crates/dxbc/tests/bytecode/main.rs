@@ -3,6 +3,8 @@
 mod bindings;
 mod files;
 mod images;
+mod interface;
+mod memory;
 mod refusals;
 mod validator;
 
@@ -10,6 +12,7 @@ use lapidary_dxbc::{Error, Options, Output};
 use lapidary_generate::Program;
 use lapidary_ir::{Module, text};
 use lapidary_passes::Settings;
+use lapidary_passes::lower::Lowerings;
 
 /// Compiles with the verifier and the validator on.
 fn compile_module(module: Module, options: &Options) -> Result<Output, Error> {
@@ -20,6 +23,22 @@ fn compile_module(module: Module, options: &Options) -> Result<Output, Error> {
 
 fn compile(source: &str) -> Result<Output, Error> {
     compile_module(text::parse(source).unwrap(), &Options::default())
+}
+
+/// Lowers and compiles, and says whether the back end took it. A refusal is the only error allowed.
+fn is_accepted(source: &str) -> bool {
+    let outcome = std::panic::catch_unwind(|| {
+        let mut settings = Settings::default();
+        settings.verify = true;
+        Lowerings::names().for_each(|name| settings.lower.enable(name).unwrap());
+        settings.lower.tex_offsets.get_or_insert_default().assume_one_level = true;
+        lapidary_passes::run(&mut text::parse(source).unwrap(), &settings).unwrap();
+        match compile(source) {
+            Err(Error::Lacks { .. }) => false,
+            outcome => outcome.map(|_| true).unwrap(),
+        }
+    });
+    outcome.unwrap_or_else(|_| panic!("for:\n{source}"))
 }
 
 #[test]

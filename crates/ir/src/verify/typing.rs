@@ -145,6 +145,9 @@ impl Typed<'_> {
                 .pointee(self.of(0))
                 .is_some_and(|ty| self.fits(Slot::Ints, ty) || self.fits(Slot::Floats, ty)),
             Op::AtomicFAdd | Op::AtomicFMin | Op::AtomicFMax => self.fits(Slot::Floats, self.ty),
+            Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
+                self.fits(Slot::Floats, self.ty)
+            }
             _ if (Op::AtomicCompareExchange..=Op::AtomicXor).contains(&op) => {
                 self.fits(Slot::Int, self.ty)
             }

@@ -197,7 +197,7 @@ impl Views {
         module.types.define_struct(new_block, StructDef { members: vec![member], ..def });
         module.type_names[new_block] = module.type_names[block];
         let (class, pointee) =
-            (target(module, variable).0, with_block(module, declared, new_block));
+            (target(module, variable).0, with_block(module, declared, block, new_block));
         module[view.variable].ty = module.types.pointer(class, pointee);
         if !module.operands(view.variable).is_empty() {
             let zero = module.zero(pointee);
@@ -208,7 +208,7 @@ impl Views {
         views.push(view);
         if views.len() > 1 {
             views.iter().for_each(|view| mark_aliased(module, view.variable));
-        } else if def_members(module, block).iter().all(|member| has(member, Decoration::Restrict))
+        } else if promises(module, block, Decoration::Restrict)
             && !module.has_decoration(variable, Decoration::Restrict)
             && !module.has_decoration(variable, Decoration::Aliased)
         {
@@ -404,13 +404,19 @@ fn has(member: &Member, kind: Decoration) -> bool {
     member.decorations.iter().any(|decoration| decoration.kind == kind)
 }
 
+/// Whether a block has members, and each has this decoration.
+fn promises(module: &Module, block: Type, kind: Decoration) -> bool {
+    let members = def_members(module, block);
+    !members.is_empty() && members.iter().all(|member| has(member, kind))
+}
+
 /// What the one member of a view must say for all the members of the block: a promise only if each
 /// of them makes it, and a demand if any does, however deep.
 fn qualifiers(module: &Module, block: Type) -> Vec<Annotation<Decoration>> {
     use Decoration as D;
     let (mut pending, mut seen) = (vec![block], FxHashSet::default());
     let mut kinds = Vec::from([D::NonWritable, D::NonReadable]);
-    kinds.retain(|&kind| def_members(module, block).iter().all(|member| has(member, kind)));
+    kinds.retain(|&kind| promises(module, block, kind));
     while let Some(ty) = pending.pop() {
         for kind in [D::Volatile, D::Coherent, D::Aliased] {
             if !kinds.contains(&kind) && def_members(module, ty).iter().any(|it| has(it, kind)) {
@@ -427,9 +433,13 @@ fn qualifiers(module: &Module, block: Type) -> Vec<Annotation<Decoration>> {
     kinds.into_iter().map(|kind| Annotation { kind, operands: smallvec![] }).collect()
 }
 
-/// The arrays of `declared`, around another block.
-fn with_block(module: &mut Module, declared: Type, block: Type) -> Type {
-    let TypeKind::Array { element, len, stride } = module.types[declared] else { return block };
-    let element = with_block(module, element, block);
-    module.types.intern(TypeKind::Array { element, len, stride })
+/// The arrays that `declared` has around the block `old`, around `new`.
+fn with_block(module: &mut Module, declared: Type, old: Type, new: Type) -> Type {
+    match module.types[declared] {
+        TypeKind::Array { element, len, stride } if declared != old => {
+            let element = with_block(module, element, old, new);
+            module.types.intern(TypeKind::Array { element, len, stride })
+        }
+        _ => new,
+    }
 }
