@@ -173,6 +173,12 @@ impl Op {
         (Self::Sample..=Self::ImageWrite).contains(&self)
     }
 
+    /// Whether it is a texture operation that takes a sampler, and floats for its coordinate.
+    #[inline]
+    pub fn samples(self) -> bool {
+        (Self::Sample..=Self::QueryLod).contains(&self)
+    }
+
     /// Whether it is a SPIR-V instruction that the IR carries without modelling it.
     #[inline]
     pub fn is_opaque(self) -> bool {

@@ -63,7 +63,7 @@ impl Selector<'_> {
         let ty = module.pointee(variable).expect("it is a variable");
         let count = self.word_count(ty)?;
         if let Some(Slot::BuiltIn(built_in)) = slot {
-            super::stage::check_size(built_in, count, module.types.shape(ty))?;
+            super::stage::check_size(built_in, &module.types, ty, count)?;
         }
         let words = match slot {
             _ if module.has_decoration(variable, Decoration::PerVertexKHR) => {

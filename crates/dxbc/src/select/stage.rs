@@ -1,8 +1,8 @@
 //! Refuses what belongs to another stage, and a built-in of the wrong size. Vulkan forbids both, but
 //! the reader does not check that.
 
-use lapidary_ir::Shape;
 use lapidary_ir::grammar::BuiltIn;
+use lapidary_ir::{Type, Types};
 use lapidary_passes::lower::Slot;
 
 use super::{Shader, Step};
@@ -37,10 +37,12 @@ pub fn check_slot(stage: Stage, slot: Option<Slot>, is_output: bool) -> Step {
 }
 
 /// Checks the type of a built-in, which has `count` words.
-pub fn check_size(built_in: BuiltIn, count: usize, shape: Shape) -> Step {
+pub fn check_size(built_in: BuiltIn, types: &Types, ty: Type, count: usize) -> Step {
     use BuiltIn as B;
     let fits = match built_in {
-        B::Position | B::FragCoord => count == 4,
+        B::Position => count == 4,
+        // glslang lets HLSL declare only the lanes that it reads.
+        B::FragCoord => (1..=4).contains(&count),
         B::GlobalInvocationId | B::LocalInvocationId => count == 3,
         B::WorkgroupId | B::NumWorkgroups => count == 3,
         B::SamplePosition => count == 2,
@@ -50,7 +52,7 @@ pub fn check_size(built_in: BuiltIn, count: usize, shape: Shape) -> Step {
         B::FrontFacing | B::FragDepth | B::FragStencilRefEXT | B::SampleId => count == 1,
         _ => count > 0,
     };
-    let fits = fits && shape.bits != 64;
+    let fits = fits && types.shape(types.member(ty, 0).unwrap_or(ty)).bits != 64;
     if fits { Ok(()) } else { Err(Error::lacks(format!("{built_in} of this type"))) }
 }
 

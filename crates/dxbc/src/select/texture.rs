@@ -32,9 +32,11 @@ impl View {
             _ => true,
         };
         let is_offset = has(TexOperand::Offset) || has(TexOperand::Offsets);
-        match suits && !(is_cube && is_offset) && !(is_uav && has(TexOperand::Lod)) {
+        match suits && !(is_cube && is_offset) {
             true => Ok(()),
-            false => Err(Error::lacks(format!("such a `{}` on this kind of image", op.name()))),
+            false => {
+                Err(Error::lacks(format!("this form of `{}` on this kind of image", op.name())))
+            }
         }
     }
 }
@@ -52,10 +54,14 @@ impl Selector<'_> {
         }
         let (op, view) = (self.module[inst].op, self.view(tex.image)?);
         let class = self.module.types.shape(self.module[tex.coordinate].ty).class;
-        if (class == Class::Float) != (op < Op::Fetch) {
+        if (class == Class::Float) != op.samples() {
             return Err(Error::lacks("sampling at integers, and loading or storing at floats"));
         }
         view.allows(op, |operand| tex[operand].is_some())?;
+        let has_level = tex[TexOperand::Lod].is_some_and(|lod| self.module.bits(lod) != Some(0));
+        if has_level && view.register.file == File::Uav {
+            return Err(Error::lacks("levels of storage images"));
+        }
         let mut coordinate = self.words(tex.coordinate)?;
         coordinate.truncate(if op == Op::QueryLod {
             view.dimension.axes()

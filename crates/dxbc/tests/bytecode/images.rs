@@ -54,6 +54,7 @@ fn shader(image: &str, lanes: &str, code: &str) -> String {
 
 #[test]
 fn no_use_of_an_image_gives_an_internal_error() {
+    let mut total = 0;
     for code in USES {
         let mut compiled = 0;
         for dim in ["1D", "2D", "3D", "Cube", "Buffer", "SubpassData"] {
@@ -79,20 +80,19 @@ fn no_use_of_an_image_gives_an_internal_error() {
             }
         }
         assert!(compiled > 0, "{code}");
+        total += compiled;
     }
+    assert_eq!(total, 2376, "a change in what is refused");
 }
 
 #[test]
-fn a_storage_image_takes_an_offset_and_no_level() {
+fn a_storage_image_has_only_its_first_level() {
     let compile = |read: &str, write: &str| {
         let code =
             format!("%r: Tx4 = image_read %i, %n{read}\nimage_write %i, %n, texel: %r{write}");
         compile("f32, 2D, storage", "x2", &code).map(|it| it.container.program.to_string())
     };
-    assert!(!compile("", "").unwrap().contains("iadd"));
-    for (read, write) in [(", offset: <1, 2>", ""), ("", ", offset: <1, 2>")] {
-        assert!(compile(read, write).unwrap().contains("iadd"));
-    }
+    assert_eq!(compile(", lod: 0", ", lod: 0").unwrap(), compile("", "").unwrap());
     for (read, write) in [(", lod: 1", ""), ("", ", lod: 1")] {
         assert!(matches!(compile(read, write), Err(Error::Lacks { .. })));
     }

@@ -58,6 +58,7 @@ fn shader(
 #[test]
 fn no_input_or_output_gives_an_internal_error() {
     let built_ins = BUILT_INS.split_whitespace().map(|name| format!("BuiltIn({name})"));
+    let mut total = 0;
     for slot in built_ins.chain(LOCATIONS.map(String::from)) {
         let mut compiled = 0;
         for ty in TYPES {
@@ -69,14 +70,17 @@ fn no_input_or_output_gives_an_internal_error() {
             }
         }
         assert!(compiled > 0, "{slot}");
+        total += compiled;
     }
+    assert_eq!(total, 516, "a change in what is refused");
 }
 
 #[test]
 fn a_built_in_of_the_wrong_size_is_refused() {
     let compile = |ty| crate::compile(&shader("BuiltIn(FragCoord)", ty, STAGES[1], USES[0]));
     compile("f32x4").unwrap();
-    for ty in ["f32x2", "f64x2", "f64x4"] {
+    compile("f32x2").unwrap();
+    for ty in ["f64x2", "f64x4", "array<f64, 2>", "array<f32x4, 2>"] {
         let message = compile(ty).unwrap_err().to_string();
         assert!(message.contains("FragCoord of this type"), "{message}");
     }

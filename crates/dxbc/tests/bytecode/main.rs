@@ -25,7 +25,7 @@ fn compile(source: &str) -> Result<Output, Error> {
     compile_module(text::parse(source).unwrap(), &Options::default())
 }
 
-/// Lowers and compiles, and says whether the back end took it. A refusal is the only error allowed.
+/// Whether the back end takes a module. It may refuse it, but neither it nor a lowering may fail.
 fn is_accepted(source: &str) -> bool {
     let outcome = std::panic::catch_unwind(|| {
         let mut settings = Settings::default();

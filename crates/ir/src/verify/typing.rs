@@ -272,7 +272,7 @@ impl Typed<'_> {
         let types = &self.module.types;
         let tex = self.module.tex(inst).ok_or(COUNT)?;
         let image = types.image(self.of(1)).ok_or(OPERAND)?;
-        let samples = op <= Op::QueryLod;
+        let samples = op.samples();
         require(samples != self.fits(Slot::Image, self.of(1)), OPERAND)?;
         let is_texel = |ty| {
             self.fits(Slot::Lanes, ty)

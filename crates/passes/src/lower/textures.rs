@@ -104,7 +104,7 @@ impl Texture {
             let shape = module.types.shape(ty);
             shape.class == class && shape.lanes >= self.axes()
         };
-        let class = if module[self.inst].op < Op::Fetch { Class::Float } else { Class::Int };
+        let class = if module[self.inst].op.samples() { Class::Float } else { Class::Int };
         let are_four = |ty| {
             module.member_count(ty) == Some(4)
                 && matches!(module.types[ty], TypeKind::Array { element, .. } if spans(element, Class::Int))
@@ -158,7 +158,7 @@ impl Texture {
         let position = self.position(e);
         let (ty, op) = (e.ty(position), e.module[self.inst].op);
         let offset = e.swizzle(offset, 0..e.lane_count(position));
-        let position = if op >= Op::Fetch {
+        let position = if !op.samples() {
             let offset = e.convert(Op::SConvert, ty, offset);
             e.op(Op::IAdd, &[position, offset])
         } else {
