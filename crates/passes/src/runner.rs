@@ -68,8 +68,7 @@ impl Pass {
 
     /// Whether it is asked for something that can be seen of the module, and not for a better one.
     pub fn has_effect(&self) -> bool {
-        matches!(self.run, Run::Effect(_) | Run::EffectOf(_))
-            || [opt::specialise::PASS.name, opt::strip::PASS.name].contains(&self.name)
+        matches!(self.run, Run::Effect(_) | Run::EffectOf(_)) || self.name == opt::strip::PASS.name
     }
 
     /// The pass and the argument of `name` or `name=argument`.

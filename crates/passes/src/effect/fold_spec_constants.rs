@@ -6,8 +6,5 @@ use crate::runner::{Pass, Run};
 pub static PASS: Pass = Pass {
     name: "fold-spec-constants",
     summary: "Compute the specialisation constants that depend on no open one",
-    run: Run::Effect(|module, _| {
-        specialise::fix(module, |_, _| None);
-        Ok(())
-    }),
+    run: Run::Effect(|module, _| specialise::fix(module, |_, _| None)),
 };

@@ -17,13 +17,14 @@ use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionMode, Opcode};
 use lapidary_ir::{Class, Flags, Module, Op, Shape, Type, TypeKind, Value, verify};
 
 use crate::analysis::size::MAX_MEMBERS;
+use crate::effect::Outcome;
 use crate::runner::{Pass, Run};
 use crate::{Error, Settings};
 
 pub static PASS: Pass = Pass {
     name: "specialise",
     summary: "Give the open specialisation constants their defaults",
-    run: Run::Alone(|module, _| fix(module, |_, default| Some(default))),
+    run: Run::Effect(|module, _| fix(module, |_, default| Some(default))),
 };
 
 /// Does what the settings ask, and gives the keys that name no constant.
@@ -49,25 +50,20 @@ pub fn apply<'a>(module: &mut Module, settings: &'a Settings) -> Result<Vec<&'a 
             given.push((constant, bits));
         }
     }
-    let sizes_arrays = lengths(module).any(|len| module.bits(len).is_none());
+    let sizes_arrays = has_open_lengths(module);
     let was_empty = has_empty_workgroup(module);
-    fix(module, |constant, default| {
+    let fit = fix(module, |constant, default| {
         let last = given.iter().rfind(|it| it.0 == constant).map(|it| it.1);
         last.or(settings.freeze_spec_constants.then_some(default))
     });
     if given.iter().any(|it| it.1 == 0) && !was_empty && has_empty_workgroup(module) {
         return Err(Error::Spec("a workgroup would have no invocations".into()));
     }
-    if sizes_arrays {
-        let is_length = |len| module.bits(len).is_none_or(|len| (1..1 << 31).contains(&len));
-        if !lengths(module).all(is_length) {
-            return Err(Error::Spec("an array's length would not be positive".into()));
-        }
-        verify::module(module).map_err(|fault| {
-            Error::Spec(format!("an array's length would not fit a use of it: {fault}"))
-        })?;
+    let is_length = |len| module.bits(len).is_none_or(|len| (1..1 << 31).contains(&len));
+    if sizes_arrays && !lengths(module).all(is_length) {
+        return Err(Error::Spec("an array's length would not be positive".into()));
     }
-    Ok(unknown)
+    fit.map(|()| unknown).map_err(Error::Spec)
 }
 
 /// The constants that can be set, each as `NAME (id ID, TYPE)`.
@@ -105,6 +101,25 @@ fn lengths(module: &Module) -> impl Iterator<Item = Value> {
         TypeKind::Array { len, .. } => len,
         _ => None,
     })
+}
+
+fn has_open_lengths(module: &Module) -> bool {
+    lengths(module).any(|len| module.bits(len).is_none())
+}
+
+/// Checks what could not be checked while the lengths of arrays were open.
+fn check_uses_of_lengths(module: &Module) -> Result<(), verify::Fault> {
+    // Constants lie in no body, so the verifier does not come by them.
+    for value in (0..module.value_count()).map(Value::at) {
+        if module[value].op == Op::Composite
+            && module
+                .member_count(module[value].ty)
+                .is_some_and(|count| count as usize != module.operands(value).len())
+        {
+            return Err(verify::Fault::new(module, value, "it has another number of members"));
+        }
+    }
+    verify::module(module)
 }
 
 /// The constants that a key stands for. Those that share an id are set together, as by a pipeline.
@@ -155,7 +170,8 @@ pub fn parse(text: &str, Shape { class, bits, .. }: Shape, signed: bool) -> Resu
 }
 
 /// Fixes each constant to which `bits`, given it and its default, gives bits.
-pub fn fix(module: &mut Module, bits: impl Fn(Value, u64) -> Option<u64>) {
+pub fn fix(module: &mut Module, bits: impl Fn(Value, u64) -> Option<u64>) -> Outcome {
+    let sizes_arrays = has_open_lengths(module);
     let (env, mut changed) = (FloatEnv::new(module, Mode::Default), false);
     for global in std::mem::take(&mut module.globals) {
         module.resolve(global);
@@ -190,6 +206,11 @@ pub fn fix(module: &mut Module, bits: impl Fn(Value, u64) -> Option<u64>) {
     if changed {
         module.resolve_globals();
     }
+    if changed && sizes_arrays {
+        check_uses_of_lengths(module)
+            .map_err(|fault| format!("an array's length would not fit a use of it: {fault}"))?;
+    }
+    Ok(())
 }
 
 /// The constant that a global's operation gives, if its operands are known and it is defined.
