@@ -19,6 +19,33 @@ struct Entry<'a> {
     aliases: Vec<&'a str>,
     value: u32,
     operands: &'a [Value],
+    /// Its row of [`Requirements`].
+    requirement: usize,
+}
+
+/// The distinct requirements, each as a row of the generated table. The first asks for nothing.
+struct Requirements(Vec<String>);
+
+impl Requirements {
+    fn new() -> Self {
+        Self(vec!["Some(0), [] []".into()])
+    }
+
+    fn row_of(&mut self, entry: &Value) -> Result<usize> {
+        let since = entry["version"].as_str().and_then(|version| version.strip_prefix("1."));
+        let names = |key: &str| list(&entry[key]).iter().map(text).collect::<Result<Vec<_>>>();
+        let extensions: Vec<_> = names("extensions")?.iter().map(|it| format!("{it:?}")).collect();
+        let row = format!(
+            "{:?}, [{}] [{}]",
+            since.map(str::parse::<u8>).transpose()?,
+            names("capabilities")?.join(" "),
+            extensions.join(" ")
+        );
+        Ok(self.0.iter().position(|known| *known == row).unwrap_or_else(|| {
+            self.0.push(row);
+            self.0.len() - 1
+        }))
+    }
 }
 
 /// Rewrites the generated file.
@@ -51,6 +78,8 @@ fn supplement(core: &mut Value, more: &Value) -> Result<()> {
 }
 
 fn generate(core: &Value, glsl: &Value) -> Result<String> {
+    let mut requirements = Requirements::new();
+    let mut entries = |json, keys, prefix| entries(json, keys, prefix, &mut requirements);
     let opcodes = entries(&core["instructions"], ["opname", "opcode", "operands"], "Op")?;
     let glsl = entries(&glsl["instructions"], ["opname", "opcode", "operands"], "")?;
     let mut enums = Vec::new();
@@ -69,7 +98,10 @@ fn generate(core: &Value, glsl: &Value) -> Result<String> {
         "//! Made by `cargo xtask grammar` from the grammar of SPIR-V {version}. Do not edit.\n//!"
     )?;
     writeln!(out, "//! The grammar is copyright The Khronos Group Inc., under the MIT licence.\n")?;
-    writeln!(out, "use crate::{{Count, EnumTable, Enumerant, Instruction, Kind, Operand}};\n")?;
+    writeln!(
+        out,
+        "use crate::{{Count, EnumTable, Enumerant, Instruction, Kind, Operand, Requirement}};\n"
+    )?;
     writeln!(
         out,
         "named_numbers!(\"An instruction of SPIR-V.\", Opcode {{\n{}}});\n",
@@ -99,17 +131,23 @@ fn generate(core: &Value, glsl: &Value) -> Result<String> {
         "pub(crate) static INSTRUCTIONS: [Instruction; {}] = instruction_rows![",
         opcodes.len()
     )?;
-    for Entry { name, operands: all, .. } in &opcodes {
+    for Entry { name, operands: all, requirement, .. } in &opcodes {
         let has = |kind| all.iter().any(|operand| operand["kind"] == kind);
         writeln!(
             out,
-            "    {name:?} {} {} [{}]",
+            "    {name:?} {} {} {requirement} [{}]",
             has("IdResultType"),
             has("IdResult"),
             operands(all)
         )?;
     }
-    writeln!(out, "];\n")?;
+    let Requirements(rows) = requirements;
+    writeln!(
+        out,
+        "];\n\npub(crate) static REQUIREMENTS: [Requirement; {}] = requirement_rows![\n    {}\n];\n",
+        rows.len(),
+        rows.join("\n    ")
+    )?;
     write_index(&mut out, &opcodes)?;
     Ok(out)
 }
@@ -147,6 +185,7 @@ fn entries<'a>(
     json: &'a Value,
     [name, value, operands]: [&str; 3],
     prefix: &str,
+    requirements: &mut Requirements,
 ) -> Result<Vec<Entry<'a>>> {
     let bare = |name| text(name).map(|name| name.strip_prefix(prefix).unwrap_or(name));
     let mut entries = Vec::new();
@@ -161,6 +200,7 @@ fn entries<'a>(
             aliases,
             value,
             operands: list(&entry[operands]),
+            requirement: requirements.row_of(entry)?,
         });
     }
     entries.sort_by_key(|entry| entry.value);
@@ -182,8 +222,8 @@ fn constants(kind: &str, entries: &[Entry]) -> String {
 
 fn enum_table(name: &str, is_mask: bool, entries: &[Entry]) -> String {
     let rows =
-        fill(entries.iter().map(|entry| {
-            format!("{:?} {} [{}]", entry.name, entry.value, operands(entry.operands))
+        fill(entries.iter().map(|Entry { name, value, requirement, operands: all, .. }| {
+            format!("{name:?} {value} {requirement} [{}]", operands(all))
         }));
     let aliases = aliases(entries);
     format!(
@@ -202,7 +242,8 @@ fn operands(operands: &[Value]) -> String {
     let describe = |operand: &Value| {
         let kind = match operand["kind"].as_str()? {
             "IdResultType" | "IdResult" => return None,
-            "IdRef" | "IdScope" | "IdMemorySemantics" => "Id",
+            "IdRef" | "IdMemorySemantics" => "Id",
+            "IdScope" => "Scope",
             // The grammar leaves an extended instruction's operands to its set. Those of shaders' sets are all ids.
             "LiteralExtInstInteger" if operands.last() == Some(operand) => "Literal) (Id *",
             "LiteralInteger"

@@ -65,7 +65,6 @@ pub(crate) const TRY_LEGALISE: &str = "try-legalise-hlsl";
 
 const ILLEGAL: Meaning =
     switch!("Accepts HLSL's ill-typed pointers and stores", options.before_legalisation);
-const LAYOUT: Meaning = Control("Allows that layout, as lapidary always does", |_, _| Ok(()));
 const PROMOTE: Meaning = Optimises(&["promote-locals"]);
 const NUMBER: Meaning = Optimises(&["number-values"]);
 const BRANCHES: Meaning = Optimises(&["fold-branches", "simplify-branches"]);
@@ -81,7 +80,7 @@ pub static FLAGS: &[Flag] = &[
     flag("--help", Command("Prints the options; so does `-h`")),
     flag("--version", Command("Prints lapidary's version")),
     with("-Oconfig", Joined("FILE"), Command("Takes arguments from the file")),
-    with("--target-env", Joined("ENV"), Control("Refuses a later SPIR-V than it takes", target_env)),
+    with("--target-env", Joined("ENV"), Control("Refuses a later SPIR-V than it takes, and for Vulkan a wrong layout", target_env)),
     with("--max-id-bound", Joined("N"), Control("Checks that N is 4194303 or more; ids stay below that", max_id_bound)),
     flag("--preserve-bindings", switch!("Keeps unused bindings, and all members of blocks", options.preserve_bindings)),
     flag("--preserve-interface", switch!("Keeps unused inputs and outputs", options.preserve_interface)),
@@ -95,10 +94,10 @@ pub static FLAGS: &[Flag] = &[
     flag("--before-hlsl-legalization", ILLEGAL),
     flag("--relax-logical-pointer", ILLEGAL),
     flag("--relax-struct-store", ILLEGAL),
-    flag("--relax-block-layout", LAYOUT),
-    flag("--scalar-block-layout", LAYOUT),
-    flag("--skip-block-layout", LAYOUT),
-    flag("--workgroup-scalar-block-layout", LAYOUT),
+    flag("--relax-block-layout", switch!("Allows vectors that are aligned as their components are", validator.layouts.relaxed)),
+    flag("--scalar-block-layout", switch!("Allows scalar layout in buffers and push constants", validator.layouts.scalar)),
+    flag("--skip-block-layout", switch!("Allows any offsets and strides", validator.skips_block_layout)),
+    flag("--workgroup-scalar-block-layout", switch!("Allows scalar layout in workgroup memory", validator.layouts.workgroup_scalar)),
 
     flag("-O", Optimises(&[TRY_LEGALISE, "optimise"])),
     flag("-Os", Optimises(&[TRY_LEGALISE, "optimise-size"])),

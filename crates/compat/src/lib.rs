@@ -7,8 +7,10 @@ mod command;
 mod environment;
 mod flags;
 mod request;
+mod validator;
 
 pub use command::{Command, help};
 pub use environment::Environment;
 pub use flags::{FLAGS, Flag, Meaning, Value};
 pub use request::{Note, Request};
+pub use validator::Validator;

@@ -5,7 +5,7 @@ use std::time::Instant;
 use lapidary::{Level, Optimizer, Options, Output, Prepared, Warning};
 
 use crate::flags::{TRY_LEGALISE, threshold};
-use crate::{Environment, Flag, Meaning, Value};
+use crate::{Environment, Flag, Meaning, Validator, Value};
 
 /// The options so far.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,8 @@ pub struct Request {
     pub environment: Option<Environment>,
     /// Whether to refuse only what cannot be read at all.
     pub skips_validation: bool,
+    /// What to allow otherwise.
+    pub validator: Validator,
     pub(crate) prints_all: bool,
     pub(crate) reports_time: bool,
     /// Each option that runs passes, with those.
@@ -75,7 +77,9 @@ impl Request {
 
     /// Checks a module and runs the passes on it. With none, the result is the module as it came.
     pub fn run(&self, words: &[u32], mut tell: impl FnMut(Note)) -> Result<Vec<u32>, String> {
-        self.check_version(words)?;
+        if !self.skips_validation {
+            self.validator.check(words, self.environment)?;
+        }
         let run = |words: &[u32], passes, tell: &mut dyn FnMut(Note)| {
             let output = self.optimizer(passes).run(words).map_err(|error| error.to_string())?;
             let output = self.within_limit(words, &output).unwrap_or(output);
@@ -157,23 +161,6 @@ impl Request {
             && let Ok(text) = self.optimizer(Vec::new()).print(words)
         {
             tell(Note::Report(format!("; IR {when}\n{text}")));
-        }
-    }
-
-    fn check_version(&self, words: &[u32]) -> Result<(), String> {
-        const MAGIC: u32 = 0x0723_0203;
-        let version = match *words {
-            [MAGIC, version, ..] => version,
-            [magic, version, ..] if magic == MAGIC.swap_bytes() => version.swap_bytes(),
-            _ => return Ok(()),
-        };
-        let [_, major, minor, _] = version.to_be_bytes();
-        match self.environment {
-            Some(it) if (major, minor) > (1, it.minor) && !self.skips_validation => Err(format!(
-                "the module is SPIR-V {major}.{minor}, and {} takes at most 1.{}",
-                it.name, it.minor
-            )),
-            _ => Ok(()),
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Static tables of the SPIR-V grammar: what each number is called, and which words of an
-//! instruction are ids.
+//! Static tables of the SPIR-V grammar: what each number is called, what a module must declare to
+//! use it, and which words of an instruction are ids.
 //!
 //! `cargo xtask grammar` makes the tables from Khronos's JSON. Nothing is built at start-up.
 //!
@@ -25,7 +25,7 @@ mod generated;
 mod walk;
 
 pub use generated::*;
-pub use walk::{Mismatch, Word, classify, instructions, string_length};
+pub use walk::{Choice, Mismatch, Word, choices, classify, instructions, string_length};
 
 /// The shape of an instruction.
 #[derive(Debug)]
@@ -40,6 +40,32 @@ pub struct Instruction {
     ///
     /// For `SpecConstantOp` this is only the inner opcode, whose own operands describe the rest.
     pub operands: &'static [Operand],
+    requirement: u16,
+}
+
+/// What a module must be or declare to use an instruction or an enumerant.
+#[derive(Debug)]
+pub struct Requirement {
+    /// The minor number of the first version of SPIR-V that has it, if any does.
+    pub since: Option<u8>,
+    /// The extensions that bring it to other versions. One is enough.
+    pub extensions: &'static [&'static str],
+    /// The capabilities that enable it, of which one is enough. For a capability, these are the
+    /// ones that it declares implicitly.
+    pub capabilities: &'static [Capability],
+}
+
+impl Instruction {
+    /// What it takes to use it, unless every module may.
+    #[inline]
+    pub fn requirement(&self) -> Option<&'static Requirement> {
+        requirement(self.requirement)
+    }
+}
+
+#[inline]
+fn requirement(row: u16) -> Option<&'static Requirement> {
+    (row != 0).then(|| &generated::REQUIREMENTS[usize::from(row)])
 }
 
 /// An operand of an instruction, or a parameter of an enumerant.
@@ -67,6 +93,8 @@ pub enum Count {
 pub enum Kind {
     /// An id.
     Id,
+    /// The id of an integer that is a [`Scope`].
+    Scope,
     /// A one-word number.
     Literal,
     /// UTF-8 text that ends with a zero byte.
@@ -93,6 +121,20 @@ pub struct Enumerant {
     pub value: u32,
     /// The operands that follow it.
     pub parameters: &'static [Operand],
+    requirement: u16,
+}
+
+impl Enumerant {
+    /// What it takes to use it, unless every module may.
+    #[inline]
+    pub fn requirement(&self) -> Option<&'static Requirement> {
+        requirement(self.requirement)
+    }
+}
+
+/// Whether any instruction or enumerant comes with the extension of this name.
+pub fn is_extension(name: &str) -> bool {
+    generated::REQUIREMENTS.iter().any(|requirement| requirement.extensions.contains(&name))
 }
 
 /// What the tables hold about one [`EnumKind`].
@@ -177,7 +219,12 @@ impl Opcode {
 impl Glsl {
     /// Its name in `GLSL.std.450`.
     pub fn name(self) -> Option<&'static str> {
-        Some(generated::GLSL.get(self.0)?.name)
+        Some(self.info()?.name)
+    }
+
+    /// Its row of the grammar, if that knows it.
+    pub fn info(self) -> Option<&'static Enumerant> {
+        generated::GLSL.get(self.0)
     }
 }
 
@@ -201,6 +248,14 @@ mod tests {
         assert_eq!(Opcode::TraceRayKHR.name(), Some("TraceRayKHR"));
         assert_eq!(Glsl(37).name(), Some("FMin"));
         assert_eq!(ImageOperands::MinLod, ImageOperands(0x80));
+    }
+
+    #[test]
+    fn requirements_are_those_of_the_specification() {
+        assert!(Opcode::IAdd.info().unwrap().requirement().is_none());
+        let dot = Opcode::SDot.info().unwrap().requirement().unwrap();
+        assert_eq!((dot.since, dot.capabilities), (Some(6), &[Capability::DotProduct][..]));
+        assert_eq!(dot.extensions, ["SPV_KHR_integer_dot_product"]);
     }
 
     #[test]

@@ -68,16 +68,23 @@ macro_rules! operands {
     ($(($($operand:tt)*))*) => { &[$(operands!(@one $($operand)*)),*] };
 }
 
-/// Rows of `name has_type has_result [operands]`.
+/// Rows of `name has_type has_result requirement [operands]`.
 macro_rules! instruction_rows {
-    ($($name:literal $has_type:literal $has_result:literal [$($operand:tt)*])*) => {
-        [$(Instruction { name: $name, has_type: $has_type, has_result: $has_result, operands: operands![$($operand)*] }),*]
+    ($($name:literal $has_type:literal $has_result:literal $requirement:literal [$($operand:tt)*])*) => {
+        [$(Instruction { name: $name, has_type: $has_type, has_result: $has_result, requirement: $requirement, operands: operands![$($operand)*] }),*]
     };
 }
 
-/// Rows of `name value [parameters]`.
+/// Rows of `name value requirement [parameters]`.
 macro_rules! enumerant_rows {
-    ($($name:literal $value:literal [$($operand:tt)*])*) => {
-        &[$(Enumerant { name: $name, value: $value, parameters: operands![$($operand)*] }),*]
+    ($($name:literal $value:literal $requirement:literal [$($operand:tt)*])*) => {
+        &[$(Enumerant { name: $name, value: $value, requirement: $requirement, parameters: operands![$($operand)*] }),*]
+    };
+}
+
+/// Rows of `since, [capabilities] [extensions]`.
+macro_rules! requirement_rows {
+    ($($since:expr, [$($capability:ident)*] [$($extension:literal)*])*) => {
+        [$(Requirement { since: $since, capabilities: &[$(Capability::$capability),*], extensions: &[$($extension),*] }),*]
     };
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Count, EnumKind, Kind, Opcode, Operand};
+use crate::{Count, EnumKind, Enumerant, Kind, Opcode, Operand};
 
 /// A piece of an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +13,15 @@ pub enum Word<'a> {
     Literal(u32),
     /// The words of a string, through the one that holds its terminator.
     String(&'a [u32]),
+}
+
+/// An operand that picks among values that the grammar names.
+#[derive(Clone, Copy, Debug)]
+pub enum Choice {
+    /// An enumerant, or one bit of a mask.
+    Enumerant(EnumKind, &'static Enumerant),
+    /// The id of a scope.
+    Scope(u32),
 }
 
 /// Why an instruction does not fit the grammar.
@@ -52,17 +61,31 @@ pub fn classify(
     words: &[u32],
     visit: impl FnMut(Word<'_>),
 ) -> Result<(), Mismatch> {
-    let mut walker = Walker { words, visit };
-    walker.operands(operands)?;
-    if walker.words.is_empty() { Ok(()) } else { Err(Mismatch::TooLong) }
+    Walker { words, visit, choose: |_| {} }.all(operands)
 }
 
-struct Walker<'a, F> {
+/// Like [`classify`], but visits only the enumerants and scopes.
+pub fn choices(
+    operands: &[Operand],
+    words: &[u32],
+    choose: impl FnMut(Choice),
+) -> Result<(), Mismatch> {
+    Walker { words, visit: |_: Word| {}, choose }.all(operands)
+}
+
+struct Walker<'a, F, G> {
     words: &'a [u32],
     visit: F,
+    choose: G,
 }
 
-impl<F: FnMut(Word<'_>)> Walker<'_, F> {
+impl<F: FnMut(Word<'_>), G: FnMut(Choice)> Walker<'_, F, G> {
+    #[inline]
+    fn all(mut self, operands: &[Operand]) -> Result<(), Mismatch> {
+        self.operands(operands)?;
+        if self.words.is_empty() { Ok(()) } else { Err(Mismatch::TooLong) }
+    }
+
     fn operands(&mut self, operands: &[Operand]) -> Result<(), Mismatch> {
         for &Operand { kind, count } in operands {
             if count == Count::One || !self.words.is_empty() {
@@ -79,6 +102,10 @@ impl<F: FnMut(Word<'_>)> Walker<'_, F> {
     fn operand(&mut self, kind: Kind) -> Result<(), Mismatch> {
         match kind {
             Kind::Id => self.id(),
+            Kind::Scope => {
+                self.words.first().inspect(|&&id| (self.choose)(Choice::Scope(id)));
+                self.id()
+            }
             Kind::Literal => self.literal().map(drop),
             Kind::String => self.string(),
             Kind::Number => (0..self.words.len().max(1)).try_for_each(|_| self.literal().map(drop)),
@@ -98,9 +125,9 @@ impl<F: FnMut(Word<'_>)> Walker<'_, F> {
     }
 
     fn parameters(&mut self, kind: EnumKind, value: u32) -> Result<(), Mismatch> {
-        self.operands(
-            kind.enumerant(value).ok_or(Mismatch::UnknownEnumerant(kind, value))?.parameters,
-        )
+        let enumerant = kind.enumerant(value).ok_or(Mismatch::UnknownEnumerant(kind, value))?;
+        (self.choose)(Choice::Enumerant(kind, enumerant));
+        self.operands(enumerant.parameters)
     }
 
     fn id(&mut self) -> Result<(), Mismatch> {

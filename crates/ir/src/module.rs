@@ -33,6 +33,9 @@ pub struct Header {
     /// How its ids are to be chosen.
     #[doc(hidden)]
     pub ids: Ids,
+    /// Whether a writer leaves out the capabilities and extensions that nothing needs.
+    #[doc(hidden)]
+    pub is_trimmed: bool,
 }
 
 /// How a writer chooses ids.
@@ -56,6 +59,7 @@ impl Default for Header {
             addressing: AddressingModel::Logical,
             memory_model: MemoryModel::GLSL450,
             ids: Ids::Any,
+            is_trimmed: false,
         }
     }
 }

@@ -3,10 +3,15 @@
 //! The reader refuses bad ids, operand types, dominance and nesting, so that whatever it accepts
 //! passes the IR's verifier. It does not check the rules of a client API.
 
+mod definitions;
+mod layout;
 mod mapping;
+mod needs;
 mod read;
 mod write;
 
+pub use layout::{LayoutFeatures, check_layouts};
+pub use needs::check_declared;
 pub use read::{Input, ReadError, read, read_before_legalisation};
 pub use write::{TooLarge, inexpressible, write};
 

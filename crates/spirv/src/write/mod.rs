@@ -64,6 +64,9 @@ pub fn write(module: &Module) -> Result<Vec<u32>, TooLarge> {
     }
     writer.annotate_declarations();
     let mut words = writer.finish()?;
+    if module.header.is_trimmed {
+        crate::needs::trim(&mut words);
+    }
     match module.header.ids {
         Ids::Any => {}
         Ids::Compact => renumber::compact(&mut words),

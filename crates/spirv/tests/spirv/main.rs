@@ -5,6 +5,7 @@ mod ids;
 mod illegal;
 mod layout;
 mod mutations;
+mod needs;
 mod refusals;
 mod round_trip;
 mod shapes;

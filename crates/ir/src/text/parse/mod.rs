@@ -129,6 +129,7 @@ impl<'a> Parser<'a> {
                         _ => None,
                     })?;
             }
+            "trim_capabilities" => self.module.header.is_trimmed = true,
             "addressing" => {
                 self.module.header.addressing =
                     AddressingModel(self.enumerant(EnumKind::AddressingModel)?);

@@ -109,8 +109,16 @@ fn enclose(open: &str, items: impl IntoIterator<Item = String>, close: &str) -> 
 }
 
 fn header(header: &Header) -> Vec<String> {
-    let Header { version, generator, capabilities, extensions, addressing, memory_model, ids } =
-        header;
+    let Header {
+        version,
+        generator,
+        capabilities,
+        extensions,
+        addressing,
+        memory_model,
+        ids,
+        is_trimmed,
+    } = header;
     let default = Header::default();
     let differing = [
         (*version != default.version, format!("spirv {}.{}", version.0, version.1)),
@@ -118,6 +126,7 @@ fn header(header: &Header) -> Vec<String> {
         (*addressing != default.addressing, format!("addressing {addressing}")),
         (*memory_model != default.memory_model, format!("memory_model {memory_model}")),
         (*ids != default.ids, format!("ids {ids:?}").to_lowercase()),
+        (*is_trimmed, "trim_capabilities".into()),
         (!capabilities.is_empty(), {
             enclose("capability ", capabilities.iter().map(ToString::to_string), "")
         }),

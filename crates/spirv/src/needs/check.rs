@@ -1,0 +1,75 @@
+//! Refuses a module that uses something without declaring what enables it.
+
+use std::fmt;
+
+use lapidary_grammar::{Capability, is_extension};
+
+use super::declared::{Declaration, Declared, declarations, requirement};
+use super::{Cause, Checked, Need, Want, prose, scan};
+use crate::ReadError;
+
+/// Refuses a module, in the machine's byte order, that lacks a capability, an extension or a
+/// version of SPIR-V that it needs. It passes over all other faults.
+pub fn check_declared(words: &[u32], is_for_vulkan: bool) -> Result<(), ReadError> {
+    let declared = Declared::of(words);
+    let mut first = None;
+    let mut check = |offset, need: Need| {
+        let is_checked = match need.checked {
+            Checked::Always => true,
+            Checked::InVulkan => is_for_vulkan,
+            Checked::Never => false,
+        };
+        if is_checked && first.is_none() && !declared.meets(need.want) {
+            first = Some((offset, need));
+        }
+    };
+    for (offset, declaration) in declarations(words) {
+        if let Declaration::Capability(capability) = declaration {
+            declared.needs_of(capability).into_iter().for_each(|need| check(offset, need));
+        }
+    }
+    scan(words, &declared, check);
+    match first {
+        Some((offset, Need { cause, want, .. })) if !may_be_met(&declared, want) => {
+            Err(ReadError::Invalid { offset, cause: format!("{cause} needs {want}") })
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether the module declares something that is newer than the grammar, and so may meet a need.
+fn may_be_met(declared: &Declared, want: Want) -> bool {
+    let is_new = |&capability: &Capability| {
+        capability.name().is_none()
+            || requirement(capability)
+                .is_some_and(|it| it.since.is_none() && it.extensions.is_empty())
+    };
+    let is_known = |name: &String| is_extension(name) || prose::EXTENSIONS.contains(&&**name);
+    match want {
+        Want::AnyOf(_) | Want::SomeOf(_) => declared.capabilities.iter().any(is_new),
+        Want::Extension(_) | Want::Version(_) => !declared.extensions.iter().all(is_known),
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Instruction(opcode) => write!(f, "Op{opcode}"),
+            Self::Enumerant(kind, name) => write!(f, "the {} {name}", kind.name()),
+            Self::Other(what) => f.write_str(what),
+        }
+    }
+}
+
+impl fmt::Display for Want {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::AnyOf(all) | Self::SomeOf(all) => {
+                let names: Vec<_> = all.iter().filter_map(|it| it.name()).collect();
+                write!(f, "the capability {}", names.join(" or "))
+            }
+            Self::Extension(all) => write!(f, "the extension {}", all.join(" or ")),
+            Self::Version(minor) => write!(f, "SPIR-V 1.{minor}"),
+        }
+    }
+}
