@@ -12,6 +12,7 @@ mod generate;
 mod grammar;
 mod judges;
 mod lower;
+mod neighbours;
 mod pages;
 mod piglit;
 mod prove;
@@ -51,6 +52,8 @@ enum Task {
     Lower(lower::Args),
     /// Rewrite the expected output of the file tests, the C header and the table of options.
     Bless,
+    /// Check that the C library leaves shaderc and SPIRV-Tools working in the same process.
+    Neighbours(neighbours::Args),
     /// Drive the pages of `explain` and `report` in headless Chromium.
     Pages(pages::Args),
     /// Run piglit's shader tests before and after optimising.
@@ -98,6 +101,7 @@ fn run(task: Task) -> Result<()> {
             judges::output(cargo.env("LAPIDARY_BLESS", "1")).map(drop)
         }
         Task::Lower(args) => lower::run(&args),
+        Task::Neighbours(args) => neighbours::run(&args),
         Task::Pages(args) => pages::run(&args),
         Task::Piglit(args) => piglit::run(&args),
         Task::Prove(args) => prove::run(&args),

@@ -1,4 +1,4 @@
-/* The lapidary shader optimiser. Generated from src/native.rs: do not edit. */
+/* The lapidary shader optimiser. Generated from src/lib.rs: do not edit. */
 
 #ifndef LAPIDARY_H
 #define LAPIDARY_H

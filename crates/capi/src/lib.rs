@@ -1,46 +1,187 @@
 //! `liblapidary_capi`: the optimiser for C, shared and static. `docs/c-library.md` is its manual.
 //!
-//! [`native`] is its own API, from which `include/lapidary.h` is generated. [`tools`] has the
-//! optimiser functions of SPIRV-Tools, which its `libspirv.h` declares.
-//!
-//! # Safety
-//!
-//! In every function, a pointer may be null, which is an error. Any other must be what its type
-//! says: an object that this library made and has not destroyed, a string that ends with a zero, or
-//! so many items. One object may be used by one thread at a time, but a prepared module by many.
+//! `include/lapidary.h` is generated from this file. Every export starts with `lapidary_`, since any
+//! other name could take the place of a function of another library in the process.
 
 #![allow(unsafe_code, reason = "a C interface")]
-#![expect(clippy::missing_safety_doc, reason = "all functions share the contract above")]
+#![expect(
+    clippy::missing_safety_doc,
+    reason = "all functions share the contract of `lapidary_ffi`"
+)]
 
-pub mod native;
-pub mod tools;
+use std::ffi::{CString, c_char};
 
-use std::ffi::{CStr, CString, c_char};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use lapidary::{Prepared, Values};
+use lapidary_compat::{Note, Request};
+use lapidary_ffi::{c_string, guarded, items, text};
 
-/// Keeps a panic from crossing into C.
-fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("internal error: a panic".into()))
+/// Options, and the result of the last run. Any number of threads may each use their own.
+#[derive(Default)]
+pub struct LapidaryOptimizer {
+    request: Request,
+    output: Vec<u32>,
+    messages: CString,
 }
 
-fn c_string(text: &str) -> CString {
-    CString::new(text.replace('\0', " ")).unwrap_or_default()
-}
+/// An optimised module that waits for values. Any number of threads may specialise it at once.
+pub struct LapidaryPrepared(Prepared);
 
-unsafe fn text<'a>(pointer: *const c_char) -> Result<&'a str, String> {
-    if pointer.is_null() {
-        return Err("a string is null".into());
+impl LapidaryOptimizer {
+    /// Does some work, and keeps what it has to say.
+    fn attempt<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut String) -> Result<T, String>,
+    ) -> Option<T> {
+        let mut messages = String::new();
+        let result = guarded(|| work(self, &mut messages));
+        messages.extend(result.as_ref().err().map(|cause| format!("error: {cause}\n")));
+        self.messages = c_string(&messages);
+        result.ok()
     }
-    // SAFETY: the crate's contract.
-    unsafe { CStr::from_ptr(pointer) }.to_str().map_err(|_| "a string is not UTF-8".into())
 }
 
-unsafe fn items<'a, T>(start: *const T, count: usize) -> Result<&'a [T], String> {
-    match count {
-        0 => Ok(&[]),
-        _ if start.is_null() || !start.is_aligned() => Err("an array is null or misaligned".into()),
-        _ if count > isize::MAX as usize / size_of::<T>() => Err("an array is too long".into()),
-        // SAFETY: the crate's contract.
-        _ => Ok(unsafe { std::slice::from_raw_parts(start, count) }),
+/// The library's version, such as "0.1.0".
+#[unsafe(no_mangle)]
+pub extern "C" fn lapidary_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// A new optimiser. Until it is given an option, it only checks modules.
+#[unsafe(no_mangle)]
+pub extern "C" fn lapidary_optimizer_create() -> Option<Box<LapidaryOptimizer>> {
+    Some(Box::default())
+}
+
+/// Frees an optimiser, with its output and messages. Null is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn lapidary_optimizer_destroy(optimizer: Option<Box<LapidaryOptimizer>>) {
+    drop(optimizer);
+}
+
+/// Adds an option of `lapidary spirv-opt`, such as "-O" or "--target-env=vulkan1.2".
+///
+/// Gives false, and adds nothing, if it is unknown or refused.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lapidary_optimizer_add_option(
+    optimizer: Option<&mut LapidaryOptimizer>,
+    option: *const c_char,
+) -> bool {
+    // SAFETY: the caller's contract.
+    let option = unsafe { text(option) };
+    optimizer.and_then(|it| it.attempt(|it, _| it.request.add(option?))).is_some()
+}
+
+/// Optimises a module of `word_count` words, and gives whether there is an output.
+///
+/// The output belongs to the optimiser, and lasts until its next run ends. On failure it is null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lapidary_optimizer_run(
+    optimizer: Option<&mut LapidaryOptimizer>,
+    words: *const u32,
+    word_count: usize,
+    output: *mut *const u32,
+    output_count: *mut usize,
+) -> bool {
+    // SAFETY: the caller's contract.
+    unsafe {
+        deliver(optimizer, output, output_count, |request, messages| {
+            request.run(items(words, word_count)?, |note| record(messages, note))
+        })
     }
+}
+
+/// Optimises a module once, at "-O" or at "-Os" if that was added, to specialise it many times.
+///
+/// The passes of any other options run first. On failure it gives null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lapidary_optimizer_prepare(
+    optimizer: Option<&mut LapidaryOptimizer>,
+    words: *const u32,
+    word_count: usize,
+) -> Option<Box<LapidaryPrepared>> {
+    optimizer?.attempt(|it, messages| {
+        // SAFETY: the caller's contract.
+        let words = unsafe { items(words, word_count) }?;
+        Ok(Box::new(LapidaryPrepared(it.request.prepare(words, |note| record(messages, note))?)))
+    })
+}
+
+/// Frees a prepared module. Null is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn lapidary_prepared_destroy(prepared: Option<Box<LapidaryPrepared>>) {
+    drop(prepared);
+}
+
+/// Gives a prepared module some values, and folds all that follows from them.
+///
+/// Each of `constants` is "ID=VALUE" or "NAME=VALUE", and each of `uniforms` "BLOCK.member=VALUE".
+/// The optimiser holds the output and the messages, as after a run. Its options do not apply.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lapidary_optimizer_specialize(
+    optimizer: Option<&mut LapidaryOptimizer>,
+    prepared: Option<&LapidaryPrepared>,
+    constants: *const *const c_char,
+    constant_count: usize,
+    uniforms: *const *const c_char,
+    uniform_count: usize,
+    output: *mut *const u32,
+    output_count: *mut usize,
+) -> bool {
+    // SAFETY: the caller's contract.
+    unsafe {
+        let pair = |item| {
+            let item = text(item)?;
+            item.split_once('=').ok_or_else(|| format!("expected KEY=VALUE, not `{item}`"))
+        };
+        deliver(optimizer, output, output_count, |_, messages| {
+            let mut values = Values::default();
+            for &constant in items(constants, constant_count)? {
+                values = pair(constant).map(|(key, value)| values.spec(key, value))?;
+            }
+            for &uniform in items(uniforms, uniform_count)? {
+                values = pair(uniform).map(|(path, value)| values.uniform(path, value))?;
+            }
+            let prepared = prepared.ok_or("the prepared module is null")?;
+            let output = prepared.0.specialize(&values).map_err(|error| error.to_string())?;
+            output.warnings.iter().for_each(|it| record(messages, Note::Warning(it.to_string())));
+            Ok(output.words)
+        })
+    }
+}
+
+/// The errors and warnings of the last call, a line each. They last until the next.
+#[unsafe(no_mangle)]
+pub extern "C" fn lapidary_optimizer_messages(
+    optimizer: Option<&LapidaryOptimizer>,
+) -> *const c_char {
+    optimizer.map_or(c"error: the optimiser is null\n", |it| &it.messages).as_ptr()
+}
+
+fn record(messages: &mut String, note: Note) {
+    *messages += &match note {
+        Note::Warning(warning) => format!("warning: {warning}\n"),
+        Note::Report(report) => format!("{report}\n"),
+    };
+}
+
+/// Keeps the module that `work` makes in the optimiser, and tells the caller where it is.
+unsafe fn deliver(
+    optimizer: Option<&mut LapidaryOptimizer>,
+    output: *mut *const u32,
+    output_count: *mut usize,
+    work: impl FnOnce(&Request, &mut String) -> Result<Vec<u32>, String>,
+) -> bool {
+    let has_place = !output.is_null() && !output_count.is_null();
+    let result = optimizer.and_then(|it| {
+        it.attempt(|it, messages| {
+            has_place.then_some(()).ok_or("the place for the output is null")?;
+            it.output = work(&it.request, messages)?;
+            Ok((it.output.as_ptr(), it.output.len()))
+        })
+    });
+    if has_place {
+        // SAFETY: the caller's contract.
+        unsafe { (*output, *output_count) = result.unwrap_or((std::ptr::null(), 0)) };
+    }
+    result.is_some()
 }

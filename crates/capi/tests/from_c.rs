@@ -1,4 +1,4 @@
-//! Installs the library, and builds `program.c` against it with `cc` and `pkg-config`.
+//! Installs both C libraries, and builds `program.c` against them with `cc` and `pkg-config`.
 //!
 //! With `LAPIDARY_VALGRIND` set, as it is in CI, the program runs under valgrind.
 
@@ -14,11 +14,10 @@ fn the_header_is_what_cbindgen_makes() {
     (config.language, config.cpp_compat) = (cbindgen::Language::C, true);
     config.usize_is_size_t = true;
     config.include_guard = Some("LAPIDARY_H".into());
-    config.header = Some(
-        "/* The lapidary shader optimiser. Generated from src/native.rs: do not edit. */".into(),
-    );
+    config.header =
+        Some("/* The lapidary shader optimiser. Generated from src/lib.rs: do not edit. */".into());
     let (source, path) =
-        (Path::new(CRATE).join("src/native.rs"), Path::new(CRATE).join("include/lapidary.h"));
+        (Path::new(CRATE).join("src/lib.rs"), Path::new(CRATE).join("include/lapidary.h"));
     let mut header = Vec::new();
     cbindgen::Builder::new()
         .with_config(config)
@@ -33,9 +32,32 @@ fn the_header_is_what_cbindgen_makes() {
     assert!(found.as_bytes() == header, "the header is out of date: run `cargo xtask bless`");
 }
 
+/// Where cargo has put the libraries.
+#[cfg(target_os = "linux")]
+fn built() -> std::path::PathBuf {
+    env::current_exe().unwrap().parent().unwrap().into()
+}
+
 #[test]
 #[cfg(target_os = "linux")]
-fn a_c_program_links_both_ways_and_runs() {
+fn each_library_defines_only_its_own_names() {
+    let defined = |file: String, table| {
+        let mut nm = std::process::Command::new("nm");
+        nm.args([table, "--defined-only", "--format=just-symbols"]).arg(built().join(file));
+        String::from_utf8(nm.output().unwrap().stdout).unwrap()
+    };
+    for (name, own, other) in [("capi", "lapidary_", "spv"), ("spirv_tools", "spv", "lapidary_")] {
+        let shared = defined(format!("liblapidary_{name}.so"), "--dynamic");
+        assert!(!shared.is_empty() && shared.lines().all(|it| it.starts_with(own)), "{shared}");
+        let archive = defined(format!("liblapidary_{name}.a"), "--extern-only");
+        assert!(archive.lines().any(|it| it.starts_with(own)));
+        assert_eq!(archive.lines().find(|it| it.starts_with(other) && !it.ends_with(':')), None);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_c_program_links_both_libraries_either_way_and_runs() {
     const UNUSED: &str = "
         spirv 1.3
         capability Shader
@@ -66,18 +88,20 @@ fn a_c_program_links_both_ways_and_runs() {
         set -e
         mkdir -p lib/pkgconfig
         ln -s "$CRATE/include" include
-        ln -s "$BUILT/liblapidary_capi.so" "$BUILT/liblapidary_capi.a" lib
-        cp "$CRATE/lapidary.pc" lib/pkgconfig
+        ln -s "$BUILT"/liblapidary_capi.so "$BUILT"/liblapidary_spirv_tools.so lib
+        ln -s "$BUILT"/liblapidary_capi.a "$BUILT"/liblapidary_spirv_tools.a lib
+        cp "$CRATE/lapidary.pc" "$CRATE/../spirv-tools/lapidary-spirv-tools.pc" lib/pkgconfig
         export PKG_CONFIG_PATH=lib/pkgconfig
-        build() { cc -std=c99 -Wall -Werror -pthread "$CRATE/tests/program.c" $(pkg-config --cflags lapidary) "$@"; }
+        both="lapidary lapidary-spirv-tools"
+        build() { cc -std=c99 -Wall -Werror -pthread "$CRATE/tests/program.c" $(pkg-config --cflags $both) "$@"; }
         run() { ${LAPIDARY_VALGRIND:+valgrind -q --error-exitcode=1 --leak-check=full} "$1" unused.spv open.spv; echo; }
-        build -o shared $(pkg-config --libs lapidary)
+        build -o shared $(pkg-config --libs $both)
         LD_LIBRARY_PATH=lib run ./shared
-        rm lib/liblapidary_capi.so
+        rm lib/*.so
         # A build of the whole workspace brings glslang along.
-        build -o static $(pkg-config --static --libs lapidary) -lstdc++
+        build -o static $(pkg-config --static --libs $both) -lstdc++
         run ./static
-        pkg-config --modversion lapidary"#;
+        pkg-config --modversion $both"#;
 
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in [("unused.spv", UNUSED), ("open.spv", OPEN)] {
@@ -87,8 +111,7 @@ fn a_c_program_links_both_ways_and_runs() {
     }
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", SCRIPT]).current_dir(folder.path()).env("CRATE", CRATE);
-    let output =
-        shell.env("BUILT", env::current_exe().unwrap().parent().unwrap()).output().unwrap();
+    let output = shell.env("BUILT", built()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    assert_eq!(output.stdout, concat!(env!("CARGO_PKG_VERSION"), "\n").repeat(3).as_bytes());
+    assert_eq!(output.stdout, concat!(env!("CARGO_PKG_VERSION"), "\n").repeat(4).as_bytes());
 }

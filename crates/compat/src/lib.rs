@@ -1,4 +1,4 @@
-//! spirv-opt's options, carried out by lapidary. The program and the C library both stand on this.
+//! spirv-opt's options, carried out by lapidary. The program and the C libraries stand on this.
 //!
 //! [`FLAGS`] says what each option means here. The parser, the help and the table in
 //! `docs/spirv-opt.md` all read it. A [`Request`] gathers options and runs modules.

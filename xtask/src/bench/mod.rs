@@ -121,7 +121,7 @@ pub fn run(args: &Args) -> Result<()> {
     } else if args.program {
         return program::run(&inputs, &judges, &build("lapidary-cli", "lapidary")?);
     }
-    let path = build("lapidary-capi", "liblapidary_capi.so")?;
+    let path = build("lapidary-spirv-tools", "liblapidary_spirv_tools.so")?;
     if args.counts {
         return counts::run(&inputs, &path);
     }
@@ -148,7 +148,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// Builds a package as a user would, and gives the path of one of its files.
-fn build(package: &str, file: &str) -> Result<PathBuf> {
+pub fn build(package: &str, file: &str) -> Result<PathBuf> {
     let (mut cargo, target) = (Command::new(env!("CARGO")), files::root().join("target"));
     cargo.args(["build", "--release", "--package", package, "--target-dir"]).arg(&target);
     judges::output(cargo.current_dir(files::root()))?;

@@ -1,12 +1,17 @@
-//! The optimiser functions of SPIRV-Tools, with the ABI of its `libspirv.h`, which documents them.
+//! `liblapidary_spirv_tools`: the optimiser functions of SPIRV-Tools, with the ABI of its
+//! `libspirv.h`, for a program to link in its place. `docs/c-library.md` is its manual.
 
+#![allow(unsafe_code, reason = "a C interface")]
+#![expect(
+    clippy::missing_safety_doc,
+    reason = "all functions share the contract of `lapidary_ffi`"
+)]
 #![expect(missing_docs, reason = "libspirv.h documents them")]
 
 use std::ffi::{c_char, c_int, c_void};
 
 use lapidary_compat::{Environment, Note, Request};
-
-use crate::{c_string, guarded, items, text};
+use lapidary_ffi::{c_string, guarded, items, text};
 
 const SPV_SUCCESS: c_int = 0;
 const SPV_ERROR_INTERNAL: c_int = -1;
@@ -17,7 +22,7 @@ const SPV_MSG_ERROR: c_int = 2;
 const SPV_MSG_WARNING: c_int = 3;
 const SPV_MSG_INFO: c_int = 4;
 
-// A program that also links SPIRV-Tools may hand `spvBinaryDestroy` a binary of that library's.
+// Failing to allocate a binary is an error code, and no abort.
 unsafe extern "C" {
     fn malloc(size: usize) -> *mut c_void;
     fn free(pointer: *mut c_void);
@@ -106,7 +111,7 @@ pub unsafe extern "C" fn spvOptimizerRegisterPassFromFlag(
     optimizer: Option<&mut Optimizer>,
     flag: *const c_char,
 ) -> bool {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller's contract.
     optimizer.is_some_and(|it| it.register(unsafe { text(flag) }))
 }
 
@@ -116,7 +121,7 @@ pub unsafe extern "C" fn spvOptimizerRegisterPassesFromFlags(
     flags: *const *const c_char,
     count: usize,
 ) -> bool {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller's contract.
     optimizer.is_some_and(|it| unsafe {
         match items(flags, count) {
             Ok(flags) => flags.iter().all(|&flag| it.register(text(flag))),
@@ -132,7 +137,7 @@ pub unsafe extern "C" fn spvOptimizerRegisterPassesFromFlagsWhilePreservingTheIn
     count: usize,
 ) -> bool {
     optimizer.iter_mut().for_each(|it| it.request.options.preserve_interface = true);
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller's contract.
     unsafe { spvOptimizerRegisterPassesFromFlags(optimizer, flags, count) }
 }
 
@@ -147,7 +152,7 @@ pub unsafe extern "C" fn spvOptimizerRun(
     if output.is_null() {
         return SPV_ERROR_INVALID_POINTER;
     }
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller's contract.
     let words = unsafe {
         output.write(std::ptr::null_mut());
         items(words, word_count)
@@ -193,7 +198,7 @@ pub unsafe extern "C" fn spvOptimizerRun(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn spvBinaryDestroy(binary: *mut Binary) {
     if !binary.is_null() {
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller's contract.
         unsafe {
             free((*binary).code.cast());
             free(binary.cast());

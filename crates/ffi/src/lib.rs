@@ -1,0 +1,44 @@
+//! What the two C libraries share. It exports no symbol, so that a program can link both.
+//!
+//! # Safety
+//!
+//! In every function of either library, a pointer may be null, which is an error. Any other must be
+//! what its type says: an object that the library made and has not destroyed, a string that ends
+//! with a zero, or so many items. One object may be used by one thread at a time, but a prepared
+//! module by many.
+
+#![allow(unsafe_code, reason = "a C interface")]
+#![expect(clippy::missing_safety_doc, reason = "all functions share the contract above")]
+
+use std::ffi::{CStr, CString, c_char};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// Keeps a panic from crossing into C.
+pub fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("internal error: a panic".into()))
+}
+
+/// A message for C, with a space for each NUL.
+pub fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', " ")).unwrap_or_default()
+}
+
+/// A caller's string.
+pub unsafe fn text<'a>(pointer: *const c_char) -> Result<&'a str, String> {
+    if pointer.is_null() {
+        return Err("a string is null".into());
+    }
+    // SAFETY: the crate's contract.
+    unsafe { CStr::from_ptr(pointer) }.to_str().map_err(|_| "a string is not UTF-8".into())
+}
+
+/// A caller's array.
+pub unsafe fn items<'a, T>(start: *const T, count: usize) -> Result<&'a [T], String> {
+    match count {
+        0 => Ok(&[]),
+        _ if start.is_null() || !start.is_aligned() => Err("an array is null or misaligned".into()),
+        _ if count > isize::MAX as usize / size_of::<T>() => Err("an array is too long".into()),
+        // SAFETY: the crate's contract.
+        _ => Ok(unsafe { std::slice::from_raw_parts(start, count) }),
+    }
+}
