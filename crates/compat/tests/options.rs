@@ -118,6 +118,60 @@ fn what_is_illegal_and_not_legalised_is_no_internal_error() {
     }
 }
 
+/// What DXC gives with `-fcgl`: so many texels, at offsets that a loop counts.
+fn unfinished(texels: u32) -> Vec<u32> {
+    let shader = format!(
+        "generator 0xe0000
+        capability Shader, FragmentShaderSampleInterlockEXT, FragmentShaderPixelInterlockEXT,
+          FragmentShaderShadingRateInterlockEXT
+        extension \"SPV_EXT_fragment_shader_interlock\"
+        var @t: UniformConstant image<f32, 2D> [DescriptorSet(0), Binding(0)]
+        var @out: Output f32x4 [Location(0)]
+        entry Vertex @main uses @out
+        fn @main() {{
+          %image = load @t
+          %all: f32x4 = loop (%i = 0, %sum = <0.0, 0.0, 0.0, 0.0>) {{
+            %more = ult %i, {texels}
+            break %sum unless %more
+            %offset = construct %i, 0
+            %texel: f32x4 = fetch %image, <0, 0>, lod: 0, offset: %offset
+            %next_sum = fadd %sum, %texel
+          }} continuing {{
+            %next = iadd %i, 1
+            repeat %next, %next_sum
+          }}
+          store @out, %all
+        }}"
+    );
+    lapidary_spirv::write(&text::parse(&shader).unwrap()).unwrap()
+}
+
+#[test]
+fn unfinished_hlsl_is_legalised_however_much_it_grows() {
+    let input = unfinished(200);
+    let outputs = [
+        lapidary::Optimizer::new(Default::default()).run(&input).unwrap().words,
+        request("--skip-validation -Os").unwrap().run(&input, drop).unwrap(),
+    ];
+    for output in outputs {
+        let count = |opcode| instructions(&output).filter(|it| it.1 == opcode).count();
+        let counts = [Opcode::ImageFetch, Opcode::LoopMerge, Opcode::Capability, Opcode::Extension]
+            .map(count);
+        assert_eq!(counts, [200, 0, 1, 0]);
+    }
+}
+
+#[test]
+fn unfinished_hlsl_never_comes_back_unchanged() {
+    let mut input = unfinished(2);
+    // A version of SPIR-V that is still to come.
+    input[1] = 0x0001_0900;
+    let run = |input: &[u32]| lapidary::Optimizer::new(Default::default()).run(input);
+    assert!(run(&input).is_err());
+    input[2] = 0;
+    assert_eq!(run(&input).unwrap().words, input);
+}
+
 #[test]
 fn bad_values_are_refused_before_any_module_is_read() {
     for line in [

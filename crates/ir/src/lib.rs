@@ -9,6 +9,7 @@
 
 mod address;
 mod builder;
+pub mod cast;
 mod constants;
 pub mod control;
 pub mod debug;

@@ -38,6 +38,24 @@ pub struct Header {
     pub is_trimmed: bool,
 }
 
+impl Header {
+    /// Whether DXC made the module, by its number in Khronos's registry of generators.
+    pub fn is_from_dxc(&self) -> bool {
+        self.generator >> 16 == 14
+    }
+
+    /// Whether it is what DXC hands to SPIRV-Tools, as with `-fcgl`. DXC declares every kind of
+    /// interlock in case, and counts on their being trimmed: no finished shader has all three.
+    pub fn is_unfinished(&self) -> bool {
+        let interlocks = [
+            Capability::FragmentShaderSampleInterlockEXT,
+            Capability::FragmentShaderPixelInterlockEXT,
+            Capability::FragmentShaderShadingRateInterlockEXT,
+        ];
+        self.is_from_dxc() && interlocks.iter().all(|it| self.capabilities.contains(it))
+    }
+}
+
 /// How a writer chooses ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ids {

@@ -60,12 +60,16 @@ impl Optimizer {
         let outcome = guarded(|| {
             let input = self.read(words)?;
             // Debug info grows with each inlined call, and must not decide what the code is.
-            let is_limited = input.module.debug.is_none();
+            let is_limited =
+                input.module.debug.is_none() && !lapidary_passes::is_illegal_hlsl(&input.module);
             let output = self.rewrite(input, &self.settings.for_spirv())?;
             if is_limited { self.limit_growth(words, output) } else { Ok(output) }
         });
-        // The input is no answer to a request for an effect.
-        let may_return_input = !self.settings.asks_for_effect() && !self.reflect;
+        // The input is no answer to a request for an effect, nor if it is not valid yet.
+        let may_return_input = outcome.is_err()
+            && !self.settings.asks_for_effect()
+            && !self.reflect
+            && !lapidary_spirv::peek_header(words).is_unfinished();
         let warning = match outcome {
             Err(Error::Unsupported(cause)) if may_return_input => Warning::Unsupported(cause),
             Err(Error::Internal(cause)) if may_return_input && !self.strict => {
@@ -154,7 +158,7 @@ impl Optimizer {
 }
 
 fn read(words: &[u32], settings: &Settings) -> Result<Input, ReadError> {
-    match settings.may_be_illegal() {
+    match settings.accepts_illegal(&lapidary_spirv::peek_header(words)) {
         true => lapidary_spirv::read_before_legalisation(words),
         false => lapidary_spirv::read(words),
     }

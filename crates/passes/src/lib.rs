@@ -20,6 +20,7 @@ mod sweep;
 mod uniforms;
 
 pub use opt::PASSES;
+pub use opt::try_legalise_hlsl::is_illegal_hlsl;
 pub use report::{KeptLoad, Obstacle, Report, Rewrite};
 pub use runner::{Error, Observer, Pass, run, run_observed};
 pub use settings::{Floats, Inline, Level, Settings};

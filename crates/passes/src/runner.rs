@@ -29,6 +29,8 @@ pub struct Pass {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Run {
     Alone(fn(&mut Module, &mut Context)),
+    /// The same, for one that may refuse the module.
+    Fallible(fn(&mut Module, &mut Context) -> Outcome),
     /// As a part of the forward sweep.
     Forward(Concerns),
     /// As a run of its own, with the settings changed like this.
@@ -104,7 +106,7 @@ pub fn run_observed<'a>(
     observer: Option<Observer<'a>>,
 ) -> Result<Report<'a>, Error> {
     settings.check()?;
-    if settings.may_be_illegal() {
+    if settings.accepts_illegal(&module.header) {
         fix_storage_classes::run(module, settings).map_err(Error::Refused)?;
     }
     // Before `strip`, which takes the constants' names away.
@@ -120,6 +122,9 @@ pub fn run_observed<'a>(
     }
     let mut cx = Context::new(module, settings);
     cx.observer = observer;
+    if settings.has_pipeline() && crate::is_illegal_hlsl(module) {
+        run_passes(module, &mut cx, &[&opt::try_legalise_hlsl::PASS], "")?;
+    }
     match &settings.passes {
         Some(names) => {
             for name in names {
@@ -204,6 +209,7 @@ fn run_passes(
     for pass in passes.iter().filter(|pass| !settings.disabled.iter().any(|it| it == pass.name)) {
         match pass.run {
             Run::Alone(run) => run(module, cx),
+            Run::Fallible(run) => run(module, cx).map_err(Error::Refused)?,
             Run::Forward(concern) => concerns |= concern - cx.barred,
             Run::With(change) => return run_with(module, cx, change),
             Run::Effect(run) => run(module, settings).map_err(Error::Refused)?,

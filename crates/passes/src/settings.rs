@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use lapidary_ir::Header;
 use lapidary_rules::RuleSet;
 
 use crate::lower::Lowerings;
-use crate::{Error, Pass, built_in, effect};
+use crate::{Error, Pass, built_in, effect, opt};
 
 /// Which pipeline to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -136,6 +137,13 @@ impl Settings {
     pub fn may_be_illegal(&self) -> bool {
         let legalisers = [effect::legalise_hlsl::PASS.name, effect::fix_storage_classes::PASS.name];
         self.before_legalisation || self.listed().any(|pass| legalisers.contains(&pass.name))
+    }
+
+    /// The same for one module. Optimising legalises what DXC made, without being asked.
+    pub fn accepts_illegal(&self, header: &Header) -> bool {
+        let tries = |pass: &Pass| pass.name == opt::try_legalise_hlsl::PASS.name;
+        self.may_be_illegal()
+            || (header.is_from_dxc() && (self.has_pipeline() || self.listed().any(tries)))
     }
 
     fn listed(&self) -> impl Iterator<Item = &'static Pass> {

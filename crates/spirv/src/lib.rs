@@ -12,7 +12,7 @@ mod write;
 
 pub use layout::{LayoutFeatures, check_layouts};
 pub use needs::check_declared;
-pub use read::{Input, ReadError, read, read_before_legalisation};
+pub use read::{Input, ReadError, peek_header, read, read_before_legalisation};
 pub use write::{TooLarge, inexpressible, write};
 
 /// The first word of a module.

@@ -1,16 +1,16 @@
-//! Gives pointers their true storage classes.
+//! Gives pointers their true storage classes and layouts.
 //!
 //! HLSL compilers pass any variable for a parameter that claims to point to a local, and the reader
-//! carries such an argument through an opaque `CopyObject`. If there is one, this inlines all calls
-//! and drops the copies. No other pass may run before it: they would take the memory for a local.
+//! carries such an argument through a [cast](lapidary_ir::cast). If there is one, this inlines all
+//! calls and drops the casts. No other pass may run before it: they would take the memory for a local.
 
-use lapidary_ir::grammar::Opcode;
-use lapidary_ir::{Module, Op, Value, verify};
+use lapidary_ir::Module;
+use lapidary_ir::grammar::StorageClass;
 
-use super::Outcome;
-use crate::globals::{instructions, rewrite_bodies};
+use super::{Outcome, legalise_hlsl};
+use crate::Settings;
+use crate::globals::instructions;
 use crate::runner::{Pass, Run};
-use crate::{Settings, opt};
 
 pub static PASS: Pass = Pass {
     name: "fix-storage-classes",
@@ -18,34 +18,13 @@ pub static PASS: Pass = Pass {
     run: Run::Effect(run),
 };
 
-fn is_cast(module: &Module, inst: Value) -> bool {
-    module[inst].op == Op::OpaquePure
-        && module.word(module.operands(inst)[0]) == Some(Opcode::CopyObject.0)
-        && module.pointee(inst).is_some()
-}
-
-pub fn run(module: &mut Module, _: &Settings) -> Outcome {
-    if !instructions(module).any(|inst| is_cast(module, inst)) {
-        return Ok(());
+pub fn run(module: &mut Module, settings: &Settings) -> Outcome {
+    let poses_as_local = |inst| {
+        module.cast_source(inst).is_some()
+            && module.types.storage_class(module[inst].ty) == Some(StorageClass::Function)
+    };
+    if instructions(module).any(poses_as_local) {
+        legalise_hlsl::inline(module, settings)?;
     }
-    let settings =
-        Settings { passes: Some(vec![opt::inline_all::PASS.name.into()]), ..Settings::default() };
-    crate::run(module, &settings).map_err(|error| error.to_string())?;
-    rewrite_bodies(module, |builder, inst| {
-        let module = &mut *builder.module;
-        if is_cast(module, inst) {
-            module.replace(inst, module.operands(inst)[1]);
-            return Ok(());
-        }
-        if let (Op::Access | Op::Copy, Some(pointee)) = (module[inst].op, module.pointee(inst))
-            && let Some(class) = module.types.storage_class(module[module.operands(inst)[0]].ty)
-            && Some(class) != module.types.storage_class(module[inst].ty)
-        {
-            module[inst].ty = module.types.pointer(class, pointee);
-        }
-        builder.body.push(inst);
-        Ok(())
-    })?;
-    verify::module(module)
-        .map_err(|fault| format!("a pointer keeps the wrong storage class: {fault}"))
+    Ok(())
 }

@@ -16,8 +16,8 @@ use smallvec::SmallVec;
 use super::{Outcome, expected};
 use crate::Settings;
 use crate::globals::{
-    binding, describe, is_struct_with, name_part, replace_globals, rewrite_bodies, set_decoration,
-    set_pointee,
+    binding, describe, innermost, is_struct_with, name_part, replace_globals, rewrite_bodies,
+    set_decoration, set_pointee,
 };
 use crate::runner::{Pass, Run};
 
@@ -34,6 +34,7 @@ const MAX_PRESERVED: u32 = 1 << 16;
 struct Splitter {
     arrays: bool,
     structs: bool,
+    arrays_of_structs: bool,
     /// The variable of each part that has been wanted, by the variable around it and its index.
     parts: FxHashMap<Value, Vec<(u32, Value)>>,
     /// For each pointer to a variable that is split, or value loaded from one: that variable.
@@ -48,10 +49,24 @@ fn run(module: &mut Module, settings: &Settings, argument: &str) -> Outcome {
         "structs" => (false, true),
         _ => return Err(expected("all, arrays or structs", argument)),
     };
-    let mut splitter = Splitter { arrays, structs, ..Splitter::default() };
+    split(module, settings, Splitter { arrays, structs, ..Splitter::default() })
+}
+
+/// Splits what Vulkan cannot bind whole: structs of descriptors, and the arrays around them.
+pub fn split_structs_of_resources(module: &mut Module, settings: &Settings) -> Outcome {
+    split(
+        module,
+        settings,
+        Splitter { structs: true, arrays_of_structs: true, ..Splitter::default() },
+    )
+}
+
+fn split(module: &mut Module, settings: &Settings, mut splitter: Splitter) -> Outcome {
     let mut wholes = module.globals.clone();
     wholes.retain(|&global| binding(module, global).is_some() && splitter.admit(module, global));
-    if settings.preserve_bindings {
+    if wholes.is_empty() {
+        return Ok(());
+    } else if settings.preserve_bindings {
         wholes.into_iter().try_for_each(|whole| splitter.make_all_parts(module, whole))?;
     }
     rewrite_bodies(module, |builder, inst| splitter.rewrite(builder, inst))?;
@@ -111,7 +126,9 @@ impl Splitter {
     fn admit(&mut self, module: &Module, variable: Value) -> bool {
         let splits = module.pointee(variable).is_some_and(|ty| {
             let is_struct = module.types.struct_def(ty).is_some();
-            is_group(module, ty) && if is_struct { self.structs } else { self.arrays }
+            let has_structs = self.arrays_of_structs && is_group(module, innermost(module, ty));
+            is_group(module, ty)
+                && if is_struct { self.structs } else { self.arrays || has_structs }
         });
         if splits {
             self.split.insert(variable, variable);

@@ -35,8 +35,7 @@ fn run(module: &mut Module, cx: &mut Context) {
         }
         let body = std::mem::take(&mut module.functions[func].body);
         let holds = (0..MAX_WALKS).any(|_| {
-            let mut walk = Walk { is_reached: true, ..Walk::default() };
-            walk.constants.extend(assumed.iter().copied());
+            let mut walk = Walk::assuming(assumed.iter().copied());
             body.iter().for_each(|&inst| walk.step(module, cx, inst));
             let count = assumed.len();
             assumed.retain(|&(param, constant)| walk.constant(module, param) == Some(constant));
@@ -89,17 +88,22 @@ fn is_step(op: Op) -> bool {
     matches!(op, Op::IAdd | Op::ISub | Op::FAdd | Op::FSub | Op::Fma)
 }
 
+/// Follows constants through a stretch of code, along the edges that they leave open.
 #[derive(Default)]
-struct Walk {
-    constants: FxHashMap<Value, Value>,
+pub struct Walk {
+    pub constants: FxHashMap<Value, Value>,
     reached_labels: FxHashSet<Value>,
-    is_reached: bool,
+    pub is_reached: bool,
     /// The opener of each open construct, if it was reached.
     open: Vec<Option<Value>>,
 }
 
 impl Walk {
-    fn constant(&self, module: &Module, value: Value) -> Option<Value> {
+    pub fn assuming(constants: impl Iterator<Item = (Value, Value)>) -> Self {
+        Self { constants: constants.collect(), is_reached: true, ..Self::default() }
+    }
+
+    pub fn constant(&self, module: &Module, value: Value) -> Option<Value> {
         match module[value].op {
             Op::Scalar | Op::Composite => Some(value),
             _ => self.constants.get(&value).copied(),
@@ -110,7 +114,7 @@ impl Walk {
         module.bits(self.constant(module, condition)?).map(|bits| bits != 0)
     }
 
-    fn step(&mut self, module: &mut Module, cx: &Context, inst: Value) {
+    pub fn step(&mut self, module: &mut Module, cx: &Context, inst: Value) {
         let Some(control) = module.control(inst) else {
             if self.is_reached && module[inst].op.is_arithmetic() {
                 self.evaluate(module, cx, inst);

@@ -12,7 +12,7 @@
 //! pointer that is passed on can reach only the part that it points to, which then stays whole too.
 
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Builder, Flags, Module, Op, Table, Type, Value};
+use lapidary_ir::{Builder, Flags, Holds, Module, Op, Table, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -193,7 +193,9 @@ impl Splitter {
             let is_copied = whole.is_some_and(|whole| self.part(whole).is_copied);
             let part = &mut self.parts[id];
             part.is_copied |= is_copied;
-            let is_wide = module.member_count(part.ty) > Some(MAX_COPIED_MEMBERS);
+            // A resource must leave memory, whatever that costs.
+            let is_wide = module.member_count(part.ty) > Some(MAX_COPIED_MEMBERS)
+                && !module.types.holds(part.ty).contains(Holds::HANDLE);
             part.must_stay_whole |= !part.has_members
                 || (part.is_copied && is_wide)
                 || (whole.is_none() && !cx.spend(&PASS, "split", module, part.local));

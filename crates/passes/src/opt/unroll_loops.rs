@@ -188,7 +188,8 @@ fn choose(
     chosen
 }
 
-fn rewrite(
+/// Unrolls each loop that has a number of trips: those that get past its test, or else its back edge.
+pub fn rewrite(
     module: &mut Module,
     body: &[Value],
     loops: &[Loop],
@@ -211,10 +212,10 @@ fn rewrite(
             && let Some(&(found, trips)) = chosen.get(&out[start])
         {
             let code = out.split_off(start);
-            let landmarks =
-                [found.test, found.first_continue].map(|at| body[at.expect("it was chosen")]);
+            let test = found.test.map(|at| body[at]);
+            let first_continue = body[found.first_continue.expect("it was chosen")];
             Unroller { builder: Builder::new(module, &mut out), copies: FxHashMap::default() }
-                .unroll(&code, landmarks, trips, found.breaks > 1);
+                .unroll(&code, test, first_continue, trips, test.is_none() || found.breaks > 1);
         }
     }
     out
@@ -231,7 +232,8 @@ impl Unroller<'_> {
     fn unroll(
         &mut self,
         code: &[Value],
-        [test, first_continue]: [Value; 2],
+        test: Option<Value>,
+        first_continue: Value,
         trips: u32,
         has_breaks: bool,
     ) {
@@ -250,8 +252,8 @@ impl Unroller<'_> {
             for &inst in &code[1..code.len() - 1] {
                 let module = &*self.builder.module;
                 match module.control(inst) {
-                    _ if inst == test && trip < trips => {}
-                    _ if inst == test => {
+                    _ if Some(inst) == test && trip < trips => {}
+                    _ if Some(inst) == test => {
                         args = self.args(inst);
                         break;
                     }
@@ -273,6 +275,12 @@ impl Unroller<'_> {
                     }
                 }
             }
+        }
+        if test.is_none() {
+            // The last copy always breaks, so this exit is never taken.
+            let module = &mut *self.builder.module;
+            args = module.params(end).to_vec();
+            args.iter_mut().for_each(|arg| *arg = module.undef(module[*arg].ty));
         }
         if has_breaks {
             self.builder.exit(end, &args);

@@ -170,7 +170,8 @@ impl<'a> Reader<'a> {
         if let Err(cause) = lapidary_ir::verify::instruction(&self.module, value) {
             return self.opaque_or_mistyped(Op::Construct, raw, cause);
         }
-        if !is_constant && raw.opcode == Opcode::ConstantComposite {
+        // DXC writes that for a vector of specialisation constants too.
+        if !is_constant && raw.opcode == Opcode::ConstantComposite && !self.may_be_illegal {
             return self.opaque(Op::OpaquePure, raw);
         } else if !is_constant {
             self.append(value);

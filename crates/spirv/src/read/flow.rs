@@ -166,7 +166,10 @@ impl<'a> Reader<'a> {
             result = Some(self.value(id)?);
         }
         if Some(result.map_or(Type::VOID, |value| self.module[value].ty)) != self.flow.result {
-            invalid!("Op{} does not return the function's result type", raw.opcode);
+            result = result.zip(self.flow.result).and_then(|(value, ty)| self.converted(value, ty));
+            if result.is_none() {
+                invalid!("Op{} does not return the function's result type", raw.opcode);
+            }
         }
         self.append_new(Op::Return, Type::VOID, result.as_slice()).map(drop)
     }

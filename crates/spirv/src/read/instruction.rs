@@ -192,14 +192,10 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn mistyped(&mut self, raw: Raw<'a>, outcome: Outcome, inst: Value, cause: &str) -> Step {
-        let (op, operands) = (self.module[inst].op, Operands::from(self.module.operands(inst)));
-        if self.may_be_illegal
-            && !self.is_exotic(raw)?
-            && self.repair(op, raw, outcome, &operands)?
-        {
+        if self.may_be_illegal && self.repair(raw, outcome, inst)? {
             return Ok(());
         }
-        self.opaque_or_mistyped(op, raw, cause)
+        self.opaque_or_mistyped(self.module[inst].op, raw, cause)
     }
 
     /// Extensions let many instructions take types that the IR does not model. Any other that does

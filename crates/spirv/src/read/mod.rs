@@ -30,8 +30,8 @@ mod words;
 
 use std::fmt;
 
-use lapidary_grammar::Opcode;
-use lapidary_ir::{Line, Module, Table, Type, Value, verify};
+use lapidary_grammar::{Capability, Opcode, instructions};
+use lapidary_ir::{Header, Line, Module, Table, Type, Value, verify};
 use rustc_hash::FxHashMap;
 
 use self::words::{Raw, Words};
@@ -77,6 +77,15 @@ pub fn read(words: &[u32]) -> Result<Input, ReadError> {
 /// Also accepts the ill-typed code of HLSL compilers. The pass `fix-storage-classes` must come first.
 pub fn read_before_legalisation(words: &[u32]) -> Result<Input, ReadError> {
     read_as(words, true)
+}
+
+/// The generator and the capabilities of a module that need not be readable otherwise.
+pub fn peek_header(words: &[u32]) -> Header {
+    let mut header = Header::default();
+    header.generator = words.get(2).copied().unwrap_or(0);
+    let capabilities = instructions(words).take_while(|it| it.1 == Opcode::Capability);
+    header.capabilities.extend(capabilities.flat_map(|it| it.2).map(|&it| Capability(it)));
+    header
 }
 
 fn read_as(words: &[u32], may_be_illegal: bool) -> Result<Input, ReadError> {

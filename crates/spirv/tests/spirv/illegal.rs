@@ -9,6 +9,9 @@ const DECLARATIONS: &str = "
     %A = TypeStruct %u32 %f32; %B = TypeStruct %u32 %f32; %Other = TypeStruct %f32 %f32
     %to_A = TypePointer Private %A; %to_local_A = TypePointer Function %A; %a = Variable %to_A Private
     %b = ConstantNull %B; %other = ConstantNull %Other; %0 = Constant %u32 0
+    %to_B = TypePointer Private %B; %twin = Variable %to_B Private
+    %formatted = TypeImage %f32 2D 0 0 0 2 Rgba8; %unformatted = TypeImage %f32 2D 0 0 0 2 Unknown
+    %to_image = TypePointer UniformConstant %formatted; %image = Variable %to_image UniformConstant
     %takes_A = TypeFunction %void %to_local_A; %plain = TypeFunction %void
     %g = Function %void None %takes_A; %p = FunctionParameter %to_local_A; %in_g: Return; FunctionEnd";
 
@@ -40,8 +43,33 @@ fn a_struct_of_another_layout_is_stored_member_by_member() {
 }
 
 #[test]
+fn a_pointer_to_a_struct_of_another_layout_is_cast() {
+    let text = repaired("%r = FunctionCall %void %g %twin").unwrap();
+    assert!(text.contains("opaque_pure CopyObject(@1)"), "{text}");
+}
+
+#[test]
+fn a_load_takes_the_format_of_its_image() {
+    let text = repaired("%loaded = Load %unformatted %image").unwrap();
+    assert!(text.contains("%0 = load @2"), "{text}");
+}
+
+#[test]
+fn a_pointer_that_is_taken_for_its_value_is_loaded() {
+    let text = repaired("%member = CompositeExtract %u32 %a 0").unwrap();
+    assert!(text.contains("%0 = load @0\n  %1 = extract %0, 0"), "{text}");
+}
+
+#[test]
+fn a_boolean_is_kept_as_an_integer() {
+    let text = repaired("%at = AccessChain %ptr %a %0; %flag = Load %bool %at").unwrap();
+    assert!(text.contains("= ine %1, 0"), "{text}");
+}
+
+#[test]
 fn other_mismatches_are_still_refused() {
     assert_eq!(repaired("Store %a %other"), None);
+    assert_eq!(repaired("%loaded = Load %A %image"), None);
     assert_eq!(repaired("%r = FunctionCall %void %g %1"), None);
     assert_eq!(repaired("%at = AccessChain %ptr %a %1"), None);
 }

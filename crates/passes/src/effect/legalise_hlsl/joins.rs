@@ -1,26 +1,34 @@
 //! Takes resources out of the parameters of labels.
 //!
-//! A struct or array that holds one is passed member by member. A resource that is the same on
-//! every edge where it is defined is made again after the label, from the indices that lead to it.
+//! A struct or array that holds one is passed member by member. A resource that lies in the same
+//! global on every edge where it is defined is made again after the label, from the indices that
+//! lead to it.
 
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Builder, Flags, Func, Module, Op, Value};
+use lapidary_ir::{Builder, Flags, Func, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::leftovers::is_resource;
 use crate::analysis::memory::address;
 
-/// How many members a struct or array may have and still be taken apart.
-const MAX_MEMBERS: u32 = 256;
+/// SPIR-V's limit on the members of a struct. A longer array is not taken apart.
+const MAX_MEMBERS: u32 = 16_383;
 
 /// A descriptor, or a pointer into a global.
 #[derive(Clone, PartialEq)]
 struct Resource {
     global: Value,
-    indices: SmallVec<[Value; 4]>,
+    indices: SmallVec<[Index; 4]>,
     is_loaded: bool,
     flags: Flags,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Index {
+    Constant(Value),
+    /// One of this type, which the label must carry.
+    Carried(Type),
 }
 
 /// What a parameter becomes.
@@ -46,17 +54,27 @@ pub fn resolve(module: &mut Module) -> bool {
     changed
 }
 
-fn resource(module: &Module, mut value: Value) -> Option<Resource> {
-    let (is_loaded, flags) =
-        (module[value].op == Op::Load, module[value].flags & Flags::NON_UNIFORM);
+/// The resource that a value is, and its indices.
+fn resource(module: &Module, cast: Value) -> Option<(Resource, SmallVec<[Value; 4]>)> {
+    let mut value = module.uncast(cast);
+    let is_loaded = module[value].op == Op::Load;
+    let flags = (module[cast].flags | module[value].flags) & Flags::NON_UNIFORM;
     if is_loaded {
         value = module.operands(value)[0];
     }
     let (global, indices) = address(module, value);
     let is_constant =
         module.types.storage_class(module[global].ty) == Some(StorageClass::UniformConstant);
-    let resource = Resource { global, indices, is_loaded, flags };
-    (module[global].op == Op::Global && (is_constant || !is_loaded)).then_some(resource)
+    let kind = |&it: &Value| {
+        if module[it].op == Op::Scalar {
+            Index::Constant(it)
+        } else {
+            Index::Carried(module[it].ty)
+        }
+    };
+    let resource =
+        Resource { global, indices: indices.iter().map(kind).collect(), is_loaded, flags };
+    (module[global].op == Op::Global && (is_constant || !is_loaded)).then_some((resource, indices))
 }
 
 fn plan(module: &mut Module, func: Func) -> Plans {
@@ -66,16 +84,21 @@ fn plan(module: &mut Module, func: Func) -> Plans {
     let pairs: Vec<_> = pairs.filter(|&(param, _)| is_resource(module, module[param].ty)).collect();
     // A parameter has no entry until an edge defines it, and `None` once two disagree.
     let (mut known, mut is_settled) = (FxHashMap::<Value, Option<Resource>>::default(), false);
+    known.extend(module.params(module.functions[func].entry).iter().map(|&param| (param, None)));
     while !std::mem::replace(&mut is_settled, true) {
         for &(param, arg) in &pairs {
-            let brought = match module[arg].op {
-                Op::Undef => None,
-                Op::Param => known.get(&arg).cloned(),
-                _ => Some(resource(module, arg)),
+            let source = module.uncast(arg);
+            let brought = match module[source].op {
+                // DXC returns a null resource where control falls off the end of a function.
+                Op::Undef | Op::Zero => None,
+                Op::Param => known.get(&source).cloned(),
+                _ => Some(resource(module, arg).map(|it| it.0)),
             };
             let Some(brought) = brought else { continue };
-            let met =
-                brought.filter(|it| known.get(&param).is_none_or(|old| old.as_ref() == Some(it)));
+            let met = match known.get(&param) {
+                Some(old) => old.as_ref().zip(brought).and_then(|(old, new)| old.meet(module, new)),
+                None => brought,
+            };
             is_settled &= known.insert(param, met.clone()) == Some(met);
         }
     }
@@ -84,9 +107,7 @@ fn plan(module: &mut Module, func: Func) -> Plans {
         let (ty, resource) = (module[param].ty, known.remove(&param).flatten());
         let types: Vec<_> = match (&resource, module.member_count(ty)) {
             _ if plans.contains_key(&param) => continue,
-            (Some(resource), _) => {
-                resource.variable_indices(module).map(|it| module[it].ty).collect()
-            }
+            (Some(resource), _) => resource.indices.iter().filter_map(Index::carried).collect(),
             (None, Some(count @ ..=MAX_MEMBERS)) => {
                 (0..count).filter_map(|index| module.types.member(ty, index)).collect()
             }
@@ -98,9 +119,32 @@ fn plan(module: &mut Module, func: Func) -> Plans {
     plans
 }
 
+impl Index {
+    fn carried(&self) -> Option<Type> {
+        if let Self::Carried(ty) = *self { Some(ty) } else { None }
+    }
+}
+
 impl Resource {
-    fn variable_indices(&self, module: &Module) -> impl Iterator<Item = Value> {
-        self.indices.iter().copied().filter(|&index| !module[index].op.is_constant())
+    /// What covers both, if they differ only in the elements of arrays that they pick.
+    fn meet(&self, module: &Module, mut other: Self) -> Option<Self> {
+        let outline = |it: &Self| (it.global, it.indices.len(), it.is_loaded);
+        let mut ty = module.pointee(self.global).filter(|_| outline(self) == outline(&other))?;
+        let type_of = |index| match index {
+            Index::Constant(constant) => module[constant].ty,
+            Index::Carried(ty) => ty,
+        };
+        for (&own, index) in self.indices.iter().zip(&mut other.indices) {
+            if own != *index {
+                let may_vary =
+                    module.types.struct_def(ty).is_none() && type_of(own) == type_of(*index);
+                *index = may_vary.then_some(Index::Carried(type_of(own)))?;
+            }
+            let member = if let Index::Constant(it) = *index { module.bits(it)? } else { 0 };
+            ty = module.types.member(ty, member as u32)?;
+        }
+        other.flags |= self.flags;
+        Some(other)
     }
 }
 
@@ -153,7 +197,10 @@ fn take_apart(builder: &mut Builder, plans: &Plans, inst: Value) {
             (Some(Plan { parts, resource: None }), _) => {
                 new.extend((0..parts.len() as u32).map(|index| builder.extract(arg, &[index])));
             }
-            (Some(_), Some(resource)) => new.extend(resource.variable_indices(builder.module)),
+            (Some(Plan { resource: Some(planned), .. }), Some((_, indices))) => {
+                let pairs = planned.indices.iter().zip(indices);
+                new.extend(pairs.filter(|it| it.0.carried().is_some()).map(|it| it.1));
+            }
             // It is undefined here, but will be loaded, so its indices must be in range.
             (Some(Plan { parts, .. }), None) => {
                 new.extend(parts.iter().map(|&part| builder.module.zero(builder.module[part].ty)));
@@ -168,12 +215,13 @@ fn put_together(builder: &mut Builder, plan: &Plan, param: Value) -> Value {
         return builder.inst(Op::Construct, builder.module[param].ty, &plan.parts);
     };
     let (mut parts, start) = (plan.parts.iter().copied(), builder.body.len());
-    let carried = |&index: &Value| {
-        if builder.module[index].op.is_constant() { Some(index) } else { parts.next() }
+    let carried = |&index: &Index| match index {
+        Index::Constant(constant) => Some(constant),
+        Index::Carried(_) => parts.next(),
     };
     let indices: Vec<_> = indices.iter().filter_map(carried).collect();
     let pointer = if indices.is_empty() { *global } else { builder.access(*global, &indices) };
     let value = if *is_loaded { builder.load(pointer) } else { pointer };
     builder.body[start..].iter().for_each(|&made| builder.module[made].flags |= *flags);
-    value
+    builder.convert(value, builder.module[param].ty).expect("an edge had it with that type")
 }
