@@ -1,0 +1,132 @@
+//! Moves values between a buffer's types and their twins with no offsets or strides, which Vulkan
+//! demands of most other memory (VUID-StandaloneSpirv-None-10684).
+
+use lapidary_ir::{Builder, Control, Member, Module, Op, StructDef, Type, TypeKind, Value};
+use rustc_hash::FxHashMap;
+
+/// A longer array is converted in a loop.
+const MAX_UNROLLED: u32 = 4;
+
+/// What is known of a module's types. They share their parts, so each is visited only once.
+#[derive(Default)]
+pub struct Relayout {
+    bare: FxHashMap<Type, Type>,
+    empty: FxHashMap<Type, bool>,
+}
+
+impl Relayout {
+    /// The same type with no layout, which may be itself.
+    pub fn bare(&mut self, module: &mut Module, ty: Type) -> Type {
+        if let Some(&bare) = self.bare.get(&ty) {
+            return bare;
+        }
+        let bare = match module.types[ty] {
+            TypeKind::Array { element, len, .. } => {
+                let element = self.bare(module, element);
+                module.types.intern(TypeKind::Array { element, len, stride: None })
+            }
+            TypeKind::Struct(id) => {
+                let old = module.types[id].members.clone();
+                let member = |old: &Member| Member {
+                    name: old.name,
+                    ..Member::new(self.bare(module, old.ty))
+                };
+                let members: Vec<_> = old.iter().map(member).collect();
+                if old
+                    .iter()
+                    .zip(&members)
+                    .all(|(old, new)| old.offset.is_none() && old.ty == new.ty)
+                {
+                    ty
+                } else {
+                    let bare = module.types.declare_struct();
+                    module
+                        .types
+                        .define_struct(bare, StructDef { members, decorations: Vec::new() });
+                    module.type_names[bare] = module.type_names[ty];
+                    bare
+                }
+            }
+            _ => ty,
+        };
+        self.bare.insert(ty, bare);
+        bare
+    }
+
+    /// Whether a type is made of empty structs alone.
+    pub fn is_empty(&mut self, module: &Module, ty: Type) -> bool {
+        if let Some(&known) = self.empty.get(&ty) {
+            return known;
+        }
+        let is_empty = match module.types[ty] {
+            TypeKind::Array { element, .. } => self.is_empty(module, element),
+            TypeKind::Struct(id) => {
+                module.types[id].members.iter().all(|it| self.is_empty(module, it.ty))
+            }
+            _ => false,
+        };
+        self.empty.insert(ty, is_empty);
+        is_empty
+    }
+
+    /// The same value in a type that differs only in layout. A constant stays one.
+    pub fn convert(&mut self, builder: &mut Builder, value: Value, to: Type) -> Value {
+        let (op, module) = (builder.module[value].op, &mut *builder.module);
+        if module[value].ty == module.types.signless(to) {
+            return value;
+        } else if op == Op::Zero || self.is_empty(module, to) {
+            return module.zero(to);
+        }
+        let count = module.member_count(to).expect("only arrays and structs have a layout");
+        let is_long = count > MAX_UNROLLED && matches!(module.types[to], TypeKind::Array { .. });
+        match op {
+            Op::Composite => {}
+            _ if module.header.version >= (1, 4) => {
+                return builder.inst(Op::CopyLogical, to, &[value]);
+            }
+            // These versions allow a local to have a layout.
+            _ if is_long => return self.convert_in_loop(builder, value, to, count),
+            _ => {}
+        }
+        let member = |index| {
+            let to = builder.module.types.member(to, index).expect("it is in range");
+            let member = builder.module.constant_member(value, index);
+            let member = member.unwrap_or_else(|| builder.extract(value, &[index]));
+            self.convert(builder, member, to)
+        };
+        let members: Vec<_> = (0..count).map(member).collect();
+        match op {
+            Op::Composite => builder.module.composite(to, &members),
+            _ => builder.inst(Op::Construct, to, &members),
+        }
+    }
+
+    fn convert_in_loop(
+        &mut self,
+        builder: &mut Builder,
+        array: Value,
+        to: Type,
+        count: u32,
+    ) -> Value {
+        let [source, target] = [builder.module[array].ty, to].map(|ty| builder.local(ty, None));
+        builder.store(source, array);
+        let module = &mut *builder.module;
+        let [zero, one, count] = [0, 1, count].map(|it| module.int(it));
+        let [end, continuing, head] = [&[][..], &[], &[Type::I32]].map(|it| module.add_label(it));
+        let (index, element) = (module.params(head)[0], module.types.member(to, 0));
+
+        builder.control(Control::Loop { end, continuing, head }, &[zero]);
+        let condition = builder.inst(Op::ULt, Type::BOOL, &[index, count]);
+        builder.control(Control::ExitIf { label: end, condition, when: false }, &[]);
+        let [from, into] = [source, target].map(|array| builder.access(array, &[index]));
+        let loaded = builder.load(from);
+        let converted = self.convert(builder, loaded, element.expect("it is an array"));
+        builder.store(into, converted);
+        builder.exit(continuing, &[]);
+        builder.control(Control::Continuing { label: continuing }, &[]);
+        let next = builder.same(Op::IAdd, &[index, one]);
+        builder.exit(head, &[next]);
+        builder.control(Control::End { label: end }, &[]);
+        builder.load(target)
+    }
+}
