@@ -73,3 +73,33 @@ fn only_what_a_buffer_holds_has_a_stride() {
     let strides = module.windows(4).filter(|inst| inst[0] == decorate && inst[2] == array_stride);
     assert_eq!(strides.map(|inst| inst[3]).collect::<Vec<_>>(), [16, 32]);
 }
+
+#[test]
+fn the_options_set_overrides() {
+    let set = |key: &str, lenient| {
+        let mut options = Options::default();
+        (options.spec, options.ignore_unknown_spec) = (vec![(key.into(), "0.125".into())], lenient);
+        compile(PAIR, "a.wgsl", &options)
+            .map(|it| (it.words.contains(&0.125f32.to_bits()), it.overridden))
+    };
+    assert_eq!(set("grey", false), Ok((true, vec!["grey".into()])));
+    assert_eq!(set("gray", true), Ok((false, vec![])));
+    assert!(set("gray", false).unwrap_err().to_string().contains("the shader has grey (f32)"));
+}
+
+#[test]
+fn a_feature_that_the_target_lacks_is_refused() {
+    let text = PAIR.replace("vec4f(grey)", "vec4f(subgroupAdd(grey))");
+    assert!(words(&text, |_| ()).unwrap_err().to_string().contains("--target-env vulkan1.1"));
+    words(&text, |options| options.target_env = TargetEnv::Vulkan1_1).unwrap();
+}
+
+#[test]
+fn an_expression_at_the_limit_needs_no_stack_of_the_callers() {
+    let sum = |terms| {
+        PAIR.replace("vec4f(0.25)", &vec!["p"; terms].join(" + "))
+            .replace("vs1()", "vs1(@location(0) p: vec4f)")
+    };
+    words(&sum(49_900), |_| ()).unwrap();
+    assert!(words(&sum(50_100), |_| ()).unwrap_err().to_string().contains("over the limit"));
+}

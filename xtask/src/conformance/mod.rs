@@ -6,6 +6,7 @@ mod failures;
 mod reflection;
 mod traps;
 mod validity;
+mod wgsl;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -46,6 +47,8 @@ pub struct Args {
 enum Check {
     /// spirv-val takes each output, which is repeatable and reads back.
     Validity,
+    /// spirv-val takes what the WGSL front end writes, for each version of Vulkan.
+    Wgsl,
     /// Each trap meets its header.
     Traps,
     /// A device computes the same before and after.
@@ -103,6 +106,7 @@ pub fn run(args: &Args) -> Result<()> {
     // One that fails must not hide what the others find.
     let outcomes = [
         wants(Check::Validity).then(|| validity::check(&run, shaders)),
+        wants(Check::Wgsl).then(|| wgsl::check(&run, args.selection.wgsl_sources(shaders))),
         wants(Check::Traps).then(|| traps::check(&run, &runner, shaders)),
         (wants(Check::Device) || wants(Check::Specialised))
             .then(|| driver::check(&run, &judges, &runner, shaders, full, args.mutants)),

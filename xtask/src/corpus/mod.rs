@@ -145,6 +145,13 @@ impl Selection {
         Ok(recipes.into_iter().filter_map(source).collect())
     }
 
+    /// The sources of those of these modules that are WGSL of the suites.
+    pub fn wgsl_sources(&self, shaders: &[Shader]) -> Vec<PathBuf> {
+        let wgsl =
+            shaders.iter().filter(|it| it.corpus == Corpus::Suites && it.name.ends_with(".wgsl"));
+        wgsl.map(|it| self.folder().join("suites").join(&it.name)).collect()
+    }
+
     /// The items that `--filter` and `--every` leave.
     pub fn narrow<T>(&self, mut items: Vec<T>, name: impl Fn(&T) -> String) -> Result<Vec<T>> {
         items.retain(|item| self.filter.as_ref().is_none_or(|filter| filter.is_match(&name(item))));

@@ -78,10 +78,12 @@ impl fmt::Display for Diagnostic {
 pub struct Error {
     /// The errors, in the order found. There is at least one.
     pub diagnostics: Vec<Diagnostic>,
+    /// The files that `#include` had read by then.
+    pub includes: Vec<PathBuf>,
 }
 
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostics: vec![diagnostic] }
+        Self { diagnostics: vec![diagnostic], includes: Vec::new() }
     }
 }

@@ -23,5 +23,5 @@ pub(super) fn compile(file: &File) -> Result<Compiled, Error> {
         return Err(file.error(format!("SPIR-V cannot express {what}")));
     }
     let words = lapidary_spirv::write(&module).map_err(|error| file.error(error.to_string()))?;
-    Ok(Compiled { words, warnings: Vec::new(), includes: Vec::new() })
+    Ok(Compiled::new(words))
 }

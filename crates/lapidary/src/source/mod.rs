@@ -17,6 +17,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(any(feature = "glsl", feature = "wgsl"))]
+mod depth;
 mod diagnostic;
 #[cfg(feature = "glsl")]
 mod glsl;
@@ -40,6 +42,14 @@ pub struct Compiled {
     pub warnings: Vec<Diagnostic>,
     /// The files that `#include` read, for a build system to watch.
     pub includes: Vec<PathBuf>,
+    /// The keys of [`Options::spec`] that set an `override`.
+    pub overridden: Vec<String>,
+}
+
+impl Compiled {
+    fn new(words: Vec<u32>) -> Self {
+        Self { words, warnings: Vec::new(), includes: Vec::new(), overridden: Vec::new() }
+    }
 }
 
 /// Compiles a shader. Any number of threads may do so at once.
@@ -57,7 +67,8 @@ pub fn compile(text: &str, path: impl AsRef<Path>, options: &Options) -> Result<
         Some(Language::Lir) => lir::compile(&file),
         #[cfg(not(all(feature = "glsl", feature = "wgsl")))]
         Some(language) => {
-            Err(file.error(format!("lapidary was built without its `{language}` feature")))
+            let cause = "this lapidary cannot compile it: build one with the feature";
+            Err(file.error(format!("{cause} `{language}`")))
         }
         None => Err(file.error("neither the file's name nor the options give a language")),
     }

@@ -21,6 +21,11 @@ pub struct Options {
     pub defines: Vec<(String, String)>,
     /// GLSL: the folders that `#include` searches, in order.
     pub include_dirs: Vec<PathBuf>,
+    /// WGSL: the id or name of each `override` to set, and its value, as in
+    /// [`crate::Options::spec`]. The others take their defaults.
+    pub spec: Vec<(String, String)>,
+    /// WGSL: pass over a key of `spec` that names no `override`.
+    pub ignore_unknown_spec: bool,
     /// Say in the module which file and line each instruction came from.
     pub lines: bool,
 }

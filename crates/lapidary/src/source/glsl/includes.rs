@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::source::File;
+use crate::source::{File, Language, depth};
 
 /// glslang has no limit of its own, and follows a cycle until memory runs out.
 const MAX_DEPTH: usize = 100;
@@ -76,6 +76,8 @@ impl<'a> Includes<'a> {
 }
 
 fn read(path: &Path) -> io::Result<File> {
-    File::new(path, &String::from_utf8_lossy(&fs::read(path)?))
-        .map_err(|mut error| io::Error::other(error.diagnostics.swap_remove(0).message))
+    let file = File::new(path, &String::from_utf8_lossy(&fs::read(path)?))
+        .map_err(|mut error| io::Error::other(error.diagnostics.swap_remove(0).message))?;
+    depth::levels(&file.text, Language::Glsl).map_err(io::Error::other)?;
+    Ok(file)
 }

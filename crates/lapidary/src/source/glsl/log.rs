@@ -42,7 +42,7 @@ pub(super) fn conclude<T>(
         }
     }
     match product {
-        _ if !errors.is_empty() => Err(Error { diagnostics: errors }),
+        _ if !errors.is_empty() => Err(Error { diagnostics: errors, includes: includes.paths() }),
         Some(product) => Ok((product, warnings)),
         None => Err(includes.main().error(format!("glslang failed: {}", log.trim()))),
     }

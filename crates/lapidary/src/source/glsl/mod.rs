@@ -8,11 +8,11 @@ mod includes;
 mod limits;
 mod log;
 
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 
 use self::binding::Shader;
 use self::includes::Includes;
-use super::{Compiled, Error, File, Options, Stage};
+use super::{Compiled, Error, File, Language, Options, Stage, depth};
 
 /// Allows `#include`, and the `#line` directives with names that it leaves in the text.
 const ENABLE_INCLUDES: &str = "#extension GL_GOOGLE_include_directive : enable\n";
@@ -26,25 +26,34 @@ pub(super) fn compile(file: File, options: &Options) -> Result<Compiled, Error> 
         Ok(entry) if !entry.is_empty() => entry,
         _ => return Err(file.error("the entry point's name is empty or holds a NUL")),
     };
+    let levels = depth::levels(&file.text, Language::Glsl).map_err(|cause| file.error(cause))?;
     let text = c_string(&file.text);
     let mut includes = Includes::new(file, &options.include_dirs);
 
     let shader = Shader { stage, env: options.target_env, text: &text, preamble: &preamble };
-    let (expanded, log) = shader.preprocess(&mut includes);
+    let preprocessed = depth::on_stack_for(levels, || shader.preprocess(&mut includes));
+    let refuse =
+        |cause: String| Error { includes: includes.paths(), ..includes.main().error(cause) };
+    let (expanded, log) = preprocessed.map_err(refuse)?;
     let (expanded, mut warnings) = log::conclude(expanded, &log, &includes)?;
 
-    let (text, preamble) = (c_string(&repair(&expanded)), c_string(ENABLE_INCLUDES));
-    let (words, log) = Shader { text: &text, preamble: &preamble, ..shader }.compile(&entry, None);
+    // Macros may have made it deeper.
+    let levels = depth::levels(&expanded, Language::Glsl).map_err(refuse)?;
+    let (expanded, preamble) = (repair(&expanded), c_string(ENABLE_INCLUDES));
+    let compile = |text: &str, file: Option<&CStr>| {
+        let shader = Shader { text: &c_string(text), preamble: &preamble, ..shader };
+        depth::on_stack_for(levels, || shader.compile(&entry, file)).map_err(refuse)
+    };
+    let (words, log) = compile(&expanded, None)?;
     let (mut words, mut later) = log::conclude(words, &log, &includes)?;
     if options.lines {
         // Messages need the labels, so only a text that is known to compile gets the paths.
-        let (text, main) = (with_paths(&repair(&expanded), &includes), path(includes.main()));
-        let shader = Shader { text: &c_string(&text), preamble: &preamble, ..shader };
-        words = shader.compile(&entry, Some(&c_string(&main))).0.unwrap_or(words);
+        let main = c_string(&path(includes.main()));
+        words = compile(&with_paths(&expanded, &includes), Some(&main))?.0.unwrap_or(words);
     }
     later.retain(|warning| !warnings.contains(warning));
     warnings.extend(later);
-    Ok(Compiled { words, warnings, includes: includes.paths() })
+    Ok(Compiled { warnings, includes: includes.paths(), ..Compiled::new(words) })
 }
 
 /// What glslang reads before the shader.

@@ -1,7 +1,8 @@
 //! Takes offsets and strides off the types that no buffer holds.
 //!
 //! naga puts them on every array and struct, but Vulkan forbids them in workgroup memory
-//! (VUID-StandaloneSpirv-None-10684). A type that a buffer holds too must keep them.
+//! (VUID-StandaloneSpirv-None-10684). A type that a buffer holds too keeps them here, and gets a
+//! twin in [`variables`](super::variables).
 
 use std::collections::HashSet;
 

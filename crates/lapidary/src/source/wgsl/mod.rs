@@ -1,31 +1,63 @@
 //! WGSL, through naga.
+//!
+//! Where naga's SPIR-V falls short of WGSL's specification or of Vulkan's, the submodules mend it.
 
+mod discard;
 mod layout;
+mod operations;
+mod overrides;
+mod variables;
 
 use std::error::Error as _;
 use std::iter::successors;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use naga::back::{pipeline_constants, spv};
+use lapidary_grammar::Capability;
+use lapidary_ir::Op;
+use lapidary_spirv::ReadError;
+use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
-use naga::valid::{ModuleInfo, SubgroupOperationSet, ValidationFlags, Validator};
-use naga::{Module, ShaderStage, Span};
+use naga::valid::{ModuleInfo, SubgroupOperationSet, ValidationError, ValidationFlags, Validator};
+use naga::{ArraySize, Module, ShaderStage, Span, TypeInner, WithSpan};
 
+use self::variables::Variables;
 use super::diagnostic::ERROR;
-use super::{Compiled, Diagnostic, Error, File, Options, Stage, TargetEnv};
+use super::{Compiled, Diagnostic, Error, File, Language, Options, Stage, TargetEnv, depth};
 
 pub(super) fn compile(file: &File, options: &Options) -> Result<Compiled, Error> {
     // naga panics on some of what it does not implement.
-    let words = catch_unwind(AssertUnwindSafe(|| translate(file, options)))
-        .map_err(|_| file.error("internal error in naga, the WGSL compiler"))??;
-    Ok(Compiled {
-        words: layout::strip_needless(&words),
-        warnings: Vec::new(),
-        includes: Vec::new(),
-    })
+    let work = || catch_unwind(AssertUnwindSafe(|| translate(file, options)));
+    let levels = depth::levels(&file.text, Language::Wgsl);
+    let outcome = levels.and_then(|levels| depth::on_stack_for(levels, work));
+    outcome
+        .map_err(|cause| file.error(cause))?
+        .map_err(|_| file.error("internal error in naga, the WGSL compiler"))?
 }
 
-fn translate(file: &File, options: &Options) -> Result<Vec<u32>, Error> {
+fn translate(file: &File, options: &Options) -> Result<Compiled, Error> {
+    let mut module = naga::front::wgsl::parse_str(&file.text).map_err(|error| {
+        let notes = error.notes().map(String::from).collect();
+        quote(file, error.message().into(), error.labels(), notes)
+    })?;
+    let mut info = validate(file, &module)?;
+    let mut values = overrides::Values::new(file, &module, options)?;
+    if select_entry_points(file, &mut module, options)? {
+        info = validate(file, &module)?;
+    }
+    let overridden = std::mem::take(&mut values.taken);
+    let (mut module, info) = values.apply(file, module, info)?;
+    discard::mark(&mut module);
+    let words = write(file, &module, &info, options)?;
+    let words = mend(&words).map_err(|cause| file.error(cause))?;
+    Ok(Compiled { overridden, ..Compiled::new(words) })
+}
+
+fn write(
+    file: &File,
+    module: &Module,
+    info: &ModuleInfo,
+    options: &Options,
+) -> Result<Vec<u32>, Error> {
     let lang_version = match options.target_env {
         TargetEnv::Vulkan1_0 => (1, 0),
         TargetEnv::Vulkan1_1 => (1, 3),
@@ -33,29 +65,25 @@ fn translate(file: &File, options: &Options) -> Result<Vec<u32>, Error> {
         TargetEnv::Vulkan1_2 | TargetEnv::Vulkan1_3 | TargetEnv::Vulkan1_4 => (1, 4),
         TargetEnv::OpenGl => return Err(file.error("WGSL compiles for Vulkan only")),
     };
-    let mut module = naga::front::wgsl::parse_str(&file.text).map_err(|error| {
-        let notes = error.notes().map(String::from).collect();
-        quote(file, error.message().into(), error.labels(), notes)
-    })?;
-    let mut info = validate(file, &module)?;
-    if select_entry_points(file, &mut module, options)? {
-        info = validate(file, &module)?;
-    }
-    // naga writes no specialisation constants, so each `override` takes its default.
-    let (module, info) =
-        pipeline_constants::process_overrides(&module, &info, None, &Default::default())
-            .map_err(|error| file.error(error.to_string()))?;
-
-    // WGSL keeps every access in bounds. Buffers are left to Vulkan's `robustBufferAccess`.
-    // naga's clamping of a texel's unsigned coordinates is ill-typed, so those loads give zero.
+    let is_unbounded = |it: &naga::Type| {
+        matches!(it.inner, TypeInner::BindingArray { size: ArraySize::Dynamic, .. })
+    };
+    // WGSL keeps every access in bounds. `robustBufferAccess` would keep one only within its buffer.
     let bounds_check_policies = BoundsCheckPolicies {
         index: BoundsCheckPolicy::Restrict,
+        buffer: BoundsCheckPolicy::Restrict,
+        // naga's clamping of a texel's unsigned coordinates is ill-typed, so those loads give zero.
         image_load: BoundsCheckPolicy::ReadZeroSkipWrite,
-        ..BoundsCheckPolicies::default()
+        // A shader cannot ask how many descriptors there are.
+        binding_array: match module.types.iter().any(|(_, ty)| is_unbounded(ty)) {
+            true => BoundsCheckPolicy::Unchecked,
+            false => BoundsCheckPolicy::Restrict,
+        },
     };
     // naga's default flags differ between debug and release builds, and flip Y.
     let flags = spv::WriterFlags::DEBUG
         | spv::WriterFlags::LABEL_VARYINGS
+        | spv::WriterFlags::FORCE_POINT_SIZE
         | spv::WriterFlags::CLAMP_FRAG_DEPTH;
     let (name, language) = (file.path.to_string_lossy(), spv::SourceLanguage::WGSL);
     let lines = spv::DebugInfo { source_code: &file.text, file_name: &name, language };
@@ -64,23 +92,70 @@ fn translate(file: &File, options: &Options) -> Result<Vec<u32>, Error> {
         lang_version,
         flags,
         bounds_check_policies,
+        // A loop that never ends is an error of the shader's in WGSL.
         force_loop_bounding: false,
         ..spv::Options::default()
     };
-    spv::write_vec(&module, &info, &writer, None).map_err(|error| file.error(error.to_string()))
+    spv::write_vec(module, info, &writer, None).map_err(|error| match error {
+        spv::Error::SpirvVersionTooLow(_, minor) => file.error(too_new("its stages", minor)),
+        other => file.error(other.to_string()),
+    })
+}
+
+/// For what naga writes in any version of SPIR-V: its name, and the first minor version that has it.
+fn first_version(capability: Capability) -> Option<(&'static str, u8)> {
+    let subgroups = Capability::GroupNonUniform.0..=Capability::GroupNonUniformQuad.0;
+    match capability {
+        _ if subgroups.contains(&capability.0) => Some(("subgroup operations", 3)),
+        Capability::CooperativeMatrixKHR => Some(("cooperative matrices", 3)),
+        Capability::RayQueryKHR => Some(("ray queries", 4)),
+        Capability::RayTracingKHR => Some(("ray tracing shaders", 4)),
+        _ => None,
+    }
+}
+
+fn too_new(what: &str, minor: u8) -> String {
+    let env = if minor > 3 { TargetEnv::Vulkan1_2 } else { TargetEnv::Vulkan1_1 };
+    format!("{what} need SPIR-V 1.{minor}: compile with `--target-env {env}`")
+}
+
+/// Makes naga's module valid, and makes it mean what the source does.
+fn mend(words: &[u32]) -> Result<Vec<u32>, String> {
+    let input = lapidary_spirv::read(&layout::strip_needless(words));
+    let mut module = input.map(|input| input.module).map_err(|error| match error {
+        ReadError::Invalid { cause, .. } => format!("in naga's SPIR-V, {cause}"),
+        other => other.to_string(),
+    })?;
+    for (what, minor) in module.header.capabilities.iter().filter_map(|&it| first_version(it)) {
+        if module.header.version < (1, minor) {
+            return Err(too_new(what, minor));
+        }
+    }
+    discard::demote(&mut module);
+    let mut variables = Variables::retype(&mut module);
+    lapidary_passes::rewrite_bodies(&mut module, |builder, inst| {
+        match builder.module[inst].op {
+            Op::Load | Op::Store => variables.access(builder, inst),
+            _ => operations::define(builder, inst),
+        }
+        Ok(())
+    })?;
+    lapidary_spirv::write(&module).map_err(|error| error.to_string())
 }
 
 fn validate(file: &File, module: &Module) -> Result<ModuleInfo, Error> {
     let mut validator = Validator::new(ValidationFlags::all(), spv::supported_capabilities());
     validator.subgroup_operations(SubgroupOperationSet::all());
-    validator.validate(module).map_err(|error| {
-        // Both the spans and the causes go from the function inwards. The last says the most.
-        let mut causes = vec![error.to_string()];
-        causes.extend(successors(error.source(), |&cause| cause.source()).map(ToString::to_string));
-        let spans: Vec<_> = error.spans().map(|(span, _)| (*span, "")).collect();
-        let message = causes.pop().unwrap_or_default();
-        quote(file, message, spans.last().copied().into_iter(), causes)
-    })
+    validator.validate(module).map_err(|error| invalid(file, &error))
+}
+
+fn invalid(file: &File, error: &WithSpan<ValidationError>) -> Error {
+    // Both the spans and the causes go from the function inwards. The last says the most.
+    let mut causes = vec![error.to_string()];
+    causes.extend(successors(error.source(), |&cause| cause.source()).map(ToString::to_string));
+    let spans: Vec<_> = error.spans().map(|(span, _)| (*span, "")).collect();
+    let message = causes.pop().unwrap_or_default();
+    quote(file, message, spans.last().copied().into_iter(), causes)
 }
 
 /// Keeps the entry points that the options ask for, and says whether any went.
