@@ -94,11 +94,9 @@ impl Setting {
 
 /// Fails if the optimiser handed its input back.
 pub fn was_processed(output: &Output) -> Result<()> {
-    match output
-        .warnings
-        .iter()
-        .find(|warning| !matches!(warning, Warning::Dropped(_) | Warning::NotLowered(_)))
-    {
+    match output.warnings.iter().find(|warning| {
+        !matches!(warning, Warning::Dropped(_) | Warning::NotLowered(_) | Warning::NotInlined(_))
+    }) {
         Some(warning) => Err(anyhow!("{warning}")),
         None => Ok(()),
     }

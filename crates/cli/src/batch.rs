@@ -6,14 +6,14 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use indicatif::{HumanBytes, ProgressBar};
-use lapidary::{Level, Optimizer, Warning};
+use lapidary::{Level, Optimizer, Options, Warning};
 
 use crate::input::{self, InputArgs};
-use crate::jobs::{self, Job};
+use crate::jobs::{self, Found, Job};
 use crate::options::OptimizerArgs;
-use crate::{depfile, output};
+use crate::{depfile, guard, output};
 
 /// The inputs and where their outputs go, for a subcommand to flatten into its flags. It must
 /// have a group named `destination`.
@@ -30,12 +30,12 @@ pub struct BatchArgs {
     pub out_dir: Option<PathBuf>,
     /// Write Make rules that say which files each output was made from
     #[arg(long, value_name = "FILE")]
-    depfile: Option<PathBuf>,
+    pub depfile: Option<PathBuf>,
     /// Work on N shaders at a time [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
     #[command(flatten)]
-    optimizer: OptimizerArgs,
+    pub optimizer: OptimizerArgs,
     #[command(flatten)]
     pub source: InputArgs,
 }
@@ -43,8 +43,6 @@ pub struct BatchArgs {
 /// One shader that has been read.
 pub struct Task<'a> {
     pub words: &'a [u32],
-    /// Whether the file was source text, and not SPIR-V.
-    pub is_source: bool,
     pub output: &'a Path,
     pub optimizer: &'a mut Optimizer,
     name: &'a Path,
@@ -79,20 +77,28 @@ struct Done<'a> {
 }
 
 impl BatchArgs {
-    /// Does the work for each input. In a folder, outputs get the `extension`.
-    pub fn run(&self, extension: &str, work: Work) -> Result<ExitCode> {
-        let start = Instant::now();
-        let jobs = match &self.out_dir {
+    /// Does the work for each input. In a folder, outputs get the `extension`. `more` gives the other
+    /// files that the work writes, from the name of its output.
+    pub fn run(
+        &self,
+        extension: &str,
+        more: impl Fn(&Path) -> Option<PathBuf>,
+        work: Work,
+    ) -> Result<ExitCode> {
+        let (start, options) =
+            (Instant::now(), self.optimizer.options(Level::Speed, &self.source)?);
+        let Found { items: jobs, skipped } = match &self.out_dir {
             Some(folder) => jobs::to_folder(&self.inputs, folder, extension)?,
             None => jobs::to_file(&self.inputs, self.output.as_deref().unwrap_or("-".as_ref()))?,
         };
         let count = jobs.len();
         let jobs: Vec<_> =
             jobs.into_iter().filter_map(|job| job.inspect_err(output::report).ok()).collect();
-        if let Some(depfile) = &self.depfile {
-            let files = jobs.iter().flat_map(|job| [&job.input, &job.output]);
-            output::spare(depfile, files.chain(&self.optimizer.rules))?;
-        }
+        jobs.iter().for_each(|job| guard::protect(&job.input));
+        let more: Vec<_> = jobs.iter().filter_map(|job| more(&job.output)).collect();
+        let written = jobs.iter().filter(|_| self.has_outputs());
+        let others = more.iter().chain(&self.depfile).map(|path| (&**path, None));
+        guard::plan(written.map(|job| (&*job.output, Some(&*job.input))).chain(others))?;
         // If no output can be written, one message says so, before any work is done.
         let mut probes = jobs.iter().map(|job| output::probe(&job.output));
         if let Some(folder) = &self.out_dir
@@ -101,10 +107,11 @@ impl BatchArgs {
         {
             return Err(error).with_context(|| format!("cannot write into {}", folder.display()));
         }
-        let outcomes = self.run_all(&jobs, extension, work)?;
+        let outcomes = self.run_all(&jobs, extension, &options, work)?;
         let untried = jobs.len() - outcomes.len();
         let mut done: Vec<_> = outcomes.into_iter().flatten().collect();
-        if let Some(path) = &self.depfile {
+        // A shader that failed early may include files that nobody knows of.
+        if let Some(path) = self.depfile.as_ref().filter(|_| !done.is_empty()) {
             done.sort_by_key(|done| &done.job.output);
             let rules = done.iter().map(|Done { job, includes, .. }| {
                 let inputs = [&job.input].into_iter().chain(includes).chain(&self.optimizer.rules);
@@ -113,16 +120,21 @@ impl BatchArgs {
             output::write(path, rules.collect::<Result<String>>()?.as_bytes())?;
         }
         if self.out_dir.is_some() {
-            output::say(totals(&done, count - done.len() - untried, untried, start));
+            output::say(totals(&done, [count - done.len() - untried, untried, skipped], start));
         }
         Ok(if done.len() == count { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    /// Runs the jobs with an optimiser on each thread, and gives an outcome for each that it tries.
+    pub fn has_outputs(&self) -> bool {
+        self.output.is_some() || self.out_dir.is_some()
+    }
+
+    /// Runs the jobs on several threads, and gives an outcome for each that it tries.
     fn run_all<'a>(
         &self,
         jobs: &'a [Job],
         extension: &str,
+        options: &Options,
         work: Work,
     ) -> Result<Vec<Option<Done<'a>>>> {
         let threads = self.jobs.or_else(|| std::thread::available_parallelism().ok());
@@ -134,27 +146,23 @@ impl BatchArgs {
         } else {
             ProgressBar::hidden()
         };
-        let (next, options) =
-            (AtomicUsize::new(0), self.optimizer.options(Level::Speed, &self.source)?);
-        let run_one = |job: &'a Job, optimizer: &mut Optimizer| {
-            let (name, shader) = (input::name(&job.input), self.source.load(&job.input)?);
-            let is_source = shader.source_warnings.is_some();
+        let (next, source) = (AtomicUsize::new(0), self.source.with_spec(&options.spec));
+        let run_one = |job: &'a Job| {
+            let (name, shader) = (input::name(&job.input), source.load(&job.input)?);
             // Only SPIR-V may take the place of SPIR-V.
-            ensure!(
-                extension == "spv" && !is_source || !output::is_same_file(&job.input, &job.output),
-                "{}: the output would replace its source",
-                name.display()
-            );
+            if extension == "spv" && shader.source_warnings.is_none() {
+                guard::allow_in_place(&job.input, &job.output);
+            }
             shader.source_warnings.iter().flatten().for_each(|it| bar.suspend(|| output::say(it)));
             let (words, output) = (&shader.words[..], &*job.output);
-            let after = work(Task { words, is_source, output, optimizer, name, bar: &bar })?;
+            let optimizer = &mut Optimizer::new(shader.remaining(options.clone()));
+            let after = work(Task { words, output, optimizer, name, bar: &bar })?;
             Ok(Done { job, before: size_of_val(words), after, includes: shader.includes })
         };
         let done = pool.broadcast(|_| {
-            let mut optimizer = Optimizer::new(options.clone());
             let mut done = Vec::new();
             while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let outcome = run_one(job, &mut optimizer).inspect_err(|error| {
+                let outcome = run_one(job).inspect_err(|error| {
                     bar.suspend(|| output::report(error));
                     if output::is_fatal(error) {
                         next.store(jobs.len(), Ordering::Relaxed);
@@ -170,10 +178,10 @@ impl BatchArgs {
     }
 }
 
-fn totals(done: &[Done], failed: usize, untried: usize, start: Instant) -> String {
+fn totals(done: &[Done], [failed, untried, skipped]: [usize; 3], start: Instant) -> String {
     let mut line =
         format!("{} shader{} written", done.len(), if done.len() == 1 { "" } else { "s" });
-    for (count, what) in [(failed, "failed"), (untried, "not tried")] {
+    for (count, what) in [(failed, "failed"), (untried, "not tried"), (skipped, "skipped")] {
         if count > 0 {
             line += &format!(", {count} {what}");
         }

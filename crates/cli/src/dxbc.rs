@@ -1,13 +1,14 @@
 //! `lapidary dxbc`: compiles shaders to Direct3D 11 bytecode, many at a time.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow, ensure};
 use lapidary::dxbc::{Bind, Options};
 
 use crate::batch::BatchArgs;
-use crate::{input, output};
+use crate::ignored::{Entry, refuse};
+use crate::output::{self, Target};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("destination").required(true).multiple(true))]
@@ -29,17 +30,20 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<ExitCode> {
+    refuse_ignored(&args.batch);
     // Lines never reach the bytecode, and they let a refusal name its place.
     args.batch.source.lines = true;
     let Args { asm, map, batch, .. } = &args;
-    let files = || [&batch.output, map].into_iter().flatten();
-    let printed = usize::from(*asm) + files().filter(|path| input::is_standard(path)).count();
-    ensure!(printed < 2, "only one of --asm, -o and --map can go to standard output");
-    map.iter().try_for_each(|map| output::spare(map, batch.inputs.iter().chain(&batch.output)))?;
+    let files = || [&batch.output, map, &batch.depfile].into_iter().flatten();
+    let printed = files().filter(|path| matches!(output::target(path), Target::Stdout)).count();
+    let printed = printed + usize::from(*asm);
+    ensure!(printed < 2, "only one of --asm, -o, --map and --depfile can go to standard output");
+    let map_of =
+        |output: &Path| map.clone().or(args.maps.then(|| output.with_added_extension("json")));
 
     let mut options = Options::default();
     (options.entry, options.binds) = (batch.source.entry.clone(), args.bind.clone());
-    batch.run("dxbc", &|task| {
+    batch.run("dxbc", map_of, &|task| {
         let shader = task.optimizer.dxbc(task.words, &options).map_err(|error| {
             let is_named = matches!(&error, lapidary::Error::Lacks { place: Some(place), .. }
                 if place.starts_with(&format!("{}:", task.name())));
@@ -47,11 +51,10 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         })?;
         task.pass_on(&shader.warnings);
         let mut files = Vec::new();
-        if batch.output.is_some() || batch.out_dir.is_some() {
+        if batch.has_outputs() {
             files.push((task.output, &shader.bytes[..]));
         }
-        let beside = args.maps.then(|| task.output.with_added_extension("json"));
-        let json = map.as_ref().or(beside.as_ref()).map(|path| (path, shader.map.to_json()));
+        let json = map_of(task.output).map(|path| (path, shader.map.to_json()));
         if let Some((path, json)) = &json {
             files.push((path, json.as_bytes()));
         }
@@ -61,4 +64,15 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         }
         Ok(shader.bytes.len())
     })
+}
+
+fn refuse_ignored(batch: &BatchArgs) {
+    let BatchArgs { optimizer, source, .. } = batch;
+    refuse(&[("--lines", source.lines)], "on bytecode, which has no lines");
+    refuse(
+        &[("--depfile", batch.depfile.is_some() && !batch.has_outputs())],
+        "without -o or --out-dir",
+    );
+    optimizer.refuse_for_bytecode();
+    source.refuse_ignored(&batch.inputs, Entry::Chosen);
 }

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use lapidary::{Level, Linked, Optimizer};
 
+use crate::ignored::Entry;
 use crate::input::InputArgs;
 use crate::options::OptimizerArgs;
-use crate::{jobs, output};
+use crate::{guard, jobs, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,20 +29,30 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let jobs = jobs::to_folder(&args.inputs, &args.out_dir, "spv")?
-        .into_iter()
-        .collect::<Result<Vec<_>>>()?;
+    args.source.refuse_ignored(&args.inputs, Entry::OfSource);
+    let mut options = args.optimizer.options(Level::Speed, &args.source)?;
+    let jobs = jobs::to_folder(&args.inputs, &args.out_dir, "spv")?.items;
+    let jobs = jobs.into_iter().collect::<Result<Vec<_>>>()?;
     ensure!(jobs.len() > 1, "linking needs at least two stages");
-    let mut shaders = Vec::new();
+    let source = InputArgs { ignore_unknown_spec: true, ..args.source.with_spec(&options.spec) };
+    let (mut shaders, mut modules) = (Vec::new(), Vec::new());
     for job in &jobs {
-        let words = args.source.load_words(&job.input)?;
+        let shader = source.load_and_warn(&job.input)?;
         // The optimiser's error would not say which of them is at fault.
-        lapidary_spirv::read(&words).with_context(|| job.input.display().to_string())?;
-        shaders.push(words);
+        modules.push(shader.module(&job.input)?);
+        if shader.source_warnings.is_none() {
+            guard::allow_in_place(&job.input, &job.output);
+        }
+        shaders.push(shader);
     }
-    let stages: Vec<_> = shaders.iter().map(Vec::as_slice).collect();
-    let linked = Optimizer::new(args.optimizer.options(Level::Speed, &args.source)?)
-        .link(&stages, args.pack)?;
+    guard::plan(jobs.iter().map(|job| (&*job.output, None)))?;
+    // One value may set an override of one stage, and a constant of another.
+    options.spec.retain(|(key, _)| {
+        !shaders.iter().any(|shader| shader.overridden.contains(key))
+            || modules.iter().any(|module| lapidary_passes::has_constant(module, key))
+    });
+    let stages: Vec<_> = shaders.iter().map(|shader| &shader.words[..]).collect();
+    let linked = Optimizer::new(options).link(&stages, args.pack)?;
     let files = jobs.iter().zip(&linked).map(|(job, Linked { output, .. })| {
         (&*job.output, output.words.iter().flat_map(|word| word.to_ne_bytes()).collect())
     });

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use crate::batch::BatchArgs;
+use crate::ignored::Entry;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -15,10 +16,8 @@ pub struct Args {
 }
 
 pub fn run(Args { batch }: &Args) -> Result<ExitCode> {
-    batch.run("spv", &|task| {
-        if !task.is_source && batch.source.entry.is_some() {
-            task.warn("--entry does not apply to SPIR-V");
-        }
+    batch.source.refuse_ignored(&batch.inputs, Entry::OfSource);
+    batch.run("spv", |_| None, &|task| {
         let optimised = task.optimizer.run(task.words).with_context(|| task.name())?;
         task.pass_on(&optimised.warnings);
         let bytes: Vec<u8> = optimised.words.iter().flat_map(|word| word.to_ne_bytes()).collect();

@@ -1,13 +1,14 @@
 //! The flags that set the optimiser's options.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::error::ErrorKind;
 use lapidary::lower::{Lowerings, UnknownLowering};
 use lapidary::{Floats, Inline, Level, Options};
 
+use crate::ignored::{Flag, refuse};
 use crate::input::InputArgs;
 
 /// The optimiser's flags, for a subcommand to flatten into its own.
@@ -26,9 +27,9 @@ pub struct OptimizerArgs {
     /// Try the algebraic rules of this file before the built-in ones
     #[arg(long, value_name = "FILE")]
     pub rules: Vec<PathBuf>,
-    /// Which calls to inline
-    #[arg(long, value_name = "auto|all|none", value_parser = inline, default_value = "auto")]
-    inline: Inline,
+    /// Which calls to inline [default: auto]
+    #[arg(long, value_name = "auto|all|none", value_parser = inline)]
+    inline: Option<Inline>,
     /// Keep every floating-point result, bit for bit
     #[arg(long, conflicts_with = "fast_math")]
     exact: bool,
@@ -58,7 +59,7 @@ pub struct OptimizerArgs {
     uniform: Vec<(String, String)>,
     /// Remove names, lines and source text
     #[arg(long)]
-    strip: bool,
+    pub strip: bool,
     /// Check the IR after every pass
     #[arg(long)]
     verify: bool,
@@ -73,6 +74,26 @@ pub struct OptimizerArgs {
 impl OptimizerArgs {
     /// The options that the flags ask for, at `default` if they give neither a level nor passes.
     pub fn options(&self, default: Level, source: &InputArgs) -> Result<Options> {
+        self.refuse_without_passes(default, &[("--fast-math", self.fast_math)]);
+        self.options_to_check(default, source)
+    }
+
+    /// Reads one shader, and gives the options to optimise it with.
+    pub fn load(
+        &self,
+        default: Level,
+        source: &InputArgs,
+        path: &Path,
+    ) -> Result<(Vec<u32>, Options)> {
+        let options = self.options(default, source)?;
+        let shader = source.with_spec(&options.spec).load_and_warn(path)?;
+        let options = shader.remaining(options);
+        Ok((shader.words, options))
+    }
+
+    /// The same for a comparison, whose tolerance `--fast-math` sets even if no pass runs.
+    pub fn options_to_check(&self, default: Level, source: &InputArgs) -> Result<Options> {
+        self.refuse_without_passes(default, &[]);
         let mut options = Options::default();
         let default = if self.passes.is_some() { Level::default() } else { default };
         options.level = self.level.unwrap_or(default);
@@ -80,7 +101,7 @@ impl OptimizerArgs {
         options.disabled = self.disable.iter().map(|name| name.trim().into()).collect();
         options.rules =
             self.rules.iter().map(|path| crate::rules::load(path)).collect::<Result<_>>()?;
-        options.inline = self.inline;
+        options.inline = self.inline.unwrap_or_default();
         options.floats = match (self.exact, self.fast_math) {
             (true, _) => Floats::Exact,
             (_, true) => Floats::Fast,
@@ -105,6 +126,69 @@ impl OptimizerArgs {
             clap::Error::raw(ErrorKind::InvalidValue, message).exit();
         }
         Ok(options)
+    }
+
+    /// Refuses a flag that only steers passes, if none of those would run. A flag that forbids
+    /// something, such as `--exact`, has its effect anyway.
+    fn refuse_without_passes(&self, default: Level, more: &[Flag]) {
+        let inlines = [("--inline", self.inline.is_some_and(|it| it != Inline::None))];
+        let rules = [("--rules", !self.rules.is_empty())];
+        if let Some(passes) = &self.passes {
+            let is_pipeline =
+                |pass: &str| pass.starts_with("optimise") || pass.contains("legalise");
+            let runs = |name| passes.iter().any(|pass| pass.starts_with(name) || is_pipeline(pass));
+            for (flags, pass) in [(inlines, "inline"), (rules, "apply-rules")] {
+                if !runs(pass) {
+                    refuse(&flags, &format!("unless --passes has `{pass}` or `optimise`"));
+                }
+            }
+        } else if self.level.unwrap_or(default) == Level::None {
+            let why = "when no pass runs; add -O or -Os";
+            refuse(&[inlines, rules].concat(), why);
+            let steering = [
+                ("--disable", !self.disable.is_empty()),
+                ("--assume-no-alias", self.assume_no_alias),
+                ("--fuel", self.fuel.is_some()),
+            ];
+            if self.lower.is_empty() {
+                refuse(&[&steering, more].concat(), why);
+            }
+        }
+    }
+
+    /// Refuses what the Direct3D back end decides for itself.
+    pub fn refuse_for_bytecode(&self) {
+        let inline = self.inline.is_some_and(|it| it != Inline::All);
+        refuse(&[("--inline", inline)], "on bytecode, where every call is inlined");
+        let lower = self.lower.iter().any(|name| name != "tex-offsets");
+        refuse(&[("--lower", lower)], "on bytecode, which takes only `tex-offsets`");
+        let preserved = [
+            ("--preserve-bindings", self.preserve_bindings),
+            ("--preserve-interface", self.preserve_interface),
+            ("--preserve-spec-constants", self.preserve_spec_constants),
+        ];
+        refuse(&preserved, "on bytecode, which has only what its code uses");
+    }
+
+    /// Refuses all that a comparison of two given shaders has no use for.
+    pub fn refuse_optimising(&self, why: &str) {
+        let flags = [
+            ("-O", self.level.is_some()),
+            ("--passes", self.passes.is_some()),
+            ("--disable", !self.disable.is_empty()),
+            ("--rules", !self.rules.is_empty()),
+            ("--inline", self.inline.is_some()),
+            ("--assume-no-alias", self.assume_no_alias),
+            ("--preserve-bindings", self.preserve_bindings),
+            ("--preserve-interface", self.preserve_interface),
+            ("--preserve-spec-constants", self.preserve_spec_constants),
+            ("--lower", !self.lower.is_empty()),
+            ("--strip", self.strip),
+            ("--verify", self.verify),
+            ("--strict", self.strict),
+            ("--fuel", self.fuel.is_some()),
+        ];
+        refuse(&flags, why);
     }
 }
 

@@ -5,11 +5,14 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use tempfile::TempPath;
 
 use crate::input::is_standard;
-use crate::signals;
+use crate::{guard, signals};
+
+/// How many links Linux follows before it takes them for a circle.
+const MAX_LINKS: usize = 40;
 
 /// Whether an error says that no other file could be written there either.
 pub fn is_fatal(error: &anyhow::Error) -> bool {
@@ -23,23 +26,69 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write_together(&[(path, bytes)])
 }
 
+/// Where the bytes for a path go.
+pub enum Target {
+    Stdout,
+    /// A device, a pipe or an open descriptor, which renaming a file over would destroy or miss.
+    Stream,
+    /// The file at the end of any links, which stay links even if nothing is there yet.
+    File(PathBuf),
+}
+
+pub fn target(path: &Path) -> Target {
+    if is_standard(path) {
+        return Target::Stdout;
+    }
+    let mut last = path.to_owned();
+    for link in links(path) {
+        match descriptor(&link) {
+            Some(1) => return Target::Stdout,
+            Some(_) => return Target::Stream,
+            None => last = link,
+        }
+    }
+    if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
+        Target::Stream
+    } else {
+        Target::File(last)
+    }
+}
+
+/// A path, made absolute, and each that its links lead to in turn.
+pub fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let next = |path: &PathBuf| Some(path.parent()?.join(path.read_link().ok()?));
+    std::iter::successors(std::path::absolute(path).ok(), next).take(MAX_LINKS)
+}
+
+/// The open descriptor that a path such as `/dev/fd/1` names.
+fn descriptor(path: &Path) -> Option<u32> {
+    let number = path.file_name()?.to_str()?.parse().ok()?;
+    let folder = path.parent()?.canonicalize().ok()?;
+    (folder == Path::new("/dev/fd").canonicalize().ok()?).then_some(number)
+}
+
 /// Writes files that fit only one another: none is replaced until there has been room for all.
 pub fn write_together(files: &[(&Path, impl AsRef<[u8]>)]) -> Result<()> {
     let failed = |path: &Path| format!("cannot write {}", path.display());
-    // Renaming over a device or a pipe, such as /dev/null, would destroy it.
-    let is_stream = |path| is_standard(path) || fs::metadata(path).is_ok_and(|it| !it.is_file());
-    let (streams, files): (Vec<_>, Vec<_>) = files.iter().partition(|(path, _)| is_stream(path));
-    for (path, bytes) in streams {
-        match is_standard(path) {
-            true => to_stdout(bytes.as_ref()).context("cannot write to standard output")?,
-            false => fs::write(path, bytes).with_context(|| failed(path))?,
+    let targets: Vec<_> = files.iter().map(|(path, _)| target(path)).collect();
+    let all = || files.iter().zip(&targets).map(|((path, bytes), to)| (*path, bytes.as_ref(), to));
+    all().filter(|it| matches!(it.2, Target::File(_))).try_for_each(|it| guard::check(it.0))?;
+    let mut files = Vec::new();
+    for (path, bytes, target) in all() {
+        match target {
+            Target::Stdout => to_stdout(bytes).context("cannot write to standard output")?,
+            Target::Stream => {
+                let stream = File::options().append(true).open(path);
+                stream.and_then(|mut it| it.write_all(bytes)).with_context(|| failed(path))?;
+            }
+            Target::File(file) => files.push((path, bytes, file)),
         }
     }
     let _writing = signals::Hold::new();
     let drafts =
-        files.iter().map(|(path, bytes)| draft(path, bytes.as_ref()).with_context(|| failed(path)));
-    for (draft, path) in drafts.collect::<Result<Vec<_>>>()? {
-        draft.persist(&path).map_err(io::Error::from).with_context(|| failed(&path))?;
+        files.iter().map(|(path, bytes, file)| draft(file, bytes).with_context(|| failed(path)));
+    for (draft, (path, _, file)) in drafts.collect::<Result<Vec<_>>>()?.into_iter().zip(files) {
+        draft.persist(file).map_err(io::Error::from).with_context(|| failed(path))?;
     }
     Ok(())
 }
@@ -52,36 +101,29 @@ pub fn probe(path: &Path) -> io::Result<()> {
     temporary(folder).map(drop)
 }
 
-/// Refuses an output that would take the place of one of these files.
-pub fn spare<'a>(output: &Path, files: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    match files.into_iter().find(|file| is_same_file(file, output)) {
-        Some(file) => bail!("{}: another output would replace it", file.display()),
-        None => Ok(()),
-    }
-}
-
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    !is_standard(a) && !is_standard(b) && real(a) == real(b)
-}
-
-/// A temporary file with these bytes, and the name that it is to take.
-fn draft(path: &Path, bytes: &[u8]) -> io::Result<(TempPath, PathBuf)> {
-    let path = std::path::absolute(path)?;
+/// A temporary file with these bytes, to take the place of `path`.
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
-    // A link stays a link, even if nothing is at its end yet.
-    if let Ok(target) = path.read_link() {
-        // This fails for links that go in a circle.
-        path.try_exists()?;
-        return draft(&folder.join(target), bytes);
-    }
     fs::create_dir_all(folder)?;
+    // Renaming asks only the folder's permission. This also fails for links that go in a circle.
+    let permissions = match File::options().write(true).open(path) {
+        Ok(old) => Some(old.metadata()?.permissions()),
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => return Err(read_only()),
+        Err(error) => return Err(error),
+    };
+    // The superuser may open any file.
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(read_only());
+    }
     let (mut file, name) = temporary(folder)?;
     file.write_all(bytes)?;
-    if let Ok(old) = fs::metadata(&path) {
-        file.set_permissions(old.permissions())?;
-    }
-    Ok((name, path))
+    permissions.map_or(Ok(()), |it| file.set_permissions(it))?;
+    Ok(name)
+}
+
+fn read_only() -> io::Error {
+    io::Error::new(ErrorKind::PermissionDenied, "it is read-only")
 }
 
 fn temporary(folder: &Path) -> io::Result<(File, TempPath)> {

@@ -17,7 +17,7 @@ pub fn catch<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(error)?
 }
 
-pub fn error(payload: Box<dyn Any + Send>) -> Error {
+fn error(payload: Box<dyn Any + Send>) -> Error {
     let message = payload.downcast_ref::<String>().map(String::as_str);
     anyhow!("internal error: {}", message.or(payload.downcast_ref().copied()).unwrap_or("a panic"))
 }

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use lapidary::{Level, Optimizer};
 
+use crate::ignored::Entry;
 use crate::input::{self, InputArgs};
 use crate::options::OptimizerArgs;
 use crate::output;
@@ -21,9 +22,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let words = args.source.load_words(&args.input)?;
+    args.source.refuse_ignored([&args.input], Entry::OfSource);
+    let (words, options) = args.optimizer.load(Level::None, &args.source, &args.input)?;
     let name = input::name(&args.input).display().to_string();
-    let mut optimizer = Optimizer::new(args.optimizer.options(Level::None, &args.source)?);
+    let mut optimizer = Optimizer::new(options);
     let lowered = optimizer.lower(&words).context(name.clone())?;
     lowered.warnings.iter().for_each(|it| output::say(format!("warning: {name}: {it}")));
     output::print(&lowered.code.print())?;

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use lapidary::reflect::{EntryPoint, Member, Reflection};
 use lapidary::{Level, Optimizer};
 
+use crate::ignored::{Entry, refuse};
 use crate::input::{self, InputArgs};
 use crate::options::OptimizerArgs;
 use crate::output::{self, plain, table};
@@ -32,12 +33,13 @@ struct Document<'a> {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let words = args.source.load_words(&args.input)?;
-    let mut options = args.optimizer.options(Level::None, &args.source)?;
+    refuse(&[("--lines", args.source.lines)], "on reflection");
+    args.source.refuse_ignored([&args.input], Entry::OfSource);
+    let (words, mut options) = args.optimizer.load(Level::None, &args.source, &args.input)?;
     options.reflect = true;
-    let output = Optimizer::new(options)
-        .run(&words)
-        .with_context(|| input::name(&args.input).display().to_string())?;
+    let name = input::name(&args.input).display().to_string();
+    let output = Optimizer::new(options).run(&words).context(name.clone())?;
+    output.warnings.iter().for_each(|it| output::say(format!("warning: {name}: {it}")));
     let reflection = &output.reflection.context("internal error: there is no reflection")?;
     output::print(&match args.json {
         true => serde_json::to_string_pretty(&Document { version: 1, reflection })? + "\n",

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, anyhow};
 use lapidary::{RuleCheck, RuleInfo, Rules};
 
-use crate::output;
+use crate::{guard, output};
 
 #[derive(clap::Subcommand)]
 pub enum Args {
@@ -35,6 +35,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
 /// Reads and compiles a file of rules.
 pub fn load(path: &Path) -> Result<Rules> {
+    guard::protect(path);
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     Rules::parse(&String::from_utf8_lossy(&bytes)).map_err(|e| anyhow!("{}:{e}", path.display()))
 }

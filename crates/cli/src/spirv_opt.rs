@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Error, Result, ensure};
 use lapidary_compat::{Command, Note};
 
-use crate::{input, output};
+use crate::{guard, input, output};
 
 const NAME: &str = "spirv-opt";
 
@@ -28,6 +28,10 @@ pub fn run(arguments: &[OsString]) -> Result<ExitCode> {
         )),
         Command::Run { request, input, output } => {
             let (bytes, name) = (input::read(&input)?, input::name(&input).display());
+            guard::allow_in_place(&input, &output);
+            let configurations =
+                arguments.iter().filter_map(|it| it.to_str()?.strip_prefix("-Oconfig="));
+            configurations.for_each(|path| guard::protect(path.as_ref()));
             let (words, rest) = bytes.as_chunks();
             ensure!(rest.is_empty(), "{name}: the file ends in the middle of a word");
             let words: Vec<_> = words.iter().copied().map(u32::from_ne_bytes).collect();

@@ -51,26 +51,30 @@ impl Request {
     }
 
     fn add_flag(&mut self, flag: &Flag, value: Option<&str>) -> Result<(), String> {
-        let passes = match (flag.meaning, flag.value, value) {
-            (Meaning::Refused, ..) => return Err("lapidary does not have this pass".into()),
-            (Meaning::Command(_), ..) => return Err("this option needs a command line".into()),
-            (_, Value::None, Some(_)) => return Err("this option takes no value".into()),
-            (_, Value::Joined(_) | Value::JoinedOrNext(_), None) => {
-                return Err(format!("expected {}", flag.usage()));
-            }
-            (Meaning::Control(_, set), ..) => return set(self, value.unwrap_or_default()),
-            (Meaning::Optimises(passes), ..) => {
-                value.map_or(Ok(()), threshold)?;
-                passes.iter().map(|&pass| pass.into()).collect()
-            }
-            (Meaning::Effect(pass), _, None) => vec![pass.into()],
-            (Meaning::Effect(pass), _, Some(value)) => {
-                let mut options = Options::default();
-                let pass = options.passes.insert(vec![format!("{pass}={value}")]).clone();
-                options.settings().check().map_err(|error| error.to_string())?;
-                pass
-            }
-        };
+        let passes =
+            match (flag.meaning, flag.value, value) {
+                (Meaning::Refused, ..) => return Err(
+                    "lapidary does not have this pass; leave it out, or run it with SPIRV-Tools"
+                        .into(),
+                ),
+                (Meaning::Command(_), ..) => return Err("this option needs a command line".into()),
+                (_, Value::None, Some(_)) => return Err("this option takes no value".into()),
+                (_, Value::Joined(_) | Value::JoinedOrNext(_), None) => {
+                    return Err(format!("expected {}", flag.usage()));
+                }
+                (Meaning::Control(_, set), ..) => return set(self, value.unwrap_or_default()),
+                (Meaning::Optimises(passes), ..) => {
+                    value.map_or(Ok(()), threshold)?;
+                    passes.iter().map(|&pass| pass.into()).collect()
+                }
+                (Meaning::Effect(pass), _, None) => vec![pass.into()],
+                (Meaning::Effect(pass), _, Some(value)) => {
+                    let mut options = Options::default();
+                    let pass = options.passes.insert(vec![format!("{pass}={value}")]).clone();
+                    options.settings().check().map_err(|error| error.to_string())?;
+                    pass
+                }
+            };
         self.steps.push((flag.name, passes));
         Ok(())
     }

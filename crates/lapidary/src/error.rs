@@ -29,7 +29,7 @@ pub enum Error {
     #[error("cannot specialise: {0}")]
     Spec(String),
     /// The module needs something that the target of a back end does not have.
-    #[error("{}shader model 5 lacks {feature}", .place.as_ref().map_or(String::new(), |it| format!("{it}: ")))]
+    #[error("{}shader model 5 lacks {feature}; give Direct3D 11 a variant of the shader that does without", .place.as_ref().map_or(String::new(), |it| format!("{it}: ")))]
     #[non_exhaustive]
     Lacks {
         /// What, such as `subgroup operations`.
@@ -64,6 +64,13 @@ pub enum Warning {
     /// A lowering could not remove something. The module is still right.
     #[error("{0}")]
     NotLowered(crate::lower::Kept),
+    /// Every call was to be inlined, and calls of these functions remain. The module is still right.
+    #[error(
+        "calls of {0} could not be inlined. A call stays if it may end the invocation from a loop's \
+         continuing part, is to an imported function, passes memory as coherent or volatile, or would \
+         take the module past a limit of size or nesting; `lapidary explain` shows where each is"
+    )]
+    NotInlined(String),
     /// A value was given for a specialisation constant that the module does not have.
     #[error("there is no specialisation constant `{0}`")]
     UnknownSpec(String),

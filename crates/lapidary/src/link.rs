@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use lapidary_ir::Module;
 use lapidary_passes::{Level, Settings, link};
 
-use crate::optimizer::{from_passes, guarded, optimise, write};
+use crate::optimizer::{calls_left, from_passes, guarded, optimise, write};
 use crate::{Error, Optimizer, Output};
 
 /// One stage of a linked pipeline.
@@ -70,7 +70,8 @@ impl Optimizer {
                 if self.settings.strip {
                     module.forget_debug_info();
                 }
-                let (after, warnings) = (Traffic::of(&module), optimise(&mut module, &last)?);
+                let (after, mut warnings) = (Traffic::of(&module), optimise(&mut module, &last)?);
+                warnings.extend(calls_left(&module, &settings));
                 let output = Output { warnings, ..write(&module, &last, self.reflect)? };
                 Ok(Linked { output, before, after })
             };
@@ -90,7 +91,7 @@ impl Optimizer {
         for module in modules {
             let mut own = settings.clone();
             own.uniforms.retain(|(path, _)| lapidary_passes::has_uniform(module, path));
-            unfixed.retain(|uniform| !own.uniforms.contains(uniform));
+            unfixed.retain(|(path, _)| !lapidary_passes::has_uniform(module, path));
             let report = lapidary_passes::run(module, &own).map_err(from_passes)?;
             unknown.retain(|key| report.unknown_spec.contains(&key.as_str()));
         }

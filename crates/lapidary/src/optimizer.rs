@@ -1,5 +1,6 @@
 //! Reads, optimises and writes one module at a time.
 
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use lapidary_ir::{Module, verify};
@@ -74,6 +75,11 @@ impl Optimizer {
             Err(Error::Unsupported(cause)) if may_return_input => Warning::Unsupported(cause),
             Err(Error::Internal(cause)) if may_return_input && !self.strict => {
                 Warning::Internal(cause)
+            }
+            Err(Error::Unsupported(cause)) if !self.reflect => {
+                let advice = "It passes through unchanged only if no option asks for an effect, as \
+                              stripping, fixing values and lowering do";
+                return Err(Error::Unsupported(format!("{cause}. {advice}")));
             }
             outcome => return outcome,
         };
@@ -167,7 +173,34 @@ fn read(words: &[u32], settings: &Settings) -> Result<Input, ReadError> {
 pub(crate) fn optimise(module: &mut Module, settings: &Settings) -> Result<Vec<Warning>, Error> {
     let report = lapidary_passes::run(module, settings).map_err(from_passes)?;
     let unknown = report.unknown_spec.iter().map(|&key| Warning::UnknownSpec(key.into()));
-    Ok(unknown.chain(report.kept.into_iter().map(Warning::NotLowered)).collect())
+    let kept = report.kept.into_iter().map(Warning::NotLowered);
+    Ok(unknown.chain(kept).chain(calls_left(module, settings)).collect())
+}
+
+/// Names the functions that are still called, if the settings ask for none to be.
+pub(crate) fn calls_left(module: &Module, settings: &Settings) -> Option<Warning> {
+    const NAMED: usize = 5;
+    let inlines_all = match &settings.passes {
+        Some(passes) => passes.iter().any(|pass| match pass.as_str() {
+            "inline" | "optimise" | "optimise-size" => settings.inline == Inline::All,
+            pass => pass == "inline-all",
+        }),
+        None => settings.inline == Inline::All && settings.level != Level::None,
+    };
+    if !inlines_all || settings.fuel.is_some() {
+        return None;
+    }
+    let all = module.functions.values().flat_map(|function| &function.body);
+    let name = |callee| match module.readable(module.names[module.functions[callee].value]) {
+        Some(name) => format!("`{name}`"),
+        None => "a function with no name".into(),
+    };
+    let names: BTreeSet<_> = all.filter_map(|&inst| module.callee(inst)).map(name).collect();
+    let mut list = Vec::from_iter(names.iter().take(NAMED).cloned()).join(", ");
+    if names.len() > NAMED {
+        list += &format!(" and {} more", names.len() - NAMED);
+    }
+    (!names.is_empty()).then_some(Warning::NotInlined(list))
 }
 
 pub(crate) fn write(module: &Module, settings: &Settings, reflect: bool) -> Result<Output, Error> {

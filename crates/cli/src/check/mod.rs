@@ -12,6 +12,7 @@ use lapidary_interp::{Check, Evidence, Floats, Options, Verdict};
 use lapidary_ir::Module;
 use lapidary_passes::Settings;
 
+use crate::ignored::Entry;
 use crate::input::InputArgs;
 use crate::options::OptimizerArgs;
 use crate::{output, panics};
@@ -46,14 +47,29 @@ pub fn run(args: &Args) -> ExitCode {
 }
 
 fn check(args: &Args) -> Result<ExitCode> {
-    let whole = args.source.load_module(&args.original)?;
-    let options = args.optimizer.options(Level::Speed, &args.source)?;
-    let mut original = whole.clone();
-    let settings = options.settings().for_spirv().into_owned();
+    if args.other.is_some() {
+        args.optimizer.refuse_optimising("when two shaders are given, since neither is optimised");
+    }
+    args.source.refuse_ignored([&args.original].into_iter().chain(&args.other), Entry::Chosen);
+    let options = args.optimizer.options_to_check(Level::Speed, &args.source)?;
+    let source = args.source.with_spec(&options.spec);
+    let shader = source.load_and_warn(&args.original)?;
+    let (whole, settings) =
+        (shader.module(&args.original)?, shader.remaining(options.clone()).settings());
+    let (mut original, settings) = (whole.clone(), settings.for_spirv().into_owned());
+    fix_values(&mut original, &settings)?;
     let (other, rewrites) = match &args.other {
-        Some(path) => (args.source.load_module(path)?, None),
+        Some(path) => {
+            // It may have been made with these values, and have no place for them any more.
+            let source = InputArgs { ignore_unknown_spec: true, ..source };
+            let (mut other, mut settings) =
+                (source.load_and_warn(path)?.module(path)?, options.settings());
+            settings.uniforms.retain(|(path, _)| lapidary_passes::has_uniform(&other, path));
+            settings.spec.retain(|(key, _)| lapidary_passes::has_constant(&other, key));
+            fix_values(&mut other, &settings)?;
+            (other, None)
+        }
         None => {
-            fix_values(&mut original, &settings)?;
             let (module, report) = bisect::optimise(&whole, &settings)?;
             report.kept.iter().for_each(|kept| output::say(format!("warning: {kept}")));
             (module, Some(report.rewrites))
@@ -102,8 +118,7 @@ fn check(args: &Args) -> Result<ExitCode> {
     Ok(DIFFER.into())
 }
 
-/// The optimised form is right only for the values of `--spec` and `--uniform`, so the original gets
-/// them too.
+/// Shaders are compared only for the values of `--spec` and `--uniform`.
 fn fix_values(module: &mut Module, settings: &Settings) -> Result<()> {
     let mut values = Settings::default();
     (values.level, values.floats) = (lapidary_passes::Level::None, settings.floats);

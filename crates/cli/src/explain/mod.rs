@@ -10,9 +10,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use lapidary::Level;
+use lapidary::source::Language;
 
 use self::sources::Sources;
 use self::steps::Steps;
+use crate::ignored::{Entry, refuse};
 use crate::input::{self, InputArgs};
 use crate::options::OptimizerArgs;
 use crate::output::{self, plain};
@@ -31,19 +33,19 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let (name, mut source) = (input::name(&args.input).display().to_string(), args.source.clone());
-    source.lines = true;
-    args.html.iter().try_for_each(|page| output::spare(page, [&args.input]))?;
-    let bytes = input::read(&args.input)?;
+    refuse(&[("--strip", args.optimizer.strip)], "on remarks, which need the names and lines");
+    args.source.refuse_ignored([&args.input], Entry::OfSource);
+    let options = args.optimizer.options(Level::Speed, &args.source)?;
+    let source = InputArgs { lines: true, ..args.source.with_spec(&options.spec) };
+    let (name, bytes) = (input::name(&args.input).display().to_string(), input::read(&args.input)?);
     let shader = source.decode(&args.input, &bytes)?;
-    let mut module = lapidary_spirv::read(&shader.words).context(name.clone())?.module;
+    let mut module = shader.module(&args.input)?;
     sources::take_lines_from_debug_info(&mut module);
-    let is_compiled = shader.source_warnings.is_some() && !source.says_lir(&args.input);
+    let is_compiled = source.language(&args.input, &bytes).is_some_and(|it| it != Language::Lir);
     let sources = Sources::of(&module, is_compiled.then_some((&name, &bytes)));
 
-    let mut settings = args.optimizer.options(Level::Speed, &source)?.settings();
-    // Remarks need the names and lines.
-    (settings.record, settings.strip) = (true, false);
+    let mut settings = shader.remaining(options).settings();
+    settings.record = true;
     let steps = args.html.as_ref().map(|_| RefCell::new(Steps::new(&module, &sources)));
     let observe = |step, module: &_, report: &lapidary_passes::Report| {
         steps.iter().for_each(|steps| steps.borrow_mut().add(step, module, report));

@@ -13,9 +13,10 @@ use lapidary_ir::grammar::ExecutionModel;
 use lapidary_ir::{EntryPoint, Module, text};
 
 use self::settings::Setting;
+use crate::ignored::Entry;
 use crate::input::{self, InputArgs};
 use crate::listing::Listing;
-use crate::output;
+use crate::{guard, output};
 
 const MAX_SIDE: u32 = 4096;
 
@@ -23,8 +24,8 @@ const MAX_SIDE: u32 = 4096;
 pub struct Args {
     /// A SPIR-V, GLSL or WGSL file, or - for standard input
     shader: PathBuf,
-    /// Fill a block or member with numbers (1,2,0*6) or a file's bytes (@FILE), or set a specialisation constant
-    #[arg(long = "set", value_name = "NAME=VALUES", value_parser = Setting::parse)]
+    /// Fill a block or member with numbers (1,2,0*6) or a file's bytes (@FILE), or set a specialisation constant or an override
+    #[arg(long = "set", alias = "spec", value_name = "NAME=VALUES", value_parser = Setting::parse)]
     settings: Vec<Setting>,
     /// How many workgroups to run
     #[arg(long, value_name = "X[,Y[,Z]]", value_parser = groups, default_value = "1", conflicts_with = "png")]
@@ -43,19 +44,25 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let module = args.source.load_module(&args.shader)?;
-    execute(args, &module).with_context(|| input::name(&args.shader).display().to_string())?;
+    args.source.refuse_ignored([&args.shader], Entry::Chosen);
+    let spec = args.settings.iter().map(|it| (it.name.clone(), it.values.clone())).collect();
+    let source = InputArgs { spec, ignore_unknown_spec: true, ..args.source.clone() };
+    let shader = source.load_and_warn(&args.shader)?;
+    args.png.iter().try_for_each(|path| guard::plan([(&**path, None)]))?;
+    let mut settings = args.settings.clone();
+    settings.retain(|setting| !shader.overridden.contains(&setting.name));
+    execute(args, &settings, &shader.module(&args.shader)?)
+        .with_context(|| input::name(&args.shader).display().to_string())?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn execute(args: &Args, module: &Module) -> Result<()> {
+fn execute(args: &Args, settings: &[Setting], module: &Module) -> Result<()> {
     let mut shader = Shader::new(module, entry_point(args, module)?);
-    let specialisation =
-        settings::specialisation(&args.settings, shader.interface(&BTreeMap::new())?)?;
+    let specialisation = settings::specialisation(settings, shader.interface(&BTreeMap::new())?)?;
     let interface = shader.interface(&specialisation)?.clone();
     let size = if args.png.is_some() { args.size } else { args.groups };
     let mut inputs = Inputs { size, specialisation, ..Inputs::default() };
-    settings::fill(&args.settings, &interface, &mut inputs)?;
+    settings::fill(settings, &interface, &mut inputs)?;
     picture::cover(&interface, &mut inputs);
     let outputs = shader.run(&inputs, args.steps).map_err(|stop| match stop {
         Stop::StepLimit => {

@@ -15,8 +15,8 @@ const MAX_BYTES: u64 = 256 << 20;
 /// One `--set`.
 #[derive(Clone)]
 pub struct Setting {
-    name: String,
-    values: String,
+    pub name: String,
+    pub values: String,
 }
 
 impl Setting {

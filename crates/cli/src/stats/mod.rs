@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::measure::Figures;
+use crate::ignored::Entry;
 use crate::input::{self, InputArgs};
 use crate::{jobs, output};
 
@@ -45,6 +46,7 @@ struct Shader {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    args.source.refuse_ignored(&args.paths, Entry::OfSource);
     let (shaders, errors) = measure_all(&args.paths, &args.source)?;
     errors.iter().for_each(output::report);
     if args.json {
@@ -85,7 +87,7 @@ fn measure_all(paths: &[PathBuf], source: &InputArgs) -> Result<(Vec<Shader>, Ve
             };
             short.filter(|_| is_alone).unwrap_or(file).to_string_lossy().replace('\\', "/")
         };
-        let found = if path.is_dir() { jobs::search(path, None) } else { vec![Ok(path.clone())] };
+        let found = jobs::shaders(path);
         files.extend(found.into_iter().map(|file| file.map(|file| (name(&file), file))));
     }
     let measure = |(name, path): (String, PathBuf)| {

@@ -9,7 +9,8 @@ use serde::Serialize;
 
 use super::measure::Figures;
 use super::{Shader, load};
-use crate::input::InputArgs;
+use crate::ignored::Entry;
+use crate::input::{InputArgs, has_extension};
 use crate::output::{self, plain, table};
 
 /// How many of the shaders that were most helped, and most hurt, are named.
@@ -61,7 +62,8 @@ impl Pair {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    args.html.iter().try_for_each(|page| output::spare(page, [&args.before, &args.after]))?;
+    let shaders = [&args.before, &args.after].into_iter().filter(|it| !has_extension(it, "json"));
+    args.source.refuse_ignored(shaders, Entry::OfSource);
     let (before, after) = (load(&args.before, &args.source)?, load(&args.after, &args.source)?);
     let is_single =
         before.len() == 1 && after.len() == 1 && !(args.before.is_dir() && args.after.is_dir());

@@ -51,9 +51,7 @@ fn flags_that_would_lose_something_are_refused() {
     let folder = Folder::new();
     folder.put("a.lir", SHADER).run("opt a.lir -o a.spv").succeeds();
     folder.run("dxbc a.spv -o a.spv").exits(1, &["would replace its source"]);
-    folder
-        .run("dxbc a.spv --asm --map a.spv")
-        .exits(1, &["a.spv: another output would replace it"]);
+    folder.run("dxbc a.spv --asm --map a.spv").exits(1, &["a.spv: the output would replace"]);
     folder.run("dxbc a.spv -o - --asm").exits(1, &["standard output"]);
     folder.run("dxbc a.spv -o x --map x").exits(1, &["x: another output would replace it"]);
     folder.run("dxbc a.spv -o x -O0").exits(1, &["-O or -Os"]);

@@ -90,7 +90,10 @@ fn something_unknown_leaves_the_module_unchanged() {
     folder.put("a.spv", module_with(5, &[instruction(17, &[99_999])]));
     folder.run("opt a.spv --strip -o b.spv").exits(1, &["a.spv", "Capability 99999"]);
     assert_eq!(folder.list(""), ["a.spv"]);
-    folder.run("opt a.spv --strict -o b.spv").exits(0, &["a.spv", "unchanged", "Capability 99999"]);
+    folder.run("opt a.spv --strict -o b.spv").exits(
+        0,
+        &["a.spv", "unchanged", "does not support unknown Capability 99999", "another tool"],
+    );
     assert_eq!(folder.get("b.spv"), folder.get("a.spv"));
 }
 
@@ -133,5 +136,36 @@ fn the_thread_count_changes_no_byte() {
         let alone = folder.run(&format!("opt in/{n}.lir -o -")).succeeds();
         assert_eq!(folder.get(&format!("1/{n}.lir.spv")), alone);
         assert_eq!(folder.get(&format!("2/{n}.lir.spv")), alone);
+    }
+}
+
+#[test]
+fn calls_that_must_stay_are_warned_of_if_all_should_go() {
+    let folder = Folder::new();
+    let text = "capability Shader
+        var @in: Input f32 [Location(0)]
+        entry Fragment @main uses @in [OriginUpperLeft]
+        fn @cut() {
+          %x = load @in
+          %below = flt %x, 0.5
+          if %below { discard }
+        }
+        fn @main() {
+          loop {
+            %x = load @in
+            %done = flt 1.0, %x
+            break if %done
+            %odd = flt 0.0, %x
+            continue if %odd
+            %y = load @in
+          } continuing {
+            call @cut()
+          }
+        }";
+    folder.put("a.lir", text).put("b.lir", text.replace("} continuing {", ""));
+    folder.run("opt a.lir --inline=all -o a.spv").exits(0, &["warning: a.lir: calls of `cut`"]);
+    for quiet in ["opt a.lir -o a.spv", "opt b.lir --inline=all -o b.spv"] {
+        let ran = folder.run(quiet);
+        assert_eq!((ran.code, &*ran.stderr), (Some(0), ""));
     }
 }

@@ -181,3 +181,91 @@ fn no_second_output_replaces_an_input_or_the_first() {
         assert_eq!((folder.list(""), folder.get("a.spv")), (vec!["a.spv".into()], module(1)));
     }
 }
+
+#[test]
+fn no_output_replaces_a_file_that_the_command_reads() {
+    let folder = Folder::new();
+    folder.put("in/a.spv", module(1)).put("in/in/a.spv", module(2));
+    folder.put("args", "in/a.spv").put("my.rules", "twice: isub(iadd(x, y), y) => x");
+    folder.put("flags", "-O");
+    let contents = || folder.list("").iter().map(|name| folder.get(name)).collect::<Vec<_>>();
+    let before = contents();
+    for command in [
+        "opt @args -o args",
+        "opt in/a.spv --rules my.rules -o my.rules",
+        "opt in/a.spv --rules my.rules -o missing/../my.rules",
+        "opt in --out-dir .",
+        "dxbc in/a.spv -o in/a.spv",
+        "dxbc in/a.spv --map my.rules --rules my.rules",
+        "dxbc in/a.spv --out-dir out --maps --depfile out/a.dxbc.json",
+        "explain in/a.spv --rules my.rules --html my.rules",
+        "report in in --html in/in/a.spv",
+        "spirv-opt @args -o args",
+        "spirv-opt in/a.spv -Oconfig=flags -o flags",
+    ] {
+        folder.run(command).exits(1, &["would replace"]);
+        assert!(contents() == before, "{command}");
+    }
+    folder.run("opt in/a.spv -o - --depfile -").exits(1, &["standard output"]);
+}
+
+#[test]
+fn a_read_only_output_is_an_error() {
+    let folder = Folder::new();
+    let path = folder.put("a.spv", module(1)).put("b.spv", "kept").path("b.spv");
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(path, permissions).unwrap();
+    for command in ["opt a.spv -o", "spirv-opt a.spv -o", "explain a.spv --html"] {
+        folder.run(&format!("{command} b.spv")).exits(1, &["b.spv: it is read-only"]);
+    }
+    assert_eq!((folder.get("b.spv"), folder.list("").len()), (b"kept".into(), 2));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_link_to_standard_output_writes_where_that_is_redirected() {
+    use std::io::{Read, Seek, Write};
+
+    let folder = Folder::new();
+    folder.put("a.spv", module(1));
+    std::os::unix::fs::symlink("/dev/stdout", folder.path("link")).unwrap();
+    for output in ["link", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1", "/dev/stderr"] {
+        let mut file = tempfile::tempfile_in(folder.path("")).unwrap();
+        file.write_all(b"head").unwrap();
+        let mut command = folder.command(&format!("opt a.spv -o {output}"));
+        command.stdout(file.try_clone().unwrap()).stderr(file.try_clone().unwrap());
+        assert!(command.status().unwrap().success());
+        let mut bytes = Vec::new();
+        file.rewind().and_then(|()| file.read_to_end(&mut bytes)).unwrap();
+        assert_eq!(bytes, [b"head", &optimised(1)[..]].concat(), "{output}");
+        assert_eq!(folder.list(""), ["a.spv"]);
+    }
+}
+
+#[test]
+fn a_folder_may_be_its_own_output_again_and_again() {
+    let folder = Folder::new();
+    let source = "capability Shader\nentry GLCompute @main [LocalSize(1, 1, 1)]\nfn @main() {}";
+    folder.put("in/a.lir", source).put("in/sub/b.lir", source).put("in/c.spirv", module(3));
+    folder.run("opt in --out-dir in").exits(0, &["3 shaders written in"]);
+    folder.run("opt in --out-dir ./in/").exits(0, &["3 shaders written, 2 skipped"]);
+    assert_eq!(folder.list("in"), ["a.lir", "a.lir.spv", "c.spirv", "sub/b.lir", "sub/b.lir.spv"]);
+    assert_eq!(folder.get("in/c.spirv"), optimised(3));
+}
+
+#[test]
+#[cfg(unix)]
+fn what_editors_and_archives_leave_does_not_fail_a_folder() {
+    let folder = Folder::new();
+    folder
+        .put("in/a.spv", module(1))
+        .put("in/._a.frag", b"\0\x05\x16\x07")
+        .put("in/.#a.frag", "me");
+    for (link, target) in [("gone.frag", "nowhere"), ("self.spv", "self.spv"), ("up", ".")] {
+        std::os::unix::fs::symlink(target, folder.path(&format!("in/{link}"))).unwrap();
+    }
+    folder.run("opt in --out-dir out").exits(0, &["1 shader written, 5 skipped"]);
+    folder.run("stats in").succeeds();
+    folder.run("opt in/gone.frag --out-dir out").exits(1, &["cannot read in/gone.frag"]);
+}

@@ -7,6 +7,8 @@ mod dxbc;
 mod engine;
 mod explain;
 mod files;
+#[cfg(all(feature = "glsl", feature = "wgsl"))]
+mod ignored;
 mod interpret;
 mod link;
 mod rules;
@@ -14,6 +16,9 @@ mod rules;
 mod source;
 mod streams;
 mod tools;
+mod uniforms;
+#[cfg(feature = "wgsl")]
+mod wgsl;
 
 use std::fs;
 use std::io::Write;
@@ -43,6 +48,19 @@ impl Folder {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
         self
+    }
+
+    /// Copies in a file of the checkout's `cases`, under its own name.
+    #[cfg(any(feature = "glsl", feature = "wgsl"))]
+    fn case(&self, path: &str) -> &Self {
+        let bytes = fs::read(format!("{}/../../cases/{path}", env!("CARGO_MANIFEST_DIR")));
+        self.put(path.rsplit('/').next().unwrap(), bytes.unwrap())
+    }
+
+    /// What a run that succeeds prints.
+    #[track_caller]
+    fn text(&self, args: &str) -> String {
+        String::from_utf8(self.run(args).succeeds()).unwrap()
     }
 
     fn get(&self, name: &str) -> Vec<u8> {

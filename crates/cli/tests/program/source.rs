@@ -77,6 +77,45 @@ fn source_is_never_overwritten() {
 }
 
 #[test]
+fn no_output_replaces_the_source_or_what_it_includes() {
+    let folder = Folder::new();
+    let source = GREY.replace("layout", "#include \"grey.h\"\nlayout");
+    folder.put("a.frag", &source).put("grey.h", "#define GREY 0.5");
+    folder.put("good.frag", GREY.replace("GREY", "0")).put("bad.frag", source.clone() + "oops");
+    for command in [
+        "run a.frag --size 1x1 --png a.frag",
+        "run a.frag --size 1x1 --png grey.h",
+        "opt a.frag -o grey.h",
+        "opt a.frag -o a.spv --depfile grey.h",
+        "opt good.frag bad.frag --out-dir out --depfile grey.h",
+        "dxbc a.frag --map grey.h",
+        "explain a.frag --html grey.h",
+        "report a.frag a.frag --html grey.h",
+    ] {
+        folder.run(command).exits(1, &["would replace"]);
+        assert_eq!(
+            [folder.get("a.frag"), folder.get("grey.h")],
+            [source.as_bytes(), b"#define GREY 0.5"]
+        );
+    }
+}
+
+#[test]
+fn source_that_is_too_deep_does_not_stop_a_batch() {
+    let folder = Folder::new();
+    let sum = |term| vec![term; 200_000].join(" + ");
+    let doubling = (1..18).map(|it| format!("#define A{it} A{0} + A{0}\n", it - 1));
+    let macros = format!("#define A0 colour\n{}layout", doubling.collect::<String>());
+    folder.put("in/a.frag", GREY.replace("GREY", &sum("colour")));
+    folder.put("in/b.frag", GREY.replace("GREY", "A17").replace("layout", &macros));
+    folder.put("in/c.wgsl", format!("fn f(x: f32) -> f32 {{ return {}; }}", sum("x")));
+    folder.put("in/d.frag", GREY.replace("GREY", "0.5"));
+    let ran = folder.run("opt in --out-dir out");
+    ran.exits(1, &["1 shader written, 3 failed"]);
+    assert_eq!(ran.stderr.matches("over the limit of 50000 operators").count(), 3);
+}
+
+#[test]
 fn every_command_takes_a_deep_expression() {
     let folder = Folder::new();
     folder.put("a.frag", GREY.replace("GREY", &["gl_FragCoord"; 30_000].join(" + ")));

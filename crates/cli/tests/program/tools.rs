@@ -41,23 +41,17 @@ fn folder() -> Folder {
     folder
 }
 
-fn text(folder: &Folder, args: &str) -> String {
-    String::from_utf8(folder.run(args).succeeds()).unwrap()
-}
-
 #[test]
 fn fixed_values_win_over_the_buffer_and_the_layout_stays() {
     let folder = folder();
-    text(
-        &folder,
-        "opt in/a.lir -Os -o b.spv --spec count=-2 --spec count=3 --uniform params.scale=0.5 --uniform Params.weights[1]=1,20",
+    folder.text("opt in/a.lir -Os -o b.spv --spec count=-2 --spec count=3 --uniform params.scale=0.5 --uniform Params.weights[1]=1,20",
     );
     for (index, result) in [(0, "8.5"), (1, "21.5")] {
         let ran =
-            text(&folder, &format!("run b.spv --set data={index},0 --set params.weights=7,7,7,7"));
+            folder.text(&format!("run b.spv --set data={index},0 --set params.weights=7,7,7,7"));
         assert!(ran.contains(result), "{ran}");
     }
-    let interface = text(&folder, "reflect b.spv");
+    let interface = folder.text("reflect b.spv");
     assert!(
         interface.contains("+48") && interface.contains("wide = 8") && !interface.contains("count"),
         "{interface}"
@@ -77,7 +71,7 @@ fn a_wrong_name_or_value_lists_what_there_is() {
 
 #[test]
 fn reflection_gives_the_interface() {
-    let found: Value = serde_json::from_str(&text(&folder(), "reflect in/a.lir --json")).unwrap();
+    let found: Value = serde_json::from_str(&folder().text("reflect in/a.lir --json")).unwrap();
     let (entry, bindings) = (&found["entry_points"][0], &found["bindings"]);
     assert_eq!(entry["workgroup_size"], json!([8, 2, 1]));
     assert_eq!(entry["workgroup_size_ids"], json!([0, null, null]));
@@ -101,19 +95,19 @@ fn reflection_gives_the_interface() {
 #[test]
 fn a_report_compares_folders_or_stored_statistics() {
     let folder = folder();
-    text(&folder, "opt in --out-dir out");
-    let stored = text(&folder, "stats in --json");
+    folder.text("opt in --out-dir out");
+    let stored = folder.text("stats in --json");
     let shader = &serde_json::from_str::<Value>(&stored).unwrap()["shaders"][0];
     let figures = ["name", "instructions", "loads", "stores", "arithmetic", "peak_live"]
         .map(|it| &shader[it]);
     assert_eq!(json!(figures), json!(["a.lir", 14, 3, 2, 3, 3]));
     folder.put("old.json", format!("\u{feff}{}", stored.replace('\n', "\r\n")));
 
-    let report = text(&folder, "report old.json out --fail-on-regression 0 --html r.html");
+    let report = folder.text("report old.json out --fail-on-regression 0 --html r.html");
     assert!(report.contains("1 shaders compared") && report.contains("-14.3%"), "{report}");
-    assert_eq!(report, text(&folder, "report in out"));
+    assert_eq!(report, folder.text("report in out"));
     folder.run("report out in --fail-on-regression 10").exits(1, &["over 10%", "a.lir"]);
-    text(&folder, "report out in --fail-on-regression 20%");
+    folder.text("report out in --fail-on-regression 20%");
     folder.put("new.json", stored.replace("\"version\": 1", "\"version\": 2"));
     folder.run("report new.json out").exits(1, &["newer"]);
 }

@@ -39,7 +39,7 @@ const MAX_RESTARTS: usize = 4;
 #[non_exhaustive]
 pub enum Stop {
     /// It met something that the interpreter does not model.
-    #[error("the interpreter does not model {0}")]
+    #[error("the interpreter does not model {0}; run this shader on a device instead")]
     Unmodelled(String),
     /// It took more steps than it was given.
     #[error("it does not finish within the step limit")]

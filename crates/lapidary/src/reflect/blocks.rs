@@ -36,8 +36,11 @@ impl<'a> Sizer<'a> {
     }
 
     fn step(&mut self) -> Result<(), Error> {
-        let refusal =
-            || Error::Unsupported(format!("its blocks have over {MAX_MEMBERS} members in all"));
+        let refusal = || {
+            Error::Unsupported(format!(
+                "reflection does not support blocks of over {MAX_MEMBERS} members in all; declare repeated members as arrays"
+            ))
+        };
         self.budget = self.budget.checked_sub(1).ok_or_else(refusal)?;
         Ok(())
     }

@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
             }
             _ => match Capability(raw.words.0[0]) {
                 opencl @ (Capability::Kernel | Capability::Addresses) => {
-                    unsupported!("the {opencl} capability")
+                    unsupported!("OpenCL's {opencl} capability")
                 }
                 capability => header.capabilities.push(capability),
             },
@@ -108,7 +108,7 @@ impl<'a> Reader<'a> {
             let name = self.module.text(name.as_bytes());
             Def::Value { value: self.module.add(Op::Import, Type::VOID, &[name]), signed: false }
         } else {
-            unsupported!("unknown instruction set {name:?}");
+            unsupported!("the instruction set {name:?}");
         };
         self.ids.define(id, def).map(drop)
     }

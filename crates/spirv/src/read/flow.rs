@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
         let at = &mut self.blocks.all[block];
         let (start, phis, merge, terminator) = (at.start, at.phis.clone(), at.merge, at.terminator);
         if std::mem::replace(&mut at.visited, true) {
-            unsupported!("control flow joins at %{}, which is no merge block", at.id);
+            unsupported!("control flow that joins at %{}, which is no merge block", at.id);
         } else if phis.len() != values.len() {
             invalid!("the first block of a function cannot have a phi");
         }

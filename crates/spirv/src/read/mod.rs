@@ -65,7 +65,9 @@ pub enum ReadError {
         cause: String,
     },
     /// It may be valid, but uses something that the IR cannot carry.
-    #[error("{0}")]
+    #[error(
+        "lapidary does not support {0}; compile the shader without that, or give it to another tool, such as spirv-opt"
+    )]
     Unsupported(String),
 }
 
@@ -196,7 +198,7 @@ impl<'a> Reader<'a> {
         let (major, minor) = match version.to_be_bytes() {
             [0, 1, minor @ 0..=6, 0] => (1, minor),
             [0, major @ 1..=255, minor, 0] => {
-                unsupported!("unknown SPIR-V version {major}.{minor}")
+                unsupported!("SPIR-V version {major}.{minor}")
             }
             _ => {
                 self.offset = 1;

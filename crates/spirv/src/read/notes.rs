@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
                 self.file(target, Note { member, ..*note })?;
             }
             if self.notes.all.len() > 8 * self.words.len() {
-                unsupported!("its decoration groups expand to many times its size");
+                unsupported!("decoration groups that expand to many times the module's size");
             }
         }
         Ok(())
