@@ -1,8 +1,17 @@
 //! Moves values between a buffer's types and their twins with no offsets or strides, which Vulkan
 //! demands of most other memory (VUID-StandaloneSpirv-None-10684).
 
-use lapidary_ir::{Builder, Control, Member, Module, Op, StructDef, Type, TypeKind, Value};
+use lapidary_ir::grammar::Decoration;
+use lapidary_ir::{Builder, Control, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
+
+const LAYOUT: [Decoration; 5] = [
+    Decoration::Block,
+    Decoration::BufferBlock,
+    Decoration::MatrixStride,
+    Decoration::RowMajor,
+    Decoration::ColMajor,
+];
 
 /// A longer array is converted in a loop.
 const MAX_UNROLLED: u32 = 4;
@@ -26,26 +35,20 @@ impl Relayout {
                 module.types.intern(TypeKind::Array { element, len, stride: None })
             }
             TypeKind::Struct(id) => {
-                let old = module.types[id].members.clone();
-                let member = |old: &Member| Member {
-                    name: old.name,
-                    ..Member::new(self.bare(module, old.ty))
-                };
-                let members: Vec<_> = old.iter().map(member).collect();
-                if old
-                    .iter()
-                    .zip(&members)
-                    .all(|(old, new)| old.offset.is_none() && old.ty == new.ty)
-                {
-                    ty
-                } else {
-                    let bare = module.types.declare_struct();
-                    module
-                        .types
-                        .define_struct(bare, StructDef { members, decorations: Vec::new() });
-                    module.type_names[bare] = module.type_names[ty];
-                    bare
+                let (mut def, mut differs) = (module.types[id].clone(), false);
+                for member in &mut def.members {
+                    let twin = self.bare(module, member.ty);
+                    differs |= member.offset.take().is_some() | (twin != member.ty);
+                    member.ty = twin;
+                    member.decorations.retain(|it| !LAYOUT.contains(&it.kind));
                 }
+                def.decorations.retain(|it| !LAYOUT.contains(&it.kind));
+                let twin = if differs { module.types.declare_struct() } else { ty };
+                if differs {
+                    module.types.define_struct(twin, def);
+                    module.type_names[twin] = module.type_names[ty];
+                }
+                twin
             }
             _ => ty,
         };
