@@ -38,6 +38,9 @@ void spvOptimizerOptionsSetPreserveSpecConstants(spv_optimizer_options, bool);
 spv_validator_options spvValidatorOptionsCreate(void);
 void spvValidatorOptionsDestroy(spv_validator_options);
 void spvValidatorOptionsSetScalarBlockLayout(spv_validator_options, bool);
+void spvValidatorOptionsSetRelaxBlockLayout(spv_validator_options, bool);
+void spvValidatorOptionsSetUniformBufferStandardLayout(spv_validator_options, bool);
+void spvValidatorOptionsSetSkipBlockLayout(spv_validator_options, bool);
 void spvBinaryDestroy(spv_binary);
 #endif
 
@@ -135,6 +138,41 @@ static void mistakes(void) {
     spvOptimizerDestroy(optimizer);
 }
 
+/* Whether a uniform block with a vec3 at offset 4, or else an array of stride 4, passes with one option. */
+static bool is_allowed(bool has_vector, void (*allow)(spv_validator_options, bool)) {
+    const uint32_t block[] = {
+        0x07230203, 0x10000, 0, 10, 0,
+        2 << 16 | 17, 1, 2 << 16 | 17, 5, 3 << 16 | 14, 0, 1,         /* Shader, Linkage, Logical GLSL450 */
+        3 << 16 | 71, 6, 2, 4 << 16 | 71, 5, 6, 4,                    /* %6 is a Block; %5 has stride 4 */
+        5 << 16 | 72, 6, 0, 35, has_vector ? 4 : 0,                   /* Its member's Offset */
+        3 << 16 | 22, 1, 32, 4 << 16 | 23, 2, 1, 3,                   /* %1 = float; %2 = vec3 */
+        4 << 16 | 21, 3, 32, 0, 4 << 16 | 43, 3, 4, 2,                /* %3 = uint; %4 = 2 */
+        4 << 16 | 28, 5, 1, 4, 3 << 16 | 30, 6, has_vector ? 2 : 5,   /* %5 = float[2]; %6 = struct */
+        4 << 16 | 32, 7, 2, 6, 4 << 16 | 59, 7, 8, 2,                 /* %8 = a Uniform variable */
+    };
+    spv_optimizer_t *optimizer = spvOptimizerCreate(SPV_ENV_VULKAN_1_0);
+    spv_optimizer_options options = spvOptimizerOptionsCreate();
+    spv_validator_options rules = spvValidatorOptionsCreate();
+    spv_binary out;
+    allow(rules, true);
+    spvOptimizerOptionsSetValidatorOptions(options, rules);
+    int status = spvOptimizerRun(optimizer, block, sizeof block / sizeof *block, &out, options);
+    spvBinaryDestroy(out);
+    spvValidatorOptionsDestroy(rules);
+    spvOptimizerOptionsDestroy(options);
+    spvOptimizerDestroy(optimizer);
+    return status == 0;
+}
+
+static void layouts(void) {
+    for (int has_vector = 0; has_vector < 2; has_vector++) {
+        assert(is_allowed(has_vector, spvValidatorOptionsSetRelaxBlockLayout) == has_vector);
+        assert(is_allowed(has_vector, spvValidatorOptionsSetUniformBufferStandardLayout) == !has_vector);
+        assert(is_allowed(has_vector, spvValidatorOptionsSetScalarBlockLayout));
+        assert(is_allowed(has_vector, spvValidatorOptionsSetSkipBlockLayout));
+    }
+}
+
 static void native(void) {
     LapidaryOptimizer *optimizer = lapidary_optimizer_create();
     const uint32_t *out;
@@ -198,6 +236,7 @@ int main(int argc, char **argv) {
     for (int i = 0; i < 4; i++)
         pthread_join(threads[i], NULL);
     mistakes();
+    layouts();
     native();
     prepare(argv[2]);
     printf("%s", lapidary_version());

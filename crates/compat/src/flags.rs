@@ -165,14 +165,14 @@ pub static FLAGS: &[Flag] = &[
     with("--modify-maximal-reconvergence", Joined("add|remove"), Effect("maximal-reconvergence")),
     flag("--legalize-hlsl", Effect("legalise-hlsl")),
     flag("--legalize-multidim-array", Effect("flatten-descriptor-arrays")),
+    flag("--fix-func-call-param", Effect("fix-call-arguments")),
+    flag("--replace-desc-array-access-using-var-index", Effect("branch-on-descriptors")),
+    flag("--spread-volatile-semantics", Effect("spread-volatile")),
+    flag("--upgrade-memory-model", Effect("upgrade-memory-model")),
 
     flag("--amd-ext-to-khr", Refused),
-    flag("--fix-func-call-param", Refused),
-    flag("--replace-desc-array-access-using-var-index", Refused),
     flag("--replace-invalid-opcode", Refused),
-    flag("--spread-volatile-semantics", Refused),
     with("--struct-packing", Joined("NAME:RULE"), Refused),
-    flag("--upgrade-memory-model", Refused),
     flag("--workaround-1209", Refused),
 
     flag("--code-sink", Optimises(&["narrow-loads"])),
@@ -180,9 +180,9 @@ pub static FLAGS: &[Flag] = &[
     flag("--fix-storage-class", Effect("fix-storage-classes")),
     flag("--inline-entry-points-opaque", Optimises(&["inline-all"])),
     flag("--remove-dont-inline", Effect("remove-dont-inline")),
+    flag("--fix-opextinst-opcodes", Effect("fix-forward-references")),
+    flag("--interpolate-fixup", Effect("fix-interpolants")),
     flag("--convert-to-untyped", Refused),
-    flag("--fix-opextinst-opcodes", Refused),
-    flag("--interpolate-fixup", Refused),
 ];
 
 /// SPIR-V's universal limit, which no caller may lower.

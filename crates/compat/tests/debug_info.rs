@@ -1,11 +1,14 @@
 //! What a debugger is told after `-O`, from words to words.
 
 use lapidary_compat::Request;
-use lapidary_ir::debug::{DebugInfo, Event, Mark, Operand, Record, RecordId, Site, Span, kind};
+use lapidary_ir::debug::{
+    DebugInfo, Event, FORWARD_REFERENCES, Mark, Operand, Record, RecordId, Site, Span, kind,
+};
 use lapidary_ir::{Module, Op, Type, Value, text};
 
 const PRELUDE: &str = "
     capability Shader
+    extension \"SPV_KHR_non_semantic_info\"
     struct $Pair { u32, u32 }
     var @in: Input u32
     var @out: Output u32
@@ -205,4 +208,17 @@ fn a_store_that_never_runs_gives_no_value() {
         }",
     );
     assert!(story[0] == "t[] = 1" && !story.contains(&"t[] = 2".into()), "{story:?}");
+}
+
+#[test]
+fn a_record_that_names_a_later_one_brings_its_extension() {
+    let mut module = with_debug_info(text::parse(&[PRELUDE, "fn @main() {}"].concat()).unwrap());
+    let is_declared = |module: &Module| {
+        let written = lapidary_spirv::read(&lapidary_spirv::write(module).unwrap()).unwrap();
+        written.module.header.extensions.iter().any(|name| name == FORWARD_REFERENCES)
+    };
+    assert!(!is_declared(&module));
+    let later = Operand::Record(RecordId::at(1));
+    module.debug.as_mut().unwrap().records[RecordId::at(0)].operands.push(later);
+    assert!(is_declared(&module));
 }

@@ -27,18 +27,20 @@ fn a_missing_capability_is_refused_unless_validation_is_skipped() {
 const BLOCKS: &[(&str, &str, usize)] = &[
     ("f32 [Offset(0)], f32x4 [Offset(16)]", "", 0),
     ("f32 [Offset(16)], f32x3 [Offset(0)], f32 [Offset(12)]", "", 0),
+    ("f32 [Offset(0)], $Empty [Offset(6)]", "", 0),
+    ("array<f32x4, @n, stride 16> [Offset(0)], f32 [Offset(0)]", "", 0),
     ("f32 [Offset(0)], b: f32x3 [Offset(4)]", "member `b` of `B` is at offset 4, which is no multiple of 16", 1),
     ("array<f32, 2, stride 4> [Offset(0)]", "a stride of 4, which is no multiple of 16", 2),
     ("f32x2x2 [Offset(0), ColMajor, MatrixStride(8)]", "a stride of 8, which is no multiple of 16", 2),
-    ("$Pair [Offset(0)], f32 [Offset(12)]", "the member before takes up to 16", 2),
+    ("$Point [Offset(0)], f32 [Offset(12)]", "the member before takes up to 16", 2),
     ("f32 [Offset(0)], f32x4 [Offset(4)]", "offset 4", 3),
     ("array<f32x3, 2, stride 12> [Offset(0)]", "a stride of 12", 3),
     ("f32x2x3 [Offset(0), RowMajor, MatrixStride(12)]", "a stride of 12", 3),
-    // Only the second element straddles.
-    ("array<$Pair, 2, stride 24> [Offset(0)]", "a stride of 24", 3),
+    ("array<$Point, 2, stride 24> [Offset(0)]", "a stride of 24", 3),
     ("f32 [Offset(2)]", "offset 2", 4),
     ("f32x2 [Offset(0)], f32 [Offset(4)]", "the member before takes up to 8", 4),
     ("array<f64x4, 2, stride 0> [Offset(0)]", "for elements of 32 bytes", 4),
+    ("array<f32x4, stride 16> [Offset(0)], f32 [Offset(64)]", "after a run-time array", 4),
     ("f32", "has no Offset", 4),
     ("array<f32, 2> [Offset(0)]", "no ArrayStride", 4),
     ("f32x4x4 [Offset(0), ColMajor]", "no MatrixStride", 4),
@@ -65,7 +67,9 @@ fn each_option_allows_its_layouts_and_no_more() {
         for (laxity, ways) in rules.iter().enumerate() {
             for (class, options) in *ways {
                 let module = format!(
-                    "capability Float64\nstruct $Pair {{ f32x3 [Offset(0)] }}
+                    "capability Float64, WorkgroupMemoryExplicitLayoutKHR
+                    extension \"SPV_KHR_workgroup_memory_explicit_layout\"
+                    @n: u32 = spec 2\nstruct $Empty {{}}\nstruct $Point {{ f32x3 [Offset(0)] }}
                     struct $B [Block] {{ {members} }}\nvar @b: {class} $B"
                 );
                 let refusal = refusal(&format!("--target-env={options}"), &module);

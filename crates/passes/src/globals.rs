@@ -1,7 +1,7 @@
 //! What all that changes bindings and interfaces has in common: effects, linking and lowering.
 
 use lapidary_ir::grammar::{Decoration, ExecutionModel, StorageClass};
-use lapidary_ir::{Annotation, Builder, EntryPoint, Module, Op, Type, TypeKind, Value};
+use lapidary_ir::{Annotation, Builder, EntryPoint, Func, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use crate::effect::Outcome;
@@ -107,6 +107,18 @@ pub fn used_by(module: &Module, entry: &EntryPoint) -> FxHashSet<Value> {
     }
     seen.retain(|&value| module.is_variable(value));
     seen
+}
+
+/// An entry point's function, and all that it calls.
+pub fn functions_of(module: &Module, entry: &EntryPoint) -> Vec<Func> {
+    let (mut functions, mut next) = (Vec::from_iter(module.func(entry.function)), 0);
+    let mut seen = FxHashSet::default();
+    while let Some(&func) = functions.get(next) {
+        let callees = module.functions[func].body.iter().filter_map(|&inst| module.callee(inst));
+        functions.extend(callees.filter(|&callee| seen.insert(callee)));
+        next += 1;
+    }
+    functions
 }
 
 /// Every instruction of every function.

@@ -135,7 +135,10 @@ impl Settings {
 
     /// Whether the reader should accept what HLSL compilers write before legalisation.
     pub fn may_be_illegal(&self) -> bool {
-        let legalisers = [effect::legalise_hlsl::PASS.name, effect::fix_storage_classes::PASS.name];
+        use effect::{fix_interpolants, fix_storage_classes, legalise_hlsl};
+        let legalisers =
+            [&legalise_hlsl::PASS, &fix_storage_classes::PASS, &fix_interpolants::PASS]
+                .map(|it| it.name);
         self.before_legalisation || self.listed().any(|pass| legalisers.contains(&pass.name))
     }
 

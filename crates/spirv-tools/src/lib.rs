@@ -10,7 +10,7 @@
 
 use std::ffi::{c_char, c_int, c_void};
 
-use lapidary_compat::{Environment, Note, Request};
+use lapidary_compat::{Environment, Note, Request, Validator};
 use lapidary_ffi::{c_string, guarded, items, text};
 
 const SPV_SUCCESS: c_int = 0;
@@ -48,15 +48,16 @@ pub struct Optimizer {
 #[derive(Default)]
 pub struct OptimizerOptions {
     skips_validation: bool,
-    may_be_illegal: bool,
+    rules: ValidatorOptions,
     max_id_bound: Option<u32>,
     preserve_bindings: bool,
     preserve_spec_constants: bool,
 }
 
 /// `spv_validator_options_t`
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct ValidatorOptions {
+    validator: Validator,
     relax_struct_store: bool,
     relax_logical_pointer: bool,
     before_legalisation: bool,
@@ -163,7 +164,8 @@ pub unsafe extern "C" fn spvOptimizerRun(
     let result = guarded(|| {
         let mut request = optimizer.request.clone();
         request.skips_validation = options.skips_validation;
-        request.options.before_legalisation = options.may_be_illegal;
+        request.options.before_legalisation = options.rules.allows_illegal();
+        request.validator = options.rules.validator;
         request.options.preserve_bindings = options.preserve_bindings;
         request.options.preserve_spec_constants = options.preserve_spec_constants;
         let words = request.run(words, |note| match note {
@@ -246,10 +248,15 @@ setters! {
     spvOptimizerOptionsSetPreserveSpecConstants(it: OptimizerOptions, on: bool) it.preserve_spec_constants = on;
     spvOptimizerOptionsSetMaxIdBound(it: OptimizerOptions, bound: u32) it.max_id_bound = Some(bound);
     spvOptimizerOptionsSetValidatorOptions(it: OptimizerOptions, rules: Option<&ValidatorOptions>)
-        it.may_be_illegal = rules.is_some_and(ValidatorOptions::allows_illegal);
+        it.rules = rules.copied().unwrap_or_default();
     spvValidatorOptionsSetRelaxStoreStruct(it: ValidatorOptions, on: bool) it.relax_struct_store = on;
     spvValidatorOptionsSetRelaxLogicalPointer(it: ValidatorOptions, on: bool) it.relax_logical_pointer = on;
     spvValidatorOptionsSetBeforeHlslLegalization(it: ValidatorOptions, on: bool) it.before_legalisation = on;
+    spvValidatorOptionsSetRelaxBlockLayout(it: ValidatorOptions, on: bool) it.validator.layouts.relaxed = on;
+    spvValidatorOptionsSetUniformBufferStandardLayout(it: ValidatorOptions, on: bool) it.validator.layouts.uniform_standard = on;
+    spvValidatorOptionsSetScalarBlockLayout(it: ValidatorOptions, on: bool) it.validator.layouts.scalar = on;
+    spvValidatorOptionsSetWorkgroupScalarBlockLayout(it: ValidatorOptions, on: bool) it.validator.layouts.workgroup_scalar = on;
+    spvValidatorOptionsSetSkipBlockLayout(it: ValidatorOptions, on: bool) it.validator.skips_block_layout = on;
 }
 
 impl ValidatorOptions {
@@ -268,11 +275,6 @@ macro_rules! unchecked {
 
 unchecked! {
     spvValidatorOptionsSetUniversalLimit(c_int, u32),
-    spvValidatorOptionsSetRelaxBlockLayout(bool),
-    spvValidatorOptionsSetUniformBufferStandardLayout(bool),
-    spvValidatorOptionsSetScalarBlockLayout(bool),
-    spvValidatorOptionsSetWorkgroupScalarBlockLayout(bool),
-    spvValidatorOptionsSetSkipBlockLayout(bool),
     spvValidatorOptionsSetAllowLocalSizeId(bool),
     spvValidatorOptionsSetAllowOffsetTextureOperand(bool),
     spvValidatorOptionsSetAllowVulkan32BitBitwise(bool),

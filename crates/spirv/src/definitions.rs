@@ -44,9 +44,14 @@ impl<'a> Definitions<'a> {
         self.offsets.set(id, offset as u32);
     }
 
+    /// Where an id is defined, or 0.
+    pub fn offset(&self, id: u32) -> usize {
+        self.offsets.get(id) as usize
+    }
+
     /// The opcode and the other words of an id's definition, or an `OpNop`.
     pub fn get(&self, id: u32) -> (Opcode, &'a [u32]) {
-        match self.offsets.get(id) as usize {
+        match self.offset(id) {
             0 => (Opcode::Nop, &[]),
             at => {
                 let first = self.words[at];

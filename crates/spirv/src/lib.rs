@@ -1,7 +1,8 @@
 //! Reads SPIR-V into lapidary's IR and writes it back. Neither direction optimises.
 //!
 //! The reader refuses bad ids, operand types, dominance and nesting, so that whatever it accepts
-//! passes the IR's verifier. It does not check the rules of a client API.
+//! passes the IR's verifier. Of a client API's rules it checks none: [`check_declared`] and
+//! [`check_layouts`] are there for those who want the two that builds rely on.
 
 mod definitions;
 mod layout;

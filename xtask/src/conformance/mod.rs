@@ -63,6 +63,8 @@ enum Check {
     Dxbc,
     /// spirv-opt's options leave what they leave in spirv-opt.
     Options,
+    /// In spirv-opt's place we refuse the layouts and missing capabilities that spirv-val does.
+    Refusals,
     /// Legalised HLSL is valid, and computes what spirv-opt's does.
     Hlsl,
     /// Debug info survives, and changes no code.
@@ -114,6 +116,10 @@ pub fn run(args: &Args) -> Result<()> {
         wants(Check::Reflection).then(|| reflection::check(&run, shaders)),
         wants(Check::Dxbc).then(|| driver::dxbc::check(&run, &judges, &runner, shaders, full)),
         wants(Check::Options).then(|| drop_in::options::check(&run, &judges, shaders, full)),
+        wants(Check::Refusals).then(|| {
+            let is_everything = full && args.selection.is_everything() && found.missing.is_none();
+            drop_in::refusals::check(&run, &judges, shaders, full, is_everything)
+        }),
         wants(Check::Hlsl).then(|| drop_in::hlsl::check(&run, &judges, &runner)),
         (wants(Check::DebugInfo) && !sources.is_empty())
             .then(|| drop_in::debug_info::check(&run, &judges, &sources, full)),

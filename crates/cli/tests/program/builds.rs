@@ -29,6 +29,18 @@ fn a_copy_named_spirv_opt_is_one() {
 }
 
 #[test]
+fn spirv_opt_refuses_a_layout_that_vulkan_does_not_allow() {
+    let folder = Folder::new();
+    folder.put("a.frag", include_str!("../../../../cases/meaning/bad_layout.frag"));
+    folder.run("opt -O0 --target-env vulkan1.1 a.frag -o a.spv").succeeds();
+    let run =
+        |more| folder.run(&format!("spirv-opt -O --target-env=vulkan1.1 a.spv -o b.spv{more}"));
+    run("").exits(1, &["member `b` of `U`", "--scalar-block-layout"]);
+    run(" --scalar-block-layout").succeeds();
+    run(" --skip-validation").succeeds();
+}
+
+#[test]
 fn spirv_opt_fails_as_the_original_does() {
     let (folder, whole) = (Folder::new(), module(3));
     folder.put("a.spv", &whole).put("cut.spv", &whole[..whole.len() - 4]);

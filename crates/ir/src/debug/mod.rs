@@ -60,6 +60,9 @@ pub struct DebugInfo {
     chains: FxHashMap<(Value, Option<RecordId>), RecordId>,
 }
 
+/// The extension with which a [`Record`] may name a later one.
+pub const FORWARD_REFERENCES: &str = "SPV_KHR_relaxed_extended_instruction";
+
 /// An instruction of the set that stands outside functions.
 #[derive(Clone, Debug)]
 pub struct Record {

@@ -341,15 +341,17 @@ impl Memory {
         use BuiltIn as B;
         match built_in.map(BuiltIn) {
             Some(B::HelperInvocation | B::RayTmaxKHR) => true,
-            Some(B::SubgroupSize | B::SubgroupLocalInvocationId | B::SMIDNV | B::WarpIDNV) => {
-                self.traces_rays
-            }
-            Some(mask) => {
-                self.traces_rays && (B::SubgroupEqMask..=B::SubgroupLtMask).contains(&mask)
-            }
+            Some(other) => self.traces_rays && changes_with_subgroup(other),
             None => false,
         }
     }
+}
+
+/// Whether a built-in changes when an invocation moves to another subgroup, as it may in ray tracing.
+pub fn changes_with_subgroup(built_in: BuiltIn) -> bool {
+    use BuiltIn as B;
+    matches!(built_in, B::SubgroupSize | B::SubgroupLocalInvocationId | B::SMIDNV | B::WarpIDNV)
+        || (B::SubgroupEqMask..=B::SubgroupLtMask).contains(&built_in)
 }
 
 /// An untyped pointer has no class here, and may point anywhere.

@@ -12,3 +12,4 @@ pub mod scopes;
 pub mod size;
 pub mod trips;
 pub mod variables;
+pub mod workgroup;

@@ -3,9 +3,13 @@
 //! They draw no fuel, and no level runs them. One that cannot have its effect says why, and the
 //! module is then of no more use.
 
+pub mod branch_on_descriptors;
 pub mod canonicalise_ids;
 pub mod combine_samplers;
 pub mod compact_ids;
+pub mod fix_call_arguments;
+pub mod fix_forward_references;
+pub mod fix_interpolants;
 pub mod fix_storage_classes;
 pub mod flatten_decorations;
 pub mod flatten_descriptor_arrays;
@@ -20,11 +24,13 @@ pub mod robust_access;
 pub mod set_spec_defaults;
 pub mod split_combined_samplers;
 pub mod split_descriptors;
+pub mod spread_volatile;
 pub mod strip_nonsemantic;
 pub mod switch_descriptor_set;
 pub mod trim_capabilities;
 pub mod trim_input_arrays;
 pub mod trim_interfaces;
+pub mod upgrade_memory_model;
 
 /// Why an effect cannot be had.
 pub type Outcome<T = ()> = Result<T, String>;

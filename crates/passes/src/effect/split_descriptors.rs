@@ -75,7 +75,7 @@ fn split(module: &mut Module, settings: &Settings, mut splitter: Splitter) -> Ou
 }
 
 /// Whether a type is an array or struct of descriptors, and not the contents of a buffer.
-fn is_group(module: &Module, ty: Type) -> bool {
+pub(super) fn is_group(module: &Module, ty: Type) -> bool {
     match module.types[ty] {
         TypeKind::Array { .. } => module.member_count(ty).is_some(),
         TypeKind::Struct(id) => {

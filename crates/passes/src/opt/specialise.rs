@@ -13,10 +13,11 @@
 
 use lapidary_ir::eval::{self, Format};
 use lapidary_ir::float::{FloatEnv, Mode};
-use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionMode, Opcode};
+use lapidary_ir::grammar::{Decoration, Opcode};
 use lapidary_ir::{Class, Flags, Module, Op, Shape, Type, TypeKind, Value, verify};
 
 use crate::analysis::size::MAX_MEMBERS;
+use crate::analysis::workgroup;
 use crate::effect::Outcome;
 use crate::runner::{Pass, Run};
 use crate::{Error, Settings};
@@ -50,19 +51,10 @@ pub fn apply<'a>(module: &mut Module, settings: &'a Settings) -> Result<Vec<&'a 
             given.push((constant, bits));
         }
     }
-    let sizes_arrays = has_open_lengths(module);
-    let was_empty = has_empty_workgroup(module);
     let fit = fix(module, |constant, default| {
         let last = given.iter().rfind(|it| it.0 == constant).map(|it| it.1);
         last.or(settings.freeze_spec_constants.then_some(default))
     });
-    if given.iter().any(|it| it.1 == 0) && !was_empty && has_empty_workgroup(module) {
-        return Err(Error::Spec("a workgroup would have no invocations".into()));
-    }
-    let is_length = |len| module.bits(len).is_none_or(|len| (1..1 << 31).contains(&len));
-    if sizes_arrays && !lengths(module).all(is_length) {
-        return Err(Error::Spec("an array's length would not be positive".into()));
-    }
     fit.map(|()| unknown).map_err(Error::Spec)
 }
 
@@ -80,25 +72,13 @@ pub fn constants(module: &Module) -> Vec<String> {
     module.globals.iter().filter_map(describe).collect()
 }
 
-fn has_empty_workgroup(module: &Module) -> bool {
-    let modes = module.entry_points.iter().flat_map(|entry| &entry.modes);
-    let by_mode =
-        modes.filter(|it| it.kind == ExecutionMode::LocalSizeId).map(|it| &it.operands[..]);
-    let built_ins = module.globals.iter().filter(|&&it| {
-        module.annotation_word(module.decorations(it), Decoration::BuiltIn)
-            == Some(BuiltIn::WorkgroupSize.0)
-    });
-    let by_built_in = built_ins.map(|&it| match module[it].op {
-        Op::Declare => module.operands(module.operands(it)[0]),
-        _ => module.operands(it),
-    });
-    by_mode.chain(by_built_in).flatten().any(|&side| module.bits(side) == Some(0))
-}
-
-/// The lengths of all array types.
+/// The lengths of all array types, and of vectors whose length is an id.
 fn lengths(module: &Module) -> impl Iterator<Item = Value> {
     (0..module.types.count()).filter_map(|index| match module.types[Type::at(index)] {
         TypeKind::Array { len, .. } => len,
+        TypeKind::Opaque { opcode: Opcode::TypeVectorIdEXT, operands } => {
+            module.operands(operands).last().copied()
+        }
         _ => None,
     })
 }
@@ -171,7 +151,7 @@ pub fn parse(text: &str, Shape { class, bits, .. }: Shape, signed: bool) -> Resu
 
 /// Fixes each constant to which `bits`, given it and its default, gives bits.
 pub fn fix(module: &mut Module, bits: impl Fn(Value, u64) -> Option<u64>) -> Outcome {
-    let sizes_arrays = has_open_lengths(module);
+    let (sizes_arrays, had_fault) = (has_open_lengths(module), workgroup::fault(module).is_some());
     let (env, mut changed) = (FloatEnv::new(module, Mode::Default), false);
     for global in std::mem::take(&mut module.globals) {
         module.resolve(global);
@@ -203,10 +183,19 @@ pub fn fix(module: &mut Module, bits: impl Fn(Value, u64) -> Option<u64>) -> Out
         module.replace(global, constant);
         changed = true;
     }
-    if changed {
-        module.resolve_globals();
+    if !changed {
+        return Ok(());
     }
-    if changed && sizes_arrays {
+    module.resolve_globals();
+    if let Some(fault) = workgroup::fault(module).filter(|_| !had_fault) {
+        return Err(fault.into());
+    }
+    if sizes_arrays {
+        if !lengths(module)
+            .all(|len| module.bits(len).is_none_or(|len| (1..1 << 31).contains(&len)))
+        {
+            return Err("the length of an array or a vector would not be positive".into());
+        }
         check_uses_of_lengths(module)
             .map_err(|fault| format!("an array's length would not fit a use of it: {fault}"))?;
     }

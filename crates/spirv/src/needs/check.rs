@@ -12,6 +12,10 @@ use crate::ReadError;
 /// version of SPIR-V that it needs. It passes over all other faults.
 pub fn check_declared(words: &[u32], is_for_vulkan: bool) -> Result<(), ReadError> {
     let declared = Declared::of(words);
+    // What is newer than the grammar may meet any need of its kind.
+    let has_new_capability = declared.capabilities.iter().copied().any(is_new);
+    let is_known = |name: &String| is_extension(name) || prose::EXTENSIONS.contains(&&**name);
+    let has_new_extension = !declared.extensions.iter().all(is_known);
     let mut first = None;
     let mut check = |offset, need: Need| {
         let is_checked = match need.checked {
@@ -19,7 +23,11 @@ pub fn check_declared(words: &[u32], is_for_vulkan: bool) -> Result<(), ReadErro
             Checked::InVulkan => is_for_vulkan,
             Checked::Never => false,
         };
-        if is_checked && first.is_none() && !declared.meets(need.want) {
+        let may_be_met = match need.want {
+            Want::AnyOf(_) | Want::SomeOf(_) => has_new_capability,
+            Want::Extension(_) | Want::Version(_) => has_new_extension,
+        };
+        if is_checked && !may_be_met && first.is_none() && !declared.meets(need.want) {
             first = Some((offset, need));
         }
     };
@@ -29,26 +37,15 @@ pub fn check_declared(words: &[u32], is_for_vulkan: bool) -> Result<(), ReadErro
         }
     }
     scan(words, &declared, check);
-    match first {
-        Some((offset, Need { cause, want, .. })) if !may_be_met(&declared, want) => {
-            Err(ReadError::Invalid { offset, cause: format!("{cause} needs {want}") })
-        }
-        _ => Ok(()),
-    }
+    first.map_or(Ok(()), |(offset, Need { cause, want, .. })| {
+        Err(ReadError::Invalid { offset, cause: format!("{cause} needs {want}") })
+    })
 }
 
-/// Whether the module declares something that is newer than the grammar, and so may meet a need.
-fn may_be_met(declared: &Declared, want: Want) -> bool {
-    let is_new = |&capability: &Capability| {
-        capability.name().is_none()
-            || requirement(capability)
-                .is_some_and(|it| it.since.is_none() && it.extensions.is_empty())
-    };
-    let is_known = |name: &String| is_extension(name) || prose::EXTENSIONS.contains(&&**name);
-    match want {
-        Want::AnyOf(_) | Want::SomeOf(_) => declared.capabilities.iter().any(is_new),
-        Want::Extension(_) | Want::Version(_) => !declared.extensions.iter().all(is_known),
-    }
+/// Whether the grammar lacks a capability, or has only its name.
+fn is_new(capability: Capability) -> bool {
+    capability.name().is_none()
+        || requirement(capability).is_some_and(|it| it.since.is_none() && it.extensions.is_empty())
 }
 
 impl fmt::Display for Cause {

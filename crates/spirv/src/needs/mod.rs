@@ -1,7 +1,7 @@
 //! Which capabilities and extensions a module needs.
 //!
 //! One walk over the words lists the [`Need`]s. Khronos's grammar gives those of each instruction
-//! and enumerant, and [`prose`] those that the specifications give only in their text.
+//! and enumerant, and [`prose`] and [`widths`] those that the specifications give only in their text.
 //! [`check_declared`] looks for a need that the module does not meet, and [`trim`] for a
 //! declaration that meets no need.
 
@@ -9,9 +9,11 @@ mod check;
 mod declared;
 mod prose;
 mod trim;
+mod widths;
 
 use lapidary_grammar::{
-    Capability, Choice, EnumKind, Enumerant, Kind, Opcode, Requirement, choices, instructions,
+    Capability, Choice, EnumKind, Enumerant, Kind, Opcode, Operand, Requirement, choices,
+    instructions,
 };
 
 pub use self::check::check_declared;
@@ -57,11 +59,42 @@ enum Cause {
     Other(&'static str),
 }
 
+bitflags::bitflags! {
+    /// What is known of an id. A type has the widths of all its parts.
+    #[derive(Clone, Copy, Default, PartialEq)]
+    struct Facts: u8 {
+        const INT8 = 1 << 0;
+        const INT16 = 1 << 1;
+        const FLOAT16 = 1 << 2;
+        /// A float of 16 bits in another encoding.
+        const OTHER16 = 1 << 3;
+        const BUFFER_BLOCK = 1 << 4;
+        const BLOCK = 1 << 5;
+        const GLSL_SET = 1 << 6;
+    }
+}
+
+/// How to pass over an instruction whose opcode has no more needs to tell.
+#[derive(Clone, Copy, Default)]
+struct Shortcut {
+    /// It serves if the instruction has fewer words after its first, and so no enumerant or scope.
+    limit: u16,
+    /// How many of those words are its type and result.
+    head: u16,
+}
+
+/// Only core opcodes have shortcuts.
+const SHORTCUTS: usize = 512;
+
 struct Scan<'a, F> {
     declared: &'a Declared,
     definitions: Definitions<'a>,
-    facts: ById<prose::Facts>,
+    facts: ById<Facts>,
+    /// Whether the addressing model is `Logical`.
+    is_logical: bool,
     has_vulkan_memory: bool,
+    /// Whether there is a type of 8 or 16 bits that the module may not compute with.
+    only_stores: bool,
     /// Where the instruction at hand starts.
     offset: usize,
     visit: F,
@@ -71,35 +104,68 @@ struct Scan<'a, F> {
 /// The needs of the capabilities themselves are [`Declared::needs_of`].
 fn scan(words: &[u32], declared: &Declared, visit: impl FnMut(usize, Need)) {
     let (definitions, facts) = (Definitions::new(words), ById::new());
-    let mut scan =
-        Scan { declared, definitions, facts, has_vulkan_memory: false, offset: 0, visit };
-    for (offset, opcode, operands) in instructions(words) {
-        scan.offset = offset;
-        scan.instruction(opcode, operands);
+    let mut scan = Scan {
+        declared,
+        definitions,
+        facts,
+        is_logical: false,
+        has_vulkan_memory: false,
+        only_stores: false,
+        offset: 0,
+        visit,
+    };
+    let mut all = instructions(words).filter(|it| it.1 != Opcode::Capability).peekable();
+    while let Some((offset, opcode, words)) = all.next_if(|it| it.1 != Opcode::Function) {
+        // Names and lines are a large part of a module.
+        if !matches!(opcode, Opcode::Name | Opcode::MemberName | Opcode::Line) {
+            scan.grammar(offset, opcode, words);
+            scan.declaration(opcode, words);
+        }
+    }
+    let mut shortcuts = [Shortcut::default(); SHORTCUTS];
+    for (offset, opcode, words) in all {
+        let shortcut = shortcuts.get_mut(opcode.0 as usize);
+        if let Some(&mut Shortcut { limit, head }) = shortcut
+            && words.len() < limit.into()
+        {
+            scan.define(offset, words, head.into());
+            continue;
+        }
+        let found = scan.grammar(offset, opcode, words);
+        if let (false, Some(shortcut)) = (scan.operation(opcode, words), shortcut) {
+            *shortcut = found;
+        }
     }
 }
 
 impl<F: FnMut(usize, Need)> Scan<'_, F> {
-    #[inline]
-    fn instruction(&mut self, opcode: Opcode, words: &[u32]) {
-        let Some(info) = opcode.info().filter(|_| opcode != Opcode::Capability) else { return };
+    /// Visits the needs that the grammar gives an instruction.
+    fn grammar(&mut self, offset: usize, opcode: Opcode, words: &[u32]) -> Shortcut {
+        let Some(info) = opcode.info() else { return Shortcut::default() };
         let head = usize::from(info.has_type) + usize::from(info.has_result);
-        let Some((head, operands)) = words.split_at_checked(head) else { return };
-        if let Some(&result) = head.last() {
-            self.definitions.define(result, self.offset);
-        }
+        self.offset = offset;
+        self.define(offset, words, head);
         if let Some(requirement) = info.requirement() {
             self.opcode(opcode, requirement);
         }
-        let mut given = info.operands.iter().take(operands.len());
-        if given.any(|operand| matches!(operand.kind, Kind::Enum(_) | Kind::Scope)) {
+        let is_choice = |operand: &Operand| matches!(operand.kind, Kind::Enum(_) | Kind::Scope);
+        let first_choice = info.operands.iter().position(is_choice).map(|it| head + it);
+        if first_choice.is_some_and(|at| at < words.len()) {
             // It is for the reader to refuse what does not fit the grammar.
-            _ = choices(info.operands, operands, |choice| match choice {
+            _ = choices(info.operands, &words[head..], |choice| match choice {
                 Choice::Enumerant(kind, enumerant) => self.enumerant(kind, enumerant),
                 Choice::Scope(id) => self.scope(opcode, id),
             });
         }
-        self.prose(opcode, words);
+        Shortcut { limit: first_choice.map_or(u16::MAX, |at| at as u16 + 1), head: head as u16 }
+    }
+
+    /// The result is the last word of an instruction's head.
+    #[inline]
+    fn define(&mut self, offset: usize, words: &[u32], head: usize) {
+        if let Some(&[.., result]) = words.get(..head) {
+            self.definitions.define(result, offset);
+        }
     }
 
     fn opcode(&mut self, opcode: Opcode, requirement: &'static Requirement) {

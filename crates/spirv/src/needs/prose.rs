@@ -1,127 +1,76 @@
 //! The needs that the specifications give in their text, and the grammar does not.
 
 use lapidary_grammar::{
-    BuiltIn, Capability as C, Decoration, Dim, EnumKind, Glsl, GroupOperation, ImageFormat,
-    MemoryModel, Opcode, RayFlags, Scope, StorageClass,
+    AddressingModel, BuiltIn, Capability as C, Decoration, Dim, EnumKind, FPEncoding, Glsl,
+    GroupOperation, ImageFormat, MemoryModel, Opcode, RayFlags, Scope, StorageClass,
 };
 
 use super::Checked::{self, Always, InVulkan, Never};
-use super::{Cause, Need, Scan, Want};
+use super::widths::{AMD_HALF, AMD_INT16, STORES_16};
+use super::{Cause, Facts, Need, Scan, Want};
 use crate::definitions::string;
 use crate::mapping::GLSL_SET;
 
 const NON_SEMANTIC: &str = "SPV_KHR_non_semantic_info";
 const AMD_BALLOT: &str = "SPV_AMD_shader_ballot";
-const AMD_INT16: &str = "SPV_AMD_gpu_shader_int16";
-const AMD_HALF: &str = "SPV_AMD_gpu_shader_half_float";
-const AMD_HALF_FETCH: &str = "SPV_AMD_gpu_shader_half_float_fetch";
 
-/// The extensions that these rules know of, and the grammar does not.
-pub const EXTENSIONS: [&str; 3] = [NON_SEMANTIC, AMD_INT16, AMD_HALF];
-
-/// A width that a module may only store, or also compute with.
-struct Narrow {
-    fact: Facts,
-    name: &'static str,
-    /// The capability to compute with it, and then those that allow only the type.
-    capabilities: &'static [C],
-    /// Extensions that allowed the type before those capabilities did.
-    extensions: &'static [&'static str],
-    storage: &'static Storage,
-}
-
-/// The capabilities to keep numbers of a width in each kind of memory.
-struct Storage {
-    buffer: C,
-    uniform: C,
-    push_constant: C,
-    interface: Option<C>,
-}
-
-static STORAGE_8: Storage = Storage {
-    buffer: C::StorageBuffer8BitAccess,
-    uniform: C::UniformAndStorageBuffer8BitAccess,
-    push_constant: C::StoragePushConstant8,
-    interface: None,
-};
-
-static STORAGE_16: Storage = Storage {
-    buffer: C::StorageBuffer16BitAccess,
-    uniform: C::UniformAndStorageBuffer16BitAccess,
-    push_constant: C::StoragePushConstant16,
-    interface: Some(C::StorageInputOutput16),
-};
-
-#[rustfmt::skip]
-static NARROW: [Narrow; 3] = [
-    Narrow {
-        fact: Facts::INT8, name: "an integer of 8 bits", extensions: &[], storage: &STORAGE_8,
-        capabilities: &[
-            C::Int8, C::StorageBuffer8BitAccess, C::StoragePushConstant8,
-            C::WorkgroupMemoryExplicitLayout8BitAccessKHR,
-        ],
-    },
-    Narrow {
-        fact: Facts::INT16, name: "an integer of 16 bits", extensions: &[AMD_INT16], storage: &STORAGE_16,
-        capabilities: &[
-            C::Int16, C::StorageBuffer16BitAccess, C::StoragePushConstant16, C::StorageInputOutput16,
-            C::WorkgroupMemoryExplicitLayout16BitAccessKHR,
-        ],
-    },
-    Narrow {
-        fact: Facts::FLOAT16, name: "a float of 16 bits", extensions: &[AMD_HALF, AMD_HALF_FETCH], storage: &STORAGE_16,
-        capabilities: &[
-            C::Float16, C::Float16Buffer, C::StorageBuffer16BitAccess, C::StoragePushConstant16,
-            C::StorageInputOutput16, C::WorkgroupMemoryExplicitLayout16BitAccessKHR,
-        ],
-    },
-];
-
-bitflags::bitflags! {
-    /// What is known of an id. A type has the widths of all its parts.
-    #[derive(Clone, Copy, Default)]
-    pub struct Facts: u8 {
-        const INT8 = 1 << 0;
-        const INT16 = 1 << 1;
-        const FLOAT16 = 1 << 2;
-        /// A float of 16 bits in another encoding.
-        const OTHER16 = 1 << 3;
-        const BUFFER_BLOCK = 1 << 4;
-        const GLSL_SET = 1 << 5;
-    }
-}
+/// The extensions that are older than the grammar, and that it has no row for.
+pub const EXTENSIONS: [&str; 5] =
+    [NON_SEMANTIC, AMD_INT16, AMD_HALF, "SPV_AMD_gcn_shader", "SPV_AMD_shader_trinary_minmax"];
 
 impl<F: FnMut(usize, Need)> Scan<'_, F> {
-    /// `words` are all but the instruction's first.
-    #[inline]
-    pub(super) fn prose(&mut self, opcode: Opcode, words: &[u32]) {
+    /// The needs of what stands outside functions. `words` are all but the instruction's first.
+    pub(super) fn declaration(&mut self, opcode: Opcode, words: &[u32]) {
         use Opcode as O;
         match (opcode, words) {
-            (O::Load | O::Store | O::AccessChain | O::Label | O::Name, _) => {}
             (O::ExtInstImport, [id, name @ ..]) => self.import(*id, &string(name)),
-            (O::ExtInst, &[_, _, set, number, ..]) => self.extended(set, Glsl(number)),
-            (O::MemoryModel, &[_, model]) => {
-                self.has_vulkan_memory = model == MemoryModel::Vulkan.0
+            (O::MemoryModel, &[addressing, model]) => {
+                self.is_logical = addressing == AddressingModel::Logical.0;
+                self.has_vulkan_memory = model == MemoryModel::Vulkan.0;
             }
             (O::Decorate, &[id, kind, ..]) => self.decoration(id, Decoration(kind)),
 
-            (O::TypeInt, &[id, 8, _]) => self.narrow_type(id, &NARROW[0]),
-            (O::TypeInt, &[id, 16, _]) => self.narrow_type(id, &NARROW[1]),
-            (O::TypeFloat, &[id, 16]) => self.narrow_type(id, &NARROW[2]),
+            (O::TypeInt, &[id, 8, _]) => self.narrow_type(id, Facts::INT8),
+            (O::TypeInt, &[id, 16, _]) => self.narrow_type(id, Facts::INT16),
+            (O::TypeFloat, &[id, 16]) => self.narrow_type(id, Facts::FLOAT16),
             (O::TypeFloat, &[id, 16, _]) => self.facts.set(id, Facts::OTHER16),
-            (O::TypeInt, [_, 64, _]) => self.must("an integer of 64 bits", &[C::Int64], Always),
+            (O::TypeInt, [_, 64, _]) => {
+                // `spirv-val` lets the capability for images of them stand in.
+                let checked = if self.declared.has(C::Int64ImageEXT) { Never } else { Always };
+                self.must("an integer of 64 bits", &[C::Int64], checked);
+            }
             (O::TypeFloat, [_, 64]) => self.must("a float of 64 bits", &[C::Float64], Always),
+            (O::TypeVector, &[id, lane, ..2 | 5..]) => {
+                self.must("a vector of this length", &[C::LongVectorEXT, C::Vector16], Always);
+                self.inherit(id, &[lane]);
+            }
+            (O::TypeCooperativeMatrixKHR, &[id, component, ..]) => {
+                self.encoded_float(opcode, component);
+                self.inherit(id, &[component]);
+            }
             (O::TypeVector | O::TypeVectorIdEXT | O::TypeMatrix, &[id, part, _])
             | (O::TypeArray | O::TypeRuntimeArray, &[id, part, ..]) => self.inherit(id, &[part]),
             (O::TypeStruct, [id, members @ ..]) => self.inherit(*id, members),
             (O::TypeImage, _) => self.image_type(words),
             (O::TypePointer, &[_, class, pointee]) => self.pointer(StorageClass(class), pointee),
             (O::TypeUntypedPointerKHR, _) => {
-                self.must("an untyped pointer", &NARROW[1].capabilities[1..], Never);
-                self.must("an untyped pointer", &[C::UniformAndStorageBuffer16BitAccess], Never);
+                self.must("an untyped pointer", STORES_16, Never);
             }
-            (O::Variable, &[ty, ..]) => self.variable(ty),
+            // Hit objects trace rays with their flags in other places.
+            (O::TypeHitObjectNV | O::TypeHitObjectEXT, _) => self.ray_flags(None),
+            _ => _ = self.operation(opcode, words),
+        }
+    }
 
+    /// The needs of what may stand in a function. Gives whether this opcode ever has any.
+    pub(super) fn operation(&mut self, opcode: Opcode, words: &[u32]) -> bool {
+        use Opcode as O;
+        let is_computed = self.computation(opcode, words);
+        match (opcode, words) {
+            (O::Variable, &[ty, ..]) => self.variable(ty),
+            (O::ExtInst, [_, _, set, number, operands @ ..]) => {
+                self.extended(*set, Glsl(*number), operands)
+            }
             (O::ImageRead | O::ImageSparseRead, &[_, _, image, ..]) => {
                 self.storage_image(image, &[C::StorageImageReadWithoutFormat]);
             }
@@ -137,21 +86,29 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
             (_, &[ty, ..]) if (O::AtomicLoad..=O::AtomicXor).contains(&opcode) => {
                 self.atomic(opcode, self.definitions.get(ty));
             }
+            (_, &[_, _, vector, ..]) if (O::SDot..=O::SUDotAccSat).contains(&opcode) => {
+                self.dot_product(vector);
+            }
             (O::TraceRayKHR, &[_, flags, ..]) | (O::RayQueryInitializeKHR, &[_, _, flags, ..]) => {
                 self.ray_flags(self.definitions.constant(flags));
             }
-            // These trace rays too, with the flags in other places.
-            (O::TypeHitObjectNV | O::TypeHitObjectEXT | O::TraceRayMotionNV, _) => {
-                self.ray_flags(None);
+            (O::TraceRayMotionNV, _) => self.ray_flags(None),
+            (O::PtrEqual | O::PtrNotEqual, &[_, _, pointer, _]) => {
+                self.variable_pointer(self.definitions.type_of(pointer));
             }
-            (_, &[ty, ..]) if !self.facts.get(ty).is_empty() && computes(opcode) => {
-                self.computed(self.facts.get(ty));
-            }
-            _ => {}
+            (O::Select | O::Phi, &[ty, ..]) => self.variable_pointer(self.definitions.get(ty)),
+            (O::Dot, &[ty, ..]) => self.encoded_float(opcode, ty),
+            _ => return is_computed,
         }
+        true
     }
 
-    fn must(&mut self, what: &'static str, capabilities: &'static [C], checked: Checked) {
+    pub(super) fn must(
+        &mut self,
+        what: &'static str,
+        capabilities: &'static [C],
+        checked: Checked,
+    ) {
         self.need(Cause::Other(what), Want::SomeOf(capabilities), checked);
     }
 
@@ -199,22 +156,24 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
         }
     }
 
-    fn extended(&mut self, set: u32, glsl: Glsl) {
-        if self.facts.get(set).contains(Facts::GLSL_SET)
-            && let Some(info) = glsl.info()
-            && let Some(capabilities @ [_, ..]) = info.requirement().map(|it| it.capabilities)
-        {
+    fn extended(&mut self, set: u32, glsl: Glsl, operands: &[u32]) {
+        let Some(info) = glsl.info().filter(|_| self.facts.get(set).contains(Facts::GLSL_SET))
+        else {
+            return;
+        };
+        if let Some(capabilities @ [_, ..]) = info.requirement().map(|it| it.capabilities) {
             self.must(info.name, capabilities, Always);
         }
+        operands.first().inspect(|&&operand| self.computed_from(operand));
     }
 
     fn decoration(&mut self, id: u32, kind: Decoration) {
         match kind {
+            Decoration::Block => self.facts.set(id, Facts::BLOCK),
             Decoration::BufferBlock => self.facts.set(id, Facts::BUFFER_BLOCK),
             // A shader may only round what it stores in 16 bits.
             Decoration::FPRoundingMode => {
-                let storage = Want::AnyOf(&NARROW[1].capabilities[1..]);
-                self.need(Cause::Other("a rounding mode"), storage, Never);
+                self.need(Cause::Other("a rounding mode"), Want::AnyOf(STORES_16), Never);
             }
             _ => {}
         }
@@ -240,41 +199,6 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
         }
     }
 
-    fn narrow_type(&mut self, id: u32, narrow: &Narrow) {
-        self.facts.set(id, narrow.fact);
-        let checked = self.is_width_checked(narrow);
-        self.need(Cause::Other(narrow.name), Want::AnyOf(narrow.capabilities), checked);
-        self.must(narrow.name, &narrow.capabilities[..1], Never);
-    }
-
-    fn is_width_checked(&self, narrow: &Narrow) -> Checked {
-        if self.declared.meets(Want::Extension(narrow.extensions)) { Never } else { Always }
-    }
-
-    fn inherit(&mut self, id: u32, parts: &[u32]) {
-        let all = parts.iter().fold(self.facts.get(id), |all, &part| all | self.facts.get(part));
-        self.facts.set(id, all);
-    }
-
-    /// A shader that may only store a width must not compute with it.
-    fn computed(&mut self, facts: Facts) {
-        for narrow in NARROW.iter().filter(|it| facts.contains(it.fact)) {
-            let checked =
-                if self.declared.has(C::Shader) { self.is_width_checked(narrow) } else { Never };
-            self.must("a value of 8 or 16 bits", &narrow.capabilities[..1], checked);
-        }
-    }
-
-    /// Physical memory has no variables.
-    fn pointer(&mut self, class: StorageClass, pointee: u32) {
-        let sixteen = Facts::INT16 | Facts::FLOAT16 | Facts::OTHER16;
-        if class == StorageClass::PhysicalStorageBuffer
-            && self.facts.get(pointee).intersects(sixteen)
-        {
-            self.must("16 bits in a buffer", &[C::StorageBuffer16BitAccess], Never);
-        }
-    }
-
     fn variable(&mut self, ty: u32) {
         use StorageClass as S;
         let (Opcode::TypePointer, &[_, class, pointee]) = self.definitions.get(ty) else { return };
@@ -284,33 +208,10 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
         {
             self.must("a run-time array of descriptors", &[C::RuntimeDescriptorArray], InVulkan);
         }
-        if matches!(class, S::Function | S::Private) {
-            return self.computed(facts);
+        if class == S::Workgroup && facts.contains(Facts::BLOCK) {
+            self.must("a block of shared memory", &[C::WorkgroupMemoryExplicitLayoutKHR], InVulkan);
         }
-        let enabler = |storage: &'static Storage| match class {
-            S::Uniform if !facts.contains(Facts::BUFFER_BLOCK) => Some(&storage.uniform),
-            S::Uniform | S::StorageBuffer | S::ShaderRecordBufferKHR => Some(&storage.buffer),
-            S::PushConstant => Some(&storage.push_constant),
-            S::Input | S::Output => storage.interface.as_ref(),
-            _ => None,
-        };
-        let stores = |scan: &mut Self, storage, checked| {
-            if let Some(capability) = enabler(storage) {
-                scan.must("a variable of 8 or 16 bits", std::slice::from_ref(capability), checked);
-            }
-        };
-        for narrow in NARROW.iter().filter(|it| facts.contains(it.fact)) {
-            // `spirv-val` asks no more of a module that may compute with the width.
-            let computes = self.declared.has(narrow.capabilities[0]);
-            stores(
-                self,
-                narrow.storage,
-                if computes { Never } else { self.is_width_checked(narrow) },
-            );
-        }
-        if facts.contains(Facts::OTHER16) {
-            stores(self, &STORAGE_16, Never);
-        }
+        self.stored(class, facts);
     }
 
     fn image_type(&mut self, words: &[u32]) {
@@ -366,6 +267,44 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
         self.need(Cause::Instruction(opcode), Want::SomeOf(capability), Always);
     }
 
+    fn dot_product(&mut self, vector: u32) {
+        match self.definitions.type_of(vector).0 {
+            Opcode::TypeInt => {
+                self.must("a packed dot product", &[C::DotProductInput4x8BitPacked], Always);
+            }
+            _ => self.must(
+                "a dot product",
+                &[C::DotProductInputAll, C::DotProductInput4x8Bit],
+                Always,
+            ),
+        }
+    }
+
+    /// A choice between pointers of this type, or a comparison of them.
+    fn variable_pointer(&mut self, ty: (Opcode, &[u32])) {
+        if let (Opcode::TypePointer, &[_, class, _]) = ty
+            && self.is_logical
+            && matches!(StorageClass(class), StorageClass::StorageBuffer | StorageClass::Workgroup)
+        {
+            self.must("a variable pointer", &[C::VariablePointersStorageBuffer], Always);
+        }
+    }
+
+    /// The floats that are not IEEE 754's need more for some uses than for their type.
+    fn encoded_float(&mut self, opcode: Opcode, ty: u32) {
+        let (Opcode::TypeFloat, &[_, _, encoding]) = self.definitions.get(ty) else { return };
+        let capability: &[C] = match (opcode, FPEncoding(encoding)) {
+            (Opcode::Dot, FPEncoding::BFloat16KHR) => &[C::BFloat16DotProductKHR],
+            (Opcode::Dot, _) => return,
+            (_, FPEncoding::BFloat16KHR) => &[C::BFloat16CooperativeMatrixKHR],
+            (_, FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT) => {
+                &[C::Float8CooperativeMatrixEXT]
+            }
+            _ => return,
+        };
+        self.need(Cause::Instruction(opcode), Want::SomeOf(capability), Always);
+    }
+
     /// Flags that are no constant may have any bit.
     fn ray_flags(&mut self, flags: Option<u32>) {
         let culling = RayFlags::SkipTrianglesKHR.0 | RayFlags::SkipAABBsKHR.0;
@@ -373,17 +312,4 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
             self.must("skipping primitives", &[C::RayTraversalPrimitiveCullingKHR], Never);
         }
     }
-}
-
-/// Whether an instruction makes a value other than by loading, copying or changing a width.
-fn computes(opcode: Opcode) -> bool {
-    use Opcode as O;
-    [
-        O::Constant..=O::ConstantComposite,
-        O::VectorExtractDynamic..=O::CompositeInsert,
-        O::ConvertFToU..=O::ConvertUToF,
-        O::Bitcast..=O::Not,
-    ]
-    .iter()
-    .any(|range| range.contains(&opcode))
 }

@@ -197,6 +197,7 @@ impl<'a> Writer<'a> {
                 };
                 words.push(self.late(operand));
             }
+            self.refers_forward |= opcode != Opcode::ExtInst;
             let id = self.record_id(id);
             let head = self.extended_head(id, record.kind);
             self.declarations.put_parts(opcode, &head, &words);

@@ -16,6 +16,7 @@ mod signs;
 mod texture;
 
 use lapidary_grammar::Opcode;
+use lapidary_ir::debug::FORWARD_REFERENCES;
 use lapidary_ir::{Ids, Line, Module, Op, Table, TexOperand, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -108,6 +109,8 @@ struct Writer<'a> {
     casts: Vec<Value>,
     line: Option<Line>,
     debug: Option<Box<debug::State<'a>>>,
+    /// Whether a record of debug info names a later one.
+    refers_forward: bool,
     /// The operands of the instructions in the making. An operand may need one of its own first.
     operands: Vec<u32>,
 
@@ -140,6 +143,7 @@ impl<'a> Writer<'a> {
             casts: Vec::new(),
             line: None,
             debug: debug::State::new(module),
+            refers_forward: false,
             operands: Vec::with_capacity(32),
             import_section: Section::default(),
             entry_points: Section::default(),
@@ -181,7 +185,10 @@ impl<'a> Writer<'a> {
         for capability in &header.capabilities {
             requirements.put(Opcode::Capability, &[capability.0]);
         }
-        for extension in &header.extensions {
+        let is_missing =
+            self.refers_forward && !header.extensions.iter().any(|it| it == FORWARD_REFERENCES);
+        let declared = header.extensions.iter().map(String::as_str);
+        for extension in declared.chain(is_missing.then_some(FORWARD_REFERENCES)) {
             requirements.put_string(Opcode::Extension, &[], extension.as_bytes());
         }
         models.put(Opcode::MemoryModel, &[header.addressing.0, header.memory_model.0]);

@@ -42,11 +42,15 @@ fn mutate(words: &mut Vec<u32>, rng: &mut Rng) {
 
 /// Whether the reader takes it.
 fn survives(words: &[u32]) -> bool {
+    // These see a module before the reader has refused it.
+    _ = lapidary_spirv::check_declared(words, true);
+    _ = lapidary_spirv::check_layouts(words, Default::default());
     match read(words) {
         Ok(mut input) => {
             verify::module(&input.module).unwrap();
             // Renumbering reads every word that was written by the grammar.
             input.module.header.ids = Ids::Compact;
+            input.module.header.is_trimmed = words.len().is_multiple_of(2);
             verify::module(&read(&write(&input.module).unwrap()).unwrap().module).unwrap();
             return true;
         }

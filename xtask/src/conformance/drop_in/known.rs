@@ -23,14 +23,20 @@ const KNOWN: &[[&str; 4]] = &[
     [
         "--freeze-spec-const",
         "spv.computeShaderDerivativesSpec.comp",
-        "DerivativeGroupQuadsKHR",
-        "the default size is not valid, which spirv-val sees only once we have folded it",
+        "whole quads",
+        "we refuse to freeze a size that is not valid, where spirv-opt leaves it unfolded",
     ],
     [
         "--freeze-spec-const",
         "specialization-constant-evaluation.comp",
         "computed",
         "we also compute the lengths of arrays",
+    ],
+    [
+        "--legalize-hlsl",
+        "by_hand.spvasm",
+        "pair.image",
+        "we split a struct of descriptors, which Vulkan cannot bind",
     ],
     [
         "--legalize-hlsl",

@@ -5,6 +5,7 @@ pub mod hlsl;
 mod known;
 pub mod options;
 mod reflection;
+pub mod refusals;
 
 use std::path::Path;
 use std::process::Stdio;

@@ -39,6 +39,8 @@ struct Tally {
 
 pub fn check(run: &Run, judges: &Judges, shaders: &[Shader], full: bool) -> Result<()> {
     let (own, validator) = (own_shaders(judges, "effects", "spv1.3")?, Validator::new(&run.tools)?);
+    // Each of these has what the option of its name mends, so most are invalid until then.
+    let fixes = own_shaders(judges, "fixes", "spv1.3")?;
     let is_small = |it: &&Shader| it.path.metadata().is_ok_and(|file| file.len() < MAX_BYTES);
     let mut others = (0, Tally::default());
     println!("\n{:<46}{:>8}{:>8}{:>9}{:>11}", "option", "modules", "same", "changed", "unmatched");
@@ -51,12 +53,19 @@ pub fn check(run: &Run, judges: &Judges, shaders: &[Shader], full: bool) -> Resu
         let is_effect = matches!(flag.meaning, Meaning::Effect(_));
         let is_major = is_effect || flag.name.starts_with("-O");
         let step = (if full { FULL_SAMPLE } else { SAMPLE })[usize::from(!is_major)];
+        let fix = fixes.iter().find(|it| it.name.split('.').next() == flag.name.strip_prefix("--"));
         let sample: Vec<_> =
-            own.iter().chain(shaders.iter().filter(is_small).step_by(step)).collect();
+            own.iter().chain(fix).chain(shaders.iter().filter(is_small).step_by(step)).collect();
         let verdicts = sample.par_iter().map(|shader| {
             let input = files::read_words(&shader.path)?;
             let argument = argument(flag, shader, &input);
-            let arguments = [if is_effect { &[][..] } else { &PRESERVE }, &[&argument]].concat();
+            let arguments = match flag.name {
+                // spirv-opt leaves the accesses that it has replaced for a later pass to remove.
+                "--replace-desc-array-access-using-var-index" => {
+                    [&PRESERVE[..], &[&argument, "--eliminate-dead-code-aggressive"]].concat()
+                }
+                _ => [if is_effect { &[][..] } else { &PRESERVE }, &[&argument]].concat(),
+            };
             let expected = theirs(judges, &arguments, shader)?
                 .filter(|it| validator.check_output(&input, it, &shader.env).is_ok());
             let output = ours(&arguments, &input);
@@ -83,6 +92,7 @@ pub fn check(run: &Run, judges: &Judges, shaders: &[Shader], full: bool) -> Resu
             tally.changed += usize::from(verdict == Some(Some(true)));
             tally.unmatched += usize::from(verdict == Some(None));
         }
+        ensure!(fix.is_none() || tally.changed > 0, "{} had no effect to compare", flag.name);
         if is_major {
             print(flag.name, tally);
         }
@@ -128,6 +138,11 @@ fn seen(flag: &Flag, words: &[u32]) -> Vec<String> {
         "--graphics-robust-access" => &["has an unclamped"],
         "--relax-float-ops" => &["has RelaxedPrecision"],
         "--remove-dont-inline" => &["has DontInline"],
+        "--fix-func-call-param" => &["has an argument"],
+        "--fix-opextinst-opcodes" => &["has ExtInstWithForwardRefsKHR"],
+        "--interpolate-fixup" => &["has an interpolation"],
+        "--replace-desc-array-access-using-var-index" => &["has a choice"],
+        "--spread-volatile-semantics" | "--upgrade-memory-model" => &["has memory"],
         _ => &[],
     };
     let mut facts = facts(words);

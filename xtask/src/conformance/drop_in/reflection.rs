@@ -24,6 +24,7 @@ pub fn facts(words: &[u32]) -> Vec<String> {
     let (mut facts, mut once) = (Vec::new(), BTreeSet::new());
     let describe = |id| index.describe(id, &mut Vec::new());
     for (_, opcode, operands) in instructions(words) {
+        once.extend(index.mendable(opcode, operands).map(|what| format!("has {what}")));
         match (opcode, operands) {
             (O::Variable, &[_, id, ..]) if index.is_visible(id) => {
                 facts.push(format!("variable {}", describe(id)))
@@ -101,6 +102,53 @@ impl<'a> Index<'a> {
             }
         }
         index
+    }
+
+    /// What an instruction has that one of the options for DXC changes.
+    fn mendable(&self, opcode: Opcode, operands: &[u32]) -> Option<String> {
+        use Opcode as O;
+        let made_by = |id: &u32| self.definitions[id].0;
+        let interpolations = Glsl::InterpolateAtCentroid..=Glsl::InterpolateAtOffset;
+        Some(match (opcode, operands) {
+            (O::ExtInstWithForwardRefsKHR, _) => opcode.to_string(),
+            (O::MemoryModel, [_, model]) => format!("memory model {model}"),
+            (O::Load, [_, _, _, mask, ..]) | (O::Store, [_, _, mask, ..]) => {
+                format!("memory operands {mask:#x} on {opcode}")
+            }
+            (O::FunctionCall, [_, _, _, args @ ..]) if args.iter().any(|it| self.is_part(it)) => {
+                "an argument that is a part of a local".into()
+            }
+            (O::ExtInst, &[_, _, _, number, value, ..])
+                if interpolations.contains(&Glsl(number)) && made_by(&value) == O::Load =>
+            {
+                "an interpolation of a value".into()
+            }
+            (O::AccessChain, [_, _, base, index, ..])
+                if made_by(index) != O::Constant && self.is_array_of_descriptors(base) =>
+            {
+                "a choice of descriptor at run time".into()
+            }
+            _ => return None,
+        })
+    }
+
+    /// The storage class of a pointer that this instruction made, and the opcode of its pointee.
+    fn pointer_from(&self, id: &u32, maker: Opcode) -> Option<(StorageClass, Opcode)> {
+        let (_, operands) = self.definitions.get(id).filter(|it| it.0 == maker)?;
+        let &[_, class, pointee] = self.definitions[&operands[0]].1 else { return None };
+        Some((StorageClass(class), self.definitions[&pointee].0))
+    }
+
+    fn is_part(&self, id: &u32) -> bool {
+        matches!(self.pointer_from(id, Opcode::AccessChain), Some((StorageClass::Function, _)))
+    }
+
+    fn is_array_of_descriptors(&self, id: &u32) -> bool {
+        use StorageClass as S;
+        matches!(
+            self.pointer_from(id, Opcode::Variable),
+            Some((S::UniformConstant | S::Uniform | S::StorageBuffer, Opcode::TypeArray))
+        )
     }
 
     fn is_bounded(&self, index: u32) -> bool {

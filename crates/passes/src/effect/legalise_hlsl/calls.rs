@@ -1,13 +1,13 @@
 //! Removes what would keep a call from being inlined, and mends the calls that must stay.
 
-use lapidary_ir::grammar::{Decoration, FunctionControl, StorageClass};
+use lapidary_ir::grammar::{Decoration, FunctionControl};
 use lapidary_ir::{Builder, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::leftovers::is_holder;
-use crate::analysis::memory::Memory;
 use crate::effect::Outcome;
-use crate::globals::{instructions, rewrite_bodies};
+use crate::effect::fix_call_arguments::copy_in_and_out;
+use crate::globals::instructions;
 
 /// `globallycoherent` on a parameter describes the resource in it, whose own variable says the same.
 pub fn forget_qualifiers(module: &mut Module) {
@@ -60,44 +60,9 @@ fn wrapper(module: &mut Module, terminator: Op) -> Value {
 /// Passes a local copy for each argument that poses as a local, and writes it back afterwards. That
 /// is what `inout` means in HLSL.
 pub fn copy_cast_arguments(module: &mut Module) -> Outcome {
-    if instructions(module).all(|inst| module[inst].op != Op::Call) {
-        return Ok(());
+    if instructions(module).any(|inst| module[inst].op == Op::Call) {
+        copy_in_and_out(module, Module::cast_source)?;
+        super::casts::remove_unused(module);
     }
-    let mut memory = Memory::new(module, false);
-    rewrite_bodies(module, |builder, inst| {
-        let mut copies = Vec::new();
-        let count = if builder.module[inst].op == Op::Call {
-            builder.module.operands(inst).len()
-        } else {
-            0
-        };
-        for position in 1..count {
-            let module = &*builder.module;
-            let arg = module.operands(inst)[position];
-            let is_local =
-                module.types.storage_class(module[arg].ty) == Some(StorageClass::Function);
-            let (true, Some(pointer), Some(ty)) =
-                (is_local, module.cast_source(arg), module.pointee(arg))
-            else {
-                continue;
-            };
-            let local = builder.local(ty, None);
-            copy(builder, local, pointer)?;
-            builder.module.operands_mut(inst)[position] = local;
-            if !memory.object(builder.module, pointer).is_constant() {
-                copies.push((pointer, local));
-            }
-        }
-        builder.body.push(inst);
-        copies.into_iter().try_for_each(|(pointer, local)| copy(builder, pointer, local))
-    })?;
-    super::casts::remove_unused(module);
-    Ok(())
-}
-
-fn copy(builder: &mut Builder, target: Value, source: Value) -> Outcome {
-    let (value, ty) = (builder.load(source), builder.module.pointee(target));
-    let value = builder.convert(value, ty.ok_or("an argument is no pointer")?)?;
-    builder.store(target, value);
     Ok(())
 }

@@ -11,7 +11,7 @@ mod casts;
 mod counters;
 mod descriptors;
 mod interlocks;
-mod interpolants;
+pub(super) mod interpolants;
 mod joins;
 mod layouts;
 mod leftovers;

@@ -3,9 +3,12 @@
 //! Those are in "Offset and Stride Assignment" of its specification. Where `spirv-val` reads them
 //! otherwise, its reading holds here too, since that is what existing shaders have passed.
 
-use lapidary_grammar::{Capability, Decoration, Opcode, StorageClass, instructions};
-use rustc_hash::FxHashMap;
+mod blocks;
 
+use lapidary_grammar::{Opcode, StorageClass, instructions};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::blocks::Note;
 use crate::ReadError;
 use crate::definitions::{Definitions, string};
 
@@ -22,8 +25,8 @@ pub struct LayoutFeatures {
     pub workgroup_scalar: bool,
 }
 
-/// Types that nest deeper are past SPIR-V's limits, or in a circle. The reader refuses both.
-const MAX_DEPTH: usize = 512;
+/// Arrays of arrays that nest deeper are not checked. They may be in a circle.
+const MAX_DIMENSIONS: usize = 64;
 
 /// Refuses a module, in the machine's byte order, with a block that Vulkan does not take with these
 /// features. It passes over all other faults.
@@ -47,7 +50,7 @@ pub fn check_layouts(words: &[u32], features: LayoutFeatures) -> Result<(), Read
             }
             _ => Alignment::Base,
         };
-        let fault = match layouts.extent(ty, Note::default(), alignment, 0) {
+        let what = match layouts.block(ty, alignment) {
             Ok(Extent { straddlers: [Some(member), ..], .. }) => {
                 format!("{} straddles a boundary of 16 bytes", layouts.describe(member))
             }
@@ -58,7 +61,7 @@ pub fn check_layouts(words: &[u32], features: LayoutFeatures) -> Result<(), Read
             Err(Stop::Fault(None, cause)) => format!("what a pointer points to {cause}"),
             Err(Stop::Unknown) => break,
         };
-        let cause = format!("{fault}, in {class} memory under {}", alignment.rules());
+        let cause = format!("{what}, in {class} memory under {}", alignment.rules());
         return Err(ReadError::Invalid { offset, cause });
     }
     Ok(())
@@ -97,17 +100,6 @@ impl Alignment {
 /// A struct's id, and the index of one of its members.
 type Member = (u32, u32);
 
-/// What the decorations of a type or a member say of its layout.
-#[derive(Clone, Copy, Default)]
-struct Note {
-    offset: Option<u32>,
-    /// Of an array, or of the matrices in a member.
-    stride: Option<u32>,
-    is_row_major: Option<bool>,
-    is_block: bool,
-    is_buffer_block: bool,
-}
-
 /// The room that a type takes.
 #[derive(Clone, Copy)]
 struct Extent {
@@ -133,15 +125,19 @@ impl Extent {
 enum Stop {
     /// What is wrong, and the innermost member that it is wrong with.
     Fault(Option<Member>, String),
-    /// The module is too broken to tell.
+    /// The module does not say enough, or is too broken to tell.
     Unknown,
+}
+
+fn fault(cause: impl Into<String>) -> Stop {
+    Stop::Fault(None, cause.into())
 }
 
 /// Returns a fault unless a rule holds.
 macro_rules! ensure {
     ($rule:expr, $($cause:tt)*) => {
         if !$rule {
-            return Err(Stop::Fault(None, format!($($cause)*)));
+            return Err(fault(format!($($cause)*)));
         }
     };
 }
@@ -156,132 +152,38 @@ struct Layouts<'a> {
 }
 
 impl Layouts<'_> {
-    /// Reads the declarations, and gives each type that must be laid out: where it is used, in
-    /// which memory, and its id.
-    fn blocks(&mut self) -> Vec<(usize, StorageClass, u32)> {
-        use Opcode as O;
-        let (mut blocks, mut has_pointers) = (Vec::new(), false);
-        for (offset, opcode, words) in instructions(self.words) {
-            if has_pointers {
-                blocks
-                    .extend(self.pointed_to(opcode, words).map(|(class, ty)| (offset, class, ty)));
-            }
-            match (opcode, words) {
-                (O::Function, _) if !has_pointers => break,
-                // Offsets and strides may then be ids, whose values only a device knows.
-                (O::Capability, &[it]) if it == Capability::DescriptorHeapEXT.0 => break,
-                (O::Decorate, [id, decoration @ ..]) => self.decorate(*id, None, decoration),
-                (O::MemberDecorate, [id, index, decoration @ ..]) => {
-                    self.decorate(*id, Some(*index), decoration);
-                }
-                (O::GroupDecorate, [group, ids @ ..]) => {
-                    ids.iter().for_each(|&id| self.join(*group, id, None));
-                }
-                (O::GroupMemberDecorate, [group, members @ ..]) => {
-                    let members = members.as_chunks().0.iter();
-                    members.for_each(|&[id, index]| self.join(*group, id, Some(index)));
-                }
-                (O::Constant, &[_, id, ..]) => self.definitions.define(id, offset),
-                (O::Variable, &[ty, _, class, ..])
-                    if let (O::TypePointer, &[_, _, pointee]) = self.definitions.get(ty) =>
+    /// Checks the structs within a type, from the inside out, and then the type itself.
+    fn block(&mut self, ty: u32, rule: Alignment) -> Result<Extent, Stop> {
+        let (mut structs, mut seen, mut work) = (Vec::new(), FxHashSet::default(), vec![ty]);
+        while let Some(ty) = work.pop() {
+            match self.definitions.get(ty) {
+                (Opcode::TypeStruct, [_, members @ ..])
+                    if !self.extents.contains_key(&(ty, rule)) && seen.insert(ty) =>
                 {
-                    let block = self.block_in(StorageClass(class), pointee);
-                    blocks.extend(block.map(|(class, ty)| (offset, class, ty)));
+                    structs.push((ty, members));
+                    work.extend(members);
                 }
-                (O::TypePointer | O::TypeUntypedPointerKHR, &[id, class, ..]) => {
-                    self.definitions.define(id, offset);
-                    has_pointers |=
-                        opcode != O::TypePointer || class == StorageClass::PhysicalStorageBuffer.0;
-                }
-                (_, &[id, ..]) if (O::TypeInt..=O::TypeStruct).contains(&opcode) => {
-                    self.definitions.define(id, offset);
+                (Opcode::TypeArray | Opcode::TypeRuntimeArray, &[_, element, ..])
+                    if seen.insert(ty) =>
+                {
+                    work.push(element);
                 }
                 _ => {}
             }
         }
-        blocks
-    }
-
-    /// The memory that an instruction's result points to, if no typed variable declares it.
-    fn pointed_to(&self, opcode: Opcode, words: &[u32]) -> Option<(StorageClass, u32)> {
-        use Opcode as O;
-        let &ty = words.first().filter(|_| opcode.info().is_some_and(|info| info.has_type))?;
-        match (self.definitions.get(ty), opcode, words) {
-            ((O::TypePointer, &[_, class, pointee]), ..) => {
-                let is_physical = class == StorageClass::PhysicalStorageBuffer.0;
-                is_physical.then_some((StorageClass(class), pointee))
-            }
-            (
-                (O::TypeUntypedPointerKHR, &[_, class]),
-                O::UntypedAccessChainKHR | O::UntypedInBoundsAccessChainKHR,
-                &[_, _, base, ..],
-            ) => self.block_in(StorageClass(class), base),
-            _ => None,
+        // A type is defined after its parts.
+        structs.sort_unstable_by_key(|&(id, _)| self.definitions.offset(id));
+        for (id, members) in structs {
+            let extent = self.structure(id, members, rule)?;
+            self.extents.insert((id, rule), extent);
         }
-    }
-
-    /// The block that an object of this type is, or is an array of.
-    fn block_in(&self, class: StorageClass, pointee: u32) -> Option<(StorageClass, u32)> {
-        use StorageClass as S;
-        let ty = match self.definitions.get(pointee) {
-            (Opcode::TypeArray | Opcode::TypeRuntimeArray, &[_, element, ..]) => element,
-            _ => pointee,
-        };
-        let note = self.note(ty, None);
-        let is_laid_out = matches!(
-            class,
-            S::Uniform
-                | S::StorageBuffer
-                | S::PushConstant
-                | S::Workgroup
-                | S::PhysicalStorageBuffer
-        );
-        (is_laid_out && (note.is_block || note.is_buffer_block)).then_some((class, ty))
-    }
-
-    fn decorate(&mut self, id: u32, member: Option<u32>, decoration: &[u32]) {
-        use Decoration as D;
-        let (kind, word) = (decoration.first().map(|&it| D(it)), decoration.get(1).copied());
-        let none = Note::default();
-        let note = match kind {
-            Some(D::Offset) => Note { offset: word, ..none },
-            Some(D::ArrayStride | D::MatrixStride) => Note { stride: word, ..none },
-            Some(D::RowMajor) => Note { is_row_major: Some(true), ..none },
-            Some(D::ColMajor) => Note { is_row_major: Some(false), ..none },
-            Some(D::Block) => Note { is_block: true, ..none },
-            Some(D::BufferBlock) => Note { is_buffer_block: true, ..none },
-            _ => return,
-        };
-        self.add(id, member, note);
-    }
-
-    fn join(&mut self, group: u32, id: u32, member: Option<u32>) {
-        self.add(id, member, self.note(group, None));
-    }
-
-    fn add(&mut self, id: u32, member: Option<u32>, more: Note) {
-        let note = self.notes.entry((id, member)).or_default();
-        note.offset = note.offset.or(more.offset);
-        note.stride = note.stride.or(more.stride);
-        note.is_row_major = note.is_row_major.or(more.is_row_major);
-        note.is_block |= more.is_block;
-        note.is_buffer_block |= more.is_buffer_block;
-    }
-
-    fn note(&self, id: u32, member: Option<u32>) -> Note {
-        self.notes.get(&(id, member)).copied().unwrap_or_default()
+        self.extent(ty, Note::default(), rule, 0)
     }
 
     /// Checks a type and measures it. `member` is the note of the member that holds it.
-    fn extent(
-        &mut self,
-        ty: u32,
-        member: Note,
-        rule: Alignment,
-        depth: usize,
-    ) -> Result<Extent, Stop> {
+    fn extent(&self, ty: u32, member: Note, rule: Alignment, depth: usize) -> Result<Extent, Stop> {
         match self.definitions.get(ty) {
-            _ if depth > MAX_DEPTH => Err(Stop::Unknown),
+            _ if depth > MAX_DIMENSIONS => Err(Stop::Unknown),
             (Opcode::TypeVector, &[_, lane, lanes]) => {
                 let lane = self.scalar_size(lane);
                 Ok(Extent::new(lane * u64::from(lanes), rule.of_vector(lane, lanes)))
@@ -292,18 +194,18 @@ impl Layouts<'_> {
             }
             (Opcode::TypeArray | Opcode::TypeRuntimeArray, &[_, element, ref len @ ..]) => {
                 let element = self.extent(element, member, rule, depth + 1)?;
-                // The least that specialisation or a binding can make it.
-                let len = len.first().and_then(|&it| self.definitions.constant(it)).unwrap_or(1);
-                array(&element, len.into(), self.note(ty, None).stride, rule)
+                let (note, len) = (self.note(ty, None), len.first());
+                if note.is_open {
+                    return Err(Stop::Unknown);
+                }
+                match len.and_then(|&len| self.definitions.constant(len)) {
+                    Some(len) => array(&element, len.into(), note.stride, rule),
+                    // A pipeline or a binding gives the length, and answers for the room.
+                    None => Ok(Extent { size: 0, ..array(&element, 1, note.stride, rule)? }),
+                }
             }
-            (Opcode::TypeStruct, _) if let Some(&known) = self.extents.get(&(ty, rule)) => {
-                Ok(known)
-            }
-            (Opcode::TypeStruct, [_, members @ ..]) => {
-                let extent = self.structure(ty, members, rule, depth)?;
-                self.extents.insert((ty, rule), extent);
-                Ok(extent)
-            }
+            (Opcode::TypeStruct, [_]) => Ok(Extent::new(0, 1)),
+            (Opcode::TypeStruct, _) => self.extents.get(&(ty, rule)).copied().ok_or(Stop::Unknown),
             _ => Ok(Extent::new(self.scalar_size(ty), self.scalar_size(ty))),
         }
     }
@@ -329,64 +231,64 @@ impl Layouts<'_> {
         let (Opcode::TypeVector, &[_, lane, rows]) = self.definitions.get(column) else {
             return Err(Stop::Unknown);
         };
-        ensure!(member.stride.is_some(), "has a matrix with no MatrixStride");
-        ensure!(member.is_row_major.is_some(), "has a matrix with no RowMajor or ColMajor");
-        let is_row_major = member.is_row_major == Some(true);
+        let stride = member.stride.ok_or_else(|| fault("has a matrix with no MatrixStride"))?;
+        let is_row_major = member
+            .is_row_major
+            .ok_or_else(|| fault("has a matrix with no RowMajor or ColMajor"))?;
         let (lanes, vectors) = if is_row_major { (columns, rows) } else { (rows, columns) };
         let lane = self.scalar_size(lane);
         let vector = Extent::new(lane * u64::from(lanes), rule.of_vector(lane, lanes));
         let mut extent = array(&vector, vectors.into(), member.stride, rule)?;
         // The last column takes a whole stride, though the last row does not.
         if !is_row_major {
-            extent.size = u64::from(columns) * u64::from(member.stride.unwrap_or_default());
+            extent.size = u64::from(columns) * u64::from(stride);
         }
         Ok(extent)
     }
 
-    fn structure(
-        &mut self,
-        id: u32,
-        types: &[u32],
-        rule: Alignment,
-        depth: usize,
-    ) -> Result<Extent, Stop> {
+    fn structure(&self, id: u32, types: &[u32], rule: Alignment) -> Result<Extent, Stop> {
         let mut members: Vec<_> =
             (0..).zip(types).map(|(index, &ty)| (self.note(id, Some(index)), index, ty)).collect();
+        if members.iter().any(|(note, ..)| note.is_open) {
+            return Err(Stop::Unknown);
+        }
         members.sort_by_key(|(note, ..)| note.offset);
         let mut whole = Extent::new(0, 1);
-        // Where the next member may start.
-        let mut free = 0;
+        // Where the next member may start, unless a run-time array takes all the rest.
+        let mut free = Some(0);
         for (note, index, ty) in members {
             let blame = |stop| match stop {
                 Stop::Fault(None, cause) => Stop::Fault(Some((id, index)), cause),
                 inner => inner,
             };
-            let part = self.member((id, index), ty, free, rule, depth).map_err(blame)?;
+            let part = self.member((id, index), ty, free, rule).map_err(blame)?;
             let offset = note.offset.unwrap_or_default().into();
             whole.include(&part, offset);
             whole.size = part.size.saturating_add(offset);
             whole.alignment = whole.alignment.max(part.alignment);
-            let is_padded = rule != Alignment::Scalar
-                && matches!(self.definitions.get(ty).0, Opcode::TypeArray | Opcode::TypeStruct);
-            let unit = if is_padded { part.alignment } else { 1 };
-            free = whole.size.checked_next_multiple_of(unit).ok_or(Stop::Unknown)?;
+            free = match self.definitions.get(ty).0 {
+                Opcode::TypeRuntimeArray => None,
+                Opcode::TypeArray | Opcode::TypeStruct if rule != Alignment::Scalar => {
+                    Some(whole.size.checked_next_multiple_of(part.alignment).ok_or(Stop::Unknown)?)
+                }
+                _ => Some(whole.size),
+            };
         }
         Ok(Extent { alignment: rule.of_aggregate(whole.alignment), ..whole })
     }
 
     /// Checks a member that must not start before `free`, and measures it.
     fn member(
-        &mut self,
+        &self,
         member: Member,
         ty: u32,
-        free: u64,
+        free: Option<u64>,
         rule: Alignment,
-        depth: usize,
     ) -> Result<Extent, Stop> {
         let note = self.note(member.0, Some(member.1));
-        ensure!(note.offset.is_some(), "has no Offset");
-        let offset = u64::from(note.offset.unwrap_or_default());
-        let mut extent = self.extent(ty, note, rule, depth + 1)?;
+        let offset = u64::from(note.offset.ok_or_else(|| fault("has no Offset"))?);
+        let free = free.ok_or_else(|| fault("comes after a run-time array"))?;
+        let mut extent = self.extent(ty, note, rule, 0)?;
         if let (Opcode::TypeVector, &[_, lane, _]) = self.definitions.get(ty)
             && self.is_relaxed
             && rule != Alignment::Scalar
@@ -422,14 +324,13 @@ impl Layouts<'_> {
 
 /// Checks an array, or a matrix as an array of vectors, and measures it.
 fn array(element: &Extent, len: u64, stride: Option<u32>, rule: Alignment) -> Result<Extent, Stop> {
-    ensure!(stride.is_some(), "has an array with no ArrayStride");
-    let stride = u64::from(stride.unwrap_or_default());
+    let stride = u64::from(stride.ok_or_else(|| fault("has an array with no ArrayStride"))?);
     let (size, alignment) = (element.size, rule.of_aggregate(element.alignment));
     ensure!(
         stride.is_multiple_of(alignment),
         "has a stride of {stride}, which is no multiple of {alignment}"
     );
-    ensure!(stride >= size, "has a stride of {stride}, for elements of {size} bytes");
+    ensure!(stride >= size.max(1), "has a stride of {stride}, for elements of {size} bytes");
     let mut whole = Extent::new((stride * len.saturating_sub(1)).saturating_add(size), alignment);
     if element.straddlers.iter().any(Option::is_some) {
         (0..len.min(16)).for_each(|index| whole.include(element, index * stride));
