@@ -148,8 +148,10 @@ fn unfinished(texels: u32) -> Vec<u32> {
 
 #[test]
 fn unfinished_hlsl_is_legalised_however_much_it_grows() {
-    let input = unfinished(200);
+    let (input, mut unoptimised) = (unfinished(200), lapidary::Options::default());
+    unoptimised.level = lapidary::Level::None;
     let outputs = [
+        lapidary::Optimizer::new(unoptimised).run(&input).unwrap().words,
         lapidary::Optimizer::new(Default::default()).run(&input).unwrap().words,
         request("--skip-validation -Os").unwrap().run(&input, drop).unwrap(),
     ];

@@ -104,6 +104,9 @@ impl Builder<'_> {
                 let loaded = self.load(value);
                 self.convert_within(loaded, ty, budget)
             }
+            (None, None, Some(_)) if is_sized(ty) && may_copy_logically(module, from, ty) => {
+                Ok(self.inst(Op::CopyLogical, ty, &[value]))
+            }
             (None, None, Some(count)) if is_sized(ty) => {
                 *budget = budget
                     .checked_sub(count)
@@ -147,6 +150,13 @@ impl Builder<'_> {
         self.module.set_operands(inst, &operands);
         verify::instruction(self.module, inst)
     }
+}
+
+/// A resource must be in view of the passes that follow it, so it goes member by member.
+fn may_copy_logically(module: &Module, from: Type, to: Type) -> bool {
+    module.header.version >= (1, 4)
+        && !module.types.holds(to).contains(Holds::HANDLE)
+        && verify::logically_match(&module.types, from, to)
 }
 
 /// The type of a result, where the operands decide it.

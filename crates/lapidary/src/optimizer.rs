@@ -57,7 +57,15 @@ impl Optimizer {
     /// A good module that the optimiser cannot handle comes back as it was, with a [`Warning`].
     /// So does one that would grow, at [`Level::Size`](crate::Level::Size), or by over half, at
     /// [`Level::Speed`](crate::Level::Speed), but with no warning.
+    ///
+    /// What DXC has not finished is legalised at every level, and never comes back as it was.
     pub fn run(&mut self, words: &[u32]) -> Result<Output, Error> {
+        let is_unfinished = || lapidary_spirv::peek_header(words).is_unfinished();
+        if self.settings.level == Level::None && self.settings.passes.is_none() && is_unfinished() {
+            let mut settings = self.settings.clone();
+            settings.passes = Some(vec!["try-legalise-hlsl".into()]);
+            return Self { settings, ..*self }.run(words);
+        }
         let outcome = guarded(|| {
             let input = self.read(words)?;
             // Debug info grows with each inlined call, and must not decide what the code is.
@@ -70,7 +78,7 @@ impl Optimizer {
         let may_return_input = outcome.is_err()
             && !self.settings.asks_for_effect()
             && !self.reflect
-            && !lapidary_spirv::peek_header(words).is_unfinished();
+            && !is_unfinished();
         let warning = match outcome {
             Err(Error::Unsupported(cause)) if may_return_input => Warning::Unsupported(cause),
             Err(Error::Internal(cause)) if may_return_input && !self.strict => {

@@ -106,7 +106,7 @@ pub fn run_observed<'a>(
     observer: Option<Observer<'a>>,
 ) -> Result<Report<'a>, Error> {
     settings.check()?;
-    if settings.accepts_illegal(&module.header) {
+    if settings.may_be_illegal() || module.header.is_from_dxc() {
         fix_storage_classes::run(module, settings).map_err(Error::Refused)?;
     }
     // Before `strip`, which takes the constants' names away.

@@ -7,6 +7,7 @@ use crate::{Func, Module, Op, Table, Value};
 
 pub use structure::{Construct, may_exit_to};
 pub use typing::instruction;
+pub(crate) use typing::logically_match;
 
 /// A broken rule.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -359,7 +359,7 @@ impl Typed<'_> {
 }
 
 /// Whether [`Op::CopyLogical`] can turn one type into the other.
-fn logically_match(types: &Types, a: Type, b: Type) -> bool {
+pub(crate) fn logically_match(types: &Types, a: Type, b: Type) -> bool {
     // Members share types, so a walk that forgot what it had seen could take exponential time.
     let (mut pending, mut seen) = (vec![(a, b)], FxHashSet::default());
     while let Some((a, b)) = pending.pop() {

@@ -21,7 +21,7 @@ pub static PASS: Pass = Pass {
     run: Run::Effect(run),
 };
 
-fn run(module: &mut Module, _: &Settings) -> Outcome {
+pub fn run(module: &mut Module, _: &Settings) -> Outcome {
     for entry in module.entry_points.clone() {
         let listed = entry.interface.iter().copied();
         let variables: FxHashSet<_> =

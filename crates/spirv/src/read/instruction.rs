@@ -192,7 +192,7 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn mistyped(&mut self, raw: Raw<'a>, outcome: Outcome, inst: Value, cause: &str) -> Step {
-        if self.may_be_illegal && self.repair(raw, outcome, inst)? {
+        if self.may_be_illegal && self.scopes.in_function() && self.repair(raw, outcome, inst)? {
             return Ok(());
         }
         self.opaque_or_mistyped(self.module[inst].op, raw, cause)

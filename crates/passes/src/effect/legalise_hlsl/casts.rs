@@ -81,6 +81,10 @@ fn push_through(builder: &mut Builder, inst: Value) -> Rewrite {
         if let Some(source) = module.cast_source(operand)
             && module.pointee(source).is_some() == module.pointee(operand).is_some()
         {
+            let is_address = |it: Value| module.types.holds(module[it].ty).contains(Holds::ADDRESS);
+            if is_address(source) && !is_address(operand) {
+                return Err("a buffer address poses as another pointer, so its alignment is lost");
+            }
             let copy = *copy.get_or_insert_with(|| module.duplicate(inst));
             module.operands_mut(copy)[position] = source;
             if module[operand].flags.contains(Flags::NON_UNIFORM)

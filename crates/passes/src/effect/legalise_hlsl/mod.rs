@@ -95,7 +95,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Outcome {
     flatten_descriptor_arrays::run(module, settings)?;
     counters::declare_first(module);
     interlocks::place(module);
-    stages::finish(module)
+    stages::finish(module, settings)
 }
 
 /// Inlines every call that has a body, and gives each parameter the true type of its argument.

@@ -4,10 +4,11 @@ use lapidary_ir::grammar::{Capability, ExecutionMode, ExecutionModel, StorageCla
 use lapidary_ir::{Effect, EntryPoint, Module, Op};
 
 use super::leftovers::place;
-use crate::effect::Outcome;
+use crate::Settings;
+use crate::effect::{Outcome, spread_volatile};
 use crate::globals::used_by;
 
-pub fn finish(module: &mut Module) -> Outcome {
+pub fn finish(module: &mut Module, settings: &Settings) -> Outcome {
     for index in 0..module.entry_points.len() {
         let entry = &module.entry_points[index];
         check_derivatives(module, entry)?;
@@ -26,6 +27,7 @@ pub fn finish(module: &mut Module) -> Outcome {
         module.entry_points[index].interface.extend(missing);
     }
     if module.header.is_unfinished() {
+        spread_volatile::run(module, settings)?;
         trim(module);
     }
     Ok(())
