@@ -6,6 +6,7 @@ mod check;
 mod conformance;
 mod corpus;
 mod damage;
+mod dxc;
 mod files;
 mod fuzz;
 mod generate;
@@ -71,6 +72,8 @@ enum Task {
     #[command(hide = true)]
     Vulkan(vulkan::ChildArgs),
     #[command(hide = true)]
+    Dxc { library: PathBuf, file: String, flags: Vec<String> },
+    #[command(hide = true)]
     Amd { loader: PathBuf, job: PathBuf },
 }
 
@@ -91,6 +94,7 @@ fn run(task: Task) -> Result<()> {
         Task::Fuzz(args) => fuzz::run(&args),
         Task::Solo { library, modules } => bench::solo(&library, &modules),
         Task::Vulkan(args) => vulkan::child(&args),
+        Task::Dxc { library, file, flags } => dxc::child(&library, &file, &flags),
         Task::Amd { loader, job } => vulkan::statistics::child(&loader, &job),
         Task::Bless => {
             let mut cargo = std::process::Command::new(env!("CARGO"));

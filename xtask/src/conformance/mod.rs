@@ -67,6 +67,9 @@ enum Check {
     Refusals,
     /// Legalised HLSL is valid, and computes what spirv-opt's does.
     Hlsl,
+    /// DXC's modules are valid once legalised, and compute what DXC's finished ones do. Any
+    /// selection of modules leaves this out.
+    Dxc,
     /// Debug info survives, and changes no code.
     DebugInfo,
     /// Piglit's shader tests pass. Any selection of modules leaves this out.
@@ -121,6 +124,8 @@ pub fn run(args: &Args) -> Result<()> {
             drop_in::refusals::check(&run, &judges, shaders, full, is_everything)
         }),
         wants(Check::Hlsl).then(|| drop_in::hlsl::check(&run, &judges, &runner)),
+        (wants(Check::Dxc) && args.selection.is_everything())
+            .then(|| driver::dxc::check(&run, &judges, &runner, &args.selection.folder(), full)),
         (wants(Check::DebugInfo) && !sources.is_empty())
             .then(|| drop_in::debug_info::check(&run, &judges, &sources, full)),
         (wants(Check::Piglit) && args.selection.is_everything())

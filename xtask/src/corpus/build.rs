@@ -38,7 +38,7 @@ pub fn run() -> Result<()> {
     fs::set_permissions(&slangc, fs::Permissions::from_mode(0o755))?;
 
     let build = |row: &&[String; 10]| {
-        let [name, registry, package, version, path, stage, compiler, env, flags, sha256] = row;
+        let [name, registry, package, version, path, stage, compiler, env, flags, pinned] = row;
         let (root, flags) = (&packages[&[registry.as_str(), package, version]], split_flags(flags));
         let module = match compiler.as_str() {
             "copy" => files::read(&root.join(path))?,
@@ -55,8 +55,7 @@ pub fn run() -> Result<()> {
             _ => bail!("{name} names the unknown compiler {compiler}"),
         };
         files::write(&folder.join(format!("apps/{name}.spv")), &module)?;
-        let digest: String = Sha256::digest(&module).iter().map(|it| format!("{it:02x}")).collect();
-        Ok(usize::from(digest.starts_with(sha256)))
+        Ok(usize::from(sha256(&module).starts_with(pinned)))
     };
     let same: usize = rows.par_iter().map(build).sum::<Result<_>>()?;
     let lines = rows.iter().map(|row| row.join("\t") + "\n");
@@ -67,8 +66,13 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
+/// The SHA-256 of some bytes, in hexadecimal.
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|it| format!("{it:02x}")).collect()
+}
+
 /// The root of a package, which is downloaded and unpacked into the cache if need be.
-fn fetch([registry, name, version]: [&str; 3]) -> Result<PathBuf> {
+pub fn fetch([registry, name, version]: [&str; 3]) -> Result<PathBuf> {
     let packages = files::cache()?.join("packages");
     let root = packages.join(format!("{name}-{version}"));
     if root.exists() {

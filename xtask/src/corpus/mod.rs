@@ -127,7 +127,8 @@ impl Selection {
         self.corpus.clone().or_else(|| Some(std::env::var_os("LAPIDARY_CORPUS")?.into()))
     }
 
-    fn folder(&self) -> PathBuf {
+    /// Where the corpora that are not in the checkout lie.
+    pub fn folder(&self) -> PathBuf {
         let shared = files::root().with_file_name("shared/corpus");
         let built = built_folder().ok().filter(|built| built.exists() && !shared.exists());
         self.named().or(built).unwrap_or(shared)
@@ -228,7 +229,7 @@ fn own(folder: &Path, env: impl Fn(&Path) -> Result<String>) -> Result<Vec<Recip
 }
 
 /// The named columns of a tab-separated file.
-fn table<const N: usize>(path: &Path, columns: [&str; N]) -> Result<Vec<[String; N]>> {
+pub fn table<const N: usize>(path: &Path, columns: [&str; N]) -> Result<Vec<[String; N]>> {
     let text = files::read_text(path)?;
     let mut lines = text.lines().map(|line| line.split('\t').collect::<Vec<_>>());
     let header = lines.next().unwrap_or_default();

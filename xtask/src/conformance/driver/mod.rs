@@ -8,6 +8,7 @@ mod choose;
 mod companion;
 mod cover;
 pub mod dxbc;
+pub mod dxc;
 pub mod linked;
 mod mutant;
 mod numbers;

@@ -12,7 +12,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::{Error, Result, anyhow, bail};
-use lapidary_compat::Command;
+use lapidary_compat::{Command, Note};
 use wait_timeout::ChildExt;
 
 use crate::corpus::{Corpus, Shader};
@@ -25,6 +25,21 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 /// What `lapidary spirv-opt` makes of a module, with the verifier on. A warning is an error.
 fn ours(arguments: &[&str], words: &[u32]) -> Result<Vec<u32>> {
+    ours_allowing(|_| false, arguments, words)
+}
+
+/// The same for a module whose debug info may be of the set that is dropped.
+pub fn ours_dropping_debug_info(arguments: &[&str], words: &[u32]) -> Result<Vec<u32>> {
+    let is_dropped =
+        |note: &Note| matches!(note, Note::Warning(it) if it.contains("OpenCL.DebugInfo"));
+    ours_allowing(is_dropped, arguments, words)
+}
+
+fn ours_allowing(
+    is_allowed: fn(&Note) -> bool,
+    arguments: &[&str],
+    words: &[u32],
+) -> Result<Vec<u32>> {
     let arguments = arguments.iter().chain(&["--validate-after-all", "-o", "-"]).map(Into::into);
     let Command::Run { mut request, .. } = Command::parse(arguments).map_err(Error::msg)? else {
         bail!("the arguments ask for no run");
@@ -32,11 +47,11 @@ fn ours(arguments: &[&str], words: &[u32]) -> Result<Vec<u32>> {
     request.options.strict = true;
     let mut notes = Vec::new();
     let output = guarded(|| request.run(words, |note| notes.push(note)).map_err(Error::msg))?;
-    notes.first().map_or(Ok(output), |note| Err(anyhow!("{note:?}")))
+    notes.iter().find(|note| !is_allowed(note)).map_or(Ok(output), |note| Err(anyhow!("{note:?}")))
 }
 
 /// What the program spirv-opt makes of a module, unless it fails.
-fn theirs(judges: &Judges, arguments: &[&str], shader: &Shader) -> Result<Option<Vec<u32>>> {
+pub fn theirs(judges: &Judges, arguments: &[&str], shader: &Shader) -> Result<Option<Vec<u32>>> {
     let key = files::key((judges::PACKAGES, arguments, files::read(&shader.path)?));
     let make = || {
         let mut command = judges.command("spirv-opt");
