@@ -13,10 +13,10 @@ mod descriptors;
 mod interlocks;
 pub(super) mod interpolants;
 mod joins;
-mod layouts;
 mod leftovers;
 mod stages;
 mod unroll;
+mod variables;
 
 use lapidary_ir::{Holds, Module};
 
@@ -84,9 +84,9 @@ pub fn run(module: &mut Module, settings: &Settings) -> Outcome {
         }
     }
     interpolants::fix(module)?;
-    if !layouts::find(module).is_empty() {
+    if !variables::mistyped(module).is_empty() {
         apply(module, &own, &[Run(&forward_array_copies::PASS)])?;
-        layouts::strip(module)?;
+        variables::retype(module)?;
     }
     let tidy = Settings { fuel: None, disabled: Vec::new(), ..settings.clone() };
     apply(module, &tidy, TIDY)?;

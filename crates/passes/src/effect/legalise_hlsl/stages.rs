@@ -49,10 +49,11 @@ fn trim(module: &mut Module) {
     module.header.is_trimmed = true;
 }
 
-/// HLSL lets shared code take derivatives in any stage, so long as that code turns out to be dead.
+/// DXC lets shared code take derivatives in any stage, so long as that code turns out to be dead.
 fn check_derivatives(module: &Module, entry: &EntryPoint) -> Outcome {
     let groups = [ExecutionMode::DerivativeGroupQuadsKHR, ExecutionMode::DerivativeGroupLinearKHR];
-    if entry.model == ExecutionModel::Fragment
+    if !module.header.is_from_dxc()
+        || entry.model == ExecutionModel::Fragment
         || entry.modes.iter().any(|it| groups.contains(&it.kind))
     {
         return Ok(());

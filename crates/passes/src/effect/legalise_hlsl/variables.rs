@@ -1,10 +1,11 @@
-//! Takes offsets and strides off the variables that may have none.
+//! Retypes the variables whose types Vulkan forbids.
 //!
 //! DXC gives a parameter or a static that holds a `ConstantBuffer` the type of the block itself.
 //! Vulkan forbids that from SPIR-V 1.5 on, and in shared memory always (VUID-StandaloneSpirv-None-10684).
+//! DXC also declares `SV_CullPrimitive` as integers, where Vulkan wants booleans.
 
-use lapidary_ir::grammar::{Capability, StorageClass};
-use lapidary_ir::{Module, Op, Type, Value};
+use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, StorageClass};
+use lapidary_ir::{Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use super::casts;
@@ -12,8 +13,25 @@ use crate::Relayout;
 use crate::effect::Outcome;
 use crate::globals::{instructions, rewrite_bodies, set_pointee};
 
-/// Each variable that has a layout where none is allowed, with the type that it should hold.
-pub fn find(module: &mut Module) -> Vec<(Value, Type)> {
+/// Each such variable, with the type that it should hold.
+pub fn mistyped(module: &mut Module) -> Vec<(Value, Type)> {
+    let mut found = laid_out(module);
+    for global in module.globals.clone() {
+        let built_in = module.annotation_word(module.decorations(global), Decoration::BuiltIn);
+        if built_in == Some(BuiltIn::CullPrimitiveEXT.0)
+            && let Some(TypeKind::Array { element: Type::I32, len, stride }) =
+                module.pointee(global).map(|ty| module.types[ty])
+        {
+            found.push((
+                global,
+                module.types.intern(TypeKind::Array { element: Type::BOOL, len, stride }),
+            ));
+        }
+    }
+    found
+}
+
+fn laid_out(module: &mut Module) -> Vec<(Value, Type)> {
     let header = &module.header;
     let is_forbidden = |&value: &Value| {
         matches!(module[value].op, Op::Local | Op::Global)
@@ -37,9 +55,9 @@ pub fn find(module: &mut Module) -> Vec<(Value, Type)> {
 }
 
 /// Retypes the variables, and casts each use of one back.
-pub fn strip(module: &mut Module) -> Outcome {
+pub fn retype(module: &mut Module) -> Outcome {
     let mut old_types = FxHashMap::default();
-    for (variable, ty) in find(module) {
+    for (variable, ty) in mistyped(module) {
         old_types.insert(variable, module[variable].ty);
         set_pointee(module, variable, ty);
     }
