@@ -60,29 +60,16 @@ const KNOWN: &[[&str; 4]] = &[
         "only its default",
         "we refuse to set a bfloat16",
     ],
-    [
-        "--trim-capabilities",
-        "bda-to-array-in-buffer.asm.spv16.msl24.comp",
-        "SPV_KHR_physical_storage_buffer",
-        EXTENSION,
-    ],
-    [
-        "--trim-capabilities",
-        "spv.1.6.quad.frag",
-        "GroupNonUniformVote",
-        "we keep what an instruction that is not modelled may need",
-    ],
     ["--trim-capabilities", "spv.floate5m2.const.comp", "Int8", UNUSED],
     [
         "--trim-capabilities",
-        "trancendentals-float-controls-2-fp32.asm.comp",
-        "SPV_KHR_16bit_storage",
-        EXTENSION,
+        "spv.nv.dmm-allops.comp",
+        "RayQueryKHR",
+        "another of its capabilities allows acceleration structures, and it makes no query",
     ],
 ];
 
 const EMPTY_BLOCK: &str = "we keep an empty block, which spirv-opt splits into nothing";
-const EXTENSION: &str = "we keep an extension that the module does not need";
 const UNUSED: &str = "we remove something unused that spirv-opt keeps";
 
 /// A part of the complaint that is expected of an option on a module, if one is, and why.

@@ -21,6 +21,8 @@ const PRESERVE: [&str; 3] =
     ["--preserve-bindings", "--preserve-interface", "--preserve-spec-constants"];
 /// What we refuse on purpose, where spirv-opt goes on without the effect.
 const REFUSALS: [&str; 2] = ["is a storage image", "the UntypedPointersKHR capability"];
+/// spirv-opt leaves the accesses that it has replaced with a switch, and we must leave none.
+const CHOICE: &str = "has a choice of descriptor at run time";
 const MAX_BYTES: u64 = 32 << 10;
 
 /// One module in so many is taken for an effect or a level, and for any other option.
@@ -59,15 +61,10 @@ pub fn check(run: &Run, judges: &Judges, shaders: &[Shader], full: bool) -> Resu
         let verdicts = sample.par_iter().map(|shader| {
             let input = files::read_words(&shader.path)?;
             let argument = argument(flag, shader, &input);
-            let arguments = match flag.name {
-                // spirv-opt leaves the accesses that it has replaced for a later pass to remove.
-                "--replace-desc-array-access-using-var-index" => {
-                    [&PRESERVE[..], &[&argument, "--eliminate-dead-code-aggressive"]].concat()
-                }
-                _ => [if is_effect { &[][..] } else { &PRESERVE }, &[&argument]].concat(),
-            };
+            let arguments = with_company(flag, &argument);
             let expected = theirs(judges, &arguments, shader)?
-                .filter(|it| validator.check_output(&input, it, &shader.env).is_ok());
+                .filter(|it| validator.check_output(&input, it, &shader.env).is_ok())
+                .filter(|it| !is_passed_over(flag, it));
             let output = ours(&arguments, &input);
             let kept = output.as_ref().ok().cloned();
             let verdict = compare(flag, &input, expected, output, |it| {
@@ -100,6 +97,22 @@ pub fn check(run: &Run, judges: &Judges, shaders: &[Shader], full: bool) -> Resu
     }
     print(&format!("{} other options", others.0), &others.1);
     Ok(())
+}
+
+/// spirv-opt does not upgrade a module with physical pointers, and says nothing.
+fn is_passed_over(flag: &Flag, output: &[u32]) -> bool {
+    flag.name == "--upgrade-memory-model"
+        && !facts(output).iter().any(|fact| fact == "capability VulkanMemoryModel")
+}
+
+/// An option's argument, with the others that it is run with.
+fn with_company<'a>(flag: &Flag, argument: &'a str) -> Vec<&'a str> {
+    match (flag.name, flag.meaning) {
+        // Some modules are valid only with this.
+        ("--target-env", _) => [&PRESERVE[..], &[argument, "--scalar-block-layout"]].concat(),
+        (_, Meaning::Effect(_)) => vec![argument],
+        _ => [&PRESERVE[..], &[argument]].concat(),
+    }
 }
 
 fn argument(flag: &Flag, shader: &Shader, input: &[u32]) -> String {
@@ -141,7 +154,7 @@ fn seen(flag: &Flag, words: &[u32]) -> Vec<String> {
         "--fix-func-call-param" => &["has an argument"],
         "--fix-opextinst-opcodes" => &["has ExtInstWithForwardRefsKHR"],
         "--interpolate-fixup" => &["has an interpolation"],
-        "--replace-desc-array-access-using-var-index" => &["has a choice"],
+        "--replace-desc-array-access-using-var-index" => &[CHOICE],
         "--spread-volatile-semantics" | "--upgrade-memory-model" => &["has memory"],
         _ => &[],
     };
@@ -178,7 +191,8 @@ fn compare(
     };
     validate(&output)?;
     let (before, found) = (seen(flag, input), seen(flag, &output));
-    let expected = expected.map(|words| seen(flag, &words));
+    let mut expected = expected.map(|words| seen(flag, &words));
+    expected.iter_mut().for_each(|facts| facts.retain(|fact| fact != CHOICE));
     let Some(wanted) = (if is_effect { expected.as_ref() } else { Some(&before) }) else {
         return Ok(None);
     };
