@@ -19,10 +19,12 @@ use smallvec::SmallVec;
 
 use super::Outcome;
 use super::split_descriptors::is_group;
-use crate::Settings;
 use crate::analysis::memory::address;
+use crate::context::Context;
 use crate::globals::{binding, rewrite_bodies};
-use crate::runner::{Pass, Run};
+use crate::opt::remove_dead_code;
+use crate::runner::{Pass, Run, run_steps};
+use crate::{Settings, pipeline};
 
 pub static PASS: Pass = Pass {
     name: "branch-on-descriptors",
@@ -52,11 +54,16 @@ struct Brancher {
     growth: u64,
 }
 
-fn run(module: &mut Module, _: &Settings) -> Outcome {
+fn run(module: &mut Module, settings: &Settings) -> Outcome {
     let mut brancher = Brancher::default();
     rewrite_bodies(module, |builder, inst| brancher.visit(builder, inst))?;
-    brancher.remove_unused_steps(module);
-    Ok(())
+    if brancher.steps.is_empty() {
+        return Ok(());
+    }
+    // The first steps are now unused, but exits may still carry them.
+    let own = Settings { verify: settings.verify, ..Settings::default() };
+    let tidy = [pipeline::Step::Run(&remove_dead_code::PASS)];
+    run_steps(module, &mut Context::new(module, &own), &tidy).map_err(|error| error.to_string())
 }
 
 /// The run-time indices with which an access picks descriptors.
@@ -203,20 +210,5 @@ impl Brancher {
             builder.body.push(copy);
         }
         builder.body.last().copied()
-    }
-
-    fn remove_unused_steps(&self, module: &mut Module) {
-        let mut is_used = module.table::<bool>();
-        for func in module.functions.keys() {
-            for inst in module.functions[func].body.clone().into_iter().rev() {
-                if self.steps.contains_key(&inst) && !is_used[inst] {
-                    module.remove(inst);
-                }
-                module.operands(inst).iter().for_each(|&operand| is_used[operand] = true);
-            }
-            let mut body = std::mem::take(&mut module.functions[func].body);
-            body.retain(|&inst| module[inst].op != Op::Removed);
-            module.functions[func].body = body;
-        }
     }
 }
