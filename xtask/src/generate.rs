@@ -5,12 +5,15 @@ use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
-use lapidary_generate::{Harness, Program, Tally};
+use lapidary_generate::{Harness, Program, Tally, marks};
 use rayon::prelude::*;
 
 use crate::files;
 use crate::judges::Judges;
 use crate::spirv_tools::{Layout, SpirvTools};
+
+/// One seed in so many also gives a program about marks.
+const MARKS_EVERY: u64 = 4;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,13 +50,18 @@ pub fn run(args: &Args) -> Result<()> {
         let tools = tools.as_ref().filter(|_| seed.is_multiple_of(args.validate));
         let validate = tools.map(|tools| move |words: &[u32]| validate(tools, words));
         let validator = validate.as_ref().map(|validate| validate as _);
-        let failure = match (Harness { validator, ..Harness::default() }).check(seed) {
+        let harness = Harness { validator, ..Harness::default() };
+        let has_marks = seed.is_multiple_of(MARKS_EVERY);
+        let (failure, summary) = match harness.check(seed) {
+            Ok(_) if has_marks && let Err(failure) = marks::check(seed, harness.optimise) => {
+                (failure, "a mark goes wrong".into())
+            }
             Ok(tally) => return Ok(tally),
-            Err(failure) => failure,
+            Err(failure) => (failure.to_string(), format!("{}: {}", failure.step, failure.cause)),
         };
         let path = folder.join(format!("{seed}.lir"));
-        files::write(&path, failure.to_string().as_bytes())?;
-        bar.suspend(|| println!("{}: {}: {}", path.display(), failure.step, failure.cause));
+        files::write(&path, failure.as_bytes())?;
+        bar.suspend(|| println!("{}: {summary}", path.display()));
         *failed.lock().unwrap() += 1;
         Ok(Tally::default())
     };

@@ -42,6 +42,9 @@ pub struct OptimizerArgs {
     /// Keep unused buffers, images, samplers and push constants
     #[arg(long)]
     preserve_bindings: bool,
+    /// Remove the members of uniform blocks that nothing reads, which reflection then misses
+    #[arg(long, conflicts_with = "preserve_bindings")]
+    drop_unused_members: bool,
     /// Keep all that an entry point lists as its interface
     #[arg(long)]
     preserve_interface: bool,
@@ -110,6 +113,7 @@ impl OptimizerArgs {
         options.assume_no_alias = self.assume_no_alias;
         options.opengl = source.is_for_opengl();
         options.preserve_bindings = self.preserve_bindings;
+        options.drop_unused_members = self.drop_unused_members;
         options.preserve_interface = self.preserve_interface;
         options.preserve_spec_constants = self.preserve_spec_constants;
         self.lower.iter().try_for_each(|name| options.lower.enable(name))?;
@@ -175,6 +179,7 @@ impl OptimizerArgs {
         let flags = [
             ("-O", self.level.is_some()),
             ("--passes", self.passes.is_some()),
+            ("--drop-unused-members", self.drop_unused_members),
             ("--disable", !self.disable.is_empty()),
             ("--rules", !self.rules.is_empty()),
             ("--inline", self.inline.is_some()),

@@ -7,6 +7,7 @@
 mod build;
 mod dice;
 mod harness;
+pub mod marks;
 mod oracle;
 mod way;
 

@@ -83,6 +83,7 @@ impl Way {
         }
         settings.inline = dice.pick(&[Inline::Auto, Inline::All, Inline::None]);
         settings.preserve_bindings = dice.percent(20);
+        settings.drop_unused_members = dice.percent(50);
         settings.preserve_interface = dice.percent(20);
         settings.preserve_spec_constants = dice.percent(20);
         self.stop = dice.percent(60).then(|| dice.below(100));
@@ -112,6 +113,7 @@ pub fn options(settings: &Settings) -> String {
         (settings.floats == Floats::Exact, " --exact"),
         (settings.floats == Floats::Fast, " --fast-math"),
         (settings.preserve_bindings, " --preserve-bindings"),
+        (settings.drop_unused_members, " --drop-unused-members"),
         (settings.preserve_interface, " --preserve-interface"),
         (settings.preserve_spec_constants, " --preserve-spec-constants"),
     ];

@@ -111,6 +111,7 @@ fn the_programs_give_every_pass_work() {
         lapidary_passes::PASSES.iter().filter(|it| !it.has_effect()).map(|it| it.name).collect();
     let mut settings = lapidary_passes::Settings::default();
     (settings.record, settings.strip, settings.level) = (true, true, lapidary_passes::Level::Size);
+    settings.drop_unused_members = true;
     for seed in 0..500 {
         let log = lapidary_passes::run(&mut Program::new(seed).module, &settings).unwrap().log;
         log.iter().for_each(|rewrite| _ = idle.remove(rewrite.pass));

@@ -18,6 +18,7 @@ pub mod eval;
 pub mod float;
 mod glsl;
 mod inst;
+mod marks;
 mod module;
 mod op;
 mod substitute;
@@ -33,7 +34,7 @@ pub use entity::{Func, Struct, Table, Type, Value};
 pub use inst::{Flags, Inst};
 pub use lapidary_grammar as grammar;
 pub use module::{Annotation, EntryPoint, Function, Header, Ids, Line, Module};
-pub use op::{Effect, Op, Slot};
+pub use op::{Effect, Op, Slot, Traits};
 pub use texture::{Tex, TexFlags, TexOperand};
 pub use types::{Class, Holds, Image, Member, Shape, StructDef, TypeKind, Types};
 

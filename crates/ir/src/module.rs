@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use crate::constants::Interner;
 use crate::debug::DebugInfo;
-use crate::{Effect, Flags, Func, Holds, Inst, Op, Table, Type, Types, Value};
+use crate::{Flags, Func, Holds, Inst, Op, Table, Type, Types, Value};
 
 /// What a module asks of its environment.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -308,22 +308,11 @@ impl Module {
         self[value].len = len as u32;
     }
 
-    /// Takes `old` out in favour of `new`. The caller must then [`resolve`](Self::resolve) every
-    /// instruction that may use `old`: all of them come later in the body.
+    /// [`Self::replace`], once the marks are seen to.
     #[inline]
-    pub fn replace(&mut self, old: Value, new: Value) {
-        debug_assert!(self[new].op != Op::Removed && old != new);
-        // Vulkan wants the flag on whatever ends up at the access, and more of it is harmless.
-        if self[old].flags.contains(Flags::NON_UNIFORM) && self.may_be_non_uniform(new) {
-            self[new].flags |= Flags::NON_UNIFORM;
-        }
+    pub(crate) fn redirect(&mut self, old: Value, new: Value) {
         self.remove(old);
         self[old].data = new.index() as u32;
-    }
-
-    fn may_be_non_uniform(&self, value: Value) -> bool {
-        let op = self[value].op;
-        op == Op::Param || (op.effect() != Effect::Detached && op != Op::Local)
     }
 
     /// Takes out an instruction that nothing uses. The caller drops it from its body.

@@ -80,20 +80,37 @@ pub enum Slot {
     Rest,
 }
 
+bitflags::bitflags! {
+    /// What else is known of an operation.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Traits: u8 {
+        /// Its first two operands may change places.
+        const COMMUTES = 1 << 0;
+        /// It only chooses or rearranges values, and computes nothing.
+        const MOVES = 1 << 1;
+        /// It reads or gives integers as signed. Counts, offsets and indices are not meant.
+        const SIGNED = 1 << 2;
+        /// It reads or gives integers as unsigned.
+        const UNSIGNED = 1 << 3;
+        /// GLSL ES 1.00 lacks it.
+        const MODERN = 1 << 4;
+        /// It answers a NaN unlike the comparison that shading languages write with its symbol.
+        const ODD_ORDERING = 1 << 5;
+    }
+}
+
 struct Row {
     name: &'static str,
     effect: Effect,
-    commutes: bool,
+    traits: Traits,
     result: Slot,
     operands: &'static [Slot],
 }
 
 macro_rules! operations {
-    (@commutes) => { false };
-    (@commutes commutes) => { true };
     ($(
         $(#[doc = $doc:literal])*
-        $op:ident $name:literal $effect:ident ($($operand:expr),*) -> $result:expr $(, $commutes:ident)?;
+        $op:ident $name:literal $effect:ident ($($operand:expr),*) -> $result:expr $(, $traits:ident)*;
     )*) => {
         /// An operation. Unless it says otherwise it means what its namesake does in SPIR-V or
         /// `GLSL.std.450`, and takes the same operands.
@@ -121,7 +138,7 @@ macro_rules! operations {
             [$(Row {
                 name: $name,
                 effect: Effect::$effect,
-                commutes: operations!(@commutes $($commutes)?),
+                traits: Traits::empty()$(.union(Traits::$traits))*,
                 result: $result,
                 operands: &[$($operand),*],
             }),*]
@@ -141,10 +158,31 @@ impl Op {
         ROWS[self as usize].effect
     }
 
+    /// What else is known of it.
+    #[inline]
+    pub fn traits(self) -> Traits {
+        ROWS[self as usize].traits
+    }
+
     /// Whether its first two operands may change places.
     #[inline]
     pub fn commutes(self) -> bool {
-        ROWS[self as usize].commutes
+        self.traits().contains(Traits::COMMUTES)
+    }
+
+    /// Whether it only chooses or rearranges values.
+    #[inline]
+    pub fn moves(self) -> bool {
+        self.traits().contains(Traits::MOVES)
+    }
+
+    /// Whether it takes integers for signed, if that makes any difference to it.
+    #[inline]
+    pub fn is_signed(self) -> Option<bool> {
+        let traits = self.traits();
+        traits
+            .intersects(Traits::SIGNED | Traits::UNSIGNED)
+            .then(|| traits.contains(Traits::SIGNED))
     }
 
     /// What its result and its operands must be.
@@ -288,12 +326,12 @@ operations! {
     /// SPIR-V's memory operands may follow the value.
     Store "store" Write (Pointer, Pointee, Rest) -> Void;
     CopyMemory "copy_memory" Write (Pointer, Pointer, Rest) -> Void;
-    ArrayLength "array_length" Partial (Pointer, Word) -> Int;
+    ArrayLength "array_length" Partial (Pointer, Word) -> Int, UNSIGNED;
     /// `(buffer, unit)`: how many whole units of 1, 2 or 4 bytes the buffer holds. SPIR-V has no
     /// such instruction.
     BufferLength "buffer_length" Partial (Pointer, Word) -> I32(1);
-    PointerToInt "pointer_to_int" Pure (Pointer) -> Int;
-    IntToPointer "int_to_pointer" Pure (Int) -> Pointer;
+    PointerToInt "pointer_to_int" Pure (Pointer) -> Int, UNSIGNED;
+    IntToPointer "int_to_pointer" Pure (Int) -> Pointer, UNSIGNED;
 
     AtomicLoad "atomic_load" Write (Pointer, Scope, Scope) -> Pointee;
     AtomicStore "atomic_store" Write (Pointer, Scope, Scope, Pointee) -> Void;
@@ -320,112 +358,113 @@ operations! {
     Demote "demote" Write () -> Void;
     IsHelper "is_helper" Read () -> Bool;
 
-    Copy "copy" Pure (Same) -> Any;
-    CopyLogical "copy_logical" Pure (Any) -> Any;
+    Copy "copy" Pure (Same) -> Any, MOVES;
+    CopyLogical "copy_logical" Pure (Any) -> Any, MOVES;
     /// A vector may be made of scalars and vectors.
-    Construct "construct" Pure (Rest) -> Any;
+    Construct "construct" Pure (Rest) -> Any, MOVES;
     /// `(composite, indices...)`
-    Extract "extract" Pure (Any, Word, Rest) -> Any;
+    Extract "extract" Pure (Any, Word, Rest) -> Any, MOVES;
     /// `(member, composite, indices...)`
-    Insert "insert" Pure (Any, Same, Word, Rest) -> Any;
+    Insert "insert" Pure (Any, Same, Word, Rest) -> Any, MOVES;
     /// `(a, b, lanes...)`: lane `0xffffffff` is undefined.
-    Shuffle "shuffle" Pure (Vector, Vector, Rest) -> Vector;
-    ExtractDynamic "extract_dynamic" Partial (Vector, Int) -> FirstLane;
+    Shuffle "shuffle" Pure (Vector, Vector, Rest) -> Vector, MOVES;
+    ExtractDynamic "extract_dynamic" Partial (Vector, Int) -> FirstLane, MOVES;
     /// `(vector, lane, index)`
-    InsertDynamic "insert_dynamic" Partial (Same, SameLane, Int) -> Vector;
-    Select "select" Pure (Bools, Same, Same) -> Any;
+    InsertDynamic "insert_dynamic" Partial (Same, SameLane, Int) -> Vector, MOVES;
+    Select "select" Pure (Bools, Same, Same) -> Any, MOVES;
 
-    Bitcast "bitcast" Pure (Any) -> Any;
-    FToU "ftou" Pure (FloatEach) -> Ints;
-    FToS "ftos" Pure (FloatEach) -> Ints;
-    UToF "utof" Pure (IntEach) -> Floats;
-    SToF "stof" Pure (IntEach) -> Floats;
-    UConvert "uconvert" Pure (IntEach) -> Ints;
-    SConvert "sconvert" Pure (IntEach) -> Ints;
-    FConvert "fconvert" Pure (FloatEach) -> Floats;
+    Bitcast "bitcast" Pure (Any) -> Any, MODERN;
+    /// Like the next, undefined behaviour if the result cannot hold the number.
+    FToU "ftou" Partial (FloatEach) -> Ints, UNSIGNED, MODERN;
+    FToS "ftos" Partial (FloatEach) -> Ints, SIGNED;
+    UToF "utof" Pure (IntEach) -> Floats, UNSIGNED, MODERN;
+    SToF "stof" Pure (IntEach) -> Floats, SIGNED;
+    UConvert "uconvert" Pure (IntEach) -> Ints, UNSIGNED, MODERN;
+    SConvert "sconvert" Pure (IntEach) -> Ints, SIGNED, MODERN;
+    FConvert "fconvert" Pure (FloatEach) -> Floats, MODERN;
     QuantizeToF16 "quantize_to_f16" Pure (Same) -> Floats;
 
-    INeg "ineg" Pure (Same) -> Ints;
-    IAdd "iadd" Pure (Same, Same) -> Ints, commutes;
+    INeg "ineg" Pure (Same) -> Ints, SIGNED;
+    IAdd "iadd" Pure (Same, Same) -> Ints, COMMUTES;
     ISub "isub" Pure (Same, Same) -> Ints;
-    IMul "imul" Pure (Same, Same) -> Ints, commutes;
-    UDiv "udiv" Partial (Same, Same) -> Ints;
-    SDiv "sdiv" Partial (Same, Same) -> Ints;
-    UMod "umod" Partial (Same, Same) -> Ints;
-    SRem "srem" Partial (Same, Same) -> Ints;
-    SMod "smod" Partial (Same, Same) -> Ints;
-    IAddCarry "iadd_carry" Pure (Ints, First) -> Any, commutes;
-    ISubBorrow "isub_borrow" Pure (Ints, First) -> Any;
-    UMulExtended "umul_extended" Pure (Ints, First) -> Any, commutes;
-    SMulExtended "smul_extended" Pure (Ints, First) -> Any, commutes;
-    SAbs "sabs" Pure (Same) -> Ints;
-    SSign "ssign" Pure (Same) -> Ints;
-    UMin "umin" Pure (Same, Same) -> Ints, commutes;
-    SMin "smin" Pure (Same, Same) -> Ints, commutes;
-    UMax "umax" Pure (Same, Same) -> Ints, commutes;
-    SMax "smax" Pure (Same, Same) -> Ints, commutes;
-    UClamp "uclamp" Pure (Same, Same, Same) -> Ints;
-    SClamp "sclamp" Pure (Same, Same, Same) -> Ints;
+    IMul "imul" Pure (Same, Same) -> Ints, COMMUTES;
+    UDiv "udiv" Partial (Same, Same) -> Ints, UNSIGNED, MODERN;
+    SDiv "sdiv" Partial (Same, Same) -> Ints, SIGNED;
+    UMod "umod" Partial (Same, Same) -> Ints, UNSIGNED, MODERN;
+    SRem "srem" Partial (Same, Same) -> Ints, SIGNED, MODERN;
+    SMod "smod" Partial (Same, Same) -> Ints, SIGNED, MODERN;
+    IAddCarry "iadd_carry" Pure (Ints, First) -> Any, COMMUTES, UNSIGNED;
+    ISubBorrow "isub_borrow" Pure (Ints, First) -> Any, UNSIGNED;
+    UMulExtended "umul_extended" Pure (Ints, First) -> Any, COMMUTES, UNSIGNED;
+    SMulExtended "smul_extended" Pure (Ints, First) -> Any, COMMUTES, SIGNED;
+    SAbs "sabs" Pure (Same) -> Ints, SIGNED, MODERN;
+    SSign "ssign" Pure (Same) -> Ints, SIGNED, MODERN;
+    UMin "umin" Pure (Same, Same) -> Ints, COMMUTES, UNSIGNED, MODERN;
+    SMin "smin" Pure (Same, Same) -> Ints, COMMUTES, SIGNED, MODERN;
+    UMax "umax" Pure (Same, Same) -> Ints, COMMUTES, UNSIGNED, MODERN;
+    SMax "smax" Pure (Same, Same) -> Ints, COMMUTES, SIGNED, MODERN;
+    UClamp "uclamp" Pure (Same, Same, Same) -> Ints, UNSIGNED, MODERN;
+    SClamp "sclamp" Pure (Same, Same, Same) -> Ints, SIGNED, MODERN;
 
-    INot "inot" Pure (Same) -> Ints;
-    IAnd "iand" Pure (Same, Same) -> Ints, commutes;
-    IOr "ior" Pure (Same, Same) -> Ints, commutes;
-    IXor "ixor" Pure (Same, Same) -> Ints, commutes;
-    Shl "shl" Pure (Same, IntEach) -> Ints;
-    UShr "ushr" Pure (Same, IntEach) -> Ints;
-    SShr "sshr" Pure (Same, IntEach) -> Ints;
-    BitFieldInsert "bitfield_insert" Pure (Same, Same, Int, Int) -> Ints;
-    BitFieldUExtract "bitfield_uextract" Pure (Same, Int, Int) -> Ints;
-    BitFieldSExtract "bitfield_sextract" Pure (Same, Int, Int) -> Ints;
-    BitReverse "bit_reverse" Pure (Same) -> Ints;
-    BitCount "bit_count" Pure (IntEach) -> Ints;
-    FindLsb "find_lsb" Pure (Same) -> Ints;
-    FindUMsb "find_umsb" Pure (Same) -> Ints;
-    FindSMsb "find_smsb" Pure (Same) -> Ints;
+    INot "inot" Pure (Same) -> Ints, MODERN;
+    IAnd "iand" Pure (Same, Same) -> Ints, COMMUTES, MODERN;
+    IOr "ior" Pure (Same, Same) -> Ints, COMMUTES, MODERN;
+    IXor "ixor" Pure (Same, Same) -> Ints, COMMUTES, MODERN;
+    Shl "shl" Pure (Same, IntEach) -> Ints, MODERN;
+    UShr "ushr" Pure (Same, IntEach) -> Ints, UNSIGNED, MODERN;
+    SShr "sshr" Pure (Same, IntEach) -> Ints, SIGNED, MODERN;
+    BitFieldInsert "bitfield_insert" Pure (Same, Same, Int, Int) -> Ints, MODERN;
+    BitFieldUExtract "bitfield_uextract" Pure (Same, Int, Int) -> Ints, UNSIGNED, MODERN;
+    BitFieldSExtract "bitfield_sextract" Pure (Same, Int, Int) -> Ints, SIGNED, MODERN;
+    BitReverse "bit_reverse" Pure (Same) -> Ints, MODERN;
+    BitCount "bit_count" Pure (IntEach) -> Ints, MODERN;
+    FindLsb "find_lsb" Pure (Same) -> Ints, MODERN;
+    FindUMsb "find_umsb" Pure (Same) -> Ints, UNSIGNED, MODERN;
+    FindSMsb "find_smsb" Pure (Same) -> Ints, SIGNED, MODERN;
 
     Not "not" Pure (Same) -> Bools;
-    And "and" Pure (Same, Same) -> Bools, commutes;
-    Or "or" Pure (Same, Same) -> Bools, commutes;
+    And "and" Pure (Same, Same) -> Bools, COMMUTES;
+    Or "or" Pure (Same, Same) -> Bools, COMMUTES;
     /// `OpLogicalNotEqual`
-    Xor "xor" Pure (Same, Same) -> Bools, commutes;
+    Xor "xor" Pure (Same, Same) -> Bools, COMMUTES;
     /// `OpLogicalEqual`
-    Xnor "xnor" Pure (Same, Same) -> Bools, commutes;
+    Xnor "xnor" Pure (Same, Same) -> Bools, COMMUTES;
     AnyTrue "any" Pure (Bools) -> Bool;
     AllTrue "all" Pure (Bools) -> Bool;
 
     // There is no "greater than": the operands change places.
-    IEq "ieq" Pure (IntEach, First) -> Bools, commutes;
-    INe "ine" Pure (IntEach, First) -> Bools, commutes;
-    ULt "ult" Pure (IntEach, First) -> Bools;
-    ULe "ule" Pure (IntEach, First) -> Bools;
-    SLt "slt" Pure (IntEach, First) -> Bools;
-    SLe "sle" Pure (IntEach, First) -> Bools;
+    IEq "ieq" Pure (IntEach, First) -> Bools, COMMUTES;
+    INe "ine" Pure (IntEach, First) -> Bools, COMMUTES;
+    ULt "ult" Pure (IntEach, First) -> Bools, UNSIGNED, MODERN;
+    ULe "ule" Pure (IntEach, First) -> Bools, UNSIGNED, MODERN;
+    SLt "slt" Pure (IntEach, First) -> Bools, SIGNED;
+    SLe "sle" Pure (IntEach, First) -> Bools, SIGNED;
     /// Like the next three, false if either operand is NaN.
-    FEq "feq" Pure (FloatEach, First) -> Bools, commutes;
-    FNe "fne" Pure (FloatEach, First) -> Bools, commutes;
+    FEq "feq" Pure (FloatEach, First) -> Bools, COMMUTES;
+    FNe "fne" Pure (FloatEach, First) -> Bools, COMMUTES, ODD_ORDERING;
     FLt "flt" Pure (FloatEach, First) -> Bools;
     FLe "fle" Pure (FloatEach, First) -> Bools;
     /// Like the next three, true if either operand is NaN.
-    FEqU "fequ" Pure (FloatEach, First) -> Bools, commutes;
-    FNeU "fneu" Pure (FloatEach, First) -> Bools, commutes;
-    FLtU "fltu" Pure (FloatEach, First) -> Bools;
-    FLeU "fleu" Pure (FloatEach, First) -> Bools;
-    IsNan "is_nan" Pure (FloatEach) -> Bools;
-    IsInf "is_inf" Pure (FloatEach) -> Bools;
+    FEqU "fequ" Pure (FloatEach, First) -> Bools, COMMUTES, ODD_ORDERING;
+    FNeU "fneu" Pure (FloatEach, First) -> Bools, COMMUTES;
+    FLtU "fltu" Pure (FloatEach, First) -> Bools, ODD_ORDERING;
+    FLeU "fleu" Pure (FloatEach, First) -> Bools, ODD_ORDERING;
+    IsNan "is_nan" Pure (FloatEach) -> Bools, MODERN;
+    IsInf "is_inf" Pure (FloatEach) -> Bools, MODERN;
 
     FNeg "fneg" Pure (Same) -> Floats;
-    FAdd "fadd" Pure (Same, Same) -> Floats, commutes;
+    FAdd "fadd" Pure (Same, Same) -> Floats, COMMUTES;
     FSub "fsub" Pure (Same, Same) -> Floats;
-    FMul "fmul" Pure (Same, Same) -> Floats, commutes;
+    FMul "fmul" Pure (Same, Same) -> Floats, COMMUTES;
     FDiv "fdiv" Pure (Same, Same) -> Floats;
     FRem "frem" Pure (Same, Same) -> Floats;
     FMod "fmod" Pure (Same, Same) -> Floats;
-    Fma "fma" Pure (Same, Same, Same) -> Floats, commutes;
+    Fma "fma" Pure (Same, Same, Same) -> Floats, COMMUTES;
     FAbs "fabs" Pure (Same) -> Floats;
     FSign "fsign" Pure (Same) -> Floats;
     Round "round" Pure (Same) -> Floats;
-    RoundEven "round_even" Pure (Same) -> Floats;
-    Trunc "trunc" Pure (Same) -> Floats;
+    RoundEven "round_even" Pure (Same) -> Floats, MODERN;
+    Trunc "trunc" Pure (Same) -> Floats, MODERN;
     Floor "floor" Pure (Same) -> Floats;
     Ceil "ceil" Pure (Same) -> Floats;
     Fract "fract" Pure (Same) -> Floats;
@@ -433,9 +472,9 @@ operations! {
     FMin "fmin" Pure (Same, Same) -> Floats;
     FMax "fmax" Pure (Same, Same) -> Floats;
     FClamp "fclamp" Pure (Same, Same, Same) -> Floats;
-    NMin "nmin" Pure (Same, Same) -> Floats;
-    NMax "nmax" Pure (Same, Same) -> Floats;
-    NClamp "nclamp" Pure (Same, Same, Same) -> Floats;
+    NMin "nmin" Pure (Same, Same) -> Floats, MODERN;
+    NMax "nmax" Pure (Same, Same) -> Floats, MODERN;
+    NClamp "nclamp" Pure (Same, Same, Same) -> Floats, MODERN;
     Mix "mix" Pure (Same, Same, Same) -> Floats;
     Step "step" Pure (Same, Same) -> Floats;
     SmoothStep "smoothstep" Pure (Same, Same, Same) -> Floats;
@@ -465,22 +504,22 @@ operations! {
     Modf "modf" Pure (Floats) -> Any;
     /// `FrexpStruct`
     Frexp "frexp" Pure (Floats) -> Any;
-    Ldexp "ldexp" Pure (Same, IntEach) -> Floats;
+    Ldexp "ldexp" Pure (Same, IntEach) -> Floats, SIGNED, MODERN;
 
-    PackSnorm4x8 "pack_snorm4x8" Pure (F32(4)) -> I32(1);
-    PackUnorm4x8 "pack_unorm4x8" Pure (F32(4)) -> I32(1);
-    PackSnorm2x16 "pack_snorm2x16" Pure (F32(2)) -> I32(1);
-    PackUnorm2x16 "pack_unorm2x16" Pure (F32(2)) -> I32(1);
-    PackHalf2x16 "pack_half2x16" Pure (F32(2)) -> I32(1);
-    PackDouble2x32 "pack_double2x32" Pure (I32(2)) -> F64;
-    UnpackSnorm4x8 "unpack_snorm4x8" Pure (I32(1)) -> F32(4);
-    UnpackUnorm4x8 "unpack_unorm4x8" Pure (I32(1)) -> F32(4);
-    UnpackSnorm2x16 "unpack_snorm2x16" Pure (I32(1)) -> F32(2);
-    UnpackUnorm2x16 "unpack_unorm2x16" Pure (I32(1)) -> F32(2);
-    UnpackHalf2x16 "unpack_half2x16" Pure (I32(1)) -> F32(2);
-    UnpackDouble2x32 "unpack_double2x32" Pure (F64) -> I32(2);
+    PackSnorm4x8 "pack_snorm4x8" Pure (F32(4)) -> I32(1), UNSIGNED;
+    PackUnorm4x8 "pack_unorm4x8" Pure (F32(4)) -> I32(1), UNSIGNED;
+    PackSnorm2x16 "pack_snorm2x16" Pure (F32(2)) -> I32(1), UNSIGNED;
+    PackUnorm2x16 "pack_unorm2x16" Pure (F32(2)) -> I32(1), UNSIGNED;
+    PackHalf2x16 "pack_half2x16" Pure (F32(2)) -> I32(1), UNSIGNED;
+    PackDouble2x32 "pack_double2x32" Pure (I32(2)) -> F64, UNSIGNED;
+    UnpackSnorm4x8 "unpack_snorm4x8" Pure (I32(1)) -> F32(4), UNSIGNED;
+    UnpackUnorm4x8 "unpack_unorm4x8" Pure (I32(1)) -> F32(4), UNSIGNED;
+    UnpackSnorm2x16 "unpack_snorm2x16" Pure (I32(1)) -> F32(2), UNSIGNED;
+    UnpackUnorm2x16 "unpack_unorm2x16" Pure (I32(1)) -> F32(2), UNSIGNED;
+    UnpackHalf2x16 "unpack_half2x16" Pure (I32(1)) -> F32(2), UNSIGNED;
+    UnpackDouble2x32 "unpack_double2x32" Pure (F64) -> I32(2), UNSIGNED;
 
-    Dot "dot" Pure (Floats, First) -> FirstLane, commutes;
+    Dot "dot" Pure (Floats, First) -> FirstLane, COMMUTES;
     Length "length" Pure (Floats) -> FirstLane;
     Distance "distance" Pure (Floats, First) -> FirstLane;
     Cross "cross" Pure (Same, Same) -> Floats;
@@ -529,7 +568,7 @@ operations! {
     QuerySizeLod "query_size_lod" Partial (Image, Int) -> Ints;
     QueryLevels "query_levels" Partial (Image) -> Int;
     QuerySamples "query_samples" Partial (Image) -> Int;
-    TexelsResident "texels_resident" Pure (Int) -> Bool;
+    TexelsResident "texels_resident" Pure (Int) -> Bool, SIGNED;
 
     SubgroupElect "subgroup_elect" Convergent (Scope) -> Bool;
     SubgroupAll "subgroup_all" Convergent (Scope, Bool) -> Bool;
@@ -537,12 +576,12 @@ operations! {
     SubgroupAllEqual "subgroup_all_equal" Convergent (Scope, Lanes) -> Bool;
     SubgroupBroadcast "subgroup_broadcast" Convergent (Scope, Same, Int) -> Lanes;
     SubgroupBroadcastFirst "subgroup_broadcast_first" Convergent (Scope, Same) -> Lanes;
-    SubgroupBallot "subgroup_ballot" Convergent (Scope, Bool) -> I32(4);
+    SubgroupBallot "subgroup_ballot" Convergent (Scope, Bool) -> I32(4), UNSIGNED;
     SubgroupInverseBallot "subgroup_inverse_ballot" Convergent (Scope, I32(4)) -> Bool;
     SubgroupBallotBitExtract "subgroup_ballot_bit_extract" Convergent (Scope, I32(4), Int) -> Bool;
-    SubgroupBallotBitCount "subgroup_ballot_bit_count" Convergent (Scope, Word, I32(4)) -> Int;
-    SubgroupBallotFindLsb "subgroup_ballot_find_lsb" Convergent (Scope, I32(4)) -> Int;
-    SubgroupBallotFindMsb "subgroup_ballot_find_msb" Convergent (Scope, I32(4)) -> Int;
+    SubgroupBallotBitCount "subgroup_ballot_bit_count" Convergent (Scope, Word, I32(4)) -> Int, UNSIGNED;
+    SubgroupBallotFindLsb "subgroup_ballot_find_lsb" Convergent (Scope, I32(4)) -> Int, UNSIGNED;
+    SubgroupBallotFindMsb "subgroup_ballot_find_msb" Convergent (Scope, I32(4)) -> Int, UNSIGNED;
     SubgroupShuffle "subgroup_shuffle" Convergent (Scope, Same, Int) -> Lanes;
     SubgroupShuffleXor "subgroup_shuffle_xor" Convergent (Scope, Same, Int) -> Lanes;
     SubgroupShuffleUp "subgroup_shuffle_up" Convergent (Scope, Same, Int) -> Lanes;
@@ -551,10 +590,10 @@ operations! {
     QuadSwap "quad_swap" Convergent (Scope, Same, Int) -> Lanes;
     SubgroupIAdd "subgroup_iadd" Convergent (Scope, Word, Same, Rest) -> Ints;
     SubgroupIMul "subgroup_imul" Convergent (Scope, Word, Same, Rest) -> Ints;
-    SubgroupSMin "subgroup_smin" Convergent (Scope, Word, Same, Rest) -> Ints;
-    SubgroupUMin "subgroup_umin" Convergent (Scope, Word, Same, Rest) -> Ints;
-    SubgroupSMax "subgroup_smax" Convergent (Scope, Word, Same, Rest) -> Ints;
-    SubgroupUMax "subgroup_umax" Convergent (Scope, Word, Same, Rest) -> Ints;
+    SubgroupSMin "subgroup_smin" Convergent (Scope, Word, Same, Rest) -> Ints, SIGNED;
+    SubgroupUMin "subgroup_umin" Convergent (Scope, Word, Same, Rest) -> Ints, UNSIGNED;
+    SubgroupSMax "subgroup_smax" Convergent (Scope, Word, Same, Rest) -> Ints, SIGNED;
+    SubgroupUMax "subgroup_umax" Convergent (Scope, Word, Same, Rest) -> Ints, UNSIGNED;
     SubgroupIAnd "subgroup_iand" Convergent (Scope, Word, Same, Rest) -> Ints;
     SubgroupIOr "subgroup_ior" Convergent (Scope, Word, Same, Rest) -> Ints;
     SubgroupIXor "subgroup_ixor" Convergent (Scope, Word, Same, Rest) -> Ints;

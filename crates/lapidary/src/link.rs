@@ -59,9 +59,7 @@ impl Optimizer {
             last.level = Level::None;
             let last = last.for_spirv();
             self.optimise_each(&mut modules, stages, &settings)?;
-            if !std::mem::take(&mut settings.uniforms).is_empty() {
-                settings.disabled.push("drop-unused-members".into());
-            }
+            settings.uniforms.clear();
             settings.spec.clear();
             link::check(&modules).map_err(from_passes)?;
             let before: Vec<_> = modules.iter().map(Traffic::of).collect();

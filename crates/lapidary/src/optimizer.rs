@@ -114,8 +114,6 @@ impl Optimizer {
         };
         if output.words.len() > limit && settings.level == Level::Speed {
             let mut smaller = settings.clone();
-            // `-O` leaves the members of blocks alone.
-            smaller.disabled.push("drop-unused-members".into());
             smaller.level = Level::Size;
             output = self.rewrite(self.read(input)?, &smaller)?;
         }

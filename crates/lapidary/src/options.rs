@@ -62,9 +62,13 @@ pub struct Options {
     /// Take two bindings for separate memory unless they are declared `Aliased`, as SPIR-V allows.
     pub assume_no_alias: bool,
     /// The module is for OpenGL, where a store that is out of bounds must not reach a later load.
+    /// Only a module that is also valid for Vulkan needs this said.
     pub opengl: bool,
     /// Keep unused buffers, images, samplers and push constants.
     pub preserve_bindings: bool,
+    /// Remove the members of uniform and push-constant blocks that nothing reads. Reflection then
+    /// misses them, and SPIRV-Cross may be unable to express the gaps.
+    pub drop_unused_members: bool,
     /// Keep all that an entry point lists as its interface, used or not.
     pub preserve_interface: bool,
     /// Keep unused specialisation constants.
@@ -120,6 +124,7 @@ impl Options {
         settings.rules = self.rules.iter().map(|rules| rules.0.clone()).collect();
         (settings.assume_no_alias, settings.opengl) = (self.assume_no_alias, self.opengl);
         settings.preserve_bindings = self.preserve_bindings;
+        settings.drop_unused_members = self.drop_unused_members;
         settings.preserve_interface = self.preserve_interface;
         settings.preserve_spec_constants = self.preserve_spec_constants;
         (settings.spec, settings.uniforms) = (self.spec.clone(), self.uniforms.clone());

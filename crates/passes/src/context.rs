@@ -3,6 +3,7 @@
 use lapidary_ir::float::{FloatEnv, Mode};
 use lapidary_ir::{Func, Holds, Module, Table, Type, Value};
 
+use crate::analysis::dialect::{self, Foreign};
 use crate::analysis::memory::{Groups, Memory};
 use crate::lower::LateRules;
 use crate::opt::forward_stores;
@@ -17,6 +18,9 @@ pub(crate) struct Context<'a> {
     pub storage_only: Holds,
     /// What a value may not hold, if it [is ordinary](Self::is_ordinary).
     pub delicate: Holds,
+    pub foreign: Foreign,
+    /// Whether the caller, or the module itself, says that it is for OpenGL.
+    pub is_for_opengl: bool,
     pub memory: Memory,
     /// See [`forward_stores::unreliable_groups`].
     pub unreliable: Groups,
@@ -45,13 +49,16 @@ impl<'a> Context<'a> {
             Floats::Default => Mode::Default,
             Floats::Fast => Mode::Fast,
         };
+        let is_for_opengl = settings.opengl || dialect::is_for_opengl(module);
         Self {
             settings,
+            foreign: dialect::foreign(module, settings),
+            is_for_opengl,
             floats: FloatEnv::new(module, mode),
             storage_only: module.storage_only(),
             delicate: module.storage_only() | Holds::HANDLE | Holds::UNSIZED,
             memory: Memory::new(module, settings.assume_no_alias),
-            unreliable: forward_stores::unreliable_groups(module, settings),
+            unreliable: forward_stores::unreliable_groups(module),
             rule_digests: module.table(),
             observer: None,
             appetite: Appetite::of(settings),
@@ -71,6 +78,7 @@ impl<'a> Context<'a> {
         *self = Self {
             report: std::mem::take(&mut self.report),
             observer: self.observer,
+            is_for_opengl: self.is_for_opengl,
             ..Self::new(module, self.settings)
         };
     }

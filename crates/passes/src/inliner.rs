@@ -5,7 +5,7 @@
 //! leave a loop or a switch in one step, so those yield a flag and the result to a conditional exit.
 
 use lapidary_ir::grammar::{Decoration, FunctionControl};
-use lapidary_ir::{Control, Flags, Func, MAX_NESTING, Module, Op, Table, Type, Value, verify};
+use lapidary_ir::{Control, Func, MAX_NESTING, Module, Op, Table, Type, Value, verify};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -269,9 +269,7 @@ impl<'a> Inliner<'a> {
             match &mut self.copies {
                 None => module.replace(param, arg),
                 Some(copies) => {
-                    // By way of a stand-in, so that the argument inherits what the parameter says.
-                    let stand_in = module.duplicate(param);
-                    module.replace(stand_in, arg);
+                    module.stand_for(param, arg);
                     copies[param] = Some(arg);
                 }
             }
@@ -396,6 +394,8 @@ impl<'a> Inliner<'a> {
         let condition = module.add_param(Type::BOOL);
         let result =
             self.result_or_undef(module, None).map(|undef| module.add_param(module[undef].ty));
+        let call = self.sources[self.sources.len() - 1].call;
+        call.zip(result).into_iter().for_each(|(call, result)| module.inherit(call, result));
         module.extend_operands(relay, [condition].into_iter().chain(result));
         let (label, args) = self.return_edge(module, result);
         self.out.push(module.add_control(Control::ExitIf { label, condition, when: true }, &args));
@@ -407,7 +407,7 @@ impl<'a> Inliner<'a> {
             self.open.pop();
             self.out.push(module.add_control(Control::End { label }, &[]));
             if let Some(&result) = module.params(label).first() {
-                module[result].flags = module[call].flags & (Flags::RELAXED | Flags::SIGNED);
+                module.inherit(call, result);
                 module.replace(call, result);
             }
         }

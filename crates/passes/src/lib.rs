@@ -13,6 +13,7 @@ pub mod link;
 pub mod lower;
 mod opt;
 mod pipeline;
+mod relay;
 mod relayout;
 mod report;
 mod runner;

@@ -42,7 +42,6 @@ pub static OPTIMISE: &[Step] = &[
     Run(&narrow_loads::PASS),
     Run(&hoist_invariants::PASS),
     Run(&remove_dead_functions::PASS),
-    Run(&drop_unused_members::PASS),
     Run(&remove_dead_globals::PASS),
 ];
 
@@ -52,7 +51,6 @@ pub static SPECIALISE: &[Step] = &[
     Run(&unroll_loops::PASS),
     Repeat(SIMPLIFY),
     Run(&remove_dead_functions::PASS),
-    Run(&drop_unused_members::PASS),
     Run(&remove_dead_globals::PASS),
 ];
 

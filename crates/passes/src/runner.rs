@@ -4,7 +4,7 @@ use lapidary_ir::debug::Snapshot;
 use lapidary_ir::{Module, verify};
 
 use crate::analysis::memory::Memory;
-use crate::analysis::size;
+use crate::analysis::{dialect, size};
 use crate::context::Context;
 use crate::effect::{Outcome, fix_storage_classes};
 use crate::opt::inline::Appetite;
@@ -114,13 +114,17 @@ pub fn run_observed<'a>(
         if settings.specialises() { opt::specialise::apply(module, settings)? } else { Vec::new() };
     // After that, since a constant may size an array of the block.
     crate::uniforms::apply(module, &settings.uniforms)?;
+    // Debug info may be all that says so.
+    let was_for_opengl = settings.strip && dialect::is_for_opengl(module);
     if settings.strip {
         run_passes(module, &mut Context::new(module, settings), &[&opt::strip::PASS], "")?;
     }
-    if settings.passes.is_none() && settings.level == Level::None && settings.lower.is_empty() {
+    let has_passes = settings.passes.is_some() || settings.drop_unused_members;
+    if !has_passes && settings.level == Level::None && settings.lower.is_empty() {
         return Ok(Report { unknown_spec, ..Report::default() });
     }
     let mut cx = Context::new(module, settings);
+    cx.is_for_opengl |= was_for_opengl;
     cx.observer = observer;
     if settings.has_pipeline() && crate::is_illegal_hlsl(module) {
         run_passes(module, &mut cx, &[&opt::try_legalise_hlsl::PASS], "")?;
@@ -135,6 +139,9 @@ pub fn run_observed<'a>(
         None if settings.level == Level::None => {}
         None if settings.is_prepared => run_steps(module, &mut cx, SPECIALISE)?,
         None => run_steps(module, &mut cx, OPTIMISE)?,
+    }
+    if settings.drop_unused_members {
+        run_passes(module, &mut cx, &[&opt::drop_unused_members::PASS], "")?;
     }
     if !settings.lower.is_empty() {
         lower::run(module, &mut cx)?;
@@ -236,6 +243,7 @@ fn run_with(module: &mut Module, cx: &mut Context, change: fn(&mut Settings)) ->
     // What comes before all passes has been done, and what comes after them will be.
     settings.lower = lower::Lowerings::default();
     (settings.strip, settings.freeze_spec_constants) = (false, false);
+    (settings.drop_unused_members, settings.opengl) = (false, cx.is_for_opengl);
     (settings.spec, settings.uniforms, settings.before_legalisation) = Default::default();
     settings.fuel = settings.fuel.map(|fuel| fuel - cx.report.rewrites);
     change(&mut settings);

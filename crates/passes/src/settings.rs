@@ -66,10 +66,12 @@ pub struct Settings {
     pub floats: Floats,
     /// Take two bindings for separate memory unless they are declared `Aliased`.
     pub assume_no_alias: bool,
-    /// The module is for OpenGL, where a store that is out of bounds never reaches a load.
+    /// The module is for OpenGL, even if nothing in it shows that.
     pub opengl: bool,
     /// Keep unused buffers, images, samplers and push constants.
     pub preserve_bindings: bool,
+    /// Run `drop-unused-members` after the other passes.
+    pub drop_unused_members: bool,
     /// Keep all that an entry point lists as its interface.
     pub preserve_interface: bool,
     /// Keep unused specialisation constants.

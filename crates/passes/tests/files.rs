@@ -59,6 +59,7 @@ fn settings(text: &str) -> Result<Settings> {
             ("--exact", "") => settings.floats = Floats::Exact,
             ("--fast-math", "") => settings.floats = Floats::Fast,
             ("--preserve-bindings", "") => settings.preserve_bindings = true,
+            ("--drop-unused-members", "") => settings.drop_unused_members = true,
             ("--preserve-interface", "") => settings.preserve_interface = true,
             ("--preserve-spec-constants", "") => settings.preserve_spec_constants = true,
             ("--assume-no-alias", "") => settings.assume_no_alias = true,

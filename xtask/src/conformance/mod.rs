@@ -55,6 +55,8 @@ enum Check {
     Device,
     /// The device check, also with each module's constants fixed.
     Specialised,
+    /// naga and SPIRV-Cross translate each output as well as they do its input.
+    Consumers,
     /// Pairs of stages draw the same once linked.
     Linked,
     /// Reflection agrees with spirv-cross.
@@ -115,6 +117,8 @@ pub fn run(args: &Args) -> Result<()> {
         wants(Check::Traps).then(|| traps::check(&run, &runner, shaders)),
         (wants(Check::Device) || wants(Check::Specialised))
             .then(|| driver::check(&run, &judges, &runner, shaders, full, args.mutants)),
+        wants(Check::Consumers)
+            .then(|| driver::consumers::check(&run, &judges, &runner, shaders, full)),
         wants(Check::Linked).then(|| driver::linked::check(&run, &judges, &runner, shaders, full)),
         wants(Check::Reflection).then(|| reflection::check(&run, shaders)),
         wants(Check::Dxbc).then(|| driver::dxbc::check(&run, &judges, &runner, shaders, full)),

@@ -184,6 +184,21 @@ pub fn load(corpus: Corpus, external: &Path, judges: &Judges) -> Result<Vec<Shad
     Ok(recipes.into_iter().map(|recipe| shader(&folder, recipe.path, recipe.env)).collect())
 }
 
+/// The GLSL of a folder of the checkout's `cases/`, compiled.
+pub fn cases(name: &str, judges: &Judges) -> Result<Vec<Shader>> {
+    let name = format!("cases/{name}");
+    let (sources, folder) = (files::root().join(&name), files::scratch(&name));
+    let recipes = own(&sources, |_| Ok("vulkan1.0".into()))?;
+    compile::all(judges, &recipes, &sources, &folder)?;
+    let shader = |Recipe { path, env, .. }| Shader {
+        corpus: Corpus::Examples,
+        name: format!("{name}/{path}"),
+        path: folder.join(format!("{path}.spv")),
+        env,
+    };
+    Ok(recipes.into_iter().map(shader).collect())
+}
+
 fn suites(external: &Path) -> Result<Vec<Recipe>> {
     let rows = table(&external.join("suites.tsv"), ["path", "kind", "stage", "flags", "env"])?;
     let recipe = |[path, kind, stage, flags, env]: [String; 5]| {

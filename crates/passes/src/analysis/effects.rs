@@ -80,14 +80,17 @@ impl Memory {
                 continue;
             }
             let mut all = if function.body.is_empty() { Effects::ANY } else { Effects::default() };
+            let mut has_loop = false;
             for &inst in &function.body {
+                has_loop |= module[inst].op == Op::Loop;
                 let is_own = matches!(module[inst].op, Op::Load | Op::Store)
                     && module[root(module, module.operands(inst)[0])].op == Op::Local;
                 if !is_own {
                     all.add(self.effects(module, inst));
                 }
             }
-            all.stays |= all.watches;
+            // It may be waiting for another invocation.
+            all.stays |= all.watches || (has_loop && all.reads.contains(Groups::SHARED));
             self.calls.insert(function.value, all);
         }
     }

@@ -94,6 +94,8 @@ pub struct History {
     pub allowance: Cell<u32>,
     /// The writes of loops, found before they are met, with their positions in the old body.
     pub ahead: Vec<(Event, usize)>,
+    /// The positions at which those loops read shared memory.
+    polls: Vec<usize>,
     scanned_to: usize,
     pub edges: Vec<(Value, Link)>,
     at_edge: FxHashMap<Value, Link>,
@@ -109,6 +111,7 @@ impl History {
         self.events.reserve(instructions / 8);
         self.events.push((Event::Fork, START));
         self.ahead.clear();
+        self.polls.clear();
         self.edges.clear();
         self.at_edge.clear();
         self.seen.clear();
@@ -203,10 +206,16 @@ impl History {
             return None;
         }
         for position in positions.start.max(self.scanned_to)..positions.end {
-            if module[body[position]].op.effect() == Effect::Write
-                && let Some(event) = self.event(module, memory, body[position])
+            let inst = body[position];
+            if module[inst].op.effect() == Effect::Write
+                && let Some(event) = self.event(module, memory, inst)
             {
                 self.ahead.push((event, position));
+            }
+            if matches!(module[inst].op, Op::Load | Op::Call)
+                && memory.effects(module, inst).reads.contains(Groups::SHARED)
+            {
+                self.polls.push(position);
             }
         }
         self.scanned_to = self.scanned_to.max(positions.end);
@@ -218,6 +227,16 @@ impl History {
             _ => Groups::empty(),
         });
         Some(Event::Loop { writes: writes.collect(), ahead: start..end })
+    }
+
+    /// Notes that the loop which has just been opened, and takes these positions, may wait for
+    /// another invocation if it reads shared memory. That is coherent, so such a wait needs no
+    /// barrier, and nothing that is known of the memory holds across it.
+    pub fn note_wait(&mut self, opener: Value, positions: Range<usize>) {
+        let first = self.polls.partition_point(|&poll| poll < positions.start);
+        if self.polls.get(first).is_some_and(|poll| positions.contains(poll)) {
+            self.push(Event::Other { inst: opener, reads: Groups::SHARED, writes: Groups::SHARED });
+        }
     }
 
     /// Notes an exit, at whose label `depth` constructs are still open, its own among them.

@@ -1,5 +1,6 @@
 //! Follows the lanes of vectors: back to where each was computed, and on to whether it is read.
 
+use lapidary_ir::grammar::Decoration;
 use lapidary_ir::{Effect, Flags, Module, Op, Table, Value};
 
 /// How many instructions one lane is traced through.
@@ -16,12 +17,14 @@ impl Lane {
     /// Traces a lane of a vector, or a scalar.
     pub fn trace(module: &Module, mut value: Value, mut lane: u32) -> Self {
         let mut scalar = None;
-        for _ in 0..MAX_STEPS {
+        for step in 0..MAX_STEPS {
             value = module.resolved(value);
             let operands = module.operands(value);
             let is_vector = |value: Value| module.types.shape(module[value].ty).lanes > 1;
             (value, lane) = match module[value].op {
                 Op::Undef => return Self::default(),
+                // The mark would be lost with it.
+                _ if step > 0 && module.is_non_uniform(value) => break,
                 Op::Extract if operands.len() == 2 && is_vector(operands[0]) => {
                     scalar = scalar.or(Some(value));
                     (operands[0], module.word(operands[1]).unwrap_or(0))
@@ -31,6 +34,7 @@ impl Lane {
                 Op::Insert if module.word(operands[2]) == Some(lane) => (operands[0], 0),
                 Op::Insert => (operands[1], lane),
                 Op::Construct | Op::Shuffle => match lane_source(module, value, lane) {
+                    Some((part, _)) if hides(module, value, part) => break,
                     Some((part, lane)) => (part, lane.unwrap_or(0)),
                     None => return Self::default(),
                 },
@@ -51,6 +55,12 @@ impl Lane {
     pub fn is(self, vector: Value, lane: usize) -> bool {
         self.is_undefined() || self.of == Some((vector, lane as u32))
     }
+}
+
+/// Whether a part of a vector may be had only by way of that vector. SPIRV-Cross declares nothing
+/// for the specialisation constants that make up the workgroup size.
+pub fn hides(module: &Module, vector: Value, part: Value) -> bool {
+    module.has_decoration(vector, Decoration::BuiltIn) && !module[part].op.is_constant()
 }
 
 /// The operand of a vector's construct or shuffle that gives `lane`, and its own lane if it is a
@@ -81,7 +91,7 @@ pub fn lane_count(module: &Module, value: Value) -> u32 {
 pub fn mark_read(module: &Module, read: &mut Table<Mask>, inst: Value) {
     let mask = read[inst];
     let (op, operands, count) = (module[inst].op, module.operands(inst), lane_count(module, inst));
-    let wraps = !module[inst].flags.intersects(Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP);
+    let wraps = !module[inst].flags.intersects(Flags::NO_WRAP);
     match (op, operands) {
         (Op::Extract, &[vector, lane]) if lane_count(module, vector) > 1 => {
             read[vector] |=

@@ -130,7 +130,7 @@ pub fn access_marks(module: &Module, inst: Value) -> Marks {
 
 impl Object {
     /// Whether each access must happen as written, since something else may watch or change it.
-    /// Shared memory is coherent anyway, and only barriers make that count.
+    /// Shared memory is coherent anyway, and only barriers and loops that wait make that count.
     #[inline]
     pub fn is_watched(&self) -> bool {
         self.marks.contains(Marks::VOLATILE)

@@ -1,6 +1,7 @@
 //! What passes need to know, and no pass owns. An analysis changes nothing.
 
 pub mod arrays;
+pub mod dialect;
 pub mod effects;
 pub mod history;
 pub mod lanes;

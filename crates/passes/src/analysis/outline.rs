@@ -77,7 +77,7 @@ impl Outline {
     }
 
     fn toggle(&mut self, module: &Module, value: Value, depth: u32) {
-        if module[value].op.effect() == Effect::Pure {
+        if module[value].op.effect() == Effect::Pure || module[value].op.is_arithmetic() {
             let is_released = &mut self.entries[value].is_released;
             let more = if std::mem::replace(is_released, !*is_released) { 1 } else { -1 };
             for &operand in module.operands(value) {

@@ -123,6 +123,6 @@ fn clamp(builder: &mut Builder, index: Value, count: Value) -> Value {
     };
     let wide = if own < bits { builder.inst(Op::SConvert, ty, &[index]) } else { index };
     let clamped = builder.same(Op::SClamp, &[wide, zero, last]);
-    builder.module[clamped].flags = builder.module[index].flags & Flags::NON_UNIFORM;
+    builder.module.stand_for(index, clamped);
     clamped
 }

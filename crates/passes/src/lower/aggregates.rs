@@ -11,7 +11,7 @@
 //! operations give, the offsets of a gather, initial values, and the arguments and results of calls.
 
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Flags, Holds, Module, Op, Type, Value};
+use lapidary_ir::{Holds, Module, Op, Type, Value};
 
 use super::emit::{Emitter, Job, Values, is_aggregate, leaf_count, rewrite};
 use super::params::{self, Splitter};
@@ -92,7 +92,7 @@ fn transfer(e: &mut Emitter, pointer: Value, stored: Option<Value>, memory: &[Va
     e.each_member(ty, stored, |e, index, member| {
         let index = e.module.int(index);
         let part = e.access(pointer, &[index]);
-        e.module[part].flags = e.module[pointer].flags & Flags::NON_UNIFORM;
+        e.module.stand_for(pointer, part);
         transfer(e, part, member, memory)
     })
 }

@@ -3,13 +3,14 @@
 use std::ops::{Deref, DerefMut};
 
 use lapidary_ir::eval::Format;
-use lapidary_ir::float::{FloatEnv, PERMISSIONS};
+use lapidary_ir::float::FloatEnv;
 use lapidary_ir::{
     Builder, ByteAddress, Class, Control, Flags, Func, Holds, Module, Op, Type, TypeKind, Value,
 };
 use smallvec::SmallVec;
 
 use super::Kept;
+use crate::analysis::lanes::hides;
 use crate::context::Context;
 
 pub type Values = SmallVec<[Value; 8]>;
@@ -119,8 +120,7 @@ pub fn rewrite_function<O: Into<Outcome>>(
 }
 
 /// What new float arithmetic takes over from the instruction that it replaces.
-const INHERITED: Flags =
-    Flags::RELAXED.union(Flags::EXACT).union(Flags::FAST_MATH).union(PERMISSIONS);
+const INHERITED: Flags = Flags::RELAXED.union(Flags::FLOAT_CONTROLS);
 
 pub struct Emitter<'a> {
     builder: Builder<'a>,
@@ -257,8 +257,13 @@ impl Emitter<'_> {
         let Some(member) = self.module.types.member(ty, index) else { return whole };
         let widening = self.widening(ty);
         match (inst.op, self.module.operands(whole)) {
-            (Op::Construct, parts) if self.module.member_count(ty) == Some(parts.len() as u32) => {
-                parts[index as usize]
+            (Op::Construct, parts)
+                if self.module.member_count(ty) == Some(parts.len() as u32)
+                    && !hides(self.module, whole, parts[index as usize]) =>
+            {
+                let part = parts[index as usize];
+                self.module.stand_for(whole, part);
+                part
             }
             // A conversion with a rounding mode may feed nothing but a store.
             (Op::FConvert | Op::UConvert | Op::SConvert, &[wide])
@@ -376,7 +381,7 @@ impl Emitter<'_> {
     /// A pointer to a byte address, as non-uniform as its buffer.
     pub fn pointer_at(&mut self, address: ByteAddress, pointee: Type) -> Value {
         let pointer = self.offset(&address, pointee);
-        self.module[pointer].flags = self.module[address.buffer].flags & Flags::NON_UNIFORM;
+        self.module.stand_for(address.buffer, pointer);
         pointer
     }
 

@@ -1,6 +1,6 @@
 //! Splits the parameters of labels into parts, and the arguments of their edges to match.
 
-use lapidary_ir::{Flags, Module, Op, Type, Value};
+use lapidary_ir::{Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::emit::{Emitter, Job, Outcome, Values, rewrite_function};
@@ -59,8 +59,10 @@ pub fn split(module: &mut Module, job: &mut Job, splitter: &impl Splitter) {
                 let mut types = Vec::new();
                 splitter.types(module, param, &mut types);
                 let parts: Values = types.iter().map(|&ty| module.add_param(ty)).collect();
-                let flags = module[param].flags & (Flags::RELAXED | Flags::NON_UNIFORM);
-                parts.iter().for_each(|&part| module[part].flags = flags);
+                for &part in &parts {
+                    module.inherit(param, part);
+                    module.stand_for(param, part);
+                }
                 (param, parts)
             });
             let plan: Vec<_> = plan.collect();

@@ -182,7 +182,7 @@ impl Texture {
             unreachable!("the instruction samples")
         };
         let operands = [e.inst(Op::ImageOf, ty, &[self.tex.image]), e.module.int(0)];
-        e.module[operands[0]].flags = e.module[self.tex.image].flags & Flags::NON_UNIFORM;
+        e.module.stand_for(self.tex.image, operands[0]);
         let ty = e.module.types.vector(Type::I32, self.axes() + u8::from(self.image.arrayed));
         let size = e.inst(Op::QuerySizeLod, ty, &operands);
         e.swizzle(size, 0..self.axes())

@@ -28,8 +28,7 @@ pub static PASS: Pass = Pass {
 const REWRITES_PER_VALUE: usize = 4;
 
 pub struct Rules<'c> {
-    sets: SmallVec<[&'c RuleSet; 2]>,
-    environment: Environment,
+    sets: SmallVec<[(&'c RuleSet, Environment); 2]>,
     facts: Facts,
     budget: usize,
 }
@@ -40,9 +39,11 @@ impl<'c> Rules<'c> {
             Some(late) => (&late.rules, &built_in::LATE, late.target()),
             None => (&cx.settings.rules, &built_in::GENERAL, Target::empty()),
         };
+        // The caller's rules make what the caller wants.
+        let environment = Environment::new(module, cx.floats, target);
+        let built_in = (built_in, environment.without(cx.foreign.traits));
         Self {
-            sets: own.iter().map(|set| &**set).chain([built_in]).collect(),
-            environment: Environment::new(module, cx.floats, target),
+            sets: own.iter().map(|set| (&**set, environment)).chain([built_in]).collect(),
             facts: Facts::new(cx.floats),
             // Inlining and unrolling may have made more work, but only a cycle makes it endless.
             budget: match own.is_empty() {
@@ -90,9 +91,9 @@ impl Sweep<'_, '_> {
         {
             return None;
         }
-        let Rules { sets, environment, facts, budget } = &mut self.rules;
+        let Rules { sets, facts, budget } = &mut self.rules;
         let (settings, outline) = (self.cx.settings, &self.outline);
-        let (set, rewrite) = sets.iter().find_map(|&set| {
+        let (set, rewrite) = sets.iter().find_map(|&(set, ref environment)| {
             let mut adviser = Adviser { set, settings, outline, facts };
             Some((set, set.rewrite(self.module, inst, environment, &mut adviser)?))
         })?;

@@ -11,11 +11,10 @@
 //! the place. The value may be a part of a wider access, be put together from narrower ones, or come
 //! from each edge of a merge. Whether a store's value will do is for `forward-stores` to say.
 
-use lapidary_ir::{Flags, Op, TexFlags, Type, TypeKind, Value};
+use lapidary_ir::{Flags, Module, Op, TexFlags, Type, TypeKind, Value};
 use smallvec::SmallVec;
 
 use super::forward_stores;
-use super::number_values::reconcile;
 use crate::analysis::history::{Access, Event, Link, MAX_STEPS, Merge, START};
 use crate::analysis::memory::{Groups, root};
 use crate::analysis::places::{Overlap, Place};
@@ -51,6 +50,8 @@ pub struct Search {
     pub inst: Value,
     /// Whether loads may serve, and whether stores may.
     concerns: Concerns,
+    /// Whether a relaxed load may serve.
+    pub takes_relaxed: bool,
     used_store: bool,
     /// Whether it met an access to a part of the place.
     met_part: bool,
@@ -61,9 +62,16 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(inst: Value) -> Self {
-        let concerns = Concerns::all();
-        Self { inst, concerns, used_store: false, met_part: false, blocker: None, is_dry: false }
+    pub fn new(module: &Module, inst: Value) -> Self {
+        Self {
+            inst,
+            concerns: Concerns::all(),
+            takes_relaxed: !module.precision(inst).is_empty(),
+            used_store: false,
+            met_part: false,
+            blocker: None,
+            is_dry: false,
+        }
     }
 
     fn blocked_by(&mut self, inst: Value) -> Option<()> {
@@ -79,7 +87,7 @@ impl Sweep<'_, '_> {
         if !self.history.may_have_met(&load.place) {
             return None;
         }
-        let mut search = Search { concerns: self.concerns, ..Search::new(inst) };
+        let mut search = Search { concerns: self.concerns, ..Search::new(self.module, inst) };
         let source = load.value.and_then(|_| self.assemble(&load.place, ty, &mut search, 0));
         let Some(source) = source else {
             if self.cx.settings.record {
@@ -262,7 +270,11 @@ impl Sweep<'_, '_> {
         let (module, value) = (&*self.module, self.module.resolved(access.value?));
         let is_allowed = match is_store {
             true => search.concerns.contains(Concerns::FORWARD_STORES) && self.may_forward(access),
-            false => search.concerns.contains(Concerns::COMBINE_LOADS),
+            // A relaxed load may have kept only 16 bits of what the place holds.
+            false => {
+                search.concerns.contains(Concerns::COMBINE_LOADS)
+                    && (search.takes_relaxed || module.precision(access.inst).is_empty())
+            }
         };
         // A conversion that names its rounding may only be stored.
         if !is_allowed || module[value].flags.contains(Flags::DECORATED) {
@@ -293,11 +305,6 @@ impl Sweep<'_, '_> {
 
     /// Builds the value that a source stands for.
     pub fn realise(&mut self, source: Source, ty: Type, origin: Value) -> Value {
-        if let Source::Whole(value) | Source::Part(value, _) = source
-            && matches!(self.module[value].op, Op::Load | Op::ImageRead | Op::Fetch)
-        {
-            reconcile(self.module, value, origin);
-        }
         match source {
             Source::Whole(value) => value,
             Source::Part(whole, path) => {
@@ -329,8 +336,7 @@ impl Sweep<'_, '_> {
                     label = self.module.edge(edge).map(|it| it.0);
                 }
                 let param = self.module.add_param(ty);
-                self.module[param].flags =
-                    self.module[origin].flags & (Flags::RELAXED | Flags::SIGNED);
+                self.module.inherit(origin, param);
                 self.module.extend_operands(label.expect("it has an edge"), [param]);
                 self.defined_in[param] = stretch;
                 param
@@ -342,7 +348,7 @@ impl Sweep<'_, '_> {
     fn remark(&mut self, load: &Access, search: Search) {
         // It must leave the other loads as much as they have with remarks off.
         let allowance = self.history.allowance.replace(MAX_STEPS);
-        let mut dry = Search { is_dry: true, ..Search::new(load.inst) };
+        let mut dry = Search { is_dry: true, ..Search::new(self.module, load.inst) };
         let found =
             self.find(&load.place, self.module[load.inst].ty, self.history.head, &mut dry, 0);
         self.history.allowance.set(allowance);

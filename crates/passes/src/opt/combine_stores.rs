@@ -10,7 +10,7 @@
 //! lanes are known. It writes them again, so the memory must be the invocation's own.
 
 use lapidary_ir::grammar::{ExecutionModel, StorageClass};
-use lapidary_ir::{Flags, Op, Type, Value};
+use lapidary_ir::{Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::combine_loads::{Search, Source};
@@ -51,7 +51,7 @@ impl Sweep<'_, '_> {
         {
             return None;
         }
-        let (mut search, lane_type) = (Search::new(store.inst), module[value].ty);
+        let (mut search, lane_type) = (Search::new(module, store.inst), module[value].ty);
         let sources = (0..lanes.into()).map(|at| match at == lane {
             true => Some(Source::Whole(value)),
             false => {
@@ -65,7 +65,7 @@ impl Sweep<'_, '_> {
         if address.len() > 1 {
             let access = self.module.types.pointer(class, ty);
             let access = self.module.add(Op::Access, access, &address);
-            self.module[access].flags = self.module[pointer].flags & Flags::NON_UNIFORM;
+            self.module.stand_for(pointer, access);
             address[0] = self.emit_new(access, store.inst);
         }
         self.build(Op::Store, Type::VOID, &[address[0], vector], store.inst);

@@ -1,20 +1,19 @@
-//! At `-Os`, removes the members of uniform and push-constant blocks that nothing reads.
+//! Removes the members of uniform and push-constant blocks that nothing reads.
 //!
-//! The others keep their offsets, so the same buffer serves. Reflection would see the difference, so
-//! it does nothing if bindings are to be preserved. A struct that is used whole, or in any other
-//! kind of memory, keeps all its members.
+//! The others keep their offsets, so the same buffer serves. But reflection sees the difference, and
+//! a translator may find no layout with such gaps, so no level runs this unasked. A struct that is
+//! used whole, or in any other kind of memory, keeps all its members.
 
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Module, Op, Table, Type, Value};
 use rustc_hash::FxHashMap;
 
-use crate::Level;
 use crate::context::Context;
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {
     name: "drop-unused-members",
-    summary: "At -Os, remove the members of uniform blocks that nothing reads",
+    summary: "Remove the members of uniform blocks that nothing reads",
     run: Run::Alone(run),
 };
 
@@ -28,13 +27,8 @@ fn uniform_pointee(module: &Module, ty: Type) -> Option<Type> {
 }
 
 fn run(module: &mut Module, cx: &mut Context) {
-    let is_asked = cx.settings.level == Level::Size || cx.settings.passes.is_some();
     // OpenGL's linker wants the stages to declare a block alike.
-    if !is_asked
-        || cx.settings.opengl
-        || cx.settings.preserve_bindings
-        || !cx.settings.uniforms.is_empty()
-    {
+    if cx.is_for_opengl || cx.settings.preserve_bindings {
         return;
     }
     let (mut is_uniform, mut is_whole) = (Table::new(), Table::new());

@@ -8,7 +8,8 @@
 //! [`eval::fold`] decides which arithmetic every device would compute alike. Specialisation
 //! constants stay open, and no constant is made of a type that the module may only store.
 
-use lapidary_ir::{Flags, Module, Op, Value, eval};
+use lapidary_ir::eval::{self, Format};
+use lapidary_ir::{Class, Flags, Module, Op, Value};
 
 use crate::context::Context;
 use crate::runner::{Pass, Run};
@@ -32,7 +33,25 @@ pub fn fold_with(
     }
     let trial = module.duplicate(inst);
     module.set_operands(trial, constants);
-    eval::fold(module, trial, &cx.floats)
+    fold(module, cx, trial)
+}
+
+fn fold(module: &mut Module, cx: &Context, inst: Value) -> Option<Value> {
+    let constant = eval::fold(module, inst, &cx.floats)?;
+    let is_foreign = cx.foreign.non_finite
+        && !is_finite(module, constant)
+        && module.operands(inst).iter().all(|&operand| is_finite(module, operand));
+    (!is_foreign).then_some(constant)
+}
+
+fn is_finite(module: &Module, constant: Value) -> bool {
+    let shape = module.types.shape(module[constant].ty);
+    match module.bits(constant) {
+        Some(bits) => {
+            shape.class != Class::Float || Format::ieee(shape.bits).decode(bits).is_finite()
+        }
+        None => module.operands(constant).iter().all(|&member| is_finite(module, member)),
+    }
 }
 
 impl Sweep<'_, '_> {
@@ -55,7 +74,7 @@ impl Sweep<'_, '_> {
                 let (ty, members) = (module[inst].ty, operands.to_vec());
                 self.module.composite(ty, &members)
             }
-            _ => eval::fold(self.module, inst, &self.cx.floats)?,
+            _ => fold(self.module, self.cx, inst)?,
         };
         self.spend(&PASS, "fold", inst).then_some(value)
     }

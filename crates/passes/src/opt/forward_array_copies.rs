@@ -89,8 +89,7 @@ fn retype(module: &mut Module, inst: Value) {
         && (*base != old || Some(class) != module.types.storage_class(module[inst].ty))
     {
         let pointee = module.accessed_type(*base, indices).expect("the types match logically");
-        let shared = module[*base].flags & Flags::NON_UNIFORM;
-        module[inst].flags |= shared;
+        module.stand_for(*base, inst);
         module[inst].ty = module.types.pointer(class, pointee);
     }
 }

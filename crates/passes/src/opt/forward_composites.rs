@@ -13,7 +13,7 @@
 use lapidary_ir::{Flags, Module, Op, TypeKind, Value};
 use smallvec::{SmallVec, smallvec};
 
-use crate::analysis::lanes::lane_source;
+use crate::analysis::lanes::{hides, lane_source};
 use crate::runner::{Pass, Run};
 use crate::sweep::{Concerns, Sweep};
 
@@ -65,12 +65,12 @@ impl Sweep<'_, '_> {
         if self.module[base].op == Op::Access && self.is_only_a_base(base) {
             let operands: Operands =
                 self.module.operands(base).iter().chain(indices).copied().collect();
-            let flags = self.module[base].flags;
-            if !flags.contains(Flags::DECORATED) && self.spend(&PASS, "join-accesses", inst) {
+            let is_plain = !self.module[base].flags.contains(Flags::DECORATED);
+            if is_plain && self.spend(&PASS, "join-accesses", inst) {
                 let operands: Operands =
                     operands.iter().map(|&it| self.module.resolved(it)).collect();
                 self.rewrite(inst, Op::Access, &operands);
-                self.module[inst].flags |= flags & Flags::NON_UNIFORM;
+                self.module.stand_for(base, inst);
             }
         }
         None
@@ -109,16 +109,19 @@ impl Sweep<'_, '_> {
         // The path is kept last index first, so that a step pops it.
         let mut path: SmallVec<[u32; 8]> =
             path.iter().rev().filter_map(|&it| self.module.word(it)).collect();
-        let (mut source, mut steps) = (start, 0);
+        let (mut source, mut steps, mut marked) = (start, 0, None);
         while !path.is_empty()
             && steps < MAX_STEPS
             && let Some(inner) = self.step_into(source, &mut path, inst)
         {
+            marked = marked.or(self.module.is_non_uniform(source).then_some(source));
             (source, steps) = (self.module.resolved(inner), steps + 1);
         }
         if steps == 0 || !self.spend(&PASS, "extract", inst) {
             return None;
-        } else if path.is_empty() {
+        }
+        marked.into_iter().for_each(|whole| self.module.stand_for(whole, inst));
+        if path.is_empty() {
             return Some(source);
         }
         let mut operands: Operands = smallvec![source];
@@ -142,6 +145,7 @@ impl Sweep<'_, '_> {
         let is_vector = matches!(module.types[module[source].ty], TypeKind::Vector { .. });
         match module[source].op {
             Op::Construct | Op::Shuffle if is_vector => match lane_source(module, source, index) {
+                Some((part, _)) if hides(module, source, part) => None,
                 Some((part, Some(lane))) => {
                     path[last] = lane;
                     Some(part)

@@ -15,7 +15,6 @@ use lapidary_ir::{Class, Module, Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::combine_loads::Source;
-use crate::Settings;
 use crate::analysis::history::Access;
 use crate::analysis::memory::Groups;
 use crate::runner::{Pass, Run};
@@ -27,16 +26,19 @@ pub static PASS: Pass = Pass {
     run: Run::Forward(Concerns::FORWARD_STORES),
 };
 
-/// The groups in which a store may come to nothing.
-pub fn unreliable_groups(module: &Module, settings: &Settings) -> Groups {
+/// The groups in which a store may come to nothing, whatever the client API.
+pub fn unreliable_groups(module: &Module) -> Groups {
     let has_helpers = module.entry_points.iter().any(|it| it.model == ExecutionModel::Fragment);
-    if has_helpers || settings.opengl { Groups::BUFFER | Groups::IMAGE } else { Groups::empty() }
+    if has_helpers { RESOURCES } else { Groups::empty() }
 }
+
+const RESOURCES: Groups = Groups::BUFFER.union(Groups::IMAGE);
 
 impl Sweep<'_, '_> {
     #[inline]
     pub fn may_forward(&self, store: &Access) -> bool {
-        !store.place.object.groups.intersects(self.cx.unreliable)
+        let unreliable = if self.cx.is_for_opengl { RESOURCES } else { self.cx.unreliable };
+        !store.place.object.groups.intersects(unreliable)
     }
 
     /// How many channels the image of an access has, if its format keeps every bit of them.

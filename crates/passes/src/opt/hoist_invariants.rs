@@ -172,7 +172,7 @@ impl Hoister {
         let left = &mut self.loops[depth - left..];
         left.iter_mut().for_each(|it| it.spare_lanes -= cost);
         if !left.iter().all(|it| it.is_sure) {
-            module[inst].flags -= Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP;
+            module[inst].flags -= Flags::NO_WRAP;
         }
         self.levels[inst] = (depth - left.len()) as u16;
         Some(left[0].start)

@@ -31,27 +31,27 @@ fn run(module: &mut Module, cx: &mut Context) {
         for &local in &arrays.locals {
             let uses = &arrays.uses[&local];
             let Some(contents) = contents(module, cx, local, uses) else { continue };
-            let is_new = !uses.stores.is_empty() || by_contents.contains_key(&contents);
+            let key = (contents, module.precision(local));
+            let is_new = !uses.stores.is_empty() || by_contents.contains_key(&key);
             if is_new && !cx.spend(&PASS, "constant", module, local) {
                 continue;
             }
             has_changed |= is_new;
             uses.stores.iter().for_each(|store| module.remove(store.0));
-            let table = *by_contents.entry(contents).or_insert(local);
+            let table = *by_contents.entry(key).or_insert(local);
             if table == local {
                 module.set_operands(local, &[contents]);
                 tables.push(local);
             } else {
-                super::number_values::reconcile(module, table, local);
                 module.replace(local, table);
             }
         }
         if has_changed {
             let body = std::mem::take(&mut module.functions[func].body);
             let is_table = |inst| {
+                let key = module.operands(inst).first().map(|&it| (it, module.precision(inst)));
                 module[inst].op == Op::Local
-                    && module.operands(inst).first().and_then(|it| by_contents.get(it))
-                        == Some(&inst)
+                    && key.and_then(|it| by_contents.get(&it)) == Some(&inst)
             };
             tables.extend(
                 body.iter().filter(|&&inst| module[inst].op != Op::Removed && !is_table(inst)),

@@ -82,7 +82,7 @@ fn rewrite(
             let (pointer, own) = (module.operands(inst)[0], own_access(module, outline, inst));
             let mut member =
                 Builder { module, body: &mut out, origin: Some(inst) }.access(pointer, &indices);
-            module[member].flags = module[pointer].flags & Flags::NON_UNIFORM;
+            module.stand_for(pointer, member);
             if let Some(own) = own {
                 module[own].ty = module[member].ty;
                 module.extend_operands(own, indices);
@@ -90,7 +90,8 @@ fn rewrite(
             }
             module.set_operands(inst, &[member]);
             module[inst].ty = module[extract].ty;
-            module[inst].flags = module[extract].flags | (module[inst].flags & Flags::NON_UNIFORM);
+            module[inst].flags -= Flags::FLOAT_CONTROLS;
+            module.inherit(extract, inst);
             module.replace(extract, inst);
         }
         if module[inst].op != Op::Removed {

@@ -12,7 +12,7 @@
 use std::hash::{Hash, Hasher};
 
 use hashbrown::HashTable;
-use lapidary_ir::{Effect, Flags, Module, Op, Value};
+use lapidary_ir::{Effect, Module, Op, Value};
 use rustc_hash::FxHasher;
 
 use crate::runner::{Pass, Run};
@@ -23,9 +23,6 @@ pub static PASS: Pass = Pass {
     summary: "Compute each value once, and load constant memory once",
     run: Run::Forward(Concerns::NUMBER_VALUES),
 };
-
-/// Licences that the earlier instruction keeps only if the later one has them too.
-const LICENCES: Flags = Flags::RELAXED.union(Flags::NO_SIGNED_WRAP).union(Flags::NO_UNSIGNED_WRAP);
 
 /// The last instruction of each form, with its hash. It may have gone out of scope.
 #[derive(Default)]
@@ -56,12 +53,8 @@ fn widen(hash: u32) -> u64 {
 /// Whether two instructions do the same to the same operands.
 pub fn are_alike(module: &Module, a: Value, b: Value) -> bool {
     let (first, second) = (&module[a], &module[b]);
-    // The sign of an opaque result is a part of what it does.
-    let free = match first.op.is_opaque() {
-        true => LICENCES | Flags::NON_UNIFORM,
-        false => LICENCES | Flags::NON_UNIFORM | Flags::SIGNED,
-    };
-    (first.op, first.ty, first.flags - free) == (second.op, second.ty, second.flags - free)
+    (first.op, first.ty) == (second.op, second.ty)
+        && module.may_merge(a, b)
         && match (module.operands(a), module.operands(b)) {
             (x, y) if x == y => true,
             ([x0, x1, x @ ..], [y0, y1, y @ ..]) => {
@@ -69,15 +62,6 @@ pub fn are_alike(module: &Module, a: Value, b: Value) -> bool {
             }
             _ => false,
         }
-}
-
-/// Makes `earlier` fit to serve for `later` as well.
-pub fn reconcile(module: &mut Module, earlier: Value, later: Value) {
-    let mut lost = LICENCES - module[later].flags;
-    if (module[earlier].flags ^ module[later].flags).contains(Flags::SIGNED) {
-        lost |= Flags::RELAXED;
-    }
-    module[earlier].flags -= lost;
 }
 
 impl Sweep<'_, '_> {
@@ -108,7 +92,7 @@ impl Sweep<'_, '_> {
             return None;
         }
         self.spend(&PASS, "merge", inst).then(|| {
-            reconcile(self.module, earlier, inst);
+            self.module.merge(inst, earlier);
             earlier
         })
     }

@@ -241,7 +241,7 @@ fn rewrite_calls(
             .zip(&results[own..])
             .for_each(|(&target, &value)| _ = builder.store(target, value));
         if own == 1 {
-            module[results[0]].flags = module[inst].flags - Flags::DECORATED;
+            module.inherit(inst, results[0]);
             module.replace(inst, results[0]);
         }
     }

@@ -80,6 +80,7 @@ impl Promoter<'_> {
                 Op::Local => self.set(var, builder.module.operands(inst).first().copied()),
                 Op::Load if builder.module[pointer].op == Op::Local => {
                     let whole = self.get(module, var);
+                    module.stand_for(pointer, whole);
                     module.replace(inst, whole);
                 }
                 Op::Load => {
@@ -87,8 +88,9 @@ impl Promoter<'_> {
                         (self.get(builder.module, var), address(builder.module, pointer).1);
                     let value = read(&mut builder, whole, &path);
                     if value != whole {
-                        module[value].flags = module[inst].flags & (Flags::RELAXED | Flags::SIGNED);
+                        module.inherit(inst, value);
                     }
+                    module.stand_for(pointer, value);
                     module.replace(inst, value);
                 }
                 Op::Store => {

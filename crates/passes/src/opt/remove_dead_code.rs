@@ -4,14 +4,14 @@
 //! it stands in, a construct needs the exits that lead to its labels, a parameter needs its
 //! arguments, and a local needs the stores to it. So values that only feed one another go, and with
 //! them constructs that do nothing, loops included: a shader must end, so one that has no effect
-//! cannot be told from one that is not there. A loop that waits on memory has an effect.
+//! cannot be told from one that is not there. A loop that may wait for another invocation has one.
 
 use std::iter::successors;
 
 use lapidary_ir::{Control, Effect, Module, Op, Table, Value};
 use smallvec::SmallVec;
 
-use crate::analysis::memory::{access_marks, root};
+use crate::analysis::memory::{Groups, access_marks, root};
 use crate::context::Context;
 use crate::runner::{Pass, Run};
 
@@ -35,17 +35,21 @@ struct Node {
 struct Liveness {
     nodes: Table<Node>,
     work: Vec<Value>,
+    /// The reads of shared memory that keep a loop, as it may be waiting on them.
+    polls: Vec<Value>,
 }
 
 fn run(module: &mut Module, cx: &mut Context) {
     cx.memory.summarise_calls(module);
-    let mut liveness = Liveness { nodes: module.table(), work: Vec::with_capacity(128) };
+    let (nodes, work) = (module.table(), Vec::with_capacity(128));
+    let mut liveness = Liveness { nodes, work, polls: Vec::new() };
     for func in cx.functions(module) {
         let mut body = std::mem::take(&mut module.functions[func].body);
         liveness.link(module, cx, &body);
         liveness.spread(module);
         liveness.pay(module, cx, &body);
-        if liveness.sweep(module, &mut body) {
+        let has_dead_poll = liveness.polls.drain(..).any(|poll| !liveness.nodes[poll].is_live);
+        if liveness.sweep(module, &mut body) || has_dead_poll {
             cx.revisit(module, func);
         }
         module.functions[func].body = body;
@@ -66,7 +70,7 @@ impl Liveness {
 
     /// Says what needs what, and marks the instructions that must stay.
     fn link(&mut self, module: &Module, cx: &mut Context, body: &[Value]) {
-        let (mut open, mut loops) = (Vec::<Value>::new(), 0);
+        let (mut open, mut loops) = (Vec::<Value>::new(), SmallVec::<[Value; 8]>::new());
         for &inst in body {
             let (op, owner) = (module[inst].op, open.last().copied());
             self.nodes[inst].owner = owner;
@@ -78,7 +82,7 @@ impl Liveness {
                 Some(Control::Leave) => self.mark(inst),
                 Some(Control::End { label }) => {
                     let opener = open.pop().expect("the body verifies");
-                    loops -= u32::from(module[opener].op == Op::Loop);
+                    loops.truncate(loops.len() - usize::from(module[opener].op == Op::Loop));
                     self.place(module, label, opener);
                     // Nothing gets past it, and taking it out would change that.
                     if self.nodes[label].next.is_none() {
@@ -98,10 +102,10 @@ impl Liveness {
                 }
                 Some(Control::Loop { head, .. }) => {
                     self.place(module, head, inst);
-                    loops += 1;
+                    loops.push(inst);
                 }
                 Some(_) => {}
-                None => self.link_access(module, cx, inst, loops > 0),
+                None => self.link_access(module, cx, inst, loops.last().copied()),
             }
             if op.opens() {
                 open.push(inst);
@@ -112,7 +116,13 @@ impl Liveness {
         }
     }
 
-    fn link_access(&mut self, module: &Module, cx: &mut Context, inst: Value, in_loop: bool) {
+    fn link_access(
+        &mut self,
+        module: &Module,
+        cx: &mut Context,
+        inst: Value,
+        in_loop: Option<Value>,
+    ) {
         if module[inst].op == Op::Store && access_marks(module, inst).is_empty() {
             let variable = root(module, module.operands(inst)[0]);
             if module[variable].op == Op::Local {
@@ -120,8 +130,11 @@ impl Liveness {
             }
         }
         let effects = cx.memory.effects(module, inst);
-        if effects.stays || (effects.watches && in_loop) {
+        if effects.stays || (effects.watches && in_loop.is_some()) {
             self.mark(inst);
+        } else if let Some(opener) = in_loop.filter(|_| effects.reads.contains(Groups::SHARED)) {
+            self.polls.push(inst);
+            self.mark(opener);
         }
     }
 

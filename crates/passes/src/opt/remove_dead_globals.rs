@@ -1,9 +1,9 @@
 //! Removes the variables and specialisation constants that nothing uses.
 //!
-//! Declarations that act by being there stay: outputs, payloads, the workgroup size, and inputs that
+//! Declarations that act by being there stay: outputs, the payloads of rays, the workgroup size, and inputs that
 //! turn on sample shading. Unused types and constants need no pass, since they are never written.
 
-use lapidary_ir::grammar::{BuiltIn, Decoration, StorageClass};
+use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionModel, StorageClass};
 use lapidary_ir::{Annotation, Module, Op, Table, Type, TypeKind, Value};
 
 use crate::Settings;
@@ -123,6 +123,10 @@ fn must_stay(module: &Module, settings: &Settings, global: Value) -> bool {
         (Op::Global, Some(S::Uniform | S::UniformConstant | S::StorageBuffer)) => {
             settings.preserve_bindings
         }
+        // A mesh shader that declares one needs a task shader that gives it (VUID-RuntimeSpirv-MeshEXT-10883).
+        (Op::Global, Some(S::TaskPayloadWorkgroupEXT)) => module.entry_points.iter().any(|entry| {
+            entry.model != ExecutionModel::MeshEXT && entry.interface.contains(&global)
+        }),
         (Op::Global, Some(S::PushConstant | S::AtomicCounter)) => settings.preserve_bindings,
         (Op::Global | Op::Declare | Op::Opaque, _) => true,
         (op, _) if op == Op::Spec || has(Decoration::SpecId) => settings.preserve_spec_constants,

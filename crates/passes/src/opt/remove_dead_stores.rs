@@ -32,8 +32,9 @@ impl Sweep<'_, '_> {
         if store.place.is_texel && self.lossless_channels(store.inst).is_none() {
             return false;
         }
-        let ty = self.module[value].ty;
-        let source = self.find(&store.place, ty, head, &mut Search::new(store.inst), 0);
+        let (ty, mut search) = (self.module[value].ty, Search::new(self.module, store.inst));
+        search.takes_relaxed = true;
+        let source = self.find(&store.place, ty, head, &mut search, 0);
         source.is_some_and(|source| source.as_whole() == Some(value))
             && self.spend(&PASS, "write-back", store.inst)
     }

@@ -22,7 +22,7 @@ use lapidary_ir::grammar::{Decoration, SelectionControl, StorageClass};
 use lapidary_ir::{Class, Control, Effect, Flags, Module, Op, Type, Value};
 use smallvec::SmallVec;
 
-use super::number_values::{are_alike, reconcile};
+use super::number_values::are_alike;
 use crate::analysis::memory::fixed_member;
 use crate::analysis::places::descriptor_levels;
 use crate::runner::{Pass, Run};
@@ -88,7 +88,7 @@ impl Sweep<'_, '_> {
             {
                 return;
             }
-            reconcile(self.module, a, b);
+            self.module.merge(b, a);
             self.replace(b, a);
             self.is_stale = true;
             self.defined_in[a] = self.scopes.outside();
@@ -128,7 +128,7 @@ impl Sweep<'_, '_> {
         self.scopes.pass(Control::End { label: frame.end });
         for inst in tail {
             if self.module[inst].op != Op::Removed {
-                self.module[inst].flags -= Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP;
+                self.module[inst].flags -= Flags::NO_WRAP;
                 self.module.resolve(inst);
                 self.emit(inst);
             }

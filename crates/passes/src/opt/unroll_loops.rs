@@ -22,6 +22,7 @@ use crate::analysis::loops::{self, Loop};
 use crate::analysis::memory::root;
 use crate::analysis::size::words;
 use crate::context::Context;
+use crate::relay::relay_breaks;
 use crate::runner::{Pass, Run};
 
 pub static PASS: Pass = Pass {
@@ -262,13 +263,15 @@ impl Unroller<'_> {
                         self.bind(continuing, &self.args(inst));
                     }
                     Some(Control::Continuing { label }) if label == continuing => {
-                        block.into_iter().for_each(|label| {
-                            _ = self.builder.control(Control::End { label }, &[])
-                        });
+                        if let Some((start, label)) = block {
+                            self.builder.control(Control::End { label }, &[]);
+                            relay_breaks(&mut self.builder, start, end);
+                        }
                     }
                     _ => {
                         if inst == first_continue {
-                            let end = *block.insert(self.operand(continuing));
+                            let end = self.operand(continuing);
+                            block = Some((self.builder.body.len(), end));
                             self.builder.control(Control::Block { end }, &[]);
                         }
                         self.copy(inst);
@@ -296,8 +299,11 @@ impl Unroller<'_> {
     }
 
     fn bind(&mut self, label: Value, args: &[Value]) {
-        self.copies
-            .extend(self.builder.module.params(label).iter().copied().zip(args.iter().copied()));
+        for (position, &arg) in args.iter().enumerate() {
+            let param = self.builder.module.params(label)[position];
+            self.builder.module.stand_for(param, arg);
+            self.copies.insert(param, arg);
+        }
     }
 
     fn args(&self, edge: Value) -> Vec<Value> {

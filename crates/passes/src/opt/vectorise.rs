@@ -114,26 +114,28 @@ impl Sweep<'_, '_> {
             - scalars.iter().filter(|&&it| self.outline.uses(it) == 1).count() as i32
     }
 
-    fn follow(&mut self, plan: Plan, lanes: u8, origin: Value) -> Value {
+    /// Builds a vector for what does the work of `user`.
+    fn follow(&mut self, plan: Plan, lanes: u8, user: Value) -> Value {
         let (model, op, operands): (_, _, Scalars) = match plan {
             Plan::Gather(scalars) => {
                 let ty = self.module.types.vector(self.module[scalars[0]].ty, lanes);
                 let vector = self.module.add(Op::Construct, ty, &scalars);
+                self.module.inherit(user, vector);
                 // The extracts have lost their other use, which `rebuild-vectors` must know.
                 scalars.iter().for_each(|&it| self.outline.add_uses(it, -1));
-                let vector = self.emit_new(vector, origin);
+                let vector = self.emit_new(vector, user);
                 scalars.iter().for_each(|&it| self.outline.add_uses(it, 1));
                 return vector;
             }
             Plan::Scale(model, vector, scalar) => (
                 model,
                 Op::VectorTimesScalar,
-                [self.follow(*vector, lanes, origin), scalar][..].into(),
+                [self.follow(*vector, lanes, model), scalar][..].into(),
             ),
             Plan::Compute(model, plans) => (
                 model,
                 self.module[model].op,
-                plans.into_iter().map(|it| self.follow(it, lanes, origin)).collect(),
+                plans.into_iter().map(|it| self.follow(it, lanes, model)).collect(),
             ),
         };
         let ty = self.module.types.vector(self.module[model].ty, lanes);

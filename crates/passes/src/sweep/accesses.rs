@@ -1,5 +1,7 @@
 //! Keeps the history of memory for the forward sweep, and offers each access to the passes.
 
+use std::ops::Range;
+
 use lapidary_ir::{Effect, Flags, Op, Value};
 
 use super::{Concerns, Sweep};
@@ -46,13 +48,17 @@ impl Sweep<'_, '_> {
         false
     }
 
+    pub(super) fn extent_of_loop(&self, body: &[Value], start: usize) -> Range<usize> {
+        start..self.outline.next_marker(body[self.outline.next_marker(body[start])])
+    }
+
     /// What stands between the history so far and the regions of the construct that this opens.
     pub(super) fn opening(&mut self, body: &[Value], position: usize) -> Option<Event> {
         let opener = body[position];
         match self.module[opener].op {
             Op::Loop => {
-                let end = self.outline.next_marker(body[self.outline.next_marker(opener)]);
-                self.history.loop_head(self.module, &mut self.cx.memory, body, position..end)
+                let extent = self.extent_of_loop(body, position);
+                self.history.loop_head(self.module, &mut self.cx.memory, body, extent)
             }
             Op::Block => None,
             _ => Some(Event::Fork),

@@ -96,6 +96,7 @@ impl Sweep<'_, '_> {
             Control::Loop { head, .. } => {
                 let start = self.opening(body, position);
                 self.open(inst, inst, start);
+                self.history.note_wait(inst, self.extent_of_loop(body, position));
                 self.define_params(head);
             }
             Control::Else | Control::Case { .. } | Control::Continuing { .. } => self.divide(inst),

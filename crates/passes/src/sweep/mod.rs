@@ -147,13 +147,10 @@ impl Sweep<'_, '_> {
         value
     }
 
-    /// Makes and emits an instruction that only moves data, with the precision of `origin`.
+    /// Makes and emits an instruction that only moves data, with the marks of `origin`.
     pub fn build(&mut self, op: Op, ty: Type, operands: &[Value], origin: Value) -> Value {
         let inst = self.module.add(op, self.module.types.signless(ty), operands);
-        let types = &self.module.types;
-        if types.lane(self.module[origin].ty) == types.lane(self.module[inst].ty) {
-            self.module[inst].flags = self.module[origin].flags & (Flags::RELAXED | Flags::SIGNED);
-        }
+        self.module.inherit(origin, inst);
         self.emit_new(inst, origin)
     }
 

@@ -2,7 +2,7 @@
 
 use lapidary_ir::eval::Widths;
 use lapidary_ir::float::FloatEnv;
-use lapidary_ir::{Holds, Module, Value};
+use lapidary_ir::{Holds, Module, Traits, Value};
 
 use crate::{FloatFacts, IntFacts, Kind, Kinds};
 
@@ -42,6 +42,10 @@ pub struct Environment {
     pub(super) usable: Kinds,
     /// Whether one boolean may select between vectors, as it may from SPIR-V 1.4.
     pub(super) scalar_select: bool,
+    /// No rule may make an operation that has one of these.
+    pub(super) barred: Traits,
+    /// Whether a rule that would turn relaxed arithmetic into full precision must not apply.
+    pub(super) keeps_relaxed: bool,
 }
 
 impl Environment {
@@ -59,6 +63,20 @@ impl Environment {
         ];
         let barred: Kinds =
             barred.iter().filter(|entry| entry.1).map(|entry| entry.0.into()).collect();
-        Self { floats, target, usable: !barred, scalar_select: module.header.version >= (1, 4) }
+        Self {
+            floats,
+            target,
+            usable: !barred,
+            scalar_select: module.header.version >= (1, 4),
+            barred: Traits::empty(),
+            // A back end needs its rules at any precision.
+            keeps_relaxed: target.is_empty(),
+        }
+    }
+
+    /// The same, but no rule may make an operation that has one of these traits.
+    #[must_use]
+    pub fn without(self, barred: Traits) -> Self {
+        Self { barred, ..self }
     }
 }

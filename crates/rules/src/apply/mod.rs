@@ -6,6 +6,7 @@
 
 mod constant;
 mod host;
+mod marks;
 mod replace;
 mod view;
 
@@ -14,6 +15,7 @@ use lapidary_ir::{Flags, Module, Op, Value};
 use smallvec::SmallVec;
 
 pub use host::{Environment, Host, Target};
+use marks::Precisions;
 pub(crate) use view::source;
 use view::{View, lane_count};
 
@@ -88,7 +90,7 @@ impl RuleSet {
             needs: rule.needs,
             permissions: PERMISSIONS,
             on_any: Flags::empty(),
-            on_all: Flags::all(),
+            precisions: Precisions::default(),
         };
         let (variables, insts) = ([view; MAX_VARIABLES], SmallVec::new());
         let mut matcher = Matcher { set: self, rule, module, root, env, host, variables, insts };
@@ -127,8 +129,7 @@ struct Progress {
     permissions: Flags,
     /// The flags of any matched instruction.
     on_any: Flags,
-    /// The flags of every matched instruction.
-    on_all: Flags,
+    precisions: Precisions,
 }
 
 /// The operands of one instruction that are still to be matched, and then those of its users.
@@ -246,7 +247,7 @@ impl Matcher<'_> {
             return None;
         }
         progress.on_any |= flags;
-        progress.on_all &= flags;
+        progress.precisions |= Precisions::of(module, inst);
         progress.freed = progress.freed.saturating_add(dies.into());
 
         let (result, slots) = op.typing();

@@ -1,7 +1,6 @@
 //! Builds a replacement.
 
-use lapidary_ir::eval::{self, Format};
-use lapidary_ir::{Class, Flags, Op, Type, Value};
+use lapidary_ir::{Op, Type, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::constant::Constant;
@@ -36,11 +35,10 @@ impl Matcher<'_> {
         let built = self.build(self.rule.replacement, len, progress);
         let result = built.and_then(|built| self.spread(built, len, progress)).filter(|&result| {
             self.insts.len() <= usize::from(progress.freed) + usize::from(self.rule.growth)
-                && !self.loses_exactness(result, progress)
+                && self.mark(result, progress)
         });
-        match result {
-            Some(_) => self.set_flags(progress),
-            None => self.insts.drain(..).for_each(|inst| self.module.remove(inst)),
+        if result.is_none() {
+            self.insts.drain(..).for_each(|inst| self.module.remove(inst));
         }
         result
     }
@@ -50,20 +48,6 @@ impl Matcher<'_> {
             0 => lane_count(self.module, self.root),
             len => len,
         }
-    }
-
-    /// Whether an exact float would give way to an older one that a driver may fuse with its user.
-    fn loses_exactness(&self, result: Value, progress: &Progress) -> bool {
-        let (module, floats) = (&*self.module, &self.env.floats);
-        self.insts.is_empty()
-            && !progress.permissions.contains(Flags::CONTRACT)
-            && module[result].op.is_arithmetic()
-            && self.is_float(result)
-            && !floats.is_exact(module, result)
-    }
-
-    fn is_float(&self, value: Value) -> bool {
-        self.module.types.shape(self.module[value].ty).class == Class::Float
     }
 
     fn build(&mut self, id: NodeId, len: u8, progress: &Progress) -> Option<Built> {
@@ -98,7 +82,7 @@ impl Matcher<'_> {
             Op::Bitcast => from.bits() == kind.bits(),
             _ => op.is_lanewise() || lane_counts(op).contains(&vector_len),
         };
-        if !fits {
+        if !fits || op.traits().intersects(self.env.barred) {
             return None;
         }
 
@@ -203,52 +187,5 @@ impl Matcher<'_> {
         module.copy_line(self.root, inst);
         self.insts.push(inst);
         inst
-    }
-
-    /// New instructions make no promise about wrapping, and take no liberty that an old one did not.
-    fn set_flags(&mut self, progress: &Progress) {
-        let for_floats = match progress.on_any {
-            any if any.contains(Flags::EXACT) => Flags::EXACT,
-            any if any.contains(Flags::FAST_MATH) => Flags::FAST_MATH | progress.permissions,
-            _ => Flags::empty(),
-        };
-        // A new intermediate result, or a new constant, might not fit a relaxed type's range.
-        let relaxed = progress.on_all.contains(Flags::RELAXED)
-            && matches!(self.insts[..], [inst] if self.can_relax(inst));
-        for &inst in &self.insts {
-            let values = || self.module.operands(inst).iter().chain([&inst]);
-            let computes_floats =
-                self.module[inst].op.is_arithmetic() && values().any(|&value| self.is_float(value));
-            let mut flags = self.module[self.root].flags & Flags::NON_UNIFORM;
-            flags.set(for_floats, computes_floats);
-            if relaxed {
-                flags |= self.module[self.root].flags & (Flags::RELAXED | Flags::SIGNED);
-            }
-            self.module[inst].flags = flags;
-        }
-    }
-
-    fn can_relax(&self, inst: Value) -> bool {
-        let module = &*self.module;
-        let is_small = |value: Value| {
-            let (Some(bits), shape) = (module.bits(value), module.types.shape(module[value].ty))
-            else {
-                return true;
-            };
-            match shape.class {
-                Class::Float => {
-                    let size = Format::ieee(shape.bits).decode(bits).abs();
-                    size == 0.0 || (1.0 / 16384.0..16384.0).contains(&size)
-                }
-                _ => i16::try_from(eval::signed(bits, shape.bits)).is_ok(),
-            }
-        };
-        // Integers are narrowed as signed or unsigned by their operation, which may have changed.
-        let keeps_sign = self.is_float(inst) || module[inst].op == module[self.root].op;
-        keeps_sign
-            && module.operands(inst).iter().all(|&operand| match module[operand].op {
-                Op::Composite => module.operands(operand).iter().all(|&lane| is_small(lane)),
-                _ => is_small(operand),
-            })
     }
 }

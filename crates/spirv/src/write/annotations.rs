@@ -6,7 +6,7 @@ use lapidary_ir::{Annotation, Flags, Op, StructDef, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::section::push_string;
-use super::signs::is_int;
+use super::sign_rules::is_int;
 use super::{Id, Words, Writer};
 use crate::mapping::FLAG_DECORATIONS;
 

@@ -5,7 +5,7 @@ use lapidary_ir::{Annotation, Flags, Module, Op, Table, Type, TypeKind, Value};
 use smallvec::smallvec;
 
 use super::section::push_number;
-use super::signs::is_int;
+use super::sign_rules::is_int;
 use super::{Id, Words, Writer};
 
 pub struct Types {
@@ -17,8 +17,8 @@ pub struct Types {
     forward: Vec<Type>,
     /// How many types are waiting for their parts.
     depth: u32,
-    /// By their lanes, the vectors of words that were written although the module lacks them.
-    spare_vectors: [Id; 5],
+    /// By their lanes and sign, the vectors of words that were written although the module lacks them.
+    spare_vectors: [[Id; 2]; 5],
 }
 
 impl Types {
@@ -26,7 +26,7 @@ impl Types {
         let (count, mut ids) = (module.types.count(), Table::new());
         ids.resize(count);
         let written = Vec::with_capacity(count);
-        Self { ids, written, forward: Vec::new(), depth: 0, spare_vectors: [0; 5] }
+        Self { ids, written, forward: Vec::new(), depth: 0, spare_vectors: [[0; 2]; 5] }
     }
 
     /// The id of a declared type, or 0 if it was not written.
@@ -45,20 +45,21 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// The id of the type of so many unsigned integers of 32 bits.
-    pub(super) fn type_of_words(&mut self, len: u8) -> Id {
-        let lane = self.ty(Type::I32);
+    /// The id of the type of so many integers of 32 bits.
+    pub(super) fn type_of_words(&mut self, len: u8, signed: bool) -> Id {
+        let lane = self.type_with_sign(Type::I32, signed);
         if len == 1 {
             return lane;
         } else if let Some(ty) = self.module.types.find(TypeKind::Vector { lane: Type::I32, len }) {
-            return self.ty(ty);
+            return self.type_with_sign(ty, signed);
         }
-        if self.types.spare_vectors[usize::from(len)] == 0 {
+        let (row, column) = (usize::from(len), usize::from(signed));
+        if self.types.spare_vectors[row][column] == 0 {
             let id = self.fresh();
             self.declarations.put(Opcode::TypeVector, &[id, lane, len.into()]);
-            self.types.spare_vectors[usize::from(len)] = id;
+            self.types.spare_vectors[row][column] = id;
         }
-        self.types.spare_vectors[usize::from(len)]
+        self.types.spare_vectors[row][column]
     }
 
     #[inline(never)]
@@ -196,9 +197,9 @@ impl<'a> Writer<'a> {
     /// The id of an integer 0, which the module itself may lack.
     pub(super) fn zero(&mut self) -> Id {
         if let Some(zero) = self.module.find_scalar(Type::I32, 0) {
-            return self.either_sign(zero, false);
+            return self.either_sign(zero, self.plan.signs.usual);
         } else if self.spare_zero == 0 {
-            let ty = self.ty(Type::I32);
+            let ty = self.type_with_sign(Type::I32, self.plan.signs.usual);
             self.spare_zero = self.fresh();
             self.declarations.put(Opcode::Constant, &[ty, self.spare_zero, 0]);
         }
@@ -232,7 +233,10 @@ impl<'a> Writer<'a> {
             }
             _ => {
                 let start = self.operands.len();
-                let opcode = self.encode(value, signed);
+                let is_signed = |&it: &Value| module[it].flags.contains(Flags::SIGNED);
+                let compares_signed =
+                    matches!(op, Op::IEq | Op::INe) && module.operands(value).iter().any(is_signed);
+                let opcode = self.encode(value, signed || compares_signed);
                 let mut words: Words = self.operands.drain(start..).collect();
                 match opcode {
                     _ if op == Op::Global || op.is_opaque() => (opcode, words),
@@ -272,16 +276,6 @@ impl<'a> Writer<'a> {
         let head = [self.ty(ty), self.fresh()];
         self.declarations.put(Opcode::ConstantNull, &head);
         head[1]
-    }
-
-    /// A specialisation constant with the other sign. It must stay a constant, and only a kernel
-    /// may bitcast one, so this adds zero.
-    pub(super) fn cast_global(&mut self, value: Value, from: Id, signed: bool) -> Id {
-        let ty = self.type_with_sign(self.module[value].ty, signed);
-        let (zero, id) = (self.fresh(), self.fresh());
-        self.declarations.put(Opcode::ConstantNull, &[ty, zero]);
-        self.declarations.put(Opcode::SpecConstantOp, &[ty, id, Opcode::IAdd.0, from, zero]);
-        id
     }
 
     pub(super) fn import(&mut self, name: &'a [u8]) -> Id {

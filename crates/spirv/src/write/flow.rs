@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::plan::Incoming;
 use super::section::push_number;
-use super::{Id, Words, Writer};
+use super::{Id, Words, Writer, Written};
 
 #[derive(Default)]
 pub struct Flow {
@@ -25,6 +25,8 @@ pub struct Flow {
 
 struct Frame {
     casts: usize,
+    /// The label of the innermost loop's continuing part.
+    continuing: Option<Value>,
     /// The block that each region still to come starts with, last first. A region that is only an
     /// exit has none, because the header branches straight there.
     regions: SmallVec<[Option<Id>; 2]>,
@@ -38,6 +40,8 @@ impl Writer<'_> {
         let (module, body) = (self.module, &function.body[..]);
         self.plan.make(module, function);
         self.header(function);
+        let undefined =
+            if self.has_addresses() { self.undefined_addresses(function) } else { Vec::new() };
         let (mut position, has_debug_info) = (0, self.debug.is_some() && !body.is_empty());
         if has_debug_info {
             self.start_debug_function(function);
@@ -56,6 +60,7 @@ impl Writer<'_> {
             };
         }
         self.forget_casts(0);
+        undefined.into_iter().for_each(|value| self.values[value] = Written::default());
         self.code.put(Opcode::FunctionEnd, &[]);
     }
 
@@ -125,7 +130,7 @@ impl Writer<'_> {
             }
             Control::Switch { end, selector } => self.open_switch(body, position, end, selector),
             Control::Block { end } => self.open_block(inst, end),
-            Control::Loop { head, .. } => self.open_loop(inst, head),
+            Control::Loop { head, continuing, .. } => self.open_loop(inst, head, continuing),
             Control::Else | Control::Case { .. } => return self.enter_region(inst, position),
             Control::Continuing { label } => {
                 self.forget_casts(self.frame().casts);
@@ -176,8 +181,13 @@ impl Writer<'_> {
         self.flow.frames.last().expect("the body verifies")
     }
 
+    fn continuing(&self) -> Option<Value> {
+        self.flow.frames.last()?.continuing
+    }
+
     fn open(&mut self, regions: SmallVec<[Option<Id>; 2]>) {
-        self.flow.frames.push(Frame { casts: self.casts.len(), regions, phis: 0, merge: 0 });
+        let (casts, continuing) = (self.casts.len(), self.continuing());
+        self.flow.frames.push(Frame { casts, continuing, regions, phis: 0, merge: 0 });
     }
 
     fn start_block(&mut self, id: Id, is_plain: bool) {
@@ -237,9 +247,7 @@ impl Writer<'_> {
         let mut ids = Words::new();
         for (&param, &arg) in module.params(label).iter().zip(args) {
             if self.plan.incoming(param) == Incoming::Phi {
-                let lean = self.values[self.plan.source(module, arg)].signed;
-                let signed =
-                    super::signs::is_int(module, param) && self.plan.signs.choose(param, || lean);
+                let signed = self.sign_of(param);
                 ids.push(self.with_sign(arg, signed));
             }
         }
@@ -301,7 +309,9 @@ impl Writer<'_> {
         self.leave_header();
         let (opener, condition) = (body[position], self.either_sign(condition, false));
         let firsts = [body[position + 1], body[self.plan.next_marker(opener) + 1]];
-        let mut exits = firsts.map(|first| self.bare_exit(first));
+        // SPIRV-Cross drops a `continue` that comes straight from the header of a selection.
+        let continuing = self.continuing();
+        let mut exits = firsts.map(|it| self.bare_exit(it).filter(|&it| Some(it) != continuing));
         // A phi could not tell two edges from one block apart.
         if exits[0] == exits[1] {
             exits[0] = None;
@@ -317,9 +327,17 @@ impl Writer<'_> {
     fn open_switch(&mut self, body: &[Value], position: usize, end: Value, selector: Value) {
         self.leave_header();
         let (module, opener) = (self.module, body[position]);
-        let signed = self.values[self.plan.source(module, selector)].signed;
+        let source = self.plan.source(module, selector);
+        let is_free = self.plan.signs.is_free(source);
+        let signed = if is_free { self.plan.signs.usual } else { self.values[source].signed };
         let bits = module.types.shape(module[selector].ty).bits;
         let mut words = Words::from_slice(&[self.with_sign(selector, signed), 0]);
+        // SPIRV-Cross 1.3 cannot tell the width of any other value from outside the function.
+        let op = module[source].op;
+        if op == Op::Undef || (self.values[source].is_global && op != Op::Spec) {
+            let ty = self.type_with_sign(module[source].ty, signed);
+            words[0] = self.put_unary(Opcode::CopyObject, ty, words[0]);
+        }
         let (mut regions, mut direct) = (SmallVec::new(), None);
         let mut at = self.plan.next_marker(opener);
         while let Some(Control::Case { label, selectors }) = module.control(body[at]) {
@@ -356,12 +374,13 @@ impl Writer<'_> {
         self.start_block(first, false);
     }
 
-    fn open_loop(&mut self, opener: Value, head: Value) {
+    fn open_loop(&mut self, opener: Value, head: Value, continuing: Value) {
         let (module, target) = (self.module, self.edge(opener));
         self.branch(opener, Opcode::Branch, &[target]);
         self.open(SmallVec::new());
         self.start_block(target, false);
-        self.flow.frames.last_mut().expect("it was just opened").phis = self.code.words.len();
+        let frame = self.flow.frames.last_mut().expect("it was just opened");
+        (frame.phis, frame.continuing) = (self.code.words.len(), Some(continuing));
         self.flow.header_of = Some(opener);
         self.values[head].ids[1] = target;
         let entry = self.flow.incoming.remove(&head).unwrap_or_default();

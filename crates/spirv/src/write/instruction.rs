@@ -1,11 +1,11 @@
 //! Writes the instructions that make values and effects, and their operands.
 
 use lapidary_grammar::{Opcode, StorageClass};
-use lapidary_ir::{Flags, Line, Op, Type, TypeKind, Value};
+use lapidary_ir::{Flags, Line, Op, Slot, Type, TypeKind, Value};
 
 use super::plan::Incoming;
 use super::section::push_string;
-use super::signs::{self, Need, is_int};
+use super::sign_rules::{self, Need, has_sign, is_int};
 use super::{Id, Words, Writer, Written};
 use crate::mapping::{self, Encoding, GLSL_SET};
 
@@ -42,7 +42,7 @@ impl Writer<'_> {
             self.put_site_of(inst);
         }
         if self.module[inst].ty != Type::VOID || opcode.info().is_some_and(|it| it.has_result) {
-            return self.define(inst, signed, opcode, start);
+            return self.define(inst, signed && is_int(self.module, inst), opcode, start);
         }
         self.code.put(opcode, &self.operands[start..]);
         self.operands.truncate(start);
@@ -74,15 +74,10 @@ impl Writer<'_> {
         id
     }
 
-    /// The sign of a result. With nothing at stake it follows the operands, as in most input.
+    /// The sign that a value works in.
     #[inline(always)]
     pub(super) fn sign_of(&mut self, value: Value) -> bool {
-        let (module, values) = (self.module, &self.values);
-        is_int(module, value)
-            && self.plan.signs.choose(value, || {
-                signs::leans_signed(module[value].op)
-                    || module.operands(value).iter().any(|&operand| values[operand].signed)
-            })
+        has_sign(self.module, value) && self.plan.signs.of(value)
     }
 
     /// The opcode of an instruction whose result has this sign. The words after that result go on
@@ -96,8 +91,16 @@ impl Writer<'_> {
             _ if op == Op::CopyLogical && module[operands[0]].ty == module[inst].ty => {
                 Opcode::CopyObject
             }
-            // Both truncate, but only this one may give a signed type.
-            _ if op == Op::UConvert && signed => Opcode::SConvert,
+            // Before SPIR-V 1.4, a specialisation constant has only the signed conversion.
+            _ if sign_rules::truncates(module, inst)
+                && (signed || !self.values[inst].is_global) =>
+            {
+                if signed {
+                    Opcode::SConvert
+                } else {
+                    Opcode::UConvert
+                }
+            }
             Some(Encoding::Core(opcode)) => opcode,
             Some(Encoding::Glsl(number)) => {
                 let set = self.import(GLSL_SET);
@@ -120,15 +123,35 @@ impl Writer<'_> {
                     self.push_unsettled(operand);
                     continue;
                 }
-                _ => match signs::need(module, inst, position) {
-                    Need::Same => self.with_sign(operand, signed),
-                    Need::Signed(signed) => self.with_sign(operand, signed),
-                    Need::Either => self.either_sign(operand, signed || signs::leans_signed(op)),
-                },
+                _ => self.integer(inst, position, signed),
             };
             self.operands.push(word);
         }
         opcode
+    }
+
+    /// The id of an integer operand, for an instruction that works in this sign.
+    #[inline]
+    fn integer(&mut self, inst: Value, position: usize, signed: bool) -> Id {
+        let (module, op) = (self.module, self.module[inst].op);
+        let (operand, is_global) = (module.operands(inst)[position], self.values[inst].is_global);
+        let wanted = match sign_rules::need(module, inst, position) {
+            // Such signs are the input's own, and adding zero is how it casts.
+            Need::Same if is_global && !op.moves() && self.values[operand].is_global => {
+                return self.either_sign(operand, signed);
+            }
+            Need::Same => signed,
+            Need::Signed(signed) => signed,
+            Need::Either => {
+                let is_scope = op.typing().1.get(position) == Some(&Slot::Scope);
+                let preferred = if is_int(module, inst) { signed } else { self.plan.signs.usual };
+                return self.either_sign(operand, preferred && !is_scope);
+            }
+        };
+        match is_global || op == Op::Local || op.is_opaque() || op >= Op::SubgroupElect {
+            true => self.still_constant(operand, wanted),
+            false => self.with_sign(operand, wanted),
+        }
     }
 
     #[inline(never)]
@@ -206,37 +229,7 @@ impl Writer<'_> {
             self.global(value);
             return self.with_sign(value, signed);
         }
-        let from = written.ids[usize::from(!signed)];
-        let id = if written.is_global {
-            self.cast_global(value, from, signed)
-        } else {
-            self.casts.push(value);
-            self.cast(module[value].ty, from, signed)
-        };
-        self.values[value].ids[usize::from(signed)] = id;
-        id
-    }
-
-    /// A type that may only be stored and converted has no bitcast, so it is widened and narrowed.
-    fn cast(&mut self, ty: Type, mut from: Id, signed: bool) -> Id {
-        let (module, mut opcode) = (self.module, Opcode::Bitcast);
-        let holds = module.types.holds(ty);
-        if !holds.is_empty() && module.storage_only().intersects(holds) {
-            let (wide, id) = (self.type_of_words(module.types.shape(ty).lanes), self.fresh());
-            self.code.put(Opcode::SConvert, &[wide, id, from]);
-            (opcode, from) = (Opcode::SConvert, id);
-        }
-        let (ty, id) = (self.type_with_sign(ty, signed), self.fresh());
-        self.code.put(opcode, &[ty, id, from]);
-        id
-    }
-
-    /// Forgets all but the first `keep` casts: the others do not dominate what follows.
-    pub(super) fn forget_casts(&mut self, keep: usize) {
-        for value in self.casts.drain(keep..) {
-            let written = &mut self.values[value];
-            written.ids[usize::from(!written.signed)] = 0;
-        }
+        self.cast(value, signed)
     }
 
     #[inline(always)]

@@ -4,7 +4,9 @@
 //! when it is first wanted, and what nothing wants is left out. A function is walked twice: its
 //! [plan] chooses [signs] and phis, and then [flow] lays out the blocks.
 
+mod addresses;
 mod annotations;
+mod casts;
 mod debug;
 mod declarations;
 mod flow;
@@ -12,6 +14,7 @@ mod instruction;
 mod plan;
 mod renumber;
 mod section;
+mod sign_rules;
 mod signs;
 mod texture;
 
@@ -50,6 +53,9 @@ pub fn inexpressible(module: &Module) -> Option<&'static str> {
 /// Writes a module that verifies, and has nothing [`inexpressible`], in the machine's byte order.
 pub fn write(module: &Module) -> Result<Vec<u32>, TooLarge> {
     let mut writer = Writer::new(module);
+    if writer.has_addresses() {
+        writer.pointees_first();
+    }
     // A cooperative matrix of a workgroup must come after the constants of `LocalSizeId`.
     module.entry_points.iter().for_each(|entry| writer.constants_of(&entry.modes));
     module.globals.iter().for_each(|&global| writer.global(global));
@@ -107,6 +113,8 @@ struct Writer<'a> {
     flow: flow::Flow,
     /// The values that were cast in the open regions.
     casts: Vec<Value>,
+    /// Specialisation constants with the other sign, for the uses that must be constant.
+    global_casts: FxHashMap<Value, Id>,
     line: Option<Line>,
     debug: Option<Box<debug::State<'a>>>,
     /// Whether a record of debug info names a later one.
@@ -141,6 +149,7 @@ impl<'a> Writer<'a> {
             plan: plan::Plan::new(module),
             flow: flow::Flow::default(),
             casts: Vec::new(),
+            global_casts: FxHashMap::default(),
             line: None,
             debug: debug::State::new(module),
             refers_forward: false,

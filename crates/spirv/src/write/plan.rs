@@ -1,8 +1,9 @@
 //! Looks through a function before it is written.
 
-use lapidary_ir::{Flags, Function, Module, Op, Table, Value};
+use lapidary_ir::{Flags, Function, Holds, Module, Op, Table, Value};
 
-use super::signs::{self, Need, Signs, is_int};
+use super::sign_rules::{self, Need, has_sign, is_int};
+use super::signs::Signs;
 
 /// What the edges that lead to a label give one of its parameters.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -25,6 +26,8 @@ struct Entry {
 pub struct Plan {
     entries: Table<Entry>,
     pub signs: Signs,
+    /// See [`Module::storage_only`].
+    pub storage_only: Holds,
     /// The variables, and whether each stands outside all constructs.
     pub locals: Vec<(Value, bool)>,
     /// The last marker of each open construct.
@@ -33,11 +36,28 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(module: &Module) -> Self {
-        let mut signs = Signs::new(module);
+        let mut plan = Self {
+            entries: module.table(),
+            signs: Signs::new(module),
+            storage_only: module.storage_only(),
+            locals: Vec::new(),
+            open: Vec::new(),
+        };
         for &global in module.globals.iter().filter(|&&global| is_int(module, global)) {
-            signs.define(module, global, Some(module[global].flags.contains(Flags::SIGNED)));
+            plan.declare(module, global);
         }
-        Self { entries: module.table(), signs, locals: Vec::new(), open: Vec::new() }
+        plan
+    }
+
+    /// Enters a value that has the sign which it was declared with.
+    fn declare(&mut self, module: &Module, value: Value) {
+        self.signs.define(value, Some(module[value].flags.contains(Flags::SIGNED)), 1);
+    }
+
+    #[inline]
+    fn define(&mut self, module: &Module, value: Value) {
+        let is_narrow = module.types.holds(module[value].ty).intersects(self.storage_only);
+        self.signs.define(value, sign_rules::fixed(module, value), if is_narrow { 3 } else { 1 });
     }
 
     #[inline]
@@ -75,14 +95,16 @@ impl Plan {
         self.locals.clear();
         for &param in module.params(function.entry) {
             self.entries[param].incoming = Incoming::Phi;
-            self.signs.define(module, param, Some(module[param].flags.contains(Flags::SIGNED)));
+            if is_int(module, param) {
+                self.declare(module, param);
+            }
         }
         for (position, &inst) in function.body.iter().enumerate() {
             let op = module[inst].op;
             if op == Op::Return {
                 for &result in module.operands(inst) {
                     let result = self.source(module, result);
-                    self.signs.vote(result, module.types.is_signed(function.result));
+                    self.signs.need(result, module.types.is_signed(function.result));
                 }
             } else if (Op::Block..=Op::Exit).contains(&op) {
                 self.control(module, position, inst);
@@ -90,23 +112,24 @@ impl Plan {
                 self.instruction(module, inst);
             }
         }
+        self.signs.settle();
     }
 
     #[inline]
     fn instruction(&mut self, module: &Module, inst: Value) {
         if module[inst].op == Op::Local {
             self.locals.push((inst, self.open.is_empty()));
-        } else if is_int(module, inst) {
-            self.signs.define(module, inst, signs::fixed(module, inst));
+        } else if has_sign(module, inst) {
+            self.define(module, inst);
         }
         for (position, &operand) in module.operands(inst).iter().enumerate() {
-            if self.signs.is_free(operand) {
+            if self.signs.is_free(operand) || !is_int(module, operand) {
                 continue;
             }
-            match signs::need(module, inst, position) {
+            match sign_rules::need(module, inst, position) {
                 Need::Either => {}
-                Need::Same => self.signs.join(inst, self.source(module, operand)),
-                Need::Signed(signed) => self.signs.vote(self.source(module, operand), signed),
+                Need::Same => self.signs.link(inst, self.source(module, operand)),
+                Need::Signed(signed) => self.signs.need(self.source(module, operand), signed),
             }
         }
     }
@@ -125,17 +148,24 @@ impl Plan {
         for (&param, &arg) in module.params(label).iter().zip(args) {
             let arg = self.source(module, arg);
             let before = self.incoming(param);
+            // Only a phi can carry a mark that the argument lacks.
+            let is_marked = module.is_non_uniform(param) && !module.is_non_uniform(arg);
             self.entries[param].incoming = match before {
                 // The back edge comes after the uses of a loop's parameters.
-                Incoming::Nothing if op != Op::Loop => Incoming::Always(arg),
+                Incoming::Nothing if op != Op::Loop && !is_marked => Incoming::Always(arg),
                 Incoming::Always(same) if same == arg => before,
                 _ => Incoming::Phi,
             };
-            if is_int(module, param) {
-                if before == Incoming::Nothing {
-                    self.signs.define(module, param, None);
+            if !is_int(module, param) {
+                continue;
+            } else if before == Incoming::Nothing {
+                self.define(module, param);
+            }
+            if self.incoming(param) == Incoming::Phi {
+                if let Incoming::Always(first) = before {
+                    self.signs.link(param, first);
                 }
-                self.signs.join(param, arg);
+                self.signs.link(param, arg);
             }
         }
     }

@@ -1,177 +1,182 @@
-//! Gives integers the signs that SPIR-V's types need, with few bitcasts.
+//! Chooses the signs that [the rules](super::sign_rules) leave open, so that few bitcasts remain.
 //!
-//! Most instructions take and give either sign. Memory, aggregates and calls fix one, and a few
-//! instructions, phis among them, need their operands to agree with their result. Values that must
-//! agree form a group, and each place that wants one sign of the group casts a vote.
+//! The fewest would be a minimum cut. Two walks over the links between instructions and their
+//! operands come close, in linear time. The first, backwards, tells each value which signs its users
+//! wish for. The second gives it the sign that costs least, counting a cast of an operand as shared
+//! by all who wish for it. A tie goes by the votes of the value's whole web of links, so a web that
+//! meets only one sign has no cast at all.
 
-use lapidary_ir::{Class, Flags, Module, Op, Slot, Table, Type, Value};
+use std::cmp::Ordering;
 
-/// What an instruction asks of the sign of an operand.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Need {
-    Either,
-    /// That of its result.
-    Same,
-    Signed(bool),
-}
+use lapidary_ir::{Module, Table, TypeKind, Value};
 
-#[inline]
-pub fn is_int(module: &Module, value: Value) -> bool {
-    module.types.shape(module[value].ty).class == Class::Int
-}
+/// The cost of one cast, which divides evenly among a few users.
+const CAST: u16 = 12;
 
-/// The sign of an instruction's integer result, if the writer has no choice.
-#[inline]
-pub fn fixed(module: &Module, inst: Value) -> Option<bool> {
-    let (op, operands) = (module[inst].op, module.operands(inst));
-    let bits = |value: Value| module.types.shape(module[value].ty).bits;
-    let declared = match op {
-        _ if op.typing().0 == Slot::Pointee => module.pointee(operands[0]),
-        Op::Extract if !is_int(module, operands[0]) => {
-            module.extracted_type(operands[0], &operands[1..])
-        }
-        Op::Call => module.callee(inst).map(|callee| module.functions[callee].result),
-        _ if op.is_texture() => module.types.image(module[operands[1]].ty).map(|it| it.texel),
-        _ if op.is_opaque() => return Some(module[inst].flags.contains(Flags::SIGNED)),
-        Op::UConvert if bits(inst) < bits(operands[0]) => None,
-        Op::UDiv | Op::UMod | Op::FToU | Op::UConvert | Op::ArrayLength | Op::PointerToInt => {
-            Some(Type::I32)
-        }
-        Op::SubgroupBallot | Op::SubgroupBallotBitCount | Op::SubgroupUMin => Some(Type::I32),
-        Op::SubgroupBallotFindLsb | Op::SubgroupBallotFindMsb | Op::SubgroupUMax => Some(Type::I32),
-        _ => None,
-    };
-    declared.map(|ty| module.types.is_signed(ty))
-}
+/// An index into [`Signs::nodes`]. The first is for constants, which have either sign for free.
+type NodeId = u32;
 
-/// What `inst` asks of the integer at `position`. Edges and returns are the caller's to see to.
-#[inline]
-pub fn need(module: &Module, inst: Value, position: usize) -> Need {
-    let (op, ty, operands) = (module[inst].op, module[inst].ty, module.operands(inst));
-    let slot = || op.typing().1.get(position).copied();
-    let declared = match (op, position) {
-        (Op::Copy | Op::Select | Op::Shuffle | Op::Extract, _)
-        | (Op::UDiv | Op::UMod | Op::BitReverse, _)
-        | (Op::ExtractDynamic | Op::BitFieldUExtract | Op::BitFieldSExtract, 0)
-        | (Op::InsertDynamic | Op::BitFieldInsert, 0 | 1) => return Need::Same,
-        (Op::Construct | Op::Insert, _) if is_int(module, inst) => return Need::Same,
-        (Op::Construct, _) => module.types.member(ty, position as u32),
-        (Op::Insert, _) => module.extracted_type(operands[1], &operands[2..]),
-        (Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended, _) => {
-            module.types.member(ty, 0)
-        }
-        (Op::Store, 1) => module.pointee(operands[0]),
-        (_, 3..) if (Op::AtomicStore..=Op::AtomicFMax).contains(&op) => {
-            module.pointee(operands[0]).filter(|_| slot() != Some(Slot::Scope))
-        }
-        (Op::Local | Op::Global, _) => module.pointee(inst),
-        (Op::Call, _) => {
-            let callee = module.callee(inst).expect("the call verifies");
-            let param = module.params(module.functions[callee].entry)[position - 1];
-            return Need::Signed(module[param].flags.contains(Flags::SIGNED));
-        }
-        // The texel is the first of its named operands.
-        (Op::ImageWrite, 3) => module.types.image(module[operands[1]].ty).map(|image| image.texel),
-        (Op::EmitMeshTasks | Op::Opaque | Op::OpaqueRead | Op::OpaquePure, _) => {
-            return Need::Signed(module[operands[position]].op == Op::Signed);
-        }
-        _ if op < Op::SubgroupElect => None,
-        _ => match slot() {
-            Some(Slot::Same) => return Need::Same,
-            Some(Slot::Scope | Slot::Lanes) => None,
-            _ => Some(Type::I32),
-        },
-    };
-    declared.map_or(Need::Either, |ty| Need::Signed(module.types.is_signed(ty)))
-}
-
-/// Whether an operation reads its operands as signed. It only settles a tie.
-pub fn leans_signed(op: Op) -> bool {
-    use Op::*;
-    matches!(op, INeg | SDiv | SRem | SMod | SShr | SAbs | SSign | SMin | SMax | SClamp)
-        || matches!(op, FToS | SToF | SConvert | SLt | SLe | BitFieldSExtract | FindSMsb)
-}
-
+/// Arrays are indexed by sign, the unsigned one first.
 #[derive(Clone, Copy, Default)]
-enum Node {
-    /// A constant, which can be written with either sign, or no integer.
-    #[default]
-    Free,
-    Fixed(bool),
-    /// The head of a group. Votes above zero are for a signed type.
-    Votes(i32),
-    Follows(Value),
+struct Node {
+    sign: Option<bool>,
+    /// Whether some user takes nothing else, so that the value will be had with that sign anyway.
+    is_needed: [bool; 2],
+    wishes: [u8; 2],
+    /// What casting its operands would cost.
+    costs: [u16; 2],
+    /// What casting the value itself would.
+    own_cost: u16,
+    /// Its parent in the union-find forest of webs.
+    web: NodeId,
+    /// At the root of a web: above zero is for a signed type.
+    votes: i32,
 }
 
-/// The groups of integers, as a union-find forest.
-pub struct Signs(Table<Node>);
+pub struct Signs {
+    ids: Table<NodeId>,
+    nodes: Vec<Node>,
+    /// Each user whose sign is open, with an operand that must agree, in the order of the code.
+    links: Vec<(NodeId, NodeId)>,
+    /// The sign of a value that nothing cares about. A module with no signed type gains none.
+    pub usual: bool,
+}
 
 impl Signs {
     pub fn new(module: &Module) -> Self {
-        Self(module.table())
+        let usual = module.types.find(TypeKind::Int { bits: 32, signed: true }).is_some();
+        let mut nodes = Vec::with_capacity(module.value_count() / 8);
+        nodes.push(Node::default());
+        Self {
+            ids: module.table(),
+            nodes,
+            links: Vec::with_capacity(module.value_count() / 16),
+            usual,
+        }
     }
 
-    /// Enters an integer, with its sign if that is fixed.
+    /// Enters a value, with its sign if that is fixed. A cast of it takes so many instructions.
     #[inline]
-    pub fn define(&mut self, module: &Module, value: Value, fixed: Option<bool>) {
-        // A relaxed integer is widened by its sign, so with the other it would lose the decoration.
-        let flags = module[value].flags;
-        let votes = match (flags.contains(Flags::RELAXED), flags.contains(Flags::SIGNED)) {
-            (false, _) => 0,
-            (true, true) => 64,
-            (true, false) => -64,
-        };
-        self.0[value] = fixed.map_or(Node::Votes(votes), Node::Fixed);
+    pub fn define(&mut self, value: Value, sign: Option<bool>, cast: u16) {
+        let web = self.nodes.len() as NodeId;
+        self.nodes.push(Node { sign, own_cost: cast * CAST, web, ..Node::default() });
+        self.ids[value] = web;
     }
 
+    /// Whether a value is a constant, or no integer.
     #[inline]
     pub fn is_free(&self, value: Value) -> bool {
-        matches!(self.0[value], Node::Free)
+        self.ids[value] == 0
     }
 
     #[inline]
-    fn head(&mut self, mut value: Value) -> Value {
-        while let Node::Follows(next) = self.0[value] {
-            if let Node::Follows(_) = self.0[next] {
-                self.0[value] = self.0[next];
+    fn node(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id as usize]
+    }
+
+    #[inline]
+    fn web(&mut self, mut id: NodeId) -> NodeId {
+        while self.node(id).web != id {
+            let parent = self.node(id).web;
+            self.node(id).web = self.node(parent).web;
+            id = parent;
+        }
+        id
+    }
+
+    #[inline]
+    fn vote(&mut self, id: NodeId, signed: bool) {
+        let web = self.web(id);
+        self.node(web).votes += if signed { 1 } else { -1 };
+    }
+
+    #[inline]
+    fn wish(&mut self, id: NodeId, signed: bool) {
+        let wishes = &mut self.node(id).wishes[usize::from(signed)];
+        *wishes = wishes.saturating_add(1);
+    }
+
+    /// Says that a user takes a value only with this sign.
+    #[inline]
+    pub fn need(&mut self, value: Value, signed: bool) {
+        self.need_node(self.ids[value], signed);
+    }
+
+    #[inline]
+    fn need_node(&mut self, id: NodeId, signed: bool) {
+        self.node(id).is_needed[usize::from(signed)] = true;
+        self.wish(id, signed);
+        self.vote(id, signed);
+    }
+
+    /// Says that an operand must be cast unless it has its user's sign.
+    #[inline]
+    pub fn link(&mut self, user: Value, operand: Value) {
+        let (user, operand) = (self.ids[user], self.ids[operand]);
+        match (self.node(user).sign, self.node(operand).sign) {
+            _ if operand == 0 => return,
+            (Some(signed), _) => return self.need_node(operand, signed),
+            (None, Some(signed)) => self.vote(user, signed),
+            (None, None) => {
+                let (joining, web) = (self.web(user), self.web(operand));
+                let votes = std::mem::take(&mut self.node(joining).votes);
+                self.node(joining).web = web;
+                self.node(web).votes += votes;
             }
-            value = next;
         }
-        value
+        self.links.push((user, operand));
     }
 
-    #[inline]
-    pub fn vote(&mut self, value: Value, signed: bool) {
-        let head = self.head(value);
-        if let Node::Votes(votes) = &mut self.0[head] {
-            *votes = votes.saturating_add(if signed { 1 } else { -1 });
-        }
-    }
-
-    /// Says that a bitcast is needed unless these have one sign.
-    #[inline]
-    pub fn join(&mut self, a: Value, b: Value) {
-        let (a, b) = (self.head(a), self.head(b));
-        match (self.0[a], self.0[b]) {
-            (Node::Votes(m), Node::Votes(n)) if a != b => {
-                (self.0[a], self.0[b]) = (Node::Follows(b), Node::Votes(m.saturating_add(n)));
+    /// Weighs the links of a function, once it has them all.
+    pub fn settle(&mut self) {
+        let mut links = std::mem::take(&mut self.links);
+        for &(user, operand) in links.iter().rev() {
+            let [unsigned, signed] = self.node(user).wishes.map(|wishes| wishes > 0);
+            if unsigned != signed {
+                self.wish(operand, signed);
             }
-            (Node::Fixed(signed), _) => self.vote(b, signed),
-            (_, Node::Fixed(signed)) => self.vote(a, signed),
-            _ => {}
         }
+        for (user, operand) in links.drain(..) {
+            // A loop's parameter has been used, and so chosen, before its back edge.
+            if let Some(signed) = self.node(user).sign {
+                self.need_node(operand, signed);
+                continue;
+            }
+            let other = usize::from(!self.choose_node(operand));
+            let Node { is_needed, wishes, own_cost, .. } = *self.node(operand);
+            if !is_needed[other] {
+                let cost = &mut self.node(user).costs[other];
+                *cost = cost.saturating_add(own_cost.div_ceil(wishes[other].max(1).into()));
+            }
+        }
+        self.links = links;
     }
 
-    /// The sign of an integer. The first to ask for a tied group settles it.
+    /// The sign of a value that has been entered.
     #[inline]
-    pub fn choose(&mut self, value: Value, tie: impl FnOnce() -> bool) -> bool {
-        let head = self.head(value);
-        let signed = match self.0[head] {
-            Node::Fixed(signed) => signed,
-            Node::Votes(votes) if votes != 0 => votes > 0,
-            _ => tie(),
+    pub fn of(&mut self, value: Value) -> bool {
+        self.choose_node(self.ids[value])
+    }
+
+    #[inline]
+    fn choose_node(&mut self, id: NodeId) -> bool {
+        let Node { sign, wishes, costs, own_cost, .. } = *self.node(id);
+        if let Some(signed) = sign {
+            return signed;
+        }
+        // Of two ways that cost the same, the later cast may yet be spared.
+        let [unsigned, signed] = [0, 1].map(|sign| {
+            (
+                costs[sign].saturating_add(if wishes[1 - sign] > 0 { own_cost } else { 0 }),
+                costs[sign],
+            )
+        });
+        let web = self.web(id);
+        let votes = self.node(web).votes;
+        let is_signed = match unsigned.cmp(&signed).then(votes.cmp(&0)) {
+            Ordering::Equal => self.usual,
+            order => order.is_gt(),
         };
-        self.0[head] = Node::Fixed(signed);
-        signed
+        *self.node(id).sign.insert(is_signed)
     }
 }

@@ -3,6 +3,7 @@
 use lapidary_grammar::{ImageOperands, Opcode};
 use lapidary_ir::{Op, Tex, TexFlags, TexOperand, Value};
 
+use super::sign_rules::is_int;
 use super::{Id, Words, Writer};
 use crate::mapping::{IMAGE_FLAGS, IMAGE_OPERANDS, TEXTURE_FORMS, TextureForm, projector_lane};
 
@@ -29,7 +30,7 @@ impl Writer<'_> {
             None => self.either_sign(tex.coordinate, true),
         });
         if let Some(third) = tex[TexOperand::Comparator].or(tex[TexOperand::Component]) {
-            words.push(self.either_sign(third, true));
+            words.push(self.still_constant(third, is_int(module, third)));
         } else if let Some(texel) = tex[TexOperand::Texel] {
             words.push(self.with_sign(texel, module.types.is_signed(image.texel)));
         }
@@ -47,7 +48,7 @@ impl Writer<'_> {
             };
             if applies {
                 mask |= bit.0;
-                operands.push(self.either_sign(value, true));
+                operands.push(self.still_constant(value, is_int(module, value)));
             }
         }
         let flags = IMAGE_FLAGS.iter().filter(|row| tex.flags.contains(row.1));

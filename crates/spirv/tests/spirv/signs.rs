@@ -1,13 +1,53 @@
 //! The signs that the writer gives integers, and the casts between them.
 
+use lapidary_grammar::{Opcode, instructions};
+
 use crate::assert_writes;
 
 #[test]
-fn arithmetic_changes_the_sign_for_free() {
+fn operands_have_the_sign_of_their_result() {
     assert_writes(
         "fn @f(%x: u32) -> i32 { %a = iadd %x, 1 \n return %a }",
-        "A: %1 = IAdd i32 %0 1i; ReturnValue %1",
+        "A: %1 = IAdd u32 %0 1u; %2 = Bitcast i32 %1; ReturnValue %2",
     );
+}
+
+#[test]
+fn operands_have_the_sign_of_their_operation() {
+    assert_writes(
+        "fn @f(%x: u32) -> f32 { %a = sshr %x, 16 \n %b: f32 = stof %a \n return %b }",
+        "A: %1 = Bitcast i32 %0; %2 = ShiftRightArithmetic i32 %1 16i; %3 = ConvertSToF float %2; ReturnValue %3",
+    );
+    assert_writes(
+        "fn @f(%x: i32, %y: u32) -> bool { %a = ult %x, %y \n return %a }",
+        "A: %2 = Bitcast u32 %0; %3 = ULessThan bool %2 %1; ReturnValue %3",
+    );
+}
+
+#[test]
+fn both_sides_of_an_equality_have_one_sign() {
+    assert_writes(
+        "fn @f(%x: i32) -> bool { %a = ieq %x, 3 \n return %a }",
+        "A: %1 = IEqual bool %0 3i; ReturnValue %1",
+    );
+}
+
+#[test]
+fn one_cast_serves_several_users_that_wish_for_it() {
+    assert_writes(
+        "fn @f(%x: u32) -> bool { %a = iadd %x, 1 \n %b = imul %x, 3 \n %c = slt %a, %b \n return %c }",
+        "A: %1 = Bitcast i32 %0; %2 = IAdd i32 %1 1i; %3 = IMul i32 %1 3i; %4 = SLessThan bool %2 %3; ReturnValue %4",
+    );
+}
+
+#[test]
+fn a_specialisation_constant_is_bitcast_where_it_need_not_stay_constant() {
+    let words = crate::write(&format!(
+        "{}@n: i32 = spec 4 [SpecId(0)] \n fn @f(%x: u32) -> u32 {{ %a = udiv %x, @n \n return %a }}",
+        crate::LINKAGE
+    ));
+    let opcodes: Vec<_> = instructions(&words).map(|it| it.1).collect();
+    assert!(opcodes.contains(&Opcode::Bitcast) && !opcodes.contains(&Opcode::SpecConstantOp));
 }
 
 #[test]
@@ -56,10 +96,10 @@ fn unsigned_division_has_unsigned_operands() {
 }
 
 #[test]
-fn a_truncation_may_give_either_sign_but_an_extension_with_zeros_may_not() {
+fn a_truncation_keeps_its_operand_s_sign_and_an_extension_has_its_own() {
     assert_writes(
-        "fn @f(%x: u32) -> i16 { %a: u16 = uconvert %x \n return %a }",
-        "A: %1 = SConvert i16 %0; ReturnValue %1",
+        "capability Int16 \n fn @f(%x: u32) -> i16 { %a: u16 = uconvert %x \n return %a }",
+        "A: %1 = UConvert u16 %0; %2 = Bitcast i16 %1; ReturnValue %2",
     );
     assert_writes(
         "fn @f(%x: u16) -> i32 { %a: u32 = uconvert %x \n return %a }",
@@ -73,7 +113,7 @@ fn a_type_that_is_only_for_storage_is_cast_by_conversions() {
         fn @f() { %a = load @from \n store @to, %a }";
     assert_writes(
         copy,
-        "A: %2 = Load u8x2 %0; %3 = SConvert u32x2 %2; %4 = SConvert i8x2 %3; Store %1 %4; Return",
+        "A: %2 = Load u8x2 %0; %3 = UConvert u32x2 %2; %4 = Bitcast i32x2 %3; %5 = SConvert i8x2 %4; Store %1 %5; Return",
     );
     assert_writes(
         &format!("capability Int8 \n {copy}"),

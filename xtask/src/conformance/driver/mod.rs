@@ -6,6 +6,7 @@
 mod baseline;
 mod choose;
 mod companion;
+pub mod consumers;
 mod cover;
 pub mod dxbc;
 pub mod dxc;

@@ -77,7 +77,7 @@ impl Folded {
         let (module, mut uses) = (&mut self.module, Table::<u32>::new());
         for &inst in insts.iter().rev() {
             let op = module[inst].op;
-            if uses[inst] > 0 || op.effect() != Effect::Pure {
+            if uses[inst] > 0 || !matches!(op.effect(), Effect::Pure | Effect::Partial) {
                 module.operands(inst).iter().for_each(|&operand| uses[operand] += 1);
                 continue;
             }

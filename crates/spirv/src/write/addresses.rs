@@ -1,0 +1,69 @@
+//! What modules with physical pointers need, for SPIRV-Cross to translate them.
+
+use lapidary_grammar::{AddressingModel, Decoration, Opcode, StorageClass};
+use lapidary_ir::{Function, Op, Type, TypeKind, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Writer;
+
+const PHYSICAL: Option<StorageClass> = Some(StorageClass::PhysicalStorageBuffer);
+
+impl Writer<'_> {
+    pub(super) fn has_addresses(&self) -> bool {
+        self.module.header.addressing != AddressingModel::Logical
+    }
+
+    /// glslang declares a struct once for each kind of memory, and SPIRV-Cross takes the later ones
+    /// for aliases of the first. One that is pointed to must not become an alias.
+    pub(super) fn pointees_first(&mut self) {
+        let (module, types) = (self.module, &self.module.types);
+        let all = || (0..types.count()).map(Type::at);
+        let pointers = all().filter(|&ty| types.storage_class(ty) == PHYSICAL);
+        let pointees: FxHashSet<_> = pointers.filter_map(|ty| types.pointee(ty)).collect();
+        let mut first = FxHashMap::default();
+        for ty in all().filter(|&ty| types.struct_def(ty).is_some()) {
+            let Some(name) = module.type_names[ty].and_then(|it| module.bytes(it)) else {
+                continue;
+            };
+            let earliest = *first.entry(name).or_insert(ty);
+            if earliest != ty && pointees.contains(&earliest) {
+                self.ty(earliest);
+            }
+        }
+    }
+
+    /// Takes each undefined physical pointer of a function from an unwritten variable, as a front
+    /// end would. SPIRV-Cross puts an `OpUndef` before the declaration of its type. Gives those
+    /// pointers, whose ids hold only in this function.
+    pub(super) fn undefined_addresses(&mut self, function: &Function) -> Vec<Value> {
+        let module = self.module;
+        let operands = function.body.iter().flat_map(|&inst| module.operands(inst)).copied();
+        let is_undefined = |&it: &Value| {
+            module[it].op == Op::Undef && module.types.storage_class(module[it].ty) == PHYSICAL
+        };
+        let mut values: Vec<_> = operands.filter(is_undefined).collect();
+        values.sort_unstable();
+        values.dedup();
+        let variables: Vec<_> = values.iter().map(|&it| self.variable_of(module[it].ty)).collect();
+        for (&value, variable) in values.iter().zip(variables) {
+            self.put_result(value, false, Opcode::Load, &[variable]);
+        }
+        values
+    }
+
+    fn variable_of(&mut self, pointee: Type) -> u32 {
+        let class = StorageClass::Function;
+        let ty = match self.module.types.find(TypeKind::Pointer { class, pointee, stride: None }) {
+            Some(ty) => self.ty(ty),
+            None => {
+                let (pointee, id) = (self.ty(pointee), self.fresh());
+                self.declarations.put(Opcode::TypePointer, &[id, class.0, pointee]);
+                id
+            }
+        };
+        let id = self.fresh();
+        self.code.put(Opcode::Variable, &[ty, id, class.0]);
+        self.decorations.put(Opcode::Decorate, &[id, Decoration::AliasedPointer.0]);
+        id
+    }
+}
