@@ -87,6 +87,13 @@ pub struct StructDef {
     pub decorations: Vec<Annotation<Decoration>>,
 }
 
+impl StructDef {
+    /// Whether one of its own members is a row-major matrix, or an array of them.
+    pub fn has_row_major(&self) -> bool {
+        self.members.iter().flat_map(|it| &it.decorations).any(|it| it.kind == Decoration::RowMajor)
+    }
+}
+
 /// One member of a struct.
 #[derive(Clone, Debug)]
 pub struct Member {

@@ -2,7 +2,6 @@
 
 use lapidary_grammar::{AddressingModel, Decoration, Opcode, StorageClass};
 use lapidary_ir::{Function, Op, Type, TypeKind, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
 
@@ -11,25 +10,6 @@ const PHYSICAL: Option<StorageClass> = Some(StorageClass::PhysicalStorageBuffer)
 impl Writer<'_> {
     pub(super) fn has_addresses(&self) -> bool {
         self.module.header.addressing != AddressingModel::Logical
-    }
-
-    /// glslang declares a struct once for each kind of memory, and SPIRV-Cross takes the later ones
-    /// for aliases of the first. One that is pointed to must not become an alias.
-    pub(super) fn pointees_first(&mut self) {
-        let (module, types) = (self.module, &self.module.types);
-        let all = || (0..types.count()).map(Type::at);
-        let pointers = all().filter(|&ty| types.storage_class(ty) == PHYSICAL);
-        let pointees: FxHashSet<_> = pointers.filter_map(|ty| types.pointee(ty)).collect();
-        let mut first = FxHashMap::default();
-        for ty in all().filter(|&ty| types.struct_def(ty).is_some()) {
-            let Some(name) = module.type_names[ty].and_then(|it| module.bytes(it)) else {
-                continue;
-            };
-            let earliest = *first.entry(name).or_insert(ty);
-            if earliest != ty && pointees.contains(&earliest) {
-                self.ty(earliest);
-            }
-        }
     }
 
     /// Takes each undefined physical pointer of a function from an unwritten variable, as a front

@@ -17,6 +17,7 @@ mod section;
 mod sign_rules;
 mod signs;
 mod texture;
+mod twins;
 
 use lapidary_grammar::Opcode;
 use lapidary_ir::debug::FORWARD_REFERENCES;
@@ -52,24 +53,10 @@ pub fn inexpressible(module: &Module) -> Option<&'static str> {
 
 /// Writes a module that verifies, and has nothing [`inexpressible`], in the machine's byte order.
 pub fn write(module: &Module) -> Result<Vec<u32>, TooLarge> {
-    let mut writer = Writer::new(module);
-    if writer.has_addresses() {
-        writer.pointees_first();
+    let mut writer = Writer::new(module).sections(&[]);
+    if let Some(structs) = writer.misplaced_structs() {
+        writer = Writer::new(module).sections(&structs);
     }
-    // A cooperative matrix of a workgroup must come after the constants of `LocalSizeId`.
-    module.entry_points.iter().for_each(|entry| writer.constants_of(&entry.modes));
-    module.globals.iter().for_each(|&global| writer.global(global));
-    // SPIR-V wants the functions that have no body first.
-    for imported in [true, false] {
-        let functions = module.functions.values();
-        functions.filter(|it| it.body.is_empty() == imported).for_each(|it| writer.function(it));
-    }
-    writer.entry_points();
-    writer.sources();
-    if writer.debug.is_some() {
-        writer.finish_debug_info();
-    }
-    writer.annotate_declarations();
     let mut words = writer.finish()?;
     if module.header.is_trimmed {
         crate::needs::trim(&mut words);
@@ -164,6 +151,27 @@ impl<'a> Writer<'a> {
             declarations: Section::with_capacity(instructions + 512),
             code: Section::with_capacity(instructions * 5 + 32),
         }
+    }
+
+    /// Fills all the sections. These types come before any that can wait.
+    fn sections(mut self, first: &[Type]) -> Self {
+        let module = self.module;
+        // A cooperative matrix of a workgroup must come after the constants of `LocalSizeId`.
+        module.entry_points.iter().for_each(|entry| self.constants_of(&entry.modes));
+        first.iter().for_each(|&ty| _ = self.ty(ty));
+        module.globals.iter().for_each(|&global| self.global(global));
+        // SPIR-V wants the functions that have no body first.
+        for imported in [true, false] {
+            let functions = module.functions.values();
+            functions.filter(|it| it.body.is_empty() == imported).for_each(|it| self.function(it));
+        }
+        self.entry_points();
+        self.sources();
+        if self.debug.is_some() {
+            self.finish_debug_info();
+        }
+        self.annotate_declarations();
+        self
     }
 
     #[inline]
