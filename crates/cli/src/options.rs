@@ -112,6 +112,8 @@ impl OptimizerArgs {
         };
         options.assume_no_alias = self.assume_no_alias;
         options.opengl = source.is_for_opengl();
+        let drops = [("--drop-unused-members", self.drop_unused_members && options.opengl)];
+        refuse(&drops, "for OpenGL, whose stages must declare a block alike");
         options.preserve_bindings = self.preserve_bindings;
         options.drop_unused_members = self.drop_unused_members;
         options.preserve_interface = self.preserve_interface;

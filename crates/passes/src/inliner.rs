@@ -421,12 +421,8 @@ impl<'a> Inliner<'a> {
     }
 }
 
-/// Which of these open constructs a return must leave first: the innermost loop, or failing that
-/// the innermost switch or block.
-fn next_stop(
-    open: impl ExactSizeIterator<Item = Op> + DoubleEndedIterator + Clone,
-) -> Option<usize> {
-    open.clone()
-        .rposition(|op| op == Op::Loop)
-        .or_else(|| open.clone().rposition(|op| op != Op::If))
+/// Which of these open constructs a return must leave first. SPIR-V could leave a loop from a switch
+/// inside it, but naga would leave only the switch.
+fn next_stop(mut open: impl ExactSizeIterator<Item = Op> + DoubleEndedIterator) -> Option<usize> {
+    open.rposition(|op| op != Op::If)
 }

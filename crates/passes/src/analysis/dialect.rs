@@ -14,8 +14,9 @@ use crate::Settings;
 pub struct Foreign {
     /// Operations that have any of these.
     pub traits: Traits,
-    /// Constants that are infinite or NaN, which WGSL cannot spell and naga refuses.
-    pub non_finite: bool,
+    /// Constants that a language refuses where they stand: an infinity, a divisor of zero, an index
+    /// out of range.
+    pub constants: bool,
 }
 
 pub fn foreign(module: &Module, settings: &Settings) -> Foreign {
@@ -33,7 +34,7 @@ pub fn foreign(module: &Module, settings: &Settings) -> Foreign {
         own |= Traits::MODERN | Traits::UNSIGNED;
     }
     let traits = ((Traits::UNSIGNED | Traits::MODERN) - own) | Traits::ODD_ORDERING;
-    Foreign { traits, non_finite: true }
+    Foreign { traits, constants: true }
 }
 
 /// Whether a module has something that OpenGL allows and Vulkan does not, or says that it is for OpenGL.

@@ -9,7 +9,7 @@
 //! Each element must always get the same constant. A load that came before its store read an
 //! undefined value, so the order does not matter. Equal arrays of one function share a variable.
 
-use lapidary_ir::{Flags, Module, Op, Value};
+use lapidary_ir::{Flags, Module, Op, Traits, Value};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::arrays::{Arrays, Uses};
@@ -81,7 +81,8 @@ fn contents(module: &mut Module, cx: &Context, local: Value, uses: &Uses) -> Opt
         };
         (*earlier == value && module[value].op.is_constant()).then_some(())?;
     }
-    if whole.is_some() || elements.len() != count {
+    // GLSL ES 1.00 has no constant arrays.
+    if whole.is_some() || elements.len() != count || cx.foreign.traits.contains(Traits::MODERN) {
         return whole.filter(|&it| {
             elements.is_empty() && matches!(module[it].op, Op::Composite | Op::Zero)
         });

@@ -9,7 +9,7 @@ use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Builder, Control, Holds, Module, Op, Type, TypeKind, Value};
+use lapidary_ir::{Builder, Class, Control, Holds, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Known, MAX_ELEMENTS};
@@ -89,16 +89,26 @@ impl Loads<'_> {
         {
             (known, rest) = (index.try_into().ok().and_then(|it| parts.get(&it)), more);
         }
+        let first = builder.body.len();
         let value = match known {
             _ if self.relayout.is_empty(module, ty) => None,
             Some(&Known::All(constant)) => Some(self.member(builder, constant, rest, ty)),
             Some(_) => self.overlay(builder, load, block, &indices)?,
             None => None,
         };
-        match value {
-            Some(value) => builder.module.replace(load, value),
-            None => builder.body.push(load),
+        let Some(value) = value else {
+            builder.body.push(load);
+            return Ok(());
+        };
+        // Other integers than the result may be keys, which need all their bits.
+        let module = &mut *builder.module;
+        for &made in builder.body[first..].iter().chain([&value]) {
+            let is_int = module.types.shape(module[made].ty).class == Class::Int;
+            if !module[made].op.is_constant() && (made == value || !is_int) {
+                module.inherit(load, made);
+            }
         }
+        module.replace(load, value);
         Ok(())
     }
 
@@ -186,8 +196,13 @@ impl Loads<'_> {
             return (key, None);
         } else if count > 1 && span == Some(count.into()) {
             let offset = builder.same(Op::ISub, &[key, first]);
-            let position = builder.same(Op::UMin, &[offset, last]);
-            return (position, Some(builder.inst(Op::IEq, Type::BOOL, &[position, offset])));
+            let [above, below] = [[zero, offset], [offset, last]]
+                .map(|pair| builder.inst(Op::SLe, Type::BOOL, &pair));
+            let is_found = builder.same(Op::And, &[above, below]);
+            return (
+                builder.inst(Op::Select, Type::I32, &[is_found, offset, zero]),
+                Some(is_found),
+            );
         }
         // A binary search for the last key that is no greater.
         let (mut position, mut left) = (zero, count);
@@ -195,7 +210,7 @@ impl Loads<'_> {
             let half = builder.module.int(left / 2);
             let middle = builder.same(Op::IAdd, &[position, half]);
             let there = self.member(builder, keys, &[middle], Type::I32);
-            let is_before = builder.inst(Op::ULt, Type::BOOL, &[key, there]);
+            let is_before = builder.inst(Op::SLt, Type::BOOL, &[key, there]);
             position = builder.inst(Op::Select, Type::I32, &[is_before, position, middle]);
             left -= left / 2;
         }
@@ -225,7 +240,7 @@ fn key(builder: &mut Builder, indices: &[Value], steps: &[Step]) -> (Value, u64)
     for (mut index, &step) in indices.iter().copied().zip(steps) {
         let Step::Variable(count) = step else { continue };
         if builder.module[index].ty != Type::I32 {
-            index = builder.inst(Op::UConvert, Type::I32, &[index]);
+            index = builder.inst(Op::SConvert, Type::I32, &[index]);
         }
         if let Some(outer) = key {
             let count = builder.module.int(count);
@@ -273,6 +288,8 @@ fn gather(
     match (known, steps.first()) {
         (&Known::All(constant), None) => {
             let column = columns.entry(path.clone()).or_default();
+            // Keys are compared as signed, since the module may have nothing unsigned.
+            i32::try_from(key).ok()?;
             column.keys.push(key);
             column.values.push(constant);
             Some(())
@@ -293,6 +310,8 @@ fn gather(
 
 fn array(module: &mut Module, elements: &[Value]) -> Value {
     let (element, len) = (module[elements[0]].ty, Some(module.int(elements.len() as u32)));
+    let has_signed = module.types.find(TypeKind::Int { bits: 32, signed: true }).is_some();
+    let element = if has_signed { module.types.signed(element) } else { element };
     let ty = module.types.intern(TypeKind::Array { element, len, stride: None });
     module.composite(ty, elements)
 }

@@ -2,7 +2,7 @@
 
 use lapidary_grammar::{
     AddressingModel, BuiltIn, Capability as C, Decoration, Dim, EnumKind, FPEncoding, Glsl,
-    GroupOperation, ImageFormat, MemoryModel, Opcode, RayFlags, Scope, StorageClass,
+    GroupOperation, ImageFormat, MemoryModel, Opcode, Scope, StorageClass,
 };
 
 use super::Checked::{self, Always, InVulkan, Never};
@@ -56,8 +56,6 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
             (O::TypeUntypedPointerKHR, _) => {
                 self.must("an untyped pointer", STORES_16, Never);
             }
-            // Hit objects trace rays with their flags in other places.
-            (O::TypeHitObjectNV | O::TypeHitObjectEXT, _) => self.ray_flags(None),
             _ => _ = self.operation(opcode, words),
         }
     }
@@ -89,10 +87,6 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
             (_, &[_, _, vector, ..]) if (O::SDot..=O::SUDotAccSat).contains(&opcode) => {
                 self.dot_product(vector);
             }
-            (O::TraceRayKHR, &[_, flags, ..]) | (O::RayQueryInitializeKHR, &[_, _, flags, ..]) => {
-                self.ray_flags(self.definitions.constant(flags));
-            }
-            (O::TraceRayMotionNV, _) => self.ray_flags(None),
             (O::PtrEqual | O::PtrNotEqual, &[_, _, pointer, _]) => {
                 self.variable_pointer(self.definitions.type_of(pointer));
             }
@@ -303,13 +297,5 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
             _ => return,
         };
         self.need(Cause::Instruction(opcode), Want::SomeOf(capability), Always);
-    }
-
-    /// Flags that are no constant may have any bit.
-    fn ray_flags(&mut self, flags: Option<u32>) {
-        let culling = RayFlags::SkipTrianglesKHR.0 | RayFlags::SkipAABBsKHR.0;
-        if flags.is_none_or(|flags| flags & culling != 0) {
-            self.must("skipping primitives", &[C::RayTraversalPrimitiveCullingKHR], Never);
-        }
     }
 }

@@ -8,6 +8,30 @@ use super::{Id, Writer};
 impl Writer<'_> {
     /// Casts a value in the block at hand. The cast serves again wherever it dominates.
     pub(super) fn cast(&mut self, value: Value, signed: bool) -> Id {
+        let id = self.put_cast(value, signed);
+        self.casts.push(value);
+        self.values[value].ids[usize::from(signed)] = id;
+        id
+    }
+
+    /// Like [`Self::with_sign`], for a user that is relaxed. A cast of a relaxed value then is too,
+    /// and so can serve only such users: it widens a negative number otherwise.
+    pub(super) fn relaxed_with_sign(&mut self, value: Value, signed: bool) -> Id {
+        let value = self.plan.source(self.module, value);
+        let ids = self.values[value].ids;
+        if self.module.precision(value).is_empty() || ids[usize::from(signed)] != 0 || ids == [0; 2]
+        {
+            return self.with_sign(value, signed);
+        } else if let Some(&id) = self.relaxed_casts.get(&(value, self.flow.block)) {
+            return id;
+        }
+        let id = self.put_cast(value, signed);
+        self.decorations.put(Opcode::Decorate, &[id, Decoration::RelaxedPrecision.0]);
+        self.relaxed_casts.insert((value, self.flow.block), id);
+        id
+    }
+
+    fn put_cast(&mut self, value: Value, signed: bool) -> Id {
         let (module, ty) = (self.module, self.module[value].ty);
         let from = self.values[value].ids[usize::from(!signed)];
         let target = self.type_with_sign(ty, signed);
@@ -25,8 +49,6 @@ impl Writer<'_> {
         if module.is_non_uniform(value) {
             self.decorations.put(Opcode::Decorate, &[id, Decoration::NonUniform.0]);
         }
-        self.casts.push(value);
-        self.values[value].ids[usize::from(signed)] = id;
         id
     }
 

@@ -148,8 +148,12 @@ impl Writer<'_> {
                 return self.either_sign(operand, preferred && !is_scope);
             }
         };
+        let user = if op == Op::Store { module.operands(inst)[0] } else { inst };
         match is_global || op == Op::Local || op.is_opaque() || op >= Op::SubgroupElect {
             true => self.still_constant(operand, wanted),
+            false if module[user].flags.contains(Flags::RELAXED) => {
+                self.relaxed_with_sign(operand, wanted)
+            }
             false => self.with_sign(operand, wanted),
         }
     }

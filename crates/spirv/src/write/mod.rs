@@ -100,6 +100,8 @@ struct Writer<'a> {
     flow: flow::Flow,
     /// The values that were cast in the open regions.
     casts: Vec<Value>,
+    /// The casts for relaxed users, each under its value and its block.
+    relaxed_casts: FxHashMap<(Value, Id), Id>,
     /// Specialisation constants with the other sign, for the uses that must be constant.
     global_casts: FxHashMap<Value, Id>,
     line: Option<Line>,
@@ -136,6 +138,7 @@ impl<'a> Writer<'a> {
             plan: plan::Plan::new(module),
             flow: flow::Flow::default(),
             casts: Vec::new(),
+            relaxed_casts: FxHashMap::default(),
             global_casts: FxHashMap::default(),
             line: None,
             debug: debug::State::new(module),

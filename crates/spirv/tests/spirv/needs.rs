@@ -126,7 +126,7 @@ fn an_image_needs_a_capability_only_if_it_has_no_format() {
 }
 
 #[test]
-fn ray_tracing_needs_no_ray_queries_and_culls_only_by_its_flags() {
+fn ray_tracing_needs_no_ray_queries_whatever_its_flags() {
     let module = |flags| {
         format!(
             r#"spirv 1.4
@@ -138,12 +138,8 @@ fn ray_tracing_needs_no_ray_queries_and_culls_only_by_its_flags() {
             }}"#
         )
     };
-    assert_keeps("RayTracingKHR SPV_KHR_ray_tracing", &module("1"));
-    for flags in ["256", "%x"] {
-        assert_keeps(
-            "RayTracingKHR RayTraversalPrimitiveCullingKHR SPV_KHR_ray_tracing",
-            &module(flags),
-        );
+    for flags in ["1", "256", "%x"] {
+        assert_keeps("RayTracingKHR SPV_KHR_ray_tracing", &module(flags));
     }
 }
 

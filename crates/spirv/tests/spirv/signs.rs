@@ -1,6 +1,6 @@
 //! The signs that the writer gives integers, and the casts between them.
 
-use lapidary_grammar::{Opcode, instructions};
+use lapidary_grammar::{Decoration, Opcode, instructions};
 
 use crate::assert_writes;
 
@@ -48,6 +48,19 @@ fn a_specialisation_constant_is_bitcast_where_it_need_not_stay_constant() {
     ));
     let opcodes: Vec<_> = instructions(&words).map(|it| it.1).collect();
     assert!(opcodes.contains(&Opcode::Bitcast) && !opcodes.contains(&Opcode::SpecConstantOp));
+}
+
+#[test]
+fn a_cast_is_relaxed_only_for_relaxed_users() {
+    let relaxed_ids = |user: &str| {
+        let words = crate::write(&format!(
+            "{}fn @f(%x: i32 [relaxed]) -> u32 {{ %a = udiv %x, 3 {user} \n return %a }}",
+            crate::LINKAGE
+        ));
+        let is_mark = |operands: &[u32]| operands[1] == Decoration::RelaxedPrecision.0;
+        instructions(&words).filter(|it| it.1 == Opcode::Decorate && is_mark(it.2)).count()
+    };
+    assert_eq!([relaxed_ids(""), relaxed_ids("[relaxed]")], [1, 3]);
 }
 
 #[test]

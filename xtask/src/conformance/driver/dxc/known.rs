@@ -12,16 +12,9 @@ pub const REFUSED: &[(&str, &str)] = &[
     ("tests/oo.inheritance.base-with-byte-address-buffer.hlsl", "it is never given a value"),
 ];
 
-const CULLING: &str = "it keeps the capability RayTraversalPrimitiveCullingKHR";
-const SKIPS_BOXES: &str = "its ray skips boxes, for which SPIR-V requires that";
-
 /// Each valid module that differs from a peer that is wrong, with how it differs and why.
-pub const DIFFERENT: &[[&str; 3]] = &[
-    ["tests/rayquery_init_vs.hlsl", CULLING, SKIPS_BOXES],
-    ["tests/raytracing.acceleration-structure.ray_query.hlsl", CULLING, SKIPS_BOXES],
-    [
-        "tests/texture.samplebias.compute.linear.hlsl",
-        "it uses the descriptor",
-        "DXC's -O3 replaces the sample with 0, and drops its texture",
-    ],
-];
+pub const DIFFERENT: &[[&str; 3]] = &[[
+    "tests/texture.samplebias.compute.linear.hlsl",
+    "it uses the descriptor",
+    "DXC's -O3 replaces the sample with 0, and drops its texture",
+]];

@@ -8,6 +8,8 @@
 //! [`eval::fold`] decides which arithmetic every device would compute alike. Specialisation
 //! constants stay open, and no constant is made of a type that the module may only store.
 
+mod undefined;
+
 use lapidary_ir::eval::{self, Format};
 use lapidary_ir::{Class, Flags, Module, Op, Value};
 
@@ -38,7 +40,7 @@ pub fn fold_with(
 
 fn fold(module: &mut Module, cx: &Context, inst: Value) -> Option<Value> {
     let constant = eval::fold(module, inst, &cx.floats)?;
-    let is_foreign = cx.foreign.non_finite
+    let is_foreign = cx.foreign.constants
         && !is_finite(module, constant)
         && module.operands(inst).iter().all(|&operand| is_finite(module, operand));
     (!is_foreign).then_some(constant)
@@ -57,6 +59,7 @@ fn is_finite(module: &Module, constant: Value) -> bool {
 impl Sweep<'_, '_> {
     #[inline]
     pub fn fold_constants(&mut self, inst: Value) -> Option<Value> {
+        self.define_operands(inst);
         let (module, op) = (&*self.module, self.module[inst].op);
         let operands = module.operands(inst);
         if !operands.first().is_some_and(|&first| module[first].op.is_constant()) {
