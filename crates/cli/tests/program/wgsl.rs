@@ -176,3 +176,50 @@ fn linked_stages_take_the_overrides_that_they_have() {
         .run("link a.wgsl b.wgsl --spec red=1 --spec green=1 --out-dir out")
         .exits(1, &["`green`"]);
 }
+
+/// The IR of a fragment shader's body, which has a non-uniform `i`.
+fn with_binding_arrays(body: &str) -> String {
+    let text = format!(
+        "enable wgpu_binding_array; struct Data {{ x: u32, rest: array<u32> }}
+        @group(0) @binding(0) var few: binding_array<texture_2d<f32>, 4>;
+        @group(0) @binding(1) var many: binding_array<texture_2d<f32>>;
+        @group(0) @binding(2) var<storage, read_write> three: binding_array<Data, 3>;
+        @group(0) @binding(3) var<storage, read_write> data: binding_array<Data>;
+        @group(0) @binding(4) var s: sampler;
+        @group(0) @binding(5) var pair: binding_array<sampler, 2>;
+        @fragment fn main(@location(0) @interpolate(flat) i: u32) -> @location(0) f32 {{ {body} }}"
+    );
+    Folder::new().put("a.wgsl", text).text("print a.wgsl -O --verify --strict")
+}
+
+#[test]
+fn only_a_binding_array_with_a_length_is_clamped() {
+    let clamps = |ir: &str| ir.matches("umin").count();
+    let ir =
+        with_binding_arrays("data[i].x = data[1].x; return textureSample(many[i], s, vec2f()).x;");
+    assert!(clamps(&ir) == 0 && ir.contains("RuntimeDescriptorArray"), "{ir}");
+    assert!(ir.contains("array<image<f32, 2D>>") && ir.contains("array<$Data>"), "{ir}");
+    for body in [
+        "return f32(textureNumLevels(few[i]) + textureNumLevels(many[i]));",
+        "return f32(arrayLength(&three[i].rest));",
+        "return f32(data[i].rest[i]);",
+    ] {
+        let ir = with_binding_arrays(body);
+        assert_eq!(clamps(&ir), 1, "{ir}");
+    }
+}
+
+#[test]
+fn what_is_made_of_a_non_uniform_descriptor_is_non_uniform() {
+    for (body, inst, is_marked) in [
+        ("return textureSample(many[i], s, vec2f()).x;", "combine", true),
+        ("return textureSample(few[1], pair[i], vec2f()).x;", "combine", true),
+        ("return textureSample(few[1], s, vec2f()).x;", "combine", false),
+        ("return f32(arrayLength(&data[i].rest));", "access @data", true),
+    ] {
+        let ir = with_binding_arrays(body);
+        let line = ir.lines().find(|line| line.contains(inst)).unwrap();
+        assert_eq!(line.contains("non_uniform"), is_marked, "{ir}");
+        assert_eq!(ir.contains("ArrayNonUniformIndexing"), is_marked, "{ir}");
+    }
+}

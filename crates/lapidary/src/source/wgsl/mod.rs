@@ -2,6 +2,7 @@
 //!
 //! Where naga's SPIR-V falls short of WGSL's specification or of Vulkan's, the submodules mend it.
 
+mod binding_arrays;
 mod discard;
 mod layout;
 mod operations;
@@ -18,8 +19,9 @@ use lapidary_spirv::ReadError;
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{ModuleInfo, SubgroupOperationSet, ValidationError, ValidationFlags, Validator};
-use naga::{ArraySize, Module, ShaderStage, Span, TypeInner, WithSpan};
+use naga::{Module, ShaderStage, Span, WithSpan};
 
+use self::binding_arrays::BindingArrays;
 use self::variables::Variables;
 use super::diagnostic::ERROR;
 use super::{Compiled, Diagnostic, Error, File, Language, Options, Stage, TargetEnv, depth};
@@ -47,8 +49,9 @@ fn translate(file: &File, options: &Options) -> Result<Compiled, Error> {
     let overridden = std::mem::take(&mut values.taken);
     let (mut module, info) = values.apply(file, module, info)?;
     discard::mark(&mut module);
+    let arrays = BindingArrays::bound(&mut module, &info);
     let words = write(file, &module, &info, options)?;
-    let words = mend(&words).map_err(|cause| file.error(cause))?;
+    let words = mend(&words, &arrays).map_err(|cause| file.error(cause))?;
     Ok(Compiled { overridden, ..Compiled::new(words) })
 }
 
@@ -65,20 +68,13 @@ fn write(
         TargetEnv::Vulkan1_2 | TargetEnv::Vulkan1_3 | TargetEnv::Vulkan1_4 => (1, 4),
         TargetEnv::OpenGl => return Err(file.error("WGSL compiles for Vulkan only")),
     };
-    let is_unbounded = |it: &naga::Type| {
-        matches!(it.inner, TypeInner::BindingArray { size: ArraySize::Dynamic, .. })
-    };
     // WGSL keeps every access in bounds. `robustBufferAccess` would keep one only within its buffer.
     let bounds_check_policies = BoundsCheckPolicies {
         index: BoundsCheckPolicy::Restrict,
         buffer: BoundsCheckPolicy::Restrict,
         // naga's clamping of a texel's unsigned coordinates is ill-typed, so those loads give zero.
         image_load: BoundsCheckPolicy::ReadZeroSkipWrite,
-        // A shader cannot ask how many descriptors there are.
-        binding_array: match module.types.iter().any(|(_, ty)| is_unbounded(ty)) {
-            true => BoundsCheckPolicy::Unchecked,
-            false => BoundsCheckPolicy::Restrict,
-        },
+        binding_array: BoundsCheckPolicy::Restrict,
     };
     // naga's default flags differ between debug and release builds, and flip Y.
     let flags = spv::WriterFlags::DEBUG
@@ -120,7 +116,7 @@ fn too_new(what: &str, minor: u8) -> String {
 }
 
 /// Makes naga's module valid, and makes it mean what the source does.
-fn mend(words: &[u32]) -> Result<Vec<u32>, String> {
+fn mend(words: &[u32], arrays: &BindingArrays) -> Result<Vec<u32>, String> {
     let input = lapidary_spirv::read(&layout::strip_needless(words));
     let mut module = input.map(|input| input.module).map_err(|error| match error {
         ReadError::Invalid { cause, .. } => format!("in naga's SPIR-V, {cause}"),
@@ -132,10 +128,13 @@ fn mend(words: &[u32]) -> Result<Vec<u32>, String> {
         }
     }
     discard::demote(&mut module);
+    BindingArrays::unbound(&mut module);
     let mut variables = Variables::retype(&mut module);
     lapidary_passes::rewrite_bodies(&mut module, |builder, inst| {
         match builder.module[inst].op {
             Op::Load | Op::Store => variables.access(builder, inst),
+            Op::Access => arrays.access(builder, inst),
+            Op::Combine => binding_arrays::combine(builder, inst),
             _ => operations::define(builder, inst),
         }
         Ok(())
