@@ -9,7 +9,7 @@ use lapidary::source::{Language, Stage};
 use walkdir::WalkDir;
 
 use crate::guard;
-use crate::input::{is_named_spirv, is_standard};
+use crate::input::{has_extension, is_named_spirv, is_standard};
 
 /// One shader to optimise.
 pub struct Job {
@@ -66,7 +66,7 @@ pub fn to_folder(inputs: &[PathBuf], out_dir: &Path, extension: &str) -> Result<
     Ok(Found { items: jobs, skipped })
 }
 
-/// Leaves out each module that lies beside its source as an earlier run left it, and gives their number.
+/// Leaves out each module that an earlier run left and `*` has named, and gives their number.
 fn drop_earlier_outputs(jobs: &mut Vec<Result<Job>>) -> usize {
     let sources = jobs.iter().flatten().filter(|job| !is_named_spirv(&job.input));
     let (made, count): (HashSet<_>, _) =
@@ -101,6 +101,7 @@ fn search(folder: &Path, except: Option<&Path>) -> Found<PathBuf> {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) if !entry.file_type().is_file() || !is_shader(entry.path()) => skipped += 1,
+            Ok(entry) if lies_beside_its_source(entry.path()) => skipped += 1,
             Ok(entry) => items.push(Ok(entry.into_path())),
             Err(error) if leads_nowhere(&error) => skipped += 1,
             Err(error) => items.push(Err(anyhow!("{error}"))),
@@ -110,6 +111,12 @@ fn search(folder: &Path, except: Option<&Path>) -> Found<PathBuf> {
         items.push(Err(anyhow!("{} holds no shaders", folder.display())));
     }
     Found { items, skipped }
+}
+
+/// Whether it is an `a.frag.spv` with an `a.frag`, which stands for them both.
+fn lies_beside_its_source(path: &Path) -> bool {
+    let source = path.with_extension("");
+    has_extension(path, "spv") && is_shader(&source) && !is_named_spirv(&source) && source.is_file()
 }
 
 /// Whether it is about a link that dangles, or goes in a circle.

@@ -29,6 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    args.optimizer.refuse_stripped_lines(&args.source);
     args.source.refuse_ignored(&args.inputs, Entry::OfSource);
     let mut options = args.optimizer.options(Level::Speed, &args.source)?;
     let jobs = jobs::to_folder(&args.inputs, &args.out_dir, "spv")?.items;

@@ -16,6 +16,7 @@ pub struct Args {
 }
 
 pub fn run(Args { batch }: &Args) -> Result<ExitCode> {
+    batch.optimizer.refuse_stripped_lines(&batch.source);
     batch.source.refuse_ignored(&batch.inputs, Entry::OfSource);
     batch.run("spv", |_| None, &|task| {
         let optimised = task.optimizer.run(task.words).with_context(|| task.name())?;

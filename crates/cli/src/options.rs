@@ -162,6 +162,11 @@ impl OptimizerArgs {
         }
     }
 
+    /// For a command whose only use for lines is to put them in its output.
+    pub fn refuse_stripped_lines(&self, source: &InputArgs) {
+        refuse(&[("--lines", source.lines && self.strip)], "with --strip, which removes them");
+    }
+
     /// Refuses what the Direct3D back end decides for itself.
     pub fn refuse_for_bytecode(&self) {
         let inline = self.inline.is_some_and(|it| it != Inline::All);

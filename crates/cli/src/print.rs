@@ -22,6 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    args.optimizer.refuse_stripped_lines(&args.source);
     args.source.refuse_ignored([&args.input], Entry::OfSource);
     let (words, options) = args.optimizer.load(Level::None, &args.source, &args.input)?;
     let name = input::name(&args.input).display().to_string();

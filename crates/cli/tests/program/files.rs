@@ -252,6 +252,18 @@ fn a_folder_may_be_its_own_output_again_and_again() {
     folder.run("opt in --out-dir ./in/").exits(0, &["3 shaders written, 2 skipped"]);
     assert_eq!(folder.list("in"), ["a.lir", "a.lir.spv", "c.spirv", "sub/b.lir", "sub/b.lir.spv"]);
     assert_eq!(folder.get("in/c.spirv"), optimised(3));
+    folder.run("opt in/a.lir in/a.lir.spv --out-dir in").exits(0, &["1 skipped"]);
+}
+
+#[test]
+fn a_search_skips_a_module_that_lies_beside_its_source() {
+    let folder = Folder::new();
+    folder.put("in/a.wgsl", "@compute @workgroup_size(1) fn main() {}");
+    folder.put("in/a.wgsl.spv", module(1)).put("in/alone.wgsl.spv", module(2));
+    folder.run("opt in --out-dir out").exits(0, &["2 shaders written, 1 skipped"]);
+    folder.run("dxbc in --out-dir in").exits(0, &["2 shaders written, 1 skipped"]);
+    let stats = folder.text("stats in --json");
+    assert!(stats.contains("alone.wgsl.spv") && !stats.contains("a.wgsl.spv"), "{stats}");
 }
 
 #[test]

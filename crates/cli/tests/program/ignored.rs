@@ -26,6 +26,9 @@ fn a_flag_that_nothing_would_heed_is_refused() {
         ("print in/a.spv", "--fast-math"),
         ("print in/a.spv", "--fuel 3"),
         ("print in/a.spv", "--lines"),
+        ("print in/c.comp --strip", "--lines"),
+        ("opt in/c.comp --strip -o out", "--lines"),
+        ("link in/c.comp in/b.wgsl --strip --out-dir out", "--lines"),
         ("reflect in/c.comp", "--lines"),
         ("reflect in/a.spv", "--disable inline"),
         ("explain in/c.comp", "--strip"),
@@ -54,6 +57,8 @@ fn a_flag_that_some_input_heeds_or_that_holds_anyway_is_not() {
         "opt in/newer.spv --target-env vulkan1.2 -o -",
         "opt in/a.spv -O0 --exact --preserve-bindings --inline none -o -",
         "print in/a.spv --passes optimise --rules my.rules --inline all",
+        "print in/a.spv --passes unroll-loops -Os",
+        "dxbc in/c.comp --strip --asm",
         "run in/a.spv --entry main",
         "dxbc in/a.spv --entry main --inline all --lower tex-offsets --asm",
     ] {
