@@ -11,6 +11,7 @@ mod globals;
 mod inliner;
 pub mod link;
 pub mod lower;
+pub mod non_uniform;
 mod opt;
 mod pipeline;
 mod relay;

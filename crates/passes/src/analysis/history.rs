@@ -205,8 +205,8 @@ impl History {
         if self.head == START {
             return None;
         }
-        for position in positions.start.max(self.scanned_to)..positions.end {
-            let inst = body[position];
+        let first = positions.start.max(self.scanned_to).min(positions.end);
+        for (position, &inst) in (first..).zip(&body[first..positions.end]) {
             if module[inst].op.effect() == Effect::Write
                 && let Some(event) = self.event(module, memory, inst)
             {

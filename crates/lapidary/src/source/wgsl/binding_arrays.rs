@@ -5,6 +5,7 @@
 
 use lapidary_grammar::{Capability, Decoration, StorageClass};
 use lapidary_ir::{Builder, Flags, Module, Op, Type, TypeKind, Value};
+use lapidary_passes::non_uniform::{allow_divergent_indices, require_descriptor_indexing};
 use naga::valid::ModuleInfo;
 use naga::{AddressSpace, ArraySize, Expression, TypeInner};
 
@@ -42,7 +43,7 @@ impl BindingArrays {
                 let array = TypeKind::Array { element, len: None, stride: None };
                 let array = module.types.intern(array);
                 module[global].ty = module.types.pointer(class, array);
-                require(module, Capability::RuntimeDescriptorArray);
+                require_descriptor_indexing(module, Capability::RuntimeDescriptorArray);
             }
         }
     }
@@ -51,26 +52,14 @@ impl BindingArrays {
     pub(super) fn access(&self, builder: &mut Builder, inst: Value) {
         let module = &mut *builder.module;
         if let &[array, index, ref rest @ ..] = module.operands(inst)
-            && let Some((class, element, len)) = descriptors(module, array)
+            && let Some((class, _, len)) = descriptors(module, array)
         {
             let is_for_length = rest.is_empty() && class == StorageClass::StorageBuffer;
             if is_for_length && self.buffers_diverge && module.bits(index).is_none() {
                 module[inst].flags |= Flags::NON_UNIFORM;
             }
             if module[inst].flags.contains(Flags::NON_UNIFORM) {
-                let is_storage = module.types.image(element).is_some_and(|it| it.sampled == 2);
-                let capability = match (class, module.types[element]) {
-                    _ if is_storage => Some(Capability::StorageImageArrayNonUniformIndexing),
-                    (_, TypeKind::Image(_) | TypeKind::Sampler) => {
-                        Some(Capability::SampledImageArrayNonUniformIndexing)
-                    }
-                    (StorageClass::StorageBuffer, _) => {
-                        Some(Capability::StorageBufferArrayNonUniformIndexing)
-                    }
-                    _ => None,
-                };
-                require(module, Capability::ShaderNonUniform);
-                capability.into_iter().for_each(|it| require(module, it));
+                allow_divergent_indices(module, array);
             }
             let last = len.and_then(|len| module.bits(len)).unwrap_or(UNBOUNDED.into()) - 1;
             let unclamped = match (module[index].op, module.operands(index)) {
@@ -92,15 +81,6 @@ impl BindingArrays {
     }
 }
 
-/// Appends a sampled image, which Vulkan wants `NonUniform` if its texture or its sampler is.
-pub(super) fn combine(builder: &mut Builder, inst: Value) {
-    let module = &mut *builder.module;
-    if module.operands(inst).iter().any(|&it| module[it].flags.contains(Flags::NON_UNIFORM)) {
-        module[inst].flags |= Flags::NON_UNIFORM;
-    }
-    builder.body.push(inst);
-}
-
 /// The class, element and length of a variable that is an array of descriptors.
 fn descriptors(module: &Module, variable: Value) -> Option<(StorageClass, Type, Option<Value>)> {
     let TypeKind::Pointer { class, pointee, .. } = module.types[module[variable].ty] else {
@@ -108,16 +88,6 @@ fn descriptors(module: &Module, variable: Value) -> Option<(StorageClass, Type, 
     };
     let TypeKind::Array { element, len, .. } = module.types[pointee] else { return None };
     module.has_decoration(variable, Decoration::Binding).then_some((class, element, len))
-}
-
-fn require(module: &mut Module, capability: Capability) {
-    let (header, extension) = (&mut module.header, "SPV_EXT_descriptor_indexing");
-    if !header.capabilities.contains(&capability) {
-        header.capabilities.push(capability);
-    }
-    if !header.extensions.iter().any(|it| &**it == extension) {
-        header.extensions.push(extension.into());
-    }
 }
 
 fn buffers_diverge(module: &naga::Module, info: &ModuleInfo) -> bool {

@@ -134,11 +134,11 @@ fn mend(words: &[u32], arrays: &BindingArrays) -> Result<Vec<u32>, String> {
         match builder.module[inst].op {
             Op::Load | Op::Store => variables.access(builder, inst),
             Op::Access => arrays.access(builder, inst),
-            Op::Combine => binding_arrays::combine(builder, inst),
             _ => operations::define(builder, inst),
         }
         Ok(())
     })?;
+    lapidary_passes::non_uniform::spread_to_resources(&mut module);
     lapidary_spirv::write(&module).map_err(|error| error.to_string())
 }
 

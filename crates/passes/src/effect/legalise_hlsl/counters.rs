@@ -1,12 +1,27 @@
-//! Declares each buffer's counter before the buffer.
-//!
-//! With `-fspv-reflect`, DXC decorates a buffer with its counter, and declares the counter second.
-//! `OpDecorateId` may name only what comes before its target.
+//! Mends the declarations of buffers' counters.
 
-use lapidary_ir::Module;
 use lapidary_ir::grammar::Decoration;
+use lapidary_ir::{Module, TypeKind};
 use rustc_hash::FxHashSet;
 
+use crate::analysis::places::descriptor_levels;
+use crate::globals::set_pointee;
+
+/// DXC gives an array of counters a stride, which no array of blocks may have.
+pub fn drop_strides(module: &mut Module) {
+    for global in module.globals.clone() {
+        if let Some(TypeKind::Array { element, len, stride: Some(_) }) =
+            module.pointee(global).map(|ty| module.types[ty])
+            && descriptor_levels(module, global) > 0
+        {
+            let array = module.types.intern(TypeKind::Array { element, len, stride: None });
+            set_pointee(module, global, array);
+        }
+    }
+}
+
+/// With `-fspv-reflect`, DXC decorates a buffer with its counter, and declares the counter second.
+/// `OpDecorateId` may name only what comes before its target.
 pub fn declare_first(module: &mut Module) {
     let mut waiting: FxHashSet<_> = module.globals.iter().copied().collect();
     let counters_first = module.globals.iter().flat_map(|global| {

@@ -104,12 +104,28 @@ fn loaded_from(module: &Module, value: Value) -> Option<Value> {
         .then_some(pointer)
 }
 
+/// The same for a whole array, which DXC copies element by element.
+fn array_loaded_from(module: &Module, value: Value) -> Option<Value> {
+    if module[value].op != Op::Construct {
+        return loaded_from(module, value);
+    }
+    let mut arrays = (0..).zip(module.operands(value)).map(|(at, &element)| {
+        let pointer = loaded_from(module, element)?;
+        match (module[pointer].op, module.operands(pointer)) {
+            (Op::Access, &[array, index]) if module.bits(index) == Some(at) => Some(array),
+            _ => None,
+        }
+    });
+    let first = arrays.next()??;
+    arrays.all(|array| array == Some(first)).then_some(first)
+}
+
 /// Loads each member of a group of descriptors on its own, and extracts each element whose index has
 /// become a constant. Gives whether anything changed.
 pub fn resolve(module: &mut Module) -> Outcome<bool> {
     let is_wanted = |module: &Module, inst: Value| match as_element(module, inst) {
         Some((whole, index)) => {
-            loaded_from(module, whole).is_some()
+            array_loaded_from(module, whole).is_some()
                 || fixed_member(module, module[whole].ty, index).is_some()
         }
         None => {
@@ -127,7 +143,7 @@ pub fn resolve(module: &mut Module) -> Outcome<bool> {
                 (operands[0], words.into_iter().map(|word| module.int(word)).collect())
             }
         };
-        let Some(pointer) = loaded_from(module, whole) else {
+        let Some(pointer) = array_loaded_from(module, whole) else {
             return Ok(element(builder, whole, path[0]));
         };
         let flags = [inst, whole, path[0]].map(|it| module[it].flags & Flags::NON_UNIFORM);

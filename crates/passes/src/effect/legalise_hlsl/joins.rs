@@ -2,7 +2,7 @@
 //!
 //! A struct or array that holds one is passed member by member. A resource that lies in the same
 //! global on every edge where it is defined is made again after the label, from the indices that
-//! lead to it.
+//! lead to it. Where invocations may bring different indices, it is `NonUniform`.
 
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Builder, Flags, Func, Module, Op, Type, Value};
@@ -11,6 +11,9 @@ use smallvec::SmallVec;
 
 use super::leftovers::is_resource;
 use crate::analysis::memory::address;
+use crate::analysis::places::descriptor_levels;
+use crate::lower::Divergence;
+use crate::non_uniform::allow_divergent_indices;
 
 /// SPIR-V's limit on the members of a struct. A longer array is not taken apart.
 const MAX_MEMBERS: u32 = 16_383;
@@ -43,9 +46,9 @@ type Plans = FxHashMap<Value, Plan>;
 
 /// Gives whether anything changed.
 pub fn resolve(module: &mut Module) -> bool {
-    let mut changed = false;
+    let (mut changed, divergence) = (false, Divergence::new(module));
     for func in module.functions.keys() {
-        let plans = plan(module, func);
+        let plans = plan(module, func, &divergence);
         if !plans.is_empty() {
             rewrite(module, func, &plans);
             changed = true;
@@ -77,7 +80,7 @@ fn resource(module: &Module, cast: Value) -> Option<(Resource, SmallVec<[Value; 
     (module[global].op == Op::Global && (is_constant || !is_loaded)).then_some((resource, indices))
 }
 
-fn plan(module: &mut Module, func: Func) -> Plans {
+fn plan(module: &mut Module, func: Func, divergence: &Divergence) -> Plans {
     let edges = module.functions[func].body.iter().filter_map(|&inst| module.edge(inst));
     let pairs = edges
         .flat_map(|(label, args)| module.params(label).iter().copied().zip(args.iter().copied()));
@@ -104,7 +107,7 @@ fn plan(module: &mut Module, func: Func) -> Plans {
     }
     let mut plans = Plans::default();
     for (param, _) in pairs {
-        let (ty, resource) = (module[param].ty, known.remove(&param).flatten());
+        let (ty, mut resource) = (module[param].ty, known.remove(&param).flatten());
         let types: Vec<_> = match (&resource, module.member_count(ty)) {
             _ if plans.contains_key(&param) => continue,
             (Some(resource), _) => resource.indices.iter().filter_map(Index::carried).collect(),
@@ -113,6 +116,13 @@ fn plan(module: &mut Module, func: Func) -> Plans {
             }
             (None, _) => continue,
         };
+        if let Some(resource) = resource.as_mut().filter(|_| divergence.is_divergent(param)) {
+            let descriptors = descriptor_levels(module, resource.global).into();
+            if resource.indices.iter().take(descriptors).any(|it| it.carried().is_some()) {
+                resource.flags |= Flags::NON_UNIFORM;
+                allow_divergent_indices(module, resource.global);
+            }
+        }
         let parts = types.into_iter().map(|ty| module.add_param(ty)).collect();
         plans.insert(param, Plan { parts, resource });
     }

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::descriptors::as_element;
 use crate::analysis::memory::root;
+use crate::analysis::places::descriptor_levels;
 use crate::effect::Outcome;
 use crate::globals::{binding, describe, innermost, instructions, name};
 
@@ -121,9 +122,21 @@ fn fixed_operand(module: &Module, inst: Value) -> Option<(Value, &'static str)> 
         Op::SubgroupBroadcast | Op::QuadBroadcast if module.header.version < (1, 5) => {
             Some((operands[2], "before SPIR-V 1.5, the lane"))
         }
+        // Such an array is split into a binding for each member of each element.
+        Op::Access if holds_structs_of_descriptors(module, operands[0]) => {
+            Some((*operands.get(1)?, "in an array of structs of resources, the index"))
+        }
         Op::QuadSwap => Some((operands[2], "the direction")),
         _ => None,
     }
+}
+
+fn holds_structs_of_descriptors(module: &Module, pointer: Value) -> bool {
+    descriptor_levels(module, pointer) > 0
+        && module.types.storage_class(module[pointer].ty) == Some(StorageClass::UniformConstant)
+        && module
+            .pointee(pointer)
+            .is_some_and(|ty| module.types.struct_def(innermost(module, ty)).is_some())
 }
 
 pub fn check(module: &Module) -> Outcome {

@@ -28,7 +28,7 @@ use crate::globals::instructions;
 use crate::opt::*;
 use crate::pipeline::Step::{self, Forward, Repeat, Run};
 use crate::runner::{self, Pass, run_steps};
-use crate::{Inline, Settings};
+use crate::{Inline, Settings, non_uniform};
 
 pub static PASS: Pass = Pass {
     name: "legalise-hlsl",
@@ -93,7 +93,9 @@ pub fn run(module: &mut Module, settings: &Settings) -> Outcome {
     leftovers::check(module)?;
     split_descriptors::split_structs_of_resources(module, settings)?;
     flatten_descriptor_arrays::run(module, settings)?;
+    non_uniform::spread_to_resources(module);
     counters::declare_first(module);
+    counters::drop_strides(module);
     interlocks::place(module);
     stages::finish(module, settings)
 }

@@ -1,7 +1,7 @@
 //! Makes the entry points and the capabilities agree with the code that is left.
 
 use lapidary_ir::grammar::{Capability, ExecutionMode, ExecutionModel, StorageClass};
-use lapidary_ir::{Effect, EntryPoint, Module, Op};
+use lapidary_ir::{Effect, EntryPoint, Module, Op, Value};
 
 use super::leftovers::place;
 use crate::Settings;
@@ -11,7 +11,7 @@ use crate::globals::used_by;
 pub fn finish(module: &mut Module, settings: &Settings) -> Outcome {
     for index in 0..module.entry_points.len() {
         let entry = &module.entry_points[index];
-        check_derivatives(module, entry)?;
+        check_stage(module, entry)?;
         // DXC lists the payload of a ray for one entry point, however many trace it.
         let mut missing = used_by(module, entry);
         entry.interface.iter().for_each(|listed| _ = missing.remove(listed));
@@ -49,25 +49,32 @@ fn trim(module: &mut Module) {
     module.header.is_trimmed = true;
 }
 
-/// DXC lets shared code take derivatives in any stage, so long as that code turns out to be dead.
-fn check_derivatives(module: &Module, entry: &EntryPoint) -> Outcome {
+/// DXC lets shared code do in any stage what only some can, so long as that code turns out to be dead.
+fn check_stage(module: &Module, entry: &EntryPoint) -> Outcome {
+    use ExecutionModel as M;
     let groups = [ExecutionMode::DerivativeGroupQuadsKHR, ExecutionMode::DerivativeGroupLinearKHR];
-    if !module.header.is_from_dxc()
-        || entry.model == ExecutionModel::Fragment
-        || entry.modes.iter().any(|it| groups.contains(&it.kind))
-    {
-        return Ok(());
+    let is_fragment = entry.model == M::Fragment;
+    let has_derivatives = is_fragment || entry.modes.iter().any(|it| groups.contains(&it.kind));
+    let has_workgroup =
+        matches!(entry.model, M::GLCompute | M::TaskEXT | M::MeshEXT | M::TaskNV | M::MeshNV);
+    let is_shared =
+        |&it: &Value| module.types.storage_class(module[it].ty) == Some(StorageClass::Workgroup);
+    let func = module.func(entry.function).filter(|_| module.header.is_from_dxc());
+    for &inst in func.map_or(&[][..], |func| &module.functions[func].body) {
+        let op = module[inst].op;
+        let does = match op {
+            Op::Gather => continue,
+            _ if op.effect() == Effect::Derivative && !has_derivatives => "takes derivatives",
+            Op::Discard | Op::Terminate | Op::Demote if !is_fragment => "needs fragments",
+            _ if !has_workgroup && module.operands(inst).iter().any(is_shared) => {
+                "uses shared memory"
+            }
+            _ => continue,
+        };
+        let (place, op, EntryPoint { model, name, .. }) = (place(module, inst), op.name(), entry);
+        return Err(format!(
+            "{place}`{op}` {does}, which the {model} entry point `{name}` does not have"
+        ));
     }
-    let body = module.func(entry.function).map_or(&[][..], |func| &module.functions[func].body);
-    let takes_derivatives = |op: Op| op.effect() == Effect::Derivative && op != Op::Gather;
-    match body.iter().find(|&&inst| takes_derivatives(module[inst].op)) {
-        Some(&inst) => Err(format!(
-            "{}`{}` takes derivatives, which the {} entry point `{}` does not have",
-            place(module, inst),
-            module[inst].op.name(),
-            entry.model,
-            entry.name
-        )),
-        None => Ok(()),
-    }
+    Ok(())
 }

@@ -6,6 +6,8 @@ pub const REFUSED: &[(&str, &str)] = &[
     ("own/chosen_at_run_time.hlsl", "chosen at run time from `red`, `green`"),
     ("own/chosen_buffer.hlsl", "chosen at run time from `first`, `second`"),
     ("own/chosen_by_specialisation.hlsl", "chosen at run time from `red`, `green`"),
+    ("own/clip_in_vertex_shader.hlsl", "`discard` needs fragments"),
+    ("own/shared_in_pixel_shader.hlsl", "uses shared memory"),
     ("own/local_table.hlsl", "chosen at run time from `red`, `green`, `blue`"),
     ("own/ray_query_copy.hlsl", "a ray query is copied"),
     // spirv-opt reads through an undefined pointer, which its validator lets pass.

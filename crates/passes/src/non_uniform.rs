@@ -1,0 +1,65 @@
+//! Puts `NonUniform` where Vulkan wants it, for front ends that mark only some of the way there.
+
+use lapidary_ir::grammar::{Capability, Decoration, Dim, StorageClass};
+use lapidary_ir::{Holds, Module, Op, TypeKind, Value};
+
+use crate::analysis::places::descriptor_levels;
+use crate::globals::{innermost, instructions, is_struct_with};
+
+/// Carries the mark from an index of descriptors to the pointer, image or sampled image that an
+/// access takes (VUID-RuntimeSpirv-NonUniform-06274).
+pub fn spread_to_resources(module: &mut Module) {
+    for inst in instructions(module).collect::<Vec<_>>() {
+        let operands = module.operands(inst);
+        let sources = match module[inst].op {
+            Op::Access => 1 + usize::from(descriptor_levels(module, operands[0])),
+            Op::Load if module.types.holds(module[inst].ty).contains(Holds::HANDLE) => 1,
+            Op::ImageOf | Op::TexelPointer => 1,
+            Op::Combine => 2,
+            _ => 0,
+        };
+        if let Some(&marked) = operands.iter().take(sources).find(|&&it| module.is_non_uniform(it))
+        {
+            module.stand_for(marked, inst);
+        }
+    }
+}
+
+/// Declares what it takes for invocations to choose different descriptors of this array.
+pub fn allow_divergent_indices(module: &mut Module, array: Value) {
+    use Capability as C;
+    let Some(element) = module.pointee(array).map(|ty| innermost(module, ty)) else { return };
+    let (class, image) =
+        (module.types.storage_class(module[array].ty), module.types.image(element));
+    let capability = match (image.map(|it| (it.dim, it.sampled == 2)), class) {
+        (Some((Dim::SubpassData, _)), _) => Some(C::InputAttachmentArrayNonUniformIndexing),
+        (Some((Dim::Buffer, true)), _) => Some(C::StorageTexelBufferArrayNonUniformIndexing),
+        (Some((Dim::Buffer, false)), _) => Some(C::UniformTexelBufferArrayNonUniformIndexing),
+        (Some((_, true)), _) => Some(C::StorageImageArrayNonUniformIndexing),
+        (Some(_), _) => Some(C::SampledImageArrayNonUniformIndexing),
+        _ if module.types[element] == TypeKind::Sampler => {
+            Some(C::SampledImageArrayNonUniformIndexing)
+        }
+        (_, Some(StorageClass::Uniform)) if is_struct_with(module, element, Decoration::Block) => {
+            Some(C::UniformBufferArrayNonUniformIndexing)
+        }
+        (_, Some(StorageClass::Uniform | StorageClass::StorageBuffer)) => {
+            Some(C::StorageBufferArrayNonUniformIndexing)
+        }
+        _ => None,
+    };
+    for capability in [C::ShaderNonUniform].into_iter().chain(capability) {
+        require_descriptor_indexing(module, capability);
+    }
+}
+
+/// Declares a capability of `SPV_EXT_descriptor_indexing`.
+pub fn require_descriptor_indexing(module: &mut Module, capability: Capability) {
+    let (header, extension) = (&mut module.header, "SPV_EXT_descriptor_indexing");
+    if !header.capabilities.contains(&capability) {
+        header.capabilities.push(capability);
+    }
+    if header.version < (1, 5) && !header.extensions.iter().any(|it| it == extension) {
+        header.extensions.push(extension.into());
+    }
+}
