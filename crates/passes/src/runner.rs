@@ -131,9 +131,13 @@ pub fn run_observed<'a>(
     }
     match &settings.passes {
         Some(names) => {
-            for name in names {
+            let has_more = settings.drop_unused_members || !settings.lower.is_empty();
+            for (done, name) in (1..).zip(names) {
                 let (pass, argument) = Pass::parse(name)?;
                 run_passes(module, &mut cx, &[pass], argument)?;
+                if matches!(pass.run, Run::With(_)) && (has_more || done < names.len()) {
+                    cx.refresh(module);
+                }
             }
         }
         None if settings.level == Level::None => {}
@@ -248,6 +252,5 @@ fn run_with(module: &mut Module, cx: &mut Context, change: fn(&mut Settings)) ->
     settings.fuel = settings.fuel.map(|fuel| fuel - cx.report.rewrites);
     change(&mut settings);
     cx.report.rewrites += run_observed(module, &settings, cx.observer)?.rewrites;
-    cx.refresh(module);
     Ok(())
 }

@@ -63,7 +63,8 @@ fn names_opengl(text: &[u8]) -> bool {
 }
 
 fn is_opengl_variable(module: &Module, global: Value) -> bool {
-    let has = |decoration| module.has_decoration(global, decoration);
+    let decorations = module.decorations(global);
+    let has = |kind| decorations.iter().any(|it| it.kind == kind);
     let (Some(class), Some(ty)) =
         (module.types.storage_class(module[global].ty), module.pointee(global))
     else {
@@ -78,7 +79,7 @@ fn is_opengl_variable(module: &Module, global: Value) -> bool {
             true
         }
         StorageClass::Input => {
-            let built_in = module.annotation_word(module.decorations(global), Decoration::BuiltIn);
+            let built_in = module.annotation_word(decorations, Decoration::BuiltIn);
             // In ray tracing the second is the index of an instance that was hit.
             matches!(built_in.map(BuiltIn), Some(BuiltIn::VertexId | BuiltIn::InstanceId))
                 && module.entry_points.iter().any(|it| it.model == ExecutionModel::Vertex)
