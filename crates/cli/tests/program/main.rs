@@ -11,6 +11,8 @@ mod files;
 mod ignored;
 mod interpret;
 mod link;
+#[cfg(feature = "glsl")]
+mod meaning;
 mod rules;
 #[cfg(all(feature = "glsl", feature = "wgsl"))]
 mod source;
