@@ -84,7 +84,9 @@ impl Matcher<'_> {
         }
         let sign =
             if old.contains(Precisions::RELAXED_SIGNED) { Flags::SIGNED } else { Flags::empty() };
-        let is_root_relaxed = module[self.root].flags.contains(Flags::RELAXED);
+        // A relaxed comparison narrows its operands, which arithmetic at full precision did not.
+        let is_root_relaxed =
+            module[self.root].flags.contains(Flags::RELAXED) && !old.contains(Precisions::FULL);
         for &inst in &self.insts {
             let flags = match class(self.module, inst) {
                 Class::Int => Flags::RELAXED | sign,

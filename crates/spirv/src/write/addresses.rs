@@ -1,7 +1,7 @@
 //! What modules with physical pointers need, for SPIRV-Cross to translate them.
 
 use lapidary_grammar::{AddressingModel, Decoration, Opcode, StorageClass};
-use lapidary_ir::{Function, Op, Type, TypeKind, Value};
+use lapidary_ir::{Function, Holds, Op, Type, TypeKind, Value};
 
 use super::Writer;
 
@@ -21,6 +21,12 @@ impl Writer<'_> {
         let is_undefined = |&it: &Value| {
             module[it].op == Op::Undef && module.types.storage_class(module[it].ty) == PHYSICAL
         };
+        // A constant that has one as a member stands outside the function, so it needs the real thing.
+        for constant in operands.clone().filter(|&it| module[it].op == Op::Composite) {
+            if module.types.holds(module[constant].ty).contains(Holds::ADDRESS) {
+                self.with_sign(constant, false);
+            }
+        }
         let mut values: Vec<_> = operands.filter(is_undefined).collect();
         values.sort_unstable();
         values.dedup();

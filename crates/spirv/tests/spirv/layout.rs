@@ -136,3 +136,17 @@ fn a_sampled_image_is_made_in_each_block_that_uses_it() {
         C: Return",
     );
 }
+
+#[test]
+fn an_undefined_address_is_loaded_but_in_a_constant() {
+    let source = "addressing PhysicalStorageBuffer64
+        type $P = ptr<PhysicalStorageBuffer, u32>
+        struct $S { $P, u32 }
+        fn @f(%p: ptr<Function, $P>, %s: ptr<Function, $S>) {
+          store %p, undef $P
+          store %s, $S{undef $P, 1}
+        }";
+    let module = crate::read(&crate::write(&format!("{}{source}", crate::LINKAGE)));
+    let text = lapidary_ir::text::print(&module);
+    assert_eq!([text.matches("undef").count(), text.matches("load").count()], [1, 1], "{text}");
+}
