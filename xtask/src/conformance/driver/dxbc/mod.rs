@@ -168,6 +168,10 @@ fn compile(
     }
     let output = match Optimizer::new(options).dxbc(words, &target) {
         Err(Error::Lacks { feature, .. }) => return Ok(Err(Verdict::Refused(feature))),
+        // Some modules are valid only once their constants are set, and bytecode must fix them.
+        Err(error @ Error::Spec(_)) if constants.is_empty() => {
+            return Ok(Err(Verdict::Refused(error.to_string())));
+        }
         output => output?,
     };
     let container = lapidary_dxbc::validate(&output.bytes)?;
