@@ -145,7 +145,11 @@ impl Writer<'_> {
             Need::Either => {
                 let is_scope = op.typing().1.get(position) == Some(&Slot::Scope);
                 let preferred = if is_int(module, inst) { signed } else { self.plan.signs.usual };
-                return self.either_sign(operand, preferred && !is_scope);
+                // The validator refuses a constant index that is negative, even where nothing runs.
+                let width = module.types.shape(module[operand].ty).bits;
+                let source = self.plan.source(module, operand);
+                let is_huge = module.bits(source).is_some_and(|bits| bits >> (width - 1) != 0);
+                return self.either_sign(operand, preferred && !is_scope && !is_huge);
             }
         };
         let user = if op == Op::Store { module.operands(inst)[0] } else { inst };

@@ -64,6 +64,14 @@ fn a_cast_is_relaxed_only_for_relaxed_users() {
 }
 
 #[test]
+fn a_constant_index_is_never_negative() {
+    assert_writes(
+        "fn @f(%p: ptr<Function, i32x2>) { %q = access %p, -1 \n store %q, 0 }",
+        "A: %1 = AccessChain pointer %0 -1u; Store %1 0i; Return",
+    );
+}
+
+#[test]
 fn a_constant_is_written_with_each_sign() {
     assert_writes(
         "fn @f(%u: ptr<Function, u32>, %i: ptr<Function, i32>) { store %u, -1 \n store %i, -1 }",
