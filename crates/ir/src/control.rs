@@ -109,7 +109,7 @@ impl Module {
     #[inline]
     pub fn control(&self, inst: Value) -> Option<Control> {
         // Every walk asks this of every instruction, so the usual answer must need no call.
-        (Op::Block..=Op::EmitMeshTasks).contains(&self[inst].op).then(|| self.decode(inst))?
+        self[inst].op.is_control().then(|| self.decode(inst))?
     }
 
     #[inline]
@@ -131,7 +131,7 @@ impl Module {
             (Op::ExitIf | Op::ExitUnless, &[condition, label, ..]) => {
                 Control::ExitIf { label, condition, when: op == Op::ExitIf }
             }
-            _ if op >= Op::Return => Control::Leave,
+            _ if op.leaves() => Control::Leave,
             _ => return None,
         })
     }

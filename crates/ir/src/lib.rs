@@ -7,6 +7,7 @@
 //! A function's body is a tree of constructs, stored flat: see [`control`]. Definitions always come
 //! before their uses, so a pass is a loop over a list and never recurses.
 
+mod access;
 mod address;
 mod builder;
 pub mod cast;
@@ -27,6 +28,7 @@ mod texture;
 mod types;
 pub mod verify;
 
+pub use access::{AccessFlags, MemoryOperands};
 pub use address::ByteAddress;
 pub use builder::Builder;
 pub use control::Control;
@@ -34,7 +36,7 @@ pub use entity::{Func, Struct, Table, Type, Value};
 pub use inst::{Flags, Inst};
 pub use lapidary_grammar as grammar;
 pub use module::{Annotation, EntryPoint, Function, Header, Ids, Line, Module};
-pub use op::{Effect, Op, Slot, Traits};
+pub use op::{Effect, Family, Op, Slot, Traits};
 pub use texture::{Tex, TexFlags, TexOperand};
 pub use types::{Class, Holds, Image, Member, Shape, StructDef, TypeKind, Types};
 

@@ -39,7 +39,7 @@ pub fn fold(module: &mut Module, inst: Value, env: &FloatEnv) -> Option<Value> {
         let is_float = |operand: &&Operand| operand.shape.class == Class::Float;
         let mut floats = operands.iter().chain(&members).filter(is_float).peekable();
         let needs_device = floats.peek().is_some()
-            && (env.is_exact(module, inst) && !is_correctly_rounded(op)
+            && (env.is_exact(module, inst) && !op.is_correctly_rounded()
                 || floats.any(|operand| depends_on_modes(operand, env))
                 || members.iter().filter(is_float).any(has_nan)
                 || devices_differ(op, &operands[0], last, env));
@@ -78,16 +78,6 @@ fn constant(module: &mut Module, ty: Type, lanes: &mut dyn Iterator<Item = u64>)
         })
         .collect();
     module.composite(ty, &members)
-}
-
-/// Vulkan's "Precision of Individual Operations" has these as "correctly rounded" or "correct".
-fn is_correctly_rounded(op: Op) -> bool {
-    (Op::FToU..=Op::FConvert).contains(&op)
-        || (Op::FEq..=Op::FMul).contains(&op)
-        || (Op::FAbs..=Op::NClamp).contains(&op)
-        || (Op::Modf..=Op::Ldexp).contains(&op)
-        || matches!(op, Op::Step | Op::VectorTimesScalar | Op::MatrixTimesScalar)
-        || matches!(op, Op::UnpackHalf2x16 | Op::PackDouble2x32 | Op::UnpackDouble2x32)
 }
 
 /// Whether the module leaves it open how these floats are rounded or flushed.

@@ -11,7 +11,7 @@ pub(super) fn lane(op: Op, flags: Flags, width: u8, lanes: [u64; 4]) -> Result<L
     if flags.intersects(Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP) {
         forbid_wrapping(op, flags, width, a, b)?;
     }
-    if (Op::UDiv..=Op::SMod).contains(&op) {
+    if op.is_division() {
         if b == 0 {
             return Err(Refusal::UndefinedBehaviour("division by zero"));
         }

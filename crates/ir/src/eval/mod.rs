@@ -19,7 +19,7 @@ use std::ops::Deref;
 pub use fold::fold;
 pub use format::Format;
 
-use crate::{Class, Flags, Op, Shape, Type, TypeKind, Types};
+use crate::{Class, Family, Flags, Op, Shape, Type, TypeKind, Types};
 
 /// The most lanes that an operand or a result may have: those of a 4×4 matrix.
 pub const MAX_LANES: usize = 16;
@@ -113,32 +113,6 @@ pub struct Controls {
     pub flush: Widths,
 }
 
-impl Op {
-    /// Whether [`evaluate`] computes it.
-    #[inline]
-    pub fn is_arithmetic(self) -> bool {
-        (Self::Select..=Self::MatrixInverse).contains(&self)
-    }
-
-    /// Whether it is arithmetic that computes each lane from the same lane of every operand, a
-    /// scalar operand standing for all lanes.
-    #[inline]
-    pub fn is_lanewise(self) -> bool {
-        match self {
-            Self::Bitcast | Self::AnyTrue | Self::AllTrue => false,
-            Self::VectorTimesScalar | Self::MatrixTimesScalar => true,
-            _ => (Self::Select..=Self::Ldexp).contains(&self) && !self.gives_pair(),
-        }
-    }
-
-    /// Whether it is arithmetic whose result is a struct of two members.
-    #[inline]
-    pub fn gives_pair(self) -> bool {
-        (Self::IAddCarry..=Self::SMulExtended).contains(&self)
-            || matches!(self, Self::Modf | Self::Frexp)
-    }
-}
-
 /// The shape that [`evaluate`] wants for a type: a scalar's or vector's own, that of a matrix's
 /// column, or that of a pair's second member.
 #[inline]
@@ -184,42 +158,52 @@ pub fn evaluate(
     let (width, count) = (a.shape.bits, a.lanes.len());
     let format = |bits| Format::new(bits, controls);
     let mut out = Lanes::default();
-    match op {
-        Op::Select => (0..b.lanes.len())
+    match op.family() {
+        Family::Select => (0..b.lanes.len())
             .for_each(|i| out.push((if a.lane(i) != 0 { b.lanes[i] } else { c.lanes[i] }, true))),
-        Op::AnyTrue => out.push((a.lanes.contains(&1).into(), true)),
-        Op::AllTrue => out.push(((!a.lanes.contains(&0)).into(), true)),
-        Op::Bitcast | Op::PackDouble2x32 | Op::UnpackDouble2x32 => {
-            convert::bitcast(a, result, &mut out);
-        }
-        _ if op <= Op::QuantizeToF16 => {
+        Family::Logical if op == Op::AnyTrue => out.push((a.lanes.contains(&1).into(), true)),
+        Family::Logical if op == Op::AllTrue => out.push(((!a.lanes.contains(&0)).into(), true)),
+        Family::Bitcast => convert::bitcast(a, result, &mut out),
+        Family::Convert => {
             for &lane in a.lanes {
                 out.push(convert::lane(op, lane, format(width), format(result.bits)));
             }
         }
-        _ if op.gives_pair() => {
+        Family::Integer | Family::Float if op.gives_pair() => {
             let pair = |i| match a.shape.class {
                 Class::Float => real::pair(op, format(width), a.lanes[i], result.bits),
                 _ => integer::pair(op, width, a.lanes[i], b.lanes[i]),
             };
             (0..2).for_each(|member| (0..count).for_each(|i| out.push(pair(i)[member])));
         }
-        _ if op <= Op::SLe => {
+        Family::Integer
+        | Family::Bitwise
+        | Family::BitField
+        | Family::Logical
+        | Family::IntCompare => {
             for i in 0..count {
                 let lanes = [a.lanes[i], b.lane(i), c.lane(i), d.lane(i)];
                 let (bits, defined) = integer::lane(op, flags, width, lanes)?;
                 out.push((bits & mask(result.bits), defined));
             }
         }
-        Op::Ldexp => (0..count).for_each(|i| {
+        Family::Float if op == Op::Ldexp => (0..count).for_each(|i| {
             out.push(real::ldexp(format(width), a.lanes[i], signed(b.lanes[i], b.shape.bits)));
         }),
-        _ if op < Op::Ldexp => (0..count).for_each(|i| {
-            out.push(real::lane(op, format(width), [a.lanes[i], b.lane(i), c.lane(i)]))
-        }),
-        _ if op <= Op::PackHalf2x16 => out.push(convert::pack(op, a.lanes, controls)),
-        _ if op < Op::Dot => convert::unpack(op, a.lanes[0], result.lanes, controls, &mut out),
-        _ => linear::evaluate(op, [a, b, c], controls, &mut out)?,
+        Family::FloatCompare | Family::FloatTest | Family::Float | Family::Transcendental => {
+            (0..count).for_each(|i| {
+                out.push(real::lane(op, format(width), [a.lanes[i], b.lane(i), c.lane(i)]))
+            })
+        }
+        Family::Pack | Family::Unpack
+            if matches!(op, Op::PackDouble2x32 | Op::UnpackDouble2x32) =>
+        {
+            convert::bitcast(a, result, &mut out);
+        }
+        Family::Pack => out.push(convert::pack(op, a.lanes, controls)),
+        Family::Unpack => convert::unpack(op, a.lanes[0], result.lanes, controls, &mut out),
+        Family::Geometric | Family::Matrix => linear::evaluate(op, [a, b, c], controls, &mut out)?,
+        _ => return Err(Refusal::NotArithmetic),
     }
     Ok(out)
 }

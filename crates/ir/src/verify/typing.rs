@@ -6,7 +6,7 @@ use super::{Check, require};
 use crate::control::HINT_POSITION;
 use crate::grammar::StorageClass;
 use crate::{
-    Class, Control, Effect, Module, Op, Shape, Slot, TexFlags, TexOperand, Type, TypeKind, Types,
+    Class, Control, Family, Module, Op, Shape, Slot, TexFlags, TexOperand, Type, TypeKind, Types,
     Value,
 };
 
@@ -108,7 +108,7 @@ impl Typed<'_> {
     fn by_operation(&self, op: Op, inst: Value, rest: &[Value]) -> Check {
         let (module, types, operands) = (self.module, &self.module.types, self.operands);
         let fits = match op {
-            _ if op.effect() == Effect::Control => return self.control(inst),
+            _ if op.is_control() => return self.control(inst),
             _ if op.is_texture() => return self.texture(op, inst),
             Op::Call => return self.call(),
             Op::Local | Op::Global => {
@@ -148,9 +148,7 @@ impl Typed<'_> {
             Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
                 self.fits(Slot::Floats, self.ty)
             }
-            _ if (Op::AtomicCompareExchange..=Op::AtomicXor).contains(&op) => {
-                self.fits(Slot::Int, self.ty)
-            }
+            _ if op.is_atomic() => self.fits(Slot::Int, self.ty),
             Op::CopyLogical => logically_match(types, self.of(0), self.ty),
             Op::Construct | Op::Composite => self.is_made_of_operands(op),
             Op::Extract => self.is(inst, module.extracted_type(operands[0], &operands[1..])),
@@ -181,7 +179,7 @@ impl Typed<'_> {
                     && self.fits(Slot::Ints, b)
                     && self.shape(b).lanes == self.shape(a).lanes
             }),
-            _ if (Op::MatrixTimesScalar..=Op::MatrixInverse).contains(&op) => self.matrix(op),
+            _ if op.is_matrix() => self.matrix(op),
             Op::Combine => {
                 types[self.of(1)] == TypeKind::Sampler
                     && matches!(types[self.ty], TypeKind::SampledImage(_))
@@ -190,7 +188,7 @@ impl Typed<'_> {
             Op::TexelPointer => {
                 types.pointee(self.of(0)).is_some_and(|image| self.fits(Slot::Image, image))
             }
-            _ if op >= Op::SubgroupIAdd => {
+            _ if op.family() == Family::Reduce => {
                 rest.len() <= 1 && rest.iter().all(|&size| self.holds(Slot::Ints, size))
             }
             _ => true,
@@ -298,7 +296,7 @@ impl Typed<'_> {
         let complete = has(TexOperand::GradX) == has(TexOperand::GradY)
             && has(TexOperand::Texel) == (op == Op::ImageWrite)
             && (has(TexOperand::Component) == (op == Op::Gather && !has(TexOperand::Comparator)))
-            && (op > Op::SampleLod || explicit == (op == Op::SampleLod));
+            && (!matches!(op, Op::Sample | Op::SampleLod) || explicit == (op == Op::SampleLod));
         require(complete, "its operands do not suit the operation")?;
         let texel = match op {
             Op::QueryLod => return Ok(()),
