@@ -29,14 +29,14 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let shaders =
         args.selection.find(&Judges::install()?, &[Corpus::Apps, Corpus::Suites])?.shaders;
-    let (mut settings, mut timed) = (Settings::default(), Vec::new());
-    settings.record = true;
+    let (settings, mut timed) = (Settings::default(), Vec::new());
     let mut counts: BTreeMap<_, _> =
         built_in::rules().map(|(set, rule)| (set.name(rule), 0)).collect();
     for shader in &shaders {
         let words = files::read_words(&shader.path)?;
         let Ok(mut input) = lapidary_spirv::read(&words) else { continue };
-        let log = lapidary_passes::run(&mut input.module, &settings)?.log;
+        let log =
+            lapidary_passes::run_observed(&mut input.module, &settings, Some(&|_, _, _| {}))?.log;
         for rewrite in log.iter().filter(|rewrite| rewrite.pass == "apply-rules") {
             *counts.entry(rewrite.name).or_default() += 1;
         }

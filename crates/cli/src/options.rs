@@ -125,7 +125,7 @@ impl OptimizerArgs {
         options.strict = self.strict;
         options.fuel = self.fuel;
         // Only now are the names of the user's rules known.
-        if let Err(lapidary_passes::Error::UnknownPass(name)) = options.settings().check() {
+        if let Err(lapidary_passes::Error::UnknownPass(name)) = lapidary_passes::check(&options) {
             let lists = "`lapidary passes` and `lapidary rules list` list them";
             let message =
                 format!("--disable: there is no such pass or rule as `{name}`; {lists}\n");

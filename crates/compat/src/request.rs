@@ -71,7 +71,7 @@ impl Request {
                 (Meaning::Effect(pass), _, Some(value)) => {
                     let mut options = Options::default();
                     let pass = options.passes.insert(vec![format!("{pass}={value}")]).clone();
-                    options.settings().check().map_err(|error| error.to_string())?;
+                    lapidary_passes::check(&options).map_err(|error| error.to_string())?;
                     pass
                 }
             };
@@ -154,7 +154,8 @@ impl Request {
         let mut options = self.base_options();
         // A later step may be the one that legalises.
         options.passes = Some(self.passes());
-        options.before_legalisation = options.settings().may_be_illegal() || self.skips_validation;
+        options.before_legalisation =
+            lapidary_passes::may_be_illegal(&options) || self.skips_validation;
         options.passes = Some(passes);
         Optimizer::new(options)
     }

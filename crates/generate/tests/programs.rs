@@ -110,10 +110,16 @@ fn the_programs_give_every_pass_work() {
     let mut idle: BTreeSet<_> =
         lapidary_passes::PASSES.iter().filter(|it| !it.has_effect()).map(|it| it.name).collect();
     let mut settings = lapidary_passes::Settings::default();
-    (settings.record, settings.strip, settings.level) = (true, true, lapidary_passes::Level::Size);
+    (settings.strip, settings.level) = (true, lapidary_passes::Level::Size);
     settings.drop_unused_members = true;
     for seed in 0..500 {
-        let log = lapidary_passes::run(&mut Program::new(seed).module, &settings).unwrap().log;
+        let log = lapidary_passes::run_observed(
+            &mut Program::new(seed).module,
+            &settings,
+            Some(&|_, _, _| {}),
+        )
+        .unwrap()
+        .log;
         log.iter().for_each(|rewrite| _ = idle.remove(rewrite.pass));
     }
     // These only run others.

@@ -6,15 +6,13 @@ pub mod ir;
 mod link;
 pub mod lower;
 mod optimizer;
-mod options;
 mod prepared;
 pub mod reflect;
-mod rules;
 pub mod source;
 
 pub use error::{Error, Warning};
+pub use lapidary_options::{Floats, Inline, Level, Options};
+pub use lapidary_options::{RuleCheck, RuleInfo, Rules, RulesError, rules};
 pub use link::{Linked, Traffic};
 pub use optimizer::{Optimizer, Output, PassInfo, passes};
-pub use options::{Floats, Inline, Level, Options};
 pub use prepared::{Prepared, Values};
-pub use rules::{RuleCheck, RuleInfo, Rules, RulesError, rules};

@@ -57,7 +57,7 @@ impl Optimizer {
             (last.lower, last.floats, last.verify) =
                 (std::mem::take(&mut settings.lower), settings.floats, settings.verify);
             last.level = Level::None;
-            let last = last.for_spirv();
+            let last = lapidary_passes::for_spirv(&last);
             self.optimise_each(&mut modules, stages, &settings)?;
             settings.uniforms.clear();
             settings.spec.clear();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use lapidary_ir::{Module, verify};
-use lapidary_passes::{Inline, Level, PASSES, Settings};
+use lapidary_passes::{Inline, Level, PASSES, Report, Settings};
 use lapidary_spirv::{Input, ReadError};
 
 use crate::lower::{Folded, Lowered};
@@ -49,7 +49,7 @@ pub struct Optimizer {
 impl Optimizer {
     /// An optimiser with these options.
     pub fn new(options: Options) -> Self {
-        Self { settings: options.settings(), strict: options.strict, reflect: options.reflect }
+        Self { strict: options.strict, reflect: options.reflect, settings: options }
     }
 
     /// Optimises a module given in either byte order.
@@ -71,12 +71,12 @@ impl Optimizer {
             // Debug info grows with each inlined call, and must not decide what the code is.
             let is_limited =
                 input.module.debug.is_none() && !lapidary_passes::is_illegal_hlsl(&input.module);
-            let output = self.rewrite(input, &self.settings.for_spirv())?;
+            let output = self.rewrite(input, &lapidary_passes::for_spirv(&self.settings))?;
             if is_limited { self.limit_growth(words, output) } else { Ok(output) }
         });
         // The input is no answer to a request for an effect, nor if it is not valid yet.
         let may_return_input = outcome.is_err()
-            && !self.settings.asks_for_effect()
+            && !lapidary_passes::asks_for_effect(&self.settings)
             && !self.reflect
             && !is_unfinished();
         let warning = match outcome {
@@ -107,7 +107,9 @@ impl Optimizer {
         let settings = &self.settings;
         let limit = match settings.level {
             _ if settings.passes.is_some() || settings.fuel.is_some() => return Ok(output),
-            _ if settings.inline == Inline::All || settings.asks_for_effect() => return Ok(output),
+            _ if settings.inline == Inline::All || lapidary_passes::asks_for_effect(settings) => {
+                return Ok(output);
+            }
             Level::Speed => input.len() * 3 / 2,
             Level::Size => input.len(),
             _ => return Ok(output),
@@ -157,7 +159,7 @@ impl Optimizer {
     }
 
     pub(crate) fn read(&self, words: &[u32]) -> Result<Input, Error> {
-        self.settings.check().map_err(from_passes)?;
+        lapidary_passes::check(&self.settings).map_err(from_passes)?;
         let input = read(words, &self.settings).map_err(|error| match error {
             ReadError::Invalid { offset, cause } => Error::Invalid { offset, cause },
             other => Error::Unsupported(other.to_string()),
@@ -170,7 +172,7 @@ impl Optimizer {
 }
 
 fn read(words: &[u32], settings: &Settings) -> Result<Input, ReadError> {
-    match settings.accepts_illegal(&lapidary_spirv::peek_header(words)) {
+    match lapidary_passes::accepts_illegal(settings, &lapidary_spirv::peek_header(words)) {
         true => lapidary_spirv::read_before_legalisation(words),
         false => lapidary_spirv::read(words),
     }
@@ -178,9 +180,13 @@ fn read(words: &[u32], settings: &Settings) -> Result<Input, ReadError> {
 
 pub(crate) fn optimise(module: &mut Module, settings: &Settings) -> Result<Vec<Warning>, Error> {
     let report = lapidary_passes::run(module, settings).map_err(from_passes)?;
+    Ok(warnings(module, settings, report))
+}
+
+pub(crate) fn warnings(module: &Module, settings: &Settings, report: Report) -> Vec<Warning> {
     let unknown = report.unknown_spec.iter().map(|&key| Warning::UnknownSpec(key.into()));
     let kept = report.kept.into_iter().map(Warning::NotLowered);
-    Ok(unknown.chain(kept).chain(calls_left(module, settings)).collect())
+    unknown.chain(kept).chain(calls_left(module, settings)).collect()
 }
 
 /// Names the functions that are still called, if the settings ask for none to be.

@@ -3,7 +3,7 @@
 use lapidary_ir::Module;
 use lapidary_passes::Settings;
 
-use crate::optimizer::{from_passes, guarded, optimise, write};
+use crate::optimizer::{from_passes, guarded, warnings, write};
 use crate::{Error, Optimizer, Output};
 
 /// A module that has been read and optimised, and waits for values. Threads may share it.
@@ -56,9 +56,8 @@ impl Optimizer {
             lapidary_passes::run(&mut module, &first).map_err(from_passes)?;
             // Reading it again leaves behind all that was replaced, so each copy is small.
             let module = self.read(&write(&module, &first, false)?.words)?.module;
-            let mut settings = self.settings.for_spirv().into_owned();
-            (settings.is_prepared, settings.spec, settings.uniforms) =
-                (settings.passes.is_none(), Vec::new(), Vec::new());
+            let mut settings = lapidary_passes::for_spirv(&self.settings).into_owned();
+            (settings.spec, settings.uniforms) = (Vec::new(), Vec::new());
             Ok(Prepared { module, settings, reflect: self.reflect })
         })
     }
@@ -70,7 +69,9 @@ impl Prepared {
         guarded(|| {
             let (mut module, mut settings) = (self.module.clone(), self.settings.clone());
             Values { spec: settings.spec, uniforms: settings.uniforms } = values.clone();
-            let warnings = optimise(&mut module, &settings)?;
+            let report =
+                lapidary_passes::run_prepared(&mut module, &settings).map_err(from_passes)?;
+            let warnings = warnings(&module, &settings, report);
             Ok(Output { warnings, ..write(&module, &settings, self.reflect)? })
         })
     }

@@ -3,21 +3,22 @@
 use lapidary_ir::float::{FloatEnv, Mode};
 use lapidary_ir::{Func, Holds, Module, Table, Type, Value};
 
-use crate::analysis::dialect::{self, Foreign};
-use crate::analysis::memory::{Groups, Memory};
 use crate::lower::LateRules;
 use crate::opt::forward_stores;
 use crate::opt::inline::Appetite;
 use crate::sweep::Concerns;
 use crate::{Floats, Observer, Pass, Report, Rewrite, Settings};
+use lapidary_analysis::constants::Folder;
+use lapidary_analysis::dialect::{self, Foreign};
+use lapidary_analysis::memory::{Groups, Memory};
 
 pub(crate) struct Context<'a> {
     pub settings: &'a Settings,
     pub floats: FloatEnv,
     /// See [`Module::storage_only`].
     pub storage_only: Holds,
-    /// What a value may not hold, if it [is ordinary](Self::is_ordinary).
-    pub delicate: Holds,
+    /// What a value may not hold, if it [is ordinary](Self::is_selectable).
+    pub not_selectable: Holds,
     pub foreign: Foreign,
     /// Whether the caller, or the module itself, says that it is for OpenGL.
     pub is_for_opengl: bool,
@@ -25,6 +26,7 @@ pub(crate) struct Context<'a> {
     /// See [`forward_stores::unreliable_groups`].
     pub unreliable: Groups,
     pub observer: Option<Observer<'a>>,
+    pub is_recording: bool,
     pub appetite: Appetite,
     /// What each instruction was made of when the rules were last tried on it.
     pub rule_digests: Table<u32>,
@@ -46,21 +48,26 @@ impl<'a> Context<'a> {
     pub fn new(module: &Module, settings: &'a Settings) -> Self {
         let mode = match settings.floats {
             Floats::Exact => Mode::Exact,
-            Floats::Default => Mode::Default,
             Floats::Fast => Mode::Fast,
+            _ => Mode::Default,
         };
         let is_for_opengl = settings.opengl || dialect::is_for_opengl(module);
         Self {
             settings,
-            foreign: dialect::foreign(module, settings),
+            // A back end takes whatever it has not lowered.
+            foreign: match settings.lower.late_rules {
+                Some(_) => Foreign::default(),
+                None => dialect::foreign(module, settings.lower.explicit_offsets.is_some()),
+            },
             is_for_opengl,
             floats: FloatEnv::new(module, mode),
             storage_only: module.storage_only(),
-            delicate: module.storage_only() | Holds::HANDLE | Holds::UNSIZED,
+            not_selectable: module.storage_only() | Holds::HANDLE | Holds::UNSIZED,
             memory: Memory::new(module, settings.assume_no_alias),
             unreliable: forward_stores::unreliable_groups(module),
             rule_digests: module.table(),
             observer: None,
+            is_recording: false,
             appetite: Appetite::of(settings),
             report: Report::default(),
             barred: Concerns::empty(),
@@ -78,6 +85,7 @@ impl<'a> Context<'a> {
         *self = Self {
             report: std::mem::take(&mut self.report),
             observer: self.observer,
+            is_recording: self.is_recording,
             is_for_opengl: self.is_for_opengl,
             ..Self::new(module, self.settings)
         };
@@ -93,11 +101,17 @@ impl<'a> Context<'a> {
         self.report.rewrites += 1;
         let rewrite = Rewrite { pass: pass.name, name, inst, op: module[inst].op, callee: None };
         self.report.last = Some(rewrite);
-        if self.settings.record {
+        if self.is_recording {
             let callee = module.callee(inst).map(|callee| module.functions[callee].value);
             self.report.log.push(Rewrite { callee, ..rewrite });
         }
         true
+    }
+
+    #[inline]
+    pub fn folder(&self) -> Folder {
+        let Self { floats, not_selectable, .. } = *self;
+        Folder { floats, not_selectable, stays_finite: self.foreign.constants }
     }
 
     pub fn has_fuel(&self) -> bool {
@@ -106,8 +120,8 @@ impl<'a> Context<'a> {
 
     /// Whether a value of this type may be a constant, be undefined, or be chosen by a phi.
     #[inline]
-    pub fn is_ordinary(&self, module: &Module, ty: Type) -> bool {
-        !module.types.holds(ty).intersects(self.delicate)
+    pub fn is_selectable(&self, module: &Module, ty: Type) -> bool {
+        !module.types.holds(ty).intersects(self.not_selectable)
     }
 
     /// The functions that a pass should work on. Each has a body.

@@ -9,10 +9,10 @@ use lapidary_ir::{Control, Func, MAX_NESTING, Module, Op, Table, Type, Value, ve
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::analysis::memory::root;
 use crate::context::Context;
-use crate::opt::remove_dead_functions::{named_by, roots};
 use crate::{Inline, Pass};
+use lapidary_analysis::calls::{named_by, roots};
+use lapidary_analysis::memory::root;
 
 /// What decides whether a function is inlined.
 #[derive(Clone, Copy, Default)]
@@ -52,7 +52,7 @@ impl Callees {
                     Op::End => {
                         let params = module.params(module.operands(inst)[0]);
                         all_ordinary &=
-                            params.iter().all(|&it| cx.is_ordinary(module, module[it].ty));
+                            params.iter().all(|&it| cx.is_selectable(module, module[it].ty));
                         (own.depth, depth) = (own.depth.max(depth), depth - 1);
                     }
                     Op::Return => returns += 1,
@@ -69,7 +69,7 @@ impl Callees {
             }
             own.is_straight =
                 returns == 1 && function.body.last().is_some_and(|&it| module[it].op == Op::Return);
-            let may_wrap = all_ordinary && cx.is_ordinary(module, function.result);
+            let may_wrap = all_ordinary && cx.is_selectable(module, function.result);
             own.terminates |= own.has_unreachable && !may_wrap;
             own.may_inline = !function.body.is_empty()
                 && (own.is_straight || may_wrap)

@@ -3,8 +3,6 @@
 //! [`run`] takes a module through a pipeline. Each pass lies in the file of its name under `opt/`
 //! or `effect/`, and has its file tests in the folder of that name under `tests/files/`.
 
-mod analysis;
-pub mod built_in;
 mod context;
 mod effect;
 mod globals;
@@ -23,11 +21,13 @@ mod sweep;
 mod uniforms;
 
 pub use globals::rewrite_bodies;
+pub use lapidary_algebra as built_in;
+pub use lapidary_options::{Floats, Inline, Level, Options as Settings};
 pub use opt::PASSES;
 pub use opt::specialise::parse as parse_constant;
 pub use opt::try_legalise_hlsl::is_illegal_hlsl;
 pub use relayout::Relayout;
 pub use report::{KeptLoad, Obstacle, Report, Rewrite};
-pub use runner::{Error, Observer, Pass, run, run_observed};
-pub use settings::{Floats, Inline, Level, Settings};
+pub use runner::{Error, Observer, Pass, run, run_observed, run_prepared};
+pub use settings::{accepts_illegal, asks_for_effect, check, for_spirv, may_be_illegal};
 pub use uniforms::{has_constant, has_uniform, settable};

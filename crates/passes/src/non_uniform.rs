@@ -3,8 +3,9 @@
 use lapidary_ir::grammar::{Capability, Decoration, Dim, StorageClass};
 use lapidary_ir::{Holds, Module, Op, TypeKind, Value};
 
-use crate::analysis::places::descriptor_levels;
-use crate::globals::{innermost, instructions, is_struct_with};
+use lapidary_analysis::calls::instructions;
+use lapidary_analysis::interface::{innermost, is_struct_with};
+use lapidary_analysis::places::descriptor_levels;
 
 /// Carries the mark from an index of descriptors to the pointer, image or sampled image that an
 /// access takes (VUID-RuntimeSpirv-NonUniform-06274).

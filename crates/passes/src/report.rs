@@ -27,7 +27,7 @@ pub struct Report<'a> {
     pub rewrites: u64,
     /// The last rewrite.
     pub last: Option<Rewrite<'a>>,
-    /// Every rewrite, if [`Settings::record`](crate::Settings::record) asks for them.
+    /// Every rewrite, if the run was observed.
     pub log: Vec<Rewrite<'a>>,
     /// Each time that a load was kept, if it asks for that. A later round may have removed it.
     pub kept_loads: Vec<KeptLoad>,

@@ -3,14 +3,14 @@
 use lapidary_ir::debug::Snapshot;
 use lapidary_ir::{Module, verify};
 
-use crate::analysis::memory::Memory;
-use crate::analysis::{dialect, size};
 use crate::context::Context;
 use crate::effect::{Outcome, fix_storage_classes};
 use crate::opt::inline::Appetite;
 use crate::pipeline::{OPTIMISE, SPECIALISE, Step};
 use crate::sweep::{self, Concerns};
 use crate::{Inline, Level, PASSES, Report, Settings, lower, opt};
+use lapidary_analysis::memory::Memory;
+use lapidary_analysis::{dialect, size};
 
 /// How often a [`Step::Repeat`] may run. Nearly all functions need one or two rounds.
 const MAX_ROUNDS: usize = 6;
@@ -93,20 +93,34 @@ impl Pass {
 
 /// Runs the passes that the settings ask for on a module that verifies.
 pub fn run<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>, Error> {
-    run_observed(module, settings, None)
+    run_with_steps(module, settings, None, OPTIMISE)
+}
+
+/// [`run`], for a module that was optimised before its constants were given.
+pub fn run_prepared<'a>(module: &mut Module, settings: &'a Settings) -> Result<Report<'a>, Error> {
+    run_with_steps(module, settings, None, SPECIALISE)
 }
 
 /// Is told the name of each step that has run, the module that it left, and the report so far.
 pub type Observer<'a> = &'a dyn Fn(&'static str, &Module, &Report);
 
-/// [`run`], with someone watching.
+/// [`run`], with someone watching. The report then has a log.
 pub fn run_observed<'a>(
     module: &mut Module,
     settings: &'a Settings,
     observer: Option<Observer<'a>>,
 ) -> Result<Report<'a>, Error> {
-    settings.check()?;
-    if settings.may_be_illegal() || module.header.is_from_dxc() {
+    run_with_steps(module, settings, observer, OPTIMISE)
+}
+
+fn run_with_steps<'a>(
+    module: &mut Module,
+    settings: &'a Settings,
+    observer: Option<Observer<'a>>,
+    steps: &[Step],
+) -> Result<Report<'a>, Error> {
+    crate::check(settings)?;
+    if crate::may_be_illegal(settings) || module.header.is_from_dxc() {
         fix_storage_classes::run(module, settings).map_err(Error::Refused)?;
     }
     // Before `strip`, which takes the constants' names away.
@@ -125,7 +139,7 @@ pub fn run_observed<'a>(
     }
     let mut cx = Context::new(module, settings);
     cx.is_for_opengl |= was_for_opengl;
-    cx.observer = observer;
+    (cx.observer, cx.is_recording) = (observer, observer.is_some());
     if settings.has_pipeline() && crate::is_illegal_hlsl(module) {
         run_passes(module, &mut cx, &[&opt::try_legalise_hlsl::PASS], "")?;
     }
@@ -141,8 +155,7 @@ pub fn run_observed<'a>(
             }
         }
         None if settings.level == Level::None => {}
-        None if settings.is_prepared => run_steps(module, &mut cx, SPECIALISE)?,
-        None => run_steps(module, &mut cx, OPTIMISE)?,
+        None => run_steps(module, &mut cx, steps)?,
     }
     if settings.drop_unused_members {
         run_passes(module, &mut cx, &[&opt::drop_unused_members::PASS], "")?;

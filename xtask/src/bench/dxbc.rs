@@ -12,8 +12,7 @@ use crate::setting::Setting;
 /// Measures the modules that have one entry point and compile, and prints the figures.
 pub fn run(inputs: &[Input]) -> Result<()> {
     let (mut totals, mut ratios) = ([[0; 3]; 2], Vec::new());
-    let (settings, mut optimizer) =
-        (Setting::O.options().settings(), Optimizer::new(Setting::O.options()));
+    let (settings, mut optimizer) = (Setting::O.options(), Optimizer::new(Setting::O.options()));
     for input in inputs {
         let words = files::read_words(&input.path)?;
         let Ok(read) = lapidary_spirv::read(&words) else { continue };

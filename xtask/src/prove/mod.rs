@@ -31,7 +31,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let solver = Solver::install(args.effort)?;
-    let folder = files::root().join("crates/passes/rules");
+    let folder = files::root().join("crates/algebra/rules");
     let record = args.files.is_empty().then(|| folder.join("verdicts.tsv"));
     let mut paths = args.files.clone();
     if record.is_some() {

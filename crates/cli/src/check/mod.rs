@@ -54,8 +54,7 @@ fn check(args: &Args) -> Result<ExitCode> {
     let options = args.optimizer.options_to_check(Level::Speed, &args.source)?;
     let source = args.source.with_spec(&options.spec);
     let shader = source.load_and_warn(&args.original)?;
-    let (whole, settings) =
-        (shader.module(&args.original)?, shader.remaining(options.clone()).settings());
+    let (whole, settings) = (shader.module(&args.original)?, shader.remaining(options.clone()));
     let (mut original, settings) = (whole.clone(), settings.for_spirv().into_owned());
     fix_values(&mut original, &settings)?;
     let (other, rewrites) = match &args.other {
@@ -63,7 +62,7 @@ fn check(args: &Args) -> Result<ExitCode> {
             // It may have been made with these values, and have no place for them any more.
             let source = InputArgs { ignore_unknown_spec: true, ..source };
             let (mut other, mut settings) =
-                (source.load_and_warn(path)?.module(path)?, options.settings());
+                (source.load_and_warn(path)?.module(path)?, options.clone());
             settings.uniforms.retain(|(path, _)| lapidary_passes::has_uniform(&other, path));
             settings.spec.retain(|(key, _)| lapidary_passes::has_constant(&other, key));
             fix_values(&mut other, &settings)?;

@@ -44,8 +44,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let is_compiled = source.language(&args.input, &bytes).is_some_and(|it| it != Language::Lir);
     let sources = Sources::of(&module, is_compiled.then_some((&name, &bytes)));
 
-    let mut settings = shader.remaining(options).settings();
-    settings.record = true;
+    let settings = shader.remaining(options);
     let steps = args.html.as_ref().map(|_| RefCell::new(Steps::new(&module, &sources)));
     let observe = |step, module: &_, report: &lapidary_passes::Report| {
         steps.iter().for_each(|steps| steps.borrow_mut().add(step, module, report));

@@ -19,12 +19,13 @@ use smallvec::SmallVec;
 
 use super::Outcome;
 use super::split_descriptors::is_group;
-use crate::analysis::memory::address;
 use crate::context::Context;
-use crate::globals::{binding, rewrite_bodies};
+use crate::globals::rewrite_bodies;
 use crate::opt::remove_dead_code;
 use crate::runner::{Pass, Run, run_steps};
 use crate::{Settings, pipeline};
+use lapidary_analysis::interface::binding;
+use lapidary_analysis::memory::address;
 
 pub static PASS: Pass = Pass {
     name: "branch-on-descriptors",
@@ -61,7 +62,8 @@ fn run(module: &mut Module, settings: &Settings) -> Outcome {
         return Ok(());
     }
     // The first steps are now unused, but exits may still carry them.
-    let own = Settings { verify: settings.verify, ..Settings::default() };
+    let mut own = Settings::default();
+    own.verify = settings.verify;
     let tidy = [pipeline::Step::Run(&remove_dead_code::PASS)];
     run_steps(module, &mut Context::new(module, &own), &tidy).map_err(|error| error.to_string())
 }

@@ -15,9 +15,9 @@ use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Builder, Module, Op, Value};
 
 use super::Outcome;
-use crate::analysis::memory::Memory;
 use crate::globals::rewrite_bodies;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::memory::Memory;
 
 pub static PASS: Pass = Pass {
     name: "fix-call-arguments",

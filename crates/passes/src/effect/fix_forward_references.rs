@@ -8,8 +8,8 @@ use lapidary_ir::{Module, debug};
 
 use super::Outcome;
 use crate::Settings;
-use crate::globals::instructions;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::calls::instructions;
 
 pub static PASS: Pass = Pass {
     name: "fix-forward-references",

@@ -9,8 +9,8 @@ use lapidary_ir::grammar::StorageClass;
 
 use super::{Outcome, legalise_hlsl};
 use crate::Settings;
-use crate::globals::instructions;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::calls::instructions;
 
 pub static PASS: Pass = Pass {
     name: "fix-storage-classes",

@@ -10,8 +10,9 @@ use rustc_hash::FxHashMap;
 
 use super::Outcome;
 use crate::Settings;
-use crate::globals::{binding, describe, rewrite_bodies, set_pointee};
+use crate::globals::{rewrite_bodies, set_pointee};
 use crate::runner::{Pass, Run};
+use lapidary_analysis::interface::{binding, describe};
 
 pub static PASS: Pass = Pass {
     name: "flatten-descriptor-arrays",

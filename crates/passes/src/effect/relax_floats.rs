@@ -4,8 +4,8 @@ use lapidary_ir::{Class, Flags, Module, Op, Type, TypeKind, Value};
 
 use super::Outcome;
 use crate::Settings;
-use crate::globals::instructions;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::calls::instructions;
 
 pub static PASS: Pass = Pass {
     name: "relax-floats",

@@ -19,8 +19,9 @@ use smallvec::SmallVec;
 use super::Outcome;
 use super::relax_floats::is_single;
 use crate::Settings;
-use crate::globals::{instructions, rewrite_bodies};
+use crate::globals::rewrite_bodies;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::calls::instructions;
 
 pub static PASS: Pass = Pass {
     name: "relaxed-to-half",

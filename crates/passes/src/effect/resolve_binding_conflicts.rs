@@ -8,8 +8,9 @@ use lapidary_ir::{Module, TypeKind, Value};
 
 use super::Outcome;
 use crate::Settings;
-use crate::globals::{binding, describe, innermost, set_decoration, used_by};
+use crate::globals::set_decoration;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::interface::{binding, describe, innermost, used_by};
 
 pub static PASS: Pass = Pass {
     name: "resolve-binding-conflicts",

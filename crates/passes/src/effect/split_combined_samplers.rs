@@ -14,9 +14,10 @@ use rustc_hash::FxHashMap;
 
 use super::Outcome;
 use crate::Settings;
-use crate::analysis::memory::root;
-use crate::globals::{describe, name_part, replace_globals, rewrite_bodies};
+use crate::globals::{name_part, replace_globals, rewrite_bodies};
 use crate::runner::{Pass, Run};
+use lapidary_analysis::interface::describe;
+use lapidary_analysis::memory::root;
 
 pub static PASS: Pass = Pass {
     name: "split-combined-samplers",

@@ -15,11 +15,9 @@ use smallvec::SmallVec;
 
 use super::{Outcome, expected};
 use crate::Settings;
-use crate::globals::{
-    binding, describe, innermost, is_struct_with, name_part, replace_globals, rewrite_bodies,
-    set_decoration, set_pointee,
-};
+use crate::globals::{name_part, replace_globals, rewrite_bodies, set_decoration, set_pointee};
 use crate::runner::{Pass, Run};
+use lapidary_analysis::interface::{binding, describe, innermost, is_struct_with};
 
 pub static PASS: Pass = Pass {
     name: "split-descriptors",

@@ -11,9 +11,9 @@ use rustc_hash::FxHashSet;
 use super::Outcome;
 use super::upgrade_memory_model::add_memory_operands;
 use crate::Settings;
-use crate::analysis::memory::{changes_with_subgroup, root};
-use crate::globals::functions_of;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::calls::functions_of;
+use lapidary_analysis::memory::{changes_with_subgroup, root};
 
 pub static PASS: Pass = Pass {
     name: "spread-volatile",

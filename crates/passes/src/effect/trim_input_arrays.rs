@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::Outcome;
 use crate::Settings;
-use crate::globals::{instructions, set_pointee};
+use crate::globals::set_pointee;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::calls::instructions;
 
 pub static PASS: Pass = Pass {
     name: "trim-input-arrays",

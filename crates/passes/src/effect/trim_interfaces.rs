@@ -6,8 +6,8 @@ use lapidary_ir::Module;
 
 use super::Outcome;
 use crate::Settings;
-use crate::globals::used_by;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::interface::used_by;
 
 pub static PASS: Pass = Pass {
     name: "trim-interfaces",

@@ -21,10 +21,12 @@ use smallvec::SmallVec;
 
 use super::Outcome;
 use crate::Settings;
-use crate::analysis::effects::is_atomic;
-use crate::analysis::memory::{Marks, address};
-use crate::globals::{functions_of, innermost, rewrite_bodies};
+use crate::globals::rewrite_bodies;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::calls::functions_of;
+use lapidary_analysis::effects::is_atomic;
+use lapidary_analysis::interface::innermost;
+use lapidary_analysis::memory::{Marks, address};
 
 pub static PASS: Pass = Pass {
     name: "upgrade-memory-model",

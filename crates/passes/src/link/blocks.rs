@@ -5,7 +5,9 @@ use lapidary_ir::{Flags, Module, Op, TypeKind, Value};
 
 use super::cells::locations;
 use super::varyings::{self, Varying};
-use crate::globals::{instructions, is_marked, set_decoration};
+use crate::globals::set_decoration;
+use lapidary_analysis::calls::instructions;
+use lapidary_analysis::interface::is_marked;
 
 /// Splits the blocks that can be split on both sides.
 pub fn split(producer: &mut Module, consumer: &mut Module) {

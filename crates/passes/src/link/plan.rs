@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::accesses::{Reads, Writes};
 use super::varyings::{self, Varying};
-use crate::analysis::lanes::Lane;
-use crate::globals::{innermost, is_marked, is_struct_with};
+use lapidary_analysis::interface::{innermost, is_marked, is_struct_with};
+use lapidary_analysis::lanes::Lane;
 
 const INTERPOLATIONS: [Decoration; 3] =
     [Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid];

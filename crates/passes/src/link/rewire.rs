@@ -9,8 +9,8 @@ use lapidary_ir::{Builder, Flags, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use super::plan::{Plan, Rerouted, Route, Slot};
-use crate::analysis::memory::address;
 use crate::globals::set_decoration;
+use lapidary_analysis::memory::address;
 
 pub fn apply(plan: &Plan, producer: &mut Module, consumer: &mut Module) {
     let declare_all = |module: &mut Module, side: fn(&Rerouted) -> Value| -> Vec<_> {

@@ -5,7 +5,8 @@ use lapidary_ir::{Class, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::{cells, stage_name};
-use crate::globals::{instructions, is_arrayed, is_marked};
+use lapidary_analysis::calls::instructions;
+use lapidary_analysis::interface::{is_arrayed, is_marked};
 
 pub struct Varying {
     pub variable: Value,

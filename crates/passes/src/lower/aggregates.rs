@@ -12,24 +12,11 @@
 
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Holds, Module, Op, Type, Value};
+use lapidary_options::lower::Aggregates;
 
 use super::emit::{Emitter, Job, Values, is_aggregate, leaf_count, rewrite};
 use super::params::{self, Splitter};
 use super::uses::{target, transfer_operands};
-
-/// The options of `aggregates`.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Aggregates {
-    /// The most scalars and vectors that one value is split into. The default is 4,096.
-    pub max_leaves: u32,
-}
-
-impl Default for Aggregates {
-    fn default() -> Self {
-        Self { max_leaves: 4096 }
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Leaves {

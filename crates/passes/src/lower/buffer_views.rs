@@ -22,10 +22,10 @@ use smallvec::{SmallVec, smallvec};
 use super::emit::{Emitter, Job, Outcome, Values, is_aggregate, rewrite};
 use super::explicit_offsets::{Kind, classify};
 use super::flatten::length;
-use super::layout::{Layouts, Packing, Size, size_of};
 use super::uses::{Path, target, transfer_operands};
-use crate::analysis::memory::root;
-use crate::globals::instructions;
+use lapidary_analysis::calls::instructions;
+use lapidary_analysis::layout::{Layouts, Packing, Size, size_of};
+use lapidary_analysis::memory::root;
 
 /// A variable, as an array of `element` that starts so many bytes into the buffer.
 #[derive(Clone, Copy)]

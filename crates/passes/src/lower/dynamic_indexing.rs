@@ -13,44 +13,14 @@
 
 use lapidary_ir::Module;
 use lapidary_ir::grammar::StorageClass;
+use lapidary_options::lower::{DynamicIndexing, Scratch};
 
 use super::buffer_views;
 use super::emit::{Job, leaf_count, rewrite};
 use super::explicit_offsets::{self, Plan};
-use super::layout::{Layouts, Packing};
 use super::selects::{Selects, lanes_of_values, select};
 use super::uses::{Uses, is_own, target};
-
-/// What becomes of the variables that are too large for selects.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Scratch {
-    /// They keep their types. Only the lanes of their vectors are selected.
-    Typed,
-    /// Arrays of `u32`, tightly packed.
-    #[default]
-    Words,
-    /// Arrays of `u32x4`, in which each element of an array starts a register.
-    Registers,
-}
-
-/// The options of `dynamic-indexing`.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct DynamicIndexing {
-    /// A local or private variable of up to so many scalars and vectors gets selects. The default is 4.
-    pub max_selects: u32,
-    /// What becomes of larger ones.
-    pub scratch: Scratch,
-    /// Whether inputs and outputs get selects too. They do by default.
-    pub interface: bool,
-}
-
-impl Default for DynamicIndexing {
-    fn default() -> Self {
-        Self { max_selects: 4, scratch: Scratch::Words, interface: true }
-    }
-}
+use lapidary_analysis::layout::{Layouts, Packing};
 
 pub fn run(module: &mut Module, options: &DynamicIndexing, job: &mut Job) {
     rewrite(module, job, lanes_of_values);
@@ -63,9 +33,9 @@ pub fn run(module: &mut Module, options: &DynamicIndexing, job: &mut Job) {
         _ => Ok(Selects::LANES),
     });
     let (packing, words) = match options.scratch {
-        Scratch::Typed => return,
         Scratch::Words => (Packing::Scalar, 1),
         Scratch::Registers => (Packing::Std140, 4),
+        _ => return,
     };
     let (uses, mut layouts) = (Uses::new(module, job, is_own), Layouts::new(packing));
     let plans = uses.variables.iter().map(|usage| {

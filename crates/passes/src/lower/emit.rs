@@ -10,8 +10,8 @@ use lapidary_ir::{
 use smallvec::SmallVec;
 
 use super::Kept;
-use crate::analysis::lanes::hides;
 use crate::context::Context;
+use lapidary_analysis::lanes::hides;
 
 pub type Values = SmallVec<[Value; 8]>;
 

@@ -8,24 +8,8 @@ use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
 use lapidary_ir::grammar::Capability;
 use lapidary_ir::{Flags, Module, Op, Type, TypeKind, Value};
 
-use super::LateRules;
 use super::emit::{Emitter, Job, Values, rewrite};
-
-/// The operations that have a definition. None leads back to itself.
-#[rustfmt::skip]
-pub const DEFINED: &[Op] = {
-    use Op::*;
-    &[
-        SDiv, UMod, SRem, SMod, SAbs, SSign, UClamp, SClamp, IAddCarry, ISubBorrow, Xnor, AnyTrue, AllTrue,
-        FNe, FEqU, FLtU, FLeU, IsNan, IsInf,
-        FRem, FMod, Fma, FSign, Round, Ceil, Fract, Modf, FClamp, NClamp, Mix, Step, SmoothStep, Radians, Degrees,
-        Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh, Pow, Exp, Log,
-        PackSnorm4x8, PackUnorm4x8, PackSnorm2x16, PackUnorm2x16,
-        UnpackSnorm4x8, UnpackUnorm4x8, UnpackSnorm2x16, UnpackUnorm2x16,
-        Dot, Length, Distance, Cross, Normalize, FaceForward, Reflect, Refract, VectorTimesScalar,
-        Fwidth, FwidthFine, FwidthCoarse,
-    ]
-};
+use lapidary_options::lower::LateRules;
 
 pub fn run(module: &mut Module, options: &LateRules, job: &mut Job) {
     let lacks = options.lacked();
@@ -35,10 +19,10 @@ pub fn run(module: &mut Module, options: &LateRules, job: &mut Job) {
     while !options.lacks.is_empty() && rewrite(module, job, &mut lower) {}
 }
 
-/// Emits what an instruction means, if it is one of [`DEFINED`].
+/// Emits what an instruction means, if it is one of [`LateRules::definable`].
 pub fn definition(e: &mut Emitter, inst: Value) -> Option<Value> {
     let (op, ty, operands) = (e.module[inst].op, e.ty(inst), e.module.operands(inst));
-    DEFINED.contains(&op).then_some(())?;
+    LateRules::definable().contains(&op).then_some(())?;
     let [x, y, z] = [0, 1, 2].map(|at| operands[at.min(operands.len() - 1)]);
     Some(match op {
         _ if op <= Op::AllTrue => integer(e, op, ty, [x, y, z]),

@@ -13,40 +13,15 @@ use std::sync::Arc;
 
 use lapidary_ir::grammar::{Capability, Decoration, StorageClass};
 use lapidary_ir::{ByteAddress, Class, Flags, Holds, Module, Op, Type, TypeKind, Value};
+use lapidary_options::lower::ExplicitOffsets;
 use smallvec::SmallVec;
 
 use super::emit::{Emitter, Job, Values};
 use super::flatten::{Flat, merge_open_arrays};
-use super::layout::{Layout, Layouts, Packing, size_of};
 use super::uses::{PINNED, Path, Usage, Uses, target, transfer_operands};
-use crate::globals::{instructions, is_struct_with};
-
-/// The options of `explicit-offsets`: which memory to lower, and how to pack what has no declared
-/// layout. The default lowers all four kinds.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct ExplicitOffsets {
-    /// Uniform buffers. The default is std140, and for the others std430.
-    pub uniform: Option<Packing>,
-    /// Storage buffers.
-    pub storage: Option<Packing>,
-    /// Push constants.
-    pub push_constants: Option<Packing>,
-    /// Shared memory.
-    pub shared: Option<Packing>,
-}
-
-impl Default for ExplicitOffsets {
-    fn default() -> Self {
-        let tight = Some(Packing::Std430);
-        Self {
-            uniform: Some(Packing::Std140),
-            storage: tight,
-            push_constants: tight,
-            shared: tight,
-        }
-    }
-}
+use lapidary_analysis::calls::instructions;
+use lapidary_analysis::interface::is_struct_with;
+use lapidary_analysis::layout::{Layout, Layouts, Packing, size_of};
 
 /// The most that is moved from an index into the constant part or the stride.
 const MAX_PEELED: u64 = 1 << 24;

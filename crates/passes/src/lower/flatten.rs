@@ -4,8 +4,8 @@ use lapidary_ir::grammar::Capability;
 use lapidary_ir::{Class, Flags, Holds, Module, Op, Type, TypeKind, Value};
 
 use super::emit::Values;
-use super::layout::{Layout, Size, size_of};
 use super::uses::{Usage, target};
+use lapidary_analysis::layout::{Layout, Size, size_of};
 
 /// The most bytes that an initial value is rebuilt for.
 const MAX_INITIALISED: u32 = 1 << 16;
@@ -96,6 +96,7 @@ pub fn length(module: &mut Module, variable: Value, size: Size, unit: u32) -> Op
     let (start, stride, len) = match size {
         Size::Fixed(size) => return Some(module.int(size.div_ceil(unit).max(1))),
         Size::Open { start, stride, len } => (start, stride, len?),
+        _ => return None,
     };
     let mut value = len;
     let mut declare = |module: &mut Module, op, word: u32| {

@@ -10,28 +10,13 @@
 
 use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, StorageClass};
 use lapidary_ir::{Annotation, Flags, Module, Op, Type, TypeKind, Value};
+use lapidary_options::lower::IoSlots;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::emit::{Emitter, Job, Values, is_aggregate};
 use super::selects::{self, Selects, select};
 use super::uses::{Usage, Uses, target, transfer_operands};
 use crate::globals::{replace_globals, set_decoration};
-
-/// The options of `io-slots`. The default lowers both sides.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct IoSlots {
-    /// Whether to lower inputs.
-    pub inputs: bool,
-    /// Whether to lower outputs.
-    pub outputs: bool,
-}
-
-impl Default for IoSlots {
-    fn default() -> Self {
-        Self { inputs: true, outputs: true }
-    }
-}
 
 /// Where an input or an output passes between stages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

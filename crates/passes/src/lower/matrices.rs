@@ -10,23 +10,10 @@
 //! matrix from `explicit-offsets`, uses the rows as they are and moves no lane.
 
 use lapidary_ir::{Flags, Module, Op, Value};
+use lapidary_options::lower::Matrices;
 use rustc_hash::FxHashMap;
 
 use super::emit::{Emitter, Job, Values, rewrite};
-
-/// The options of `matrices`.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Matrices {
-    /// The operations to lower. The default is all.
-    pub filter: fn(Op) -> bool,
-}
-
-impl Default for Matrices {
-    fn default() -> Self {
-        Self { filter: |_| true }
-    }
-}
 
 pub fn run(module: &mut Module, options: &Matrices, job: &mut Job) {
     // A transpose is gone by the time that its users are met.

@@ -4,11 +4,11 @@ use lapidary_ir::{Module, verify};
 
 use super::emit::Job;
 use super::*;
-use crate::analysis::memory::Memory;
 use crate::context::Context;
 use crate::pipeline::{AFTER_ADDRESSES, AFTER_LOWERING, AFTER_VARIABLES, LATE, Step, TIDY};
 use crate::runner::{Error, run_steps};
 use crate::sweep::{self, Concerns};
+use lapidary_analysis::memory::Memory;
 
 struct Driver<'a, 'c> {
     module: &'a mut Module,

@@ -12,37 +12,26 @@
 use std::ops::Range;
 
 use lapidary_ir::{Flags, Module, Op, Type, Value};
+use lapidary_options::lower::Scalarize;
 
 use super::emit::{Emitter, Job, Values, rewrite};
 use super::expand;
 use super::params::{self, Splitter};
 
-/// The options of `scalarize`.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Scalarize {
-    /// The most lanes that are left together. The default is 1.
-    pub max_width: u8,
-    /// Whether to split an instruction, or a parameter of a label. The default is all.
-    pub filter: fn(&Module, Value) -> bool,
-}
-
-impl Default for Scalarize {
-    fn default() -> Self {
-        Self { max_width: 1, filter: |_, _| true }
-    }
-}
-
 pub fn run(module: &mut Module, options: &Scalarize, job: &mut Job) {
-    params::split(module, job, options);
+    let lanes = Lanes(*options);
+    params::split(module, job, &lanes);
     // Definitions lead to more of them, but never in a circle.
-    while rewrite(module, job, |e, inst| options.lower(e, inst)) {}
+    while rewrite(module, job, |e, inst| lanes.lower(e, inst)) {}
 }
 
-impl Scalarize {
+/// Splits vectors as the options say.
+struct Lanes(Scalarize);
+
+impl Lanes {
     /// The runs of lanes that stay together.
     fn runs(&self, lanes: u8) -> impl Iterator<Item = Range<u8>> + use<> {
-        let width = self.max_width.clamp(1, 4);
+        let width = self.0.max_width.clamp(1, 4);
         (0..lanes).step_by(width.into()).map(move |start| start..lanes.min(start + width))
     }
 
@@ -54,11 +43,11 @@ impl Scalarize {
         (op.is_arithmetic() || is_subgroup || (Op::Ddx..=Op::FwidthCoarse).contains(&op))
             .then_some(())?;
         let is_of_matrices = (Op::MatrixTimesScalar..=Op::MatrixInverse).contains(&op);
-        if is_of_matrices && (self.filter)(e.module, inst) {
+        if is_of_matrices && (self.0.filter)(e.module, inst) {
             return e.keep(inst, "it needs `matrices` first");
         }
         let lanes = e.lane_count(inst).max(e.lane_count(e.module.operands(inst)[0]));
-        (lanes > self.max_width.max(1) && (self.filter)(e.module, inst)).then_some(())?;
+        (lanes > self.0.max_width.max(1) && (self.0.filter)(e.module, inst)).then_some(())?;
         let operands = Values::from_slice(e.module.operands(inst));
         match op {
             _ if e.module.types.holds(ty).intersects(e.job.storage_only)
@@ -116,11 +105,11 @@ fn piece(e: &mut Emitter, inst: Value, ty: Type, operands: &[Value], run: Range<
     piece
 }
 
-impl Splitter for Scalarize {
+impl Splitter for Lanes {
     fn types(&self, module: &mut Module, param: Value, types: &mut Vec<Type>) {
         let (lane, lanes) =
             (module.types.lane(module[param].ty), module.types.shape(module[param].ty).lanes);
-        if lanes > self.max_width.max(1) && (self.filter)(module, param) {
+        if lanes > self.0.max_width.max(1) && (self.0.filter)(module, param) {
             types.extend(self.runs(lanes).map(|run| module.types.vector(lane, run.len() as u8)));
         }
     }

@@ -5,8 +5,9 @@ use lapidary_ir::{Flags, Holds, Module, Op, Table, Type, Value};
 use smallvec::SmallVec;
 
 use super::emit::{Emitter, Job, Outcome, Values, is_aggregate, leaf_count, rewrite};
-use crate::analysis::effects::is_atomic;
-use crate::globals::{instructions, is_arrayed};
+use lapidary_analysis::calls::instructions;
+use lapidary_analysis::effects::is_atomic;
+use lapidary_analysis::interface::is_arrayed;
 
 /// The most scalars and vectors that one access is split into.
 const MAX_LEAVES: u32 = 1 << 14;

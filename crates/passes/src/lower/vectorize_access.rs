@@ -12,48 +12,14 @@
 
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{ByteAddress, Effect, Module, Op, Type, Value};
+use lapidary_options::lower::{Bounds, VectorizeAccess};
 use rustc_hash::FxHashMap;
 
 use super::emit::{Emitter, Job, Outcome, Values, rewrite};
-use super::layout::size_of;
 use super::uses::target;
-use crate::analysis::memory::{Groups, Memory, Object};
-use crate::globals::instructions;
-
-/// What the machine does with an access that reaches past the end of a buffer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Bounds {
-    /// It may drop all of it. A buffer can end anywhere, so only push constants and shared memory
-    /// are merged.
-    #[default]
-    Whole,
-    /// It checks each word by itself.
-    EachWord,
-    /// It need not be robust.
-    Unchecked,
-}
-
-/// The options of `vectorize-access`.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct VectorizeAccess {
-    /// The most bytes in one access, which never has more than four lanes. The default is 16.
-    pub max_bytes: u32,
-    /// Whether an access must be aligned to its size, rounded up to a power of two. By default its
-    /// lanes' alignment will do.
-    pub natural_alignment: bool,
-    /// Whether a store may have a mask that leaves out lanes. By default it may.
-    pub masks: bool,
-    /// How the machine checks bounds.
-    pub bounds: Bounds,
-}
-
-impl Default for VectorizeAccess {
-    fn default() -> Self {
-        Self { max_bytes: 16, natural_alignment: false, masks: true, bounds: Bounds::Whole }
-    }
-}
+use lapidary_analysis::calls::instructions;
+use lapidary_analysis::layout::size_of;
+use lapidary_analysis::memory::{Groups, Memory, Object};
 
 /// How many runs are open at a time, and how long each may be. They keep the pass linear.
 const MAX_RUNS: usize = 16;

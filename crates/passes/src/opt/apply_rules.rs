@@ -12,11 +12,11 @@ use lapidary_ir::{Module, Op, Value};
 use lapidary_rules::{Environment, Facts, FloatFacts, Host, IntFacts, RuleSet, Target};
 use smallvec::SmallVec;
 
-use crate::analysis::outline::Outline;
+use crate::Settings;
 use crate::context::Context;
 use crate::runner::{Pass, Run};
 use crate::sweep::{Concerns, Sweep};
-use crate::{Settings, built_in};
+use lapidary_analysis::outline::Outline;
 
 pub static PASS: Pass = Pass {
     name: "apply-rules",
@@ -35,15 +35,23 @@ pub struct Rules<'c> {
 
 impl<'c> Rules<'c> {
     pub fn new(module: &Module, cx: &Context<'c>) -> Self {
-        let (own, built_in, target) = match cx.late {
-            Some(late) => (&late.rules, &built_in::LATE, late.target()),
-            None => (&cx.settings.rules, &built_in::GENERAL, Target::empty()),
+        let (own, built_in, target): (SmallVec<[&RuleSet; 1]>, _, _) = match cx.late {
+            Some(late) => (
+                late.rules.iter().map(|set| &**set).collect(),
+                &lapidary_algebra::LATE,
+                late.target(),
+            ),
+            None => (
+                cx.settings.rules.iter().map(|rules| &*rules.0).collect(),
+                &lapidary_algebra::GENERAL,
+                Target::empty(),
+            ),
         };
         // The caller's rules make what the caller wants.
         let environment = Environment::new(module, cx.floats, target);
         let built_in = (built_in, environment.without(cx.foreign.traits));
         Self {
-            sets: own.iter().map(|set| (&**set, environment)).chain([built_in]).collect(),
+            sets: own.iter().map(|&set| (set, environment)).chain([built_in]).collect(),
             facts: Facts::new(cx.floats),
             // Inlining and unrolling may have made more work, but only a cycle makes it endless.
             budget: match own.is_empty() {

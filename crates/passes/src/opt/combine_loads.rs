@@ -7,7 +7,7 @@
 //! %c = iadd %a, %b
 //! ```
 //!
-//! It walks back through the [history](crate::analysis::history) until something may have written
+//! It walks back through the [history](lapidary_analysis::history) until something may have written
 //! the place. The value may be a part of a wider access, be put together from narrower ones, or come
 //! from each edge of a merge. Whether a store's value will do is for `forward-stores` to say.
 
@@ -15,12 +15,12 @@ use lapidary_ir::{Flags, Module, Op, TexFlags, Type, TypeKind, Value};
 use smallvec::SmallVec;
 
 use super::forward_stores;
-use crate::analysis::history::{Access, Event, Link, MAX_STEPS, Merge, START};
-use crate::analysis::memory::{Groups, root};
-use crate::analysis::places::{Overlap, Place};
 use crate::runner::{Pass, Run};
 use crate::sweep::{Concerns, Sweep};
 use crate::{KeptLoad, Level, Obstacle};
+use lapidary_analysis::history::{Access, Event, Link, MAX_STEPS, Merge, START};
+use lapidary_analysis::memory::{Groups, root};
+use lapidary_analysis::places::{Overlap, Place};
 
 pub static PASS: Pass = Pass {
     name: "combine-loads",
@@ -90,7 +90,7 @@ impl Sweep<'_, '_> {
         let mut search = Search { concerns: self.concerns, ..Search::new(self.module, inst) };
         let source = load.value.and_then(|_| self.assemble(&load.place, ty, &mut search, 0));
         let Some(source) = source else {
-            if self.cx.settings.record {
+            if self.cx.is_recording {
                 self.remark(load, search);
             }
             return None;
@@ -118,7 +118,7 @@ impl Sweep<'_, '_> {
             return Some(source);
         }
         let count = self.module.member_count(ty).filter(|&count| count <= MAX_MEMBERS)?;
-        if !search.met_part || depth == MAX_DEPTH || !self.cx.is_ordinary(self.module, ty) {
+        if !search.met_part || depth == MAX_DEPTH || !self.cx.is_selectable(self.module, ty) {
             return None;
         }
         // The extracts of lanes end as one shuffle. Any others would cost more than the load.
@@ -243,7 +243,7 @@ impl Sweep<'_, '_> {
         if depth == MAX_DEPTH
             || edges.is_empty()
             || !edges.iter().all(|edge| stands(edge.0))
-            || !self.cx.is_ordinary(self.module, ty)
+            || !self.cx.is_selectable(self.module, ty)
         {
             return None;
         }
@@ -299,7 +299,7 @@ impl Sweep<'_, '_> {
         let step = |ty, &index: &u32| {
             module.types.member(ty, index).filter(|_| Some(index) < module.member_count(ty))
         };
-        path.iter().try_fold(module[value].ty, step).filter(|_| self.is_ordinary(value))?;
+        path.iter().try_fold(module[value].ty, step).filter(|_| self.is_selectable(value))?;
         Some(Source::Part(value, path))
     }
 

@@ -14,9 +14,9 @@ use lapidary_ir::{Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::combine_loads::{Search, Source};
-use crate::analysis::history::Access;
 use crate::runner::{Pass, Run};
 use crate::sweep::{Concerns, Sweep};
+use lapidary_analysis::history::Access;
 
 pub static PASS: Pass = Pass {
     name: "combine-stores",
@@ -40,7 +40,7 @@ impl Sweep<'_, '_> {
         let ty = module.accessed_type(*base, path)?;
         let (lanes, class) =
             (module.types.shape(ty).lanes, module.types.storage_class(module[pointer].ty)?);
-        if lanes < 2 || !self.is_own(class) || !self.cx.is_ordinary(module, ty) {
+        if lanes < 2 || !self.is_own(class) || !self.cx.is_selectable(module, ty) {
             return None;
         }
         let (whole, lane) = self.history.places.whole(&store.place)?;

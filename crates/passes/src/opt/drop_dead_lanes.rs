@@ -13,9 +13,9 @@
 use lapidary_ir::{Flags, Module, Op, Value};
 use smallvec::SmallVec;
 
-use crate::analysis::lanes::{Mask, lane_count, lane_source, mark_read};
 use crate::context::Context;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::lanes::{Mask, lane_count, lane_source, mark_read};
 
 pub static PASS: Pass = Pass {
     name: "drop-dead-lanes",

@@ -17,10 +17,10 @@ use lapidary_ir::{Control, Op, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::analysis::scopes::Stretch;
 use crate::runner::{Pass, Run};
 use crate::sweep::flow::{Ending, Frame};
 use crate::sweep::{Concerns, Sweep};
+use lapidary_analysis::scopes::Stretch;
 
 pub static PASS: Pass = Pass {
     name: "fold-branches",
@@ -196,7 +196,7 @@ impl Sweep<'_, '_> {
             let mut args = args.filter(|&arg| arg != param && module[arg].op != Op::Undef);
             let only = match args.next() {
                 Some(first) if self.sees(first) && args.all(|arg| arg == first) => first,
-                None if self.is_ordinary(param) => self.module.undef(module[param].ty),
+                None if self.is_selectable(param) => self.module.undef(module[param].ty),
                 _ => continue,
             };
             if self.spend(&PASS, "trivial-parameter", param) {

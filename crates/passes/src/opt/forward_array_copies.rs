@@ -12,11 +12,11 @@
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Flags, Module, Op, Value};
 
-use crate::analysis::arrays::Arrays;
-use crate::analysis::memory::root;
-use crate::analysis::places::descriptor_levels;
 use crate::context::Context;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::arrays::Arrays;
+use lapidary_analysis::memory::root;
+use lapidary_analysis::places::descriptor_levels;
 
 pub static PASS: Pass = Pass {
     name: "forward-array-copies",

@@ -13,9 +13,9 @@
 use lapidary_ir::{Flags, Module, Op, TypeKind, Value};
 use smallvec::{SmallVec, smallvec};
 
-use crate::analysis::lanes::{hides, lane_source};
 use crate::runner::{Pass, Run};
 use crate::sweep::{Concerns, Sweep};
+use lapidary_analysis::lanes::{hides, lane_source};
 
 pub static PASS: Pass = Pass {
     name: "forward-composites",
@@ -103,7 +103,7 @@ impl Sweep<'_, '_> {
 
     fn forward_extract(&mut self, inst: Value) -> Option<Value> {
         let (&start, path) = self.module.operands(inst).split_first()?;
-        if !self.is_ordinary(inst) && self.module[start].op.is_constant() {
+        if !self.is_selectable(inst) && self.module[start].op.is_constant() {
             return None;
         }
         // The path is kept last index first, so that a step pops it.
@@ -151,13 +151,13 @@ impl Sweep<'_, '_> {
                     Some(part)
                 }
                 Some((part, None)) => path.pop().map(|_| part),
-                None if self.is_ordinary(extract) => {
+                None if self.is_selectable(extract) => {
                     path.pop().map(|_| self.module.undef(self.module[extract].ty))
                 }
                 None => None,
             },
             Op::Construct => operands.get(index as usize).copied().inspect(|_| path.truncate(last)),
-            Op::Composite | Op::Zero | Op::Undef if self.is_ordinary(source) => {
+            Op::Composite | Op::Zero | Op::Undef if self.is_selectable(source) => {
                 self.module.constant_member(source, index).inspect(|_| path.truncate(last))
             }
             Op::Insert => {

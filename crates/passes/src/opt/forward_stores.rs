@@ -15,10 +15,10 @@ use lapidary_ir::{Class, Module, Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::combine_loads::Source;
-use crate::analysis::history::Access;
-use crate::analysis::memory::Groups;
 use crate::runner::{Pass, Run};
 use crate::sweep::{Concerns, Sweep};
+use lapidary_analysis::history::Access;
+use lapidary_analysis::memory::Groups;
 
 pub static PASS: Pass = Pass {
     name: "forward-stores",

@@ -14,10 +14,10 @@
 use lapidary_ir::{Control, Effect, Flags, Holds, Module, Op, Table, Value};
 
 use super::simplify_branches::speculation_cost;
-use crate::analysis::loops::{self, Loop};
-use crate::analysis::outline::Outline;
 use crate::context::Context;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::loops::{self, Loop};
+use lapidary_analysis::outline::Outline;
 
 pub static PASS: Pass = Pass {
     name: "hoist-invariants",
@@ -97,7 +97,7 @@ impl Hoister {
     fn enter(&mut self, module: &mut Module, cx: &Context, body: &[Value], found: &Loop) {
         let counters = found.counters(module, body);
         let passed_test =
-            found.test.filter(|&at| counters.takes(module, cx, body[at]) == Some(false));
+            found.test.filter(|&at| counters.takes(module, &cx.folder(), body[at]) == Some(false));
         self.loops.push(OpenLoop {
             start: found.start,
             end: found.end,

@@ -6,11 +6,11 @@
 
 use lapidary_ir::{Func, Module, Op, Table};
 
-use crate::analysis::size::{FUNCTION_WORDS, PARAM_WORDS, words};
 use crate::context::Context;
 use crate::inliner::{Callees, Inliner};
 use crate::runner::{Pass, Run};
 use crate::{Inline, Level, Settings};
+use lapidary_analysis::size::{FUNCTION_WORDS, PARAM_WORDS, words};
 
 pub static PASS: Pass = Pass {
     name: "inline",

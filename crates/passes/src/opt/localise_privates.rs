@@ -7,10 +7,10 @@ use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Flags, Func, Module, Op, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::remove_dead_functions::named_by;
-use crate::analysis::memory::root;
 use crate::context::Context;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::calls::named_by;
+use lapidary_analysis::memory::root;
 
 pub static PASS: Pass = Pass {
     name: "localise-privates",

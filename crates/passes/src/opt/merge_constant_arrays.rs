@@ -12,10 +12,10 @@
 use lapidary_ir::{Flags, Module, Op, Traits, Value};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::arrays::{Arrays, Uses};
-use crate::analysis::size::MAX_MEMBERS;
 use crate::context::Context;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::arrays::{Arrays, Uses};
+use lapidary_analysis::size::MAX_MEMBERS;
 
 pub static PASS: Pass = Pass {
     name: "merge-constant-arrays",
@@ -67,7 +67,9 @@ fn run(module: &mut Module, cx: &mut Context) {
 fn contents(module: &mut Module, cx: &Context, local: Value, uses: &Uses) -> Option<Value> {
     let ty = module.pointee(local)?;
     let count = module.member_count(ty).filter(|&count| count <= MAX_MEMBERS)? as usize;
-    if uses.escapes || module[local].flags.contains(Flags::DECORATED) || !cx.is_ordinary(module, ty)
+    if uses.escapes
+        || module[local].flags.contains(Flags::DECORATED)
+        || !cx.is_selectable(module, ty)
     {
         return None;
     }

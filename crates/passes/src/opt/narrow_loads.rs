@@ -14,10 +14,10 @@ use lapidary_ir::{Builder, Flags, Func, Module, Op, StructDef, Table, Type, Type
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::analysis::arrays::is_aggregate;
-use crate::analysis::outline::Outline;
 use crate::context::Context;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::arrays::is_aggregate;
+use lapidary_analysis::outline::Outline;
 
 pub static PASS: Pass = Pass {
     name: "narrow-loads",
@@ -60,7 +60,7 @@ fn of_load(module: &Module, inst: Value) -> Option<(Value, Value)> {
 
 fn may_narrow(module: &Module, cx: &mut Context, load: Value, extract: Value) -> bool {
     !(module[load].flags | module[extract].flags).contains(Flags::DECORATED)
-        && cx.is_ordinary(module, module[load].ty)
+        && cx.is_selectable(module, module[load].ty)
         && !cx.memory.accessed(module, load).is_watched()
 }
 

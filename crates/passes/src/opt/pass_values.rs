@@ -17,11 +17,11 @@ use lapidary_ir::{Builder, Flags, Func, Holds, Module, Op, Table, Type, Value};
 use smallvec::SmallVec;
 
 use crate::Inline;
-use crate::analysis::memory::{access_marks, root};
-use crate::analysis::variables::is_fixed_path;
 use crate::context::Context;
 use crate::inliner::Callees;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::memory::is_fixed_path;
+use lapidary_analysis::memory::{access_marks, root};
 
 pub static PASS: Pass = Pass {
     name: "pass-values",
@@ -118,7 +118,7 @@ fn choose(
     let params = module.params(function.entry);
     let fits = |param| {
         local_pointee(module, param).is_some_and(|ty| {
-            cx.is_ordinary(module, ty) && module.member_count(ty) <= Some(MAX_MEMBERS)
+            cx.is_selectable(module, ty) && module.member_count(ty) <= Some(MAX_MEMBERS)
         }) && !module[param].flags.contains(Flags::DECORATED)
     };
     let mut passing: Vec<_> =
@@ -142,7 +142,7 @@ fn choose(
             });
         }
     }
-    if !cx.is_ordinary(module, function.result)
+    if !cx.is_selectable(module, function.result)
         || module[function.value].flags.contains(Flags::DECORATED)
     {
         passing

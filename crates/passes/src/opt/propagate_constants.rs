@@ -14,7 +14,6 @@ use lapidary_ir::{Control, Module, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::fold_constants::fold_with;
 use crate::context::Context;
 use crate::runner::{Pass, Run};
 
@@ -192,7 +191,7 @@ impl Walk {
                 .iter()
                 .map(constant)
                 .collect::<Option<SmallVec<[Value; 4]>>>()
-                .and_then(|constants| fold_with(module, cx, inst, &constants)),
+                .and_then(|constants| cx.folder().fold_with(module, inst, &constants)),
         };
         if let Some(constant) = result {
             self.constants.insert(inst, constant);

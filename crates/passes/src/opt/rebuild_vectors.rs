@@ -12,9 +12,9 @@
 use lapidary_ir::{Op, Type, Value};
 use smallvec::{SmallVec, smallvec};
 
-use crate::analysis::lanes::Lane;
 use crate::runner::{Pass, Run};
 use crate::sweep::{Concerns, Sweep};
+use lapidary_analysis::lanes::Lane;
 
 pub static PASS: Pass = Pass {
     name: "rebuild-vectors",
@@ -30,7 +30,7 @@ impl Sweep<'_, '_> {
     pub fn rebuild_vector(&mut self, inst: Value) -> Option<Value> {
         let (op, ty) = (self.module[inst].op, self.module[inst].ty);
         let is_move = matches!(op, Op::Construct | Op::Insert | Op::Shuffle);
-        if !is_move || self.module.types.shape(ty).lanes < 2 || !self.is_ordinary(inst) {
+        if !is_move || self.module.types.shape(ty).lanes < 2 || !self.is_selectable(inst) {
             return None;
         }
         let count = self.module.types.shape(ty).lanes.into();

@@ -11,9 +11,9 @@ use std::iter::successors;
 use lapidary_ir::{Control, Effect, Module, Op, Table, Value};
 use smallvec::SmallVec;
 
-use crate::analysis::memory::{Groups, access_marks, root};
 use crate::context::Context;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::memory::{Groups, access_marks, root};
 
 pub static PASS: Pass = Pass {
     name: "remove-dead-code",

@@ -1,7 +1,7 @@
 //! Removes the functions that nothing reaches from an entry point or an export.
 
-use lapidary_ir::grammar::Decoration;
-use lapidary_ir::{Func, Module, Op, Table, Value, verify};
+use lapidary_analysis::calls::{named_by, roots};
+use lapidary_ir::{Func, Module, Table, verify};
 
 use crate::context::Context;
 use crate::runner::{Pass, Run};
@@ -11,23 +11,6 @@ pub static PASS: Pass = Pass {
     summary: "Remove functions that no entry point or export reaches",
     run: Run::Alone(run),
 };
-
-/// The functions that something outside all bodies names.
-pub fn roots(module: &Module) -> impl Iterator<Item = Func> {
-    let is_linked = |value: &Value| module.has_decoration(*value, Decoration::LinkageAttributes);
-    let linked = module.functions.values().map(|function| function.value).filter(is_linked);
-    let named = module.globals.iter().flat_map(|&global| module.operands(global)).copied();
-    let entries = module.entry_points.iter().map(|entry| entry.function);
-    entries.chain(linked).chain(named).filter_map(|value| module.func(value))
-}
-
-/// The functions that an instruction names: a callee, or an opaque instruction's callbacks.
-#[inline]
-pub fn named_by(module: &Module, inst: Value) -> impl Iterator<Item = Func> {
-    let op = module[inst].op;
-    let operands = if op == Op::Call || op.is_opaque() { module.operands(inst) } else { &[] };
-    operands.iter().filter_map(|&operand| module.func(operand))
-}
 
 fn run(module: &mut Module, cx: &mut Context) {
     if module.functions.len() == 1 {

@@ -14,10 +14,10 @@ use lapidary_ir::{Op, Value};
 use smallvec::SmallVec;
 
 use super::combine_loads::Search;
-use crate::analysis::history::{Access, Event, START};
-use crate::analysis::places::{Overlap, Place};
 use crate::runner::{Pass, Run};
 use crate::sweep::{Concerns, Sweep};
+use lapidary_analysis::history::{Access, Event, START};
+use lapidary_analysis::places::{Overlap, Place};
 
 pub static PASS: Pass = Pass {
     name: "remove-dead-stores",

@@ -6,9 +6,9 @@ use lapidary_ir::grammar::{Decoration, StorageClass};
 use lapidary_ir::{Module, Op, Value};
 use rustc_hash::FxHashSet;
 
-use crate::analysis::memory::{Identity, Marks, root};
 use crate::context::Context;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::memory::{Identity, Marks, root};
 
 pub static PASS: Pass = Pass {
     name: "remove-unread-variables",

@@ -23,11 +23,11 @@ use lapidary_ir::{Class, Control, Effect, Flags, Module, Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::number_values::are_alike;
-use crate::analysis::memory::fixed_member;
-use crate::analysis::places::descriptor_levels;
 use crate::runner::{Pass, Run};
 use crate::sweep::flow::{Ending, Frame};
 use crate::sweep::{Concerns, Sweep};
+use lapidary_analysis::memory::fixed_member;
+use lapidary_analysis::places::descriptor_levels;
 
 pub static PASS: Pass = Pass {
     name: "simplify-branches",
@@ -108,7 +108,7 @@ impl Sweep<'_, '_> {
             costs.try_fold(0, |sum, cost| Some(sum + cost?).filter(|&sum| sum <= MAX_SPECULATED));
         let params = SmallVec::<[Value; 8]>::from(module.params(frame.end));
         let may_select = |&param: &Value| {
-            self.is_ordinary(param) && module.types.shape(module[param].ty).class != Class::Other
+            self.is_selectable(param) && module.types.shape(module[param].ty).class != Class::Other
         };
         if cost.is_none()
             || hint & SelectionControl::DontFlatten.0 != 0

@@ -16,11 +16,11 @@ use lapidary_ir::float::{FloatEnv, Mode};
 use lapidary_ir::grammar::{Decoration, Opcode};
 use lapidary_ir::{Class, Flags, Module, Op, Shape, Type, TypeKind, Value, verify};
 
-use crate::analysis::size::MAX_MEMBERS;
-use crate::analysis::workgroup;
 use crate::effect::Outcome;
 use crate::runner::{Pass, Run};
 use crate::{Error, Settings};
+use lapidary_analysis::size::MAX_MEMBERS;
+use lapidary_analysis::workgroup;
 
 pub static PASS: Pass = Pass {
     name: "specialise",

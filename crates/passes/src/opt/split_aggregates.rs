@@ -16,10 +16,10 @@ use lapidary_ir::{Builder, Flags, Holds, Module, Op, Table, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use crate::analysis::arrays::is_aggregate;
-use crate::analysis::memory::access_marks;
 use crate::context::Context;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::arrays::is_aggregate;
+use lapidary_analysis::memory::access_marks;
 
 pub static PASS: Pass = Pass {
     name: "split-aggregates",

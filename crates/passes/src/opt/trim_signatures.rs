@@ -9,10 +9,10 @@
 
 use lapidary_ir::{Flags, Func, Module, Op, Table, Type, Value};
 
-use crate::analysis::outline::Outline;
 use crate::context::Context;
 use crate::inliner::Callees;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::outline::Outline;
 
 pub static PASS: Pass = Pass {
     name: "trim-signatures",

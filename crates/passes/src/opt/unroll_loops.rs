@@ -18,12 +18,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::Level;
-use crate::analysis::loops::{self, Loop};
-use crate::analysis::memory::root;
-use crate::analysis::size::words;
 use crate::context::Context;
 use crate::relay::relay_breaks;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::loops::{self, Loop};
+use lapidary_analysis::memory::root;
+use lapidary_analysis::size::words;
 
 pub static PASS: Pass = Pass {
     name: "unroll-loops",
@@ -160,7 +160,7 @@ fn choose(
             hints & LoopControl::Unroll.0 != 0 || arrays.iter().any(|it| !stuck.contains(it));
         // Copies of a break carry different values, so a phi must be able to choose them.
         let may_choose =
-            |&param: &Value| found.breaks == 1 || cx.is_ordinary(module, module[param].ty);
+            |&param: &Value| found.breaks == 1 || cx.is_selectable(module, module[param].ty);
         // Each `continue` needs a block to leave.
         let may_unroll = hints & LoopControl::DontUnroll.0 == 0
             && module.params(opener[0]).iter().all(may_choose)
@@ -170,7 +170,7 @@ fn choose(
         let room = if is_wanted { (words + *budget).min(MAX_WORDS) } else { words };
         chosen[at] = found.test.filter(|_| may_unroll).and_then(|test| {
             let limit = (room.checked_sub(early)? / kept.max(1)).min(MAX_TRIPS.into());
-            found.counters(module, body).trips(module, cx, body[test], limit as u32)
+            found.counters(module, body).trips(module, &cx.folder(), body[test], limit as u32)
         });
         match chosen[at] {
             Some(trips) => {

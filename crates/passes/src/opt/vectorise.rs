@@ -12,9 +12,9 @@
 use lapidary_ir::{Flags, Op, Slot, Value};
 use smallvec::SmallVec;
 
-use crate::analysis::lanes::Lane;
 use crate::runner::{Pass, Run};
 use crate::sweep::{Concerns, Sweep};
+use lapidary_analysis::lanes::Lane;
 
 pub static PASS: Pass = Pass {
     name: "vectorise",
@@ -76,7 +76,7 @@ impl Sweep<'_, '_> {
             || flags.contains(Flags::DECORATED)
             || !scalars.iter().enumerate().all(is_twin)
             || !takes_vectors()
-            || !types(first).chain([module[first].ty]).all(|ty| self.cx.is_ordinary(module, ty))
+            || !types(first).chain([module[first].ty]).all(|ty| self.cx.is_selectable(module, ty))
         {
             return None;
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use lapidary_ir::{Effect, Flags, Op, Value};
 
 use super::{Concerns, Sweep};
-use crate::analysis::history::{Access, Event};
+use lapidary_analysis::history::{Access, Event};
 
 impl Sweep<'_, '_> {
     /// Notes what an instruction does to memory, unless it need not happen. A load then gives the

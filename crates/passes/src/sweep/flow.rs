@@ -7,8 +7,8 @@ use lapidary_ir::{Control, Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::{Concerns, Sweep};
-use crate::analysis::history::Event;
 use crate::opt::fold_branches;
+use lapidary_analysis::history::Event;
 
 /// A construct that is open in the new body.
 pub struct Frame {
@@ -74,7 +74,7 @@ impl Sweep<'_, '_> {
             && module.operands(inst).iter().any(|&index| {
                 module[index].op == Op::Removed && module[module.resolved(index)].op == Op::Scalar
             })
-            && module[crate::analysis::memory::root(module, inst)].op == Op::Local
+            && module[lapidary_analysis::memory::root(module, inst)].op == Op::Local
         {
             self.revisit();
         }

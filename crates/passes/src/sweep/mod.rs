@@ -10,11 +10,11 @@ pub mod flow;
 use lapidary_ir::{Flags, Func, Module, Op, Table, Type, Value};
 
 use crate::Pass;
-use crate::analysis::history::History;
-use crate::analysis::outline::Outline;
-use crate::analysis::scopes::{Scopes, Stretch};
 use crate::context::Context;
 use crate::opt::{apply_rules, fold_branches, number_values};
+use lapidary_analysis::history::History;
+use lapidary_analysis::outline::Outline;
+use lapidary_analysis::scopes::{Scopes, Stretch};
 
 bitflags::bitflags! {
     /// The passes that take part in a sweep.
@@ -198,8 +198,8 @@ impl Sweep<'_, '_> {
     }
 
     #[inline]
-    pub fn is_ordinary(&self, value: Value) -> bool {
-        self.cx.is_ordinary(self.module, self.module[value].ty)
+    pub fn is_selectable(&self, value: Value) -> bool {
+        self.cx.is_selectable(self.module, self.module[value].ty)
     }
 
     /// Asks for another round, because what was written before could now be simpler.

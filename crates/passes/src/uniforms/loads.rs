@@ -14,9 +14,10 @@ use rustc_hash::FxHashMap;
 
 use super::{Known, MAX_ELEMENTS};
 use crate::Relayout;
-use crate::analysis::memory::{address, root};
 use crate::effect::Outcome;
-use crate::globals::{describe, rewrite_bodies};
+use crate::globals::rewrite_bodies;
+use lapidary_analysis::interface::describe;
+use lapidary_analysis::memory::{address, root};
 
 /// One index of a load.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

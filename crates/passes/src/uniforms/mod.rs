@@ -16,10 +16,10 @@ use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Module, Type, Value};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::memory::Memory;
 use crate::effect::Outcome;
 use crate::opt::specialise::{self, parse};
 use crate::{Error, Relayout};
+use lapidary_analysis::memory::Memory;
 
 /// How many members one instruction of SPIR-V can list.
 const MAX_ELEMENTS: usize = 65_532;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::leftovers::is_holder;
 use crate::effect::Outcome;
 use crate::effect::fix_call_arguments::copy_in_and_out;
-use crate::globals::instructions;
+use lapidary_analysis::calls::instructions;
 
 /// `globallycoherent` on a parameter describes the resource in it, whose own variable says the same.
 pub fn forget_qualifiers(module: &mut Module) {

@@ -12,7 +12,8 @@ use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Builder, Effect, Flags, Holds, Module, Op, Value};
 
 use crate::effect::Outcome;
-use crate::globals::{instructions, rewrite_bodies};
+use crate::globals::rewrite_bodies;
+use lapidary_analysis::calls::instructions;
 
 pub fn has_casts(module: &Module) -> bool {
     instructions(module).any(|inst| module.cast_source(inst).is_some())

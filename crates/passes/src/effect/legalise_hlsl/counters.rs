@@ -4,8 +4,8 @@ use lapidary_ir::grammar::Decoration;
 use lapidary_ir::{Module, TypeKind};
 use rustc_hash::FxHashSet;
 
-use crate::analysis::places::descriptor_levels;
 use crate::globals::set_pointee;
+use lapidary_analysis::places::descriptor_levels;
 
 /// DXC gives an array of counters a stride, which no array of blocks may have.
 pub fn drop_strides(module: &mut Module) {

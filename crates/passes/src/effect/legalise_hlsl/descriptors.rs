@@ -15,9 +15,10 @@ use lapidary_ir::grammar::{Opcode, StorageClass};
 use lapidary_ir::{Builder, Control, Flags, Module, Op, TypeKind, Value};
 
 use super::leftovers::{is_holder, is_resource};
-use crate::analysis::memory::{address, fixed_member};
 use crate::effect::Outcome;
-use crate::globals::{instructions, rewrite_bodies};
+use crate::globals::rewrite_bodies;
+use lapidary_analysis::calls::instructions;
+use lapidary_analysis::memory::{address, fixed_member};
 
 /// SPIR-V's limit on the cases of a `switch`.
 const MAX_CASES: u32 = 16_383;

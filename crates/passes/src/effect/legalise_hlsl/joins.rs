@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::leftovers::is_resource;
-use crate::analysis::memory::address;
-use crate::analysis::places::descriptor_levels;
-use crate::lower::Divergence;
 use crate::non_uniform::allow_divergent_indices;
+use lapidary_analysis::divergence::Divergence;
+use lapidary_analysis::memory::address;
+use lapidary_analysis::places::descriptor_levels;
 
 /// SPIR-V's limit on the members of a struct. A longer array is not taken apart.
 const MAX_MEMBERS: u32 = 16_383;

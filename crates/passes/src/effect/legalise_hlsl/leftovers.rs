@@ -6,10 +6,11 @@ use lapidary_ir::{Func, Holds, Line, Module, Op, TexOperand, Type, TypeKind, Val
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::descriptors::as_element;
-use crate::analysis::memory::root;
-use crate::analysis::places::descriptor_levels;
 use crate::effect::Outcome;
-use crate::globals::{binding, describe, innermost, instructions, name};
+use lapidary_analysis::calls::instructions;
+use lapidary_analysis::interface::{binding, describe, innermost, name};
+use lapidary_analysis::memory::root;
+use lapidary_analysis::places::descriptor_levels;
 
 /// Whether a type is or holds a descriptor, or a pointer that must be known before the shader runs.
 pub fn is_resource(module: &Module, ty: Type) -> bool {

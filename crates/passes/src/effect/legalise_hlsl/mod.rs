@@ -24,11 +24,11 @@ pub use self::casts::has_casts;
 pub use self::leftovers::holds_resources;
 use super::{Outcome, flatten_descriptor_arrays, split_descriptors, trim_interfaces};
 use crate::context::Context;
-use crate::globals::instructions;
 use crate::opt::*;
 use crate::pipeline::Step::{self, Forward, Repeat, Run};
 use crate::runner::{self, Pass, run_steps};
 use crate::{Inline, Settings, non_uniform};
+use lapidary_analysis::calls::instructions;
 
 pub static PASS: Pass = Pass {
     name: "legalise-hlsl",
@@ -88,7 +88,8 @@ pub fn run(module: &mut Module, settings: &Settings) -> Outcome {
         apply(module, &own, &[Run(&forward_array_copies::PASS)])?;
         variables::retype(module)?;
     }
-    let tidy = Settings { fuel: None, disabled: Vec::new(), ..settings.clone() };
+    let mut tidy = settings.clone();
+    (tidy.fuel, tidy.disabled) = (None, Vec::new());
     apply(module, &tidy, TIDY)?;
     leftovers::check(module)?;
     split_descriptors::split_structs_of_resources(module, settings)?;
@@ -133,14 +134,16 @@ fn shrinks(module: &mut Module, own: &Settings) -> Outcome<bool> {
 
 /// What the user disables or limits is optimisation, which this is not.
 fn own_settings(settings: &Settings) -> Settings {
-    let Settings { floats, opengl, verify, .. } = *settings;
-    Settings { inline: Inline::All, floats, opengl, verify, ..Settings::default() }
+    let mut own = Settings::default();
+    (own.floats, own.opengl, own.verify) = (settings.floats, settings.opengl, settings.verify);
+    own.inline = Inline::All;
+    own
 }
 
 /// A context in which a resource is a value like any other.
 fn context<'a>(module: &Module, settings: &'a Settings) -> Context<'a> {
     let mut cx = Context::new(module, settings);
-    cx.delicate -= Holds::HANDLE | Holds::UNSIZED;
+    cx.not_selectable -= Holds::HANDLE | Holds::UNSIZED;
     cx
 }
 

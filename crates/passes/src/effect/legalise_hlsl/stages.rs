@@ -6,7 +6,7 @@ use lapidary_ir::{Effect, EntryPoint, Module, Op, Value};
 use super::leftovers::place;
 use crate::Settings;
 use crate::effect::{Outcome, spread_volatile};
-use crate::globals::used_by;
+use lapidary_analysis::interface::used_by;
 
 pub fn finish(module: &mut Module, settings: &Settings) -> Outcome {
     for index in 0..module.entry_points.len() {

@@ -8,12 +8,12 @@ use lapidary_ir::{Builder, Control, Effect, MAX_NESTING, Module, Op, Type, Value
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::leftovers::{self, Fault};
-use crate::analysis::loops::{self, Loop};
-use crate::analysis::memory::root;
 use crate::context::Context;
 use crate::effect::Outcome;
 use crate::opt::propagate_constants::Walk;
 use crate::opt::unroll_loops;
+use lapidary_analysis::loops::{self, Loop};
+use lapidary_analysis::memory::root;
 
 /// SPIR-V's limit on ids, which a function of more instructions would pass.
 const MAX_INSTRUCTIONS: usize = 4_194_303;

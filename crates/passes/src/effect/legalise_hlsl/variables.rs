@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 use super::casts;
 use crate::Relayout;
 use crate::effect::Outcome;
-use crate::globals::{instructions, rewrite_bodies, set_pointee};
+use crate::globals::{rewrite_bodies, set_pointee};
+use lapidary_analysis::calls::instructions;
 
 /// Each such variable, with the type that it should hold.
 pub fn mistyped(module: &mut Module) -> Vec<(Value, Type)> {

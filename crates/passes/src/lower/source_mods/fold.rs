@@ -7,8 +7,8 @@ use lapidary_ir::eval::Format;
 use lapidary_ir::float::{FloatEnv, Mode};
 use lapidary_ir::{Class, Effect, Flags, Module, Op, Table, Type, Value};
 
-use super::{Folded, Modifiers, Source, SourceMods};
-use crate::analysis::lanes::Lane;
+use super::{Folded, Modifiers, Source, SourceMods, allowed};
+use lapidary_analysis::lanes::Lane;
 
 /// How many instructions one operand is traced through.
 const MAX_STEPS: usize = 64;
@@ -56,7 +56,7 @@ impl Folded {
                     continue;
                 }
                 // What is not allowed may cancel further on, as in `-(-x)`.
-                let allowed = self.options.allowed(module, inst, value);
+                let allowed = allowed(&self.options, module, inst, value);
                 let trace = std::iter::successors(Some(Source::plain(module, value)), |&it| {
                     step(module, it)
                 });
@@ -109,7 +109,7 @@ impl Folded {
                 && module[value].op.effect() != Effect::Detached
                 && !module[value].flags.contains(Flags::DECORATED)
                 && !is_global[value]
-                && self.options.allowed(module, value, value).contains(Modifiers::SATURATE)
+                && allowed(&self.options, module, value, value).contains(Modifiers::SATURATE)
             {
                 self.saturated[value] = true;
                 self.module.replace(inst, value);

@@ -14,87 +14,29 @@ mod fold;
 use lapidary_ir::text::{self, Markup};
 use lapidary_ir::verify::{self, Fault};
 use lapidary_ir::{Builder, Class, Effect, Flags, Module, Op, Table, Value};
+use lapidary_options::lower::{Modifiers, SourceMods};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-bitflags::bitflags! {
-    /// What an operation can carry.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Modifiers: u8 {
-        /// Any choice of lanes on an operand.
-        const SWIZZLE = 1 << 0;
-        /// Negation of a float operand.
-        const FLOAT_NEGATE = 1 << 1;
-        /// The magnitude of a float operand.
-        const FLOAT_ABS = 1 << 2;
-        /// Negation of an integer operand, in two's complement.
-        const INT_NEGATE = 1 << 3;
-        /// The magnitude of a signed integer operand.
-        const INT_ABS = 1 << 4;
-        /// Clamping a float result to between 0 and 1, where NaN gives 0.
-        const SATURATE = 1 << 5;
+/// What `inst` can carry on `value`, which is one of its operands or itoptions.
+fn allowed(options: &SourceMods, module: &Module, inst: Value, value: Value) -> Modifiers {
+    let (op, shape) = (module[inst].op, module.types.shape(module[value].ty));
+    if op.effect() == Effect::Control || op == Op::Call || op.is_opaque() {
+        return Modifiers::empty();
     }
-}
-
-/// The options of `source-mods`. The default has everything on.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct SourceMods {
-    /// The modifiers that the machine has at all.
-    pub modifiers: Modifiers,
-    /// Whether arithmetic with three operands can take `abs`.
-    pub abs_on_three_sources: bool,
-    /// Whether values of 64 bits can take more than swizzles.
-    pub wide: bool,
-    /// The modifiers that an operation can carry. Whatever it says, control flow, calls and opaque
-    /// instructions carry none, and `copy` can saturate. The default is [`Self::usual`].
-    pub takes: fn(Op) -> Modifiers,
-}
-
-impl Default for SourceMods {
-    fn default() -> Self {
-        Self {
-            modifiers: Modifiers::all(),
-            abs_on_three_sources: true,
-            wide: true,
-            takes: Self::usual,
-        }
+    let mut allowed = (options.takes)(op);
+    allowed.set(Modifiers::SATURATE, op == Op::Copy || allowed.contains(Modifiers::SATURATE));
+    if !options.abs_on_three_sources && op.is_arithmetic() && module.operands(inst).len() >= 3 {
+        allowed -= Modifiers::FLOAT_ABS | Modifiers::INT_ABS;
     }
-}
-
-impl SourceMods {
-    /// Everything on arithmetic and derivatives, all but saturation on what moves lanes, and
-    /// swizzles on bitcasts and texture operations.
-    pub fn usual(op: Op) -> Modifiers {
-        match op {
-            Op::Construct | Op::Extract | Op::Insert | Op::Shuffle => !Modifiers::SATURATE,
-            _ if op == Op::Bitcast || op.is_texture() => Modifiers::SWIZZLE,
-            _ if op == Op::Copy || op.is_arithmetic() => Modifiers::all(),
-            _ if (Op::Ddx..=Op::FwidthCoarse).contains(&op) => Modifiers::all(),
-            _ => Modifiers::empty(),
-        }
-    }
-
-    /// What `inst` can carry on `value`, which is one of its operands or itself.
-    fn allowed(&self, module: &Module, inst: Value, value: Value) -> Modifiers {
-        let (op, shape) = (module[inst].op, module.types.shape(module[value].ty));
-        if op.effect() == Effect::Control || op == Op::Call || op.is_opaque() {
-            return Modifiers::empty();
-        }
-        let mut allowed = (self.takes)(op);
-        allowed.set(Modifiers::SATURATE, op == Op::Copy || allowed.contains(Modifiers::SATURATE));
-        if !self.abs_on_three_sources && op.is_arithmetic() && module.operands(inst).len() >= 3 {
-            allowed -= Modifiers::FLOAT_ABS | Modifiers::INT_ABS;
-        }
-        let of_type = match shape.class {
-            Class::Other => return Modifiers::empty(),
-            _ if shape.bits == 64 && !self.wide => Modifiers::empty(),
-            Class::Bool => Modifiers::empty(),
-            Class::Int => Modifiers::INT_NEGATE | Modifiers::INT_ABS,
-            Class::Float => Modifiers::FLOAT_NEGATE | Modifiers::FLOAT_ABS | Modifiers::SATURATE,
-        };
-        allowed & self.modifiers & (of_type | Modifiers::SWIZZLE)
-    }
+    let of_type = match shape.class {
+        Class::Other => return Modifiers::empty(),
+        _ if shape.bits == 64 && !options.wide => Modifiers::empty(),
+        Class::Bool => Modifiers::empty(),
+        Class::Int => Modifiers::INT_NEGATE | Modifiers::INT_ABS,
+        Class::Float => Modifiers::FLOAT_NEGATE | Modifiers::FLOAT_ABS | Modifiers::SATURATE,
+    };
+    allowed & options.modifiers & (of_type | Modifiers::SWIZZLE)
 }
 
 /// The lanes that an operand takes from its value. A scalar has lane 0 alone.
@@ -180,7 +122,8 @@ pub struct Folded {
 impl Folded {
     /// A view in which nothing is folded.
     pub fn plain(module: Module) -> Self {
-        let options = SourceMods { modifiers: Modifiers::empty(), ..SourceMods::default() };
+        let mut options = SourceMods::default();
+        options.modifiers = Modifiers::empty();
         Self {
             module,
             options,
@@ -191,8 +134,8 @@ impl Folded {
     }
 
     /// The instructions that are left. Their operands are the values under the modifiers, so their
-    /// types need not fit: ask [`Self::source`] for each. [`Liveness`](super::Liveness),
-    /// [`Variables`](super::Variables) and [`Divergence`](super::Divergence) work on it.
+    /// types need not fit: ask [`Self::source`] for each. [`Liveness`](lapidary_analysis::liveness::Liveness),
+    /// [`Variables`](lapidary_analysis::variables::Variables) and [`Divergence`](lapidary_analysis::divergence::Divergence) work on it.
     pub fn module(&self) -> &Module {
         &self.module
     }
@@ -230,7 +173,7 @@ impl Folded {
         let module = &self.module;
         for &inst in module.functions.values().flat_map(|function| &function.body) {
             let allows =
-                |value, modifiers| self.options.allowed(module, inst, value).contains(modifiers);
+                |value, modifiers| allowed(&self.options, module, inst, value).contains(modifiers);
             let mut sources = (0..module.operands(inst).len()).map(|at| self.source(inst, at));
             if !sources.all(|source| allows(source.value, source.modifiers(module)))
                 || (self.saturates(inst) && !allows(inst, Modifiers::SATURATE))

@@ -5,15 +5,13 @@
 //! store @out, %a
 //! ```
 //!
-//! [`eval::fold`] decides which arithmetic every device would compute alike. Specialisation
+//! [`lapidary_ir::eval::fold`] decides which arithmetic every device would compute alike. Specialisation
 //! constants stay open, and no constant is made of a type that the module may only store.
 
 mod undefined;
 
-use lapidary_ir::eval::{self, Format};
-use lapidary_ir::{Class, Flags, Module, Op, Value};
+use lapidary_ir::{Op, Value};
 
-use crate::context::Context;
 use crate::runner::{Pass, Run};
 use crate::sweep::{Concerns, Sweep};
 
@@ -22,39 +20,6 @@ pub static PASS: Pass = Pass {
     summary: "Compute operations on constants",
     run: Run::Forward(Concerns::FOLD_CONSTANTS),
 };
-
-/// The constant that an arithmetic instruction would give for these constant operands.
-pub fn fold_with(
-    module: &mut Module,
-    cx: &Context,
-    inst: Value,
-    constants: &[Value],
-) -> Option<Value> {
-    if module[inst].flags.contains(Flags::DECORATED) || !cx.is_ordinary(module, module[inst].ty) {
-        return None;
-    }
-    let trial = module.duplicate(inst);
-    module.set_operands(trial, constants);
-    fold(module, cx, trial)
-}
-
-fn fold(module: &mut Module, cx: &Context, inst: Value) -> Option<Value> {
-    let constant = eval::fold(module, inst, &cx.floats)?;
-    let is_foreign = cx.foreign.constants
-        && !is_finite(module, constant)
-        && module.operands(inst).iter().all(|&operand| is_finite(module, operand));
-    (!is_foreign).then_some(constant)
-}
-
-fn is_finite(module: &Module, constant: Value) -> bool {
-    let shape = module.types.shape(module[constant].ty);
-    match module.bits(constant) {
-        Some(bits) => {
-            shape.class != Class::Float || Format::ieee(shape.bits).decode(bits).is_finite()
-        }
-        None => module.operands(constant).iter().all(|&member| is_finite(module, member)),
-    }
-}
 
 impl Sweep<'_, '_> {
     #[inline]
@@ -67,7 +32,7 @@ impl Sweep<'_, '_> {
         }
         let value = match (op, module.bits(operands[0])) {
             (Op::Select, Some(condition)) => operands[2 - condition as usize],
-            _ if !self.is_ordinary(inst) => return None,
+            _ if !self.is_selectable(inst) => return None,
             // A vector may be made of vectors, which is for `rebuild-vectors`.
             (Op::Construct, _) => {
                 let is_whole = module.member_count(module[inst].ty) == Some(operands.len() as u32);
@@ -77,7 +42,7 @@ impl Sweep<'_, '_> {
                 let (ty, members) = (module[inst].ty, operands.to_vec());
                 self.module.composite(ty, &members)
             }
-            _ => fold(self.module, self.cx, inst)?,
+            _ => self.cx.folder().fold(self.module, inst)?,
         };
         self.spend(&PASS, "fold", inst).then_some(value)
     }

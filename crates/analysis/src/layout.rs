@@ -39,7 +39,7 @@ pub enum Size {
 /// Why a type cannot be laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct NoLayout(pub(super) &'static str);
+pub struct NoLayout(#[doc(hidden)] pub &'static str);
 
 const TOO_LARGE: NoLayout = NoLayout("it is 4 GiB or larger");
 
@@ -54,7 +54,8 @@ pub struct Layout {
     /// What its offset must be a multiple of, under the packing.
     pub alignment: u32,
     /// The size of its smallest scalar.
-    pub(super) narrowest: u32,
+    #[doc(hidden)]
+    pub narrowest: u32,
     parts: Parts,
 }
 
@@ -82,7 +83,8 @@ impl Layout {
     }
 
     /// Whether it is a vector with gaps between its lanes: a column of a row-major matrix.
-    pub(super) fn is_scattered(&self, module: &Module) -> bool {
+    #[doc(hidden)]
+    pub fn is_scattered(&self, module: &Module) -> bool {
         matches!(module.types[self.ty], TypeKind::Vector { .. })
             && self.part(1).is_some_and(|(offset, lane)| lane.size != Size::Fixed(offset))
     }

@@ -2,7 +2,7 @@
 
 use lapidary_ir::{Control, Module, Op, Value};
 
-use super::trips::Counters;
+use crate::trips::Counters;
 
 /// A loop, by positions in its body.
 #[derive(Clone, Default)]

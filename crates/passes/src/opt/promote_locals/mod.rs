@@ -12,13 +12,15 @@
 //! a parameter for each variable that its construct stores and that may be live there. Some of
 //! those turn out trivial or dead, and the passes that follow drop them.
 
+mod survey;
+
 use lapidary_ir::{Builder, Effect, Flags, Module, Op, TypeKind, Value};
 use smallvec::SmallVec;
 
-use crate::analysis::memory::{address, fixed_member};
-use crate::analysis::variables::{Survey, VarId};
+use self::survey::{Survey, VarId};
 use crate::context::Context;
 use crate::runner::{Pass, Run};
+use lapidary_analysis::memory::{address, fixed_member};
 
 pub static PASS: Pass = Pass {
     name: "promote-locals",

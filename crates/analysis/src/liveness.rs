@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 const VALUES_PER_INSTRUCTION: usize = 32;
 const SPARE_VALUES: usize = 1 << 14;
 
-pub(super) type Ranges = SmallVec<[Range<u32>; 2]>;
+pub(crate) type Ranges = SmallVec<[Range<u32>; 2]>;
 
 /// The live ranges of one function's values.
 ///
@@ -30,7 +30,7 @@ pub struct Liveness {
 }
 
 impl Liveness {
-    /// Analyses a function of a module that verifies, or of a [`Folded`](super::Folded) view.
+    /// Analyses a function of a module that verifies, or of a `Folded` view.
     pub fn new(module: &Module, func: Func) -> Self {
         let function = &module.functions[func];
         let mut values = module.params(function.entry).to_vec();
@@ -77,7 +77,7 @@ impl Liveness {
     }
 }
 
-pub(super) fn overlap(a: &[Range<u32>], b: &[Range<u32>]) -> bool {
+pub(crate) fn overlap(a: &[Range<u32>], b: &[Range<u32>]) -> bool {
     let (few, many) = if a.len() < b.len() { (a, b) } else { (b, a) };
     few.iter().any(|range| {
         many.get(many.partition_point(|it| it.end <= range.start))
@@ -86,7 +86,7 @@ pub(super) fn overlap(a: &[Range<u32>], b: &[Range<u32>]) -> bool {
 }
 
 /// Adds ranges that overlap none of those there are. Both are in order.
-pub(super) fn unite(ranges: &mut Ranges, mut more: Ranges) {
+pub(crate) fn unite(ranges: &mut Ranges, mut more: Ranges) {
     if ranges.len() < more.len() {
         std::mem::swap(ranges, &mut more);
     }
@@ -239,7 +239,7 @@ mod tests {
     fn a_hull_covers_the_exact_ranges() {
         for seed in 0..200 {
             let mut module = lapidary_generate::Program::new(seed).module;
-            crate::run(&mut module, &crate::Settings::default()).unwrap();
+            lapidary_passes::run(&mut module, &Default::default()).unwrap();
             for (func, function) in &module.functions {
                 let (exact, hulls) = (Liveness::new(&module, func), hulls(&module, function));
                 for value in exact.values() {

@@ -7,8 +7,6 @@ use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, ExecutionMode, Execu
 use lapidary_ir::grammar::{Opcode, StorageClass};
 use lapidary_ir::{Holds, Module, Op, Traits, Value};
 
-use crate::Settings;
-
 /// What rewrites must not bring into a module.
 #[derive(Clone, Copy, Default)]
 pub struct Foreign {
@@ -19,9 +17,10 @@ pub struct Foreign {
     pub constants: bool,
 }
 
-pub fn foreign(module: &Module, settings: &Settings) -> Foreign {
-    // A library is not translated by itself, and a back end takes whatever it has not lowered.
-    if module.entry_points.is_empty() || settings.lower.late_rules.is_some() {
+/// What would be foreign to a module. Byte addresses bring shifts and unsigned integers anyway.
+pub fn foreign(module: &Module, gets_byte_addresses: bool) -> Foreign {
+    // A library is not translated by itself.
+    if module.entry_points.is_empty() {
         return Foreign::default();
     }
     let ops = module.functions.values().flat_map(|it| &it.body).map(|&inst| module[inst].op);
@@ -30,7 +29,7 @@ pub fn foreign(module: &Module, settings: &Settings) -> Foreign {
     if !module.entry_points.iter().all(|entry| is_old_stage(entry.model)) {
         own |= Traits::MODERN;
     }
-    if settings.lower.explicit_offsets.is_some() {
+    if gets_byte_addresses {
         own |= Traits::MODERN | Traits::UNSIGNED;
     }
     let traits = ((Traits::UNSIGNED | Traits::MODERN) - own) | Traits::ODD_ORDERING;

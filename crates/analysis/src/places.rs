@@ -12,8 +12,8 @@ use lapidary_ir::{Class, Holds, Module, Op, TexFlags, TexOperand, TypeKind, Valu
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
-use super::lanes::Lane;
-use super::memory::{Identity, Object};
+use crate::lanes::Lane;
+use crate::memory::{Identity, Object};
 
 /// One index: a lane of a value, if it is not constant, plus a constant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -8,7 +8,7 @@ use std::ops::Range;
 use lapidary_ir::{Control, Func, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::liveness::{Liveness, Ranges, overlap, unite};
+use crate::liveness::{Liveness, Ranges, overlap, unite};
 
 /// A place that holds one value at a time. They are numbered from 0, by their first definitions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

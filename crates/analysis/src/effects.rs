@@ -3,7 +3,7 @@
 use lapidary_ir::grammar::MemorySemantics;
 use lapidary_ir::{Effect, Module, Op, Value, verify};
 
-use super::memory::{Groups, Marks, Memory, root};
+use crate::memory::{Groups, Marks, Memory, root};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effects {

@@ -10,10 +10,10 @@ use std::ops::Range;
 use lapidary_ir::{Effect, Module, Op, Value};
 use rustc_hash::FxHashMap;
 
-use super::effects::{is_atomic, ordered_by_atomic};
-use super::memory::{Groups, Memory};
-use super::places::{Place, Places};
-use super::scopes::Stretch;
+use crate::effects::{is_atomic, ordered_by_atomic};
+use crate::memory::{Groups, Memory};
+use crate::places::{Place, Places};
+use crate::scopes::Stretch;
 
 /// An event, and with it the chain that it ends.
 pub type Link = usize;

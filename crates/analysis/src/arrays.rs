@@ -4,8 +4,8 @@ use lapidary_ir::{Control, Module, Op, TypeKind, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::memory::{access_marks, root};
-use super::scopes::{Scopes, Stretch};
+use crate::memory::{access_marks, root};
+use crate::scopes::{Scopes, Stretch};
 
 #[derive(Default)]
 pub struct Uses {

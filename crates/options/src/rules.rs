@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use lapidary_passes::built_in;
 use lapidary_rules::RuleSet;
 
-use crate::lower::LateRules;
+use super::lower::LateRules;
 
 /// How many instances of its pattern [`Rules::check`] tries a rule on.
 const TRIALS: usize = 20_000;
 
 /// A compiled file of rules, for [`Options::rules`](crate::Options::rules). It is cheap to clone.
 #[derive(Clone, Debug)]
-pub struct Rules(pub(crate) Arc<RuleSet>);
+pub struct Rules(#[doc(hidden)] pub Arc<RuleSet>);
 
 /// What is wrong with the text of a rule, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -88,13 +87,13 @@ impl Rules {
 
 /// Every built-in rule.
 pub fn rules() -> impl Iterator<Item = RuleInfo> {
-    describe(built_in::rules())
+    describe(lapidary_algebra::rules())
 }
 
 fn describe<'a>(
     rules: impl Iterator<Item = (&'a RuleSet, usize)>,
 ) -> impl Iterator<Item = RuleInfo> {
-    let verdicts = built_in::verdicts();
+    let verdicts = lapidary_algebra::verdicts();
     rules.map(move |(set, rule)| RuleInfo {
         name: set.name(rule).into(),
         text: set.text(rule).into(),

@@ -1,4 +1,4 @@
-//! The rules of `rules/*.rules`, as the build compiled them.
+//! The built-in algebraic rules: `rules/*.rules`, compiled to static tables by the build script.
 
 use lapidary_rules::{RuleSet, Verdicts};
 

@@ -1,7 +1,10 @@
-//! What a caller can ask of the optimiser.
+//! What a caller can ask of the optimiser. The library exports these types, and the passes read them.
 
-use crate::Rules;
-use crate::lower::Lowerings;
+pub mod lower;
+mod rules;
+
+use lower::Lowerings;
+pub use rules::{RuleCheck, RuleInfo, Rules, RulesError, rules};
 
 /// What to optimise for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,16 +45,16 @@ pub enum Floats {
     Fast,
 }
 
-/// The settings of an [`Optimizer`](crate::Optimizer). The default is `lapidary opt -O`.
+/// The settings of an `Optimizer`. The default is `lapidary opt -O`.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
     /// What to optimise for.
     pub level: Level,
-    /// The [passes](crate::passes) to run, in order, in place of the level's own. One that takes
+    /// The passes to run, in order, in place of the level's own. One that takes
     /// an argument is given as `name=argument`.
     pub passes: Option<Vec<String>>,
-    /// Passes and [rules](crate::rules) that must not run.
+    /// Passes and [rules](rules()) that must not run.
     pub disabled: Vec<String>,
     /// Algebraic rules to try before the built-in ones.
     pub rules: Vec<Rules>,
@@ -78,12 +81,14 @@ pub struct Options {
     /// Specialisation constants to fix: the id or name of each, and its value. That is `true`,
     /// `false` or a decimal number, as the constant's type asks, or its bits after `0x`.
     pub spec: Vec<(String, String)>,
+    /// Give the specialisation constants that `spec` does not name their defaults.
+    pub freeze_spec_constants: bool,
     /// Make a key of `spec` that names no constant a warning, and not an error.
     pub ignore_unknown_spec: bool,
     /// Members of uniform or push-constant blocks to fix: the path of each, such as
     /// `params.lights[1].colour`, and its numbers with commas between. The block keeps its layout.
     pub uniforms: Vec<(String, String)>,
-    /// Describe the output in [`Output::reflection`](crate::Output::reflection).
+    /// Describe the output in `Output::reflection`.
     pub reflect: bool,
     /// Accept the ill-typed pointers and stores of HLSL compilers, as `legalise-hlsl` always does.
     pub before_legalisation: bool,
@@ -91,7 +96,7 @@ pub struct Options {
     pub strip: bool,
     /// Check the IR after every pass.
     pub verify: bool,
-    /// Make a failure of the optimiser itself an [`Error::Internal`](crate::Error::Internal).
+    /// Make a failure of the optimiser itself an `Error::Internal`.
     /// By default the input comes back with a warning, so that a build goes on.
     pub strict: bool,
     /// Stop optimising after this many rewrites. The output is still valid.
@@ -99,38 +104,15 @@ pub struct Options {
 }
 
 impl Options {
-    /// The same, for the crate of passes, whose types are no part of this one's promise.
+    /// Whether the caller leaves it to the optimiser which passes run, and wants some.
     #[doc(hidden)]
-    pub fn settings(&self) -> lapidary_passes::Settings {
-        use lapidary_passes as inner;
-        let Self { passes, disabled, lower, .. } = self.clone();
-        let mut settings = inner::Settings::default();
-        settings.level = match self.level {
-            Level::None => inner::Level::None,
-            Level::Speed => inner::Level::Speed,
-            Level::Size => inner::Level::Size,
-        };
-        settings.inline = match self.inline {
-            Inline::Auto => inner::Inline::Auto,
-            Inline::All => inner::Inline::All,
-            Inline::None => inner::Inline::None,
-        };
-        settings.floats = match self.floats {
-            Floats::Exact => inner::Floats::Exact,
-            Floats::Default => inner::Floats::Default,
-            Floats::Fast => inner::Floats::Fast,
-        };
-        (settings.passes, settings.disabled, settings.lower) = (passes, disabled, lower);
-        settings.rules = self.rules.iter().map(|rules| rules.0.clone()).collect();
-        (settings.assume_no_alias, settings.opengl) = (self.assume_no_alias, self.opengl);
-        settings.preserve_bindings = self.preserve_bindings;
-        settings.drop_unused_members = self.drop_unused_members;
-        settings.preserve_interface = self.preserve_interface;
-        settings.preserve_spec_constants = self.preserve_spec_constants;
-        (settings.spec, settings.uniforms) = (self.spec.clone(), self.uniforms.clone());
-        settings.before_legalisation = self.before_legalisation;
-        settings.ignore_unknown_spec = self.ignore_unknown_spec;
-        (settings.strip, settings.verify, settings.fuel) = (self.strip, self.verify, self.fuel);
-        settings
+    pub fn has_pipeline(&self) -> bool {
+        self.passes.is_none() && self.level != Level::None
+    }
+
+    /// Whether any specialisation constant is to be fixed.
+    #[doc(hidden)]
+    pub fn specialises(&self) -> bool {
+        self.freeze_spec_constants || !self.spec.is_empty()
     }
 }

@@ -6,8 +6,7 @@
 use lapidary_ir::{Control, Module, Op, Value};
 use smallvec::SmallVec;
 
-use crate::context::Context;
-use crate::opt::fold_constants::fold_with;
+use crate::constants::Folder;
 
 /// How many instructions deep a step or a test may be.
 const MAX_DEPTH: u32 = 4;
@@ -42,9 +41,9 @@ impl Counters {
     }
 
     /// Whether a conditional exit is taken in the iteration at hand.
-    pub fn takes(&self, module: &mut Module, cx: &Context, test: Value) -> Option<bool> {
+    pub fn takes(&self, module: &mut Module, folder: &Folder, test: Value) -> Option<bool> {
         let Control::ExitIf { condition, when, .. } = module.control(test)? else { return None };
-        let condition = self.evaluate(module, cx, condition, MAX_DEPTH)?;
+        let condition = self.evaluate(module, folder, condition, MAX_DEPTH)?;
         Some(module.bits(condition)? == when.into())
     }
 
@@ -52,16 +51,16 @@ impl Counters {
     pub fn trips(
         mut self,
         module: &mut Module,
-        cx: &Context,
+        folder: &Folder,
         test: Value,
         limit: u32,
     ) -> Option<u32> {
         for trips in 0..=limit {
-            if self.takes(module, cx, test)? {
+            if self.takes(module, folder, test)? {
                 return Some(trips);
             }
             for at in 0..self.0.len() {
-                self.0[at].now = self.evaluate(module, cx, self.0[at].next, MAX_DEPTH)?;
+                self.0[at].now = self.evaluate(module, folder, self.0[at].next, MAX_DEPTH)?;
             }
         }
         None
@@ -70,7 +69,7 @@ impl Counters {
     fn evaluate(
         &self,
         module: &mut Module,
-        cx: &Context,
+        folder: &Folder,
         value: Value,
         depth: u32,
     ) -> Option<Value> {
@@ -83,9 +82,9 @@ impl Counters {
         }
         let mut operands = SmallVec::<[Value; 4]>::from(module.operands(value));
         for operand in &mut operands {
-            *operand = self.evaluate(module, cx, *operand, depth - 1)?;
+            *operand = self.evaluate(module, folder, *operand, depth - 1)?;
         }
-        fold_with(module, cx, value, &operands)
+        folder.fold_with(module, value, &operands)
     }
 }
 

@@ -5,7 +5,7 @@ use lapidary_ir::{Annotation, Module, Op, Table, TexFlags, Type, TypeKind, Value
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::effects::Effects;
+use crate::effects::Effects;
 
 bitflags::bitflags! {
     /// Kinds of memory that cannot overlap one another. Memory that never changes is in none.
@@ -64,7 +64,7 @@ pub struct Memory {
     traces_rays: bool,
     assumes_no_alias: bool,
     /// What each function does, once that has been worked out.
-    pub(super) calls: FxHashMap<Value, Effects>,
+    pub(crate) calls: FxHashMap<Value, Effects>,
 }
 
 /// Types bound a chain of accesses, but nothing bounds one of pointer arithmetic.
@@ -102,6 +102,15 @@ pub fn address(module: &Module, mut pointer: Value) -> (Value, SmallVec<[Value; 
 pub fn fixed_member(module: &Module, ty: Type, index: Value) -> Option<(u32, Type)> {
     let index = u32::try_from(module.bits(index)?).ok()?;
     (index < module.member_count(ty)?).then_some((index, module.types.member(ty, index)?))
+}
+
+/// Whether an extract can follow these indices: constants in range, and then any lane of a vector.
+pub fn is_fixed_path(module: &Module, base: Value, indices: &[Value]) -> bool {
+    let step = |ty: Type, &index: &Value| match module.types[ty] {
+        TypeKind::Vector { lane, .. } => Some(lane),
+        _ => fixed_member(module, ty, index).map(|member| member.1),
+    };
+    module.pointee(base).and_then(|ty| indices.iter().try_fold(ty, step)).is_some()
 }
 
 /// What the operands of a load, a store, a copy or an image access say of it.

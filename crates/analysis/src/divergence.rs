@@ -8,7 +8,7 @@ use lapidary_ir::grammar::{BuiltIn, Decoration, Dim, GroupOperation, StorageClas
 use lapidary_ir::{Control, Effect, Module, Op, Table, Value};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::memory::root;
+use crate::memory::root;
 
 /// The divergence of every value and branch of a module. It errs towards divergent.
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ struct Open {
 }
 
 impl Divergence {
-    /// Analyses a module that verifies, or that of a [`Folded`](super::Folded) view.
+    /// Analyses a module that verifies, or that of a `Folded` view.
     pub fn new(module: &Module) -> Self {
         let mut this = Self { differs: module.table() };
         for function in module.functions.values() {

@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use lapidary_ir::{Control, Module, Op, Table, Type, TypeKind, Value};
+use lapidary_ir::{Control, Module, Op, Table, Type, Value};
 use smallvec::SmallVec;
 
-use super::memory::{access_marks, fixed_member};
-use super::scopes::{Scopes, Stretch};
 use crate::context::Context;
+use lapidary_analysis::memory::{access_marks, is_fixed_path};
+use lapidary_analysis::scopes::{Scopes, Stretch};
 
 /// How long an array may be and still be changed as a value, which copies it.
 const MAX_INSERTED_ARRAY: u32 = 64;
@@ -26,8 +26,8 @@ pub struct Variable {
     /// The declared type of what it holds.
     pub ty: Type,
     pub is_promotable: bool,
-    /// Whether no phi may choose it, nor may it be undefined.
-    is_delicate: bool,
+    /// Whether a phi may choose it, and it may be undefined.
+    is_selectable: bool,
     /// The whole stores that may still be in scope, after its declaration.
     stores: SmallVec<[(u32, Stretch); 2]>,
     live: Range<u32>,
@@ -124,13 +124,13 @@ impl Survey {
 
     fn declare(&mut self, module: &Module, cx: &Context, local: Value, position: u32) {
         let ty = module.pointee(local);
-        let is_delicate = ty.is_some_and(|ty| !cx.is_ordinary(module, ty));
-        let is_set = !is_delicate || !module.operands(local).is_empty();
+        let is_selectable = ty.is_none_or(|ty| cx.is_selectable(module, ty));
+        let is_set = is_selectable || !module.operands(local).is_empty();
         self.variables.push(Variable {
             local,
             ty: ty.unwrap_or(Type::VOID),
             is_promotable: ty.is_some(),
-            is_delicate,
+            is_selectable,
             stores: is_set.then(|| (position, self.scopes.here())).into_iter().collect(),
             live: Range { start: u32::MAX, end: 0 },
             live_around: None,
@@ -236,7 +236,7 @@ impl Survey {
                         for &var in &stored[first..] {
                             let variable = &mut self.variables[var as usize];
                             if variable.live.start < position && position <= variable.live.end {
-                                variable.is_promotable &= !variable.is_delicate;
+                                variable.is_promotable &= variable.is_selectable;
                                 list.push(var);
                             }
                         }
@@ -258,13 +258,4 @@ impl Survey {
             }
         }
     }
-}
-
-/// Whether an extract can follow these indices: constants in range, and then any lane of a vector.
-pub fn is_fixed_path(module: &Module, base: Value, indices: &[Value]) -> bool {
-    let step = |ty: Type, &index: &Value| match module.types[ty] {
-        TypeKind::Vector { lane, .. } => Some(lane),
-        _ => fixed_member(module, ty, index).map(|member| member.1),
-    };
-    module.pointee(base).and_then(|ty| indices.iter().try_fold(ty, step)).is_some()
 }

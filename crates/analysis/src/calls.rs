@@ -1,0 +1,39 @@
+//! The call graph: which functions an entry point reaches, and which must stay.
+
+use lapidary_ir::grammar::Decoration;
+use lapidary_ir::{EntryPoint, Func, Module, Op, Value};
+use rustc_hash::FxHashSet;
+
+/// An entry point's function, and all that it calls.
+pub fn functions_of(module: &Module, entry: &EntryPoint) -> Vec<Func> {
+    let (mut functions, mut next) = (Vec::from_iter(module.func(entry.function)), 0);
+    let mut seen = FxHashSet::default();
+    while let Some(&func) = functions.get(next) {
+        let callees = module.functions[func].body.iter().filter_map(|&inst| module.callee(inst));
+        functions.extend(callees.filter(|&callee| seen.insert(callee)));
+        next += 1;
+    }
+    functions
+}
+
+/// Every instruction of every function.
+pub fn instructions(module: &Module) -> impl Iterator<Item = Value> {
+    module.functions.values().flat_map(|function| &function.body).copied()
+}
+
+/// The functions that something outside all bodies names.
+pub fn roots(module: &Module) -> impl Iterator<Item = Func> {
+    let is_linked = |value: &Value| module.has_decoration(*value, Decoration::LinkageAttributes);
+    let linked = module.functions.values().map(|function| function.value).filter(is_linked);
+    let named = module.globals.iter().flat_map(|&global| module.operands(global)).copied();
+    let entries = module.entry_points.iter().map(|entry| entry.function);
+    entries.chain(linked).chain(named).filter_map(|value| module.func(value))
+}
+
+/// The functions that an instruction names: a callee, or an opaque instruction's callbacks.
+#[inline]
+pub fn named_by(module: &Module, inst: Value) -> impl Iterator<Item = Func> {
+    let op = module[inst].op;
+    let operands = if op == Op::Call || op.is_opaque() { module.operands(inst) } else { &[] };
+    operands.iter().filter_map(|&operand| module.func(operand))
+}

@@ -1,0 +1,79 @@
+//! A shader's interface: the variables that a pipeline binds, and that pass between its stages.
+
+use lapidary_ir::grammar::{Decoration, ExecutionModel, StorageClass};
+use lapidary_ir::{EntryPoint, Module, Op, Type, TypeKind, Value};
+use rustc_hash::FxHashSet;
+
+/// The descriptor set and the binding of a variable.
+pub fn binding(module: &Module, global: Value) -> Option<(u32, u32)> {
+    let word = |kind| module.annotation_word(module.decorations(global), kind);
+    word(Decoration::DescriptorSet).zip(word(Decoration::Binding))
+}
+
+/// What lies within all the arrays of a type. Any other type is its own.
+pub fn innermost(module: &Module, mut ty: Type) -> Type {
+    while let TypeKind::Array { element, .. } = module.types[ty] {
+        ty = element;
+    }
+    ty
+}
+
+/// Whether a type is a struct with a decoration, such as `Block`.
+pub fn is_struct_with(module: &Module, ty: Type, kind: Decoration) -> bool {
+    module.types.struct_def(ty).is_some_and(|def| def.decorations.iter().any(|it| it.kind == kind))
+}
+
+/// Whether a variable, or a member of its block, has a decoration.
+pub fn is_marked(module: &Module, variable: Value, kind: Decoration) -> bool {
+    let def =
+        module.pointee(variable).and_then(|ty| module.types.struct_def(innermost(module, ty)));
+    module.has_decoration(variable, kind)
+        || def.into_iter().flat_map(|def| &def.members).any(|member| {
+            (kind == Decoration::Offset && member.offset.is_some())
+                || member.decorations.iter().any(|it| it.kind == kind)
+        })
+}
+
+/// Whether a stage's input or output is an array with an element for each vertex or primitive.
+pub fn is_arrayed(module: &Module, stage: ExecutionModel, variable: Value) -> bool {
+    use ExecutionModel as M;
+    let is_input = module.types.storage_class(module[variable].ty) == Some(StorageClass::Input);
+    let is_per_vertex = || !is_marked(module, variable, Decoration::Patch);
+    module.pointee(variable).is_some_and(|ty| matches!(module.types[ty], TypeKind::Array { .. }))
+        && match stage {
+            M::TessellationControl => is_per_vertex(),
+            M::TessellationEvaluation => is_input && is_per_vertex(),
+            M::Geometry => is_input,
+            M::MeshEXT | M::MeshNV => !is_input,
+            _ => is_input && is_marked(module, variable, Decoration::PerVertexKHR),
+        }
+}
+
+/// A value's name, unless it has none or an empty one.
+pub fn name(module: &Module, value: Value) -> Option<String> {
+    module.readable(module.names[value])
+}
+
+/// What a message calls a variable.
+pub fn describe(module: &Module, variable: Value) -> String {
+    match (name(module, variable), binding(module, variable)) {
+        (Some(name), _) => format!("`{name}`"),
+        (None, Some((set, binding))) => format!("the resource at {set}:{binding}"),
+        (None, None) => "a variable with no name".into(),
+    }
+}
+
+/// The global variables that an entry point, or anything that it calls, mentions.
+pub fn used_by(module: &Module, entry: &EntryPoint) -> FxHashSet<Value> {
+    let (mut seen, mut work) = (FxHashSet::default(), vec![entry.function]);
+    while let Some(value) = work.pop() {
+        let itself = [value];
+        let users = module.func(value).map_or(&itself[..], |it| &module.functions[it].body);
+        for &operand in users.iter().flat_map(|&inst| module.operands(inst)) {
+            let is_global = module[operand].op == Op::Function || module.is_variable(operand);
+            work.extend((is_global && seen.insert(operand)).then_some(operand));
+        }
+    }
+    seen.retain(|&value| module.is_variable(value));
+    seen
+}
