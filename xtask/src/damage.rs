@@ -10,12 +10,10 @@ use clap::ValueEnum;
 use cpu_time::ThreadTime;
 use indicatif::ProgressBar;
 use lapidary::Error;
+use lapidary_conformance::corpus::{Corpus, Selection};
+use lapidary_conformance::setting::Setting;
+use lapidary_judges::{Judges, files};
 use rayon::prelude::*;
-
-use crate::corpus::{Corpus, Selection};
-use crate::files;
-use crate::judges::Judges;
-use crate::setting::Setting;
 
 /// Processor time that counts as a hang. The slowest module of the corpora takes a twentieth of it.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -88,7 +86,7 @@ fn attempt(words: &[u32], setting: Setting) -> Result<bool, String> {
     let outcome = setting.apply(words);
     match outcome.as_ref().map_err(|error| (error, error.downcast_ref())) {
         _ if start.elapsed() > PATIENCE => Err("it hangs".into()),
-        Ok(output) => Ok(crate::setting::was_processed(output).is_ok()),
+        Ok(output) => Ok(lapidary_conformance::setting::was_processed(output).is_ok()),
         Err((error, Some(Error::Internal(_)) | None)) => Err(error.to_string()),
         Err(_) => Ok(false),
     }

@@ -5,11 +5,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use lapidary_compat::{FLAGS, Value};
+use lapidary_conformance::corpus::{self, Corpus};
 use lapidary_generate::Program;
-
-use crate::corpus::{self, Corpus};
-use crate::files;
-use crate::judges::Judges;
+use lapidary_judges::{Judges, files};
 
 /// The longest input, in bytes. Most faults need little, and short inputs run fast.
 const MAX_BYTES: usize = 8192;

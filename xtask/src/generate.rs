@@ -6,11 +6,9 @@ use std::sync::Mutex;
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use lapidary_generate::{Harness, Program, Tally, marks};
+use lapidary_judges::spirv_tools::{Layout, SpirvTools};
+use lapidary_judges::{Judges, files};
 use rayon::prelude::*;
-
-use crate::files;
-use crate::judges::Judges;
-use crate::spirv_tools::{Layout, SpirvTools};
 
 /// One seed in so many also gives a program about marks.
 const MARKS_EVERY: u64 = 4;

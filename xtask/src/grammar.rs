@@ -5,9 +5,8 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use lapidary_judges::{self as judges, files};
 use serde_json::Value;
-
-use crate::{files, judges};
 
 /// Opcodes in a page of the index.
 const PAGE_SIZE: usize = 32;

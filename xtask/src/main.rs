@@ -1,35 +1,25 @@
 //! The project's chores. `docs/testing.md` describes them.
 
 mod bench;
-mod c_api;
 mod check;
-mod conformance;
-mod corpus;
 mod damage;
-mod dxc;
-mod files;
 mod fuzz;
 mod generate;
 mod grammar;
-mod judges;
 mod lower;
 mod neighbours;
 mod pages;
-mod piglit;
 mod prove;
 mod rules;
-mod setting;
-mod spirv_tools;
-mod trap;
-mod vulkan;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-
-use crate::judges::Judges;
+use lapidary_conformance::{self as conformance, corpus, piglit};
+use lapidary_judges::{self as judges, Judges, dxc};
+use lapidary_vulkan as vulkan;
 
 /// The project's chores.
 #[derive(Parser)]

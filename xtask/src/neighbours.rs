@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use lapidary_judges::{self as judges, Judges, files};
 use rayon::prelude::*;
 
-use crate::judges::{self, Judges};
-use crate::{bench, files};
+use crate::bench;
 
 /// The options of the task.
 #[derive(clap::Args)]

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-
-use crate::{files, judges};
+use lapidary_judges::{self as judges, files};
 
 const NAME: &str = "</script><img src=x>";
 /// What a user would do, as a script that ends by setting the page's title.

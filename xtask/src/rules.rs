@@ -6,12 +6,10 @@ use std::time::Duration;
 use anyhow::Result;
 use cpu_time::ThreadTime;
 use lapidary::{Optimizer, Options, Rules};
+use lapidary_conformance::corpus::{Corpus, Selection};
+use lapidary_judges::{Judges, files};
 use lapidary_passes::{Settings, built_in};
 use regex::Regex;
-
-use crate::corpus::{Corpus, Selection};
-use crate::files;
-use crate::judges::Judges;
 
 /// How many rules that never match are added for each real one.
 const DECOYS: usize = 9;

@@ -7,15 +7,14 @@ use anyhow::{Context, Result, ensure};
 use ash::vk::DescriptorType;
 use lapidary::Optimizer;
 use lapidary::reflect::{Binding, Reflection};
+use lapidary_conformance::setting::Setting;
+use lapidary_judges::spirv_tools::{Recipe, SpirvTools};
+use lapidary_judges::{Judges, files};
+use lapidary_vulkan::statistics::{self, FAMILY, Pipeline, Statistics};
 use rayon::prelude::*;
 
 use super::report::mean_ratio;
 use super::{Input, reflect};
-use crate::files;
-use crate::judges::Judges;
-use crate::setting::Setting;
-use crate::spirv_tools::{Recipe, SpirvTools};
-use crate::vulkan::statistics::{self, FAMILY, Pipeline, Statistics};
 
 const FORMS: [&str; 3] = ["unoptimised", "spirv-opt -O", "lapidary -O"];
 /// How many descriptors an array of open length gets.

@@ -5,11 +5,11 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use lapidary::Optimizer;
+use lapidary_conformance::setting::Setting;
+use lapidary_judges::{self as judges, files};
 
 use super::Input;
 use super::report::print_table;
-use crate::setting::Setting;
-use crate::{files, judges};
 
 /// By size, the application corpus has them at its 10th, 30th, 50th, 90th and 100th percentile.
 const MODULES: [&str; 5] = [

@@ -2,12 +2,12 @@
 
 use anyhow::{Result, ensure};
 use lapidary::Optimizer;
+use lapidary_conformance::setting::Setting;
 use lapidary_dxbc::machine::{Opcode, Program};
 use lapidary_dxbc::{Error, Options};
+use lapidary_judges::files;
 
 use super::{Input, time};
-use crate::files;
-use crate::setting::Setting;
 
 /// Measures the modules that have one entry point and compile, and prints the figures.
 pub fn run(inputs: &[Input]) -> Result<()> {

@@ -7,7 +7,6 @@ mod plot;
 mod program;
 mod report;
 mod shapes;
-mod size;
 mod specialise;
 
 use std::path::{Path, PathBuf};
@@ -18,15 +17,13 @@ use anyhow::{Context, Result};
 use cpu_time::ThreadTime;
 use lapidary::Optimizer;
 use lapidary::reflect::Reflection;
+use lapidary_conformance::corpus::{Corpus, Selection};
+use lapidary_conformance::setting::Setting;
+use lapidary_conformance::size::Size;
+use lapidary_judges::c_api::OptimizerApi;
+use lapidary_judges::spirv_tools::{ANY_ENV, Recipe, SpirvTools};
+use lapidary_judges::{self as judges, Judges, files};
 use rayon::prelude::*;
-
-pub use self::size::Size;
-use crate::c_api::OptimizerApi;
-use crate::corpus::{Corpus, Selection};
-use crate::files;
-use crate::judges::{self, Judges};
-use crate::setting::Setting;
-use crate::spirv_tools::{ANY_ENV, Recipe, SpirvTools};
 
 /// The options of the task.
 #[derive(clap::Args)]
@@ -195,7 +192,7 @@ fn measure(
             let output = optimizer.run(&words)?;
             let time = start.elapsed();
             // Handing back the input takes no time, and must not count as speed.
-            crate::setting::was_processed(&output).map(|()| (output.words, time))
+            lapidary_conformance::setting::was_processed(&output).map(|()| (output.words, time))
         }
     });
     let size =

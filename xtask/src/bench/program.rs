@@ -5,12 +5,11 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use lapidary_judges::{self as judges, Judges, files};
 use wait_timeout::ChildExt;
 
 use super::report::median;
 use super::{Input, peak_size};
-use crate::files;
-use crate::judges::{self, Judges};
 
 const STARTS: usize = 200;
 const BATCH_FILES: usize = 20_000;

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use lapidary_conformance::size::Size;
 
-use super::size::Size;
 use super::{Row, peak_memory};
 
 /// A heading, and how to work out its cell from a family's rows.

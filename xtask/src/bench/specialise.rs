@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use lapidary::{Optimizer, Values};
+use lapidary_conformance::setting::Setting;
+use lapidary_judges::files;
+use lapidary_judges::spirv_tools::{Recipe, SpirvTools};
 
 use super::report::median;
 use super::{Input, fastest, reflect, time};
-use crate::files;
-use crate::setting::Setting;
-use crate::spirv_tools::{Recipe, SpirvTools};
 
 pub fn run(inputs: &[Input], tools: &SpirvTools) -> Result<()> {
     let mut rows = Vec::new();

@@ -9,17 +9,16 @@ use anyhow::{Context, Result, ensure};
 use cpu_time::ThreadTime;
 use fastrand::Rng;
 use indicatif::ProgressBar;
+use lapidary_conformance::corpus::{Corpus, Selection, Shader};
+use lapidary_conformance::setting::{Setting, guarded};
 use lapidary_interp::{Check, Difference, Options, Verdict};
 use lapidary_ir::Module;
 use lapidary_ir::grammar::ExecutionModel;
+use lapidary_judges::spirv_tools::{Recipe, SpirvTools};
+use lapidary_judges::{Judges, files};
 use rayon::prelude::*;
 
 use self::mutant::Mutant;
-use crate::corpus::{Corpus, Selection, Shader};
-use crate::files;
-use crate::judges::Judges;
-use crate::setting::{Setting, guarded};
-use crate::spirv_tools::{Recipe, SpirvTools};
 
 /// A module is small if its file has fewer bytes.
 const SMALL: usize = 10 << 10;

@@ -7,10 +7,8 @@ use fastrand::Rng;
 use lapidary::lower::{Layout, Layouts, Packing};
 use lapidary_ir::grammar::Decoration;
 use lapidary_ir::{Module, Op, Type, TypeKind};
+use lapidary_judges::{self as judges, Judges, files};
 use rayon::prelude::*;
-
-use crate::files;
-use crate::judges::{self, Judges};
 
 /// How many blocks go into one shader.
 const BATCH: u32 = 50;

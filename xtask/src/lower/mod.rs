@@ -7,15 +7,13 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use lapidary::lower::{Bounds, Folded, Lowerings, Modifiers, SourceMods};
 use lapidary::{Optimizer, Warning};
+use lapidary_conformance::corpus::{Corpus, Selection, Shader};
+use lapidary_conformance::setting::{Setting, guarded};
 use lapidary_interp::{Check, Verdict};
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Module, Op, TexOperand, Value};
+use lapidary_judges::{Judges, files};
 use rayon::prelude::*;
-
-use crate::corpus::{Corpus, Selection, Shader};
-use crate::files;
-use crate::judges::Judges;
-use crate::setting::{Setting, guarded};
 
 /// The options of the task.
 #[derive(clap::Args)]

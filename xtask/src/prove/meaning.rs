@@ -1,8 +1,7 @@
 //! What an operation means to the solver. The `.smt2` files have those that work on one lane of
 //! one type, and this file has conversions and the operations on whole vectors.
 
-use lapidary_ir::eval;
-use lapidary_ir::{Class, Op, Slot};
+use lapidary_ir::{Class, Op, Slot, eval};
 use lapidary_rules::Kind;
 
 use super::script::{Script, all};

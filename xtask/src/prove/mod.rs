@@ -11,10 +11,9 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use lapidary_judges::files;
 use lapidary_rules::{Compiler, Evidence, Node, RuleSet, Typing, Verdicts};
 use rayon::prelude::*;
-
-use crate::files;
 use solver::{Answer, Solver};
 
 #[derive(clap::Args)]

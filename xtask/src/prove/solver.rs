@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Result, bail};
+use lapidary_judges as judges;
 use lapidary_rules::Kind;
 
 use super::claim::Claim;
-use crate::judges;
 
 const PACKAGES: &[&str] = &["z3-solver=5.1.0.0"];
 

@@ -6,14 +6,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use lapidary::{Error, Optimizer};
+use lapidary_conformance::corpus::Selection;
+use lapidary_conformance::setting::{Setting, was_processed};
+use lapidary_judges::{self as judges, Judges, files};
 
 use self::sources::{SHAPES, Shape};
 use super::report::print_table;
 use super::time;
-use crate::corpus::Selection;
-use crate::files;
-use crate::judges::{self, Judges};
-use crate::setting::{Setting, was_processed};
 
 /// How often the two sizes are timed in turn, so that both meet the same noise.
 const ROUNDS: usize = 3;

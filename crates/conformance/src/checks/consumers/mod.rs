@@ -1,0 +1,287 @@
+//! Hands each output to the tools that come after us in a build: naga and SPIRV-Cross.
+//!
+//! Each must take our output wherever it takes the input. Where what it makes can be run, that must
+//! compute what the input does, unless it gets the input itself wrong.
+
+mod cross;
+mod known;
+mod naga;
+mod shaderc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use lapidary_interp::{Check, Options};
+use lapidary_judges::files;
+use lapidary_judges::spirv_tools::Recipe;
+use lapidary_vulkan::{Job, Runner};
+use rayon::prelude::*;
+
+use self::cross::{Cross, Language};
+use crate::corpus::{self, Corpus, Shader};
+use crate::device::baseline::Baseline;
+use crate::device::{SAMPLE_BYTES, STAGES};
+use crate::harness::Harness;
+use crate::setting::{Setting, guarded};
+use crate::trap::{PATIENCE, Trap};
+
+const LEVELS: [Setting; 3] = [Setting::O0, Setting::O, Setting::Os];
+/// The fixed sample is one in so many of the small modules of the outside corpora.
+const SAMPLE_EVERY: usize = 40;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Consumer {
+    Naga,
+    Cross(Language),
+}
+
+const CONSUMERS: [(Consumer, &str); 6] = [
+    (Consumer::Naga, "naga"),
+    (Consumer::Cross(Language::Vulkan), "glsl-vulkan"),
+    (Consumer::Cross(Language::Es300), "glsl-es-300"),
+    (Consumer::Cross(Language::Es100), "glsl-es-100"),
+    (Consumer::Cross(Language::Hlsl), "hlsl"),
+    (Consumer::Cross(Language::Msl), "msl"),
+];
+
+/// How far a consumer got with a module, at the worst of the levels.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    Failed,
+    /// It refuses an output, for a cause that [`known`] gives.
+    Known,
+    /// It refuses the input.
+    Refuses,
+    /// naga refuses an output, and spirv-opt's too.
+    RefusesBoth,
+    /// What it makes of the input already computes something else.
+    Misreads,
+    Takes,
+    /// It takes the output, and a device shows that to compute the same.
+    Same,
+}
+
+struct Chain<'a> {
+    harness: &'a Harness<'a>,
+    cross: Cross<'a>,
+}
+
+/// One module, and what has been made of it.
+struct Subject<'a> {
+    shader: &'a Shader,
+    input: &'a [u32],
+    outputs: Vec<(Setting, Vec<u32>)>,
+}
+
+/// Checks a fixed sample of the modules, or all, and prints a line for each consumer.
+pub fn check(harness: &Harness, shaders: &[Shader]) -> Result<()> {
+    let chain = Chain { harness, cross: Cross::new(&harness.judges)? };
+    let mut own = Vec::new();
+    if shaders.iter().any(|shader| shader.corpus == Corpus::Examples) {
+        own.extend(corpus::cases("consumers", &harness.judges)?);
+        own.iter().try_for_each(|case| chain.check_case(case))?;
+    }
+    let (inside, outside): (Vec<_>, Vec<_>) =
+        shaders.iter().partition(|it| matches!(it.corpus, Corpus::Traps | Corpus::Examples));
+    let is_small =
+        |shader: &&Shader| shader.path.metadata().is_ok_and(|it| it.len() <= SAMPLE_BYTES);
+    let outside = outside.into_iter().filter(|shader| harness.full || is_small(shader));
+    let taken: Vec<_> = outside
+        .step_by(if harness.full { 1 } else { SAMPLE_EVERY })
+        .chain(inside)
+        .chain(&own)
+        .collect();
+    let verdicts = taken.par_iter().with_max_len(1).map(|shader| {
+        guarded(|| chain.judge(shader)).or_else(|error| {
+            harness.failures.add(shader, "consumers", &error, None)?;
+            Ok(vec![Verdict::Failed; CONSUMERS.len()])
+        })
+    });
+    print(&harness.runner, &verdicts.collect::<Result<Vec<_>>>()?);
+    Ok(())
+}
+
+fn print(runner: &Runner, verdicts: &[Vec<Verdict>]) {
+    use Verdict::*;
+    println!("\nconsumers of {} modules, on {}", verdicts.len(), runner.name);
+    let columns = [
+        (Refuses, "input refused"),
+        (RefusesBoth, "spirv-opt's too"),
+        (Known, "known refusal"),
+        (Misreads, "input misread"),
+        (Takes, "taken, not run"),
+        (Same, "runs the same"),
+        (Failed, "failed"),
+    ];
+    println!("{:<12}{}", "", columns.map(|(_, name)| format!("{name:>16}")).concat());
+    for (at, (_, name)) in CONSUMERS.iter().enumerate() {
+        let count = |verdict| verdicts.iter().filter(|row| row[at] == verdict).count();
+        println!("{name:<12}{}", columns.map(|it| format!("{:>16}", count(it.0))).concat());
+    }
+}
+
+impl Chain<'_> {
+    /// A case tests nothing unless the consumers that it names take it as it is.
+    fn check_case(&self, case: &Shader) -> Result<()> {
+        let source = files::read_text(&files::root().join(&case.name))?;
+        let names = source.lines().find_map(|line| line.strip_prefix("// consumers:"));
+        for name in
+            names.with_context(|| format!("{} names no consumers", case.name))?.split_whitespace()
+        {
+            let (consumer, _) =
+                CONSUMERS.iter().find(|it| it.1 == name).context("no such consumer")?;
+            self.translate(*consumer, &files::read_words(&case.path)?)?
+                .with_context(|| format!("{name} refuses {} as it is", case.name))?;
+        }
+        Ok(())
+    }
+
+    fn translate(&self, consumer: Consumer, words: &[u32]) -> Result<Result<Vec<u32>>> {
+        match consumer {
+            Consumer::Naga => Ok(naga::translate(words, &[])),
+            Consumer::Cross(language) => self.cross.translate(words, language),
+        }
+    }
+
+    /// The job that runs what a consumer makes of a module, unless it cannot have these constants.
+    fn job(&self, consumer: Consumer, words: &[u32], mut job: Job) -> Result<Option<Job>> {
+        let translation = match consumer {
+            Consumer::Naga => naga::translate(words, &job.trials[0].constants),
+            Consumer::Cross(language) => {
+                job.stages[0].entry = "main".into();
+                self.cross.translate(words, language)?
+            }
+        };
+        Ok(translation.ok().map(|words| {
+            job.stages[0].words = words;
+            job
+        }))
+    }
+
+    fn judge(&self, shader: &Shader) -> Result<Vec<Verdict>> {
+        if self.harness.verbose {
+            eprintln!("consumers {}", shader.path.display());
+        }
+        let input = files::read_words(&shader.path)?;
+        let mut subject = Subject { shader, input: &input, outputs: Vec::new() };
+        for setting in LEVELS {
+            subject.outputs.extend(setting.process(&input)?.ok().map(|words| (setting, words)));
+        }
+        let verdicts =
+            CONSUMERS.iter().map(|&(consumer, name)| self.offer(&subject, consumer, name));
+        let mut verdicts = verdicts.collect::<Result<Vec<_>>>()?;
+        // The first two give SPIR-V again.
+        match shader.corpus {
+            Corpus::Traps => self.spring(&subject, &mut verdicts[..2])?,
+            _ => self.compare(&subject, &mut verdicts[..2])?,
+        }
+        Ok(verdicts)
+    }
+
+    fn fail(
+        &self,
+        subject: &Subject,
+        name: &str,
+        output: &(Setting, Vec<u32>),
+        error: anyhow::Error,
+    ) -> Result<Verdict> {
+        let (stage, error) =
+            (format!("{name}.{}", output.0.name()), error.context(name.to_owned()));
+        self.harness.failures.add(subject.shader, &stage, &error, Some(&output.1))?;
+        Ok(Verdict::Failed)
+    }
+
+    fn offer(&self, subject: &Subject, consumer: Consumer, name: &str) -> Result<Verdict> {
+        if self.translate(consumer, subject.input)?.is_err() {
+            return Ok(Verdict::Refuses);
+        }
+        let known = known::refusal(&subject.shader.id(), name);
+        for output in &subject.outputs {
+            let Err(error) = self.translate(consumer, &output.1)? else { continue };
+            if known.is_some_and(|message| error.to_string().contains(message)) {
+                return Ok(Verdict::Known);
+            }
+            if consumer == Consumer::Naga && output.0 != Setting::O0 {
+                let theirs =
+                    self.harness.tools.optimized(subject.input, &subject.shader.env, Recipe::Speed);
+                if theirs.is_ok_and(|theirs| naga::translate(&theirs, &[]).is_err()) {
+                    if self.harness.verbose {
+                        eprintln!("naga refuses {}: {error:#}", subject.shader.id());
+                    }
+                    return Ok(Verdict::RefusesBoth);
+                }
+            }
+            return self.fail(subject, name, output, error);
+        }
+        ensure!(known.is_none(), "{name} takes every output, so its known refusal is out of date");
+        Ok(Verdict::Takes)
+    }
+
+    /// Runs what a consumer makes of each output. `difference` says how that is wrong, if it is.
+    fn run_outputs(
+        &self,
+        subject: &Subject,
+        name: &str,
+        mut difference: impl FnMut(&[u32]) -> Result<Option<String>>,
+    ) -> Result<Verdict> {
+        for output in &subject.outputs {
+            match difference(&output.1)? {
+                None => {}
+                Some(_) if difference(subject.input)?.is_some() => return Ok(Verdict::Misreads),
+                Some(how) => return self.fail(subject, name, output, anyhow!(how)),
+            }
+        }
+        Ok(Verdict::Same)
+    }
+
+    /// A trap holds its own answer.
+    fn spring(&self, subject: &Subject, verdicts: &mut [Verdict]) -> Result<()> {
+        let trap = Trap::read(&files::root().join(subject.shader.id()))?;
+        for (verdict, (consumer, name)) in verdicts.iter_mut().zip(CONSUMERS) {
+            if *verdict != Verdict::Takes {
+                continue;
+            }
+            *verdict = self.run_outputs(subject, name, |words| {
+                let job = self.job(consumer, words, trap.job(words))?.context("it is refused")?;
+                let outcome = self.harness.runner.run_cached(&job, PATIENCE)?;
+                let wrong = outcome.finished.first().and_then(|it| trap.check_results(it).err());
+                Ok(outcome.failure.or(wrong.map(|error| error.to_string())))
+            })?;
+        }
+        Ok(())
+    }
+
+    fn compare(&self, subject: &Subject, verdicts: &mut [Verdict]) -> Result<()> {
+        let Ok(lapidary_spirv::Input { module, .. }) = lapidary_spirv::read(subject.input) else {
+            return Ok(());
+        };
+        if !verdicts.contains(&Verdict::Takes) {
+            return Ok(());
+        }
+        let check = Check::new(&module, &Options::default());
+        let mut seen = vec![None; verdicts.len()];
+        for (entry, searched) in check.trials().filter(|(entry, _)| STAGES.contains(&entry.model)) {
+            let original = lapidary_interp::Shader::new(&module, entry);
+            let baseline =
+                searched.ok().map(|it| Baseline::new(self.harness, original, subject.input, it));
+            let Some(Ok(mut baseline)) = baseline.transpose()? else { continue };
+            // naga comes last, as the cases whose constants it cannot take are dropped.
+            for (column, &(consumer, name)) in CONSUMERS[..verdicts.len()].iter().enumerate().rev()
+            {
+                let is_first = std::ptr::eq(entry, &module.entry_points[0]);
+                if verdicts[column] != Verdict::Takes || !(is_first || consumer == Consumer::Naga) {
+                    continue;
+                }
+                let verdict = self.run_outputs(subject, name, |words| {
+                    baseline.against_translation(self.harness, |job| self.job(consumer, words, job))
+                })?;
+                if verdict != Verdict::Same || baseline.is_conclusive() {
+                    seen[column] = Some(seen[column].unwrap_or(verdict).min(verdict));
+                }
+            }
+        }
+        verdicts
+            .iter_mut()
+            .zip(seen)
+            .for_each(|(verdict, seen)| *verdict = seen.unwrap_or(*verdict));
+        Ok(())
+    }
+}

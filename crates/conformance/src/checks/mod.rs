@@ -1,0 +1,12 @@
+//! The checks, as `--check` names them.
+
+pub mod consumers;
+pub mod device;
+pub mod drop_in;
+pub mod dxbc;
+pub mod dxc;
+pub mod linked;
+pub mod reflection;
+pub mod traps;
+pub mod validity;
+pub mod wgsl;

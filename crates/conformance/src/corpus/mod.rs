@@ -1,0 +1,257 @@
+//! The modules that the checks and the benchmark run on.
+
+pub mod build;
+mod compile;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::ValueEnum;
+use lapidary_judges::{Judges, files};
+use regex::Regex;
+
+use self::compile::{Language, Recipe};
+use crate::trap::Trap;
+
+/// A set of modules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Corpus {
+    /// Shaders of real applications.
+    Apps,
+    /// The test inputs of glslang, SPIRV-Cross and naga.
+    Suites,
+    /// The checkout's traps/.
+    Traps,
+    /// The checkout's examples/.
+    Examples,
+}
+
+impl Corpus {
+    /// Its name, which is also that of its folder.
+    pub fn name(self) -> &'static str {
+        ["apps", "suites", "traps", "examples"][self as usize]
+    }
+
+    fn is_external(self) -> bool {
+        matches!(self, Self::Apps | Self::Suites)
+    }
+}
+
+/// A SPIR-V module on disk.
+#[derive(Clone, Debug)]
+pub struct Shader {
+    /// Where it belongs.
+    pub corpus: Corpus,
+    /// Its path within the corpus, without `.spv`.
+    pub name: String,
+    /// Its file.
+    pub path: PathBuf,
+    /// The environment that it is valid in, as `spirv-val` names it.
+    pub env: String,
+}
+
+impl Shader {
+    /// Its corpus and name, such as `apps/llama/acc_f32`.
+    pub fn id(&self) -> String {
+        format!("{}/{}", self.corpus.name(), self.name)
+    }
+}
+
+/// The GLSL that a module of the suites was compiled from.
+pub struct GlslSource {
+    /// The module.
+    pub shader: Shader,
+    /// The source's file.
+    pub path: PathBuf,
+    /// Its stage, as glslang names it.
+    pub stage: String,
+}
+
+/// Which modules to take.
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Take only these corpora.
+    #[arg(long, value_delimiter = ',')]
+    pub only: Vec<Corpus>,
+    /// Take only modules whose name, such as apps/llama/acc_f32, matches.
+    #[arg(long, value_name = "REGEX")]
+    filter: Option<Regex>,
+    /// Take one module in N.
+    #[arg(long, value_name = "N", default_value = "1")]
+    every: std::num::NonZeroUsize,
+    /// The folder with apps.tsv and suites.tsv [default: $LAPIDARY_CORPUS, ../shared/corpus,
+    /// or what `cargo xtask corpus` built].
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+}
+
+/// What a [`Selection`] found.
+pub struct Found {
+    /// The modules.
+    pub shaders: Vec<Shader>,
+    /// Says which corpora are not on this machine, if any.
+    pub missing: Option<String>,
+}
+
+impl Selection {
+    /// Whether no flag narrows it.
+    pub fn is_everything(&self) -> bool {
+        self.only.is_empty() && self.filter.is_none() && self.every.get() == 1
+    }
+
+    /// The chosen modules, compiled first if need be. `default` applies without `--only`.
+    ///
+    /// It is an error if a corpus or a folder that was asked for by name is missing.
+    pub fn find(&self, judges: &Judges, default: &[Corpus]) -> Result<Found> {
+        let (may_lack, folder) = (self.named().is_none() && self.only.is_empty(), self.folder());
+
+        let (mut shaders, mut absent) = (Vec::new(), Vec::new());
+        for &corpus in if self.only.is_empty() { default } else { &self.only } {
+            if corpus.is_external() && !folder.join(corpus.name()).with_extension("tsv").exists() {
+                absent.push(corpus.name());
+            } else {
+                shaders.extend(load(corpus, &folder, judges)?);
+            }
+        }
+        let missing = (!absent.is_empty()).then(|| {
+            format!("{}: there is no corpus at {}", absent.join(" and "), folder.display())
+        });
+        match &missing {
+            Some(missing) if !may_lack || shaders.is_empty() => bail!("{missing}"),
+            _ => Ok(Found { shaders: self.narrow(shaders, Shader::id)?, missing }),
+        }
+    }
+
+    fn named(&self) -> Option<PathBuf> {
+        self.corpus.clone().or_else(|| Some(std::env::var_os("LAPIDARY_CORPUS")?.into()))
+    }
+
+    /// Where the corpora that are not in the checkout lie.
+    pub fn folder(&self) -> PathBuf {
+        let shared = files::root().with_file_name("shared/corpus");
+        let built = built_folder().ok().filter(|built| built.exists() && !shared.exists());
+        self.named().or(built).unwrap_or(shared)
+    }
+
+    /// The sources of those of these modules that are GLSL of the suites.
+    pub fn glsl_sources(&self, shaders: &[Shader]) -> Result<Vec<GlslSource>> {
+        let shaders: Vec<_> = shaders.iter().filter(|it| it.corpus == Corpus::Suites).collect();
+        let recipes = if shaders.is_empty() { Vec::new() } else { suites(&self.folder())? };
+        let source = |Recipe { path, language, .. }| {
+            let Language::Glsl { stage, .. } = language else { return None };
+            let shader = (*shaders.iter().find(|shader| shader.name == path)?).clone();
+            Some(GlslSource { shader, path: self.folder().join("suites").join(path), stage })
+        };
+        Ok(recipes.into_iter().filter_map(source).collect())
+    }
+
+    /// The sources of those of these modules that are WGSL of the suites.
+    pub fn wgsl_sources(&self, shaders: &[Shader]) -> Vec<PathBuf> {
+        let wgsl =
+            shaders.iter().filter(|it| it.corpus == Corpus::Suites && it.name.ends_with(".wgsl"));
+        wgsl.map(|it| self.folder().join("suites").join(&it.name)).collect()
+    }
+
+    /// The items that `--filter` and `--every` leave.
+    pub fn narrow<T>(&self, mut items: Vec<T>, name: impl Fn(&T) -> String) -> Result<Vec<T>> {
+        items.retain(|item| self.filter.as_ref().is_none_or(|filter| filter.is_match(&name(item))));
+        ensure!(!items.is_empty(), "no module is selected");
+        Ok(items.into_iter().step_by(self.every.get()).collect())
+    }
+}
+
+/// The modules of a corpus. `external` holds those that are not in the checkout.
+pub fn load(corpus: Corpus, external: &Path, judges: &Judges) -> Result<Vec<Shader>> {
+    let name = corpus.name();
+    let sources = if corpus.is_external() { external } else { files::root() }.join(name);
+    let shader = |folder: &Path, name: String, env| Shader {
+        corpus,
+        path: folder.join(format!("{name}.spv")),
+        name,
+        env,
+    };
+    let (recipes, folder) = match corpus {
+        Corpus::Apps => {
+            let rows = table(&external.join("apps.tsv"), ["name", "env"])?;
+            return Ok(rows.into_iter().map(|[name, env]| shader(&sources, name, env)).collect());
+        }
+        Corpus::Suites => (suites(external)?, files::cache()?.join(name)),
+        Corpus::Traps => (own(&sources, |path| Ok(Trap::read(path)?.env))?, files::scratch(name)),
+        Corpus::Examples => (own(&sources, example_env)?, files::scratch(name)),
+    };
+    compile::all(judges, &recipes, &sources, &folder)?;
+    Ok(recipes.into_iter().map(|recipe| shader(&folder, recipe.path, recipe.env)).collect())
+}
+
+/// The GLSL of a folder of the checkout's `cases/`, compiled.
+pub fn cases(name: &str, judges: &Judges) -> Result<Vec<Shader>> {
+    let name = format!("cases/{name}");
+    let (sources, folder) = (files::root().join(&name), files::scratch(&name));
+    let recipes = own(&sources, |_| Ok("vulkan1.0".into()))?;
+    compile::all(judges, &recipes, &sources, &folder)?;
+    let shader = |Recipe { path, env, .. }| Shader {
+        corpus: Corpus::Examples,
+        name: format!("{name}/{path}"),
+        path: folder.join(format!("{path}.spv")),
+        env,
+    };
+    Ok(recipes.into_iter().map(shader).collect())
+}
+
+fn suites(external: &Path) -> Result<Vec<Recipe>> {
+    let rows = table(&external.join("suites.tsv"), ["path", "kind", "stage", "flags", "env"])?;
+    let recipe = |[path, kind, stage, flags, env]: [String; 5]| {
+        let language = match kind.as_str() {
+            "glsl" => Language::Glsl { stage, flags: split_flags(&flags) },
+            "spvasm" => Language::Assembly,
+            "wgsl" => Language::Wgsl,
+            _ => bail!("{path} is of the unknown kind {kind}"),
+        };
+        Ok(Recipe { path, language, env })
+    };
+    rows.into_iter().map(recipe).collect()
+}
+
+fn split_flags(cell: &str) -> Vec<String> {
+    cell.split(' ').filter(|&flag| flag != "-").map(str::to_owned).collect()
+}
+
+/// Where [`build`] puts its corpus.
+fn built_folder() -> Result<PathBuf> {
+    Ok(files::cache()?.join("corpus"))
+}
+
+/// naga lays out types that locals have too, which Vulkan's rules forbid.
+fn example_env(path: &Path) -> Result<String> {
+    Ok(if path.extension() == Some("wgsl".as_ref()) { "spv1.5" } else { "vulkan1.2" }.into())
+}
+
+/// The shaders in a folder of the checkout, told from other files by their extensions.
+fn own(folder: &Path, env: impl Fn(&Path) -> Result<String>) -> Result<Vec<Recipe>> {
+    let mut recipes = Vec::new();
+    for path in files::list(folder)? {
+        let language = match path.trim_end_matches(".glsl").rsplit('.').next() {
+            Some(stage @ ("vert" | "tesc" | "tese" | "geom" | "frag" | "comp")) => {
+                Language::Glsl { stage: stage.into(), flags: Vec::new() }
+            }
+            Some("wgsl") => Language::Wgsl,
+            _ => continue,
+        };
+        recipes.push(Recipe { env: env(&folder.join(&path))?, path, language });
+    }
+    Ok(recipes)
+}
+
+/// The named columns of a tab-separated file.
+pub fn table<const N: usize>(path: &Path, columns: [&str; N]) -> Result<Vec<[String; N]>> {
+    let text = files::read_text(path)?;
+    let mut lines = text.lines().map(|line| line.split('\t').collect::<Vec<_>>());
+    let header = lines.next().unwrap_or_default();
+    let row = |cells: Vec<&str>| {
+        let cell =
+            |name| Some(cells.get(header.iter().position(|&head| head == name)?)?.to_string());
+        columns.into_iter().map(cell).collect::<Option<Vec<_>>>()?.try_into().ok()
+    };
+    let rows = lines.map(row).collect::<Option<_>>();
+    rows.with_context(|| format!("a row of {} lacks one of {columns:?}", path.display()))
+}

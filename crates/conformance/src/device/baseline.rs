@@ -1,0 +1,298 @@
+//! What an entry point does on a device before it is optimised, and comparisons with that.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+use ash::vk::ShaderStageFlags;
+use lapidary::Values;
+use lapidary_grammar::{BuiltIn, ExecutionMode};
+use lapidary_interp::{Evidence, Floats, Interface, Mismatch, Place, Shader, Slot, Stage, Trial};
+use lapidary_judges::files;
+use lapidary_vulkan::{self as vulkan, Job};
+
+use super::companion::Companion;
+use super::rig::{Observed, Rig, Setup};
+use super::{choose, numbers, shadows};
+use crate::harness::Harness;
+
+/// The processor time that the driver has for an original, and for what is made of it.
+const TIME_BEFORE: Duration = Duration::from_secs(60);
+const TIME_AFTER: Duration = Duration::from_secs(180);
+/// How many bytes a buffer has beyond the last that the original touches, to catch stray writes.
+const SLACK: u64 = 256;
+
+/// One trial that the device finished twice, with the same result.
+struct Case {
+    trial: Trial,
+    setup: Setup,
+    before: Observed,
+}
+
+/// An entry point's trials, and what the device made of them.
+pub struct Baseline<'m> {
+    shader: Shader<'m>,
+    /// The stage under test comes first.
+    stages: Vec<vulkan::Stage>,
+    cases: Vec<Case>,
+}
+
+impl<'m> Baseline<'m> {
+    /// Runs the original. The inner error says why that shows nothing.
+    pub fn new(
+        harness: &Harness,
+        mut shader: Shader<'m>,
+        words: &[u32],
+        searched: &[Trial],
+    ) -> Result<Result<Self>> {
+        let (stages, setups) = match prepare(harness, &mut shader, words, searched) {
+            Ok(prepared) => prepared,
+            Err(doubt) => return Ok(Err(doubt)),
+        };
+        let mut baseline = Self { shader, stages, cases: Vec::new() };
+        let twice = setups.iter().flat_map(|(_, setup)| [&setup.trial; 2]);
+        let outcome = harness.runner.run_cached(&baseline.job(words, twice), TIME_BEFORE)?;
+        let mut doubt = outcome.failure;
+        for ((mut trial, setup), runs) in
+            setups.into_iter().zip(outcome.finished.as_chunks::<2>().0)
+        {
+            let [before, again] = runs.each_ref().map(|changes| setup.observe(changes));
+            let differs = |trial: &Trial| numbers::difference(trial, &before, &again);
+            match unexplained(&mut baseline.shader, &mut trial, differs) {
+                None => baseline.cases.push(Case { trial, setup, before }),
+                Some(_) => doubt = Some("the original gives two results for one input".into()),
+            }
+        }
+        Ok(match doubt.filter(|_| !baseline.is_conclusive()) {
+            Some(doubt) => Err(anyhow!(doubt)),
+            None => Ok(baseline),
+        })
+    }
+
+    fn job<'a>(&self, words: &[u32], trials: impl Iterator<Item = &'a vulkan::Trial>) -> Job {
+        let mut stages = self.stages.clone();
+        stages[0].words = words.into();
+        Job { extensions: Vec::new(), stages, trials: trials.cloned().collect() }
+    }
+
+    /// Whether the numbers that others are held to depend on the inputs.
+    pub fn is_conclusive(&self) -> bool {
+        let results = self.cases.iter().filter_map(|Case { trial, before, .. }| {
+            // That a fragment is kept goes without saying.
+            let numbers = numbers::binding(trial, before)
+                .filter(|(place, it)| (*place, it.bits) != (Place::Kept, Some(1)));
+            let numbers: Vec<_> = numbers.map(|(place, datum)| (place, datum.bits)).collect();
+            (!numbers.is_empty()).then(|| files::key(numbers))
+        });
+        results.collect::<BTreeSet<_>>().len() > 1
+    }
+
+    /// How much of the entry point its cases run.
+    pub fn evidence(&self) -> Evidence {
+        Evidence::of(self.cases.iter().map(|case| &case.trial))
+    }
+
+    /// Runs another module, and says how it differs.
+    pub fn against(&mut self, harness: &Harness, words: &[u32]) -> Result<Option<String>> {
+        self.against_in(harness, words, &Vec::from_iter(0..self.cases.len()))
+    }
+
+    /// Fixes the constants that each case sets at pipeline creation, and says how that differs.
+    pub fn against_specialised(
+        &mut self,
+        harness: &Harness,
+        prepared: &lapidary::Prepared,
+    ) -> Result<Option<String>> {
+        let mut cases = BTreeMap::<_, Vec<_>>::new();
+        for (number, case) in self.cases.iter().enumerate() {
+            cases.entry(case.trial.inputs.specialisation.clone()).or_default().push(number);
+        }
+        for (given, cases) in cases {
+            let constants = &self.shader.interface(&given)?.specialisation;
+            let values = constants.iter().fold(Values::default(), |values, (id, constants)| {
+                let bits = given.get(id).unwrap_or(&constants[0].default) & constants[0].ty.mask();
+                values.spec(id, format!("{bits:#x}"))
+            });
+            if let Some(difference) =
+                self.against_in(harness, &prepared.specialize(&values)?.words, &cases)?
+            {
+                return Ok(Some(difference));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Runs what a back end makes of the job of each specialisation, and says how that differs.
+    /// The cases for which it makes nothing are dropped.
+    pub fn against_translation(
+        &mut self,
+        harness: &Harness,
+        translate: impl Fn(Job) -> Result<Option<Job>>,
+    ) -> Result<Option<String>> {
+        self.cases.sort_by(|a, b| a.setup.trial.constants.cmp(&b.setup.trial.constants));
+        // Direct3D has no such output: it draws every point as one pixel.
+        let point_size = Place::Output(Slot::BuiltIn(BuiltIn::PointSize, 0));
+        self.cases.iter_mut().for_each(|case| _ = case.before.remove(&point_size));
+        let mut start = 0;
+        while let Some(first) = self.cases.get(start) {
+            let trials = self.cases[start..].iter().map(|case| &case.setup.trial);
+            let alike = trials.take_while(|trial| trial.constants == first.setup.trial.constants);
+            let job = self.job(&self.stages[0].words, alike);
+            let cases = start..start + job.trials.len();
+            match translate(job)?
+                .map(|job| self.compare(harness, &job, &Vec::from_iter(cases.clone())))
+                .transpose()?
+            {
+                Some(Some(difference)) => return Ok(Some(difference)),
+                Some(None) => start = cases.end,
+                None => _ = self.cases.drain(cases),
+            }
+        }
+        Ok(None)
+    }
+
+    fn against_in(
+        &mut self,
+        harness: &Harness,
+        words: &[u32],
+        cases: &[usize],
+    ) -> Result<Option<String>> {
+        let job = self.job(words, cases.iter().map(|&number| &self.cases[number].setup.trial));
+        self.compare(harness, &job, cases)
+    }
+
+    /// Runs a job that has a trial for each of these cases.
+    fn compare(&mut self, harness: &Harness, job: &Job, cases: &[usize]) -> Result<Option<String>> {
+        let outcome = harness.runner.run_cached(job, TIME_AFTER)?;
+        for (run, &number) in cases.iter().enumerate() {
+            let Case { trial, setup, before } = &mut self.cases[number];
+            let Some(changes) = outcome.finished.get(run) else {
+                // Undefined behaviour may crash one module and spare the other.
+                return Ok(outcome.failure.filter(|_| trial.inputs.only.is_none()));
+            };
+            let after = setup.observe(changes);
+            let differs = |trial: &Trial| numbers::difference(trial, before, &after);
+            if let Some(mismatch) = unexplained(&mut self.shader, trial, differs) {
+                return Ok(Some(format!(
+                    "the device computes otherwise\n{}",
+                    self.describe(number, mismatch)?
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Holds others to the interpreter's numbers from here on. Gives whether the device's were others.
+    pub fn trust_interpreter(&mut self) -> bool {
+        let mut differed = false;
+        for Case { trial, before, .. } in &mut self.cases {
+            differed |= numbers::disagreement(trial, before).is_some();
+            numbers::overwrite(trial, before);
+        }
+        differed
+    }
+
+    /// Says how the device's results differ from the interpreter's.
+    pub fn against_interpreter(&mut self) -> Result<Option<String>> {
+        let tests_early =
+            self.shader.entry.modes.iter().any(|it| it.kind == ExecutionMode::EarlyFragmentTests);
+        for number in 0..self.cases.len() {
+            let (mut trial, mut before) =
+                (self.cases[number].trial.clone(), self.cases[number].before.clone());
+            let outputs = &self.shader.interface(&trial.inputs.specialisation)?.outputs;
+            // What the attachments hold then does not follow from the shader's outputs alone.
+            if outputs.iter().any(|port| matches!(port.slot, Slot::BuiltIn(BuiltIn::SampleMask, _)))
+            {
+                before.retain(|place, _| !matches!(place, Place::Kept | Place::Output(_)));
+            } else if tests_early {
+                before.retain(|place, _| {
+                    !matches!(place, Place::Kept | Place::Output(Slot::BuiltIn(..)))
+                });
+            }
+            if let Some(mismatch) =
+                unexplained(&mut self.shader, &mut trial, |it| numbers::disagreement(it, &before))
+            {
+                return Ok(Some(format!(
+                    "the interpreter disagrees with the device\n{}",
+                    self.describe(number, mismatch)?
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    fn describe(&mut self, case: usize, mismatch: Mismatch) -> Result<String> {
+        let (entry, inputs) = (&self.shader.entry.name, &self.cases[case].trial.inputs);
+        let faulty = if inputs.only.is_some() { ", which has undefined behaviour" } else { "" };
+        let how = mismatch.describe(self.shader.interface(&inputs.specialisation)?, inputs);
+        Ok(format!("in trial {case} of `{entry}`{faulty}, {how}"))
+    }
+}
+
+/// The stages of a pipeline, and each trial with its form for a device.
+type Prepared = (Vec<vulkan::Stage>, Vec<(Trial, Setup)>);
+
+pub fn prepare(
+    harness: &Harness,
+    shader: &mut Shader,
+    words: &[u32],
+    searched: &[Trial],
+) -> Result<Prepared> {
+    let trials = choose::trials(shader, searched, harness.runner.subgroup_size)?;
+    ensure!(trials.len() > 1, super::NOTHING_DEPENDS);
+    let interface = shader.interface(&Default::default())?.clone();
+    let rig = Rig {
+        companion: Companion::new(&harness.judges, &interface)?,
+        shadows: shadows::find(shader.module),
+    };
+    let tested = vulkan::Stage {
+        kind: kind(&interface),
+        words: words.into(),
+        entry: shader.entry.name.clone(),
+    };
+    let stages =
+        [tested].into_iter().chain(rig.companion.as_ref().map(|it| it.stage.clone())).collect();
+
+    let mut setups = Vec::new();
+    for trial in trials {
+        let needed = |binding| match trial.expected.measured.contains(&binding) {
+            true => u64::MAX,
+            false => {
+                (trial.expected.reach.get(&binding).unwrap_or(&0) + SLACK).next_multiple_of(16)
+            }
+        };
+        let setup =
+            rig.setup(shader.interface(&trial.inputs.specialisation)?, &trial.inputs, needed)?;
+        setups.push((trial, setup));
+    }
+    Ok((stages, setups))
+}
+
+fn kind(interface: &Interface) -> ShaderStageFlags {
+    match interface.stage {
+        Stage::Compute => ShaderStageFlags::COMPUTE,
+        Stage::Vertex => ShaderStageFlags::VERTEX,
+        Stage::Fragment => ShaderStageFlags::FRAGMENT,
+    }
+}
+
+/// A mismatch that none of the ways in which a device may vary the original explains.
+fn unexplained(
+    shader: &mut Shader,
+    trial: &mut Trial,
+    find: impl Fn(&Trial) -> Option<Mismatch>,
+) -> Option<Mismatch> {
+    loop {
+        let mismatch = find(trial)?;
+        match trial.widen(shader, Floats::Device) {
+            Ok(true) => {}
+            Ok(false) => return Some(mismatch),
+            // Rounding decides whether it has a result at all, so the trial binds nobody.
+            Err(_) => {
+                trial.expected.written.clear();
+                trial.inputs.only = Some(BTreeSet::new());
+                return None;
+            }
+        }
+    }
+}
