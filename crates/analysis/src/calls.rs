@@ -16,6 +16,21 @@ pub fn functions_of(module: &Module, entry: &EntryPoint) -> Vec<Func> {
     functions
 }
 
+/// The global variables that an entry point, or anything that it calls, mentions.
+pub fn used_by(module: &Module, entry: &EntryPoint) -> FxHashSet<Value> {
+    let (mut seen, mut work) = (FxHashSet::default(), vec![entry.function]);
+    while let Some(value) = work.pop() {
+        let itself = [value];
+        let users = module.func(value).map_or(&itself[..], |it| &module.functions[it].body);
+        for &operand in users.iter().flat_map(|&inst| module.operands(inst)) {
+            let is_global = module[operand].op == Op::Function || module.is_variable(operand);
+            work.extend((is_global && seen.insert(operand)).then_some(operand));
+        }
+    }
+    seen.retain(|&value| module.is_variable(value));
+    seen
+}
+
 /// Every instruction of every function.
 pub fn instructions(module: &Module) -> impl Iterator<Item = Value> {
     module.functions.values().flat_map(|function| &function.body).copied()

@@ -42,6 +42,8 @@ pub enum Size {
 pub struct NoLayout(#[doc(hidden)] pub &'static str);
 
 const TOO_LARGE: NoLayout = NoLayout("it is 4 GiB or larger");
+const OPEN: NoLayout = NoLayout("its layout depends on a specialisation constant");
+const UNSIZED: NoLayout = NoLayout("it holds a type that has no size");
 
 /// Where the numbers of a type lie. A boolean takes four bytes.
 #[derive(Clone, Debug)]
@@ -57,6 +59,12 @@ pub struct Layout {
     #[doc(hidden)]
     pub narrowest: u32,
     parts: Parts,
+    /// As `size`, but without its limit, and an open array counts as empty.
+    end: u64,
+    /// See [`Layouts::extent`].
+    extent: u64,
+    /// If there is one, only `alignment`, `end` and `extent` can be trusted.
+    fault: Option<NoLayout>,
 }
 
 #[derive(Clone, Debug)]
@@ -89,16 +97,38 @@ impl Layout {
             && self.part(1).is_some_and(|(offset, lane)| lane.size != Size::Fixed(offset))
     }
 
-    fn of_elements(ty: Type, size: Size, alignment: u32, element: Arc<Self>, stride: u32) -> Self {
-        let narrowest = element.narrowest;
-        Self { ty, size, alignment, narrowest, parts: Parts::Elements { element, stride } }
+    fn scalar(ty: Type, bytes: u32) -> Self {
+        let (size, end) = (Size::Fixed(bytes), bytes.into());
+        Self {
+            ty,
+            size,
+            alignment: bytes,
+            narrowest: bytes,
+            parts: Parts::None,
+            end,
+            extent: end,
+            fault: None,
+        }
     }
 
-    fn fixed_size(&self) -> Result<u32, NoLayout> {
-        match self.size {
-            Size::Fixed(size) => Ok(size),
-            _ => Err(NoLayout("its layout depends on a specialisation constant")),
+    fn repeat(ty: Type, element: Arc<Self>, stride: u64, count: u32, alignment: u32) -> Self {
+        let last = if element.open_fault().is_some() { stride } else { element.end };
+        let end = stride.saturating_mul(count.saturating_sub(1).into()).saturating_add(last);
+        Self {
+            ty,
+            size: Size::Fixed(end as u32),
+            alignment,
+            narrowest: element.narrowest,
+            end,
+            extent: stride.saturating_mul(count.into()),
+            fault: element.fault.or(size_fault(end.max(stride))),
+            parts: Parts::Elements { element, stride: stride as u32 },
         }
+    }
+
+    /// Why nothing can be placed after it, if so.
+    fn open_fault(&self) -> Option<NoLayout> {
+        matches!(self.size, Size::Open { .. }).then_some(OPEN)
     }
 }
 
@@ -113,69 +143,86 @@ struct Matrices {
 #[derive(Clone, Debug)]
 pub struct Layouts {
     packing: Packing,
+    /// Whether declared offsets and strides count.
+    heeds_decorations: bool,
     known: FxHashMap<(Type, Matrices), Arc<Layout>>,
 }
 
 impl Layouts {
     /// Declared offsets and strides win over the packing.
     pub fn new(packing: Packing) -> Self {
-        Self { packing, known: FxHashMap::default() }
+        Self { packing, heeds_decorations: true, known: FxHashMap::default() }
+    }
+
+    /// The packing places everything, whatever is declared.
+    pub fn repacked(packing: Packing) -> Self {
+        Self { heeds_decorations: false, ..Self::new(packing) }
     }
 
     /// The layout of a type.
     pub fn of(&mut self, module: &Module, ty: Type) -> Result<Arc<Layout>, NoLayout> {
-        self.within(module, ty, Matrices::default())
+        let layout = self.within(module, ty, Matrices::default());
+        layout.fault.map_or(Ok(layout), Err)
     }
 
-    fn within(
-        &mut self,
-        module: &Module,
-        ty: Type,
-        mut matrices: Matrices,
-    ) -> Result<Arc<Layout>, NoLayout> {
+    /// The size of a type as reflection gives it: an array or a matrix takes a whole stride for each
+    /// element, and an open array nothing. Unlike [`of`](Self::of) it has an answer for every type,
+    /// and takes one with no size for four bytes.
+    pub fn extent(&mut self, module: &Module, ty: Type) -> u64 {
+        self.within(module, ty, Matrices::default()).extent
+    }
+
+    /// The [extent](Self::extent) of a struct's member, whose decorations lay out its matrices.
+    pub fn member_extent(&mut self, module: &Module, member: &Member) -> u64 {
+        self.member(module, member).extent
+    }
+
+    /// Where a variable of this type ends, with its padding, if it is placed after byte `end`.
+    pub fn append(&mut self, module: &Module, ty: Type, end: u64) -> u64 {
+        let layout = self.within(module, ty, Matrices::default());
+        align(end, layout.alignment).saturating_add(self.padded_size(module, &layout))
+    }
+
+    fn member(&mut self, module: &Module, member: &Member) -> Arc<Layout> {
+        let decorations = if self.heeds_decorations { &member.decorations[..] } else { &[] };
+        let matrices = Matrices {
+            by_rows: decorations.iter().any(|it| it.kind == Decoration::RowMajor),
+            stride: module.annotation_word(decorations, Decoration::MatrixStride),
+        };
+        self.within(module, member.ty, matrices)
+    }
+
+    fn within(&mut self, module: &Module, ty: Type, mut matrices: Matrices) -> Arc<Layout> {
         if !matches!(module.types[ty], TypeKind::Matrix { .. } | TypeKind::Array { .. }) {
             matrices = Matrices::default();
         }
         if let Some(layout) = self.known.get(&(ty, matrices)) {
-            return Ok(layout.clone());
+            return layout.clone();
         }
-        let scalar = |size| Layout {
-            ty,
-            size: Size::Fixed(size),
-            alignment: size,
-            narrowest: size,
-            parts: Parts::None,
-        };
         let layout = Arc::new(match module.types[ty] {
-            TypeKind::Bool => scalar(4),
-            TypeKind::Int { bits, .. } | TypeKind::Float { bits } => scalar(u32::from(bits) / 8),
-            TypeKind::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => scalar(8),
+            TypeKind::Bool => Layout::scalar(ty, 4),
+            TypeKind::Int { bits, .. } | TypeKind::Float { bits } => {
+                Layout::scalar(ty, u32::from(bits) / 8)
+            }
+            TypeKind::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => {
+                Layout::scalar(ty, 8)
+            }
             TypeKind::Vector { lane, len } => {
-                let lane = self.of(module, lane)?;
-                let (alignment, stride) = (self.vector_alignment(&lane, len), lane.alignment);
-                repeat(ty, lane, stride, len.into(), alignment)?
+                let lane = self.within(module, lane, matrices);
+                let (alignment, stride) = (self.vector_alignment(&lane, len), lane.end);
+                Layout::repeat(ty, lane, stride, len.into(), alignment)
             }
-            TypeKind::Matrix { column, len } => self.matrix(module, ty, column, len, matrices)?,
+            TypeKind::Matrix { column, len } => self.matrix(module, ty, column, len, matrices),
             TypeKind::Array { element, len, stride } => {
-                let element = self.within(module, element, matrices)?;
-                let alignment = self.aggregate_alignment(element.alignment);
-                let stride = match stride {
-                    Some(stride) => stride,
-                    None => align(element.fixed_size()?, alignment)?,
-                };
-                match module.member_count(ty) {
-                    Some(count) => repeat(ty, element, stride, count, alignment)?,
-                    None => {
-                        let size = Size::Open { start: 0, stride, len };
-                        Layout::of_elements(ty, size, alignment, element, stride)
-                    }
-                }
+                let element = self.within(module, element, matrices);
+                self.array(module, ty, element, len, stride.filter(|_| self.heeds_decorations))
             }
-            TypeKind::Struct(id) => self.structure(module, ty, &module.types[id].members)?,
-            _ => return Err(NoLayout("it holds a type that has no size")),
+            TypeKind::Struct(id) => self.structure(module, ty, &module.types[id].members),
+            TypeKind::Pointer { .. } => Layout { fault: Some(UNSIZED), ..Layout::scalar(ty, 8) },
+            _ => Layout { fault: Some(UNSIZED), ..Layout::scalar(ty, 4) },
         });
         self.known.insert((ty, matrices), layout.clone());
-        Ok(layout)
+        layout
     }
 
     fn vector_alignment(&self, lane: &Layout, lanes: u8) -> u32 {
@@ -189,6 +236,32 @@ impl Layouts {
         if self.packing == Packing::Std140 { of_parts.max(16) } else { of_parts }
     }
 
+    fn array(
+        &self,
+        module: &Module,
+        ty: Type,
+        element: Arc<Layout>,
+        len: Option<Value>,
+        declared: Option<u32>,
+    ) -> Layout {
+        let alignment = self.aggregate_alignment(element.alignment);
+        let stride = declared.map_or(align(element.end, alignment), u64::from);
+        let fault = element
+            .fault
+            .or(element.open_fault().filter(|_| declared.is_none()))
+            .or(size_fault(stride));
+        match module.member_count(ty) {
+            Some(count) => {
+                let array = Layout::repeat(ty, element, stride, count, alignment);
+                Layout { fault: fault.or(array.fault), ..array }
+            }
+            None => {
+                let size = Size::Open { start: 0, stride: stride as u32, len };
+                Layout { size, end: 0, fault, ..Layout::repeat(ty, element, stride, 0, alignment) }
+            }
+        }
+    }
+
     /// A matrix lies as an array of its columns would, or of its rows.
     fn matrix(
         &mut self,
@@ -197,63 +270,66 @@ impl Layouts {
         column: Type,
         columns: u8,
         Matrices { by_rows, stride }: Matrices,
-    ) -> Result<Layout, NoLayout> {
-        let lane = self.of(module, module.types.lane(column))?;
-        let (size, rows) = (lane.alignment, module.types.shape(column).lanes);
-        let width = if by_rows { columns } else { rows };
+    ) -> Layout {
+        let lane = self.within(module, module.types.lane(column), Matrices::default());
+        let (size, rows) = (lane.end, module.types.shape(column).lanes);
+        let (width, vectors) = if by_rows { (columns, rows) } else { (rows, columns) };
         let alignment = self.aggregate_alignment(self.vector_alignment(&lane, width));
-        let stride = stride.map_or(align(size * u32::from(width), alignment), Ok)?;
+        let stride = stride.map_or(align(size * u64::from(width), alignment), u64::from);
         let (down, across) = if by_rows { (stride, size) } else { (size, stride) };
-        let column = repeat(column, lane, down, rows.into(), size)?;
-        repeat(ty, Arc::new(column), across, columns.into(), alignment)
+        let column = Layout::repeat(column, lane, down, rows.into(), size as u32);
+        let matrix = Layout::repeat(ty, Arc::new(column), across, columns.into(), alignment);
+        Layout { extent: stride * u64::from(vectors), ..matrix }
     }
 
-    fn structure(
-        &mut self,
-        module: &Module,
-        ty: Type,
-        declared: &[Member],
-    ) -> Result<Layout, NoLayout> {
-        let mut members = Vec::<(u32, Arc<Layout>)>::with_capacity(declared.len());
+    fn structure(&mut self, module: &Module, ty: Type, declared: &[Member]) -> Layout {
+        let (mut members, mut fault) =
+            (Vec::<(u64, Arc<Layout>)>::with_capacity(declared.len()), None);
         for member in declared {
-            let matrices = Matrices {
-                by_rows: member.decorations.iter().any(|it| it.kind == Decoration::RowMajor),
-                stride: module.annotation_word(&member.decorations, Decoration::MatrixStride),
-            };
-            let layout = self.within(module, member.ty, matrices)?;
-            let offset = match (member.offset, members.last()) {
-                (Some(offset), _) => offset,
+            let layout = self.member(module, member);
+            fault = fault.or(layout.fault);
+            let offset = match (member.offset.filter(|_| self.heeds_decorations), members.last()) {
+                (Some(offset), _) => offset.into(),
                 (None, None) => 0,
                 (None, Some((start, before))) => {
-                    let end = start.checked_add(self.padded_size(module, before)?);
-                    align(end.ok_or(TOO_LARGE)?, layout.alignment)?
+                    fault = fault.or(before.open_fault());
+                    align(start.saturating_add(self.padded_size(module, before)), layout.alignment)
                 }
             };
+            fault = fault.or(size_fault(offset));
             members.push((offset, layout));
         }
-        let size = match members.iter().max_by_key(|member| member.0) {
-            None => Size::Fixed(0),
-            Some((offset, last)) => {
-                let after = |bytes| offset.checked_add(bytes).ok_or(TOO_LARGE);
-                match last.size {
-                    Size::Fixed(size) => Size::Fixed(after(size)?),
-                    Size::Open { start, stride, len } => {
-                        Size::Open { start: after(start)?, stride, len }
-                    }
-                }
-            }
+        let last = members.iter().max_by_key(|member| member.0);
+        let end = last.map_or(0, |(offset, last)| offset.saturating_add(last.end));
+        let size = match last.map(|last| last.1.size) {
+            Some(Size::Open { stride, len, .. }) => Size::Open { start: end as u32, stride, len },
+            _ => Size::Fixed(end as u32),
         };
-        let alignment = members.iter().map(|member| member.1.alignment).max().unwrap_or(1);
-        let alignment = self.aggregate_alignment(alignment);
-        let narrowest = members.iter().map(|member| member.1.narrowest).min().unwrap_or(u32::MAX);
-        Ok(Layout { ty, size, alignment, narrowest, parts: Parts::Members(members) })
+        let layouts = || members.iter().map(|member| &member.1);
+        Layout {
+            ty,
+            size,
+            alignment: self
+                .aggregate_alignment(layouts().map(|it| it.alignment).max().unwrap_or(1)),
+            narrowest: layouts().map(|it| it.narrowest).min().unwrap_or(u32::MAX),
+            end,
+            extent: members
+                .iter()
+                .map(|(offset, it)| offset.saturating_add(it.extent))
+                .max()
+                .unwrap_or(0),
+            fault: fault.or(size_fault(end)),
+            parts: Parts::Members(
+                members.into_iter().map(|(offset, it)| (offset as u32, it)).collect(),
+            ),
+        }
     }
 
     /// The next member may use the gap after a vector, but only the scalar packing lets it use that
     /// after an aggregate.
-    fn padded_size(&self, module: &Module, layout: &Layout) -> Result<u32, NoLayout> {
+    fn padded_size(&self, module: &Module, layout: &Layout) -> u64 {
         let is_padded = self.packing != Packing::Scalar && module.types.shape(layout.ty).lanes == 0;
-        align(layout.fixed_size()?, if is_padded { layout.alignment } else { 1 })
+        align(layout.end, if is_padded { layout.alignment } else { 1 })
     }
 }
 
@@ -263,19 +339,11 @@ pub fn size_of(module: &Module, ty: Type) -> u32 {
     u32::from(shape.bits / 8 * shape.lanes)
 }
 
-fn align(offset: u32, alignment: u32) -> Result<u32, NoLayout> {
-    offset.checked_next_multiple_of(alignment).ok_or(TOO_LARGE)
+fn align(offset: u64, alignment: u32) -> u64 {
+    offset.checked_next_multiple_of(alignment.into()).unwrap_or(u64::MAX)
 }
 
-fn repeat(
-    ty: Type,
-    element: Arc<Layout>,
-    stride: u32,
-    count: u32,
-    alignment: u32,
-) -> Result<Layout, NoLayout> {
-    let last = element.fixed_size().unwrap_or(stride);
-    let size = stride.checked_mul(count.saturating_sub(1)).and_then(|rest| rest.checked_add(last));
-    let size = Size::Fixed(size.ok_or(TOO_LARGE)?);
-    Ok(Layout::of_elements(ty, size, alignment, element, stride))
+/// Byte addresses have 32 bits.
+fn size_fault(bytes: u64) -> Option<NoLayout> {
+    (bytes > u32::MAX.into()).then_some(TOO_LARGE)
 }

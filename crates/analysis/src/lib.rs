@@ -9,9 +9,11 @@
     reason = "what `lapidary` exports is documented, and the rest where it helps"
 )]
 
+pub mod addresses;
 pub mod arrays;
 pub mod calls;
 pub mod constants;
+pub mod descriptors;
 pub mod dialect;
 pub mod divergence;
 pub mod effects;
@@ -24,7 +26,9 @@ pub mod loops;
 pub mod memory;
 pub mod outline;
 pub mod places;
+pub mod regions;
 pub mod scopes;
+pub mod signs;
 pub mod size;
 pub mod trips;
 pub mod variables;

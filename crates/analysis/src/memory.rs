@@ -3,7 +3,10 @@
 use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, Dim, MemoryAccess, StorageClass};
 use lapidary_ir::{Annotation, Module, Op, Table, TexFlags, Type, TypeKind, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
+
+use crate::addresses::image_root;
+pub use crate::addresses::{address, fixed_member, root};
+use crate::interface::innermost;
 
 use crate::effects::Effects;
 
@@ -65,43 +68,6 @@ pub struct Memory {
     assumes_no_alias: bool,
     /// What each function does, once that has been worked out.
     pub(crate) calls: FxHashMap<Value, Effects>,
-}
-
-/// Types bound a chain of accesses, but nothing bounds one of pointer arithmetic.
-const MAX_STRIDES: u32 = 32;
-
-/// The variable that a pointer points into, or else the first pointer that cannot be traced.
-#[inline]
-pub fn root(module: &Module, mut pointer: Value) -> Value {
-    let mut strides = 0;
-    loop {
-        pointer = module.resolved(pointer);
-        match module[pointer].op {
-            Op::Access | Op::Offset | Op::Copy | Op::TexelPointer => {}
-            Op::PointerAccess if strides < MAX_STRIDES => strides += 1,
-            _ => return pointer,
-        }
-        pointer = module.operands(pointer)[0];
-    }
-}
-
-/// Where a chain of accesses starts, and the indices that lead from there to `pointer`.
-pub fn address(module: &Module, mut pointer: Value) -> (Value, SmallVec<[Value; 4]>) {
-    let mut indices = SmallVec::new();
-    while let (Op::Access | Op::Copy, [base, more @ ..]) =
-        (module[pointer].op, module.operands(pointer))
-    {
-        indices.insert_from_slice(0, more);
-        pointer = *base;
-    }
-    (pointer, indices)
-}
-
-/// The member of a type that an index picks, with its number, if that is a constant in range.
-#[inline]
-pub fn fixed_member(module: &Module, ty: Type, index: Value) -> Option<(u32, Type)> {
-    let index = u32::try_from(module.bits(index)?).ok()?;
-    (index < module.member_count(ty)?).then_some((index, module.types.member(ty, index)?))
 }
 
 /// Whether an extract can follow these indices: constants in range, and then any lane of a vector.
@@ -222,19 +188,12 @@ impl Memory {
 
     /// The memory behind an image.
     pub fn texels(&mut self, module: &Module, image: Value) -> Object {
-        let mut source = module.resolved(image);
-        while matches!(module[source].op, Op::Copy | Op::ImageOf | Op::Combine) {
-            source = module.resolved(module.operands(source)[0]);
-        }
-        if module[source].op == Op::Load {
-            source = root(module, module.operands(source)[0]);
-        }
         let groups = match module.types.image(module[image].ty) {
             Some(image) if image.dim == Dim::Buffer => Groups::IMAGE | Groups::BUFFER,
             Some(image) if image.sampled == 1 => Groups::empty(),
             _ => Groups::IMAGE,
         };
-        Object { groups, ..self.of_root(module, source) }
+        Object { groups, ..self.of_root(module, image_root(module, image)) }
     }
 
     fn of_root(&mut self, module: &Module, root: Value) -> Object {
@@ -271,11 +230,7 @@ impl Memory {
     fn identity(&self, module: &Module, root: Value) -> Identity {
         use StorageClass as S;
         let (types, ty) = (&module.types, module[root].ty);
-        let mut element = types.pointee(ty).unwrap_or(ty);
-        while let TypeKind::Array { element: inner, .. } = types[element] {
-            element = inner;
-        }
-        let def = types.struct_def(element);
+        let def = types.struct_def(innermost(module, types.pointee(ty).unwrap_or(ty)));
         let has = |list: &[Annotation<Decoration>], kind| list.iter().any(|it| it.kind == kind);
         let on_members = |kind| {
             let members = def.into_iter().flat_map(|def| &def.members);

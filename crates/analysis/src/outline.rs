@@ -1,6 +1,8 @@
 //! Where a function's constructs lie, and how often its values are used.
 
-use lapidary_ir::{Control, Effect, Module, Op, Table, Value};
+use lapidary_ir::{Control, Effect, Module, Table, Value};
+
+use crate::regions::Nesting;
 
 /// How far the loss of a value's last use is passed on.
 const MAX_RELEASES: u32 = 6;
@@ -17,12 +19,12 @@ struct Entry {
 
 pub struct Outline {
     entries: Table<Entry>,
-    open: Vec<Value>,
+    nesting: Nesting,
 }
 
 impl Outline {
     pub fn new(module: &Module) -> Self {
-        Self { entries: module.table(), open: Vec::new() }
+        Self { entries: module.table(), nesting: Nesting::default() }
     }
 
     /// Takes in one more body.
@@ -30,15 +32,11 @@ impl Outline {
         for (position, &inst) in body.iter().enumerate() {
             module.operands(inst).iter().for_each(|&operand| self.entries[operand].number += 1);
             let op = module[inst].op;
-            if !(Op::Block..=Op::ExitUnless).contains(&op) {
+            if !op.is_control() {
                 continue;
             }
-            if op.divides() || op == Op::End {
-                let before = self.open.pop().expect("the body verifies");
-                self.entries[before].number = position as u32;
-            }
-            if op.opens() || op.divides() {
-                self.open.push(inst);
+            if let Some(marker) = self.nesting.pass(op, inst) {
+                self.entries[marker].number = position as u32;
             } else if let Some(Control::ExitIf { label, .. }) = module.control(inst) {
                 self.entries[label].is_conditional = true;
             }

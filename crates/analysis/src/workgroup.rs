@@ -1,24 +1,61 @@
-//! Whether the sizes of a module's workgroups are allowed, as far as they are known.
+//! The size of a workgroup.
+//!
+//! An entry point gives it by the mode `LocalSize` or `LocalSizeId`. A constant that is decorated
+//! `WorkgroupSize` overrules the modes of every entry point.
 
-use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionMode};
+use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionMode, ExecutionModel};
 use lapidary_ir::{Annotation, EntryPoint, Module, Op, Value};
 
-/// What is wrong with the size of some entry point's workgroup, if anything.
-pub fn fault(module: &Module) -> Option<&'static str> {
+/// The width, height and depth, each a literal, a constant or a specialisation constant.
+pub type Sides = [Value; 3];
+
+/// The size of an entry point's workgroups, if it has any.
+pub fn sides(module: &Module, entry: &EntryPoint) -> Option<Sides> {
+    let by_mode = by_mode(entry);
+    let has_groups = by_mode.is_some() || entry.model == ExecutionModel::GLCompute;
+    built_in(module).filter(|_| has_groups).unwrap_or(by_mode)
+}
+
+/// The numbers of a size, unless specialisation may change one.
+pub fn numbers(module: &Module, sides: Sides) -> Option<[u32; 3]> {
+    let [x, y, z] = sides.map(|it| module.word(it).or_else(|| module.bits(it)?.try_into().ok()));
+    Some([x?, y?, z?])
+}
+
+/// The greatest size in each dimension over all entry points, if each has a fixed size.
+pub fn bound(module: &Module) -> Option<[u32; 3]> {
+    if let Some(sides) = built_in(module) {
+        return numbers(module, sides?);
+    }
+    let sizes = module.entry_points.iter().map(|entry| numbers(module, by_mode(entry)?));
+    sizes.reduce(|a, b| a.zip(b).map(|(a, b)| [0, 1, 2].map(|axis| a[axis].max(b[axis]))))?
+}
+
+fn by_mode(entry: &EntryPoint) -> Option<Sides> {
+    let is_size = |kind| matches!(kind, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId);
+    entry.modes.iter().find(|mode| is_size(mode.kind))?.operands[..].try_into().ok()
+}
+
+/// If there is a decorated constant, its sides. One that is computed as a whole has none.
+fn built_in(module: &Module) -> Option<Option<Sides>> {
     let is_size = |&&global: &&Value| {
         module.annotation_word(module.decorations(global), Decoration::BuiltIn)
             == Some(BuiltIn::WorkgroupSize.0)
     };
-    let built_in = module.globals.iter().find(is_size).map(|&global| match module[global].op {
-        Op::Declare => module.operands(module.operands(global)[0]),
-        _ => module.operands(global),
-    });
+    let &global = module.globals.iter().find(is_size)?;
+    let vector = if module[global].op == Op::Declare { module.operands(global)[0] } else { global };
+    let has_lanes = matches!(module[vector].op, Op::Composite | Op::Construct);
+    Some(module.operands(vector).try_into().ok().filter(|_| has_lanes))
+}
+
+/// What is wrong with the size of some entry point's workgroup, as far as that size is known.
+pub fn fault(module: &Module) -> Option<&'static str> {
+    let built_in = built_in(module).flatten();
     let in_entry = |entry: &EntryPoint| {
-        let by_mode = entry.modes.iter().find(|mode| mode.kind == ExecutionMode::LocalSizeId);
-        let mut sizes = by_mode.map(|mode| &mode.operands[..]).into_iter().chain(built_in);
-        sizes.find_map(|sides| fault_of(module, &entry.modes, sides))
+        let mut sizes = by_mode(entry).into_iter().chain(built_in);
+        sizes.find_map(|sides| fault_of(module, &entry.modes, &sides))
     };
-    module.entry_points.iter().find_map(in_entry).or_else(|| fault_of(module, &[], built_in?))
+    module.entry_points.iter().find_map(in_entry).or_else(|| fault_of(module, &[], &built_in?))
 }
 
 fn fault_of(

@@ -1,6 +1,6 @@
 //! The ranges of built-in inputs.
 
-use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionMode};
+use lapidary_ir::grammar::{BuiltIn, Decoration};
 use lapidary_ir::{Module, Op, Value};
 
 use super::IntFacts;
@@ -41,27 +41,5 @@ fn built_in(module: &Module, value: Value) -> Option<BuiltIn> {
 
 /// The greatest size in each dimension, unless specialisation may change it.
 fn workgroup_size(module: &Module) -> Option<[u64; 3]> {
-    let size = |lanes: &[Value]| {
-        let lane = |&lane: &Value| module.bits(lane).or(module.word(lane).map(u64::from));
-        let [x, y, z] = lanes else { return None };
-        Some([lane(x)?, lane(y)?, lane(z)?])
-    };
-    // The decorated constant overrules every execution mode.
-    let is_size = |&&global: &&Value| built_in(module, global) == Some(BuiltIn::WorkgroupSize);
-    let declared = module.globals.iter().filter(is_size).map(|&global| {
-        let constant = if module[global].op == Op::Declare {
-            *module.operands(global).first()?
-        } else {
-            global
-        };
-        size(module.operands(constant)).filter(|_| module[constant].op == Op::Composite)
-    });
-    let mut sizes: Vec<_> = declared.collect();
-    if sizes.is_empty() {
-        sizes.extend(module.entry_points.iter().map(|entry| {
-            let kinds = [ExecutionMode::LocalSize, ExecutionMode::LocalSizeId];
-            size(&entry.modes.iter().find(|mode| kinds.contains(&mode.kind))?.operands)
-        }));
-    }
-    sizes.into_iter().reduce(|a, b| a.zip(b).map(|(a, b)| [0, 1, 2].map(|i| a[i].max(b[i]))))?
+    lapidary_analysis::workgroup::bound(module).map(|size| size.map(u64::from))
 }

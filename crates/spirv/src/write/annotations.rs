@@ -6,9 +6,9 @@ use lapidary_ir::{Annotation, Flags, Op, StructDef, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::section::push_string;
-use super::sign_rules::is_int;
 use super::{Id, Words, Writer};
 use crate::mapping::FLAG_DECORATIONS;
+use lapidary_analysis::signs::rules::is_int;
 
 impl Writer<'_> {
     pub(super) fn entry_points(&mut self) {

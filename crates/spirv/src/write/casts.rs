@@ -17,7 +17,7 @@ impl Writer<'_> {
     /// Like [`Self::with_sign`], for a user that is relaxed. A cast of a relaxed value then is too,
     /// and so can serve only such users: it widens a negative number otherwise.
     pub(super) fn relaxed_with_sign(&mut self, value: Value, signed: bool) -> Id {
-        let value = self.plan.source(self.module, value);
+        let value = self.signs.source(self.module, value);
         let ids = self.values[value].ids;
         if self.module.precision(value).is_empty() || ids[usize::from(signed)] != 0 || ids == [0; 2]
         {
@@ -35,7 +35,7 @@ impl Writer<'_> {
         let (module, ty) = (self.module, self.module[value].ty);
         let from = self.values[value].ids[usize::from(!signed)];
         let target = self.type_with_sign(ty, signed);
-        let id = if module.types.holds(ty).intersects(self.plan.storage_only) {
+        let id = if module.types.holds(ty).intersects(self.storage_only) {
             // A type that may only be stored and converted has no bitcast.
             let convert = |signed| if signed { Opcode::SConvert } else { Opcode::UConvert };
             let lanes = module.types.shape(ty).lanes;
@@ -69,7 +69,7 @@ impl Writer<'_> {
     /// Like [`Self::with_sign`], where a specialisation constant must stay one. Only a kernel may
     /// bitcast it, so this adds zero. naga reads no such operation, so other uses get a bitcast.
     pub(super) fn still_constant(&mut self, value: Value, signed: bool) -> Id {
-        let (module, value) = (self.module, self.plan.source(self.module, value));
+        let (module, value) = (self.module, self.signs.source(self.module, value));
         if !self.values[value].is_global || module[value].flags.contains(Flags::SIGNED) == signed {
             return self.with_sign(value, signed);
         } else if let Some(&id) = self.global_casts.get(&value) {

@@ -136,7 +136,7 @@ impl<'a> Writer<'a> {
 
     fn put_mark(&mut self, Placed { mark, value, .. }: Placed) {
         let module = self.module;
-        let value = value.map(|value| self.plan.source(module, value));
+        let value = value.map(|value| self.signs.source(module, value));
         let operand = match value.map(|value| (value, self.values[value])) {
             Some((value, written)) if written.is_global || module[value].op.is_constant() => {
                 Late::Value(value)

@@ -5,8 +5,8 @@ use lapidary_ir::{Annotation, Flags, Module, Op, Table, Type, TypeKind, Value};
 use smallvec::smallvec;
 
 use super::section::push_number;
-use super::sign_rules::is_int;
 use super::{Id, Words, Writer};
+use lapidary_analysis::signs::rules::is_int;
 
 pub struct Types {
     /// By signless type: its id, and that of its signed twin.
@@ -197,9 +197,9 @@ impl<'a> Writer<'a> {
     /// The id of an integer 0, which the module itself may lack.
     pub(super) fn zero(&mut self) -> Id {
         if let Some(zero) = self.module.find_scalar(Type::I32, 0) {
-            return self.either_sign(zero, self.plan.signs.usual);
+            return self.either_sign(zero, self.signs.usual());
         } else if self.spare_zero == 0 {
-            let ty = self.type_with_sign(Type::I32, self.plan.signs.usual);
+            let ty = self.type_with_sign(Type::I32, self.signs.usual());
             self.spare_zero = self.fresh();
             self.declarations.put(Opcode::Constant, &[ty, self.spare_zero, 0]);
         }

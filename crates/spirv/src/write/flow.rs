@@ -6,9 +6,9 @@ use lapidary_ir::{Control, Function, Op, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::plan::Incoming;
 use super::section::push_number;
 use super::{Id, Words, Writer, Written};
+use lapidary_analysis::signs::Incoming;
 
 #[derive(Default)]
 pub struct Flow {
@@ -38,7 +38,7 @@ struct Frame {
 impl Writer<'_> {
     pub(super) fn function(&mut self, function: &Function) {
         let (module, body) = (self.module, &function.body[..]);
-        self.plan.make(module, function);
+        self.analyse(function);
         self.header(function);
         let undefined =
             if self.has_addresses() { self.undefined_addresses(function) } else { Vec::new() };
@@ -64,6 +64,18 @@ impl Writer<'_> {
         self.code.put(Opcode::FunctionEnd, &[]);
     }
 
+    fn analyse(&mut self, function: &Function) {
+        let module = self.module;
+        self.signs.add(module, function);
+        self.locals.clear();
+        for (&inst, position) in function.body.iter().zip(0..) {
+            self.regions.pass(module, inst, position);
+            if module[inst].op == Op::Local {
+                self.locals.push((inst, self.regions.is_top_level()));
+            }
+        }
+    }
+
     /// Writes all that comes before a function's first statement.
     fn header(&mut self, function: &Function) {
         let (module, params) = (self.module, self.module.params(function.entry));
@@ -87,8 +99,8 @@ impl Writer<'_> {
         }
         let first = self.fresh();
         self.start_block(first, false);
-        for index in 0..self.plan.locals.len() {
-            match self.plan.locals[index] {
+        for index in 0..self.locals.len() {
+            match self.locals[index] {
                 (local, true) if self.has_constant_initialiser(local) => self.put(local),
                 (local, _) => {
                     self.set_line(local);
@@ -236,7 +248,7 @@ impl Writer<'_> {
     /// Whether the block that this exit ends can itself be the loop's continue target.
     fn continues_in_place(&self, body: &[Value], position: usize, label: Value) -> bool {
         self.flow.is_plain
-            && self.plan.edge_count(label) == 1
+            && self.regions.edge_count(label) == 1
             && self.module.control(body[position + 1]) == Some(Control::Continuing { label })
     }
 
@@ -246,7 +258,7 @@ impl Writer<'_> {
         let (label, args) = module.edge(inst).expect("it is an edge");
         let mut ids = Words::new();
         for (&param, &arg) in module.params(label).iter().zip(args) {
-            if self.plan.incoming(param) == Incoming::Phi {
+            if self.signs.incoming(param) == Incoming::Phi {
                 let signed = self.sign_of(param);
                 ids.push(self.with_sign(arg, signed));
             }
@@ -273,7 +285,7 @@ impl Writer<'_> {
             return;
         }
         let Some(incoming) = self.flow.incoming.remove(&label) else { return };
-        let is_phi = |param: &Value| self.plan.incoming(*param) == Incoming::Phi;
+        let is_phi = |param: &Value| self.signs.incoming(*param) == Incoming::Phi;
         let phis: SmallVec<[Value; 8]> =
             module.params(label).iter().copied().filter(is_phi).collect();
         for (index, &param) in phis.iter().enumerate() {
@@ -308,7 +320,7 @@ impl Writer<'_> {
     fn open_if(&mut self, body: &[Value], position: usize, end: Value, condition: Value) {
         self.leave_header();
         let (opener, condition) = (body[position], self.either_sign(condition, false));
-        let firsts = [body[position + 1], body[self.plan.next_marker(opener) + 1]];
+        let firsts = [body[position + 1], body[self.regions.next_marker(opener) + 1]];
         // SPIRV-Cross drops a `continue` that comes straight from the header of a selection.
         let continuing = self.continuing();
         let mut exits = firsts.map(|it| self.bare_exit(it).filter(|&it| Some(it) != continuing));
@@ -327,9 +339,9 @@ impl Writer<'_> {
     fn open_switch(&mut self, body: &[Value], position: usize, end: Value, selector: Value) {
         self.leave_header();
         let (module, opener) = (self.module, body[position]);
-        let source = self.plan.source(module, selector);
-        let is_free = self.plan.signs.is_free(source);
-        let signed = if is_free { self.plan.signs.usual } else { self.values[source].signed };
+        let source = self.signs.source(module, selector);
+        let is_free = self.signs.is_free(source);
+        let signed = if is_free { self.signs.usual() } else { self.values[source].signed };
         let bits = module.types.shape(module[selector].ty).bits;
         let mut words = Words::from_slice(&[self.with_sign(selector, signed), 0]);
         // SPIRV-Cross 1.3 cannot tell the width of any other value from outside the function.
@@ -339,11 +351,11 @@ impl Writer<'_> {
             words[0] = self.put_unary(Opcode::CopyObject, ty, words[0]);
         }
         let (mut regions, mut direct) = (SmallVec::new(), None);
-        let mut at = self.plan.next_marker(opener);
+        let mut at = self.regions.next_marker(opener);
         while let Some(Control::Case { label, selectors }) = module.control(body[at]) {
             let first = body[at + 1];
             let is_direct = self.bare_exit(first) == Some(end)
-                && self.plan.edge_count(label) == 1
+                && self.regions.edge_count(label) == 1
                 && direct.is_none_or(|earlier| module.args(earlier) == module.args(first));
             let target = match (is_direct, direct) {
                 (true, Some(_)) => self.promise(end),
@@ -358,7 +370,7 @@ impl Writer<'_> {
             if selectors.is_none() {
                 words[1] = target;
             }
-            at = self.plan.next_marker(body[at]);
+            at = self.regions.next_marker(body[at]);
         }
         self.select(opener, end, Opcode::Switch, &words);
         regions.reverse();

@@ -3,11 +3,11 @@
 use lapidary_grammar::{Opcode, StorageClass};
 use lapidary_ir::{Flags, Line, Op, Slot, Type, TypeKind, Value};
 
-use super::plan::Incoming;
 use super::section::push_string;
-use super::sign_rules::{self, Need, has_sign, is_int};
 use super::{Id, Words, Writer, Written};
 use crate::mapping::{self, Encoding, GLSL_SET};
+use lapidary_analysis::signs::Incoming;
+use lapidary_analysis::signs::rules::{self as sign_rules, Need, has_sign, is_int};
 
 impl Writer<'_> {
     #[inline]
@@ -77,7 +77,7 @@ impl Writer<'_> {
     /// The sign that a value works in.
     #[inline(always)]
     pub(super) fn sign_of(&mut self, value: Value) -> bool {
-        has_sign(self.module, value) && self.plan.signs.of(value)
+        has_sign(self.module, value) && self.signs.is_signed(value)
     }
 
     /// The opcode of an instruction whose result has this sign. The words after that result go on
@@ -144,16 +144,16 @@ impl Writer<'_> {
             Need::Signed(signed) => signed,
             Need::Either => {
                 let is_scope = op.typing().1.get(position) == Some(&Slot::Scope);
-                let preferred = if is_int(module, inst) { signed } else { self.plan.signs.usual };
+                let preferred = if is_int(module, inst) { signed } else { self.signs.usual() };
                 // The validator refuses a constant index that is negative, even where nothing runs.
                 let width = module.types.shape(module[operand].ty).bits;
-                let source = self.plan.source(module, operand);
+                let source = self.signs.source(module, operand);
                 let is_huge = module.bits(source).is_some_and(|bits| bits >> (width - 1) != 0);
                 return self.either_sign(operand, preferred && !is_scope && !is_huge);
             }
         };
         let user = if op == Op::Store { module.operands(inst)[0] } else { inst };
-        match is_global || op == Op::Local || op.is_opaque() || op >= Op::SubgroupElect {
+        match is_global || op == Op::Local || op.is_opaque() || op.is_subgroup() {
             true => self.still_constant(operand, wanted),
             false if module[user].flags.contains(Flags::RELAXED) => {
                 self.relaxed_with_sign(operand, wanted)
@@ -195,7 +195,7 @@ impl Writer<'_> {
     /// The id of a value, with no cast. A new constant gets the sign that is `preferred`.
     #[inline]
     pub(super) fn either_sign(&mut self, value: Value, preferred: bool) -> Id {
-        let (module, value) = (self.module, self.plan.source(self.module, value));
+        let (module, value) = (self.module, self.signs.source(self.module, value));
         let written = &self.values[value];
         let signed = match module[value].op {
             // The sign of a small number changes nothing, not even at relaxed precision.
@@ -212,7 +212,7 @@ impl Writer<'_> {
     /// The id of a value, cast to this sign if need be.
     #[inline]
     pub(super) fn with_sign(&mut self, value: Value, signed: bool) -> Id {
-        self.source_with_sign(self.plan.source(self.module, value), signed)
+        self.source_with_sign(self.signs.source(self.module, value), signed)
     }
 
     #[inline(always)]
@@ -228,7 +228,8 @@ impl Writer<'_> {
     fn provide(&mut self, value: Value, signed: bool) -> Id {
         let (module, written) = (self.module, self.values[value]);
         let op = module[value].op;
-        if op.is_constant() || (op == Op::Param && self.plan.incoming(value) == Incoming::Nothing) {
+        if op.is_constant() || (op == Op::Param && self.signs.incoming(value) == Incoming::Nothing)
+        {
             return self.constant(value, signed);
         } else if written.per_block {
             self.values[value].ids[1] = self.flow.block;

@@ -1,8 +1,8 @@
 //! Writes the IR as SPIR-V.
 //!
 //! Each section of the output has its own buffer, so a type, a constant or a decoration is written
-//! when it is first wanted, and what nothing wants is left out. A function is walked twice: its
-//! [plan] chooses [signs] and phis, and then [flow] lays out the blocks.
+//! when it is first wanted, and what nothing wants is left out. For each function, the analyses
+//! choose [signs](Signs) and phis, and then [flow] lays out the blocks.
 
 mod addresses;
 mod annotations;
@@ -11,17 +11,16 @@ mod debug;
 mod declarations;
 mod flow;
 mod instruction;
-mod plan;
 mod renumber;
 mod section;
-mod sign_rules;
-mod signs;
 mod texture;
 mod twins;
 
+use lapidary_analysis::regions::Regions;
+use lapidary_analysis::signs::Signs;
 use lapidary_grammar::Opcode;
 use lapidary_ir::debug::FORWARD_REFERENCES;
-use lapidary_ir::{Ids, Line, Module, Op, Table, TexOperand, Type, Value};
+use lapidary_ir::{Holds, Ids, Line, Module, Op, Table, TexOperand, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -45,8 +44,9 @@ pub fn inexpressible(module: &Module) -> Option<&'static str> {
         let tex = module.tex(inst).filter(|tex| tex[TexOperand::Projector].is_some())?;
         let image = module.types.image(module[tex.image].ty)?;
         let lanes = module.types.shape(module[tex.coordinate].ty).lanes;
-        let fits =
-            op <= Op::SampleLod && !image.arrayed && projector_lane(image.dim) < lanes.into();
+        let fits = matches!(op, Op::Sample | Op::SampleLod)
+            && !image.arrayed
+            && projector_lane(image.dim) < lanes.into();
         (!fits).then_some("a projector on this texture operation")
     })
 }
@@ -96,7 +96,12 @@ struct Writer<'a> {
     signatures: FxHashMap<Words, Id>,
     spare_zero: Id,
 
-    plan: plan::Plan,
+    signs: Signs,
+    regions: Regions,
+    /// See [`Module::storage_only`].
+    storage_only: Holds,
+    /// The variables of the function at hand, and whether each stands outside all constructs.
+    locals: Vec<(Value, bool)>,
     flow: flow::Flow,
     /// The values that were cast in the open regions.
     casts: Vec<Value>,
@@ -135,7 +140,10 @@ impl<'a> Writer<'a> {
             imports: SmallVec::new(),
             signatures: FxHashMap::default(),
             spare_zero: 0,
-            plan: plan::Plan::new(module),
+            signs: Signs::new(module),
+            regions: Regions::new(module),
+            storage_only: module.storage_only(),
+            locals: Vec::new(),
             flow: flow::Flow::default(),
             casts: Vec::new(),
             relaxed_casts: FxHashMap::default(),

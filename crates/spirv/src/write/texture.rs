@@ -3,9 +3,9 @@
 use lapidary_grammar::{ImageOperands, Opcode};
 use lapidary_ir::{Op, Tex, TexFlags, TexOperand, Value};
 
-use super::sign_rules::is_int;
 use super::{Id, Words, Writer};
 use crate::mapping::{IMAGE_FLAGS, IMAGE_OPERANDS, TEXTURE_FORMS, TextureForm, projector_lane};
+use lapidary_analysis::signs::rules::is_int;
 
 impl Writer<'_> {
     /// Like [`Self::encode`].
@@ -38,7 +38,7 @@ impl Writer<'_> {
         let (mut mask, mut operands) = (0, Words::new());
         for (bit, operand) in IMAGE_OPERANDS {
             let Some(value) = tex[operand] else { continue };
-            let source = self.plan.source(module, value);
+            let source = self.signs.source(module, value);
             let is_constant = self.values[source].is_global
                 || (module[source].op.is_constant() && module[source].op != Op::Undef);
             let applies = match bit {

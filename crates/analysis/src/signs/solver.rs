@@ -1,4 +1,4 @@
-//! Chooses the signs that [the rules](super::sign_rules) leave open, so that few bitcasts remain.
+//! Chooses the signs that [the rules](super::rules) leave open, so that few bitcasts remain.
 //!
 //! The fewest would be a minimum cut. Two walks over the links between instructions and their
 //! operands come close, in linear time. The first, backwards, tells each value which signs its users
@@ -13,7 +13,7 @@ use lapidary_ir::{Module, Table, TypeKind, Value};
 /// The cost of one cast, which divides evenly among a few users.
 const CAST: u16 = 12;
 
-/// An index into [`Signs::nodes`]. The first is for constants, which have either sign for free.
+/// An index into [`Solver::nodes`]. The first is for constants, which have either sign for free.
 type NodeId = u32;
 
 /// Arrays are indexed by sign, the unsigned one first.
@@ -33,7 +33,7 @@ struct Node {
     votes: i32,
 }
 
-pub struct Signs {
+pub struct Solver {
     ids: Table<NodeId>,
     nodes: Vec<Node>,
     /// Each user whose sign is open, with an operand that must agree, in the order of the code.
@@ -42,7 +42,7 @@ pub struct Signs {
     pub usual: bool,
 }
 
-impl Signs {
+impl Solver {
     pub fn new(module: &Module) -> Self {
         let usual = module.types.find(TypeKind::Int { bits: 32, signed: true }).is_some();
         let mut nodes = Vec::with_capacity(module.value_count() / 8);

@@ -1,21 +1,23 @@
 //! What each instruction asks of the signs of its integers.
 //!
 //! SPIR-V lets most operations take either sign, but naga reads an operation's sign from the types
-//! of its operands, and GLSL ES 1.00 has no unsigned type. So we write what a front end would: the
+//! of its operands, and GLSL ES 1.00 has no unsigned type. So the rules are a front end's: the
 //! operands have the sign that the operation wants, and that of its result.
 
-use lapidary_ir::{Class, Flags, Module, Op, Slot, Type, Value};
+use lapidary_ir::{Class, Family, Flags, Module, Op, Slot, Type, Value};
 
 /// What an instruction asks of the sign of an operand.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
     /// It is an index, a count or a scope.
     Either,
     /// The sign that the instruction works in, which is that of its result if that is an integer.
     Same,
+    /// This sign and no other.
     Signed(bool),
 }
 
+/// Whether a value is an integer, or a vector of those.
 #[inline]
 pub fn is_int(module: &Module, value: Value) -> bool {
     module.types.shape(module[value].ty).class == Class::Int
@@ -54,7 +56,7 @@ fn native(module: &Module, inst: Value) -> Option<bool> {
     }
 }
 
-/// The sign that a value works in, if the writer has no choice.
+/// The sign that a value works in, if there is no choice.
 #[inline]
 pub fn fixed(module: &Module, value: Value) -> Option<bool> {
     let (op, flags, operands) = (module[value].op, module[value].flags, module.operands(value));
@@ -90,8 +92,8 @@ pub fn need(module: &Module, inst: Value, position: usize) -> Need {
             module.types.member(ty, 0)
         }
         (Op::Store, 1) => module.pointee(operands[0]),
-        _ if (Op::Store..=Op::CopyMemory).contains(&op) || slot == Some(Slot::Scope) => None,
-        _ if (Op::AtomicStore..=Op::AtomicFMax).contains(&op) => module.pointee(operands[0]),
+        _ if op.family() == Family::Memory || slot == Some(Slot::Scope) => None,
+        _ if op.is_atomic() => module.pointee(operands[0]),
         (Op::Local | Op::Global, _) => module.pointee(inst),
         (Op::Call, _) => {
             let callee = module.callee(inst).expect("the call verifies");
@@ -108,7 +110,7 @@ pub fn need(module: &Module, inst: Value, position: usize) -> Need {
         (_, 2) if op.is_texture() => None,
         (Op::QuerySizeLod | Op::InterpolateAtSample, _) => return Need::Signed(true),
         _ if op.is_texture() => return Need::Signed(true),
-        _ if op >= Op::SubgroupElect => match slot {
+        _ if op.is_subgroup() => match slot {
             Some(Slot::Same) => return Need::Same,
             Some(Slot::Lanes) => None,
             _ => Some(Type::I32),

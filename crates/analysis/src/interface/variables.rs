@@ -1,8 +1,7 @@
-//! A shader's interface: the variables that a pipeline binds, and that pass between its stages.
+//! Questions about one variable of the interface.
 
 use lapidary_ir::grammar::{Decoration, ExecutionModel, StorageClass};
-use lapidary_ir::{EntryPoint, Module, Op, Type, TypeKind, Value};
-use rustc_hash::FxHashSet;
+use lapidary_ir::{Module, Type, TypeKind, Value};
 
 /// The descriptor set and the binding of a variable.
 pub fn binding(module: &Module, global: Value) -> Option<(u32, u32)> {
@@ -61,19 +60,4 @@ pub fn describe(module: &Module, variable: Value) -> String {
         (None, Some((set, binding))) => format!("the resource at {set}:{binding}"),
         (None, None) => "a variable with no name".into(),
     }
-}
-
-/// The global variables that an entry point, or anything that it calls, mentions.
-pub fn used_by(module: &Module, entry: &EntryPoint) -> FxHashSet<Value> {
-    let (mut seen, mut work) = (FxHashSet::default(), vec![entry.function]);
-    while let Some(value) = work.pop() {
-        let itself = [value];
-        let users = module.func(value).map_or(&itself[..], |it| &module.functions[it].body);
-        for &operand in users.iter().flat_map(|&inst| module.operands(inst)) {
-            let is_global = module[operand].op == Op::Function || module.is_variable(operand);
-            work.extend((is_global && seen.insert(operand)).then_some(operand));
-        }
-    }
-    seen.retain(|&value| module.is_variable(value));
-    seen
 }
