@@ -55,7 +55,8 @@ fn check(args: &Args) -> Result<ExitCode> {
     let source = args.source.with_spec(&options.spec);
     let shader = source.load_and_warn(&args.original)?;
     let (whole, settings) = (shader.module(&args.original)?, shader.remaining(options.clone()));
-    let (mut original, settings) = (whole.clone(), settings.for_spirv().into_owned());
+    let (mut original, settings) =
+        (whole.clone(), lapidary_passes::for_spirv(&settings).into_owned());
     fix_values(&mut original, &settings)?;
     let (other, rewrites) = match &args.other {
         Some(path) => {
