@@ -16,6 +16,7 @@ mod meaning;
 mod rules;
 #[cfg(all(feature = "glsl", feature = "wgsl"))]
 mod source;
+mod stored;
 mod streams;
 mod tools;
 mod uniforms;
