@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use lapidary_backend::{BindingMap, Error};
+use lapidary_direct3d::bindings::{self, Kind, Map};
+use lapidary_direct3d::resources::BoundResource;
+
 use crate::container::{Container, Element, Features, reflection};
 use crate::machine::{
     File, Instruction, Lanes, Opcode, Program, Register, Stage, SystemValue, Traits, control,
     limits,
 };
-use crate::select::{Port, Resource, Shader};
-use crate::{Bind, Error, Kind, Map, Origin, bindings, validate};
+use crate::select::{Port, Selected, too_many_temps};
+use crate::validate;
 
 /// What the code does with one register.
 #[derive(Clone, Copy, Default)]
@@ -23,22 +27,21 @@ type Uses = BTreeMap<(File, u32), Use>;
 
 /// `temps` is the number of `r` registers, if there were enough.
 pub fn finish(
-    mut shader: Shader,
+    mut shader: Selected,
     temps: Option<u32>,
-    binds: &[Bind],
+    chosen: &BindingMap,
     reflects: bool,
 ) -> Result<(Container, Map), Error> {
     let uses = survey(&shader.code);
     let used = |file| uses.range((file, 0)..=(file, u32::MAX)).map(|(key, it)| (key.1, *it));
     let elements: u32 = used(File::Array).map(|it| shader.arrays[it.0 as usize]).sum();
-    let temps = temps
-        .filter(|temps| temps + elements <= limits::TEMPS)
-        .ok_or_else(Error::too_many_temps)?;
+    let temps =
+        temps.filter(|temps| temps + elements <= limits::TEMPS).ok_or_else(too_many_temps)?;
     if used(File::Shared).map(|it| shader.shared[it.0 as usize]).sum::<u32>() > limits::SHARED_BYTES
     {
         return Err(Error::lacks("more than 32 KiB of shared memory"));
     }
-    let resources = assign_slots(&mut shader, &uses, binds)?;
+    let resources = assign_slots(&mut shader, &uses, chosen)?;
 
     let mut code = vec![declaration(Opcode::DclGlobalFlags, None, global_flags(&shader), &[])];
     code.extend(
@@ -82,26 +85,10 @@ pub fn finish(
 
     let needed = code.iter().map(|it| validate::needed_features(shader.stage, it));
     let features = needed.fold(shader.features, Features::union);
-    let described = resources.iter().map(|(it, _)| reflection::Resource {
-        binding: &it.binding,
-        view: it.view,
-        fields: &it.fields,
-        bytes: it.bytes,
-    });
-    let reflection = if reflects {
-        reflection::encode(shader.stage, &described.collect::<Vec<_>>())
-    } else {
-        Vec::new()
-    };
-    let mut map = Map {
-        bindings: resources.into_iter().map(|it| it.0.binding).collect(),
-        parameters: Vec::new(),
-    };
-    map.bindings.sort_by_key(|it| (it.origin, it.kind));
-    if map.bindings.iter().any(|it| it.origin == Origin::Parameters) {
-        map.parameters = shader.parameters;
-        map.parameters.sort_by_key(|it| it.0);
-    }
+    let described: Vec<_> = resources.iter().map(|it| &it.0).collect();
+    let reflection =
+        if reflects { reflection::encode(shader.stage, &described) } else { Vec::new() };
+    let map = Map::new(resources.into_iter().map(|it| it.0.binding).collect(), shader.parameters);
     Ok((
         Container {
             program: Program { stage: shader.stage, code },
@@ -129,20 +116,26 @@ fn survey(code: &[Instruction]) -> Uses {
 
 /// Renumbers the code, and gives the resources that it uses in the order of their declarations.
 fn assign_slots(
-    shader: &mut Shader,
+    shader: &mut Selected,
     uses: &Uses,
-    binds: &[Bind],
-) -> Result<Vec<(Resource, Use)>, Error> {
+    chosen: &BindingMap,
+) -> Result<Vec<(BoundResource, Use)>, Error> {
     let resources = (0..).zip(std::mem::take(&mut shader.resources));
-    let with_use = |(number, it): (u32, Resource)| {
-        uses.get(&(it.binding.kind.file(), number)).map(|&used| (it, used))
+    let with_use = |(number, it): (u32, BoundResource)| {
+        uses.get(&(File::of(it.binding.kind), number)).map(|&used| (it, used))
     };
     let mut resources: Vec<_> = resources.map(with_use).collect();
     let targets =
         shader.outputs.iter().filter(|it| shader.stage == Stage::Pixel && it.file == File::Output);
     let targets = targets.map(|it| it.element.register + 1).fold(shader.targets, u32::max);
     let mut all: Vec<_> = resources.iter_mut().flatten().map(|it| &mut it.0.binding).collect();
-    bindings::assign(&mut all, binds, targets)?;
+    bindings::assign_slots(&mut all, chosen, |class| match class {
+        'b' => 0..limits::CONSTANT_BUFFERS,
+        't' => 0..limits::TEXTURES,
+        's' => 0..limits::SAMPLERS,
+        // A pixel shader's render targets and its `u` registers share their slots.
+        _ => targets..limits::UAVS,
+    })?;
 
     for operand in shader.code.iter_mut().flat_map(|instruction| &mut instruction.operands) {
         if let Register {
@@ -170,7 +163,7 @@ fn declaration(
     Instruction { control, words: words.into(), ..Instruction::new(opcode, operand.as_slice()) }
 }
 
-fn global_flags(shader: &Shader) -> u32 {
+fn global_flags(shader: &Selected) -> u32 {
     let has = |traits| shader.code.iter().any(|it| it.opcode.has(traits));
     let flags = [
         (true, control::REFACTORING),
@@ -181,9 +174,9 @@ fn global_flags(shader: &Shader) -> u32 {
     flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1).sum()
 }
 
-fn declare_resource(resource: &Resource, used: Use) -> Instruction {
+fn declare_resource(resource: &BoundResource, used: Use) -> Instruction {
     let (kind, register) =
-        (resource.binding.kind, resource.binding.kind.file().at(resource.binding.slot));
+        (resource.binding.kind, File::of(resource.binding.kind).at(resource.binding.slot));
     let coherent =
         u32::from(resource.is_coherent && register.file == File::Uav) * control::COHERENT;
     let (dimension, channel) = resource.view.map_or((0, 0), |view| (view.0 as u32, view.1 as u32));
@@ -192,8 +185,8 @@ fn declare_resource(resource: &Resource, used: Use) -> Instruction {
         words: vec![channel * 0x1111],
         ..plain(opcode, dimension << control::SHIFT | coherent)
     };
-    match kind {
-        Kind::ConstantBuffer => {
+    match register.file {
+        File::ConstantBuffer => {
             let (index, control) = if used.is_dynamic {
                 (resource.bytes / 16, control::DYNAMIC)
             } else {
@@ -206,12 +199,14 @@ fn declare_resource(resource: &Resource, used: Use) -> Instruction {
                 &[],
             )
         }
-        Kind::Sampler => plain(Opcode::DclSampler, 0),
-        Kind::ComparisonSampler => plain(Opcode::DclSampler, control::COMPARISON),
-        Kind::Texture => typed(Opcode::DclResource),
-        Kind::RwTexture => typed(Opcode::DclUavTyped),
-        Kind::RawBuffer => plain(Opcode::DclResourceRaw, 0),
-        Kind::RwRawBuffer => plain(Opcode::DclUavRaw, coherent),
+        File::Sampler if kind == Kind::ComparisonSampler => {
+            plain(Opcode::DclSampler, control::COMPARISON)
+        }
+        File::Sampler => plain(Opcode::DclSampler, 0),
+        File::Texture if kind == Kind::RawBuffer => plain(Opcode::DclResourceRaw, 0),
+        File::Texture => typed(Opcode::DclResource),
+        _ if kind == Kind::RwRawBuffer => plain(Opcode::DclUavRaw, coherent),
+        _ => typed(Opcode::DclUavTyped),
     }
 }
 
@@ -222,7 +217,6 @@ fn declare_ports(
     uses: &Uses,
     code: &mut Vec<Instruction>,
 ) -> Result<Vec<Element>, Error> {
-    use SystemValue::*;
     ports.sort_by_key(|port| (port.element.register, port.element.mask.trailing_zeros()));
     let mut signature = Vec::<Element>::new();
     for Port { mut element, file, interpolation, is_kept } in ports {
@@ -243,10 +237,7 @@ fn declare_ports(
             let register = element.register;
             return Err(Error::lacks(format!("room for both {a} and {b} in register {register}")));
         }
-        let is_generated = matches!(
-            element.system_value,
-            Some(VertexId | InstanceId | PrimitiveId | IsFrontFace | SampleIndex)
-        );
+        let is_generated = element.system_value.is_some_and(SystemValue::is_generated);
         let opcode = match (is_input, is_pixel, element.system_value) {
             (false, _, None) => Opcode::DclOutput,
             (false, ..) => Opcode::DclOutputSiv,

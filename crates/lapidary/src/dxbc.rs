@@ -15,9 +15,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub use lapidary_dxbc::{BadBind, Bind, Binding, Kind, Map, Origin, Parameter};
+pub use lapidary_backend::{BadBind, Bind, Origin};
+pub use lapidary_direct3d::bindings::{Binding, Kind, Map, Parameter};
+use lapidary_dxbc::Dxbc;
 
-use crate::optimizer::{from_passes, guarded, internal};
+use crate::backend::Emitted;
 use crate::{Error, Optimizer, Warning};
 
 /// What to compile, and where its resources go.
@@ -56,22 +58,8 @@ impl Optimizer {
     /// Every call is inlined, and specialisation constants that are given no value take their
     /// defaults. With [`strip`](crate::Options::strip) there is no reflection data.
     pub fn dxbc(&mut self, words: &[u32], options: &Options) -> Result<Output, Error> {
-        use lapidary_dxbc::Error as Inner;
-        let mut inner = lapidary_dxbc::Options::default();
-        (inner.entry, inner.binds) = (options.entry.clone(), options.binds.clone());
-        guarded(|| {
-            let compiled = lapidary_dxbc::compile(self.read(words)?.module, &self.settings, &inner);
-            let compiled = compiled.map_err(|error| match error {
-                Inner::Lacks { feature, place } => Error::Lacks { feature, place },
-                Inner::Entry(cause) | Inner::Options(cause) => Error::Mismatch(cause),
-                Inner::Passes(error) => from_passes(error),
-                other => internal(other),
-            })?;
-            let unknown = compiled.unknown_spec.into_iter().map(Warning::UnknownSpec);
-            let warnings =
-                unknown.chain(compiled.kept.into_iter().map(Warning::NotLowered)).collect();
-            let (bytes, map, container) = (compiled.bytes, compiled.map, compiled.container);
-            Ok(Output { bytes, map, warnings, container })
-        })
+        let Emitted { output, warnings } =
+            self.compile_with(&Dxbc::default(), words, options.entry.as_deref(), &options.binds)?;
+        Ok(Output { bytes: output.bytes, map: output.map, warnings, container: output.container })
     }
 }

@@ -29,10 +29,12 @@ pub enum Error {
     #[error("cannot specialise: {0}")]
     Spec(String),
     /// The module needs something that the target of a back end does not have.
-    #[error("{}shader model 5 lacks {feature}; give Direct3D 11 a variant of the shader that does without", .place.as_ref().map_or(String::new(), |it| format!("{it}: ")))]
+    #[error("{}{target} lacks {feature}; give it a variant of the shader that does without", .place.as_ref().map_or(String::new(), |it| format!("{it}: ")))]
     #[non_exhaustive]
     Lacks {
-        /// What, such as `subgroup operations`.
+        /// The target, such as `shader model 5`.
+        target: String,
+        /// What it lacks, such as `subgroup operations`.
         feature: String,
         /// The file and line that use it, if the module says.
         place: Option<String>,

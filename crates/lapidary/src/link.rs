@@ -70,7 +70,7 @@ impl Optimizer {
                 }
                 let (after, mut warnings) = (Traffic::of(&module), optimise(&mut module, &last)?);
                 warnings.extend(calls_left(&module, &settings));
-                let output = Output { warnings, ..write(&module, &last, self.reflect)? };
+                let output = Output { warnings, ..write(module, &last, self.reflect)? };
                 Ok(Linked { output, before, after })
             };
             modules.into_iter().zip(before).map(finish).collect()

@@ -3,12 +3,17 @@
 //! Name the lowerings in [`Options::lower`](crate::Options::lower), and take the module from
 //! [`Optimizer::lower`](crate::Optimizer::lower). `docs/lowering.md` shows each of them at work.
 
-pub use lapidary_passes::lower::{
-    Aggregates, Bounds, Divergence, DynamicIndexing, ExplicitOffsets, Folded, IoSlots, Kept,
-    LateRules, Layout, Layouts, Liveness, Lowerings, Matrices, Modifiers, Move, NoLayout, Packing,
-    Scalarize, Scratch, Size, Slot, Source, SourceMods, Swizzle, TexLod, TexOffsets, TexProjector,
-    UnknownLowering, Variable, Variables, VectorizeAccess, sequence,
+pub use lapidary_analysis::divergence::Divergence;
+pub use lapidary_analysis::interface::Slot;
+pub use lapidary_analysis::layout::{Layout, Layouts, NoLayout, Packing, Size};
+pub use lapidary_analysis::liveness::Liveness;
+pub use lapidary_analysis::variables::{Move, Variable, Variables, sequence};
+pub use lapidary_options::lower::{
+    Aggregates, Bounds, DynamicIndexing, ExplicitOffsets, IoSlots, LateRules, Lowerings, Matrices,
+    Modifiers, Scalarize, Scratch, SourceMods, TexLod, TexOffsets, TexProjector, UnknownLowering,
+    VectorizeAccess,
 };
+pub use lapidary_passes::lower::{Folded, Kept, Source, Swizzle};
 
 use crate::Warning;
 

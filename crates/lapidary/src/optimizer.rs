@@ -7,6 +7,7 @@ use lapidary_ir::{Module, verify};
 use lapidary_passes::{Inline, Level, PASSES, Report, Settings};
 use lapidary_spirv::{Input, ReadError};
 
+use crate::backend::{self, BackEnd, Shader, SpirV};
 use crate::lower::{Folded, Lowered};
 use crate::reflect::Reflection;
 use crate::{Error, Options, Warning};
@@ -71,7 +72,7 @@ impl Optimizer {
             // Debug info grows with each inlined call, and must not decide what the code is.
             let is_limited =
                 input.module.debug.is_none() && !lapidary_passes::is_illegal_hlsl(&input.module);
-            let output = self.rewrite(input, &lapidary_passes::for_spirv(&self.settings))?;
+            let output = self.rewrite(input, &self.settings)?;
             if is_limited { self.limit_growth(words, output) } else { Ok(output) }
         });
         // The input is no answer to a request for an effect, nor if it is not valid yet.
@@ -95,10 +96,12 @@ impl Optimizer {
     }
 
     fn rewrite(&self, input: Input, settings: &Settings) -> Result<Output, Error> {
-        let Input { mut module, dropped, .. } = input;
-        let mut warnings = optimise(&mut module, settings)?;
-        warnings.extend(dropped.into_iter().filter(|_| !settings.strip).map(Warning::Dropped));
-        Ok(Output { warnings, ..write(&module, settings, self.reflect)? })
+        let shader = lapidary_backend::legalise(&SpirV, input.module, settings, None)?;
+        let mut output = emit(&shader, self.reflect)?;
+        let calls = calls_left(shader.module(), settings);
+        let dropped = input.dropped.into_iter().filter(|_| !settings.strip).map(Warning::Dropped);
+        output.warnings = backend::warnings(&SpirV, shader).chain(calls).chain(dropped).collect();
+        Ok(output)
     }
 
     /// Passes only estimate sizes, so this keeps the promises: `-O` gives at most one and a half
@@ -215,17 +218,15 @@ pub(crate) fn calls_left(module: &Module, settings: &Settings) -> Option<Warning
     (!names.is_empty()).then_some(Warning::NotInlined(list))
 }
 
-pub(crate) fn write(module: &Module, settings: &Settings, reflect: bool) -> Result<Output, Error> {
-    if settings.lower.source_mods.is_some() {
-        let cause = "SPIR-V has no source modifiers: `source-mods` can only be printed or checked";
-        return Err(Error::NotSpirv(cause.into()));
-    }
-    let words = lapidary_spirv::write(module).map_err(internal)?;
-    if settings.verify {
-        // What came in illegal goes out so, unless a pass legalises it.
-        read(&words, settings).map_err(|e| internal(format!("in the output, {e}")))?;
-    }
-    let reflection = reflect.then(|| Reflection::of(module)).transpose()?;
+/// Writes a module that has been through [`SpirV`]'s pipeline.
+pub(crate) fn write(module: Module, settings: &Settings, reflect: bool) -> Result<Output, Error> {
+    SpirV.pipeline(settings)?;
+    emit(&Shader::new(Folded::plain(module), settings), reflect)
+}
+
+fn emit(shader: &Shader, reflect: bool) -> Result<Output, Error> {
+    let words = lapidary_backend::emit(&SpirV, shader, &[])?;
+    let reflection = reflect.then(|| Reflection::of(shader.module())).transpose()?;
     Ok(Output { words, warnings: Vec::new(), reflection })
 }
 

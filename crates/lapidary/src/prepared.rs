@@ -55,7 +55,7 @@ impl Optimizer {
             let mut module = self.read(words)?.module;
             lapidary_passes::run(&mut module, &first).map_err(from_passes)?;
             // Reading it again leaves behind all that was replaced, so each copy is small.
-            let module = self.read(&write(&module, &first, false)?.words)?.module;
+            let module = self.read(&write(module, &first, false)?.words)?.module;
             let mut settings = lapidary_passes::for_spirv(&self.settings).into_owned();
             (settings.spec, settings.uniforms) = (Vec::new(), Vec::new());
             Ok(Prepared { module, settings, reflect: self.reflect })
@@ -72,7 +72,7 @@ impl Prepared {
             let report =
                 lapidary_passes::run_prepared(&mut module, &settings).map_err(from_passes)?;
             let warnings = warnings(&module, &settings, report);
-            Ok(Output { warnings, ..write(&module, &settings, self.reflect)? })
+            Ok(Output { warnings, ..write(module, &settings, self.reflect)? })
         })
     }
 }

@@ -2,9 +2,10 @@
 
 use anyhow::{Result, ensure};
 use lapidary::Optimizer;
+use lapidary_backend::{Error, emit, legalise};
 use lapidary_conformance::setting::Setting;
+use lapidary_dxbc::Dxbc;
 use lapidary_dxbc::machine::{Opcode, Program};
-use lapidary_dxbc::{Error, Options};
 use lapidary_judges::files;
 
 use super::{Input, time};
@@ -12,15 +13,15 @@ use super::{Input, time};
 /// Measures the modules that have one entry point and compile, and prints the figures.
 pub fn run(inputs: &[Input]) -> Result<()> {
     let (mut totals, mut ratios) = ([[0; 3]; 2], Vec::new());
-    let (settings, mut optimizer) = (Setting::O.options(), Optimizer::new(Setting::O.options()));
+    let (options, mut optimizer) = (Setting::O.options(), Optimizer::new(Setting::O.options()));
     for input in inputs {
         let words = files::read_words(&input.path)?;
         let Ok(read) = lapidary_spirv::read(&words) else { continue };
         let programs = [true, false].map(|source_modifiers| {
-            let mut options = Options::default();
-            options.source_modifiers = source_modifiers;
-            lapidary_dxbc::compile(read.module.clone(), &settings, &options)
-                .map(|it| it.container.program)
+            let mut back_end = Dxbc::default();
+            back_end.source_modifiers = source_modifiers;
+            let shader = legalise(&back_end, read.module.clone(), &options, None)?;
+            emit(&back_end, &shader, &[]).map(|it| it.container.program)
         });
         if let [Err(Error::Lacks { .. } | Error::Entry(_)), _] = programs {
             continue;

@@ -204,16 +204,17 @@ impl Blocks {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Options, prepare, select};
+    use crate::{Dxbc, select};
 
     #[test]
     fn a_hull_covers_all_that_may_be_read() {
-        let options = Options { entry: Some("main".into()), ..Options::default() };
+        let options = Default::default();
         let mut compared = 0;
         for seed in 0..200 {
             let module = lapidary_generate::Program::new(seed).module;
-            let folded = prepare::lower(module, &Default::default(), &options).unwrap().code;
-            let Ok(shader) = select::run(&folded, Default::default()) else { continue };
+            let legal =
+                lapidary_backend::legalise(&Dxbc::default(), module, &options, Some("main"));
+            let Ok(shader) = select::run(&legal.unwrap()) else { continue };
             let [exact, rough] = [usize::MAX, 0]
                 .map(|budget| segments_within(&shader.code, &shader.temps, budget, 0));
             // What is live from the start is read before it is written, so any bits will do.

@@ -2,9 +2,12 @@
 //!
 //! Enumerations are those of `d3dcommon.h`. Every offset counts bytes from the start of the chunk.
 
-use super::put_string;
-use crate::machine::{Channel, Dimension, Stage};
-use crate::{Binding, Kind};
+use lapidary_direct3d::bindings::Kind;
+use lapidary_direct3d::constant_buffers::{Field, FieldType};
+use lapidary_direct3d::container::put_string;
+use lapidary_direct3d::resources::BoundResource;
+
+use crate::machine::{Dimension, Stage};
 
 /// The words in the header, and in the record of a buffer, binding, variable, type and member.
 const HEADER: usize = 15;
@@ -18,51 +21,14 @@ const NO_SLOTS: [u32; 4] = [u32::MAX, 0, u32::MAX, 0];
 /// `D3D_SVF_USED`
 const USED: u32 = 2;
 
-/// A register that is bound.
-pub struct Resource<'a> {
-    pub binding: &'a Binding,
-    /// What a `t` or `u` is.
-    pub view: Option<(Dimension, Channel)>,
-    /// What a constant buffer holds, and its size.
-    pub fields: &'a [Field],
-    pub bytes: u32,
-}
-
-/// A variable of a constant buffer, or a member of a struct.
-#[derive(Clone, Debug)]
-pub struct Field {
-    pub name: String,
-    pub offset: u32,
-    pub size: u32,
-    pub form: Form,
-    /// The length of an array, or 0.
-    pub elements: u32,
-}
-
-/// The type of a field, or of its elements.
-#[derive(Clone, Debug)]
-pub enum Form {
-    Numbers { number: Number, rows: u32, columns: u32, by_rows: bool },
-    Struct(Vec<Field>),
-}
-
-/// `D3D_SHADER_VARIABLE_TYPE`
-#[derive(Clone, Copy, Debug)]
-pub enum Number {
-    Int = 2,
-    Float = 3,
-    Uint = 19,
-    Double = 39,
-}
-
 /// The chunk's words.
-pub fn encode(stage: Stage, resources: &[Resource]) -> Vec<u32> {
+pub fn encode(stage: Stage, resources: &[&BoundResource]) -> Vec<u32> {
     let buffers: Vec<_> =
         resources.iter().filter(|it| it.binding.kind == Kind::ConstantBuffer).collect();
     let mut chunk = Chunk(vec![0; HEADER]);
-    let bindings = chunk.table(resources, Chunk::binding);
+    let bindings = chunk.table(resources, |chunk, it| chunk.binding(it));
     let descriptions = chunk.table(&buffers, |chunk, buffer| -> [u32; BUFFER] {
-        let variables = chunk.table(buffer.fields, |chunk, field| -> [u32; VARIABLE] {
+        let variables = chunk.table(&buffer.fields, |chunk, field| -> [u32; VARIABLE] {
             let ([a, b, c, d], name) = (NO_SLOTS, chunk.string(&field.name));
             [name, field.offset, field.size, USED, chunk.ty(field), 0, a, b, c, d]
         });
@@ -119,17 +85,8 @@ impl Chunk {
         if items.is_empty() { 0 } else { 4 * start as u32 }
     }
 
-    fn binding(&mut self, &Resource { binding, view, .. }: &Resource) -> [u32; BINDING] {
-        // `D3D_SHADER_INPUT_TYPE`, and `D3D_SHADER_INPUT_FLAGS`: compares, or has four channels.
-        let (kind, flags) = match binding.kind {
-            Kind::ConstantBuffer => (0, 0),
-            Kind::Texture => (2, 0xc),
-            Kind::Sampler => (3, 0),
-            Kind::ComparisonSampler => (3, 0x2),
-            Kind::RwTexture => (4, 0xc),
-            Kind::RawBuffer => (7, 0),
-            Kind::RwRawBuffer => (8, 0),
-        };
+    fn binding(&mut self, BoundResource { binding, view, .. }: &BoundResource) -> [u32; BINDING] {
+        let (kind, flags) = binding.kind.input_type();
         // `D3D_SRV_DIMENSION`, and the number of samples, which is open or none.
         let (dimension, samples) = view.map_or((0, 0), |(dimension, _)| match dimension {
             Dimension::Raw => (1, 0),
@@ -151,14 +108,14 @@ impl Chunk {
     fn ty(&mut self, field: &Field) -> u32 {
         self.table(&[field], |chunk, field| -> [u32; TYPE] {
             // The first is a `D3D_SHADER_VARIABLE_CLASS`.
-            let (class, number, rows, columns, members) = match field.form {
-                Form::Numbers { number, rows, columns, by_rows } => {
+            let (class, number, rows, columns, members) = match field.ty {
+                FieldType::Numbers { number, rows, columns, by_rows } => {
                     let class =
                         if rows == 1 { u32::from(columns > 1) } else { 3 - u32::from(by_rows) };
                     (class, number as u32, rows, columns, &[][..])
                 }
-                Form::Struct(ref members) => {
-                    (5, 0, 1, members.iter().map(Field::numbers).sum(), &members[..])
+                FieldType::Struct(ref members) => {
+                    (5, 0, 1, members.iter().map(Field::scalars).sum(), &members[..])
                 }
             };
             let table = chunk.table(members, |chunk, member| -> [u32; MEMBER] {
@@ -177,32 +134,5 @@ impl Chunk {
                 chunk.string(&field.type_name()),
             ]
         })
-    }
-}
-
-impl Field {
-    fn numbers(&self) -> u32 {
-        self.elements.max(1)
-            * match &self.form {
-                Form::Numbers { rows, columns, .. } => rows * columns,
-                Form::Struct(members) => members.iter().map(Self::numbers).sum(),
-            }
-    }
-
-    fn type_name(&self) -> String {
-        let Form::Numbers { number, rows, columns, .. } = self.form else {
-            return "<unnamed>".into();
-        };
-        let number = match number {
-            Number::Int => "int",
-            Number::Float => "float",
-            Number::Uint => "uint",
-            Number::Double => "double",
-        };
-        match (rows, columns) {
-            (1, 1) => number.into(),
-            (1, _) => format!("{number}{columns}"),
-            _ => format!("{number}{rows}x{columns}"),
-        }
     }
 }

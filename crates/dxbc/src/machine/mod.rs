@@ -5,134 +5,14 @@ mod opcode;
 mod operand;
 mod tokens;
 
+pub use lapidary_direct3d::signature::{Interpolation, SystemValue};
+pub use lapidary_direct3d::stage::Stage;
+pub use lapidary_direct3d::views::{Channel, Dimension};
 use smallvec::SmallVec;
 
 pub use self::opcode::{Opcode, Role, Traits};
 pub use self::operand::{File, Lanes, Operand, Register, first_lanes, lanes_of};
 pub use self::tokens::{decode, encode};
-
-/// Defines an enumeration whose variants have a number in the tokens and a name in a listing.
-macro_rules! numbered {
-    ($(#[$doc:meta])* $ty:ident { $($number:literal $variant:ident $name:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub enum $ty {
-            $(#[doc = concat!("`", $name, "`")] $variant = $number,)*
-        }
-
-        impl $ty {
-            /// The one of this number, if there is one.
-            pub fn from_number(number: u32) -> Option<Self> {
-                match number {
-                    $($number => Some(Self::$variant),)*
-                    _ => None,
-                }
-            }
-
-            /// Its name in a listing.
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$variant => $name,)* }
-            }
-        }
-    };
-}
-use numbered;
-
-numbered! {
-    /// A stage of the pipeline.
-    Stage { 0 Pixel "ps", 1 Vertex "vs", 5 Compute "cs", }
-}
-
-numbered! {
-    /// The shape of a view.
-    Dimension {
-        1 Buffer "buffer",
-        2 Texture1D "texture1d",
-        3 Texture2D "texture2d",
-        4 Texture2DMs "texture2dms",
-        5 Texture3D "texture3d",
-        6 Cube "texturecube",
-        7 Texture1DArray "texture1darray",
-        8 Texture2DArray "texture2darray",
-        9 Texture2DMsArray "texture2dmsarray",
-        10 CubeArray "texturecubearray",
-        11 Raw "raw_buffer",
-    }
-}
-
-numbered! {
-    /// What a view's channels are read as.
-    Channel {
-        1 Unorm "unorm", 2 Snorm "snorm", 3 Sint "sint", 4 Uint "uint", 5 Float "float",
-        6 Mixed "mixed",
-    }
-}
-
-numbered! {
-    /// How a pixel shader's input is interpolated.
-    Interpolation {
-        1 Constant "constant",
-        2 Linear "linear",
-        3 Centroid "linear centroid",
-        4 NoPerspective "linear noperspective",
-        5 NoPerspectiveCentroid "linear noperspective centroid",
-        6 Sample "linear sample",
-        7 NoPerspectiveSample "linear noperspective sample",
-    }
-}
-
-numbered! {
-    /// What the fixed parts of the pipeline make of an input or an output.
-    SystemValue {
-        1 Position "position",
-        2 ClipDistance "clip_distance",
-        3 CullDistance "cull_distance",
-        4 Layer "rendertarget_array_index",
-        5 Viewport "viewport_array_index",
-        6 VertexId "vertex_id",
-        7 PrimitiveId "primitive_id",
-        8 InstanceId "instance_id",
-        9 IsFrontFace "is_front_face",
-        10 SampleIndex "sampleIndex",
-    }
-}
-
-impl Dimension {
-    /// How many lanes a coordinate has, with the layer.
-    pub fn lanes(self) -> usize {
-        self.axes() + usize::from(self.is_arrayed())
-    }
-
-    /// How many lanes a gradient has.
-    pub fn axes(self) -> usize {
-        match self {
-            Self::Buffer | Self::Raw | Self::Texture1D | Self::Texture1DArray => 1,
-            Self::Texture3D | Self::Cube | Self::CubeArray => 3,
-            _ => 2,
-        }
-    }
-
-    /// Whether it has layers.
-    pub fn is_arrayed(self) -> bool {
-        use Dimension::*;
-        matches!(self, Texture1DArray | Texture2DArray | Texture2DMsArray | CubeArray)
-    }
-
-    /// Whether it has samples.
-    pub fn is_multisampled(self) -> bool {
-        matches!(self, Self::Texture2DMs | Self::Texture2DMsArray)
-    }
-
-    /// Whether it has faces.
-    pub fn is_cube(self) -> bool {
-        matches!(self, Self::Cube | Self::CubeArray)
-    }
-
-    /// Whether it is a buffer, typed or raw.
-    pub fn is_buffer(self) -> bool {
-        matches!(self, Self::Buffer | Self::Raw)
-    }
-}
 
 /// The bits of an opcode's token that qualify it. What they mean depends on the opcode.
 pub mod control {
@@ -174,6 +54,8 @@ pub mod control {
 
 /// What section 7 of the specification, and `d3d11.h`, allow one shader.
 pub mod limits {
+    pub use lapidary_direct3d::signature::{DISTANCES, TARGETS, VARYINGS};
+
     /// `r` and `x` together.
     pub const TEMPS: u32 = 4096;
     /// Elements of one constant buffer, or of the immediate one.
@@ -188,12 +70,6 @@ pub mod limits {
     pub const UAVS_11_0: u32 = 8;
     /// `u` slots in Direct3D 11.1.
     pub const UAVS: u32 = 64;
-    /// `v` registers, and a vertex shader's `o`.
-    pub const VARYINGS: u32 = 32;
-    /// A pixel shader's `o`.
-    pub const TARGETS: u32 = 8;
-    /// Clip and cull distances together.
-    pub const DISTANCES: u32 = 8;
     /// Constructs within each other.
     pub const NESTING: usize = 64;
     /// Bytes of `g`.

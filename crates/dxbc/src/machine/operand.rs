@@ -1,6 +1,7 @@
 //! Registers, and the ways in which an instruction names them.
 
-use super::numbered;
+use lapidary_direct3d::bindings::Kind;
+use lapidary_direct3d::numbered;
 
 numbered! {
     /// A register file.
@@ -33,6 +34,16 @@ numbered! {
 }
 
 impl File {
+    /// That of a kind of resource.
+    pub fn of(kind: Kind) -> Self {
+        match kind.letter() {
+            'b' => Self::ConstantBuffer,
+            't' => Self::Texture,
+            'u' => Self::Uav,
+            _ => Self::Sampler,
+        }
+    }
+
     /// Whether its registers have numbers.
     pub fn is_numbered(self) -> bool {
         use File::*;

@@ -1,7 +1,7 @@
 //! Programs as the words of an `SHEX` chunk.
 
 use super::{Channel, Dimension, File, Instruction, Lanes, Opcode, Operand, Program, Stage};
-use crate::Fault;
+use crate::fault::Fault;
 
 const VERSION: u32 = 0x50;
 /// The bit of a token that says that an extension follows.

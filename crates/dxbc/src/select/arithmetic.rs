@@ -3,7 +3,7 @@
 use lapidary_ir::{Op, Value};
 
 use super::vector::{Vector, Word, Words, float, int};
-use super::{Selector, Step, refusals};
+use super::{Result, Selector, refusals};
 use crate::machine::Opcode::{self, *};
 
 const SIGN: u32 = 1 << 31;
@@ -64,10 +64,10 @@ fn namesake(op: Op) -> Option<Opcode> {
 }
 
 impl Selector<'_> {
-    pub fn arithmetic(&mut self, inst: Value) -> Step<Vector> {
+    pub fn arithmetic(&mut self, inst: Value) -> Result<Vector> {
         let (module, op) = (self.module, self.module[inst].op);
         let sources = (0..module.operands(inst).len()).map(|position| self.operand(inst, position));
-        let sources = sources.collect::<Step<smallvec::SmallVec<[_; 4]>>>()?;
+        let sources = sources.collect::<Result<smallvec::SmallVec<[_; 4]>>>()?;
         let is_double = |&value: &Value| module.types.shape(module[value].ty).bits == 64;
         let [x, y, z, w] = [0, 1, 2, 3].map(|position| &sources[position.min(sources.len() - 1)]);
         Ok(match op {
@@ -139,7 +139,7 @@ impl Selector<'_> {
     }
 
     /// Words that are nonzero where a boolean is true, or else, as the flag says, where it is false.
-    pub fn truth(&mut self, condition: Value) -> Step<(Vector, bool)> {
+    pub fn truth(&mut self, condition: Value) -> Result<(Vector, bool)> {
         let (module, words) = (self.module, self.words(condition)?);
         // A global's operands have no words.
         let op = self.values[condition].map(|_| module[condition].op);
@@ -153,7 +153,7 @@ impl Selector<'_> {
         Ok((words.into(), true))
     }
 
-    fn choose(&mut self, inst: Value, yes: &Vector, no: &Vector) -> Step<Vector> {
+    fn choose(&mut self, inst: Value, yes: &Vector, no: &Vector) -> Result<Vector> {
         let source = self.folded.source(inst, 0);
         let (truth, sense) = self.truth(source.value)?;
         let (yes, no) = if sense { (yes, no) } else { (no, yes) };
@@ -177,7 +177,7 @@ impl Selector<'_> {
     }
 
     /// An addition, with the multiplication that only it uses.
-    fn add(&mut self, inst: Value, terms: [&Vector; 2]) -> Step<Vector> {
+    fn add(&mut self, inst: Value, terms: [&Vector; 2]) -> Result<Vector> {
         for position in 0..2 {
             let source = self.folded.source(inst, position);
             let (product, op) = (source.value, self.module[source.value].op);

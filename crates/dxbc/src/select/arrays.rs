@@ -2,24 +2,27 @@
 //!
 //! Each scalar or vector has an element to itself, or two if it has more than four words.
 
+use lapidary_analysis::interface::Usage;
 use lapidary_ir::{Class, Type, TypeKind, Value};
 
 use super::vector::{Word, Words};
-use super::{Selector, Step};
-use crate::Error;
+use super::{Result, Selector};
 use crate::machine::{File, Opcode, Register, limits};
+use lapidary_backend::Error;
 
 impl Selector<'_> {
     /// Gives a local or private variable its place and its initial value.
-    pub fn declare_array(&mut self, variable: Value) -> Step {
+    pub fn declare_array(&mut self, variable: Value) -> Result {
         let module = self.module;
         let widths = self.widths(module.pointee(variable).expect("it is a variable"))?;
         let initial = module.operands(variable).first().map(|&it| self.words(it)).transpose()?;
         let is_constant = |words: &&Words| words.iter().all(|word| !matches!(word, Word::In(..)));
-        if let Some(words) =
-            initial.as_ref().filter(is_constant).filter(|_| !self.survey.is_written(variable))
+        if let Some(words) = initial
+            .as_ref()
+            .filter(is_constant)
+            .filter(|_| !self.interface.usage(variable).contains(Usage::WRITTEN))
         {
-            let (table, mut words) = (&mut self.shader.table, words.iter());
+            let (table, mut words) = (&mut self.out.table, words.iter());
             self.homes
                 .insert(variable, Register { index: table.len() as u32 / 4, ..File::Table.at(0) });
             for width in widths {
@@ -39,13 +42,13 @@ impl Selector<'_> {
                 false => Ok(()),
             };
         }
-        self.homes.insert(variable, File::Array.at(self.shader.arrays.len() as u32));
-        self.shader.arrays.push(widths.len() as u32);
+        self.homes.insert(variable, File::Array.at(self.out.arrays.len() as u32));
+        self.out.arrays.push(widths.len() as u32);
         initial.map_or(Ok(()), |words| self.store_array(variable, &words))
     }
 
     /// How many words lie in each element that a type takes.
-    fn widths(&self, ty: Type) -> Step<Vec<usize>> {
+    fn widths(&self, ty: Type) -> Result<Vec<usize>> {
         let (count, types) = (self.word_count(ty)?, &self.module.types);
         Ok(match types[ty] {
             _ if count == 0 => Vec::new(),
@@ -53,7 +56,7 @@ impl Selector<'_> {
                 .members
                 .iter()
                 .map(|it| self.widths(it.ty))
-                .collect::<Step<Vec<_>>>()?
+                .collect::<Result<Vec<_>>>()?
                 .concat(),
             TypeKind::Array { element: part, .. } | TypeKind::Matrix { column: part, .. } => {
                 self.widths(part)?.repeat(self.module.member_count(ty).unwrap_or_default() as usize)
@@ -66,7 +69,7 @@ impl Selector<'_> {
     fn elements(
         &mut self,
         pointer: Value,
-    ) -> Step<impl Iterator<Item = (Register, u8, usize)> + use<>> {
+    ) -> Result<impl Iterator<Item = (Register, u8, usize)> + use<>> {
         let (module, (variable, indices)) = (self.module, self.path(pointer)?);
         let mut ty = module.pointee(variable).expect("it is a variable");
         let (mut home, mut lane, mut sum) = (self.homes[&variable], 0, None::<Word>);
@@ -105,7 +108,7 @@ impl Selector<'_> {
         Ok(widths.map(move |(width, index)| (Register { index, ..home }, lane, width)))
     }
 
-    pub fn load_array(&mut self, pointer: Value) -> Step<Words> {
+    pub fn load_array(&mut self, pointer: Value) -> Result<Words> {
         let mut all = Words::new();
         for (element, first, width) in self.elements(pointer)? {
             let words: Words = (first..).take(width).map(|lane| Word::In(element, lane)).collect();
@@ -115,7 +118,7 @@ impl Selector<'_> {
         Ok(all)
     }
 
-    pub fn store_array(&mut self, pointer: Value, mut words: &[Word]) -> Step {
+    pub fn store_array(&mut self, pointer: Value, mut words: &[Word]) -> Result {
         for (element, first, width) in self.elements(pointer)? {
             self.copy(element, first, words.split_off(..width).expect("the body verifies"));
         }

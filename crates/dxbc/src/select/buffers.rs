@@ -1,21 +1,22 @@
 //! Memory that goes by the byte: constant buffers, raw views and shared memory. Atomics and barriers.
 
+use lapidary_analysis::interface::is_struct_with;
+use lapidary_analysis::layout::{Layouts, Packing, Size};
 use lapidary_ir::grammar::{Decoration, MemorySemantics, Scope};
 use lapidary_ir::{ByteAddress, Op, Value};
-use lapidary_passes::lower::{Layouts, Packing, Size};
 
 use super::vector::{Vector, Word, Words, int, words_of};
-use super::{Selector, Step, refusals};
-use crate::Error;
+use super::{Result, Selector, refusals};
 use crate::allocate::Temp;
 use crate::machine::Opcode::{self, *};
 use crate::machine::{
     Channel, File, Instruction, Lanes, Operand, Register, Stage, control, first_lanes, limits,
 };
+use lapidary_backend::Error;
 
 impl Selector<'_> {
     /// Gives a shared variable its `g`, and clears that if it starts as zero.
-    pub fn declare_shared(&mut self, variable: Value) -> Step {
+    pub fn declare_shared(&mut self, variable: Value) -> Result {
         let module = self.module;
         let ty = module.pointee(variable).expect("it is a variable");
         let bytes = match Layouts::new(Packing::Std430).of(module, ty).map(|layout| layout.size) {
@@ -24,17 +25,15 @@ impl Selector<'_> {
         };
         // Blocks all lie in the same memory.
         let is_block = |variable: &Value| {
-            let def = module
-                .types
-                .pointee(module[*variable].ty)
-                .and_then(|ty| module.types.struct_def(ty));
-            def.is_some_and(|def| def.decorations.iter().any(|it| it.kind == Decoration::Block))
+            module
+                .pointee(*variable)
+                .is_some_and(|ty| is_struct_with(module, ty, Decoration::Block))
         };
         let twin = self
             .homes
             .iter()
             .find(|it| is_block(&variable) && it.1.file == File::Shared && is_block(it.0));
-        let (shared, home) = (&mut self.shader.shared, twin.map(|it| *it.1));
+        let (shared, home) = (&mut self.out.shared, twin.map(|it| *it.1));
         let home = home.unwrap_or_else(|| {
             shared.push(0);
             File::Shared.at(shared.len() as u32 - 1)
@@ -49,7 +48,7 @@ impl Selector<'_> {
 
     /// Each thread of the group clears its share of the words.
     fn clear(&mut self, shared: Register, bytes: u32) {
-        let threads = self.shader.group.map_or(1, |group| group.iter().product());
+        let threads = self.out.group.map_or(1, |group| group.iter().product());
         let (first, variable) = (
             self.affine(Word::In(File::ThreadIndexInGroup.at(0), 0), 4, 0),
             self.temp(Temp::Variable),
@@ -67,7 +66,7 @@ impl Selector<'_> {
     }
 
     /// An address in units of so many bytes.
-    fn offset_in(&mut self, unit: u32, address: ByteAddress) -> Step<Word> {
+    fn offset_in(&mut self, unit: u32, address: ByteAddress) -> Result<Word> {
         let Some(index) = address.index else { return Ok(Word::Constant(address.constant / unit)) };
         let (mut index, mut scale) = (index, address.scale / unit);
         // One instruction multiplies by any constant.
@@ -84,7 +83,7 @@ impl Selector<'_> {
         Ok(self.affine(index, scale, address.constant / unit))
     }
 
-    pub fn load_bytes(&mut self, address: ByteAddress, count: usize) -> Step<Words> {
+    pub fn load_bytes(&mut self, address: ByteAddress, count: usize) -> Result<Words> {
         let (buffer, mut words) = (self.buffer(address.buffer)?, Words::new());
         while words.len() < count {
             let at = address.plus(4 * words.len() as u32);
@@ -99,8 +98,8 @@ impl Selector<'_> {
     }
 
     /// One word of a constant buffer. Unless its lane is chosen at run time, it stays where it is.
-    fn constant(&mut self, buffer: Register, address: ByteAddress) -> Step<Word> {
-        let size = self.shader.resources[buffer.number as usize].bytes / 16;
+    fn constant(&mut self, buffer: Register, address: ByteAddress) -> Result<Word> {
+        let size = self.registers.all[buffer.number as usize].bytes / 16;
         let (index, lane) = (address.constant / 16, (address.constant / 4 % 4) as u8);
         let Some(dynamic) = address.index else {
             return Ok(if index < size {
@@ -129,7 +128,7 @@ impl Selector<'_> {
     }
 
     /// A buffer for anything but a load. Only an invalid module asks that of a constant buffer.
-    fn raw_buffer(&mut self, buffer: Value) -> Step<Register> {
+    fn raw_buffer(&mut self, buffer: Value) -> Result<Register> {
         match self.buffer(buffer)? {
             Register { file: File::ConstantBuffer, .. } => {
                 Err(Error::lacks("any use but loading of uniform buffers and push constants"))
@@ -138,8 +137,8 @@ impl Selector<'_> {
         }
     }
 
-    /// The toolkit was asked for no masks with gaps.
-    pub fn store_bytes(&mut self, address: ByteAddress, words: &[Word]) -> Step {
+    /// `vectorize-access` was asked for no masks with gaps.
+    pub fn store_bytes(&mut self, address: ByteAddress, words: &[Word]) -> Result {
         let buffer = self.raw_buffer(address.buffer)?;
         for (start, words) in (0..).step_by(16).zip(words.chunks(4)) {
             let target = buffer.with(Lanes::Mask(first_lanes(words.len())));
@@ -150,14 +149,14 @@ impl Selector<'_> {
         Ok(())
     }
 
-    pub fn buffer_length(&mut self, inst: Value) -> Step<Vector> {
+    pub fn buffer_length(&mut self, inst: Value) -> Result<Vector> {
         let &[buffer, unit] = self.module.operands(inst) else { unreachable!("the body verifies") };
         let buffer = self.raw_buffer(buffer)?;
         let bytes = self.produce(BufInfo, 1, &[buffer.with(Lanes::XYZW)]);
         Ok(self.op(UShr, &[&bytes, &int(self.module.word(unit).map_or(0, u32::ilog2))]))
     }
 
-    pub fn atomic(&mut self, inst: Value) -> Step<Vector> {
+    pub fn atomic(&mut self, inst: Value) -> Result<Vector> {
         let (module, op, operands) =
             (self.module, self.module[inst].op, self.module.operands(inst));
         let pointer = operands[0];
@@ -227,7 +226,7 @@ impl Selector<'_> {
         Ok(result)
     }
 
-    pub fn barrier(&mut self, inst: Value) -> Step {
+    pub fn barrier(&mut self, inst: Value) -> Result {
         let flags = match *self.module.operands(inst) {
             [execution, _, _] if self.module.bits(execution) != Some(Scope::Workgroup.0.into()) => {
                 return Err(Error::lacks(refusals::SUBGROUPS));
@@ -245,14 +244,14 @@ impl Selector<'_> {
     /// The flags of a `sync` that orders the memory that some semantics name.
     fn fence(&self, scope: Value, semantics: Value) -> u32 {
         let semantics = self.module.bits(semantics).map_or(!0, |bits| bits as u32);
-        let is_compute = self.shader.stage == Stage::Compute;
+        let is_compute = self.out.stage == Stage::Compute;
         let is_near = self
             .module
             .bits(scope)
             .is_some_and(|it| [Scope::Workgroup, Scope::Subgroup].contains(&Scope(it as u32)));
         let views =
             if is_compute && is_near { control::SYNC_VIEWS_IN_GROUP } else { control::SYNC_VIEWS };
-        let orders_views = self.survey.has_unordered(self.module)
+        let orders_views = self.registers.has_unordered()
             && semantics & (MemorySemantics::UniformMemory.0 | MemorySemantics::ImageMemory.0) != 0;
         let orders_shared = is_compute && semantics & MemorySemantics::WorkgroupMemory.0 != 0;
         u32::from(orders_views) * views + u32::from(orders_shared) * control::SYNC_SHARED
@@ -263,7 +262,7 @@ impl Selector<'_> {
         let joins = |last: &mut Instruction| {
             last.opcode == Sync && last.control & control::SYNC_THREADS == 0
         };
-        flags |= self.shader.code.pop_if(joins).map_or(0, |last| last.control);
+        flags |= self.out.code.pop_if(joins).map_or(0, |last| last.control);
         if flags & control::SYNC_VIEWS != 0 {
             flags &= !control::SYNC_VIEWS_IN_GROUP;
         }

@@ -1,21 +1,20 @@
 //! Built-in inputs and outputs: system values, and what is made of those and of parameters.
 
+use lapidary_analysis::interface::Slot;
+use lapidary_backend::Error;
+use lapidary_direct3d::bindings::Parameter;
+use lapidary_direct3d::signature::{
+    DISTANCES_REGISTER, LAYER_REGISTER, POSITION_REGISTER, VIEWPORT_REGISTER,
+};
 use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionMode, StorageClass};
 use lapidary_ir::{Op, Value};
-use lapidary_passes::lower::Slot;
 
 use super::vector::{Vector, Word, Words, float, int, words_of};
-use super::{Selector, Step, refusals};
+use super::{Result, Selector, refusals};
 use crate::container::Component;
 use crate::machine::{
     File, Interpolation, Opcode, Register, Stage, SystemValue, first_lanes, limits,
 };
-use crate::{Error, Parameter};
-
-/// The registers of the layer, the viewport and the two of clip and cull distances.
-const LAYER: u32 = 28;
-const VIEWPORT: u32 = 29;
-const DISTANCES: u32 = 30;
 
 impl Selector<'_> {
     /// The variable of a built-in, if the code uses it.
@@ -27,30 +26,15 @@ impl Selector<'_> {
     }
 
     fn runs_per_sample(&self) -> bool {
-        let module = self.module;
-        module.entry_points[0].interface.iter().any(|&it| {
-            matches!(
-                Slot::of(module, it),
-                Some(Slot::BuiltIn(BuiltIn::SampleId | BuiltIn::SamplePosition))
-            ) || module.has_decoration(it, Decoration::Sample)
-                && module.types.storage_class(module[it].ty) == Some(StorageClass::Input)
+        self.interface.inputs.iter().any(|it| {
+            matches!(it.slot, Some(Slot::BuiltIn(BuiltIn::SampleId | BuiltIn::SamplePosition)))
+                || self.module.has_decoration(it.variable, Decoration::Sample)
         })
     }
 
     /// Declares a system value that has a `v` or an `o` to itself.
     fn system_value(&mut self, register: Register, value: SystemValue) -> Words {
         use SystemValue::*;
-        let semantic = match value {
-            Position => "SV_Position",
-            Layer => "SV_RenderTargetArrayIndex",
-            Viewport => "SV_ViewportArrayIndex",
-            VertexId => "SV_VertexID",
-            InstanceId => "SV_InstanceID",
-            PrimitiveId => "SV_PrimitiveID",
-            IsFrontFace => "SV_IsFrontFace",
-            SampleIndex => "SV_SampleIndex",
-            ClipDistance | CullDistance => unreachable!("distances share their registers"),
-        };
         let (component, count, interpolation) = match value {
             // Vulkan gives a sample its own position.
             Position if self.runs_per_sample() => {
@@ -59,7 +43,7 @@ impl Selector<'_> {
             Position => (Component::Float, 4, Interpolation::NoPerspective),
             _ => (Component::Uint, 1, Interpolation::Constant),
         };
-        let port = self.port(register, (semantic, 0), component, first_lanes(count));
+        let port = self.port(register, (value.semantic(), 0), component, first_lanes(count));
         (port.element.system_value, port.interpolation, port.is_kept) =
             (Some(value), interpolation, value == SampleIndex);
         words_of(register.file.at(port.element.register), count)
@@ -68,16 +52,18 @@ impl Selector<'_> {
     /// Declares an input that the pipeline makes. It links to nothing, and follows all locations
     /// if there is room.
     fn generated(&mut self, value: SystemValue) -> Vector {
-        let (module, shift) = (self.module, u32::from(self.shader.stage == Stage::Pixel));
+        let (module, shift) = (self.module, u32::from(self.out.stage == Stage::Pixel));
         let registers = |&it: &Value| {
             let is_input = module.types.storage_class(module[it].ty)? == StorageClass::Input;
             let (first, words) = match Slot::of(module, it).filter(|_| is_input)? {
                 Slot::Location { location, .. } => {
                     (location.saturating_add(shift), self.word_count(module.pointee(it)?).ok()?)
                 }
-                Slot::BuiltIn(BuiltIn::Layer) => (LAYER, 1),
-                Slot::BuiltIn(BuiltIn::ViewportIndex) => (VIEWPORT, 1),
-                Slot::BuiltIn(BuiltIn::ClipDistance | BuiltIn::CullDistance) => (DISTANCES, 8),
+                Slot::BuiltIn(BuiltIn::Layer) => (LAYER_REGISTER, 1),
+                Slot::BuiltIn(BuiltIn::ViewportIndex) => (VIEWPORT_REGISTER, 1),
+                Slot::BuiltIn(BuiltIn::ClipDistance | BuiltIn::CullDistance) => {
+                    (DISTANCES_REGISTER, 8)
+                }
                 _ => return None,
             };
             let is_location = matches!(Slot::of(module, it), Some(Slot::Location { .. }));
@@ -88,20 +74,20 @@ impl Selector<'_> {
         let free =
             (first..limits::VARYINGS).chain(shift..first.min(limits::VARYINGS)).find(|number| {
                 taken.iter().all(|it| !it.0.contains(number))
-                    && self.shader.inputs.iter().all(|it| it.element.register != *number)
+                    && self.out.inputs.iter().all(|it| it.element.register != *number)
             });
         self.system_value(File::Input.at(free.unwrap_or(limits::VARYINGS)), value).into()
     }
 
     /// Clip distances start the first of their two registers. Cull distances start the second, or
     /// if there are more than four end with it: the other stage may not declare the clip distances.
-    fn distances(&mut self, file: File, built_in: BuiltIn, count: usize) -> Step<Words> {
+    fn distances(&mut self, file: File, built_in: BuiltIn, count: usize) -> Result<Words> {
         let module = self.module;
         let clips = self
             .used(BuiltIn::ClipDistance)
             .and_then(|it| module.member_count(module.pointee(it)?));
-        let (semantic, value, first) = match built_in {
-            BuiltIn::ClipDistance => ("SV_ClipDistance", SystemValue::ClipDistance, 0),
+        let (value, first) = match built_in {
+            BuiltIn::ClipDistance => (SystemValue::ClipDistance, 0),
             _ => {
                 let first = limits::DISTANCES.saturating_sub(count as u32).min(4);
                 if clips > Some(first) {
@@ -109,7 +95,7 @@ impl Selector<'_> {
                         "room for cull distances beside so many clip distances",
                     ));
                 }
-                ("SV_CullDistance", SystemValue::CullDistance, first)
+                (SystemValue::CullDistance, first)
             }
         };
         if first as usize + count > limits::DISTANCES as usize {
@@ -119,29 +105,33 @@ impl Selector<'_> {
             )));
         }
         let word = |word: u32| {
-            let (register, lane) = (file.at(DISTANCES + word / 4), word as u8 % 4);
-            let port =
-                self.port(register, (semantic, word / 4 - first / 4), Component::Float, 1 << lane);
+            let (register, lane) = (file.at(DISTANCES_REGISTER + word / 4), word as u8 % 4);
+            let port = self.port(
+                register,
+                (value.semantic(), word / 4 - first / 4),
+                Component::Float,
+                1 << lane,
+            );
             (port.element.system_value, port.interpolation) = (Some(value), Interpolation::Linear);
             Word::In(register, lane)
         };
         Ok((first..).take(count).map(word).collect())
     }
 
-    pub fn pixel_position(&mut self) -> Step<Words> {
-        if self.has_mode(ExecutionMode::OriginLowerLeft)
-            || self.has_mode(ExecutionMode::PixelCenterInteger)
+    pub fn pixel_position(&mut self) -> Result<Words> {
+        if self.interface.has_mode(ExecutionMode::OriginLowerLeft)
+            || self.interface.has_mode(ExecutionMode::PixelCenterInteger)
         {
             return Err(Error::lacks(
                 "fragment coordinates from the lower left, or with whole numbers at the centres",
             ));
         }
-        Ok(self.system_value(File::Input.at(0), SystemValue::Position))
+        Ok(self.system_value(File::Input.at(POSITION_REGISTER), SystemValue::Position))
     }
 
-    pub fn system_input(&mut self, built_in: BuiltIn, count: usize) -> Step<Words> {
+    pub fn system_input(&mut self, built_in: BuiltIn, count: usize) -> Result<Words> {
         use BuiltIn as B;
-        let mut parameter = |parameter, lane: u8| -> Step<Vector> {
+        let mut parameter = |parameter, lane: u8| -> Result<Vector> {
             let lanes = u32::from(lane)..u32::from(lane) + count as u32;
             Ok(words_of(self.parameter(parameter, lanes)?, 4)[lane.into()..][..count].into())
         };
@@ -182,9 +172,11 @@ impl Selector<'_> {
                 }
                 Words::from_elem(mask.words[0], count).into()
             }
-            B::Layer => self.system_value(File::Input.at(LAYER), SystemValue::Layer).into(),
+            B::Layer => {
+                self.system_value(File::Input.at(LAYER_REGISTER), SystemValue::Layer).into()
+            }
             B::ViewportIndex => {
-                self.system_value(File::Input.at(VIEWPORT), SystemValue::Viewport).into()
+                self.system_value(File::Input.at(VIEWPORT_REGISTER), SystemValue::Viewport).into()
             }
             B::ClipDistance | B::CullDistance => {
                 self.distances(File::Input, built_in, count)?.into()
@@ -194,7 +186,17 @@ impl Selector<'_> {
             B::LocalInvocationId => words_of(File::ThreadIdInGroup.at(0), count).into(),
             B::LocalInvocationIndex => words_of(File::ThreadIndexInGroup.at(0), count).into(),
             B::HelperInvocation => return Err(Error::lacks(refusals::HELPERS)),
-            _ if built_in.to_string().contains("Subgroup") => {
+            B::SubgroupSize
+            | B::SubgroupMaxSize
+            | B::NumSubgroups
+            | B::NumEnqueuedSubgroups
+            | B::SubgroupId
+            | B::SubgroupLocalInvocationId
+            | B::SubgroupEqMask
+            | B::SubgroupGeMask
+            | B::SubgroupGtMask
+            | B::SubgroupLeMask
+            | B::SubgroupLtMask => {
                 return Err(Error::lacks(refusals::SUBGROUPS));
             }
             _ => return Err(Error::lacks(format!("the built-in {built_in}"))),
@@ -202,7 +204,7 @@ impl Selector<'_> {
         Ok(vector.words)
     }
 
-    pub fn system_output(&mut self, built_in: BuiltIn, count: usize) -> Step<Words> {
+    pub fn system_output(&mut self, built_in: BuiltIn, count: usize) -> Result<Words> {
         use BuiltIn as B;
         // A promise about depth asks for the position to be interpolated in another way.
         let reads_position = || {
@@ -212,22 +214,34 @@ impl Selector<'_> {
                 || self.body.iter().any(|&it| self.module[it].op == Op::ImageRead)
         };
         let (file, semantic, component) = match built_in {
-            B::Position => return Ok(self.system_value(File::Output.at(0), SystemValue::Position)),
-            B::Layer => return Ok(self.system_value(File::Output.at(LAYER), SystemValue::Layer)),
+            B::Position => {
+                return Ok(
+                    self.system_value(File::Output.at(POSITION_REGISTER), SystemValue::Position)
+                );
+            }
+            B::Layer => {
+                return Ok(self.system_value(File::Output.at(LAYER_REGISTER), SystemValue::Layer));
+            }
             B::ViewportIndex => {
-                return Ok(self.system_value(File::Output.at(VIEWPORT), SystemValue::Viewport));
+                return Ok(
+                    self.system_value(File::Output.at(VIEWPORT_REGISTER), SystemValue::Viewport)
+                );
             }
             B::ClipDistance | B::CullDistance => {
                 return self.distances(File::Output, built_in, count);
             }
             B::PointSize => return Ok(float(1.0).words),
-            B::FragDepth | B::FragStencilRefEXT if self.shader.tests_early => {
+            B::FragDepth | B::FragStencilRefEXT if self.out.tests_early => {
                 return Ok(Words::new());
             }
-            B::FragDepth if self.has_mode(ExecutionMode::DepthGreater) && !reads_position() => {
+            B::FragDepth
+                if self.interface.has_mode(ExecutionMode::DepthGreater) && !reads_position() =>
+            {
                 (File::DepthGreaterEqual, "SV_DepthGreaterEqual", Component::Float)
             }
-            B::FragDepth if self.has_mode(ExecutionMode::DepthLess) && !reads_position() => {
+            B::FragDepth
+                if self.interface.has_mode(ExecutionMode::DepthLess) && !reads_position() =>
+            {
                 (File::DepthLessEqual, "SV_DepthLessEqual", Component::Float)
             }
             B::FragDepth => (File::Depth, "SV_Depth", Component::Float),

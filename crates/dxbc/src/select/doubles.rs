@@ -3,14 +3,14 @@
 use lapidary_ir::{Op, Value};
 
 use super::vector::{Vector, Word, Words, words_of};
-use super::{Selector, Step};
-use crate::Error;
+use super::{Result, Selector};
 use crate::allocate::Temp;
 use crate::machine::Opcode::{self, *};
 use crate::machine::{File, Lanes, Operand, Role};
+use lapidary_backend::Error;
 
 impl Selector<'_> {
-    pub fn double(&mut self, inst: Value, sources: &[Vector]) -> Step<Vector> {
+    pub fn double(&mut self, inst: Value, sources: &[Vector]) -> Result<Vector> {
         let (module, op) = (self.module, self.module[inst].op);
         let is_widening = module.types.shape(module[module.operands(inst)[0]].ty).bits == 32;
         let (mut words, size) = (Words::new(), if is_widening { 1 } else { 2 });
@@ -91,7 +91,7 @@ impl Selector<'_> {
             [Word::In(register, low @ (0 | 2)), high]
                 if high == Word::In(register, low + 1)
                     && (register.file != File::Temp
-                        || self.shader.temps[register.number as usize] == Temp::Double) =>
+                        || self.out.temps[register.number as usize] == Temp::Double) =>
             {
                 register.with(Lanes::Swizzle([low, low + 1, low, low + 1]))
             }

@@ -9,42 +9,46 @@ mod buffers;
 mod built_ins;
 mod doubles;
 mod flow;
-mod interface;
+mod io;
 mod modes;
 mod refusals;
 mod resources;
-mod stage;
 mod texture;
 mod vector;
 
 use std::cell::Cell;
 use std::ops::Range;
 
+use lapidary_analysis::addresses::address;
+use lapidary_analysis::descriptors::is_handle;
+use lapidary_analysis::interface::Interface;
+use lapidary_backend::{Error, Shader, structured};
+use lapidary_direct3d::bindings::Parameter;
+use lapidary_direct3d::resources::{BoundResource, Registers};
 use lapidary_ir::float::{FloatEnv, Mode, PERMISSIONS};
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Class, Effect, Module, Op, Table, Type, TypeKind, Value};
-use lapidary_passes::Floats;
+use lapidary_options::Floats;
 use lapidary_passes::lower::Folded;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-pub use self::interface::Port;
-pub use self::refusals::{CHOSEN_POINTERS, stage_of};
-pub use self::resources::Resource;
+pub use self::io::Port;
+pub use self::refusals::too_many_temps;
 use self::vector::{Derived, Vector, Word, Words};
 use crate::allocate::Temp;
 use crate::container::Features;
 use crate::machine::{Instruction, Opcode, Register, Role, Stage, control, limits};
-use crate::{Error, Parameter};
 
-type Step<T = ()> = Result<T, Error>;
+type Result<T = (), E = Error> = std::result::Result<T, E>;
 
-/// A shader on virtual registers, and all that it may have to declare.
-pub struct Shader {
+/// Code on virtual registers, and all that it may have to declare.
+pub struct Selected {
     pub stage: Stage,
     pub code: Vec<Instruction>,
     pub temps: Vec<Temp>,
     /// By the provisional numbers of `cb`, `t`, `u` and `s`, which they share.
-    pub resources: Vec<Resource>,
+    pub resources: Vec<BoundResource>,
     pub parameters: Vec<(Parameter, Range<u32>)>,
     pub inputs: Vec<Port>,
     pub outputs: Vec<Port>,
@@ -63,9 +67,11 @@ pub struct Shader {
 }
 
 struct Selector<'a> {
-    shader: Shader,
+    out: Selected,
+    registers: Registers<'a>,
     folded: &'a Folded,
     module: &'a Module,
+    interface: &'a Interface,
     body: &'a [Value],
     floats: FloatEnv,
     /// The instruction at hand, for messages.
@@ -81,32 +87,31 @@ struct Selector<'a> {
     derived_log: Vec<Derived>,
     /// The first variable of each parameter of a label.
     params: FxHashMap<Value, u32>,
-    frames: Vec<flow::Frame>,
+    /// The flags of each open loop and switch.
+    flags: Vec<Register>,
     /// How many of the machine's constructs are open.
     depth: usize,
-    /// Where the last loop of the body starts.
-    last_loop: Option<usize>,
-    survey: resources::Survey,
+    /// The last `loop` of the body, until it is reached.
+    last_loop: Option<Value>,
     /// The values that indices of descriptors have in the open cases of a switch on them.
     assumed: Vec<(Value, u32)>,
-    /// The variables whose blocks have been described, each with the number of its `cb`.
-    described: FxHashSet<(Value, u32)>,
     /// The `x`, `g` or place in the table of each variable that has one.
     homes: FxHashMap<Value, Register>,
-    interface: interface::Variables,
+    io: io::Variables,
 }
 
 /// Selects the module's one entry point.
-pub fn run(folded: &Folded, floats: Floats) -> Step<Shader> {
-    let (module, entry) = (folded.module(), &folded.module().entry_points[0]);
-    let body = &module.functions[module.func(entry.function).expect("the module verifies")].body;
+pub fn run(shader: &Shader) -> Result<Selected> {
+    let (module, interface) = (shader.module(), shader.interface());
+    let function = &module.functions[interface.function];
+    let body = &function.body;
     let mut uses: Table<u32> = module.table();
     body.iter().flat_map(|&inst| module.operands(inst)).for_each(|&operand| uses[operand] += 1);
     let mut struct_words = Table::new();
     struct_words.resize(module.types.count());
     let mut selector = Selector {
-        shader: Shader {
-            stage: stage_of(entry.model)?,
+        out: Selected {
+            stage: Stage::of(interface.stage)?,
             code: Vec::with_capacity(body.len()),
             temps: Vec::with_capacity(body.len()),
             resources: Vec::new(),
@@ -121,14 +126,16 @@ pub fn run(folded: &Folded, floats: Floats) -> Step<Shader> {
             targets: 0,
             features: Features::empty(),
         },
-        folded,
+        registers: Registers::new(module, interface),
+        folded: &shader.code,
         module,
+        interface,
         body,
         floats: FloatEnv::new(
             module,
-            if floats == Floats::Exact { Mode::Exact } else { Mode::Default },
+            if shader.options.floats == Floats::Exact { Mode::Exact } else { Mode::Default },
         ),
-        origin: entry.function,
+        origin: function.value,
         uses,
         values: module.table(),
         pool: Vec::with_capacity(2 * body.len()),
@@ -136,23 +143,21 @@ pub fn run(folded: &Folded, floats: Floats) -> Step<Shader> {
         derived: FxHashMap::default(),
         derived_log: Vec::new(),
         params: FxHashMap::default(),
-        frames: Vec::new(),
+        flags: Vec::new(),
         depth: 0,
-        last_loop: body.iter().rposition(|&inst| module[inst].op == Op::Loop),
-        survey: resources::Survey::new(module, body),
+        last_loop: body.iter().copied().rfind(|&inst| module[inst].op == Op::Loop),
         assumed: Vec::new(),
-        described: FxHashSet::default(),
         homes: FxHashMap::default(),
-        interface: Default::default(),
+        io: Default::default(),
     };
-    match selector.entry_point() {
-        Ok(()) => stage::check_code(&selector.shader).map(|()| selector.shader),
-        Err(error) => Err(selector.locate(error)),
-    }
+    selector.entry_point().map_err(|error| refusals::explain(error, shader, selector.origin))?;
+    let Registers { all: resources, parameters, .. } = selector.registers;
+    let selected = Selected { resources, parameters, ..selector.out };
+    refusals::check_stage(&selected).map(|()| selected)
 }
 
 impl Selector<'_> {
-    fn entry_point(&mut self) -> Step {
+    fn entry_point(&mut self) -> Result {
         self.execution_modes()?;
         for &global in &self.module.globals {
             self.origin = global;
@@ -164,23 +169,27 @@ impl Selector<'_> {
                 _ => {}
             }
         }
-        self.region(0, None)?;
-        if self.shader.code.last().is_none_or(|last| last.opcode != Opcode::Ret) {
+        self.block(&structured::statements(
+            self.module,
+            self.interface.function,
+            limits::NESTING,
+        )?)?;
+        if self.out.code.last().is_none_or(|last| last.opcode != Opcode::Ret) {
             self.emit(Opcode::Ret, &[]);
         }
         Ok(())
     }
 
     /// Any instruction but those of control flow.
-    fn instruction(&mut self, inst: Value) -> Step {
-        let (module, op, start) = (self.module, self.module[inst].op, self.shader.code.len());
+    fn instruction(&mut self, inst: Value) -> Result {
+        let (module, op, start) = (self.module, self.module[inst].op, self.out.code.len());
         let result = match op {
             // Pointers and handles are traced from where they are used.
             Op::Access | Op::Offset | Op::TexelPointer | Op::Combine | Op::ImageOf | Op::Signed => {
                 return Ok(());
             }
             Op::Load | Op::Copy | Op::Select | Op::Extract | Op::Construct
-                if refusals::is_handle(module, inst) =>
+                if is_handle(module, inst) =>
             {
                 return Ok(());
             }
@@ -202,22 +211,20 @@ impl Selector<'_> {
             _ if let Some(value) = refusals::expected(module, inst) => self.words(value)?,
             _ if op.effect() == Effect::Derivative
                 && op != Op::Gather
-                && self.shader.stage != Stage::Pixel =>
+                && self.out.stage != Stage::Pixel =>
             {
-                // An extension makes this valid, so it gets a line, which `stage` cannot give.
+                // An extension makes this valid, so it gets a line, which `check_stage` cannot give.
                 return Err(Error::lacks("derivatives outside pixel shaders"));
             }
             _ if refusals::is_absent(op) => return Err(refusals::instruction(module, inst)),
             Op::Load => self.load(module.operands(inst)[0])?,
             Op::BufferLength => self.buffer_length(inst)?.words,
-            Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
-                self.interpolate(inst)?.words
-            }
+            _ if op.interpolates() => self.interpolate(inst)?.words,
             Op::QuerySize | Op::QuerySizeLod | Op::QueryLevels | Op::QuerySamples => {
                 let sizes = self.query(inst)?;
                 self.fitted(inst, sizes)?
             }
-            _ if (Op::AtomicLoad..=Op::AtomicXor).contains(&op) => self.atomic(inst)?.words,
+            _ if op.is_atomic() => self.atomic(inst)?.words,
             _ if let Some(tex) = module.tex(inst) => {
                 let texel = self.texture(inst, &tex)?;
                 self.fitted(inst, texel)?
@@ -235,7 +242,7 @@ impl Selector<'_> {
     }
 
     /// The reader lets the result of an image operation have any number of lanes.
-    fn fitted(&mut self, inst: Value, mut result: Vector) -> Step<Words> {
+    fn fitted(&mut self, inst: Value, mut result: Vector) -> Result<Words> {
         result.words.resize(self.word_count(self.module[inst].ty)?, Word::Undefined);
         Ok(result.words)
     }
@@ -243,7 +250,7 @@ impl Selector<'_> {
     /// Marks what was emitted for `inst` as precise, and what gives its result as saturated.
     fn qualify_floats(&mut self, inst: Value, start: usize, result: &[Word]) {
         let is_exact = self.floats.permissions(self.module, inst) != PERMISSIONS;
-        for instruction in &mut self.shader.code[start..] {
+        for instruction in &mut self.out.code[start..] {
             let is_float =
                 |role: &Role| matches!(role, Role::Float | Role::FloatVector | Role::Pair);
             if is_exact && !instruction.is_copy() && instruction.opcode.roles().iter().any(is_float)
@@ -259,11 +266,11 @@ impl Selector<'_> {
     }
 
     fn qualify_last(&mut self, bits: u32) {
-        self.shader.code.last_mut().expect("one was just made").control |= bits;
+        self.out.code.last_mut().expect("one was just made").control |= bits;
     }
 
     /// What only moves words about, and so needs no instruction.
-    fn rearrange(&mut self, inst: Value) -> Step<Option<Words>> {
+    fn rearrange(&mut self, inst: Value) -> Result<Option<Words>> {
         let (module, operands) = (self.module, self.module.operands(inst));
         let literals = || operands.iter().filter_map(|&operand| module.word(operand));
         Ok(Some(match module[inst].op {
@@ -296,7 +303,7 @@ impl Selector<'_> {
         }))
     }
 
-    fn joined(&mut self, values: &[Value]) -> Step<Words> {
+    fn joined(&mut self, values: &[Value]) -> Result<Words> {
         let mut words = Words::new();
         values.iter().try_for_each(|&value| self.words(value).map(|part| words.extend(part)))?;
         Ok(words)
@@ -308,7 +315,7 @@ impl Selector<'_> {
     }
 
     /// A value, flattened.
-    fn words(&mut self, value: Value) -> Step<Words> {
+    fn words(&mut self, value: Value) -> Result<Words> {
         let (module, ty) = (self.module, self.module[value].ty);
         if let Some((start, len)) = self.values[value] {
             return Ok(Words::from_slice(&self.pool[start as usize..][..len as usize]));
@@ -331,7 +338,7 @@ impl Selector<'_> {
     }
 
     /// An operand with its modifiers.
-    fn operand(&mut self, inst: Value, position: usize) -> Step<Vector> {
+    fn operand(&mut self, inst: Value, position: usize) -> Result<Vector> {
         let source = self.folded.source(inst, position);
         let mut words = self.words(source.value)?;
         if !source.swizzle.lanes().is_empty() {
@@ -348,7 +355,7 @@ impl Selector<'_> {
     }
 
     /// How many words a value of this type has, if the machine can hold one.
-    fn word_count(&self, ty: Type) -> Step<usize> {
+    fn word_count(&self, ty: Type) -> Result<usize> {
         let (types, shape) = (&self.module.types, self.module.types.shape(ty));
         let count = match (shape.class, shape.bits, types[ty]) {
             (Class::Bool, ..) | (Class::Int | Class::Float, 32, _) => shape.lanes.into(),
@@ -357,7 +364,7 @@ impl Selector<'_> {
             (.., TypeKind::Struct(_)) if let Some(count) = self.struct_words[ty].get() => count,
             (.., TypeKind::Struct(id)) => {
                 let members = types[id].members.iter().map(|it| self.word_count(it.ty));
-                let count = members.sum::<Step<_>>()?;
+                let count = members.sum::<Result<_>>()?;
                 self.struct_words[ty].set(Some(count));
                 count
             }
@@ -366,11 +373,11 @@ impl Selector<'_> {
             }
             _ => return Err(refusals::ty(self.module, ty)),
         };
-        if count > 4 * limits::TEMPS as usize { Err(Error::too_many_temps()) } else { Ok(count) }
+        if count > 4 * limits::TEMPS as usize { Err(refusals::too_many_temps()) } else { Ok(count) }
     }
 
     /// Which words of a composite a member has.
-    fn part(&self, mut ty: Type, path: impl Iterator<Item = u32>) -> Step<Range<usize>> {
+    fn part(&self, mut ty: Type, path: impl Iterator<Item = u32>) -> Result<Range<usize>> {
         let mut start = 0;
         for index in path {
             let member = self.module.types.member(ty, index).expect("the body verifies");
@@ -378,7 +385,7 @@ impl Selector<'_> {
                 Some(def) => def.members[..index as usize]
                     .iter()
                     .map(|it| self.word_count(it.ty))
-                    .sum::<Step<_>>()?,
+                    .sum::<Result<_>>()?,
                 // An index out of range is undefined behaviour, so any member will do.
                 None if Some(index) >= self.module.member_count(ty) => 0,
                 None => index as usize * self.word_count(member)?,
@@ -389,17 +396,15 @@ impl Selector<'_> {
     }
 
     /// The variable that a pointer leads into, and the indices on the way.
-    fn path(&self, pointer: Value) -> Step<(Value, Vec<Value>)> {
-        match (self.module[pointer].op, self.module.operands(pointer)) {
-            (Op::Global | Op::Local, _) => Ok((pointer, Vec::new())),
-            (Op::Access | Op::Copy, &[base, ref more @ ..]) => {
-                self.path(base).map(|(variable, indices)| (variable, [&indices, more].concat()))
-            }
-            _ => Err(refusals::pointer(self.module, pointer)),
+    fn path(&self, pointer: Value) -> Result<(Value, SmallVec<[Value; 4]>)> {
+        let (variable, indices) = address(self.module, pointer);
+        match self.module[variable].op {
+            Op::Global | Op::Local => Ok((variable, indices)),
+            _ => Err(refusals::pointer(self.module, variable)),
         }
     }
 
-    fn load(&mut self, pointer: Value) -> Step<Words> {
+    fn load(&mut self, pointer: Value) -> Result<Words> {
         let types = &self.module.types;
         let count =
             self.word_count(types.pointee(self.module[pointer].ty).expect("the body verifies"))?;
@@ -411,7 +416,7 @@ impl Selector<'_> {
         }
     }
 
-    fn store(&mut self, pointer: Value, words: &[Word]) -> Step {
+    fn store(&mut self, pointer: Value, words: &[Word]) -> Result {
         match (
             self.module.byte_address(pointer),
             self.module.types.storage_class(self.module[pointer].ty),

@@ -1,26 +1,19 @@
 //! Execution modes: what the machine does anyway, what it can be told, and what it lacks.
 
-use lapidary_ir::grammar::{BuiltIn, ExecutionMode};
-use lapidary_ir::{Op, Value};
-use lapidary_passes::lower::Slot;
+use lapidary_ir::grammar::ExecutionMode;
 
-use super::{Selector, Step};
-use crate::Error;
+use super::{Result, Selector};
 use crate::machine::{Stage, limits};
+use lapidary_backend::Error;
 
 impl Selector<'_> {
-    pub fn has_mode(&self, kind: ExecutionMode) -> bool {
-        self.module.entry_points[0].modes.iter().any(|mode| mode.kind == kind)
-    }
-
-    pub fn execution_modes(&mut self) -> Step {
+    pub fn execution_modes(&mut self) -> Result {
         use ExecutionMode as M;
-        let (module, mut size) = (self.module, &[][..]);
-        for mode in &module.entry_points[0].modes {
-            let width = mode.operands.first().and_then(|&it| module.word(it));
+        for mode in &self.interface.modes {
+            let width = mode.operands.first().and_then(|&it| self.module.word(it));
             match mode.kind {
-                M::LocalSize | M::LocalSizeId => size = &mode.operands,
-                M::EarlyFragmentTests => self.shader.tests_early = true,
+                M::LocalSize | M::LocalSizeId => {}
+                M::EarlyFragmentTests => self.out.tests_early = true,
                 M::OriginUpperLeft
                 | M::OriginLowerLeft
                 | M::PixelCenterInteger
@@ -38,23 +31,9 @@ impl Selector<'_> {
                 kind => return Err(Error::lacks(format!("the execution mode {kind}"))),
             }
         }
-        if self.shader.stage == Stage::Compute {
-            // The built-in overrules the mode.
-            let is_size = |&&it: &&Value| {
-                module[it].op == Op::Declare
-                    && Slot::of(module, it) == Some(Slot::BuiltIn(BuiltIn::WorkgroupSize))
-            };
-            let size = module
-                .globals
-                .iter()
-                .find(is_size)
-                .map_or(size, |&it| module.operands(module.operands(it)[0]));
-            let side = |axis: usize| {
-                size.get(axis)
-                    .and_then(|&it| module.word(it).or(module.bits(it).map(|it| it as u32)))
-            };
-            let group = [0, 1, 2].map(|axis| side(axis).unwrap_or(0));
-            self.shader.group = Some(group);
+        if self.out.stage == Stage::Compute {
+            let group = self.interface.workgroup_size.unwrap_or_default();
+            self.out.group = Some(group);
             if !limits::is_group_size(group) {
                 return Err(Error::lacks(
                     "workgroups of no threads, of more than 1024, or deeper than 64",

@@ -1,36 +1,45 @@
 //! Names what the machine lacks, in the user's terms, and says where the shader uses it.
 
-use lapidary_ir::grammar::{ExecutionModel, Opcode, StorageClass};
-use lapidary_ir::{Class, Effect, Holds, Module, Op, Type, TypeKind, Value};
+use lapidary_backend::{Error, Shader};
+use lapidary_ir::grammar::{Opcode, StorageClass};
+use lapidary_ir::{Class, Effect, Module, Op, Type, TypeKind, Value};
 
-use super::Selector;
-use crate::Error;
-use crate::machine::{Stage, limits};
+use super::{Result, Selected};
+use crate::machine::{self, Stage, Traits, control, limits};
 
-pub const CHOSEN_POINTERS: &str = "pointers and handles that are chosen at run time";
+const CHOSEN_POINTERS: &str = "pointers and handles that are chosen at run time";
 pub const SUBGROUPS: &str = "subgroup operations";
 pub const HELPERS: &str = "a test for helper invocations";
 
-impl Error {
-    pub(crate) fn too_many_temps() -> Self {
-        Self::lacks(format!("more than {} temporaries", limits::TEMPS))
-    }
+pub fn too_many_temps() -> Error {
+    Error::lacks(format!("more than {} temporaries", limits::TEMPS))
 }
 
-/// The stage of an execution model.
-pub fn stage_of(model: ExecutionModel) -> Result<Stage, Error> {
-    use ExecutionModel as M;
-    match model {
-        M::Vertex => Ok(Stage::Vertex),
-        M::Fragment => Ok(Stage::Pixel),
-        M::GLCompute => Ok(Stage::Compute),
-        M::Geometry | M::TessellationControl | M::TessellationEvaluation => {
-            Err(Error::Entry(format!(
-                "the {model} stage is not supported: only vertex, fragment and compute shaders are"
-            )))
-        }
-        _ => Err(Error::lacks(format!("the {model} stage"))),
+/// Gives a refusal the line of `origin`, unless it has one. Selection meets the pointers that are
+/// left, but only the lowering knows why they are.
+pub fn explain(mut error: Error, shader: &Shader, origin: Value) -> Error {
+    let Error::Lacks { feature, place: None, .. } = &mut error else { return error };
+    let kept = shader.kept.iter().find(|it| it.lowering == "explicit-offsets");
+    if let Some(kept) = kept.filter(|_| feature == CHOSEN_POINTERS) {
+        *feature = format!("a layout for {}: {}", kept.subject, kept.reason);
     }
+    error.at(shader.module(), origin)
+}
+
+/// Refuses instructions that belong to another stage. The reader does not check for those.
+pub fn check_stage(shader: &Selected) -> Result {
+    let opcode = shader.code.iter().map(|it| it.opcode).find(|it| it.has(Traits::PIXEL));
+    let of_pixels =
+        opcode.map(machine::Opcode::name).or(shader.tests_early.then_some("early tests"));
+    if let Some(name) = of_pixels.filter(|_| shader.stage != Stage::Pixel) {
+        return Err(Error::lacks(format!("{name} outside pixel shaders")));
+    }
+    let mut syncs = shader.code.iter().filter(|it| it.opcode == machine::Opcode::Sync);
+    let has_group = !shader.shared.is_empty() || syncs.any(|it| it.control != control::SYNC_VIEWS);
+    if has_group && shader.stage != Stage::Compute {
+        return Err(Error::lacks("shared memory and barriers outside compute shaders"));
+    }
+    Ok(())
 }
 
 /// Whether the machine has nothing like an operation, whatever its operands.
@@ -128,12 +137,6 @@ pub fn pointer(module: &Module, pointer: Value) -> Error {
     })
 }
 
-/// Whether a value is, or holds, a pointer, an image or a sampler.
-pub fn is_handle(module: &Module, value: Value) -> bool {
-    let holds = module.types.holds(module[value].ty);
-    holds.contains(Holds::HANDLE) && !holds.contains(Holds::OPAQUE)
-}
-
 /// The name of the extended instruction set that an opaque instruction is from.
 fn import(module: &Module, inst: Value) -> Option<&[u8]> {
     let &set = module.operands(inst).get(1).filter(|&&set| module[set].op == Op::Import)?;
@@ -161,16 +164,4 @@ pub fn expected(module: &Module, inst: Value) -> Option<Value> {
 pub fn only_discards(module: &Module, call: Value) -> bool {
     let body = module.callee(call).map(|callee| &module.functions[callee].body[..]);
     matches!(body, Some(&[only]) if matches!(module[only].op, Op::Discard | Op::Terminate))
-}
-
-impl Selector<'_> {
-    /// Adds the line of the instruction at hand, or of the first that uses the variable at hand.
-    pub fn locate(&self, error: Error) -> Error {
-        let (module, Error::Lacks { feature, .. }) = (self.module, &error) else { return error };
-        let users = self.body.iter().filter(|&&inst| module.operands(inst).contains(&self.origin));
-        let line = [&self.origin].into_iter().chain(users).find_map(|&inst| module.lines[inst]);
-        let file = |file| String::from_utf8_lossy(module.bytes(file).unwrap_or_default());
-        let place = line.map(|line| format!("{}:{}", file(line.file), line.line));
-        Error::Lacks { feature: feature.clone(), place }
-    }
 }

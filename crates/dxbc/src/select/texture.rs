@@ -5,17 +5,17 @@ use lapidary_ir::{Class, Op, Tex, TexFlags, TexOperand, Value};
 
 use super::resources::View;
 use super::vector::{Vector, Word, Words, float, int};
-use super::{Selector, Step};
-use crate::Error;
+use super::{Result, Selector};
 use crate::container::Features;
 use crate::machine::{Channel, Dimension, File, Lanes, Opcode, Operand, Stage, control};
+use lapidary_backend::Error;
 
 /// A texel offset: what the instruction can hold, or else the lanes.
 type Offset = Result<[i8; 3], Box<Vector>>;
 
 impl View {
     /// Refuses an operation that does not suit it. Few such are valid SPIR-V, but the reader takes all.
-    pub fn allows(&self, op: Op, has: impl Fn(TexOperand) -> bool) -> Step {
+    pub fn allows(&self, op: Op, has: impl Fn(TexOperand) -> bool) -> Result {
         let (dimension, is_uav) = (self.dimension, self.register.file == File::Uav);
         let is_filtered = !is_uav && !dimension.is_buffer() && !dimension.is_multisampled();
         let is_cube = dimension.is_cube();
@@ -42,7 +42,7 @@ impl View {
 }
 
 impl Selector<'_> {
-    pub fn texture(&mut self, inst: Value, tex: &Tex) -> Step<Vector> {
+    pub fn texture(&mut self, inst: Value, tex: &Tex) -> Result<Vector> {
         if tex.flags.contains(TexFlags::SPARSE) {
             return Err(Error::lacks("sparse residency"));
         } else if tex[TexOperand::MinLod].is_some() {
@@ -92,20 +92,20 @@ impl Selector<'_> {
         }
     }
 
-    fn named(&mut self, tex: &Tex, operand: TexOperand) -> Step<Option<Vector>> {
+    fn named(&mut self, tex: &Tex, operand: TexOperand) -> Result<Option<Vector>> {
         tex[operand].map(|value| self.words(value).map(Vector::from)).transpose()
     }
 
-    fn named_word(&mut self, tex: &Tex, operand: TexOperand) -> Step<Option<Word>> {
+    fn named_word(&mut self, tex: &Tex, operand: TexOperand) -> Result<Option<Word>> {
         Ok(self.named(tex, operand)?.map(|vector| vector.words[0]))
     }
 
-    fn offset(&mut self, tex: &Tex) -> Step<Offset> {
+    fn offset(&mut self, tex: &Tex) -> Result<Offset> {
         Ok(self.named(tex, TexOperand::Offset)?.map_or(Ok([0; 3]), immediate_offset))
     }
 
     /// The offset that a load can hold. Any other is added to the coordinate.
-    fn texel_offset(&mut self, tex: &Tex, view: View, coordinate: &mut Words) -> Step<[i8; 3]> {
+    fn texel_offset(&mut self, tex: &Tex, view: View, coordinate: &mut Words) -> Result<[i8; 3]> {
         let Some(lanes) = self.named(tex, TexOperand::Offset)? else { return Ok([0; 3]) };
         let offset = match view.register.file {
             File::Uav => Err(lanes.into()),
@@ -128,12 +128,18 @@ impl Selector<'_> {
         operands: &[Operand],
     ) -> Vector {
         let result = self.produce(opcode, width, operands);
-        let instruction = self.shader.code.last_mut().expect("it was just made");
+        let instruction = self.out.code.last_mut().expect("it was just made");
         (instruction.offset, instruction.view) = (offset, Some((view.dimension, view.channel)));
         result
     }
 
-    fn sample(&mut self, tex: &Tex, view: View, coordinate: &Vector, width: usize) -> Step<Vector> {
+    fn sample(
+        &mut self,
+        tex: &Tex,
+        view: View,
+        coordinate: &Vector,
+        width: usize,
+    ) -> Result<Vector> {
         use TexOperand::*;
         if matches!(view.channel, Channel::Sint | Channel::Uint) {
             return Err(Error::lacks("sampling of integer textures"));
@@ -171,7 +177,7 @@ impl Selector<'_> {
         Ok(self.read_view(opcode, view, offset, width, &operands))
     }
 
-    fn gather(&mut self, tex: &Tex, view: View, coordinate: &Vector) -> Step<Vector> {
+    fn gather(&mut self, tex: &Tex, view: View, coordinate: &Vector) -> Result<Vector> {
         if tex[TexOperand::Bias].or(tex[TexOperand::Lod]).is_some() {
             return Err(Error::lacks("gathering from a level other than 0"));
         }
@@ -207,14 +213,14 @@ impl Selector<'_> {
         view: View,
         mut coordinate: Words,
         width: usize,
-    ) -> Step<Vector> {
+    ) -> Result<Vector> {
         if self
             .module
             .types
             .image(self.module[tex.image].ty)
             .is_some_and(|it| it.dim == Dim::SubpassData)
         {
-            if self.shader.stage != Stage::Pixel {
+            if self.out.stage != Stage::Pixel {
                 return Err(Error::lacks("input attachments outside pixel shaders"));
             }
             let position = self.pixel_position()?;
@@ -233,14 +239,14 @@ impl Selector<'_> {
             coordinate.push(lod.unwrap_or(Word::Constant(0)));
         }
         if opcode == Opcode::LdUavTyped && !view.is_one_word {
-            self.shader.features |= Features::TYPED_UAV_LOAD_ADDITIONAL_FORMATS;
+            self.out.features |= Features::TYPED_UAV_LOAD_ADDITIONAL_FORMATS;
         }
         let mut operands = vec![self.whole(&coordinate.into()), view.read()];
         operands.extend(sample.map(Operand::from));
         Ok(self.read_view(opcode, view, offset, width, &operands))
     }
 
-    pub fn query(&mut self, inst: Value) -> Step<Vector> {
+    pub fn query(&mut self, inst: Value) -> Result<Vector> {
         let (module, operands) = (self.module, self.module.operands(inst));
         let (op, view) = (module[inst].op, self.view(operands[0])?);
         view.allows(op, |_| false)?;

@@ -144,12 +144,12 @@ pub enum Derived {
 
 impl Selector<'_> {
     pub fn temp(&mut self, kind: Temp) -> Register {
-        self.shader.temps.push(kind);
-        File::Temp.at(self.shader.temps.len() as u32 - 1)
+        self.out.temps.push(kind);
+        File::Temp.at(self.out.temps.len() as u32 - 1)
     }
 
     pub fn emit(&mut self, opcode: Opcode, operands: &[Operand]) -> &mut Instruction {
-        self.shader.code.push_mut(Instruction::new(opcode, operands))
+        self.out.code.push_mut(Instruction::new(opcode, operands))
     }
 
     /// An instruction whose first operand is a new result of so many lanes.

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Check, Fault};
 use crate::container::{Component, Container, Element};
+use crate::fault::{Check, Fault};
 use crate::machine::{
     Channel, Dimension, File, Instruction, Interpolation, Opcode, Operand, Stage, SystemValue,
     control, first_lanes, limits,

@@ -1,7 +1,7 @@
 //! Checks one instruction's modifiers, and each operand against its role and its declaration.
 
 use super::declarations::Declarations;
-use super::{Check, Fault};
+use crate::fault::{Check, Fault};
 use crate::machine::{
     Channel, Dimension, File, Instruction, Lanes, Opcode, Operand, Role, Stage, Traits, control,
 };

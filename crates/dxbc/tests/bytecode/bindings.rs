@@ -1,6 +1,7 @@
 //! Registers, the map, signatures and reflection data.
 
-use lapidary_dxbc::{Bind, Error, Options, Output};
+use lapidary_backend::{Bind, Error};
+use lapidary_dxbc::{Dxbc, Output};
 use serde_json::{Value, json};
 
 pub const PIXEL: &str = "
@@ -30,9 +31,8 @@ fn @main() {
 }";
 
 fn bound(binds: &str) -> Result<Output, Error> {
-    let mut options = Options::default();
-    options.binds = binds.split_whitespace().map(|it| it.parse().unwrap()).collect();
-    crate::compile_module(lapidary_ir::text::parse(PIXEL).unwrap(), &options)
+    let binds: Vec<Bind> = binds.split_whitespace().map(|it| it.parse().unwrap()).collect();
+    crate::compile_module(Dxbc::default(), lapidary_ir::text::parse(PIXEL).unwrap(), None, &binds)
 }
 
 fn registers(binds: &str) -> String {
@@ -60,12 +60,13 @@ fn a_register_that_will_not_do_is_refused() {
         ("0.2=u0", "only u1 to u63"),
         ("0.5=b14", "only b0 to b13"),
         ("0.5=t0", "`tint` needs a `b` register"),
+        ("7.7=r0", "shader model 5 has no `r` registers"),
         ("0.5=b2 parameters=b2", "b2 is taken"),
     ] {
         let message = bound(binds).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
-    for text in ["", "0=t1", "0.1", "0.1=r0", "0.1=t", "0.1=é1", "push=b0"] {
+    for text in ["", "0=t1", "0.1", "0.1=70", "0.1=t", "0.1=é1", "push=b0"] {
         assert!(text.parse::<Bind>().is_err(), "{text}");
     }
 }

@@ -1,6 +1,6 @@
 //! Every use of every kind of image, valid in Vulkan or not, is lowered or kept, and compiled or refused.
 
-use lapidary_dxbc::Error;
+use lapidary_backend::Error;
 
 /// `%i` is the image, `%t` the same with a sampler, `%f` and `%n` are coordinates, and `T` is a lane.
 const USES: &[&str] = &[

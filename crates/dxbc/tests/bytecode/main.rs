@@ -8,31 +8,44 @@ mod memory;
 mod refusals;
 mod validator;
 
-use lapidary_dxbc::{Error, Options, Output};
+use lapidary_backend::{Bind, Error};
+use lapidary_dxbc::{Dxbc, Output};
 use lapidary_generate::Program;
 use lapidary_ir::{Module, text};
-use lapidary_passes::Settings;
-use lapidary_passes::lower::Lowerings;
+use lapidary_options::Options;
+use lapidary_options::lower::Lowerings;
 
-/// Compiles with the verifier and the validator on.
-fn compile_module(module: Module, options: &Options) -> Result<Output, Error> {
-    let mut settings = Settings::default();
-    settings.verify = true;
-    lapidary_dxbc::compile(module, &settings, options)
+/// With the verifier and the validator on.
+fn verified() -> Options {
+    let mut options = Options::default();
+    options.verify = true;
+    options
+}
+
+fn compile_module(
+    back_end: Dxbc,
+    module: Module,
+    entry: Option<&str>,
+    binds: &[Bind],
+) -> Result<Output, Error> {
+    lapidary_backend::emit(
+        &back_end,
+        &lapidary_backend::legalise(&back_end, module, &verified(), entry)?,
+        binds,
+    )
 }
 
 fn compile(source: &str) -> Result<Output, Error> {
-    compile_module(text::parse(source).unwrap(), &Options::default())
+    compile_module(Dxbc::default(), text::parse(source).unwrap(), None, &[])
 }
 
 /// Whether the back end takes a module. It may refuse it, but neither it nor a lowering may fail.
 fn is_accepted(source: &str) -> bool {
     let outcome = std::panic::catch_unwind(|| {
-        let mut settings = Settings::default();
-        settings.verify = true;
-        Lowerings::names().for_each(|name| settings.lower.enable(name).unwrap());
-        settings.lower.tex_offsets.get_or_insert_default().assume_one_level = true;
-        lapidary_passes::run(&mut text::parse(source).unwrap(), &settings).unwrap();
+        let mut options = verified();
+        Lowerings::names().for_each(|name| options.lower.enable(name).unwrap());
+        options.lower.tex_offsets.get_or_insert_default().assume_one_level = true;
+        lapidary_passes::run(&mut text::parse(source).unwrap(), &options).unwrap();
         match compile(source) {
             Err(Error::Lacks { .. }) => false,
             outcome => outcome.map(|_| true).unwrap(),
@@ -45,9 +58,9 @@ fn is_accepted(source: &str) -> bool {
 fn generated_programs_are_valid_and_read_back() {
     let mut compiled = 0;
     for seed in 0..200 {
-        let mut options = Options::default();
-        (options.entry, options.source_modifiers) = (Some("main".into()), seed % 4 != 0);
-        match compile_module(Program::new(seed).module, &options) {
+        let mut back_end = Dxbc::default();
+        back_end.source_modifiers = seed % 4 != 0;
+        match compile_module(back_end, Program::new(seed).module, Some("main"), &[]) {
             Err(Error::Lacks { .. }) => {}
             outcome => {
                 let bytes = outcome.unwrap_or_else(|error| panic!("seed {seed}: {error}")).bytes;

@@ -1,6 +1,8 @@
 //! What the machine lacks is refused by its name.
 
-use lapidary_dxbc::Error;
+use lapidary_backend::{BackEnd, Error, emit, legalise};
+use lapidary_dxbc::Dxbc;
+use lapidary_ir::text;
 
 fn compute(declarations: &str, body: &str) -> Result<lapidary_dxbc::Output, Error> {
     crate::compile(&format!(
@@ -161,14 +163,25 @@ fn a_sample_takes_any_offset_if_textures_have_one_level() {
               store @colour, %c
             }}"
         );
-        let mut settings = lapidary_passes::Settings::default();
-        settings.lower.tex_offsets.get_or_insert_default().assume_one_level = assume_one_level;
-        let module = lapidary_ir::text::parse(&source).unwrap();
-        lapidary_dxbc::compile(module, &settings, &Default::default())
+        let (back_end, mut options) = (Dxbc::default(), crate::verified());
+        options.lower.tex_offsets.get_or_insert_default().assume_one_level = assume_one_level;
+        let shader = legalise(&back_end, text::parse(&source).unwrap(), &options, None)?;
+        emit(&back_end, &shader, &[])?;
+        Ok(Vec::from_iter(
+            shader.kept.iter().filter(|it| !back_end.handles(it)).map(|it| it.lowering),
+        ))
     };
-    assert_eq!(compile("<20, 0>", true).unwrap().kept, []);
+    assert_eq!(compile("<20, 0>", true), Ok(vec![]));
     assert!(matches!(compile("<20, 0>", false), Err(Error::Lacks { .. })));
-    assert_eq!(compile("<1, 0>", false).unwrap().kept[0].lowering, "tex-offsets");
+    assert_eq!(compile("<1, 0>", false), Ok(vec!["tex-offsets"]));
+}
+
+#[test]
+fn a_lowering_that_would_be_ignored_is_refused() {
+    let mut options = crate::verified();
+    options.lower.enable("scalarize").unwrap();
+    let error = Dxbc::default().pipeline(&options).unwrap_err();
+    assert!(error.to_string().contains("not `scalarize`"), "{error}");
 }
 
 #[test]

@@ -1,16 +1,39 @@
-//! Refuses what belongs to another stage, and a built-in of the wrong size. Vulkan forbids both, but
-//! the reader does not check that.
+//! The stages, and the built-ins that each has.
+//!
+//! Vulkan forbids a built-in in the wrong stage or of the wrong size, but the reader checks neither.
 
-use lapidary_ir::grammar::BuiltIn;
+use lapidary_analysis::interface::Slot;
+use lapidary_backend::Error;
+use lapidary_ir::grammar::{BuiltIn, ExecutionModel};
 use lapidary_ir::{Type, Types};
-use lapidary_passes::lower::Slot;
 
-use super::{Shader, Step};
-use crate::Error;
-use crate::machine::{Opcode, Stage, Traits, control};
+use crate::numbered;
 
-/// Checks an input or an output.
-pub fn check_slot(stage: Stage, slot: Option<Slot>, is_output: bool) -> Step {
+numbered! {
+    /// A stage of the pipeline.
+    Stage { 0 Pixel "ps", 1 Vertex "vs", 5 Compute "cs", }
+}
+
+impl Stage {
+    /// The stage of an execution model.
+    pub fn of(model: ExecutionModel) -> Result<Self, Error> {
+        use ExecutionModel as M;
+        match model {
+            M::Vertex => Ok(Self::Vertex),
+            M::Fragment => Ok(Self::Pixel),
+            M::GLCompute => Ok(Self::Compute),
+            M::Geometry | M::TessellationControl | M::TessellationEvaluation => {
+                Err(Error::Entry(format!(
+                    "the {model} stage is not supported: only vertex, fragment and compute shaders are"
+                )))
+            }
+            _ => Err(Error::lacks(format!("the {model} stage"))),
+        }
+    }
+}
+
+/// Refuses an input or an output that belongs to another stage.
+pub fn check_slot(stage: Stage, slot: Option<Slot>, is_output: bool) -> Result<(), Error> {
     use BuiltIn as B;
     let built_in = match slot {
         Some(Slot::BuiltIn(built_in)) => built_in,
@@ -36,8 +59,8 @@ pub fn check_slot(stage: Stage, slot: Option<Slot>, is_output: bool) -> Step {
     if owner == stage { Ok(()) } else { Err(Error::lacks(format!("{built_in} in this stage"))) }
 }
 
-/// Checks the type of a built-in, which has `count` words.
-pub fn check_size(built_in: BuiltIn, types: &Types, ty: Type, count: usize) -> Step {
+/// Refuses a built-in of the wrong type. That type has `count` words.
+pub fn check_size(built_in: BuiltIn, types: &Types, ty: Type, count: usize) -> Result<(), Error> {
     use BuiltIn as B;
     let fits = match built_in {
         B::Position => count == 4,
@@ -54,19 +77,4 @@ pub fn check_size(built_in: BuiltIn, types: &Types, ty: Type, count: usize) -> S
     };
     let fits = fits && types.shape(types.member(ty, 0).unwrap_or(ty)).bits != 64;
     if fits { Ok(()) } else { Err(Error::lacks(format!("{built_in} of this type"))) }
-}
-
-/// Checks the code that was selected.
-pub fn check_code(shader: &Shader) -> Step {
-    let opcode = shader.code.iter().map(|it| it.opcode).find(|it| it.has(Traits::PIXEL));
-    let of_pixels = opcode.map(Opcode::name).or(shader.tests_early.then_some("early tests"));
-    if let Some(name) = of_pixels.filter(|_| shader.stage != Stage::Pixel) {
-        return Err(Error::lacks(format!("{name} outside pixel shaders")));
-    }
-    let mut syncs = shader.code.iter().filter(|it| it.opcode == Opcode::Sync);
-    let has_group = !shader.shared.is_empty() || syncs.any(|it| it.control != control::SYNC_VIEWS);
-    if has_group && shader.stage != Stage::Compute {
-        return Err(Error::lacks("shared memory and barriers outside compute shaders"));
-    }
-    Ok(())
 }

@@ -1,19 +1,19 @@
 //! Inputs and outputs: their registers, their signatures, and loads and stores of them.
-//!
-//! Stages link by register, so whatever passes between two has a register that depends on nothing
-//! else in either shader: the position has 0, and location `n` has `n + 1`.
 
+use lapidary_analysis::interface::{Slot, Usage};
+use lapidary_direct3d::stage;
 use lapidary_ir::grammar::{BuiltIn, Decoration, StorageClass};
-use lapidary_ir::{Class, Op, Value};
-use lapidary_passes::lower::Slot;
+use lapidary_ir::{Op, Value};
 use rustc_hash::FxHashMap;
 
 use super::vector::{Vector, Word, Words, float, words_of};
-use super::{Selector, Step};
-use crate::Error;
+use super::{Result, Selector};
 use crate::allocate::Temp;
 use crate::container::{Component, Element};
 use crate::machine::{File, Interpolation, Lanes, Opcode, Register, Stage, first_lanes, limits};
+use lapidary_backend::Error;
+
+const NO_LOCATION: &str = "transform feedback, and inputs or outputs without a location";
 
 /// An element of a signature, and how to declare it.
 pub struct Port {
@@ -35,14 +35,14 @@ pub struct Variables {
 
 impl Selector<'_> {
     /// Gives an input or an output its registers, before the body starts.
-    pub fn connect(&mut self, variable: Value) -> Step {
+    pub fn connect(&mut self, variable: Value) -> Result {
         let (module, slot) = (self.module, Slot::of(self.module, variable));
         let is_output =
             module.types.storage_class(module[variable].ty) == Some(StorageClass::Output);
         // The next stage may declare an output that this one never writes.
-        let acts = match slot {
+        let is_needed_unused = match slot {
             _ if !module.operands(variable).is_empty() => true,
-            Some(Slot::Location { .. }) if is_output => self.shader.stage == Stage::Vertex,
+            Some(Slot::Location { .. }) if is_output => self.out.stage == Stage::Vertex,
             Some(Slot::BuiltIn(built_in)) => {
                 matches!(built_in, BuiltIn::SampleId | BuiltIn::SamplePosition)
             }
@@ -50,20 +50,21 @@ impl Selector<'_> {
         };
         // The application may bind a target that is declared and never written.
         if let (Some(Slot::Location { location, .. }), true, Stage::Pixel) =
-            (slot, is_output, self.shader.stage)
+            (slot, is_output, self.out.stage)
         {
-            self.shader.targets = self.shader.targets.max(location.min(limits::TARGETS - 1) + 1);
+            self.out.targets = self.out.targets.max(location.min(limits::TARGETS - 1) + 1);
         }
+        let side = if is_output { &self.interface.outputs } else { &self.interface.inputs };
         if self.uses[variable] == 0
-            && !(acts && module.entry_points[0].interface.contains(&variable))
+            && !(is_needed_unused && side.iter().any(|it| it.variable == variable))
         {
             return Ok(());
         }
-        super::stage::check_slot(self.shader.stage, slot, is_output)?;
+        stage::check_slot(self.out.stage, slot, is_output)?;
         let ty = module.pointee(variable).expect("it is a variable");
         let count = self.word_count(ty)?;
         if let Some(Slot::BuiltIn(built_in)) = slot {
-            super::stage::check_size(built_in, &module.types, ty, count)?;
+            stage::check_size(built_in, &module.types, ty, count)?;
         }
         let words = match slot {
             _ if module.has_decoration(variable, Decoration::PerVertexKHR) => {
@@ -75,22 +76,20 @@ impl Selector<'_> {
             Some(Slot::BuiltIn(built_in)) if is_output => self.system_output(built_in, count)?,
             Some(Slot::BuiltIn(built_in)) => self.system_input(built_in, count)?,
             _ => {
-                return Err(Error::lacks(
-                    "transform feedback, and inputs or outputs without a location",
-                ));
+                return Err(Error::lacks(NO_LOCATION));
             }
         };
         if !is_output {
-            self.interface.readable.insert(variable, words);
+            self.io.readable.insert(variable, words);
             return Ok(());
         }
-        self.interface.writable.insert(variable, words);
-        if self.survey.is_read(variable) {
+        self.io.writable.insert(variable, words);
+        if self.interface.usage(variable).contains(Usage::READ) {
             let copy = (0..count.div_ceil(4))
                 .flat_map(|_| words_of(self.temp(Temp::Variable), 4))
                 .take(count)
                 .collect();
-            self.interface.readable.insert(variable, copy);
+            self.io.readable.insert(variable, copy);
         }
         let initial = module.operands(variable).first().map(|&it| self.words(it)).transpose()?;
         initial.map_or(Ok(()), |words| self.store_port(variable, &words))
@@ -105,7 +104,7 @@ impl Selector<'_> {
         mask: u8,
     ) -> &mut Port {
         let is_input = matches!(register.file, File::Input | File::CoverageIn);
-        let ports = if is_input { &mut self.shader.inputs } else { &mut self.shader.outputs };
+        let ports = if is_input { &mut self.out.inputs } else { &mut self.out.outputs };
         let known = ports
             .iter()
             .position(|it| it.element.semantic == semantic && it.element.index == index);
@@ -145,34 +144,13 @@ impl Selector<'_> {
         location: u32,
         component: u32,
         count: usize,
-    ) -> Step<Words> {
-        let (module, stage) = (self.module, self.shader.stage);
+    ) -> Result<Words> {
+        let (module, stage) = (self.module, self.out.stage);
         let (ty, has) = (module.pointee(variable).expect("it is a variable"), |kind| {
             module.has_decoration(variable, kind)
         });
-        let kind = match module.types.shape(ty) {
-            shape if shape.class == Class::Other => {
-                return Err(Error::lacks(
-                    "transform feedback, and inputs or outputs without a location",
-                ));
-            }
-            shape if (shape.class, shape.bits) == (Class::Float, 32) => Component::Float,
-            _ if module.types.is_signed(ty) => Component::Sint,
-            _ => Component::Uint,
-        };
-        let interpolation = match (
-            has(Decoration::NoPerspective),
-            has(Decoration::Sample),
-            has(Decoration::Centroid),
-        ) {
-            _ if has(Decoration::Flat) || kind != Component::Float => Interpolation::Constant,
-            (false, true, _) => Interpolation::Sample,
-            (false, _, true) => Interpolation::Centroid,
-            (false, ..) => Interpolation::Linear,
-            (true, true, _) => Interpolation::NoPerspectiveSample,
-            (true, _, true) => Interpolation::NoPerspectiveCentroid,
-            (true, ..) => Interpolation::NoPerspective,
-        };
+        let kind = Component::of(module, ty).ok_or_else(|| Error::lacks(NO_LOCATION))?;
+        let interpolation = Interpolation::of(module, variable, kind);
         let is_target = is_output && stage == Stage::Pixel;
         let is_linked = is_output == (stage == Stage::Vertex);
         let (semantic, limit) =
@@ -202,7 +180,7 @@ impl Selector<'_> {
     }
 
     /// The variable that a pointer leads into, and which of its words it covers.
-    fn port_words(&self, pointer: Value) -> Step<(Value, std::ops::Range<usize>)> {
+    fn port_words(&self, pointer: Value) -> Result<(Value, std::ops::Range<usize>)> {
         let (module, (variable, indices)) = (self.module, self.path(pointer)?);
         let path = indices
             .iter()
@@ -216,10 +194,10 @@ impl Selector<'_> {
         ))
     }
 
-    pub fn load_port(&mut self, pointer: Value) -> Step<Words> {
+    pub fn load_port(&mut self, pointer: Value) -> Result<Words> {
         let (variable, part) = self.port_words(pointer)?;
-        let words = Words::from_slice(&self.interface.readable[&variable][part]);
-        let may_change = self.interface.writable.contains_key(&variable);
+        let words = Words::from_slice(&self.io.readable[&variable][part]);
+        let may_change = self.io.writable.contains_key(&variable);
         Ok(if may_change {
             words.chunks(4).flat_map(|it| self.snapshot(it)).collect()
         } else {
@@ -227,10 +205,9 @@ impl Selector<'_> {
         })
     }
 
-    pub fn store_port(&mut self, pointer: Value, words: &[Word]) -> Step {
+    pub fn store_port(&mut self, pointer: Value, words: &[Word]) -> Result {
         let (variable, part) = self.port_words(pointer)?;
-        let places = [&self.interface.writable, &self.interface.readable]
-            .map(|it| it.get(&variable).cloned());
+        let places = [&self.io.writable, &self.io.readable].map(|it| it.get(&variable).cloned());
         for places in places.iter().flatten() {
             let (places, mut words) =
                 (places.get(part.start..part.end.min(places.len())).unwrap_or_default(), words);
@@ -245,14 +222,14 @@ impl Selector<'_> {
         Ok(())
     }
 
-    pub fn interpolate(&mut self, inst: Value) -> Step<Vector> {
+    pub fn interpolate(&mut self, inst: Value) -> Result<Vector> {
         let (module, operands) = (self.module, self.module.operands(inst));
         if module.types.storage_class(module[operands[0]].ty) != Some(StorageClass::Input) {
             return Err(Error::lacks("interpolation of anything but an input"));
         }
         let words = self.load_port(operands[0])?;
         let is_flat = |register: Register| {
-            self.shader.inputs.iter().any(|it| {
+            self.out.inputs.iter().any(|it| {
                 it.element.register == register.number
                     && it.interpolation == Interpolation::Constant
             })

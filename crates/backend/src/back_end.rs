@@ -1,0 +1,100 @@
+//! What a back end implements, and the two steps that drive it.
+
+use lapidary_ir::Module;
+use lapidary_ir::grammar::ExecutionModel;
+use lapidary_options::Options;
+use lapidary_passes::lower::{Folded, Kept};
+
+use crate::bindings::{Bind, BindingMap};
+use crate::error::Error;
+use crate::shader::Shader;
+
+/// Turns a module into the code of one target.
+pub trait BackEnd {
+    /// What it emits.
+    type Output;
+
+    /// Whether its output holds one entry point. If so, all others are removed before legalising.
+    const SINGLE_ENTRY: bool = true;
+
+    /// The letters of the registers that resources are bound to. A [`Bind`] to any other is refused.
+    const REGISTER_CLASSES: &'static str = "";
+
+    /// What messages call the target, as in "shader model 5 lacks ray queries".
+    fn target(&self) -> &str;
+
+    /// Refuses a stage before any time is spent on optimising for it.
+    fn check_stage(&self, _stage: ExecutionModel) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// The pipeline that legalises a module: the user's options, with the inlining and the lowerings
+    /// that the target needs. It refuses any option that it would have to ignore.
+    fn pipeline(&self, asked: &Options) -> Result<Options, Error>;
+
+    /// Whether [`emit`](Self::emit) deals with something that a lowering could not remove, so that
+    /// the user needs no warning.
+    fn handles(&self, _kept: &Kept) -> bool {
+        false
+    }
+
+    /// Emits a shader that the pipeline has legalised.
+    fn emit(&self, shader: &Shader, bindings: &BindingMap) -> Result<Self::Output, Error>;
+}
+
+/// Optimises a module that verifies, and makes it legal for a back end.
+///
+/// `entry` names the entry point to keep. Without it, a module must have exactly one, unless the
+/// back end takes several.
+pub fn legalise<'a, B: BackEnd>(
+    back_end: &B,
+    mut module: Module,
+    options: &'a Options,
+    entry: Option<&str>,
+) -> Result<Shader<'a>, Error> {
+    let named = |error: Error| error.for_target(back_end.target());
+    let pipeline = back_end.pipeline(options).map_err(named)?;
+    if B::SINGLE_ENTRY || entry.is_some() {
+        keep_entry(&mut module, entry)?;
+    }
+    module.entry_points.iter().try_for_each(|it| back_end.check_stage(it.model)).map_err(named)?;
+
+    let report = lapidary_passes::run(&mut module, &pipeline)?;
+    let code = match &pipeline.lower.source_mods {
+        Some(modifiers) => Folded::new(module, modifiers),
+        None => Folded::plain(module),
+    };
+    if options.verify && pipeline.lower.source_mods.is_some() {
+        code.verify().map_err(|fault| Error::Internal(format!("after `source-mods`: {fault}")))?;
+    }
+    let mut shader = Shader::new(code, options);
+    shader.unknown_spec = report.unknown_spec.iter().map(|&key| key.into()).collect();
+    shader.kept = report.kept;
+    Ok(shader)
+}
+
+/// Has a back end emit a shader that was [legalised](legalise) for it, with the registers that the
+/// user chose.
+pub fn emit<B: BackEnd>(back_end: &B, shader: &Shader, binds: &[Bind]) -> Result<B::Output, Error> {
+    let target = back_end.target();
+    if let Some(bind) = binds.iter().find(|it| !B::REGISTER_CLASSES.contains(it.class())) {
+        return Err(Error::Options(format!(
+            "`{bind}`: {target} has no `{}` registers",
+            bind.class()
+        )));
+    }
+    back_end.emit(shader, &BindingMap::new(binds)).map_err(|error| error.for_target(target))
+}
+
+fn keep_entry(module: &mut Module, name: Option<&str>) -> Result<(), Error> {
+    let all: Vec<_> = module.entry_points.iter().map(|entry| format!("`{}`", entry.name)).collect();
+    module.entry_points.retain(|entry| name.is_none_or(|name| entry.name == name));
+    let all = all.join(", ");
+    Err(Error::Entry(match (module.entry_points.len(), name) {
+        (1, _) => return Ok(()),
+        _ if all.is_empty() => "the module has no entry point".into(),
+        (0, Some(name)) => format!("there is no entry point `{name}`, only {all}"),
+        (_, Some(name)) => format!("several entry points are named `{name}`"),
+        (_, None) => format!("choose one of the entry points {all}"),
+    }))
+}

@@ -1,0 +1,56 @@
+//! What a back end emits from.
+
+use std::sync::OnceLock;
+
+use lapidary_analysis::interface::Interface;
+use lapidary_ir::Module;
+use lapidary_options::Options;
+use lapidary_passes::lower::{Folded, Kept};
+
+/// A module that has been legalised for a back end, and its interface.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Shader<'a> {
+    /// The code. Nothing in it is folded unless the pipeline has `source-mods`.
+    pub code: Folded,
+    /// The options as the user gave them.
+    pub options: &'a Options,
+    /// What the lowerings could not remove, and why.
+    pub kept: Vec<Kept>,
+    /// The keys of [`Options::spec`] that name no constant.
+    pub unknown_spec: Vec<String>,
+    /// Computed on demand, because the SPIR-V writer does not ask.
+    interfaces: OnceLock<Vec<Interface>>,
+}
+
+impl<'a> Shader<'a> {
+    /// For code that is legal already.
+    pub fn new(code: Folded, options: &'a Options) -> Self {
+        Self {
+            code,
+            options,
+            kept: Vec::new(),
+            unknown_spec: Vec::new(),
+            interfaces: OnceLock::new(),
+        }
+    }
+
+    /// The module of [`code`](Self::code).
+    pub fn module(&self) -> &Module {
+        self.code.module()
+    }
+
+    /// The interface of each entry point.
+    pub fn interfaces(&self) -> &[Interface] {
+        self.interfaces.get_or_init(|| Interface::all(self.module()))
+    }
+
+    /// The interface of the one entry point, for a back end that takes
+    /// [only one](crate::BackEnd::SINGLE_ENTRY).
+    ///
+    /// # Panics
+    /// If the module has no entry point.
+    pub fn interface(&self) -> &Interface {
+        &self.interfaces()[0]
+    }
+}

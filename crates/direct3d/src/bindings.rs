@@ -1,0 +1,168 @@
+//! The kinds of register that resources take, and the map that tells the application of them.
+
+use std::ops::Range;
+
+use lapidary_backend::{BindingMap, Error, Origin, RegisterUse};
+use serde_json::json;
+
+/// The letters of Direct3D's registers.
+pub const REGISTER_CLASSES: &str = "btus";
+
+/// How a resource is bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A constant buffer, in `b`.
+    ConstantBuffer,
+    /// A shader resource view of a texture or a typed buffer, in `t`.
+    Texture,
+    /// A raw shader resource view, in `t`.
+    RawBuffer,
+    /// An unordered access view of a texture or a typed buffer, in `u`.
+    RwTexture,
+    /// A raw unordered access view, in `u`.
+    RwRawBuffer,
+    /// A sampler, in `s`.
+    Sampler,
+    /// A sampler that compares, in `s`.
+    ComparisonSampler,
+}
+
+impl Kind {
+    /// The letter of its registers.
+    pub fn letter(self) -> char {
+        self.row().1
+    }
+
+    /// Its `D3D_SHADER_INPUT_TYPE`, and its `D3D_SHADER_INPUT_FLAGS`: compares, or has four channels.
+    #[doc(hidden)]
+    pub fn input_type(self) -> (u32, u32) {
+        match self {
+            Self::ConstantBuffer => (0, 0),
+            Self::Texture => (2, 0xc),
+            Self::Sampler => (3, 0),
+            Self::ComparisonSampler => (3, 0x2),
+            Self::RwTexture => (4, 0xc),
+            Self::RawBuffer => (7, 0),
+            Self::RwRawBuffer => (8, 0),
+        }
+    }
+
+    /// Its name in the JSON, and its letter.
+    fn row(self) -> (&'static str, char) {
+        match self {
+            Self::ConstantBuffer => ("constant_buffer", 'b'),
+            Self::Texture => ("texture", 't'),
+            Self::RawBuffer => ("raw_buffer", 't'),
+            Self::RwTexture => ("rw_texture", 'u'),
+            Self::RwRawBuffer => ("rw_raw_buffer", 'u'),
+            Self::Sampler => ("sampler", 's'),
+            Self::ComparisonSampler => ("comparison_sampler", 's'),
+        }
+    }
+}
+
+/// One register that the application must fill.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Binding {
+    /// With what.
+    pub origin: Origin,
+    /// How.
+    pub kind: Kind,
+    /// The register's number.
+    pub slot: u32,
+    /// Its name in the reflection data.
+    pub name: String,
+}
+
+/// What Vulkan gives a shader and Direct3D does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Parameter {
+    /// The push constants, with their own layout.
+    PushConstants,
+    /// The draw's `StartVertexLocation`, or `BaseVertexLocation` if it is indexed.
+    BaseVertex,
+    /// Its `StartInstanceLocation`.
+    BaseInstance,
+    /// Its number among several, or 0.
+    DrawIndex,
+    /// The three numbers given to `Dispatch`.
+    WorkgroupCount,
+}
+
+impl Parameter {
+    pub(crate) fn name(self) -> &'static str {
+        ["push_constants", "base_vertex", "base_instance", "draw_index", "workgroup_count"]
+            [self as usize]
+    }
+}
+
+/// All that the application must bind for one shader.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Map {
+    /// The registers, in the order of their origins.
+    pub bindings: Vec<Binding>,
+    /// What the buffer of [`Origin::Parameters`] holds, and in which bytes.
+    pub parameters: Vec<(Parameter, Range<u32>)>,
+}
+
+impl Map {
+    /// The parameters are listed only if a register holds them.
+    pub fn new(mut bindings: Vec<Binding>, mut parameters: Vec<(Parameter, Range<u32>)>) -> Self {
+        bindings.sort_by_key(|it| (it.origin, it.kind));
+        parameters.sort_by_key(|it| it.0);
+        if bindings.iter().all(|it| it.origin != Origin::Parameters) {
+            parameters.clear();
+        }
+        Self { bindings, parameters }
+    }
+
+    /// As `lapidary dxbc --map` writes it.
+    pub fn to_json(&self) -> String {
+        let (mut bindings, mut parameters) = (Vec::new(), json!(null));
+        for Binding { origin, kind, slot, name } in &self.bindings {
+            let register = format!("{}{slot}", kind.letter());
+            if let Origin::Descriptor { set, binding, element } = origin {
+                bindings.push(json!({
+                    "set": set, "binding": binding, "element": element,
+                    "name": name, "kind": kind.row().0, "register": register,
+                }));
+                continue;
+            }
+            let size = self.parameters.iter().map(|it| it.1.end.next_multiple_of(16)).max();
+            parameters = json!({ "register": register, "size": size });
+            for (parameter, bytes) in &self.parameters {
+                parameters[parameter.name()] =
+                    json!({ "offset": bytes.start, "size": bytes.len() });
+            }
+        }
+        format!("{:#}\n", json!({ "version": 1, "bindings": bindings, "parameters": parameters }))
+    }
+}
+
+/// Gives each binding the slot that the user chose, or else the lowest that is free, in the order
+/// of their origins. `registers` gives the slots that a letter has.
+pub fn assign_slots(
+    bindings: &mut [&mut Binding],
+    chosen: &BindingMap,
+    registers: impl Fn(char) -> Range<u32>,
+) -> Result<(), Error> {
+    bindings.sort_by_key(|it| (it.origin, it.kind));
+    let mut uses = Vec::new();
+    for binding in &*bindings {
+        let mut register = RegisterUse::new(binding.origin, binding.kind.letter(), &binding.name);
+        // One shader may only fetch from a combined image and sampler that another samples.
+        register.other_classes = match binding.kind {
+            Kind::Texture => "s",
+            Kind::Sampler | Kind::ComparisonSampler => REGISTER_CLASSES,
+            _ => "",
+        };
+        uses.push(register);
+    }
+    let slots = chosen.assign(&uses, registers)?;
+    bindings.iter_mut().zip(slots).for_each(|(binding, slot)| binding.slot = slot);
+    Ok(())
+}

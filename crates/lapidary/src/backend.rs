@@ -1,0 +1,79 @@
+//! Back ends: the trait that one implements, and the analyses that it emits with.
+//!
+//! Implement [`BackEnd`], and pass it to [`Optimizer::compile_with`]. `docs/back-ends.md` is the
+//! guide, and [`lower`](crate::lower) has the lowerings that a pipeline chooses from.
+
+pub use lapidary_analysis::descriptors::Descriptor;
+pub use lapidary_analysis::interface::{
+    Components, Interface, IoField, IoVariable, Resource, ResourceKind, Usage,
+};
+pub use lapidary_analysis::regions::Regions;
+pub use lapidary_backend::{
+    BackEnd, BadBind, Bind, BindingMap, Error, Origin, RegisterUse, Shader, SpirV, structured,
+};
+use lapidary_ir::Module;
+
+use crate::optimizer::{from_passes, guarded, internal};
+use crate::{Optimizer, Options, Warning};
+
+/// The signs of integers, for a target whose types have them.
+pub mod signs {
+    pub use lapidary_analysis::signs::rules::{Need, has_sign, need};
+    pub use lapidary_analysis::signs::{Incoming, Signs};
+}
+
+/// What a back end emitted.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Emitted<T> {
+    /// Its output.
+    pub output: T,
+    /// What the user should be told.
+    pub warnings: Vec<Warning>,
+}
+
+impl Optimizer {
+    /// Optimises a module, legalises it for a back end, and has that emit it.
+    ///
+    /// `entry` may be left out if the module has only one entry point. `binds` are the registers to
+    /// use in place of the default ones.
+    pub fn compile_with<B: BackEnd>(
+        &mut self,
+        back_end: &B,
+        words: &[u32],
+        entry: Option<&str>,
+        binds: &[Bind],
+    ) -> Result<Emitted<B::Output>, crate::Error> {
+        guarded(|| compile(back_end, self.read(words)?.module, &self.settings, entry, binds))
+    }
+}
+
+pub(crate) fn compile<B: BackEnd>(
+    back_end: &B,
+    module: Module,
+    options: &Options,
+    entry: Option<&str>,
+    binds: &[Bind],
+) -> Result<Emitted<B::Output>, crate::Error> {
+    let shader = lapidary_backend::legalise(back_end, module, options, entry)?;
+    let output = lapidary_backend::emit(back_end, &shader, binds)?;
+    Ok(Emitted { output, warnings: warnings(back_end, shader).collect() })
+}
+
+pub(crate) fn warnings(back_end: &impl BackEnd, shader: Shader) -> impl Iterator<Item = Warning> {
+    let unknown = shader.unknown_spec.into_iter().map(Warning::UnknownSpec);
+    unknown
+        .chain(shader.kept.into_iter().filter(|it| !back_end.handles(it)).map(Warning::NotLowered))
+}
+
+impl From<Error> for crate::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Lacks { target, feature, place, .. } => Self::Lacks { target, feature, place },
+            Error::Entry(cause) | Error::Options(cause) => Self::Mismatch(cause),
+            Error::Inexpressible(cause) => Self::NotSpirv(cause),
+            Error::Passes(error) => from_passes(error),
+            other => internal(other),
+        }
+    }
+}
