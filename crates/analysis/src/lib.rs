@@ -17,6 +17,7 @@ pub mod descriptors;
 pub mod dialect;
 pub mod divergence;
 pub mod effects;
+pub mod form;
 pub mod history;
 pub mod interface;
 pub mod lanes;

@@ -3,6 +3,7 @@
 pub mod lower;
 mod rules;
 
+use lapidary_analysis::form::Form;
 use lower::Lowerings;
 pub use rules::{RuleCheck, RuleInfo, Rules, RulesError, rules};
 
@@ -99,8 +100,12 @@ pub struct Options {
     /// Make a failure of the optimiser itself an `Error::Internal`.
     /// By default the input comes back with a warning, so that a build goes on.
     pub strict: bool,
-    /// Stop optimising after this many rewrites. The output is still valid.
+    /// Stop after this many rewrites, of which a lowering or an effect is one. The output is still valid.
     pub fuel: Option<u64>,
+    /// What the back end cannot do without. A lowering that establishes any of it draws no fuel,
+    /// and cannot be disabled.
+    #[doc(hidden)]
+    pub required: Form,
 }
 
 impl Options {

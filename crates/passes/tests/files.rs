@@ -14,7 +14,8 @@
 //! together lie in `files/pipeline/`. What a lowering could not remove follows the output, as
 //! comments.
 //!
-//! `cargo xtask bless` rewrites what follows `; expect:`. It never turns one kind of test into the
+//! Each file is a test named `PASS/BEHAVIOUR`, so `cargo test --workspace --test files fold-constants/`
+//! runs those of one pass. `cargo xtask bless` rewrites what follows `; expect:`. It never turns one kind of test into the
 //! other, so a pass that stops firing, or starts, always fails a test.
 
 use std::collections::BTreeSet;
@@ -23,8 +24,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use lapidary_ir::text::{parse, print};
-use lapidary_passes::lower::{Bounds, Folded, Lowerings};
-use lapidary_passes::{Floats, Inline, Level, PASSES, Settings};
+use lapidary_lower::Folded;
+use lapidary_options::lower::{Bounds, Lowerings};
+use lapidary_options::{Floats, Inline, Level, Options};
+use libtest_mimic::{Arguments, Failed, Trial};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
@@ -40,51 +43,51 @@ fn folders() -> BTreeSet<PathBuf> {
     entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files"))
 }
 
-fn settings(text: &str) -> Result<Settings> {
+fn options(text: &str) -> Result<Options> {
     let first = text.trim_start_matches('\u{feff}').lines().next().unwrap_or_default();
     let words = first.strip_prefix("; run:").ok_or("the first line must start with `; run:`")?;
-    let mut settings = Settings::default();
-    settings.verify = true;
+    let mut options = Options::default();
+    options.verify = true;
     for word in words.split_whitespace() {
         match word.split_once('=').unwrap_or((word, "")) {
-            ("-O", "") => settings.level = Level::Speed,
-            ("-O0", "") => settings.level = Level::None,
-            ("--lower", names) => names.split(',').try_for_each(|it| settings.lower.enable(it))?,
+            ("-O", "") => options.level = Level::Speed,
+            ("-O0", "") => options.level = Level::None,
+            ("--lower", names) => names.split(',').try_for_each(|it| options.lower.enable(it))?,
             ("--bounds", "each-word") => {
-                settings.lower.vectorize_access.get_or_insert_default().bounds = Bounds::EachWord;
+                options.lower.vectorize_access.get_or_insert_default().bounds = Bounds::EachWord;
             }
-            ("-Os", "") => settings.level = Level::Size,
-            ("--inline", "all") => settings.inline = Inline::All,
-            ("--inline", "none") => settings.inline = Inline::None,
-            ("--exact", "") => settings.floats = Floats::Exact,
-            ("--fast-math", "") => settings.floats = Floats::Fast,
-            ("--preserve-bindings", "") => settings.preserve_bindings = true,
-            ("--drop-unused-members", "") => settings.drop_unused_members = true,
-            ("--preserve-interface", "") => settings.preserve_interface = true,
-            ("--preserve-spec-constants", "") => settings.preserve_spec_constants = true,
-            ("--assume-no-alias", "") => settings.assume_no_alias = true,
-            ("--target-env", "opengl") => settings.opengl = true,
+            ("-Os", "") => options.level = Level::Size,
+            ("--inline", "all") => options.inline = Inline::All,
+            ("--inline", "none") => options.inline = Inline::None,
+            ("--exact", "") => options.floats = Floats::Exact,
+            ("--fast-math", "") => options.floats = Floats::Fast,
+            ("--preserve-bindings", "") => options.preserve_bindings = true,
+            ("--drop-unused-members", "") => options.drop_unused_members = true,
+            ("--preserve-interface", "") => options.preserve_interface = true,
+            ("--preserve-spec-constants", "") => options.preserve_spec_constants = true,
+            ("--assume-no-alias", "") => options.assume_no_alias = true,
+            ("--target-env", "opengl") => options.opengl = true,
             ("--spec", pair) if let Some((key, value)) = pair.split_once('=') => {
-                settings.spec.push((key.into(), value.into()));
+                options.spec.push((key.into(), value.into()));
             }
-            ("--ignore-unknown-spec", "") => settings.ignore_unknown_spec = true,
-            ("--strip", "") => settings.strip = true,
-            ("--disable", name) => settings.disabled.push(name.into()),
-            ("--fuel", fuel) => settings.fuel = Some(fuel.parse()?),
+            ("--ignore-unknown-spec", "") => options.ignore_unknown_spec = true,
+            ("--strip", "") => options.strip = true,
+            ("--disable", name) => options.disabled.push(name.into()),
+            ("--fuel", fuel) => options.fuel = Some(fuel.parse()?),
             _ if word.starts_with('-') => return Err(format!("unknown option `{word}`").into()),
             _ => {
                 let names = word.split_terminator(',').map(String::from);
-                settings.passes.get_or_insert_default().extend(names);
+                options.passes.get_or_insert_default().extend(names);
             }
         }
     }
-    Ok(settings)
+    Ok(options)
 }
 
 /// Runs one test. If only its expected output is wrong, gives the file as it should be.
 fn run(text: &str) -> Result<Option<String>> {
     if let Some((input, cause)) = text.split_once(REFUSED) {
-        return match lapidary_passes::run(&mut parse(input)?, &settings(text)?) {
+        return match lapidary_passes::run(&mut parse(input)?, &options(text)?) {
             Err(error) if error.to_string().contains(cause.trim()) => Ok(None),
             outcome => Err(format!("it should be refused for that, but gave {outcome:?}").into()),
         };
@@ -96,12 +99,12 @@ fn run(text: &str) -> Result<Option<String>> {
     };
     let mut module = parse(input)?;
     let before = print(&module);
-    let settings = settings(text)?;
-    let kept = lapidary_passes::run(&mut module, &settings)?.kept;
+    let options = options(text)?;
+    let kept = lapidary_passes::run(&mut module, &options)?.kept;
     let mut after = print(&module);
     parse(&after).map_err(|error| format!("the output does not parse: {error}\n{after}"))?;
-    if let Some(options) = &settings.lower.source_mods {
-        let folded = Folded::new(module, options);
+    if let Some(mods) = &options.lower.source_mods {
+        let folded = Folded::new(module, mods);
         folded.verify()?;
         after = folded.print();
     }
@@ -116,40 +119,50 @@ fn run(text: &str) -> Result<Option<String>> {
     }
 }
 
-#[test]
-fn files_give_what_they_expect() {
-    let bless = std::env::var_os("LAPIDARY_BLESS").is_some();
-    let mut failures = String::new();
-    for path in folders().iter().flat_map(|folder| entries(folder)) {
-        let text = fs::read_to_string(&path).unwrap();
-        let failure = match std::panic::catch_unwind(|| run(&text)) {
-            Ok(Ok(None)) => continue,
-            Ok(Ok(Some(right))) if bless => {
-                fs::write(&path, right).unwrap();
-                continue;
-            }
-            Ok(Ok(Some(right))) => {
-                let output = right.split_once(EXPECT).unwrap().1;
-                format!("the output differs; if it is right, run `cargo xtask bless`:{output}")
-            }
-            Ok(Err(error)) => error.to_string(),
-            Err(_) => "it panicked".into(),
-        };
-        failures += &format!("\n{}: {failure}\n", path.display());
+fn check_file(path: &Path) -> std::result::Result<(), Failed> {
+    match run(&fs::read_to_string(path)?)? {
+        None => Ok(()),
+        Some(right) if std::env::var_os("LAPIDARY_BLESS").is_some() => Ok(fs::write(path, right)?),
+        Some(right) => {
+            let output = right.split_once(EXPECT).unwrap().1;
+            Err(format!("the output differs; if it is right, run `cargo xtask bless`:{output}")
+                .into())
+        }
     }
-    assert!(failures.is_empty(), "{failures}");
 }
 
-#[test]
+fn main() -> std::process::ExitCode {
+    let files = folders().into_iter().flat_map(|folder| entries(&folder)).map(|path| {
+        let folder = path.parent().and_then(Path::file_name).unwrap().display();
+        let name = format!("{folder}/{}", path.file_stem().unwrap().display());
+        Trial::test(name, move || check_file(&path))
+    });
+    let own = [
+        ("every_pass_has_a_folder_of_tests", every_pass_has_a_folder_of_tests as fn()),
+        ("a_wrong_expectation_fails", a_wrong_expectation_fails),
+    ];
+    let own = own.map(|(name, test)| {
+        Trial::test(name, move || {
+            test();
+            Ok(())
+        })
+    });
+    libtest_mimic::run(&Arguments::from_args(), files.chain(own).collect()).exit_code()
+}
+
 fn every_pass_has_a_folder_of_tests() {
     let folders = folders();
     let tested = folders.iter().filter(|folder| !entries(folder).is_empty());
     let mut names: BTreeSet<_> = tested.filter_map(|folder| folder.file_name()?.to_str()).collect();
     names.remove("pipeline");
-    assert_eq!(names, PASSES.iter().map(|pass| pass.name).chain(Lowerings::names()).collect());
+    let passes: BTreeSet<_> =
+        lapidary_passes::all().map(|pass| pass.name).chain(Lowerings::names()).collect();
+    let untested = Vec::from_iter(passes.difference(&names));
+    assert!(untested.is_empty(), "these passes have no folder in tests/files: {untested:?}");
+    let unknown = Vec::from_iter(names.difference(&passes));
+    assert!(unknown.is_empty(), "these folders of tests/files name no pass: {unknown:?}");
 }
 
-#[test]
 fn a_wrong_expectation_fails() {
     let test = |name: &str, rest: &str| run(&format!("; run: strip\nfn @{name}() {{}}\n{rest}"));
     let blessed = test("f", "; expect:\nfn @g() {}").unwrap().unwrap();

@@ -44,11 +44,14 @@ pub fn blame(
     let rewrite = optimise(module, &settings)?.1.last.context("the fuel was not used")?;
     let mut before = module.clone();
     lapidary_passes::run(&mut before, &with_fuel(good))?;
-    let instruction = text::instruction(&before, rewrite.inst)
-        .unwrap_or(format!("an instruction `{}`", rewrite.op.name()));
+    let place = rewrite.inst.zip(rewrite.op).map_or(String::new(), |(inst, op)| {
+        let instruction =
+            text::instruction(&before, inst).unwrap_or(format!("an instruction `{}`", op.name()));
+        format!(", in its rewrite `{}` of {instruction}", rewrite.name)
+    });
     Ok(format!(
-        "the pass `{}`, in its rewrite `{}` of {instruction}\n\
+        "the pass `{}`{place}\n\
          That is rewrite {bad} of {rewrites}: the module is right with --fuel {good}, and wrong with --fuel {bad}.",
-        rewrite.pass, rewrite.name
+        rewrite.pass
     ))
 }

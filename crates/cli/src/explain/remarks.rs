@@ -38,7 +38,9 @@ pub fn gather(module: &Module, report: &Report, sources: &Sources) -> Vec<Remark
     let rules: HashMap<_, _> =
         built_in::rules().map(|(set, rule)| (set.name(rule), set.text(rule))).collect();
     for rewrite in &report.log {
-        done(module, rewrite, &rules).into_iter().for_each(|remark| add(rewrite.inst, remark));
+        if let Some((inst, remark)) = rewrite.inst.zip(done(module, rewrite, &rules)) {
+            add(inst, remark);
+        }
     }
     let mut left: HashSet<_> =
         module.functions.values().flat_map(|it| it.body.iter().copied()).collect();
@@ -96,7 +98,7 @@ fn done(module: &Module, rewrite: &Rewrite, rules: &HashMap<&str, &str>) -> Opti
             ));
         }
         ("combine-loads", _) => (Kind::Memory, "combined this load with an earlier one"),
-        ("number-values", _) if rewrite.op == Op::Load => {
+        ("number-values", _) if rewrite.op? == Op::Load => {
             (Kind::Memory, "combined this load with an earlier one")
         }
         ("forward-stores", _) => (Kind::Memory, "gave this load the value of an earlier store"),
@@ -107,11 +109,11 @@ fn done(module: &Module, rewrite: &Rewrite, rules: &HashMap<&str, &str>) -> Opti
         ("remove-dead-stores", _) => (Kind::Memory, "removed a store that is overwritten unseen"),
         ("remove-unread-variables", _) => (Kind::Memory, "removed a store that nothing reads"),
         ("unroll-loops", _) => (Kind::Loops, "unrolled this loop"),
-        ("hoist-invariants", _) if rewrite.op != Op::Access => {
+        ("hoist-invariants", _) if rewrite.op? != Op::Access => {
             (Kind::Loops, "moved invariant work out of the loop")
         }
         ("fold-branches", "loop-runs-once") => (Kind::Loops, "removed a loop that runs once"),
-        ("remove-dead-code", _) if rewrite.op == Op::Loop => {
+        ("remove-dead-code", _) if rewrite.op? == Op::Loop => {
             (Kind::Loops, "removed a loop with no effect")
         }
         ("fold-branches", "if" | "switch" | "exit") => {
@@ -120,8 +122,8 @@ fn done(module: &Module, rewrite: &Rewrite, rules: &HashMap<&str, &str>) -> Opti
         ("simplify-branches", "select") => {
             (Kind::Other, "removed the branch, and selects its results")
         }
-        ("fold-constants", _) if rewrite.op.is_arithmetic() => (Kind::Other, "folded constants"),
-        ("number-values", _) if rewrite.op.is_arithmetic() || rewrite.op.is_texture() => {
+        ("fold-constants", _) if rewrite.op?.is_arithmetic() => (Kind::Other, "folded constants"),
+        ("number-values", _) if rewrite.op?.is_arithmetic() || rewrite.op?.is_texture() => {
             (Kind::Other, "reused an earlier result")
         }
         ("vectorise", _) => (Kind::Other, "made one vector operation of its lanes"),

@@ -1,0 +1,49 @@
+//! Raises bindings until no two variables that one entry point uses have the same.
+//!
+//! Of an image and a sampler that share a binding, the sampler moves up by one. That may push
+//! later bindings up in turn, so their order stays as it was.
+
+use lapidary_ir::grammar::Decoration;
+use lapidary_ir::{Module, TypeKind, Value};
+use lapidary_pass::Context;
+
+use lapidary_analysis::interface::{binding, describe, innermost, used_by};
+use lapidary_edit::set_decoration;
+use lapidary_pass::Result;
+use lapidary_pass::{Body, Pass};
+
+pub static PASS: Pass = Pass {
+    name: "resolve-binding-conflicts",
+    summary: "Raise bindings until no two that an entry point uses are the same",
+    body: Body::Function(run),
+    ..Pass::EFFECT
+};
+
+fn run(module: &mut Module, _: &mut Context) -> Result {
+    let used: Vec<_> = module.entry_points.iter().map(|entry| used_by(module, entry)).collect();
+    let bound =
+        module.globals.iter().filter_map(|&global| Some((binding(module, global)?, global)));
+    let mut bound: Vec<_> = bound.collect();
+    bound.sort_by_key(|&(binding, global)| (binding, is_sampler(module, global)));
+    // The last binding that each entry point has taken.
+    let mut last = vec![None; used.len()];
+    for ((set, old), global) in bound {
+        let users = || (0..used.len()).filter(|&entry| used[entry].contains(&global));
+        let new = match users().filter_map(|entry| last[entry]).max() {
+            Some((in_set, taken)) if in_set == set && taken >= old => u32::checked_add(taken, 1)
+                .ok_or_else(|| format!("no binding is left for {}", describe(module, global)))?,
+            _ => old,
+        };
+        users().for_each(|entry| last[entry] = Some((set, new)));
+        if new != old {
+            set_decoration(module, global, Decoration::Binding, new);
+        }
+    }
+    Ok(())
+}
+
+fn is_sampler(module: &Module, global: Value) -> bool {
+    module
+        .pointee(global)
+        .is_some_and(|ty| module.types[innermost(module, ty)] == TypeKind::Sampler)
+}
