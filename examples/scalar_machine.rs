@@ -10,7 +10,7 @@
 use std::collections::HashMap;
 
 use lapidary::backend::{
-    BackEnd, Bind, BindingMap, Error, Interface, Origin, RegisterUse, ResourceKind, Shader,
+    BackEnd, Bind, BindingMap, Error, Form, Interface, Origin, RegisterUse, ResourceKind, Shader,
 };
 use lapidary::ir::{Class, Module, Op, Type, Value, eval::Format};
 use lapidary::lower::{Divergence, Folded, Liveness, Slot, Source, Variables, sequence};
@@ -50,6 +50,10 @@ impl BackEnd for ScalarMachine {
                      scalarize late-rules source-mods";
         names.split(' ').for_each(|name| options.lower.enable(name).expect("it is a lowering"));
         Ok(options)
+    }
+
+    fn requires(&self, _: &Options) -> Form {
+        Form::IO_SLOTS | Form::BYTE_ADDRESSES | Form::SCALAR
     }
 
     fn emit(&self, shader: &Shader, bindings: &BindingMap) -> Result<String, Error> {

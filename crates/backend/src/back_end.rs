@@ -2,8 +2,9 @@
 
 use lapidary_ir::Module;
 use lapidary_ir::grammar::ExecutionModel;
+use lapidary_lower::Folded;
 use lapidary_options::Options;
-use lapidary_passes::lower::{Folded, Kept};
+use lapidary_pass::{Form, Kept};
 
 use crate::bindings::{Bind, BindingMap};
 use crate::error::Error;
@@ -32,6 +33,10 @@ pub trait BackEnd {
     /// that the target needs. It refuses any option that it would have to ignore.
     fn pipeline(&self, asked: &Options) -> Result<Options, Error>;
 
+    /// The form that [`emit`](Self::emit) relies on, under these options of the user's. The pipeline
+    /// must establish it, and the lowerings that do so can be neither disabled nor starved of fuel.
+    fn requires(&self, asked: &Options) -> Form;
+
     /// Whether [`emit`](Self::emit) deals with something that a lowering could not remove, so that
     /// the user needs no warning.
     fn handles(&self, _kept: &Kept) -> bool {
@@ -53,13 +58,20 @@ pub fn legalise<'a, B: BackEnd>(
     entry: Option<&str>,
 ) -> Result<Shader<'a>, Error> {
     let named = |error: Error| error.for_target(back_end.target());
-    let pipeline = back_end.pipeline(options).map_err(named)?;
+    let mut pipeline = back_end.pipeline(options).map_err(named)?;
+    pipeline.required |= back_end.requires(options);
     if B::SINGLE_ENTRY || entry.is_some() {
         keep_entry(&mut module, entry)?;
     }
     module.entry_points.iter().try_for_each(|it| back_end.check_stage(it.model)).map_err(named)?;
 
     let report = lapidary_passes::run(&mut module, &pipeline)?;
+    if !report.form.contains(pipeline.required) {
+        let (target, missing) = (back_end.target(), pipeline.required - report.form);
+        return Err(Error::Internal(format!(
+            "the pipeline for {target} does not establish {missing:?}"
+        )));
+    }
     let code = match &pipeline.lower.source_mods {
         Some(modifiers) => Folded::new(module, modifiers),
         None => Folded::plain(module),

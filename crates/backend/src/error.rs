@@ -28,7 +28,7 @@ pub enum Error {
     Inexpressible(String),
     /// The pipeline failed.
     #[error(transparent)]
-    Passes(#[from] lapidary_passes::Error),
+    Passes(#[from] lapidary_pass::Error),
     /// The back end failed on a good module.
     #[error("{0}")]
     Internal(String),

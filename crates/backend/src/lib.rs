@@ -14,5 +14,6 @@ pub mod structured;
 pub use back_end::{BackEnd, emit, legalise};
 pub use bindings::{BadBind, Bind, BindingMap, Origin, RegisterUse};
 pub use error::Error;
+pub use lapidary_pass::Form;
 pub use shader::Shader;
 pub use spirv::SpirV;

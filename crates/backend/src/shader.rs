@@ -4,8 +4,9 @@ use std::sync::OnceLock;
 
 use lapidary_analysis::interface::Interface;
 use lapidary_ir::Module;
+use lapidary_lower::Folded;
 use lapidary_options::Options;
-use lapidary_passes::lower::{Folded, Kept};
+use lapidary_pass::Kept;
 
 /// A module that has been legalised for a back end, and its interface.
 #[derive(Clone, Debug)]

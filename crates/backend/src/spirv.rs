@@ -1,6 +1,7 @@
 //! The SPIR-V writer as a back end.
 
 use lapidary_options::Options;
+use lapidary_pass::Form;
 
 use crate::back_end::BackEnd;
 use crate::bindings::BindingMap;
@@ -26,9 +27,13 @@ impl BackEnd for SpirV {
             return Err(Error::Inexpressible(cause.into()));
         }
         let mut options = asked.clone();
-        // SPIR-V has no byte addresses.
         options.lower.buffer_views |= asked.lower.explicit_offsets.is_some();
         Ok(options)
+    }
+
+    /// SPIR-V has no byte addresses, so those that a lowering makes must go again.
+    fn requires(&self, asked: &Options) -> Form {
+        if asked.lower.explicit_offsets.is_some() { Form::NO_BYTE_ADDRESSES } else { Form::empty() }
     }
 
     fn emit(&self, shader: &Shader, _: &BindingMap) -> Result<Vec<u32>, Error> {

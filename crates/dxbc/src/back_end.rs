@@ -4,12 +4,12 @@ use lapidary_backend::{BackEnd, BindingMap, Error, Shader};
 use lapidary_direct3d::bindings::{Map, REGISTER_CLASSES};
 use lapidary_ir::grammar::ExecutionModel;
 use lapidary_options::Options;
-use lapidary_passes::lower::Kept;
+use lapidary_pass::{Form, Kept};
 
 use crate::container::Container;
 use crate::machine::Stage;
 use crate::validate::validate;
-use crate::{allocate, declare, legalise, select, tidy};
+use crate::{allocate, declare, legalise, peephole, select};
 
 /// The back end for shader model 5.0.
 ///
@@ -56,6 +56,10 @@ impl BackEnd for Dxbc {
         legalise::pipeline(asked, self.source_modifiers)
     }
 
+    fn requires(&self, _: &Options) -> Form {
+        legalise::REQUIRED
+    }
+
     /// Selection compiles or refuses what the back end's own lowerings leave.
     fn handles(&self, kept: &Kept) -> bool {
         kept.lowering != legalise::OPTIONAL
@@ -64,7 +68,7 @@ impl BackEnd for Dxbc {
     fn emit(&self, shader: &Shader, bindings: &BindingMap) -> Result<Output, Error> {
         let mut selected = select::run(shader)?;
         let temps = allocate::allocate(&mut selected.code, &selected.temps);
-        selected.code = tidy::run(selected.code);
+        selected.code = peephole::run(selected.code);
         let (container, map) = declare::finish(selected, temps, bindings, !shader.options.strip)?;
         let bytes = container.to_bytes();
         if shader.options.verify {

@@ -6,6 +6,15 @@ use lapidary_options::lower::{
     Bounds, DynamicIndexing, LateRules, Lowerings, Modifiers, Scratch, SourceMods, VectorizeAccess,
 };
 use lapidary_options::{Inline, Options};
+use lapidary_pass::Form;
+
+/// What selection relies on.
+pub const REQUIRED: Form = Form::IO_SLOTS
+    .union(Form::STATIC_LANES)
+    .union(Form::BYTE_ADDRESSES)
+    .union(Form::NO_PROJECTORS)
+    .union(Form::NO_MATRICES)
+    .union(Form::NATIVE_OPS);
 
 /// The one lowering that is the user's to ask for.
 pub const OPTIONAL: &str = "tex-offsets";

@@ -11,8 +11,8 @@ mod declare;
 mod fault;
 mod legalise;
 pub mod machine;
+mod peephole;
 mod select;
-mod tidy;
 mod validate;
 
 pub use self::back_end::{Dxbc, Output};

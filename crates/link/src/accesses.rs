@@ -4,8 +4,8 @@ use lapidary_ir::grammar::{ExecutionModel, StorageClass};
 use lapidary_ir::{Effect, Module, Op, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use lapidary_analysis::addresses::{address, root};
 use lapidary_analysis::lanes;
-use lapidary_analysis::memory::{address, root};
 
 #[derive(Default)]
 pub struct Reads {

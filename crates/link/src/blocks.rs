@@ -3,10 +3,9 @@
 use lapidary_ir::grammar::{Decoration, StorageClass};
 use lapidary_ir::{Flags, Module, Op, TypeKind, Value};
 
-use super::cells::locations;
 use super::varyings::{self, Varying};
 use lapidary_analysis::calls::instructions;
-use lapidary_analysis::interface::is_marked;
+use lapidary_analysis::interface::{is_marked, locations};
 use lapidary_edit::set_decoration;
 
 /// Splits the blocks that can be split on both sides.

@@ -6,7 +6,6 @@
 
 mod accesses;
 mod blocks;
-mod cells;
 mod plan;
 mod rewire;
 mod varyings;
@@ -14,8 +13,8 @@ mod varyings;
 use lapidary_ir::Module;
 use lapidary_ir::grammar::{ExecutionModel, StorageClass};
 
-pub use self::cells::locations;
 use self::plan::Plan;
+pub use lapidary_analysis::interface::locations;
 use lapidary_pass::Error;
 
 /// The stages that pass values on, in their order. A mesh shader takes the place of all before it.

@@ -1,12 +1,12 @@
 //! The variables by which one stage hands values to the next, and whether two stages agree on them.
 
-use lapidary_ir::grammar::{Decoration, StorageClass};
+use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Class, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
-use super::{cells, stage_name};
+use super::stage_name;
 use lapidary_analysis::calls::instructions;
-use lapidary_analysis::interface::{is_arrayed, is_marked};
+use lapidary_analysis::interface::{Components, IoVariable};
 
 pub struct Varying {
     pub variable: Value,
@@ -14,6 +14,8 @@ pub struct Varying {
     pub ty: Type,
     /// Whether it is an array of that, with an element for each vertex or primitive.
     pub is_arrayed: bool,
+    /// Whether it belongs to a whole patch.
+    pub is_patch: bool,
     /// The components that it takes, numbered `4 * location + component`. There is at least one.
     pub cells: Vec<u32>,
     /// Whether those are all known, as they are not if a specialisation constant sizes it.
@@ -24,11 +26,19 @@ pub struct Varying {
 pub fn of(module: &Module, class: StorageClass) -> Vec<Varying> {
     let varying = |&variable: &Value| {
         module.types.storage_class(module[variable].ty).filter(|&it| it == class)?;
-        let whole = module.pointee(variable)?;
-        let is_arrayed = is_arrayed(module, module.entry_points[0].model, variable);
-        let ty = if is_arrayed { module.types.member(whole, 0)? } else { whole };
-        let (cells, is_sized) = cells::of(module, ty, module.decorations(variable));
-        (!cells.is_empty()).then_some(Varying { variable, ty, is_arrayed, cells, is_sized })
+        let io = IoVariable::of(module, module.entry_points[0].model, variable)?;
+        let (
+            IoVariable { ty, is_arrayed, is_patch, .. },
+            Components { numbers: cells, is_sized, .. },
+        ) = (io, io.components(module));
+        (!cells.is_empty()).then_some(Varying {
+            variable,
+            ty,
+            is_arrayed,
+            is_patch,
+            cells,
+            is_sized,
+        })
     };
     module.globals.iter().filter_map(varying).collect()
 }
@@ -73,7 +83,6 @@ pub fn check(producer: &Module, consumer: &Module) -> Result<(), String> {
         let Some(output) = outputs.iter().find(|it| it.cells.contains(&input.cells[0])) else {
             return Err(format!("{reads} is no output of the {before} shader"));
         };
-        let is_patch = |module, it: &Varying| is_marked(module, it.variable, Decoration::Patch);
         let (has, wants) = (producer.types.shape(output.ty), consumer.types.shape(input.ty));
         // A vector may be read in part.
         let fits = match has.class != Class::Other && has.lanes > wants.lanes && wants.lanes > 1 {
@@ -85,10 +94,7 @@ pub fn check(producer: &Module, consumer: &Module) -> Result<(), String> {
             ),
             false => are_equal(producer, output.ty, consumer, input.ty),
         };
-        if !fits
-            || output.cells[0] != input.cells[0]
-            || is_patch(producer, output) != is_patch(consumer, input)
-        {
+        if !fits || output.cells[0] != input.cells[0] || output.is_patch != input.is_patch {
             return Err(format!(
                 "{reads} does not match the {before} output {}",
                 output.describe(producer)

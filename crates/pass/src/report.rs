@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use lapidary_analysis::form::Form;
 use lapidary_ir::{Op, Value};
 
 /// One change that a pass made.
@@ -38,6 +39,8 @@ pub struct Report<'a> {
     pub kept: Vec<Kept>,
     /// The keys of `Options::spec` that name no constant.
     pub unknown_spec: Vec<&'a str>,
+    /// The form that the passes left the module in.
+    pub form: Form,
 }
 
 /// A load of a place that had been read or written before.

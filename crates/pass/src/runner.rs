@@ -39,7 +39,7 @@ impl<'a> Runner<'a> {
 
     /// What the passes did.
     pub fn finish(self) -> Report<'a> {
-        self.cx.report
+        Report { form: self.cx.form, ..self.cx.report }
     }
 
     /// Runs a pipeline, and gives whether it made progress.

@@ -23,7 +23,7 @@ impl Selector<'_> {
             .filter(|_| !self.interface.usage(variable).contains(Usage::WRITTEN))
         {
             let (table, mut words) = (&mut self.out.table, words.iter());
-            self.homes
+            self.storage
                 .insert(variable, Register { index: table.len() as u32 / 4, ..File::Table.at(0) });
             for width in widths {
                 table.extend(
@@ -42,7 +42,7 @@ impl Selector<'_> {
                 false => Ok(()),
             };
         }
-        self.homes.insert(variable, File::Array.at(self.out.arrays.len() as u32));
+        self.storage.insert(variable, File::Array.at(self.out.arrays.len() as u32));
         self.out.arrays.push(widths.len() as u32);
         initial.map_or(Ok(()), |words| self.store_array(variable, &words))
     }
@@ -72,7 +72,7 @@ impl Selector<'_> {
     ) -> Result<impl Iterator<Item = (Register, u8, usize)> + use<>> {
         let (module, (variable, indices)) = (self.module, self.path(pointer)?);
         let mut ty = module.pointee(variable).expect("it is a variable");
-        let (mut home, mut lane, mut sum) = (self.homes[&variable], 0, None::<Word>);
+        let (mut base, mut lane, mut sum) = (self.storage[&variable], 0, None::<Word>);
         for index in indices {
             let constant = module.bits(index).map(|it| it as u32);
             // An index out of range is undefined behaviour, so any member will do.
@@ -80,14 +80,14 @@ impl Selector<'_> {
             let member = module.types.member(ty, position).expect("the body verifies");
             if let Some(def) = module.types.struct_def(ty) {
                 for before in &def.members[..position as usize] {
-                    home.index += self.widths(before.ty)?.len() as u32;
+                    base.index += self.widths(before.ty)?.len() as u32;
                 }
             } else if module.types.shape(ty).class != Class::Other {
                 constant.ok_or_else(|| super::refusals::pointer(module, pointer))?;
                 let word = position * self.word_count(member)? as u32;
-                (home.index, lane) = (home.index + word / 4, word as u8 % 4);
+                (base.index, lane) = (base.index + word / 4, word as u8 % 4);
             } else if constant.is_some() {
-                home.index += position * self.widths(member)?.len() as u32;
+                base.index += position * self.widths(member)?.len() as u32;
             } else {
                 let (index, stride) = (self.words(index)?[0], self.widths(member)?.len() as u32);
                 sum = Some(match sum {
@@ -103,9 +103,9 @@ impl Selector<'_> {
             }
             ty = member;
         }
-        home.relative = sum.map(|sum| self.relative(sum));
-        let widths = self.widths(ty)?.into_iter().zip(home.index..);
-        Ok(widths.map(move |(width, index)| (Register { index, ..home }, lane, width)))
+        base.relative = sum.map(|sum| self.relative(sum));
+        let widths = self.widths(ty)?.into_iter().zip(base.index..);
+        Ok(widths.map(move |(width, index)| (Register { index, ..base }, lane, width)))
     }
 
     pub fn load_array(&mut self, pointer: Value) -> Result<Words> {

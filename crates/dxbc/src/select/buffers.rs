@@ -30,18 +30,18 @@ impl Selector<'_> {
                 .is_some_and(|ty| is_struct_with(module, ty, Decoration::Block))
         };
         let twin = self
-            .homes
+            .storage
             .iter()
             .find(|it| is_block(&variable) && it.1.file == File::Shared && is_block(it.0));
-        let (shared, home) = (&mut self.out.shared, twin.map(|it| *it.1));
-        let home = home.unwrap_or_else(|| {
+        let (shared, base) = (&mut self.out.shared, twin.map(|it| *it.1));
+        let base = base.unwrap_or_else(|| {
             shared.push(0);
             File::Shared.at(shared.len() as u32 - 1)
         });
-        shared[home.number as usize] = bytes.max(shared[home.number as usize]);
-        self.homes.insert(variable, home);
+        shared[base.number as usize] = bytes.max(shared[base.number as usize]);
+        self.storage.insert(variable, base);
         if !module.operands(variable).is_empty() {
-            self.clear(home, bytes);
+            self.clear(base, bytes);
         }
         Ok(())
     }

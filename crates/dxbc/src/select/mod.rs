@@ -28,8 +28,8 @@ use lapidary_direct3d::resources::{BoundResource, Registers};
 use lapidary_ir::float::{FloatEnv, Mode, PERMISSIONS};
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Class, Effect, Module, Op, Table, Type, TypeKind, Value};
+use lapidary_lower::Folded;
 use lapidary_options::Floats;
-use lapidary_passes::lower::Folded;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -96,7 +96,7 @@ struct Selector<'a> {
     /// The values that indices of descriptors have in the open cases of a switch on them.
     assumed: Vec<(Value, u32)>,
     /// The `x`, `g` or place in the table of each variable that has one.
-    homes: FxHashMap<Value, Register>,
+    storage: FxHashMap<Value, Register>,
     io: io::Variables,
 }
 
@@ -147,7 +147,7 @@ pub fn run(shader: &Shader) -> Result<Selected> {
         depth: 0,
         last_loop: body.iter().copied().rfind(|&inst| module[inst].op == Op::Loop),
         assumed: Vec::new(),
-        homes: FxHashMap::default(),
+        storage: FxHashMap::default(),
         io: Default::default(),
     };
     selector.entry_point().map_err(|error| refusals::explain(error, shader, selector.origin))?;

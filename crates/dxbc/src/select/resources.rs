@@ -86,7 +86,7 @@ impl<'a> Selector<'a> {
 
     /// The `cb`, `t`, `u` or `g` that a byte address lies in.
     pub fn buffer(&mut self, pointer: Value) -> Result<Register> {
-        if let Some(&shared) = self.homes.get(&pointer) {
+        if let Some(&shared) = self.storage.get(&pointer) {
             return Ok(shared);
         }
         let buffer = self.resource(Descriptor::at(self.module, pointer))?;

@@ -11,11 +11,11 @@ use crate::machine::Opcode::{self, *};
 use crate::machine::{Instruction, Operand, control};
 
 pub fn run(code: Vec<Instruction>) -> Vec<Instruction> {
-    let mut tidy = Vec::<Instruction>::with_capacity(code.len());
+    let mut out = Vec::<Instruction>::with_capacity(code.len());
     // The open loops and switches, and how many constructs are open in code that cannot be reached.
     let (mut open, mut skipped) = (Vec::new(), 0);
     for instruction in code {
-        let (opcode, last) = (instruction.opcode, tidy.last().map(|it| it.opcode));
+        let (opcode, last) = (instruction.opcode, out.last().map(|it| it.opcode));
         let ends_region = matches!(opcode, Else | Case | Default | EndIf | EndLoop | EndSwitch);
         if matches!(last, Some(Break | Continue | Ret)) && (skipped > 0 || !ends_region) {
             skipped += i32::from(matches!(opcode, If | Loop | Switch));
@@ -25,16 +25,16 @@ pub fn run(code: Vec<Instruction>) -> Vec<Instruction> {
         match opcode {
             Loop | Switch => open.push(opcode),
             EndSwitch => _ = open.pop(),
-            Else if let Some(opening @ Instruction { opcode: If, .. }) = tidy.last_mut() => {
+            Else if let Some(opening @ Instruction { opcode: If, .. }) = out.last_mut() => {
                 opening.control ^= control::NONZERO;
                 continue;
             }
-            EndIf if shorten_branch(&mut tidy, open.last().copied()) => continue,
+            EndIf if shorten_branch(&mut out, open.last().copied()) => continue,
             EndLoop => {
                 open.pop();
-                tidy.pop_if(|it| it.opcode == Continue);
+                out.pop_if(|it| it.opcode == Continue);
                 // vkd3d makes invalid SPIR-V of a loop that ends with an exit that has no test.
-                if let Some(exit) = tidy.last_mut().filter(|it| matches!(it.opcode, Break | Ret)) {
+                if let Some(exit) = out.last_mut().filter(|it| matches!(it.opcode, Break | Ret)) {
                     exit.opcode = if exit.opcode == Break { BreakC } else { RetC };
                     exit.control = control::NONZERO;
                     exit.operands.push(Operand::word(!0));
@@ -42,9 +42,9 @@ pub fn run(code: Vec<Instruction>) -> Vec<Instruction> {
             }
             _ => {}
         }
-        tidy.push(instruction);
+        out.push(instruction);
     }
-    tidy
+    out
 }
 
 /// Makes do without the `endif` that comes next, if it can.
