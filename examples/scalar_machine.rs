@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let bytes = std::fs::read(path)?;
     let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
 
-    let mut optimizer = Optimizer::new(Options::default());
+    let optimizer = Optimizer::new(Options::default());
     let emitted = optimizer
         .compile_with(&ScalarMachine, &words, None, &binds)
         .map_err(|it| it.to_string())?;

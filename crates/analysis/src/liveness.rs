@@ -75,6 +75,27 @@ impl Liveness {
     pub fn interfere(&self, a: Value, b: Value) -> bool {
         overlap(self.ranges(a), self.ranges(b))
     }
+
+    /// The register pressure: the most scalars that are live at one point.
+    pub fn peak_scalars(&self, module: &Module) -> u64 {
+        let mut changes = Vec::new();
+        for &value in &self.values {
+            let ty = module[value].ty;
+            let lanes = |ty| i64::from(module.types.shape(ty).lanes);
+            let member = module.types.member(ty, 0).map_or(0, |it| lanes(it).max(1));
+            let scalars = module.member_count(ty).map_or(lanes(ty), |it| i64::from(it) * member);
+            for range in self.ranges(value) {
+                changes.resize(changes.len().max(range.end as usize + 1), 0);
+                changes[range.start as usize] += scalars;
+                changes[range.end as usize] -= scalars;
+            }
+        }
+        let pressures = changes.iter().scan(0, |live, change| {
+            *live += change;
+            Some(*live as u64)
+        });
+        pressures.max().unwrap_or(0)
+    }
 }
 
 pub(crate) fn overlap(a: &[Range<u32>], b: &[Range<u32>]) -> bool {

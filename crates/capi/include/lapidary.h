@@ -10,6 +10,36 @@
 #include <stdlib.h>
 
 /**
+ * Floating-point results may change as far as the module permits, short of what shaders rely on.
+ */
+#define LAPIDARY_FLOATS_DEFAULT 0
+
+/**
+ * They keep every bit, as with `lapidary opt --exact`.
+ */
+#define LAPIDARY_FLOATS_EXACT 1
+
+/**
+ * They may change as far as the module permits, as with `lapidary opt --fast-math`.
+ */
+#define LAPIDARY_FLOATS_FAST 2
+
+/**
+ * "-O" and "-Os" inline the calls that are worth it.
+ */
+#define LAPIDARY_INLINE_AUTO 0
+
+/**
+ * They inline every call that SPIR-V allows to be inlined.
+ */
+#define LAPIDARY_INLINE_ALL 1
+
+/**
+ * They inline no call.
+ */
+#define LAPIDARY_INLINE_NONE 2
+
+/**
  * Options, and the result of the last run. Any number of threads may each use their own.
  */
 typedef struct LapidaryOptimizer LapidaryOptimizer;
@@ -44,6 +74,17 @@ void lapidary_optimizer_destroy(struct LapidaryOptimizer *optimizer);
  * Gives false, and adds nothing, if it is unknown or refused.
  */
 bool lapidary_optimizer_add_option(struct LapidaryOptimizer *optimizer, const char *option);
+
+/**
+ * Says how far floating-point results may change. Gives false unless `floats` is one of
+ * `LAPIDARY_FLOATS_*`.
+ */
+bool lapidary_optimizer_set_floats(struct LapidaryOptimizer *optimizer, uint32_t floats);
+
+/**
+ * Says which calls to inline. Gives false unless `calls` is one of `LAPIDARY_INLINE_*`.
+ */
+bool lapidary_optimizer_set_inline(struct LapidaryOptimizer *optimizer, uint32_t calls);
 
 /**
  * Optimises a module of `word_count` words, and gives whether there is an output.

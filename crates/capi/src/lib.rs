@@ -11,14 +11,14 @@
 
 use std::ffi::{CString, c_char};
 
-use lapidary::{Prepared, Values};
-use lapidary_compat::{Note, Request};
+use lapidary::{Floats, Inline, Options, Prepared, Values};
+use lapidary_compat::{Note, SpirvOpt};
 use lapidary_ffi::{c_string, guarded, items, text};
 
 /// Options, and the result of the last run. Any number of threads may each use their own.
 #[derive(Default)]
 pub struct LapidaryOptimizer {
-    request: Request,
+    spirv_opt: SpirvOpt,
     output: Vec<u32>,
     messages: CString,
 }
@@ -68,7 +68,56 @@ pub unsafe extern "C" fn lapidary_optimizer_add_option(
 ) -> bool {
     // SAFETY: the caller's contract.
     let option = unsafe { text(option) };
-    optimizer.and_then(|it| it.attempt(|it, _| it.request.add(option?))).is_some()
+    optimizer.and_then(|it| it.attempt(|it, _| it.spirv_opt.add(option?))).is_some()
+}
+
+/// Floating-point results may change as far as the module permits, short of what shaders rely on.
+pub const LAPIDARY_FLOATS_DEFAULT: u32 = 0;
+/// They keep every bit, as with `lapidary opt --exact`.
+pub const LAPIDARY_FLOATS_EXACT: u32 = 1;
+/// They may change as far as the module permits, as with `lapidary opt --fast-math`.
+pub const LAPIDARY_FLOATS_FAST: u32 = 2;
+
+/// Says how far floating-point results may change. Gives false unless `floats` is one of
+/// `LAPIDARY_FLOATS_*`.
+#[unsafe(no_mangle)]
+pub extern "C" fn lapidary_optimizer_set_floats(
+    optimizer: Option<&mut LapidaryOptimizer>,
+    floats: u32,
+) -> bool {
+    set(optimizer, |options| {
+        options.floats = match floats {
+            LAPIDARY_FLOATS_DEFAULT => Floats::Default,
+            LAPIDARY_FLOATS_EXACT => Floats::Exact,
+            LAPIDARY_FLOATS_FAST => Floats::Fast,
+            _ => return Err(format!("{floats} is none of LAPIDARY_FLOATS_*")),
+        };
+        Ok(())
+    })
+}
+
+/// "-O" and "-Os" inline the calls that are worth it.
+pub const LAPIDARY_INLINE_AUTO: u32 = 0;
+/// They inline every call that SPIR-V allows to be inlined.
+pub const LAPIDARY_INLINE_ALL: u32 = 1;
+/// They inline no call.
+pub const LAPIDARY_INLINE_NONE: u32 = 2;
+
+/// Says which calls to inline. Gives false unless `calls` is one of `LAPIDARY_INLINE_*`.
+#[unsafe(no_mangle)]
+pub extern "C" fn lapidary_optimizer_set_inline(
+    optimizer: Option<&mut LapidaryOptimizer>,
+    calls: u32,
+) -> bool {
+    set(optimizer, |options| {
+        options.inline = match calls {
+            LAPIDARY_INLINE_AUTO => Inline::Auto,
+            LAPIDARY_INLINE_ALL => Inline::All,
+            LAPIDARY_INLINE_NONE => Inline::None,
+            _ => return Err(format!("{calls} is none of LAPIDARY_INLINE_*")),
+        };
+        Ok(())
+    })
 }
 
 /// Optimises a module of `word_count` words, and gives whether there is an output.
@@ -84,8 +133,8 @@ pub unsafe extern "C" fn lapidary_optimizer_run(
 ) -> bool {
     // SAFETY: the caller's contract.
     unsafe {
-        deliver(optimizer, output, output_count, |request, messages| {
-            request.run(items(words, word_count)?, |note| record(messages, note))
+        deliver(optimizer, output, output_count, |spirv_opt, messages| {
+            spirv_opt.run(items(words, word_count)?, |note| record(messages, note))
         })
     }
 }
@@ -102,7 +151,7 @@ pub unsafe extern "C" fn lapidary_optimizer_prepare(
     optimizer?.attempt(|it, messages| {
         // SAFETY: the caller's contract.
         let words = unsafe { items(words, word_count) }?;
-        Ok(Box::new(LapidaryPrepared(it.request.prepare(words, |note| record(messages, note))?)))
+        Ok(Box::new(LapidaryPrepared(it.spirv_opt.prepare(words, |note| record(messages, note))?)))
     })
 }
 
@@ -157,6 +206,14 @@ pub extern "C" fn lapidary_optimizer_messages(
     optimizer.map_or(c"error: the optimiser is null\n", |it| &it.messages).as_ptr()
 }
 
+/// Sets one of the library's options that spirv-opt has no flag for.
+fn set(
+    optimizer: Option<&mut LapidaryOptimizer>,
+    change: impl FnOnce(&mut Options) -> Result<(), String>,
+) -> bool {
+    optimizer.and_then(|it| it.attempt(|it, _| change(&mut it.spirv_opt.options))).is_some()
+}
+
 fn record(messages: &mut String, note: Note) {
     *messages += &match note {
         Note::Warning(warning) => format!("warning: {warning}\n"),
@@ -169,13 +226,13 @@ unsafe fn deliver(
     optimizer: Option<&mut LapidaryOptimizer>,
     output: *mut *const u32,
     output_count: *mut usize,
-    work: impl FnOnce(&Request, &mut String) -> Result<Vec<u32>, String>,
+    work: impl FnOnce(&SpirvOpt, &mut String) -> Result<Vec<u32>, String>,
 ) -> bool {
     let has_place = !output.is_null() && !output_count.is_null();
     let result = optimizer.and_then(|it| {
         it.attempt(|it, messages| {
             has_place.then_some(()).ok_or("the place for the output is null")?;
-            it.output = work(&it.request, messages)?;
+            it.output = work(&it.spirv_opt, messages)?;
             Ok((it.output.as_ptr(), it.output.len()))
         })
     });

@@ -84,6 +84,18 @@ fn a_c_program_links_both_libraries_either_way_and_runs() {
           %3 = fadd %2, 2.0
           store @out, %3
         }";
+    const CALLS: &str = "
+        capability Shader
+        var @in: Input f32 [Location(0)]
+        var @out: Output f32 [Location(0)]
+        entry Vertex @main uses @in, @out
+        fn @scale() {
+          %0 = load @in
+          %1 = fmul %0, 3.0
+          %2 = fmul %1, 5.0
+          store @out, %2
+        }
+        fn @main() { call @scale() }";
     const SCRIPT: &str = r#"
         set -e
         mkdir -p lib/pkgconfig
@@ -94,7 +106,7 @@ fn a_c_program_links_both_libraries_either_way_and_runs() {
         export PKG_CONFIG_PATH=lib/pkgconfig
         both="lapidary lapidary-spirv-tools"
         build() { cc -std=c99 -Wall -Werror -pthread "$CRATE/tests/program.c" $(pkg-config --cflags $both) "$@"; }
-        run() { ${LAPIDARY_VALGRIND:+valgrind -q --error-exitcode=1 --leak-check=full} "$1" unused.spv open.spv; echo; }
+        run() { ${LAPIDARY_VALGRIND:+valgrind -q --error-exitcode=1 --leak-check=full} "$1" unused.spv open.spv calls.spv; echo; }
         build -o shared $(pkg-config --libs $both)
         LD_LIBRARY_PATH=lib run ./shared
         rm lib/*.so
@@ -104,7 +116,7 @@ fn a_c_program_links_both_libraries_either_way_and_runs() {
         pkg-config --modversion $both"#;
 
     let folder = tempfile::tempdir().unwrap();
-    for (name, text) in [("unused.spv", UNUSED), ("open.spv", OPEN)] {
+    for (name, text) in [("unused.spv", UNUSED), ("open.spv", OPEN), ("calls.spv", CALLS)] {
         let words = lapidary_spirv::write(&lapidary_ir::text::parse(text).unwrap()).unwrap();
         let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_ne_bytes).collect();
         fs::write(folder.path().join(name), bytes).unwrap();

@@ -1,5 +1,6 @@
 /* Uses both APIs as a real program would. Its arguments are a module with an unused input, binding
- * and specialisation constant, and one to specialise. With -DLIBSPIRV it takes the declarations from SPIRV-Tools. */
+ * and specialisation constant, one to specialise, and one with a call.
+ * With -DLIBSPIRV it takes the declarations from SPIRV-Tools. */
 #include <assert.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -49,6 +50,7 @@ static size_t count;
 static int errors;
 
 enum { SPEC_ID = 1, LOCATION = 30, BINDING = 33, FLOAT_THREE = 0x40400000 };
+enum { FLOAT_FIFTEEN = 0x41700000, CALL_OF_NO_ARGUMENTS = 4 << 16 | 57 };
 
 static void load(const char *path) {
     FILE *file = fopen(path, "rb");
@@ -193,6 +195,27 @@ static void native(void) {
     lapidary_optimizer_destroy(NULL);
 }
 
+/* The module calls a function that multiplies an input by 3 and then by 5. That is one product with
+ * 15 only if rounding may change. */
+static void typed_options(const char *path) {
+    load(path);
+    LapidaryOptimizer *optimizer = lapidary_optimizer_create();
+    const uint32_t *out;
+    size_t length;
+    assert(lapidary_optimizer_add_option(optimizer, "-O"));
+    for (int strict = 0; strict < 2; strict++) {
+        assert(lapidary_optimizer_set_floats(optimizer, strict ? LAPIDARY_FLOATS_EXACT : LAPIDARY_FLOATS_FAST));
+        assert(lapidary_optimizer_set_inline(optimizer, strict ? LAPIDARY_INLINE_NONE : LAPIDARY_INLINE_ALL));
+        assert(lapidary_optimizer_run(optimizer, module, count, &out, &length));
+        assert(has_word(out, length, FLOAT_FIFTEEN) == !strict);
+        assert(has_word(out, length, CALL_OF_NO_ARGUMENTS) == strict);
+    }
+    assert(!lapidary_optimizer_set_floats(optimizer, 3) && !lapidary_optimizer_set_inline(optimizer, 3));
+    assert(strstr(lapidary_optimizer_messages(optimizer), "LAPIDARY_INLINE_"));
+    assert(!lapidary_optimizer_set_floats(NULL, LAPIDARY_FLOATS_FAST));
+    lapidary_optimizer_destroy(optimizer);
+}
+
 static void *specialise(void *prepared) {
     LapidaryOptimizer *optimizer = lapidary_optimizer_create();
     const char *constants[] = {"scale=4", "nonsense=1", "scale"}, *uniforms[] = {"params.gain=0.25"};
@@ -228,7 +251,7 @@ static void prepare(const char *path) {
 }
 
 int main(int argc, char **argv) {
-    assert(argc == 3);
+    assert(argc == 4);
     load(argv[1]);
     pthread_t threads[4];
     for (int i = 0; i < 4; i++)
@@ -239,6 +262,7 @@ int main(int argc, char **argv) {
     layouts();
     native();
     prepare(argv[2]);
+    typed_options(argv[3]);
     printf("%s", lapidary_version());
     return 0;
 }

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use indicatif::{HumanBytes, ProgressBar};
-use lapidary::{Level, Optimizer, Options, Warning};
+use lapidary::{Code, Error, Level, Options, Response, Target, dxbc};
 
 use crate::input::{self, InputArgs};
 use crate::jobs::{self, Found, Job};
@@ -40,32 +40,15 @@ pub struct BatchArgs {
     pub source: InputArgs,
 }
 
-/// One shader that has been read.
-pub struct Task<'a> {
-    pub words: &'a [u32],
-    pub output: &'a Path,
-    pub optimizer: &'a mut Optimizer,
-    name: &'a Path,
-    bar: &'a ProgressBar,
+/// One shader that has been compiled.
+pub struct Compiled<'a> {
+    pub job: &'a Job,
+    pub code: Code,
+    pub bindings: Option<dxbc::Map>,
 }
 
-impl Task<'_> {
-    /// What messages call it.
-    pub fn name(&self) -> String {
-        self.name.display().to_string()
-    }
-
-    pub fn warn(&self, warning: impl std::fmt::Display) {
-        self.bar.suspend(|| output::say(format_args!("warning: {}: {warning}", self.name())));
-    }
-
-    pub fn pass_on(&self, warnings: &[Warning]) {
-        warnings.iter().for_each(|warning| self.warn(warning));
-    }
-}
-
-/// Writes a task's output, and gives its size in bytes.
-type Work<'a> = &'a (dyn Fn(Task) -> Result<usize> + Sync);
+/// Writes the files of a compiled shader, and gives the size of its code in bytes.
+type Write<'a> = &'a (dyn Fn(Compiled) -> Result<usize> + Sync);
 
 /// A job that succeeded.
 struct Done<'a> {
@@ -77,16 +60,17 @@ struct Done<'a> {
 }
 
 impl BatchArgs {
-    /// Does the work for each input. In a folder, outputs get the `extension`. `more` gives the other
-    /// files that the work writes, from the name of its output.
+    /// Compiles each input for the target. `more` gives the other files that `write` writes, from the
+    /// name of the output.
     pub fn run(
         &self,
-        extension: &str,
+        target: &Target,
         more: impl Fn(&Path) -> Option<PathBuf>,
-        work: Work,
+        write: Write,
     ) -> Result<ExitCode> {
         let (start, options) =
             (Instant::now(), self.optimizer.options(Level::Speed, &self.source)?);
+        let extension = if matches!(target, Target::Dxbc(_)) { "dxbc" } else { "spv" };
         let Found { items: jobs, skipped } = match &self.out_dir {
             Some(folder) => jobs::to_folder(&self.inputs, folder, extension)?,
             None => jobs::to_file(&self.inputs, self.output.as_deref().unwrap_or("-".as_ref()))?,
@@ -107,7 +91,7 @@ impl BatchArgs {
         {
             return Err(error).with_context(|| format!("cannot write into {}", folder.display()));
         }
-        let outcomes = self.run_all(&jobs, extension, &options, work)?;
+        let outcomes = self.run_all(&jobs, &options, target, write)?;
         let untried = jobs.len() - outcomes.len();
         let mut done: Vec<_> = outcomes.into_iter().flatten().collect();
         // A shader that failed early may include files that nobody knows of.
@@ -133,9 +117,9 @@ impl BatchArgs {
     fn run_all<'a>(
         &self,
         jobs: &'a [Job],
-        extension: &str,
         options: &Options,
-        work: Work,
+        target: &Target,
+        write: Write,
     ) -> Result<Vec<Option<Done<'a>>>> {
         let threads = self.jobs.or_else(|| std::thread::available_parallelism().ok());
         let threads = threads.map_or(1, NonZero::get).min(jobs.len().max(1));
@@ -146,18 +130,22 @@ impl BatchArgs {
         } else {
             ProgressBar::hidden()
         };
-        let (next, source) = (AtomicUsize::new(0), self.source.with_spec(&options.spec));
+        let next = AtomicUsize::new(0);
         let run_one = |job: &'a Job| {
-            let (name, shader) = (input::name(&job.input), source.load(&job.input)?);
+            let shader = self.source.load(&job.input, options)?;
             // Only SPIR-V may take the place of SPIR-V.
-            if extension == "spv" && shader.source_warnings.is_none() {
+            if matches!(target, Target::SpirV) && shader.language.is_none() {
                 guard::allow_in_place(&job.input, &job.output);
             }
-            shader.source_warnings.iter().flatten().for_each(|it| bar.suspend(|| output::say(it)));
-            let (words, output) = (&shader.words[..], &*job.output);
-            let optimizer = &mut Optimizer::new(shader.remaining(options.clone()));
-            let after = work(Task { words, output, optimizer, name, bar: &bar })?;
-            Ok(Done { job, before: size_of_val(words), after, includes: shader.includes })
+            let Response { code, bindings, warnings, includes, .. } =
+                shader.compile(options, target);
+            if !warnings.is_empty() {
+                bar.suspend(|| output::warn(&job.input, &warnings));
+            }
+            let code = code.map_err(|error| named(error, &job.input))?;
+            let after = write(Compiled { job, code, bindings })?;
+            let before = self.out_dir.as_ref().and_then(|_| shader.words().ok());
+            Ok(Done { job, includes, before: before.map_or(after, |it| size_of_val(&*it)), after })
         };
         let done = pool.broadcast(|_| {
             let mut done = Vec::new();
@@ -176,6 +164,14 @@ impl BatchArgs {
         bar.finish_and_clear();
         Ok(done.into_iter().flatten().collect())
     }
+}
+
+/// An error that names its input, once.
+fn named(error: Error, input: &Path) -> anyhow::Error {
+    let name = input::name(input).display().to_string();
+    let is_named = matches!(&error, Error::Lacks { place: Some(place), .. }
+        if place.starts_with(&format!("{name}:")));
+    if is_named { error.into() } else { anyhow::Error::from(error).context(name) }
 }
 
 fn totals(done: &[Done], [failed, untried, skipped]: [usize; 3], start: Instant) -> String {

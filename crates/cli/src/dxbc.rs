@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
+use lapidary::Code;
 use lapidary::dxbc::{Bind, Options};
 
-use crate::batch::BatchArgs;
+use crate::batch::{BatchArgs, Compiled};
 use crate::ignored::{Entry, refuse};
+use crate::input;
 use crate::output::{self, Target};
 
 #[derive(clap::Args)]
@@ -43,24 +45,22 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
 
     let mut options = Options::default();
     (options.entry, options.binds) = (batch.source.entry.clone(), args.bind.clone());
-    batch.run("dxbc", map_of, &|task| {
-        let shader = task.optimizer.dxbc(task.words, &options).map_err(|error| {
-            let is_named = matches!(&error, lapidary::Error::Lacks { place: Some(place), .. }
-                if place.starts_with(&format!("{}:", task.name())));
-            if is_named { anyhow!(error) } else { anyhow!(error).context(task.name()) }
-        })?;
-        task.pass_on(&shader.warnings);
+    batch.run(&lapidary::Target::Dxbc(options), map_of, &|Compiled { job, code, bindings }| {
+        let (Code::Dxbc(shader), Some(map)) = (code, bindings) else {
+            unreachable!("the target is DXBC")
+        };
         let mut files = Vec::new();
         if batch.has_outputs() {
-            files.push((task.output, &shader.bytes[..]));
+            files.push((&*job.output, &shader.bytes[..]));
         }
-        let json = map_of(task.output).map(|path| (path, shader.map.to_json()));
+        let json = map_of(&job.output).map(|path| (path, map.to_json()));
         if let Some((path, json)) = &json {
             files.push((path, json.as_bytes()));
         }
         output::write_together(&files)?;
         if *asm {
-            output::print(&format!("// {}\n{}", task.name(), shader.listing()))?;
+            let name = input::name(&job.input).display();
+            output::print(&format!("// {name}\n{}", shader.listing()))?;
         }
         Ok(shader.bytes.len())
     })

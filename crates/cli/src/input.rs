@@ -1,4 +1,4 @@
-//! Reads a shader in any language as SPIR-V, and the flags that say how.
+//! Reads a shader in any language, and holds the flags that say how.
 
 use std::convert::Infallible;
 use std::fs::File;
@@ -6,10 +6,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use lapidary::source::{self, Diagnostic, Language, Stage, TargetEnv};
+use lapidary::source::{self, Language, Stage, TargetEnv};
+use lapidary::{Level, Loaded, Options};
+use lapidary_ir::Module;
 use lapidary_spirv::MAGIC;
 
-use crate::{guard, output};
+use crate::{guard, output, panics};
 
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -38,92 +40,81 @@ pub struct InputArgs {
     /// Say in the module which file and line each instruction came from
     #[arg(long)]
     pub lines: bool,
-    /// Values for WGSL's overrides, from the command's own flags.
-    #[arg(skip)]
-    pub spec: Vec<(String, String)>,
-    /// Whether a key of `spec` may be meant for something other than an override.
-    #[arg(skip)]
-    pub ignore_unknown_spec: bool,
-}
-
-/// A shader as SPIR-V.
-pub struct Shader {
-    /// The module, in either byte order.
-    pub words: Vec<u32>,
-    /// The front end's warnings, or `None` if the file was SPIR-V already.
-    pub source_warnings: Option<Vec<Diagnostic>>,
-    /// The keys of `--spec` that the front end has dealt with.
-    pub overridden: Vec<String>,
-    /// The other files that it was made from.
-    pub includes: Vec<PathBuf>,
-}
-
-impl Shader {
-    /// The optimiser's options, less the values that are in the module already.
-    pub fn remaining(&self, mut options: lapidary::Options) -> lapidary::Options {
-        options.spec.retain(|(key, _)| !self.overridden.contains(key));
-        options
-    }
-
-    /// Its IR. An error has the name of its file.
-    pub fn module(&self, path: &Path) -> Result<lapidary_ir::Module> {
-        let input = lapidary_spirv::read(&self.words);
-        Ok(input.with_context(|| name(path).display().to_string())?.module)
-    }
 }
 
 impl InputArgs {
-    /// The same flags, with these values for WGSL's overrides.
-    pub fn with_spec(&self, spec: &[(String, String)]) -> Self {
-        Self { spec: spec.into(), ..self.clone() }
+    /// Reads a file, or standard input for `-`, and runs its front end. Every error names it.
+    pub fn load(&self, path: &Path, options: &Options) -> Result<Loaded<'static>> {
+        self.decode(path, &read(path)?, options)
     }
 
-    /// Reads a file, or standard input for `-`. Every error names it.
-    pub fn load(&self, path: &Path) -> Result<Shader> {
-        self.decode(path, &read(path)?)
-    }
-
-    /// The same, and passes on the front end's warnings.
-    pub fn load_and_warn(&self, path: &Path) -> Result<Shader> {
-        let shader = self.load(path)?;
-        shader.source_warnings.iter().flatten().for_each(output::say);
+    /// The same, and shows the front end's warnings.
+    pub fn load_and_warn(&self, path: &Path, options: &Options) -> Result<Loaded<'static>> {
+        let mut shader = self.load(path, options)?;
+        output::warn(path, &std::mem::take(&mut shader.warnings));
         Ok(shader)
     }
 
-    /// Compiles the bytes of a file, unless they are SPIR-V.
-    pub fn decode(&self, path: &Path, bytes: &[u8]) -> Result<Shader> {
-        let Some(language) = self.language(path, bytes) else {
-            let words = words(bytes).with_context(|| name(path).display().to_string())?;
-            let (overridden, includes) = Default::default();
-            return Ok(Shader { words, source_warnings: None, overridden, includes });
-        };
-        let mut options = source::Options::default();
-        options.language = Some(language);
-        options.stage = self.stage;
-        options.entry = self.entry.clone();
-        options.target_env = self.target_env.unwrap_or_default();
-        options.lines = self.lines;
-        options.defines = self.defines.clone();
-        options.include_dirs = self.include_dirs.clone();
-        (options.spec, options.ignore_unknown_spec) = (self.spec.clone(), self.ignore_unknown_spec);
-        let compiled = source::compile(&String::from_utf8_lossy(bytes), name(path), &options);
-        let includes = compiled.as_ref().map_or_else(|error| &error.includes, |it| &it.includes);
+    /// The same for the bytes of a file.
+    pub fn decode(&self, path: &Path, bytes: &[u8], options: &Options) -> Result<Loaded<'static>> {
+        if self.language(path, bytes).is_none() {
+            return Ok(words(bytes).in_file(path)?.into());
+        }
+        let text = String::from_utf8_lossy(bytes);
+        let shader = Loaded::of_source(&text, name(path), &self.front_end(), options);
+        let includes = shader.as_ref().map_or_else(|error| error.includes(), |it| &it.includes);
         includes.iter().for_each(|include| guard::protect(include));
-        let source::Compiled { words, warnings, includes, overridden, .. } = compiled?;
-        Ok(Shader { words, source_warnings: Some(warnings), overridden, includes })
+        Ok(shader?)
+    }
+
+    fn front_end(&self) -> source::Options {
+        let mut options = source::Options::default();
+        (options.language, options.stage) = (self.lang, self.stage);
+        (options.entry, options.lines) = (self.entry.clone(), self.lines);
+        options.target_env = self.target_env.unwrap_or_default();
+        (options.defines, options.include_dirs) = (self.defines.clone(), self.include_dirs.clone());
+        options
     }
 
     /// The language of a file that starts with these bytes. It is taken for SPIR-V, which has none,
     /// if it starts like it or nothing says otherwise.
     pub fn language(&self, path: &Path, start: &[u8]) -> Option<Language> {
-        let by_stage = self.stage.map(|_| Language::Glsl);
-        let language = self.lang.or_else(|| Language::from_path(path)).or(by_stage);
-        language.filter(|_| !has_magic(start) && !is_named_spirv(path))
+        self.front_end().language_of(path).filter(|_| !has_magic(start) && !is_named_spirv(path))
     }
 
     pub fn is_for_opengl(&self) -> bool {
         self.target_env == Some(TargetEnv::OpenGl)
     }
+}
+
+/// Names the input that an error is about.
+pub trait InFile<T> {
+    fn in_file(self, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Into<anyhow::Error>> InFile<T> for Result<T, E> {
+    fn in_file(self, path: &Path) -> Result<T> {
+        self.map_err(|error| error.into().context(name(path).display().to_string()))
+    }
+}
+
+/// Does work of the program's own on a shader's module. If that fails, even by a panic, and the
+/// shader is IR text that is not valid, the error says so instead.
+pub fn with_module<T>(
+    shader: &Loaded,
+    options: &Options,
+    work: impl FnOnce(Module) -> Result<T>,
+) -> Result<T> {
+    let outcome = panics::catch(|| work(shader.module(options)?));
+    outcome.or_else(|error| shader.validate(options).map_err(Into::into).and(Err(error)))
+}
+
+/// Options under which a shader is only read, with these values for WGSL's overrides. The values
+/// may be meant for something else.
+pub fn only_reading(spec: &[(String, String)]) -> Options {
+    let mut options = Options::default();
+    (options.level, options.spec, options.ignore_unknown_spec) = (Level::None, spec.into(), true);
+    options
 }
 
 fn has_magic(bytes: &[u8]) -> bool {

@@ -2,9 +2,10 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use lapidary::Target;
 
-use crate::batch::BatchArgs;
+use crate::batch::{BatchArgs, Compiled};
 use crate::ignored::Entry;
 use crate::output;
 
@@ -18,10 +19,8 @@ pub struct Args {
 pub fn run(Args { batch }: &Args) -> Result<ExitCode> {
     batch.optimizer.refuse_stripped_lines(&batch.source);
     batch.source.refuse_ignored(&batch.inputs, Entry::OfSource);
-    batch.run("spv", |_| None, &|task| {
-        let optimised = task.optimizer.run(task.words).with_context(|| task.name())?;
-        task.pass_on(&optimised.warnings);
-        let bytes: Vec<u8> = optimised.words.iter().flat_map(|word| word.to_ne_bytes()).collect();
-        output::write(task.output, &bytes).map(|()| bytes.len())
+    batch.run(&Target::SpirV, |_| None, &|Compiled { job, code, .. }| {
+        let bytes = code.to_bytes();
+        output::write(&job.output, &bytes).map(|()| bytes.len())
     })
 }

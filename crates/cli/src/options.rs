@@ -1,12 +1,16 @@
 //! The flags that set the optimiser's options.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::error::ErrorKind;
 use lapidary::lower::{Lowerings, UnknownLowering};
 use lapidary::{Floats, Inline, Level, Options};
+use lapidary_hlsl::{legalise_hlsl, try_legalise_hlsl};
+use lapidary_opt::sweep::apply_rules;
+use lapidary_opt::{inline, inline_all, inline_single_calls};
+use lapidary_passes::{optimise, optimise_size};
 
 use crate::ignored::{Flag, refuse};
 use crate::input::InputArgs;
@@ -21,7 +25,7 @@ pub struct OptimizerArgs {
     /// Run these passes, in order, in place of the level's own
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = pass)]
     passes: Option<Vec<String>>,
-    /// Do not run this pass or rule
+    /// Do not run this pass, lowering or rule
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     disable: Vec<String>,
     /// Try the algebraic rules of this file before the built-in ones
@@ -81,19 +85,6 @@ impl OptimizerArgs {
         self.options_to_check(default, source)
     }
 
-    /// Reads one shader, and gives the options to optimise it with.
-    pub fn load(
-        &self,
-        default: Level,
-        source: &InputArgs,
-        path: &Path,
-    ) -> Result<(Vec<u32>, Options)> {
-        let options = self.options(default, source)?;
-        let shader = source.with_spec(&options.spec).load_and_warn(path)?;
-        let options = shader.remaining(options);
-        Ok((shader.words, options))
-    }
-
     /// The same for a comparison, whose tolerance `--fast-math` sets even if no pass runs.
     pub fn options_to_check(&self, default: Level, source: &InputArgs) -> Result<Options> {
         self.refuse_without_passes(default, &[]);
@@ -140,12 +131,21 @@ impl OptimizerArgs {
         let inlines = [("--inline", self.inline.is_some_and(|it| it != Inline::None))];
         let rules = [("--rules", !self.rules.is_empty())];
         if let Some(passes) = &self.passes {
-            let is_pipeline =
-                |pass: &str| pass.starts_with("optimise") || pass.contains("legalise");
-            let runs = |name| passes.iter().any(|pass| pass.starts_with(name) || is_pipeline(pass));
-            for (flags, pass) in [(inlines, "inline"), (rules, "apply-rules")] {
-                if !runs(pass) {
-                    refuse(&flags, &format!("unless --passes has `{pass}` or `optimise`"));
+            let pipelines = [
+                &optimise::PASS,
+                &optimise_size::PASS,
+                &legalise_hlsl::PASS,
+                &try_legalise_hlsl::PASS,
+            ];
+            let inliners = [&inline::PASS, &inline_all::PASS, &inline_single_calls::PASS];
+            for (flags, users) in [(inlines, &inliners[..]), (rules, &[&apply_rules::PASS])] {
+                if !users
+                    .iter()
+                    .chain(&pipelines)
+                    .any(|it| passes.iter().any(|name| name == it.name))
+                {
+                    let [pass, pipeline] = [users[0].name, pipelines[0].name];
+                    refuse(&flags, &format!("unless --passes has `{pass}` or `{pipeline}`"));
                 }
             }
         } else if self.level.unwrap_or(default) == Level::None {
@@ -237,7 +237,7 @@ fn spec(text: &str) -> Result<(String, String), &'static str> {
 }
 
 fn pass(item: &str) -> Result<String, String> {
-    match lapidary_passes::Pass::check(item.trim()) {
+    match lapidary_passes::check_item(item.trim()) {
         Ok(()) => Ok(item.trim().into()),
         Err(lapidary_passes::Error::Refused(cause)) => Err(cause),
         Err(_) => Err("there is no such pass; `lapidary passes` lists them".into()),

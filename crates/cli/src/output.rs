@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use lapidary::Warning;
 use tempfile::TempPath;
 
 use crate::input::is_standard;
@@ -177,11 +178,21 @@ pub fn say(line: impl Display) {
 
 /// Prints an error with its causes.
 pub fn report(error: &anyhow::Error) {
-    match error.downcast_ref::<lapidary::source::Error>() {
-        Some(diagnostics) => say(diagnostics),
-        None => say(format_args!(
+    match error.downcast_ref() {
+        Some(lapidary::Error::Source(diagnostics)) => say(diagnostics),
+        _ => say(format_args!(
             "error: {}",
             format!("{error:#}").lines().map(plain).collect::<Vec<_>>().join("\n")
         )),
+    }
+}
+
+/// Shows the warnings about an input. A front end's diagnostics name their own files.
+pub fn warn(input: &Path, warnings: &[Warning]) {
+    for warning in warnings {
+        match warning {
+            Warning::Source(diagnostic) => say(diagnostic),
+            _ => say(format_args!("warning: {}: {warning}", crate::input::name(input).display())),
+        }
     }
 }

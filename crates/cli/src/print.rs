@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use lapidary::{Level, Optimizer};
+use anyhow::Result;
+use lapidary::{Level, Target};
 
 use crate::ignored::Entry;
-use crate::input::{self, InputArgs};
+use crate::input::{InFile, InputArgs};
 use crate::options::OptimizerArgs;
 use crate::output;
 
@@ -24,11 +24,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode> {
     args.optimizer.refuse_stripped_lines(&args.source);
     args.source.refuse_ignored([&args.input], Entry::OfSource);
-    let (words, options) = args.optimizer.load(Level::None, &args.source, &args.input)?;
-    let name = input::name(&args.input).display().to_string();
-    let mut optimizer = Optimizer::new(options);
-    let lowered = optimizer.lower(&words).context(name.clone())?;
-    lowered.warnings.iter().for_each(|it| output::say(format!("warning: {name}: {it}")));
-    output::print(&lowered.code.print())?;
+    let options = args.optimizer.options(Level::None, &args.source)?;
+    let response = args.source.load(&args.input, &options)?.compile(&options, &Target::Ir);
+    output::warn(&args.input, &response.warnings);
+    output::print(str::from_utf8(&response.code.in_file(&args.input)?.to_bytes())?)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use lapidary::reflect::{EntryPoint, Member, Reflection};
-use lapidary::{Level, Optimizer};
+use lapidary::{Level, Target};
 
 use crate::ignored::{Entry, refuse};
-use crate::input::{self, InputArgs};
+use crate::input::{InFile, InputArgs};
 use crate::options::OptimizerArgs;
 use crate::output::{self, plain, table};
 
@@ -35,12 +35,12 @@ struct Document<'a> {
 pub fn run(args: &Args) -> Result<ExitCode> {
     refuse(&[("--lines", args.source.lines)], "on reflection");
     args.source.refuse_ignored([&args.input], Entry::OfSource);
-    let (words, mut options) = args.optimizer.load(Level::None, &args.source, &args.input)?;
+    let mut options = args.optimizer.options(Level::None, &args.source)?;
     options.reflect = true;
-    let name = input::name(&args.input).display().to_string();
-    let output = Optimizer::new(options).run(&words).context(name.clone())?;
-    output.warnings.iter().for_each(|it| output::say(format!("warning: {name}: {it}")));
-    let reflection = &output.reflection.context("internal error: there is no reflection")?;
+    let response = args.source.load(&args.input, &options)?.compile(&options, &Target::SpirV);
+    output::warn(&args.input, &response.warnings);
+    response.code.in_file(&args.input)?;
+    let reflection = &response.reflection.context("internal error: there is no reflection")?;
     output::print(&match args.json {
         true => serde_json::to_string_pretty(&Document { version: 1, reflection })? + "\n",
         false => describe(reflection),

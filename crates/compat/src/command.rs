@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use crate::{FLAGS, Flag, Request, Value};
+use crate::{FLAGS, Flag, SpirvOpt, Value};
 
 /// What a command line asks for.
 #[derive(Clone, Debug)]
@@ -15,14 +15,14 @@ pub enum Command {
     Version,
     /// A run. Either path may be `-`.
     #[expect(missing_docs, reason = "their names say it all")]
-    Run { request: Box<Request>, input: PathBuf, output: PathBuf },
+    Run { request: Box<SpirvOpt>, input: PathBuf, output: PathBuf },
 }
 
 impl Command {
     /// Parses the arguments after the program's name. It reads the files that `-Oconfig` names.
     pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, String> {
         let mut arguments: VecDeque<_> = arguments.into_iter().collect();
-        let (mut request, mut input, mut output) = (Box::<Request>::default(), None, None);
+        let (mut request, mut input, mut output) = (Box::<SpirvOpt>::default(), None, None);
         while let Some(argument) = arguments.pop_front() {
             match &*argument.to_string_lossy() {
                 "-h" | "--help" => return Ok(Self::Help),

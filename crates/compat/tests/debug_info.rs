@@ -1,6 +1,6 @@
 //! What a debugger is told after `-O`, from words to words.
 
-use lapidary_compat::Request;
+use lapidary_compat::SpirvOpt;
 use lapidary_ir::debug::{
     DebugInfo, Event, FORWARD_REFERENCES, Mark, Operand, Record, RecordId, Site, Span, kind,
 };
@@ -59,7 +59,7 @@ fn with_debug_info(mut module: Module) -> Module {
 }
 
 fn optimised(module: &Module) -> Module {
-    let mut request = Request::default();
+    let mut request = SpirvOpt::default();
     request.options.verify = true;
     request.add("--inline-entry-points-exhaustive").and(request.add("-O")).unwrap();
     let words = lapidary_spirv::write(module).unwrap();

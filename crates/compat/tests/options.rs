@@ -1,6 +1,6 @@
 //! The table of options, its parser, and its copy in the docs.
 
-use lapidary_compat::{Command, FLAGS, Meaning, Note, Request, Value};
+use lapidary_compat::{Command, FLAGS, Meaning, Note, SpirvOpt, Value};
 use lapidary_ir::grammar::{Glsl, Opcode, instructions};
 use lapidary_ir::text;
 
@@ -23,7 +23,7 @@ fn module() -> Vec<u32> {
     lapidary_spirv::write(&text::parse(SHADER).unwrap()).unwrap()
 }
 
-fn request(line: &str) -> Result<Request, String> {
+fn request(line: &str) -> Result<SpirvOpt, String> {
     match Command::parse(line.split(' ').chain(["-o", "-"]).map(Into::into))? {
         Command::Run { request, .. } => Ok(*request),
         other => panic!("{other:?}"),

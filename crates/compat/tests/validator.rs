@@ -1,13 +1,13 @@
 //! What is refused in spirv-opt's place, and which options allow it.
 
-use lapidary_compat::Request;
+use lapidary_compat::SpirvOpt;
 use lapidary_ir::text;
 
 /// Why a module is refused under these options, or nothing.
 fn refusal(options: &str, declarations: &str) -> String {
     let source = format!("capability Shader, Linkage\n{declarations}");
     let words = lapidary_spirv::write(&text::parse(&source).unwrap()).unwrap();
-    let mut request = Request::default();
+    let mut request = SpirvOpt::default();
     options.split_whitespace().for_each(|option| request.add(option).unwrap());
     let swapped: Vec<_> = words.iter().map(|word| word.swap_bytes()).collect();
     let [verdict, other] = [words, swapped].map(|words| request.run(&words, drop).err());

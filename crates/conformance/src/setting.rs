@@ -83,7 +83,7 @@ impl Setting {
 
     /// The thread's processor time from words to words: the fastest of three runs.
     pub fn time(self, words: &[u32]) -> Result<Duration> {
-        let mut optimizer = Optimizer::new(self.options());
+        let optimizer = Optimizer::new(self.options());
         (0..3).try_fold(Duration::MAX, |best, _| {
             let start = ThreadTime::now();
             optimizer.run(words)?;

@@ -7,6 +7,7 @@ use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use crate::compact::Renumbering;
 use crate::{Class, Module, Op, Type, Value};
 
 /// Literals below this, which are nearly all of them, are found without hashing.
@@ -150,6 +151,18 @@ impl Module {
         let value = self.add(op, ty, operands);
         self.interner.by_operands.insert_unique(hash, (hash, value), |entry| entry.0);
         value
+    }
+
+    /// Forgets the constants that [compaction](Self::compact) has dropped, and files the rest anew.
+    pub(crate) fn renumber_interned(&mut self, numbers: &Renumbering) {
+        let Interner { small_words, by_bits, by_operands, .. } = &mut self.interner;
+        small_words.iter_mut().for_each(|it| *it = it.and_then(|old| numbers[old]));
+        by_bits.retain(|_, it| numbers[*it].map(|new| *it = new).is_some());
+        for value in std::mem::take(by_operands).into_iter().filter_map(|it| numbers[it.1]) {
+            let hash =
+                FxBuildHasher.hash_one((self[value].op, self[value].ty, self.operands(value)));
+            self.interner.by_operands.insert_unique(hash, (hash, value), |entry| entry.0);
+        }
     }
 
     /// The bits of an [`Op::Scalar`], extended with zeros.

@@ -11,6 +11,7 @@ mod access;
 mod address;
 mod builder;
 pub mod cast;
+mod compact;
 mod constants;
 pub mod control;
 pub mod debug;

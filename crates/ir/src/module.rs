@@ -159,8 +159,8 @@ pub struct Module {
     #[doc(hidden)]
     pub debug: Option<Box<DebugInfo>>,
 
-    insts: Vec<Inst>,
-    pool: Vec<Value>,
+    pub(crate) insts: Vec<Inst>,
+    pub(crate) pool: Vec<Value>,
     pub(crate) decorations: FxHashMap<Value, Vec<Annotation<Decoration>>>,
     pub(crate) interner: Interner,
 }

@@ -10,6 +10,7 @@ use cranelift_entity::PrimaryMap;
 use lapidary_grammar::{Decoration, Dim, ImageFormat, Opcode, StorageClass};
 use rustc_hash::FxHashMap;
 
+use crate::compact::visit_annotations;
 use crate::{Annotation, Module, Op, Struct, Type, Value};
 
 /// What a type is.
@@ -349,6 +350,25 @@ impl Types {
             .values_mut()
             .flat_map(|def| &mut def.members)
             .for_each(|member| member.name = None);
+    }
+
+    /// Visits every value that a type names, and may renumber it.
+    pub(crate) fn visit_values(&mut self, visit: &mut impl FnMut(&mut Value)) {
+        for entry in self.entries.values_mut() {
+            if let TypeKind::Array { len: Some(value), .. }
+            | TypeKind::Opaque { operands: value, .. } = &mut entry.kind
+            {
+                visit(value);
+            }
+        }
+        self.interned = self.entries.iter().map(|(ty, entry)| (entry.kind, ty)).collect();
+        for def in self.structs.values_mut() {
+            visit_annotations(&mut def.decorations, visit);
+            for member in &mut def.members {
+                member.name.iter_mut().for_each(&mut *visit);
+                visit_annotations(&mut member.decorations, visit);
+            }
+        }
     }
 
     /// How many types there are.

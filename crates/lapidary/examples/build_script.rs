@@ -10,7 +10,7 @@ use lapidary::{Optimizer, Options};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
-    let mut optimizer = Optimizer::new(Options::default());
+    let optimizer = Optimizer::new(Options::default());
     println!("cargo::rerun-if-changed=shaders");
     for entry in fs::read_dir("shaders")? {
         let (path, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;

@@ -1,6 +1,6 @@
 //! Back ends: the trait that one implements, and the analyses that it emits with.
 //!
-//! Implement [`BackEnd`], and pass it to [`Optimizer::compile_with`]. `docs/back-ends.md` is the
+//! Implement [`BackEnd`], and pass it to [`Optimizer::compile_with`](crate::Optimizer::compile_with). `docs/back-ends.md` is the
 //! guide, and [`lower`](crate::lower) has the lowerings that a pipeline chooses from.
 
 pub use lapidary_analysis::descriptors::Descriptor;
@@ -12,9 +12,9 @@ pub use lapidary_backend::{
     BackEnd, BadBind, Bind, BindingMap, Error, Form, Origin, RegisterUse, Shader, SpirV, structured,
 };
 use lapidary_ir::Module;
+use lapidary_options::Options;
 
-use crate::optimizer::{from_passes, guarded, internal};
-use crate::{Optimizer, Options, Warning};
+use crate::error::{Warning, from_passes, internal};
 
 /// The signs of integers, for a target whose types have them.
 pub mod signs {
@@ -30,22 +30,6 @@ pub struct Emitted<T> {
     pub output: T,
     /// What the user should be told.
     pub warnings: Vec<Warning>,
-}
-
-impl Optimizer {
-    /// Optimises a module, legalises it for a back end, and has that emit it.
-    ///
-    /// `entry` may be left out if the module has only one entry point. `binds` are the registers to
-    /// use in place of the default ones.
-    pub fn compile_with<B: BackEnd>(
-        &mut self,
-        back_end: &B,
-        words: &[u32],
-        entry: Option<&str>,
-        binds: &[Bind],
-    ) -> Result<Emitted<B::Output>, crate::Error> {
-        guarded(|| compile(back_end, self.read(words)?.module, &self.settings, entry, binds))
-    }
 }
 
 pub(crate) fn compile<B: BackEnd>(

@@ -18,9 +18,11 @@
 pub use lapidary_backend::{BadBind, Bind, Origin};
 pub use lapidary_direct3d::bindings::{Binding, Kind, Map, Parameter};
 use lapidary_dxbc::Dxbc;
+use lapidary_dxbc::container::Container;
+use lapidary_ir::Module;
 
-use crate::backend::Emitted;
-use crate::{Error, Optimizer, Warning};
+use crate::backend::{self, Emitted};
+use crate::error::{Error, Warning};
 
 /// What to compile, and where its resources go.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +37,22 @@ pub struct Options {
 /// A compiled shader.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+pub struct Bytecode {
+    /// The container, as `CreatePixelShader` and its kin take it.
+    pub bytes: Vec<u8>,
+    container: Container,
+}
+
+impl Bytecode {
+    /// Its program, in the syntax of Microsoft's disassembler.
+    pub fn listing(&self) -> String {
+        self.container.program.to_string()
+    }
+}
+
+/// What [`Optimizer::dxbc`](crate::Optimizer::dxbc) gives.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Output {
     /// The container, as `CreatePixelShader` and its kin take it.
     pub bytes: Vec<u8>,
@@ -42,24 +60,35 @@ pub struct Output {
     pub map: Map,
     /// What the user should be told.
     pub warnings: Vec<Warning>,
-    container: lapidary_dxbc::container::Container,
+    container: Container,
 }
 
 impl Output {
+    pub(crate) fn new(
+        Bytecode { bytes, container }: Bytecode,
+        map: Map,
+        warnings: Vec<Warning>,
+    ) -> Self {
+        Self { bytes, map, warnings, container }
+    }
+
     /// Its program, in the syntax of Microsoft's disassembler.
     pub fn listing(&self) -> String {
         self.container.program.to_string()
     }
 }
 
-impl Optimizer {
-    /// Optimises a module, and compiles one entry point of it.
-    ///
-    /// Every call is inlined, and specialisation constants that are given no value take their
-    /// defaults. With [`strip`](crate::Options::strip) there is no reflection data.
-    pub fn dxbc(&mut self, words: &[u32], options: &Options) -> Result<Output, Error> {
-        let Emitted { output, warnings } =
-            self.compile_with(&Dxbc::default(), words, options.entry.as_deref(), &options.binds)?;
-        Ok(Output { bytes: output.bytes, map: output.map, warnings, container: output.container })
-    }
+pub(crate) fn compile(
+    module: Module,
+    options: &crate::Options,
+    target: &Options,
+) -> Result<(Bytecode, Map, Vec<Warning>), Error> {
+    let Emitted { output, warnings } = backend::compile(
+        &Dxbc::default(),
+        module,
+        options,
+        target.entry.as_deref(),
+        &target.binds,
+    )?;
+    Ok((Bytecode { bytes: output.bytes, container: output.container }, output.map, warnings))
 }

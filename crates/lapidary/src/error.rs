@@ -1,5 +1,10 @@
 //! What can go wrong.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+
+use crate::source;
+
 /// Why there is no output.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -13,13 +18,19 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// The source does not compile. It displays as a compiler's diagnostics, with their files.
+    #[error(transparent)]
+    Source(#[from] source::Error),
+    /// A module that was given as such does not [verify](crate::ir::verify).
+    #[error("the module is malformed: {0}")]
+    Malformed(String),
     /// The module uses something unknown, and the options ask for more than handing it back.
     #[error("{0}")]
     Unsupported(String),
     /// The options name a pass or rule that does not exist.
     #[error("there is no pass named `{0}`")]
     UnknownPass(String),
-    /// The options ask for a form that SPIR-V cannot express.
+    /// SPIR-V cannot express the form that the options ask for, or a handwritten module.
     #[error("{0}")]
     NotSpirv(String),
     /// The stages of a pipeline do not fit together.
@@ -50,10 +61,20 @@ pub enum Error {
     Internal(String),
 }
 
+impl Error {
+    /// The files that `#include` had read when the front end failed.
+    pub fn includes(&self) -> &[PathBuf] {
+        if let Self::Source(error) = self { &error.includes } else { &[] }
+    }
+}
+
 /// Something to tell the user about a run that gave output.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Warning {
+    /// A front end's warning. It displays as a compiler's diagnostic, with its file.
+    #[error("{0}")]
+    Source(source::Diagnostic),
     /// The module uses something unknown, and came back as it was.
     #[error("module left unchanged: {0}")]
     Unsupported(String),
@@ -65,7 +86,7 @@ pub enum Warning {
     Dropped(String),
     /// A lowering could not remove something. The module is still right.
     #[error("{0}")]
-    NotLowered(crate::lower::Kept),
+    NotLowered(lapidary_pass::Kept),
     /// Every call was to be inlined, and calls of these functions remain. The module is still right.
     #[error(
         "calls of {0} could not be inlined. A call stays if it may end the invocation from a loop's \
@@ -76,4 +97,26 @@ pub enum Warning {
     /// A value was given for a specialisation constant that the module does not have.
     #[error("there is no specialisation constant `{0}`")]
     UnknownSpec(String),
+}
+
+pub(crate) fn internal(cause: impl ToString) -> Error {
+    Error::Internal(cause.to_string())
+}
+
+pub(crate) fn from_passes(error: lapidary_passes::Error) -> Error {
+    match error {
+        lapidary_passes::Error::UnknownPass(name) => Error::UnknownPass(name),
+        lapidary_passes::Error::Spec(cause) => Error::Spec(cause),
+        lapidary_passes::Error::Refused(cause) => Error::Refused(cause),
+        lapidary_passes::Error::Link(cause) => Error::Link(cause),
+        other => internal(other),
+    }
+}
+
+/// Turns a panic into an error. All that `work` changes is dropped with it.
+pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let message = payload.downcast_ref::<String>().map(String::as_str);
+        Err(internal(message.or(payload.downcast_ref().copied()).unwrap_or("a panic")))
+    })
 }

@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 
 use lapidary_ir::Module;
-use lapidary_passes::{Level, Settings, link};
+use lapidary_options::{Level, Options};
+use lapidary_specialise::uniforms::{has_constant, has_uniform, settable};
 
-use crate::optimizer::{calls_left, from_passes, guarded, optimise, write};
-use crate::{Error, Optimizer, Output};
+use crate::error::{Error, from_passes};
+use crate::input::Loaded;
+use crate::pipeline;
+use crate::spirv::{self, Output};
 
 /// One stage of a linked pipeline.
 #[derive(Clone, Debug)]
@@ -32,76 +35,63 @@ pub struct Traffic {
 
 impl Traffic {
     fn of(module: &Module) -> Self {
-        let link::Traffic { locations, components, .. } = link::traffic(module);
+        let lapidary_link::Traffic { locations, components, .. } = lapidary_link::traffic(module);
         Self { locations, components }
     }
 }
 
-impl Optimizer {
-    /// Optimises the stages of a pipeline, each a module with one entry point, in any order.
-    ///
-    /// Outputs that the next stage does not read go, constants move into it, and duplicates merge.
-    /// With `pack`, the rest move into fewer locations. The results are in the order of `stages`.
-    /// A value in the options goes to each stage that has its constant.
-    pub fn link(&mut self, stages: &[&[u32]], pack: bool) -> Result<Vec<Linked>, Error> {
-        guarded(|| {
-            let mut modules = stages
-                .iter()
-                .map(|words| Ok(self.read(words)?.module))
-                .collect::<Result<Vec<_>, Error>>()?;
-            // Messages need the names.
-            let mut settings = self.settings.clone();
-            (settings.strip, settings.ignore_unknown_spec) = (false, true);
-            // Lowering comes last, once the stages fit together.
-            let mut last = Settings::default();
-            (last.lower, last.floats, last.verify) =
-                (std::mem::take(&mut settings.lower), settings.floats, settings.verify);
-            last.level = Level::None;
-            let last = lapidary_passes::for_spirv(&last);
-            self.optimise_each(&mut modules, stages, &settings)?;
-            settings.uniforms.clear();
-            settings.spec.clear();
-            link::check(&modules).map_err(from_passes)?;
-            let before: Vec<_> = modules.iter().map(Traffic::of).collect();
-            link::link(&mut modules, &settings, pack).map_err(from_passes)?;
-            let finish = |(mut module, before): (Module, _)| {
-                if self.settings.strip {
-                    module.forget_debug_info();
-                }
-                let (after, mut warnings) = (Traffic::of(&module), optimise(&mut module, &last)?);
-                warnings.extend(calls_left(&module, &settings));
-                let output = Output { warnings, ..write(module, &last, self.reflect)? };
-                Ok(Linked { output, before, after })
-            };
-            modules.into_iter().zip(before).map(finish).collect()
-        })
+pub(crate) fn link(stages: &[Loaded], asked: &Options, pack: bool) -> Result<Vec<Linked>, Error> {
+    let mut modules = stages.iter().map(|it| it.module(asked)).collect::<Result<Vec<_>, _>>()?;
+    check_values(stages, &modules, asked)?;
+    // Messages need the names, and lowering waits until the stages fit together.
+    let mut options = asked.clone();
+    (options.strip, options.lower) = (false, Default::default());
+    options.opengl |= stages.iter().any(|stage| stage.remaining(asked).opengl);
+    for module in &mut modules {
+        let mut own = options.clone();
+        own.ignore_unknown_spec = true;
+        own.uniforms.retain(|(path, _)| has_uniform(module, path));
+        lapidary_passes::run(module, &own).map_err(from_passes)?;
     }
+    (options.spec, options.uniforms) = Default::default();
+    lapidary_link::check(&modules).map_err(from_passes)?;
+    let before: Vec<_> = modules.iter().map(Traffic::of).collect();
+    lapidary_passes::link(&mut modules, &options, pack).map_err(from_passes)?;
 
-    /// Optimises each stage alone, with the values that it has a place for. Some stage must take each.
-    fn optimise_each(
-        &self,
-        modules: &mut [Module],
-        stages: &[&[u32]],
-        settings: &Settings,
-    ) -> Result<(), Error> {
-        let mut unknown: Vec<_> = settings.spec.iter().map(|it| it.0.clone()).collect();
-        let mut unfixed = settings.uniforms.clone();
-        for module in modules {
-            let mut own = settings.clone();
-            own.uniforms.retain(|(path, _)| lapidary_passes::has_uniform(module, path));
-            unfixed.retain(|(path, _)| !lapidary_passes::has_uniform(module, path));
-            let report = lapidary_passes::run(module, &own).map_err(from_passes)?;
-            unknown.retain(|key| report.unknown_spec.contains(&key.as_str()));
+    let mut lowering = Options::default();
+    (lowering.level, lowering.lower) = (Level::None, asked.lower.clone());
+    (lowering.floats, lowering.verify) = (asked.floats, asked.verify);
+    (lowering.reflect, lowering.fuel) = (asked.reflect, asked.fuel);
+    lowering.disabled = asked.disabled.clone();
+    lowering.disabled.retain(|name| asked.lower.enabled().any(|it| it == name));
+    let lowering = &spirv::pipeline(&lowering)?;
+    let finish = |((mut module, before), stage): ((Module, _), &Loaded)| {
+        if asked.strip {
+            module.forget_debug_info();
         }
-        unknown.retain(|_| !self.settings.ignore_unknown_spec);
-        if let Some(key) = unknown.first().or(unfixed.first().map(|it| &it.0)) {
-            let read = stages.iter().filter_map(|words| self.read(words).ok());
-            let known: BTreeSet<_> =
-                read.flat_map(|it| lapidary_passes::settable(&it.module)).collect();
-            let known = Vec::from_iter(known).join(", ");
-            let known = if known.is_empty() { "none" } else { &known };
-            return Err(Error::Spec(format!("no stage has `{key}`; they have {known}")));
-        }
-        Ok(())
-    }
+        let (after, mut warnings) = (Traffic::of(&module), stage.warnings.clone());
+        warnings.extend(pipeline::optimise(&mut module, lowering)?);
+        warnings.extend(pipeline::calls_left(&module, &options));
+        let output = spirv::write(module, lowering, stage.is_handwritten())?;
+        Ok(Linked { output: Output { warnings, ..output }, before, after })
+    };
+    modules.into_iter().zip(before).zip(stages).map(finish).collect()
+}
+
+/// Refuses a value that no stage has a place for.
+fn check_values(stages: &[Loaded], modules: &[Module], options: &Options) -> Result<(), Error> {
+    let is_taken = |key: &String| {
+        options.ignore_unknown_spec
+            || stages.iter().any(|stage| stage.overridden.contains(key))
+            || modules.iter().any(|module| has_constant(module, key))
+    };
+    let unknown = options.spec.iter().find(|(key, _)| !is_taken(key));
+    let unfixed = || {
+        options.uniforms.iter().find(|(path, _)| !modules.iter().any(|it| has_uniform(it, path)))
+    };
+    let Some((key, _)) = unknown.or_else(unfixed) else { return Ok(()) };
+    let known =
+        Vec::from_iter(modules.iter().flat_map(settable).collect::<BTreeSet<_>>()).join(", ");
+    let known = if known.is_empty() { "none" } else { &known };
+    Err(Error::Spec(format!("no stage has `{key}`; they have {known}")))
 }

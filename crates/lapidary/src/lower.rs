@@ -8,14 +8,15 @@ pub use lapidary_analysis::interface::Slot;
 pub use lapidary_analysis::layout::{Layout, Layouts, NoLayout, Packing, Size};
 pub use lapidary_analysis::liveness::Liveness;
 pub use lapidary_analysis::variables::{Move, Variable, Variables, sequence};
+pub use lapidary_lower::{Folded, Source, Swizzle};
 pub use lapidary_options::lower::{
     Aggregates, Bounds, DynamicIndexing, ExplicitOffsets, IoSlots, LateRules, Lowerings, Matrices,
     Modifiers, Scalarize, Scratch, SourceMods, TexLod, TexOffsets, TexProjector, UnknownLowering,
     VectorizeAccess,
 };
-pub use lapidary_passes::lower::{Folded, Kept, Source, Swizzle};
+pub use lapidary_pass::Kept;
 
-use crate::Warning;
+use crate::error::Warning;
 
 /// A module as a back end takes it.
 #[derive(Clone, Debug)]

@@ -1,17 +1,19 @@
 //! Optimises a module once, to specialise it many times.
 
 use lapidary_ir::Module;
-use lapidary_passes::Settings;
+use lapidary_options::Options;
 
-use crate::optimizer::{from_passes, guarded, warnings, write};
-use crate::{Error, Optimizer, Output};
+use crate::error::{Error, from_passes, guarded};
+use crate::input::Loaded;
+use crate::pipeline;
+use crate::spirv::{self, Output};
 
 /// A module that has been read and optimised, and waits for values. Threads may share it.
 #[derive(Clone, Debug)]
 pub struct Prepared {
     module: Module,
-    settings: Settings,
-    reflect: bool,
+    options: Options,
+    is_handwritten: bool,
 }
 
 /// Values for some of a module's specialisation constants and uniforms. The rest stay open.
@@ -39,40 +41,30 @@ impl Values {
     }
 }
 
-impl Optimizer {
-    /// Does all the optimising that needs no values.
-    ///
-    /// [Passes that the options list](crate::Options::passes) all wait for the values.
-    /// A module that [`run`](Self::run) would hand back unchanged is an error here.
-    pub fn prepare(&mut self, words: &[u32]) -> Result<Prepared, Error> {
-        guarded(|| {
-            // Whatever could be named in the input can still be named afterwards.
-            let mut first = self.settings.clone();
-            (first.strip, first.preserve_spec_constants, first.preserve_bindings) =
-                (false, true, true);
-            // A list of passes may have effects, which must not happen twice.
-            (first.lower, first.passes) = (Default::default(), first.passes.map(|_| Vec::new()));
-            let mut module = self.read(words)?.module;
-            lapidary_passes::run(&mut module, &first).map_err(from_passes)?;
-            // Reading it again leaves behind all that was replaced, so each copy is small.
-            let module = self.read(&write(module, &first, false)?.words)?.module;
-            let mut settings = lapidary_passes::for_spirv(&self.settings).into_owned();
-            (settings.spec, settings.uniforms) = (Vec::new(), Vec::new());
-            Ok(Prepared { module, settings, reflect: self.reflect })
-        })
-    }
-}
-
 impl Prepared {
+    pub(crate) fn new(shader: &Loaded, options: &Options) -> Result<Self, Error> {
+        // Whatever could be named in the input can still be named afterwards.
+        let mut first = options.clone();
+        (first.strip, first.preserve_spec_constants, first.preserve_bindings) = (false, true, true);
+        // A list of passes may have effects, which must not happen twice.
+        (first.lower, first.passes) = (Default::default(), first.passes.map(|_| Vec::new()));
+        let (mut module, _) = shader.read(options)?;
+        pipeline::optimise(&mut module, &first)?;
+        // Each specialisation starts with a copy.
+        module.compact();
+        let options = spirv::pipeline(options)?;
+        Ok(Self { module, options, is_handwritten: shader.is_handwritten() })
+    }
+
     /// The module with these values, and all that follows from them folded.
     pub fn specialize(&self, values: &Values) -> Result<Output, Error> {
         guarded(|| {
-            let (mut module, mut settings) = (self.module.clone(), self.settings.clone());
-            Values { spec: settings.spec, uniforms: settings.uniforms } = values.clone();
+            let (mut module, mut options) = (self.module.clone(), self.options.clone());
+            Values { spec: options.spec, uniforms: options.uniforms } = values.clone();
             let report =
-                lapidary_passes::run_prepared(&mut module, &settings).map_err(from_passes)?;
-            let warnings = warnings(&module, &settings, report);
-            Ok(Output { warnings, ..write(module, &settings, self.reflect)? })
+                lapidary_passes::run_prepared(&mut module, &options).map_err(from_passes)?;
+            let warnings = pipeline::warnings(&module, &options, report);
+            Ok(Output { warnings, ..spirv::write(module, &options, self.is_handwritten)? })
         })
     }
 }

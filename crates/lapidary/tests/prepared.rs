@@ -1,6 +1,6 @@
 //! One prepared module, specialised from many threads.
 
-use lapidary::{Optimizer, Options, Values};
+use lapidary::{Inline, Level, Optimizer, Options, Values};
 
 #[test]
 fn threads_share_a_prepared_module_and_each_gets_its_values() {
@@ -58,4 +58,25 @@ fn a_loop_whose_count_is_given_is_unrolled() {
     let output = prepared.specialize(&Values::default().spec("n", 2)).unwrap();
     let text = lapidary_ir::text::print(&lapidary_spirv::read(&output.words).unwrap().module);
     assert!(!text.contains("loop") && text.matches("imul").count() == 2, "{text}");
+}
+
+#[test]
+fn compaction_frees_values_and_changes_no_later_result() {
+    let mut options = Options::default();
+    options.verify = true;
+    for seed in 0..20 {
+        let mut module = lapidary_generate::Program::new(seed).module;
+        options.level = Level::Size;
+        lapidary_passes::run(&mut module, &options).unwrap();
+        let mut compact = module.clone();
+        compact.compact();
+        assert!(compact.value_count() < module.value_count(), "seed {seed}");
+        (options.level, options.inline) = (Level::Speed, Inline::All);
+        let [words, same] = [module, compact].map(|mut module| {
+            lapidary_passes::run(&mut module, &options).unwrap();
+            lapidary_spirv::write(&module).unwrap()
+        });
+        assert!(words == same, "seed {seed}");
+        options.inline = Inline::Auto;
+    }
 }

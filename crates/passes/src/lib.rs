@@ -4,8 +4,8 @@
 //! `lower`. Each has its file tests here, in the folder of its name under `tests/files/`.
 
 mod catalogue;
-mod optimise;
-mod optimise_size;
+pub mod optimise;
+pub mod optimise_size;
 mod pipeline;
 mod plan;
 mod run;

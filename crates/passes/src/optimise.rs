@@ -6,6 +6,7 @@ use lapidary_pass::{Body, Pass};
 
 use crate::pipeline::OPTIMISE;
 
+/// The pipeline of `-O`.
 pub static PASS: Pass = Pass {
     name: "optimise",
     summary: "Run all of -O",

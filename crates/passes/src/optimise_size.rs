@@ -6,6 +6,7 @@ use lapidary_pass::{Body, Pass};
 
 use crate::pipeline::OPTIMISE;
 
+/// The pipeline of `-Os`.
 pub static PASS: Pass = Pass {
     name: "optimise-size",
     summary: "Run all of -Os",

@@ -10,7 +10,7 @@
 
 use std::ffi::{c_char, c_int, c_void};
 
-use lapidary_compat::{Environment, Note, Request, Validator};
+use lapidary_compat::{Environment, Note, SpirvOpt, Validator};
 use lapidary_ffi::{c_string, guarded, items, text};
 
 const SPV_SUCCESS: c_int = 0;
@@ -40,7 +40,7 @@ pub struct Binary {
 
 /// `spv_optimizer_t`
 pub struct Optimizer {
-    request: Request,
+    spirv_opt: SpirvOpt,
     consumer: Option<Consumer>,
 }
 
@@ -72,16 +72,16 @@ impl Optimizer {
     }
 
     fn register(&mut self, flag: Result<&str, String>) -> bool {
-        let result = guarded(|| self.request.add_pass(flag?));
+        let result = guarded(|| self.spirv_opt.add_pass(flag?));
         result.inspect_err(|cause| self.tell(SPV_MSG_ERROR, cause)).is_ok()
     }
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn spvOptimizerCreate(environment: c_int) -> Option<Box<Optimizer>> {
-    let mut request = Request::default();
-    request.environment = Some(Environment::numbered(environment.try_into().ok()?)?);
-    Some(Box::new(Optimizer { request, consumer: None }))
+    let mut spirv_opt = SpirvOpt::default();
+    spirv_opt.environment = Some(Environment::numbered(environment.try_into().ok()?)?);
+    Some(Box::new(Optimizer { spirv_opt, consumer: None }))
 }
 
 #[unsafe(no_mangle)]
@@ -137,7 +137,7 @@ pub unsafe extern "C" fn spvOptimizerRegisterPassesFromFlagsWhilePreservingTheIn
     flags: *const *const c_char,
     count: usize,
 ) -> bool {
-    optimizer.iter_mut().for_each(|it| it.request.options.preserve_interface = true);
+    optimizer.iter_mut().for_each(|it| it.spirv_opt.options.preserve_interface = true);
     // SAFETY: the caller's contract.
     unsafe { spvOptimizerRegisterPassesFromFlags(optimizer, flags, count) }
 }
@@ -162,13 +162,13 @@ pub unsafe extern "C" fn spvOptimizerRun(
         return SPV_ERROR_INVALID_POINTER;
     };
     let result = guarded(|| {
-        let mut request = optimizer.request.clone();
-        request.skips_validation = options.skips_validation;
-        request.options.before_legalisation = options.rules.allows_illegal();
-        request.validator = options.rules.validator;
-        request.options.preserve_bindings = options.preserve_bindings;
-        request.options.preserve_spec_constants = options.preserve_spec_constants;
-        let words = request.run(words, |note| match note {
+        let mut spirv_opt = optimizer.spirv_opt.clone();
+        spirv_opt.skips_validation = options.skips_validation;
+        spirv_opt.options.before_legalisation = options.rules.allows_illegal();
+        spirv_opt.validator = options.rules.validator;
+        spirv_opt.options.preserve_bindings = options.preserve_bindings;
+        spirv_opt.options.preserve_spec_constants = options.preserve_spec_constants;
+        let words = spirv_opt.run(words, |note| match note {
             Note::Warning(warning) => optimizer.tell(SPV_MSG_WARNING, &warning),
             Note::Report(report) => optimizer.tell(SPV_MSG_INFO, &report),
         })?;

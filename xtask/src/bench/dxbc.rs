@@ -13,7 +13,7 @@ use super::{Input, time};
 /// Measures the modules that have one entry point and compile, and prints the figures.
 pub fn run(inputs: &[Input]) -> Result<()> {
     let (mut totals, mut ratios) = ([[0; 3]; 2], Vec::new());
-    let (options, mut optimizer) = (Setting::O.options(), Optimizer::new(Setting::O.options()));
+    let (options, optimizer) = (Setting::O.options(), Optimizer::new(Setting::O.options()));
     for input in inputs {
         let words = files::read_words(&input.path)?;
         let Ok(read) = lapidary_spirv::read(&words) else { continue };

@@ -45,7 +45,7 @@ fn measure(input: &Input, tools: &SpirvTools) -> Result<Option<[Duration; 3]>> {
     let values =
         constants.iter().fold(Values::default(), |values, it| values.spec(it.id, &it.default));
     let defaults: Vec<_> = constants.iter().map(|it| format!("{}:{}", it.id, it.default)).collect();
-    let mut optimizer = Optimizer::new(Setting::O.options());
+    let optimizer = Optimizer::new(Setting::O.options());
     let prepared = optimizer.prepare(&words)?;
     // Some defaults are not meant to be used, and leave an array empty.
     if let Err(lapidary::Error::Spec(cause)) = prepared.specialize(&values) {

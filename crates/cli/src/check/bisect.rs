@@ -1,17 +1,24 @@
 //! Finds the rewrite that makes a module wrong.
 
 use anyhow::{Context, Result};
+use lapidary::lower::Folded;
 use lapidary_interp::{Check, Verdict};
 use lapidary_ir::{Module, text};
-use lapidary_passes::lower::Folded;
-use lapidary_passes::{Report, Settings};
+use lapidary_passes::Report;
 
 /// Optimises a copy of a module as `opt` would, and reads back what would be written.
-pub fn optimise<'a>(module: &Module, settings: &'a Settings) -> Result<(Module, Report<'a>)> {
+pub fn optimise<'a>(
+    module: &Module,
+    settings: &'a lapidary::Options,
+) -> Result<(Module, Report<'a>)> {
     let mut module = module.clone();
     let report = lapidary_passes::run(&mut module, settings).context("internal error")?;
     if let Some(options) = &settings.lower.source_mods {
         module = Folded::new(module, options).unfold();
+    }
+    // IR text may be beyond SPIR-V, and then there is no writer to check.
+    if module.entry_points.is_empty() || lapidary_spirv::inexpressible(&module).is_some() {
+        return Ok((module, report));
     }
     let words = lapidary_spirv::write(&module).context("internal error")?;
     Ok((lapidary_spirv::read(&words).context("internal error, in the output")?.module, report))
@@ -21,7 +28,7 @@ pub fn optimise<'a>(module: &Module, settings: &'a Settings) -> Result<(Module, 
 pub fn blame(
     check: &mut Check,
     module: &Module,
-    settings: &Settings,
+    settings: &lapidary::Options,
     rewrites: u64,
 ) -> Result<String> {
     let with_fuel = |fuel| {

@@ -10,10 +10,9 @@ use anyhow::{Result, bail};
 use lapidary::Level;
 use lapidary_interp::{Check, Evidence, Floats, Options, Verdict};
 use lapidary_ir::Module;
-use lapidary_passes::Settings;
 
 use crate::ignored::Entry;
-use crate::input::InputArgs;
+use crate::input::{self, InFile, InputArgs};
 use crate::options::OptimizerArgs;
 use crate::{output, panics};
 
@@ -52,20 +51,35 @@ fn check(args: &Args) -> Result<ExitCode> {
     }
     args.source.refuse_ignored([&args.original].into_iter().chain(&args.other), Entry::Chosen);
     let options = args.optimizer.options_to_check(Level::Speed, &args.source)?;
-    let source = args.source.with_spec(&options.spec);
-    let shader = source.load_and_warn(&args.original)?;
-    let (whole, settings) = (shader.module(&args.original)?, shader.remaining(options.clone()));
+    let shader = args.source.load_and_warn(&args.original, &options)?;
+    let whole = shader.module(&input::only_reading(&[])).in_file(&args.original)?;
+    let outcome = panics::catch(|| compare(args, &options, whole, &shader.remaining(&options)));
+    outcome.or_else(|error| shader.validate(&options).in_file(&args.original).and(Err(error)))
+}
+
+/// `settings` are the `options` less what the front end has dealt with.
+fn compare(
+    args: &Args,
+    options: &lapidary::Options,
+    whole: Module,
+    settings: &lapidary::Options,
+) -> Result<ExitCode> {
     let (mut original, settings) =
-        (whole.clone(), lapidary_passes::for_spirv(&settings).into_owned());
+        (whole.clone(), lapidary_passes::for_spirv(settings).into_owned());
     fix_values(&mut original, &settings)?;
     let (other, rewrites) = match &args.other {
         Some(path) => {
             // It may have been made with these values, and have no place for them any more.
-            let source = InputArgs { ignore_unknown_spec: true, ..source };
+            let reading = input::only_reading(&options.spec);
+            let other = args.source.load_and_warn(path, &reading)?;
             let (mut other, mut settings) =
-                (source.load_and_warn(path)?.module(path)?, options.clone());
-            settings.uniforms.retain(|(path, _)| lapidary_passes::has_uniform(&other, path));
-            settings.spec.retain(|(key, _)| lapidary_passes::has_constant(&other, key));
+                (other.module(&reading).in_file(path)?, options.clone());
+            settings
+                .uniforms
+                .retain(|(path, _)| lapidary_specialise::uniforms::has_uniform(&other, path));
+            settings
+                .spec
+                .retain(|(key, _)| lapidary_specialise::uniforms::has_constant(&other, key));
             fix_values(&mut other, &settings)?;
             (other, None)
         }
@@ -119,9 +133,9 @@ fn check(args: &Args) -> Result<ExitCode> {
 }
 
 /// Shaders are compared only for the values of `--spec` and `--uniform`.
-fn fix_values(module: &mut Module, settings: &Settings) -> Result<()> {
-    let mut values = Settings::default();
-    (values.level, values.floats) = (lapidary_passes::Level::None, settings.floats);
+fn fix_values(module: &mut Module, settings: &lapidary::Options) -> Result<()> {
+    let mut values = lapidary::Options::default();
+    (values.level, values.floats) = (Level::None, settings.floats);
     (values.spec, values.uniforms) = (settings.spec.clone(), settings.uniforms.clone());
     lapidary_passes::run(module, &values)?;
     Ok(())

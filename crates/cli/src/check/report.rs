@@ -6,7 +6,7 @@ use lapidary_interp::{Counterexample, Difference, Inputs, Interface, Scalar, Sta
 use lapidary_ir::{Module, text};
 
 use crate::listing::Listing;
-use crate::run::settings;
+use crate::run::assignments;
 
 /// How many elements of an array, or invocations of a list, to show.
 const MOST: usize = 8;
@@ -55,7 +55,7 @@ pub fn inputs(interface: &Interface, inputs: &Inputs) -> String {
             );
         }
     }
-    for block in settings::blocks(interface) {
+    for block in assignments::blocks(interface) {
         let buffer =
             block.binding.map_or(Some(&inputs.push_constants), |it| inputs.buffers.get(&it));
         if let Some(buffer) = buffer {

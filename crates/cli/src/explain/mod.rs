@@ -1,21 +1,22 @@
 //! `lapidary explain`: says what the optimiser did to a shader, and what it could not do.
 
 mod remarks;
+mod snapshots;
 mod sources;
-mod steps;
 
 use std::cell::RefCell;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use lapidary::Level;
+use anyhow::Result;
 use lapidary::source::Language;
+use lapidary::{Level, Options};
+use lapidary_ir::Module;
 
+use self::snapshots::Snapshots;
 use self::sources::Sources;
-use self::steps::Steps;
 use crate::ignored::{Entry, refuse};
-use crate::input::{self, InputArgs};
+use crate::input::{self, InFile, InputArgs};
 use crate::options::OptimizerArgs;
 use crate::output::{self, plain};
 
@@ -36,37 +37,51 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     refuse(&[("--strip", args.optimizer.strip)], "on remarks, which need the names and lines");
     args.source.refuse_ignored([&args.input], Entry::OfSource);
     let options = args.optimizer.options(Level::Speed, &args.source)?;
-    let source = InputArgs { lines: true, ..args.source.with_spec(&options.spec) };
-    let (name, bytes) = (input::name(&args.input).display().to_string(), input::read(&args.input)?);
-    let shader = source.decode(&args.input, &bytes)?;
-    let mut module = shader.module(&args.input)?;
-    sources::take_lines_from_debug_info(&mut module);
-    let is_compiled = source.language(&args.input, &bytes).is_some_and(|it| it != Language::Lir);
-    let sources = Sources::of(&module, is_compiled.then_some((&name, &bytes)));
+    let (source, bytes) =
+        (InputArgs { lines: true, ..args.source.clone() }, input::read(&args.input)?);
+    let shader = source.decode(&args.input, &bytes, &options)?;
+    let text = shader.language.filter(|&it| it != Language::Lir).map(|_| &bytes[..]);
+    let options = shader.remaining(&options);
+    let explained = input::with_module(&shader, &options, |it| explain(args, it, text, &options));
+    let explanation = explained.in_file(&args.input)?;
+    match &args.html {
+        Some(path) => output::write(path, explanation.as_bytes())?,
+        None => output::print(&explanation)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
 
-    let settings = shader.remaining(options);
-    let steps = args.html.as_ref().map(|_| RefCell::new(Steps::new(&module, &sources)));
-    let observe = |step, module: &_, report: &lapidary_passes::Report| {
-        steps.iter().for_each(|steps| steps.borrow_mut().add(step, module, report));
+/// The page or the text. `source` is the GLSL or WGSL that the module was just made from.
+fn explain(
+    args: &Args,
+    mut module: Module,
+    source: Option<&[u8]>,
+    options: &Options,
+) -> Result<String> {
+    let name = input::name(&args.input).display().to_string();
+    sources::take_lines_from_debug_info(&mut module);
+    let sources = Sources::of(&module, source.map(|text| (&*name, text)));
+
+    let snapshots = args.html.as_ref().map(|_| RefCell::new(Snapshots::new(&module, &sources)));
+    let observe = |pass, module: &_, report: &lapidary_passes::Report| {
+        snapshots.iter().for_each(|snapshots| snapshots.borrow_mut().add(pass, module, report));
     };
-    let before = steps::size(&module);
-    let report = lapidary_passes::run_observed(&mut module, &settings, Some(&observe))
-        .context(name.clone())?;
+    let before = snapshots::size(&module);
+    let report = lapidary_passes::run_observed(&mut module, options, Some(&observe))?;
     let remarks = remarks::gather(&module, &report, &sources);
     let summary = format!(
         "{before} instructions became {}, in {} rewrites",
-        steps::size(&module),
+        snapshots::size(&module),
         report.rewrites
     );
 
-    if let (Some(path), Some(steps)) = (&args.html, &steps) {
-        let steps = &*steps.borrow();
+    if let Some(snapshots) = &snapshots {
+        let snapshots = &*snapshots.borrow();
         let data = serde_json::json!({
             "name": name, "summary": summary, "files": sources.files, "remarks": remarks,
-            "lines": steps.lines, "steps": steps.steps,
+            "lines": snapshots.lines, "steps": snapshots.snapshots,
         });
-        output::write(path, crate::html::page(include_str!("page.html"), &data)?.as_bytes())?;
-        return Ok(ExitCode::SUCCESS);
+        return crate::html::page(include_str!("page.html"), &data);
     }
     let mut text = format!("{}: {summary}\n", plain(&name));
     for group in remarks.chunk_by(|a, b| a.place == b.place) {
@@ -88,6 +103,5 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             text += &format!("  {}{times}\n", plain(&remark.text));
         }
     }
-    output::print(&text)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(text)
 }

@@ -4,7 +4,16 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use lapidary_ir::grammar::FunctionControl;
 use lapidary_ir::{Module, Op, Value};
-use lapidary_passes::{KeptLoad, Obstacle, Report, Rewrite, built_in};
+use lapidary_opt::sweep::{
+    apply_rules, combine_loads, combine_stores, fold_branches, fold_constants, forward_stores,
+    number_values, remove_dead_stores, simplify_branches, vectorise,
+};
+use lapidary_opt::{
+    hoist_invariants, inline, inline_single_calls, remove_dead_code, remove_unread_variables,
+    unroll_loops,
+};
+use lapidary_pass::Pass;
+use lapidary_passes::{KeptLoad, Obstacle, Report, Rewrite, Role};
 use serde::Serialize;
 
 use super::sources::{Place, Sources};
@@ -31,17 +40,18 @@ pub struct Remark {
 /// By file and line, and those with no line last.
 pub fn gather(module: &Module, report: &Report, sources: &Sources) -> Vec<Remark> {
     let mut counts = BTreeMap::new();
-    let mut add = |inst, (kind, text)| {
-        let place = sources.place(module, inst);
+    let mut add = |inst: Option<Value>, (kind, text)| {
+        let place = inst.and_then(|inst| sources.place(module, inst));
         *counts.entry((place.is_none(), place, kind, text)).or_insert(0) += 1;
     };
     let rules: HashMap<_, _> =
-        built_in::rules().map(|(set, rule)| (set.name(rule), set.text(rule))).collect();
+        lapidary_algebra::rules().map(|(set, rule)| (set.name(rule), set.text(rule))).collect();
     for rewrite in &report.log {
-        if let Some((inst, remark)) = rewrite.inst.zip(done(module, rewrite, &rules)) {
-            add(inst, remark);
+        if let Some(remark) = done(module, rewrite, &rules) {
+            add(rewrite.inst, remark);
         }
     }
+    report.kept.iter().for_each(|kept| add(None, (Kind::Missed, kept.to_string())));
     let mut left: HashSet<_> =
         module.functions.values().flat_map(|it| it.body.iter().copied()).collect();
     for &inst in &left {
@@ -54,7 +64,7 @@ pub fn gather(module: &Module, report: &Report, sources: &Sources) -> Vec<Remark
                 ),
             };
             add(
-                inst,
+                Some(inst),
                 (
                     Kind::Missed,
                     format!("the call to {} was kept: {why}", function(module, callee.value)),
@@ -65,7 +75,7 @@ pub fn gather(module: &Module, report: &Report, sources: &Sources) -> Vec<Remark
     // The last word on each load counts.
     for kept in report.kept_loads.iter().rev().filter(|kept| left.remove(&kept.load)) {
         add(
-            kept.load,
+            Some(kept.load),
             (Kind::Missed, format!("this load was kept: {}", why_kept(module, kept, sources))),
         );
     }
@@ -85,50 +95,42 @@ fn function(module: &Module, value: Value) -> String {
 
 /// Housekeeping, such as promoting a local, goes without saying.
 fn done(module: &Module, rewrite: &Rewrite, rules: &HashMap<&str, &str>) -> Option<(Kind, String)> {
-    let (kind, text) = match (rewrite.pass, rewrite.name) {
-        ("inline" | "inline-single-calls", _) => {
-            return Some((Kind::Calls, format!("inlined {}", function(module, rewrite.callee?))));
-        }
-        ("apply-rules", name) => {
-            let text =
-                rules.get(name).and_then(|it| it.split(" if ").next()?.split(" needs ").next());
-            return Some((
-                Kind::Rules,
-                format!("rule `{name}`{}", text.map(|it| format!(": {it}")).unwrap_or_default()),
-            ));
-        }
-        ("combine-loads", _) => (Kind::Memory, "combined this load with an earlier one"),
-        ("number-values", _) if rewrite.op? == Op::Load => {
-            (Kind::Memory, "combined this load with an earlier one")
-        }
-        ("forward-stores", _) => (Kind::Memory, "gave this load the value of an earlier store"),
-        ("combine-stores", _) => (Kind::Memory, "stored the whole vector in place of its lanes"),
-        ("remove-dead-stores", "write-back") => {
-            (Kind::Memory, "removed a store of what was already there")
-        }
-        ("remove-dead-stores", _) => (Kind::Memory, "removed a store that is overwritten unseen"),
-        ("remove-unread-variables", _) => (Kind::Memory, "removed a store that nothing reads"),
-        ("unroll-loops", _) => (Kind::Loops, "unrolled this loop"),
-        ("hoist-invariants", _) if rewrite.op? != Op::Access => {
-            (Kind::Loops, "moved invariant work out of the loop")
-        }
-        ("fold-branches", "loop-runs-once") => (Kind::Loops, "removed a loop that runs once"),
-        ("remove-dead-code", _) if rewrite.op? == Op::Loop => {
-            (Kind::Loops, "removed a loop with no effect")
-        }
-        ("fold-branches", "if" | "switch" | "exit") => {
-            (Kind::Other, "took the branch, whose condition is known")
-        }
-        ("simplify-branches", "select") => {
-            (Kind::Other, "removed the branch, and selects its results")
-        }
-        ("fold-constants", _) if rewrite.op?.is_arithmetic() => (Kind::Other, "folded constants"),
-        ("number-values", _) if rewrite.op?.is_arithmetic() || rewrite.op?.is_texture() => {
-            (Kind::Other, "reused an earlier result")
-        }
-        ("vectorise", _) => (Kind::Other, "made one vector operation of its lanes"),
-        _ => return None,
+    let (Rewrite { name, .. }, is) = (*rewrite, |pass: &Pass| pass.name == rewrite.pass);
+    let Some(op) = rewrite.op else {
+        let pass = lapidary_passes::named(rewrite.pass).ok()?;
+        let role = if pass.role == Role::Lowering { "lowering" } else { "effect" };
+        return Some((Kind::Other, format!("{role} `{}`: {}", pass.name, pass.summary)));
     };
+    if is(&inline::PASS) || is(&inline_single_calls::PASS) {
+        return Some((Kind::Calls, format!("inlined {}", function(module, rewrite.callee?))));
+    }
+    if is(&apply_rules::PASS) || is(&apply_rules::late::PASS) {
+        let text = rules.get(name).and_then(|it| it.split(" if ").next()?.split(" needs ").next());
+        let text = text.map(|it| format!(": {it}")).unwrap_or_default();
+        return Some((Kind::Rules, format!("rule `{name}`{text}")));
+    }
+    let is_load = op == Op::Load;
+    let decides = matches!(name, "if" | "switch" | "exit");
+    #[rustfmt::skip]
+    let remarks = [
+        (&combine_loads::PASS, true, Kind::Memory, "combined this load with an earlier one"),
+        (&number_values::PASS, is_load, Kind::Memory, "combined this load with an earlier one"),
+        (&forward_stores::PASS, true, Kind::Memory, "gave this load the value of an earlier store"),
+        (&combine_stores::PASS, true, Kind::Memory, "stored the whole vector in place of its lanes"),
+        (&remove_dead_stores::PASS, name == "write-back", Kind::Memory, "removed a store of what was already there"),
+        (&remove_dead_stores::PASS, true, Kind::Memory, "removed a store that is overwritten unseen"),
+        (&remove_unread_variables::PASS, true, Kind::Memory, "removed a store that nothing reads"),
+        (&unroll_loops::PASS, true, Kind::Loops, "unrolled this loop"),
+        (&hoist_invariants::PASS, op != Op::Access, Kind::Loops, "moved invariant work out of the loop"),
+        (&fold_branches::PASS, name == "loop-runs-once", Kind::Loops, "removed a loop that runs once"),
+        (&remove_dead_code::PASS, op == Op::Loop, Kind::Loops, "removed a loop with no effect"),
+        (&fold_branches::PASS, decides, Kind::Other, "took the branch, whose condition is known"),
+        (&simplify_branches::PASS, name == "select", Kind::Other, "removed the branch, and selects its results"),
+        (&fold_constants::PASS, op.is_arithmetic(), Kind::Other, "folded constants"),
+        (&number_values::PASS, op.is_arithmetic() || op.is_texture(), Kind::Other, "reused an earlier result"),
+        (&vectorise::PASS, true, Kind::Other, "made one vector operation of its lanes"),
+    ];
+    let (.., kind, text) = remarks.into_iter().find(|&(pass, applies, ..)| is(pass) && applies)?;
     Some((kind, text.into()))
 }
 

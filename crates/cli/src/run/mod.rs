@@ -1,7 +1,7 @@
 //! `lapidary run`: runs a shader on the interpreter.
 
+pub mod assignments;
 mod picture;
-pub mod settings;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -12,9 +12,9 @@ use lapidary_interp::{Inputs, Interface, Outputs, Place, Shader, Stop};
 use lapidary_ir::grammar::ExecutionModel;
 use lapidary_ir::{EntryPoint, Module, text};
 
-use self::settings::Setting;
+use self::assignments::Assignment;
 use crate::ignored::Entry;
-use crate::input::{self, InputArgs};
+use crate::input::{self, InFile, InputArgs};
 use crate::listing::Listing;
 use crate::{guard, output};
 
@@ -25,8 +25,8 @@ pub struct Args {
     /// A SPIR-V, GLSL or WGSL file, or - for standard input
     shader: PathBuf,
     /// Fill a block or member with numbers (1,2,0*6) or a file's bytes (@FILE), or set a specialisation constant or an override
-    #[arg(long = "set", alias = "spec", value_name = "NAME=VALUES", value_parser = Setting::parse)]
-    settings: Vec<Setting>,
+    #[arg(long = "set", alias = "spec", value_name = "NAME=VALUES", value_parser = Assignment::parse)]
+    assignments: Vec<Assignment>,
     /// How many workgroups to run
     #[arg(long, value_name = "X[,Y[,Z]]", value_parser = groups, default_value = "1", conflicts_with = "png")]
     groups: [u32; 3],
@@ -45,24 +45,26 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     args.source.refuse_ignored([&args.shader], Entry::Chosen);
-    let spec = args.settings.iter().map(|it| (it.name.clone(), it.values.clone())).collect();
-    let source = InputArgs { spec, ignore_unknown_spec: true, ..args.source.clone() };
-    let shader = source.load_and_warn(&args.shader)?;
+    let spec: Vec<_> =
+        args.assignments.iter().map(|it| (it.name.clone(), it.values.clone())).collect();
+    let options = input::only_reading(&spec);
+    let shader = args.source.load_and_warn(&args.shader, &options)?;
     args.png.iter().try_for_each(|path| guard::plan([(&**path, None)]))?;
-    let mut settings = args.settings.clone();
-    settings.retain(|setting| !shader.overridden.contains(&setting.name));
-    execute(args, &settings, &shader.module(&args.shader)?)
-        .with_context(|| input::name(&args.shader).display().to_string())?;
+    let mut assignments = args.assignments.clone();
+    assignments.retain(|assignment| !shader.overridden.contains(&assignment.name));
+    input::with_module(&shader, &options, |module| execute(args, &assignments, &module))
+        .in_file(&args.shader)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn execute(args: &Args, settings: &[Setting], module: &Module) -> Result<()> {
+fn execute(args: &Args, assignments: &[Assignment], module: &Module) -> Result<()> {
     let mut shader = Shader::new(module, entry_point(args, module)?);
-    let specialisation = settings::specialisation(settings, shader.interface(&BTreeMap::new())?)?;
+    let specialisation =
+        assignments::specialisation(assignments, shader.interface(&BTreeMap::new())?)?;
     let interface = shader.interface(&specialisation)?.clone();
     let size = if args.png.is_some() { args.size } else { args.groups };
     let mut inputs = Inputs { size, specialisation, ..Inputs::default() };
-    settings::fill(settings, &interface, &mut inputs)?;
+    assignments::fill(assignments, &interface, &mut inputs)?;
     picture::cover(&interface, &mut inputs);
     let outputs = shader.run(&inputs, args.steps).map_err(|stop| match stop {
         Stop::StepLimit => {
@@ -108,7 +110,7 @@ fn entry_point<'m>(args: &Args, module: &'m Module) -> Result<&'m EntryPoint> {
 /// All that the buffers which it may write hold afterwards.
 fn results(interface: &Interface, inputs: &Inputs, outputs: &Outputs) -> String {
     let mut text = String::new();
-    for block in settings::blocks(interface) {
+    for block in assignments::blocks(interface) {
         let is_writable = |&binding: &_| interface.resource(binding).is_some_and(|it| it.writable);
         if let Some(binding) = block.binding.filter(is_writable) {
             let read = |offset, ty| outputs.read(inputs, Place::Buffer(binding), offset, ty);

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use lapidary::lower::Liveness;
+use lapidary::{Loaded, Options};
 use lapidary_ir::grammar::{Opcode, instructions};
-use lapidary_ir::{Func, Module};
 use serde::{Deserialize, Serialize};
 
 macro_rules! figures {
@@ -43,9 +43,10 @@ figures!(
 
 impl Figures {
     /// Counts the words as they are, so that another tool's output is not seen through our reader.
-    pub fn of(words: &[u32]) -> Result<Self> {
-        let module = lapidary_spirv::read(words)?.module;
-        let peak_live = module.functions.keys().map(|it| peak_live(&module, it)).max().unwrap_or(0);
+    pub fn of(shader: &Loaded, options: &Options) -> Result<Self> {
+        let (module, words) = (shader.module(options)?, shader.words()?);
+        let pressure = |func| Liveness::new(&module, func).peak_scalars(&module);
+        let peak_live = module.functions.keys().map(pressure).max().unwrap_or(0);
         let mut figures = Self { bytes: 4 * words.len() as u64, peak_live, ..Self::default() };
         let is_swapped = words[0] != lapidary_spirv::MAGIC;
         let words: Vec<_> =
@@ -56,7 +57,7 @@ impl Figures {
                 (Opcode::ExtInstImport, [id, name @ ..]) => {
                     let name: Vec<_> = name.iter().flat_map(|word| word.to_le_bytes()).collect();
                     silent_sets
-                        .extend(name.starts_with(b"NonSemantic.Shader.DebugInfo").then_some(*id));
+                        .extend(name.starts_with(b"NonSemantic.Loaded.DebugInfo").then_some(*id));
                 }
                 (Opcode::Function | Opcode::FunctionEnd, _) => {
                     in_function = opcode == Opcode::Function
@@ -97,26 +98,4 @@ impl Figures {
             _ => return,
         } += 1;
     }
-}
-
-/// The most scalars that are live at once.
-fn peak_live(module: &Module, func: Func) -> u64 {
-    let liveness = Liveness::new(module, func);
-    let mut changes = vec![0i64; module.functions[func].body.len() + 2];
-    for &value in liveness.values() {
-        let ty = module[value].ty;
-        let column = module.types.member(ty, 0).map_or(0, |it| module.types.shape(it).lanes.max(1));
-        let scalars =
-            module.member_count(ty).map_or(module.types.shape(ty).lanes.into(), |count| {
-                i64::from(count) * i64::from(column)
-            });
-        for range in liveness.ranges(value) {
-            changes[range.start as usize] += scalars;
-            changes[range.end as usize] -= scalars;
-        }
-    }
-    let (_, peak) = changes
-        .iter()
-        .fold((0, 0), |(live, peak), change| (live + change, peak.max(live + change)));
-    peak as u64
 }

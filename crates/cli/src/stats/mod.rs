@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use self::measure::Figures;
 use crate::ignored::Entry;
-use crate::input::{self, InputArgs};
+use crate::input::{self, InFile, InputArgs};
 use crate::{jobs, output};
 
 /// The version of the JSON. A later one may add figures, which read as 0 from an older file.
@@ -90,9 +90,9 @@ fn measure_all(paths: &[PathBuf], source: &InputArgs) -> Result<(Vec<Shader>, Ve
         let found = jobs::shaders(path);
         files.extend(found.into_iter().map(|file| file.map(|file| (name(&file), file))));
     }
+    let options = input::only_reading(&[]);
     let measure = |(name, path): (String, PathBuf)| {
-        let figures = Figures::of(&source.load(&path)?.words);
-        let figures = figures.with_context(|| input::name(&path).display().to_string())?;
+        let figures = Figures::of(&source.load(&path, &options)?, &options).in_file(&path)?;
         Ok(Shader { name, figures })
     };
     let results = files.into_par_iter().map(|file| file.and_then(measure));

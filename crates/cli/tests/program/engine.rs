@@ -59,7 +59,8 @@ fn what_print_shows_is_an_input() {
         .put("bad.lir", "; é\nfn @f() {\n  %\"é\" = iadd 1, %gone\n}")
         .put("bare.lir", "fn @f() {}");
     folder.run("print bad.lir").exits(1, &["bad.lir:3:18", "iadd 1, %gone", "not defined"]);
-    folder.run("print bare.lir").exits(1, &["bare.lir", "entry point"]);
+    assert_eq!(folder.text("print bare.lir"), "fn @f() {\n}\n");
+    folder.run("opt bare.lir -o -").exits(1, &["bare.lir", "entry point"]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod interpret;
 mod link;
 #[cfg(feature = "glsl")]
 mod meaning;
+mod print;
 mod rules;
 #[cfg(all(feature = "glsl", feature = "wgsl"))]
 mod source;

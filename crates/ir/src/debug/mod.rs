@@ -150,6 +150,17 @@ impl DebugInfo {
         })
     }
 
+    /// Visits those values, and may renumber them. No pass may be under way.
+    pub(crate) fn visit_record_values(&mut self, visit: &mut impl FnMut(&mut Value)) {
+        self.copies.clear();
+        self.chains.clear();
+        for operand in self.records.values_mut().flat_map(|it| &mut it.operands) {
+            if let Operand::Value(value) = operand {
+                visit(value);
+            }
+        }
+    }
+
     /// Hangs the marks of `from` on `to`, after its own.
     pub fn move_marks(&mut self, from: Value, to: Value) {
         if !self.marks[from].is_empty() {

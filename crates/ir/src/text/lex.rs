@@ -58,7 +58,7 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>, Error> {
             }
             '-' if rest.starts_with("->") => (Some(Kind::Punctuation), 2),
             '-' | '0'..='9' => (Some(Kind::Word), number_len(rest)),
-            'a'..='z' | 'A'..='Z' | '_' => (Some(Kind::Word), word_len(rest)),
+            'a'..='z' | 'A'..='Z' | '_' | '.' => (Some(Kind::Word), word_len(rest)),
             _ if "{}()[]<>,:=|#".contains(first) => (Some(Kind::Punctuation), 1),
             _ if first.is_whitespace() => (None, first.len_utf8()),
             _ => (Some(Kind::Stray), first.len_utf8()),

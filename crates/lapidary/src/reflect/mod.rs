@@ -3,8 +3,9 @@
 //! Types are spelt as in GLSL, and all else by its name in SPIR-V or Vulkan. Sizes that depend on
 //! specialisation constants are those of their defaults. A name that the module lacks is empty.
 
-mod blocks;
-mod survey;
+mod describe;
+
+pub(crate) use describe::reflect;
 
 /// A module's interface. [`Options::reflect`](crate::Options::reflect) asks for it.
 #[derive(Clone, Debug, PartialEq, Eq)]

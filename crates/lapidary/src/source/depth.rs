@@ -7,7 +7,7 @@
 use std::panic::resume_unwind;
 use std::thread;
 
-use super::Language;
+use super::options::Language;
 
 const MAX_LEVELS: usize = 50_000;
 

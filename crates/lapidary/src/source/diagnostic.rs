@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use super::file::File;
+
 pub(super) const ERROR: &str = "error";
 
 /// An error or a warning. It displays as a compiler shows it, with the line of source.
@@ -34,7 +36,7 @@ impl Diagnostic {
     /// Quotes the labelled ranges of a file's bytes. The first gives the line.
     pub(super) fn quoting(
         severity: &str,
-        file: &super::File,
+        file: &File,
         message: String,
         labels: Vec<(std::ops::Range<usize>, String)>,
         notes: Vec<String>,

@@ -1,4 +1,4 @@
-//! Compiles GLSL (feature `glsl`), WGSL (feature `wgsl`) and the IR's text to unoptimised SPIR-V.
+//! The front ends: GLSL (feature `glsl`), WGSL (feature `wgsl`) and the IR's text.
 //!
 //! ```
 //! # #[cfg(feature = "glsl")] {
@@ -20,17 +20,25 @@
 #[cfg(any(feature = "glsl", feature = "wgsl"))]
 mod depth;
 mod diagnostic;
+mod file;
 #[cfg(feature = "glsl")]
 mod glsl;
 mod lir;
 mod options;
+mod parsed;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 
 use std::path::{Path, PathBuf};
 
-pub use diagnostic::{Diagnostic, Error};
-pub use options::{Language, Options, Stage, TargetEnv, UnknownName};
+use lapidary_grammar::Capability;
+use lapidary_ir::Module;
+
+pub use self::diagnostic::{Diagnostic, Error};
+use self::file::File;
+pub use self::options::{Language, Options, Stage, TargetEnv, UnknownName};
+use self::parsed::Parsed;
+pub(crate) use self::parsed::Unit;
 
 /// A compiled shader.
 #[derive(Clone, Debug)]
@@ -46,55 +54,56 @@ pub struct Compiled {
     pub overridden: Vec<String>,
 }
 
-impl Compiled {
-    fn new(words: Vec<u32>) -> Self {
-        Self { words, warnings: Vec::new(), includes: Vec::new(), overridden: Vec::new() }
-    }
-}
-
 /// Compiles a shader. Any number of threads may do so at once.
 ///
 /// `path` is not read. It names the text in diagnostics, is where `#include "…"` looks first, and
 /// gives the language and the stage unless the options do. It leaves no trace in the module.
+///
+/// To optimise the shader too, make a [`Request`](crate::Request), which goes from the front end to
+/// the optimiser with no SPIR-V between.
 pub fn compile(text: &str, path: impl AsRef<Path>, options: &Options) -> Result<Compiled, Error> {
-    let file = File::new(path.as_ref(), text)?;
-    let by_stage = options.stage.map(|_| Language::Glsl);
-    match options.language.or_else(|| Language::from_path(&file.path)).or(by_stage) {
+    let (_, Parsed { unit, warnings, includes, overridden }) = parse(text, path.as_ref(), options)?;
+    let refuse = |cause| Diagnostic::of_file(diagnostic::ERROR, path.as_ref(), cause);
+    let words = match unit {
+        Unit::SpirV(words) => words,
+        Unit::Module(module) => match why_not_spirv(&module) {
+            Some(cause) => return Err(refuse(cause).into()),
+            None => lapidary_spirv::write(&module).map_err(|error| refuse(error.to_string()))?,
+        },
+    };
+    Ok(Compiled { words, warnings, includes, overridden })
+}
+
+/// Chooses the front end, and runs it.
+pub(crate) fn parse(
+    text: &str,
+    path: &Path,
+    options: &Options,
+) -> Result<(Language, Parsed), Error> {
+    let file = File::new(path, text)?;
+    let language = options
+        .language_of(path)
+        .ok_or_else(|| file.error("neither the file's name nor the options give a language"))?;
+    let parsed = match language {
         #[cfg(feature = "glsl")]
-        Some(Language::Glsl) => glsl::compile(file, options),
+        Language::Glsl => glsl::parse(file, options),
         #[cfg(feature = "wgsl")]
-        Some(Language::Wgsl) => wgsl::compile(&file, options),
-        Some(Language::Lir) => lir::compile(&file),
+        Language::Wgsl => wgsl::parse(&file, options),
+        Language::Lir => lir::parse(&file),
         #[cfg(not(all(feature = "glsl", feature = "wgsl")))]
-        Some(language) => {
+        _ => {
             let cause = "this lapidary cannot compile it: build one with the feature";
             Err(file.error(format!("{cause} `{language}`")))
         }
-        None => Err(file.error("neither the file's name nor the options give a language")),
-    }
+    };
+    Ok((language, parsed?))
 }
 
-/// Source text with no byte-order mark, and `\n` at the end of every line.
-struct File {
-    path: PathBuf,
-    text: String,
-}
-
-impl File {
-    fn new(path: &Path, text: &str) -> Result<Self, Error> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let mut file = Self { path: path.into(), text };
-        if file.text.contains('\0') {
-            return Err(file.error("the text holds NUL bytes; if it is UTF-16, save it as UTF-8"));
-        }
-        if !file.text.ends_with('\n') {
-            file.text.push('\n');
-        }
-        Ok(file)
+/// Why a module that verifies cannot be written as SPIR-V, if it cannot.
+pub(crate) fn why_not_spirv(module: &Module) -> Option<String> {
+    if module.entry_points.is_empty() && !module.header.capabilities.contains(&Capability::Linkage)
+    {
+        return Some("SPIR-V needs an entry point, such as `entry GLCompute @main`".into());
     }
-
-    /// An error in the file as a whole.
-    fn error(&self, message: impl Into<String>) -> Error {
-        Diagnostic::of_file(diagnostic::ERROR, &self.path, message.into()).into()
-    }
+    lapidary_spirv::inexpressible(module).map(|what| format!("SPIR-V cannot express {what}"))
 }

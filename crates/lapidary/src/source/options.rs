@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-/// The settings of [`compile`](super::compile).
+/// The options of [`compile`](super::compile).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
@@ -28,6 +28,13 @@ pub struct Options {
     pub ignore_unknown_spec: bool,
     /// Say in the module which file and line each instruction came from.
     pub lines: bool,
+}
+
+impl Options {
+    /// The language that the options name, or else the path, or else GLSL if a stage is given.
+    pub fn language_of(&self, path: &Path) -> Option<Language> {
+        self.language.or_else(|| Language::from_path(path)).or(self.stage.map(|_| Language::Glsl))
+    }
 }
 
 /// A string that names no [`Language`], [`Stage`] or [`TargetEnv`].

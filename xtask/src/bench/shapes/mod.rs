@@ -60,7 +60,7 @@ fn measure(
     modules: &[Vec<u32>; 2],
     setting: Option<Setting>,
 ) -> Result<Option<([f64; 2], Duration)>> {
-    let mut optimizer = Optimizer::new(setting.unwrap_or(Setting::O).options());
+    let optimizer = Optimizer::new(setting.unwrap_or(Setting::O).options());
     let mut compile = |words: &[u32]| match setting {
         Some(_) => was_processed(&optimizer.run(words)?),
         None => Ok(optimizer.dxbc(words, &Default::default()).map(drop)?),

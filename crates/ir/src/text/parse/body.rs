@@ -1,5 +1,6 @@
 //! Parses functions and their instructions. Open constructs lie on a list, not on the stack.
 
+use super::modifiers::SATURATE;
 use super::{Parser, Result};
 use crate::grammar::{EnumKind, StorageClass};
 use crate::text::implied::{Roles, result_type};
@@ -50,8 +51,9 @@ impl<'a> Parser<'a> {
                 self.construct(&mut body)?;
             } else {
                 let inst = self.instruction()?;
-                body.insts.push(inst);
                 self.attributes(inst)?;
+                self.unfold_saturation(inst)?;
+                body.insts.extend(self.unfolded.drain(..).chain([inst]));
                 self.line_end()?;
             }
         }
@@ -75,7 +77,7 @@ impl<'a> Parser<'a> {
     ) -> Value {
         let inst = self.module.add_control(control, args);
         self.origins.insert(inst, token);
-        body.insts.push(inst);
+        body.insts.extend(self.unfolded.drain(..).chain([inst]));
         inst
     }
 
@@ -259,8 +261,11 @@ impl<'a> Parser<'a> {
             self.expect("=")?;
         }
         let token = self.peek();
-        let op =
-            self.word("an operation", |word| Op::from_name(word).filter(|&op| is_plain(op)))?;
+        let may_saturate = self.function.is_some();
+        let op = self.word("an operation", |word| {
+            let name = word.strip_suffix(SATURATE).filter(|_| may_saturate).unwrap_or(word);
+            Op::from_name(name).filter(|&op| is_plain(op))
+        })?;
         let operands = self.operands_of(op)?;
         let inst = self.module.add(op, Type::VOID, &operands);
         self.origins.insert(inst, token);
@@ -307,7 +312,7 @@ impl<'a> Parser<'a> {
         if self.at_line_end() || matches!(self.peek().text, "[" | "at" | "if" | "unless") {
             return Ok(Vec::new());
         }
-        self.list(|parser| parser.operand(&mut roles))
+        self.list(|parser| parser.modified_operand(&mut roles))
     }
 
     fn operands_of(&mut self, op: Op) -> Result<Vec<Value>> {
@@ -327,7 +332,7 @@ impl<'a> Parser<'a> {
     fn texture(&mut self) -> Result<Tex> {
         let image = self.value()?;
         self.expect(",")?;
-        let mut tex = Tex::new(image, self.value()?);
+        let mut tex = Tex::new(image, self.modified_operand(&mut Roles::default())?);
         while self.eat(",") {
             let token = self.peek();
             if self.ahead(1).text != ":" {
@@ -339,7 +344,7 @@ impl<'a> Parser<'a> {
             let operand =
                 self.word("a texture operand's name", |word| meaning(&TexOperand::ALL, word))?;
             self.expect(":")?;
-            if tex[operand].replace(self.value()?).is_some() {
+            if tex[operand].replace(self.modified_operand(&mut Roles::default())?).is_some() {
                 return Err(self.blame(token, " is given twice"));
             }
         }

@@ -5,6 +5,7 @@
 
 mod body;
 mod cursor;
+mod modifiers;
 mod operand;
 mod types;
 
@@ -70,6 +71,8 @@ struct Parser<'a> {
     /// What to point at if the verifier blames a value.
     origins: FxHashMap<Value, Token<'a>>,
     postponed: Vec<(usize, Task)>,
+    /// The instructions that stand for the modifiers of the statement at hand, and come before it.
+    unfolded: Vec<Value>,
 }
 
 impl<'a> Parser<'a> {

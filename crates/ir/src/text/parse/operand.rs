@@ -53,7 +53,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn named(&self, token: Token<'a>) -> Result<Value> {
+    pub fn named(&self, token: Token<'a>) -> Result<Value> {
         let value = match token.kind {
             Kind::Local => self.locals.get(&(self.function, token.text)),
             _ => self.globals.get(token.text),

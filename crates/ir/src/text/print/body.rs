@@ -72,7 +72,7 @@ impl Printer<'_> {
         }
         let mut namer = Namer::new('%');
         for value in values {
-            self.names.insert(Node::Value(value), namer.next(module, module.names[value]));
+            self.give_name(Node::Value(value), namer.next(module, module.names[value]));
         }
     }
 
@@ -273,13 +273,13 @@ impl Printer<'_> {
             }
             _ => {
                 let plain = self.operands(operands, Roles::of_op(op)).into_iter().enumerate();
-                enclose(" ", plain.map(|(at, text)| self.markup.operand(inst, at, text)), "")
+                enclose(" ", plain.map(|(at, text)| self.marked(inst, at, text)), "")
             }
         }
     }
 
     fn texture(&self, inst: Value, tex: &Tex) -> Vec<String> {
-        let marked = |at, value| self.markup.operand(inst, at, self.value(value));
+        let marked = |at, value| self.marked(inst, at, self.value(value));
         let named = (3..).zip(tex.optional()).map(|(at, (operand, value))| {
             format!("{}: {}", TexOperand::ALL[operand as usize].1, marked(at, value))
         });

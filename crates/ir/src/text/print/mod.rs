@@ -40,7 +40,7 @@ impl Markup for Plain {
     }
 }
 
-/// Like [`print()`], with additions that are for reading and do not parse.
+/// Like [`print()`], with modifiers. Parsing the text gives an instruction for each.
 pub fn print_marked(module: &Module, markup: &dyn Markup) -> String {
     let (mut printer, declarations) = Printer::new(module);
     printer.markup = markup;
@@ -74,6 +74,8 @@ struct Printer<'a> {
     used_voids: FxHashSet<Value>,
     /// With their sigils.
     names: FxHashMap<Node, String>,
+    /// Those that have a dot, and so may look like another name with a swizzle.
+    dotted_names: FxHashSet<String>,
 }
 
 /// Gives out the names of one namespace: numbers in order, and suffixes to namesakes.
@@ -140,7 +142,8 @@ impl<'a> Printer<'a> {
     /// Names all that is declared outside functions, and gives it in order.
     fn new(module: &'a Module) -> (Self, Vec<Node>) {
         let Order { declarations, used_voids, .. } = Order::of(module);
-        let mut printer = Self { module, markup: &Plain, used_voids, names: FxHashMap::default() };
+        let (names, dotted_names) = Default::default();
+        let mut printer = Self { module, markup: &Plain, used_voids, names, dotted_names };
 
         let (mut types, mut globals) = (Namer::new('$'), Namer::new('@'));
         let functions = module.functions.values().map(|function| Node::Value(function.value));
@@ -150,9 +153,26 @@ impl<'a> Printer<'a> {
                 Node::Value(value) if !printer.needs_name(value) => continue,
                 Node::Value(value) => globals.next(module, module.names[value]),
             };
-            printer.names.insert(node, name);
+            printer.give_name(node, name);
         }
         (printer, declarations)
+    }
+
+    fn give_name(&mut self, node: Node, name: String) {
+        self.dotted_names.extend(name.contains('.').then(|| name.clone()));
+        self.names.insert(node, name);
+    }
+
+    /// An operand with its modifiers. Parentheses keep them apart from a constant's own sign and
+    /// point, and from the dots of a name.
+    fn marked(&self, inst: Value, position: usize, plain: String) -> String {
+        let marked = self.markup.operand(inst, position, plain.clone());
+        let swizzled = marked.trim_matches(['-', '|']);
+        let is_ambiguous = swizzled != plain && self.dotted_names.contains(swizzled);
+        if marked == plain || (plain.starts_with(['%', '@']) && !is_ambiguous) {
+            return marked;
+        }
+        self.markup.operand(inst, position, format!("({plain})"))
     }
 
     fn needs_name(&self, value: Value) -> bool {

@@ -12,7 +12,7 @@ use glslang_sys as sys;
 
 use super::includes::Includes;
 use super::limits::LIMITS;
-use crate::source::{Stage, TargetEnv};
+use crate::source::options::{Stage, TargetEnv};
 
 /// Source text and how to read it.
 #[derive(Clone, Copy)]

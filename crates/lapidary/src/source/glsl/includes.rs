@@ -6,7 +6,9 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::source::{File, Language, depth};
+use crate::source::depth;
+use crate::source::file::File;
+use crate::source::options::Language;
 
 /// glslang has no limit of its own, and follows a cycle until memory runs out.
 const MAX_DEPTH: usize = 100;

@@ -6,8 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::includes::Includes;
-use crate::source::diagnostic::ERROR;
-use crate::source::{Diagnostic, Error};
+use crate::source::diagnostic::{Diagnostic, ERROR, Error};
 
 const WARNING: &str = "warning";
 

@@ -12,12 +12,16 @@ use std::ffi::{CStr, CString};
 
 use self::binding::Shader;
 use self::includes::Includes;
-use super::{Compiled, Error, File, Language, Options, Stage, depth};
+use super::depth;
+use super::diagnostic::Error;
+use super::file::File;
+use super::options::{Language, Options, Stage};
+use super::parsed::{Parsed, Unit};
 
 /// Allows `#include`, and the `#line` directives with names that it leaves in the text.
 const ENABLE_INCLUDES: &str = "#extension GL_GOOGLE_include_directive : enable\n";
 
-pub(super) fn compile(file: File, options: &Options) -> Result<Compiled, Error> {
+pub(super) fn parse(file: File, options: &Options) -> Result<Parsed, Error> {
     let stage = options.stage.or_else(|| Stage::from_path(&file.path)).ok_or_else(|| {
         file.error("the stage is unknown: name the file like `a.frag.glsl`, or give the stage")
     })?;
@@ -53,7 +57,7 @@ pub(super) fn compile(file: File, options: &Options) -> Result<Compiled, Error> 
     }
     later.retain(|warning| !warnings.contains(warning));
     warnings.extend(later);
-    Ok(Compiled { warnings, includes: includes.paths(), ..Compiled::new(words) })
+    Ok(Parsed { warnings, includes: includes.paths(), ..Parsed::new(Unit::SpirV(words)) })
 }
 
 /// What glslang reads before the shader.

@@ -3,9 +3,9 @@
 //! naga has one policy for both kinds, so it is given a length for each and clamps them all. That
 //! length and its clamps come off here, and `NonUniform` goes where naga leaves it out.
 
+use lapidary_edit::non_uniform::{allow_divergent_indices, require_descriptor_indexing};
 use lapidary_grammar::{Capability, Decoration, StorageClass};
 use lapidary_ir::{Builder, Flags, Module, Op, Type, TypeKind, Value};
-use lapidary_passes::non_uniform::{allow_divergent_indices, require_descriptor_indexing};
 use naga::valid::ModuleInfo;
 use naga::{AddressSpace, ArraySize, Expression, TypeInner};
 

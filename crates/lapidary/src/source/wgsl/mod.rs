@@ -23,10 +23,13 @@ use naga::{Module, ShaderStage, Span, WithSpan};
 
 use self::binding_arrays::BindingArrays;
 use self::variables::Variables;
-use super::diagnostic::ERROR;
-use super::{Compiled, Diagnostic, Error, File, Language, Options, Stage, TargetEnv, depth};
+use super::depth;
+use super::diagnostic::{Diagnostic, ERROR, Error};
+use super::file::File;
+use super::options::{Language, Options, Stage, TargetEnv};
+use super::parsed::{Parsed, Unit};
 
-pub(super) fn compile(file: &File, options: &Options) -> Result<Compiled, Error> {
+pub(super) fn parse(file: &File, options: &Options) -> Result<Parsed, Error> {
     // naga panics on some of what it does not implement.
     let work = || catch_unwind(AssertUnwindSafe(|| translate(file, options)));
     let levels = depth::levels(&file.text, Language::Wgsl);
@@ -36,7 +39,7 @@ pub(super) fn compile(file: &File, options: &Options) -> Result<Compiled, Error>
         .map_err(|_| file.error("internal error in naga, the WGSL compiler"))?
 }
 
-fn translate(file: &File, options: &Options) -> Result<Compiled, Error> {
+fn translate(file: &File, options: &Options) -> Result<Parsed, Error> {
     let mut module = naga::front::wgsl::parse_str(&file.text).map_err(|error| {
         let notes = error.notes().map(String::from).collect();
         quote(file, error.message().into(), error.labels(), notes)
@@ -51,8 +54,8 @@ fn translate(file: &File, options: &Options) -> Result<Compiled, Error> {
     discard::mark(&mut module);
     let arrays = BindingArrays::bound(&mut module, &info);
     let words = write(file, &module, &info, options)?;
-    let words = mend(&words, &arrays).map_err(|cause| file.error(cause))?;
-    Ok(Compiled { overridden, ..Compiled::new(words) })
+    let module = mend(&words, &arrays).map_err(|cause| file.error(cause))?;
+    Ok(Parsed { overridden, ..Parsed::new(Unit::Module(module.into())) })
 }
 
 fn write(
@@ -116,7 +119,7 @@ fn too_new(what: &str, minor: u8) -> String {
 }
 
 /// Makes naga's module valid, and makes it mean what the source does.
-fn mend(words: &[u32], arrays: &BindingArrays) -> Result<Vec<u32>, String> {
+fn mend(words: &[u32], arrays: &BindingArrays) -> Result<lapidary_ir::Module, String> {
     let input = lapidary_spirv::read(&layout::strip_needless(words));
     let mut module = input.map(|input| input.module).map_err(|error| match error {
         ReadError::Invalid { cause, .. } => format!("in naga's SPIR-V, {cause}"),
@@ -130,7 +133,7 @@ fn mend(words: &[u32], arrays: &BindingArrays) -> Result<Vec<u32>, String> {
     discard::demote(&mut module);
     BindingArrays::unbound(&mut module);
     let mut variables = Variables::retype(&mut module);
-    lapidary_passes::rewrite_bodies(&mut module, |builder, inst| {
+    lapidary_edit::rewrite_bodies(&mut module, |builder, inst| {
         match builder.module[inst].op {
             Op::Load | Op::Store => variables.access(builder, inst),
             Op::Access => arrays.access(builder, inst),
@@ -138,8 +141,8 @@ fn mend(words: &[u32], arrays: &BindingArrays) -> Result<Vec<u32>, String> {
         }
         Ok(())
     })?;
-    lapidary_passes::non_uniform::spread_to_resources(&mut module);
-    lapidary_spirv::write(&module).map_err(|error| error.to_string())
+    lapidary_edit::non_uniform::spread_to_resources(&mut module);
+    Ok(module)
 }
 
 fn validate(file: &File, module: &Module) -> Result<ModuleInfo, Error> {

@@ -101,7 +101,7 @@ fn parse(text: &str, Scalar { kind, width }: Scalar) -> Result<f64, String> {
         _ => (Class::Int, width * 8),
     };
     let shape = Shape { class, bits, lanes: 1 };
-    let raw = lapidary_passes::parse_constant(text, shape, kind == ScalarKind::Sint)?;
+    let raw = lapidary_specialise::constants::parse(text, shape, kind == ScalarKind::Sint)?;
     let number = match kind {
         ScalarKind::Float => Format::ieee(bits).decode(raw),
         ScalarKind::Sint => ((raw as i64) << (64 - bits) >> (64 - bits)) as f64,

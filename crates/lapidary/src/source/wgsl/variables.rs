@@ -4,9 +4,9 @@
 //! - Workgroup memory has no offsets or strides (VUID-StandaloneSpirv-None-10684), even where a
 //!   buffer holds the same WGSL type.
 
+use lapidary_edit::Relayout;
 use lapidary_grammar::{BuiltIn, Decoration, StorageClass};
 use lapidary_ir::{Builder, Module, Op, TypeKind, Value};
-use lapidary_passes::Relayout;
 
 pub(super) struct Variables {
     sample_masks: Vec<Value>,

@@ -14,12 +14,12 @@ const MAX_BYTES: u64 = 256 << 20;
 
 /// One `--set`.
 #[derive(Clone)]
-pub struct Setting {
+pub struct Assignment {
     pub name: String,
     pub values: String,
 }
 
-impl Setting {
+impl Assignment {
     pub fn parse(text: &str) -> Result<Self, &'static str> {
         let (name, values) = text.split_once('=').ok_or("expected NAME=VALUES")?;
         Ok(Self { name: name.trim().into(), values: values.trim().into() })
@@ -59,32 +59,40 @@ pub fn blocks(interface: &Interface) -> Vec<Block<'_>> {
     blocks
 }
 
-/// The specialisation constants that the settings give.
-pub fn specialisation(settings: &[Setting], interface: &Interface) -> Result<BTreeMap<u32, u64>> {
-    let given = settings.iter().filter_map(|setting| Some((setting, setting.constant(interface)?)));
+/// The specialisation constants that the assignments give.
+pub fn specialisation(
+    assignments: &[Assignment],
+    interface: &Interface,
+) -> Result<BTreeMap<u32, u64>> {
+    let given = assignments
+        .iter()
+        .filter_map(|assignment| Some((assignment, assignment.constant(interface)?)));
     given
-        .map(|(setting, (id, ty))| {
+        .map(|(assignment, (id, ty))| {
             Ok((
                 id,
-                number(&setting.values, ty).with_context(|| format!("--set {}", setting.name))?,
+                number(&assignment.values, ty)
+                    .with_context(|| format!("--set {}", assignment.name))?,
             ))
         })
         .collect()
 }
 
-/// Gives each block zeros, and then what the settings say.
-pub fn fill(settings: &[Setting], interface: &Interface, inputs: &mut Inputs) -> Result<()> {
+/// Gives each block zeros, and then what the assignments say.
+pub fn fill(assignments: &[Assignment], interface: &Interface, inputs: &mut Inputs) -> Result<()> {
     let (blocks, mut contents) = (blocks(interface), BTreeMap::<_, Vec<u8>>::new());
     for block in &blocks {
         grow(contents.entry(block.binding).or_default(), block.view.layout.size)?;
     }
-    for setting in settings.iter().filter(|setting| setting.constant(interface).is_none()) {
+    for assignment in
+        assignments.iter().filter(|assignment| assignment.constant(interface).is_none())
+    {
         let mut apply = || {
-            let (block, start, layout) = find(&blocks, &setting.name)?;
+            let (block, start, layout) = find(&blocks, &assignment.name)?;
             let bytes = contents.entry(block.binding).or_default();
-            match setting.values.strip_prefix('@') {
+            match assignment.values.strip_prefix('@') {
                 Some(path) => copy(bytes, start, layout, Path::new(path))?,
-                None => write(bytes, start, layout, &setting.values)?,
+                None => write(bytes, start, layout, &assignment.values)?,
             }
             // An element that was begun counts whole.
             let tail = block.view.layout.tail().filter(|_| block.view.layout.is_unsized());
@@ -95,7 +103,7 @@ pub fn fill(settings: &[Setting], interface: &Interface, inputs: &mut Inputs) ->
                 )
             })
         };
-        apply().with_context(|| format!("--set {}", setting.name))?;
+        apply().with_context(|| format!("--set {}", assignment.name))?;
     }
     for (binding, bytes) in contents {
         match binding {

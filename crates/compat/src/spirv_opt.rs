@@ -1,15 +1,15 @@
-//! What a list of options asks for, and doing it.
+//! Turns a list of spirv-opt's options into the library's, and runs a module with them.
 
 use std::time::Instant;
 
-use lapidary::{Level, Optimizer, Options, Output, Prepared, Warning};
+use lapidary::{Level, Optimizer, Options, Prepared, Warning};
 
-use crate::flags::{TRY_LEGALISE, threshold};
+use crate::flags::threshold;
 use crate::{Environment, Flag, Meaning, Validator, Value};
 
-/// The options so far.
+/// spirv-opt, with the options that it has been given so far.
 #[derive(Clone, Debug, Default)]
-pub struct Request {
+pub struct SpirvOpt {
     /// The optimiser's options, but for its passes.
     pub options: Options,
     /// What the module is for, if that was said.
@@ -33,7 +33,7 @@ pub enum Note {
     Report(String),
 }
 
-impl Request {
+impl SpirvOpt {
     /// Adds an option that runs passes or controls the run, such as `-O` or `--target-env=spv1.3`.
     pub fn add(&mut self, argument: &str) -> Result<(), String> {
         let (flag, value) = Flag::find(argument)?;
@@ -65,14 +65,14 @@ impl Request {
                 (Meaning::Control(_, set), ..) => return set(self, value.unwrap_or_default()),
                 (Meaning::Optimises(passes), ..) => {
                     value.map_or(Ok(()), threshold)?;
-                    passes.iter().map(|&pass| pass.into()).collect()
+                    passes.iter().map(|pass| pass.name.into()).collect()
                 }
-                (Meaning::Effect(pass), _, None) => vec![pass.into()],
-                (Meaning::Effect(pass), _, Some(value)) => {
-                    let mut options = Options::default();
-                    let pass = options.passes.insert(vec![format!("{pass}={value}")]).clone();
-                    lapidary_passes::check(&options).map_err(|error| error.to_string())?;
-                    pass
+                (Meaning::Effect(pass), ..) => {
+                    let item = pass.spell(value);
+                    if value.is_some() {
+                        lapidary_passes::check_item(&item).map_err(|error| error.to_string())?;
+                    }
+                    vec![item]
                 }
             };
         self.steps.push((flag.name, passes));
@@ -86,7 +86,6 @@ impl Request {
         }
         let run = |words: &[u32], passes, tell: &mut dyn FnMut(Note)| {
             let output = self.optimizer(passes).run(words).map_err(|error| error.to_string())?;
-            let output = self.within_limit(words, &output).unwrap_or(output);
             let warnings = output.warnings.iter().map(Warning::to_string);
             warnings.map(Note::Warning).for_each(tell);
             Ok(output.words)
@@ -119,25 +118,6 @@ impl Request {
         options.level = if take("-Os") { Level::Size } else { Level::Speed };
         take("-O");
         Optimizer::new(options).prepare(&first.run(words, tell)?).map_err(|error| error.to_string())
-    }
-
-    /// A list of passes has no limit on growth, so `-O` or `-Os` alone that made a module larger runs
-    /// again as a level, which has. That may give the input back, so it must need no legalising.
-    fn within_limit(&self, input: &[u32], output: &Output) -> Option<Output> {
-        let level = match self.steps[..] {
-            _ if output.words.len() <= input.len() => return None,
-            [("-O", _)] => Level::Speed,
-            [("-Os", _)] => Level::Size,
-            _ => return None,
-        };
-        let run = |passes| {
-            let mut options = self.base_options();
-            (options.level, options.passes) = (level, passes);
-            (options.before_legalisation, options.strict) = (false, true);
-            Optimizer::new(options).run(input).ok()
-        };
-        let is_legal = run(Some(vec![TRY_LEGALISE.into()]))?.words == run(Some(Vec::new()))?.words;
-        if is_legal { run(None) } else { None }
     }
 
     fn passes(&self) -> Vec<String> {

@@ -1,6 +1,6 @@
-//! The IR after each step that changed it.
+//! The IR after each pass that changed it.
 //!
-//! Most lines outlive many steps, so each distinct line is stored once and a step is runs of their
+//! Most lines outlive many passes, so each distinct line is stored once and a snapshot is runs of their
 //! numbers. For that a value must keep its name, so each is named by its place in the arena.
 
 use std::collections::{BTreeMap, HashMap};
@@ -13,9 +13,9 @@ use serde::Serialize;
 use super::sources::{Place, Sources};
 
 #[derive(Serialize)]
-pub struct Step {
+pub struct Snapshot {
     name: &'static str,
-    /// With that of the idle steps before it.
+    /// With that of the idle passes before it.
     microseconds: u128,
     size: usize,
     /// How many rewrites each pass made in it.
@@ -24,9 +24,9 @@ pub struct Step {
     runs: Vec<[usize; 2]>,
 }
 
-pub struct Steps<'a> {
+pub struct Snapshots<'a> {
     sources: &'a Sources,
-    pub steps: Vec<Step>,
+    pub snapshots: Vec<Snapshot>,
     /// Without their indentation.
     pub lines: Vec<(String, Option<Place>)>,
     numbers: HashMap<(String, Option<Place>), usize>,
@@ -38,12 +38,13 @@ pub fn size(module: &Module) -> usize {
     module.functions.values().map(|function| function.body.len()).sum()
 }
 
-impl<'a> Steps<'a> {
+impl<'a> Snapshots<'a> {
     pub fn new(module: &Module, sources: &'a Sources) -> Self {
-        let (steps, lines, numbers) = Default::default();
-        let mut steps = Self { sources, steps, lines, numbers, logged: 0, since: Instant::now() };
-        steps.record("the input", module, BTreeMap::new());
-        steps
+        let (snapshots, lines, numbers) = Default::default();
+        let mut snapshots =
+            Self { sources, snapshots, lines, numbers, logged: 0, since: Instant::now() };
+        snapshots.record("the input", module, BTreeMap::new());
+        snapshots
     }
 
     pub fn add(&mut self, name: &'static str, module: &Module, report: &Report) {
@@ -76,7 +77,7 @@ impl<'a> Steps<'a> {
                 _ => runs.push([number, 1]),
             }
         }
-        self.steps.push(Step { name, microseconds, size: size(module), passes, runs });
+        self.snapshots.push(Snapshot { name, microseconds, size: size(module), passes, runs });
         self.since = Instant::now();
     }
 
