@@ -17,6 +17,8 @@ struct Entry<'a> {
     name: &'a str,
     aliases: Vec<&'a str>,
     value: u32,
+    /// The class of an instruction.
+    class: Option<&'a str>,
     operands: &'a [Value],
     /// Its row of [`Requirements`].
     requirement: usize,
@@ -99,7 +101,7 @@ fn generate(core: &Value, glsl: &Value) -> Result<String> {
     writeln!(out, "//! The grammar is copyright The Khronos Group Inc., under the MIT licence.\n")?;
     writeln!(
         out,
-        "use crate::{{Count, EnumTable, Enumerant, Instruction, Kind, Operand, Requirement}};\n"
+        "use crate::{{Count, EnumTable, Enumerant, Instruction, InstructionClass, Kind, Operand, Requirement}};\n"
     )?;
     writeln!(
         out,
@@ -130,11 +132,12 @@ fn generate(core: &Value, glsl: &Value) -> Result<String> {
         "pub(crate) static INSTRUCTIONS: [Instruction; {}] = instruction_rows![",
         opcodes.len()
     )?;
-    for Entry { name, operands: all, requirement, .. } in &opcodes {
+    for Entry { name, class, operands: all, requirement, .. } in &opcodes {
         let has = |kind| all.iter().any(|operand| operand["kind"] == kind);
         writeln!(
             out,
-            "    {name:?} {} {} {requirement} [{}]",
+            "    {name:?} {} {} {} {requirement} [{}]",
+            class_name(*class),
             has("IdResultType"),
             has("IdResult"),
             operands(all)
@@ -149,6 +152,12 @@ fn generate(core: &Value, glsl: &Value) -> Result<String> {
     )?;
     write_index(&mut out, &opcodes)?;
     Ok(out)
+}
+
+/// The variant of `InstructionClass` for a class such as `Type-Declaration`.
+fn class_name(class: Option<&str>) -> String {
+    let class = class.filter(|it| !matches!(*it, "@exclude" | "Reserved")).unwrap_or("Unclassed");
+    class.split(['-', '_']).map(|word| word[..1].to_uppercase() + &word[1..]).collect()
 }
 
 /// The two-level index from an opcode to its row. Page 0 is empty.
@@ -198,6 +207,7 @@ fn entries<'a>(
             name: bare(&entry[name])?,
             aliases,
             value,
+            class: entry["class"].as_str(),
             operands: list(&entry[operands]),
             requirement: requirements.row_of(entry)?,
         });

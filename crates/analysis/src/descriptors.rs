@@ -2,7 +2,7 @@
 //!
 //! Where tracing fails, the error is the value at which it stopped: a parameter, a select or the like.
 
-use lapidary_ir::grammar::StorageClass;
+use lapidary_ir::grammar::{Capability, Decoration, Dim, StorageClass};
 use lapidary_ir::{Holds, Module, Op, Type, TypeKind, Value};
 use smallvec::SmallVec;
 
@@ -71,6 +71,29 @@ impl Descriptor {
         }
         Some(element)
     }
+}
+
+/// What lets invocations choose different descriptors of this variable, if it holds descriptors that
+/// need a capability for that.
+pub fn non_uniform_capability(module: &Module, variable: Value) -> Option<&'static Capability> {
+    use Capability as C;
+    let (types, element) = (&module.types, innermost(module, module.pointee(variable)?));
+    let mut decorations = types.struct_def(element).into_iter().flat_map(|def| &def.decorations);
+    let is_block = decorations.any(|it| it.kind == Decoration::Block);
+    let image = types.image(element).map(|it| (it.dim, it.is_storage()));
+    Some(match (image, types.storage_class(module[variable].ty)?) {
+        (Some((Dim::SubpassData, _)), _) => &C::InputAttachmentArrayNonUniformIndexing,
+        (Some((Dim::Buffer, true)), _) => &C::StorageTexelBufferArrayNonUniformIndexing,
+        (Some((Dim::Buffer, false)), _) => &C::UniformTexelBufferArrayNonUniformIndexing,
+        (Some((_, true)), _) => &C::StorageImageArrayNonUniformIndexing,
+        (Some(_), _) => &C::SampledImageArrayNonUniformIndexing,
+        _ if types[element] == TypeKind::Sampler => &C::SampledImageArrayNonUniformIndexing,
+        (_, StorageClass::Uniform) if is_block => &C::UniformBufferArrayNonUniformIndexing,
+        (_, StorageClass::Uniform | StorageClass::StorageBuffer) => {
+            &C::StorageBufferArrayNonUniformIndexing
+        }
+        _ => return None,
+    })
 }
 
 /// Whether a value is, or holds, a pointer, an image or a sampler.

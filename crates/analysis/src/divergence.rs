@@ -5,7 +5,7 @@
 //! or in different iterations. Values leave a construct only as parameters, so that covers loops.
 
 use lapidary_ir::grammar::{BuiltIn, Decoration, Dim, GroupOperation, StorageClass};
-use lapidary_ir::{Control, Effect, Module, Op, Table, Value};
+use lapidary_ir::{Control, Effect, Family, Module, Op, Table, Value};
 use rustc_hash::FxHashMap;
 
 use crate::memory::root;
@@ -120,7 +120,7 @@ impl Divergence {
             Op::SubgroupBallotBitExtract
             | Op::SubgroupBallotFindLsb
             | Op::SubgroupBallotFindMsb => by_operands,
-            _ if op >= Op::SubgroupIAdd || op == Op::SubgroupBallotBitCount => {
+            _ if op.family() == Family::Reduce || op == Op::SubgroupBallotBitCount => {
                 module.word(operands[1]) != Some(GroupOperation::Reduce.0)
                     || (by_operands && op == Op::SubgroupBallotBitCount)
             }
@@ -129,11 +129,7 @@ impl Divergence {
                 by_operands || image.is_none_or(|image| image.dim == Dim::SubpassData)
             }
             Op::IsHelper => true,
-            _ if op.is_opaque()
-                || (Op::InterpolateAtCentroid..=Op::InterpolateAtOffset).contains(&op) =>
-            {
-                true
-            }
+            _ if op.is_opaque() || op.is_untracked() || op.interpolates() => true,
             _ => by_operands || matches!(op.effect(), Effect::Convergent | Effect::Write),
         }
     }

@@ -63,10 +63,6 @@ pub fn ordered_by_atomic(module: &Module, inst: Value) -> Groups {
     semantics.map(|&semantics| ordered(module, semantics)).collect()
 }
 
-pub fn is_atomic(op: Op) -> bool {
-    (Op::AtomicLoad..=Op::AtomicFMax).contains(&op)
-}
-
 impl Memory {
     /// Works out what each function does, unless that is known. Optimising only takes effects away.
     pub fn summarise_calls(&mut self, module: &Module) {
@@ -130,7 +126,7 @@ impl Memory {
                     [0, 1].map(|side| self.object(module, operands[side]).groups);
                 return Effects::staying(source, target);
             }
-            _ if is_atomic(op) => {
+            _ if op.is_atomic() => {
                 let groups = self.accessed(module, inst).groups | ordered_by_atomic(module, inst);
                 return Effects::staying(groups, groups);
             }
@@ -143,9 +139,9 @@ impl Memory {
             // Stores before it count, and those after it do not.
             Op::Demote => Effects::staying(COMMON, none),
             Op::Call => self.calls.get(&operands[0]).copied().unwrap_or(Effects::ANY),
-            Op::Opaque => Effects::ANY,
-            Op::OpaqueRead => Effects { reads: Groups::all(), ..Effects::default() },
-            _ if op > Op::Unreachable && op.is_terminator() => Effects::staying(COMMON, none),
+            _ if op.clobbers() => Effects::ANY,
+            _ if op.is_untracked() => Effects { reads: Groups::all(), ..Effects::default() },
+            _ if op.halts() => Effects::staying(COMMON, none),
             _ => return Effects::default(),
         };
         let is_pointer = |&operand: &Value| module.pointee(operand).is_some();

@@ -10,7 +10,7 @@ use std::ops::Range;
 use lapidary_ir::{Effect, Module, Op, Value};
 use rustc_hash::FxHashMap;
 
-use crate::effects::{is_atomic, ordered_by_atomic};
+use crate::effects::ordered_by_atomic;
 use crate::memory::{Groups, Memory};
 use crate::places::{Place, Places};
 use crate::scopes::Stretch;
@@ -130,7 +130,7 @@ impl History {
     pub fn event(&mut self, module: &Module, memory: &mut Memory, inst: Value) -> Option<Event> {
         let op = module[inst].op;
         let is_load = matches!(op, Op::Load | Op::ImageRead | Op::Fetch);
-        let is_plain_atomic = is_atomic(op) && ordered_by_atomic(module, inst).is_empty();
+        let is_plain_atomic = op.is_atomic() && ordered_by_atomic(module, inst).is_empty();
         if !(is_load || is_plain_atomic || matches!(op, Op::Store | Op::ImageWrite)) {
             let effects = memory.effects(module, inst);
             let (reads, writes) = (effects.reads, effects.writes);

@@ -1,6 +1,5 @@
 //! Follows the lanes of vectors: back to where each was computed, and on to whether it is read.
 
-use lapidary_ir::grammar::Decoration;
 use lapidary_ir::{Effect, Flags, Module, Op, Table, Value};
 
 /// How many instructions one lane is traced through.
@@ -34,7 +33,7 @@ impl Lane {
                 Op::Insert if module.word(operands[2]) == Some(lane) => (operands[0], 0),
                 Op::Insert => (operands[1], lane),
                 Op::Construct | Op::Shuffle => match lane_source(module, value, lane) {
-                    Some((part, _)) if hides(module, value, part) => break,
+                    Some((part, _)) if module.hides(value, part) => break,
                     Some((part, lane)) => (part, lane.unwrap_or(0)),
                     None => return Self::default(),
                 },
@@ -55,12 +54,6 @@ impl Lane {
     pub fn is(self, vector: Value, lane: usize) -> bool {
         self.is_undefined() || self.of == Some((vector, lane as u32))
     }
-}
-
-/// Whether a part of a vector may be had only by way of that vector. SPIRV-Cross declares nothing
-/// for the specialisation constants that make up the workgroup size.
-pub fn hides(module: &Module, vector: Value, part: Value) -> bool {
-    module.has_decoration(vector, Decoration::BuiltIn) && !module[part].op.is_constant()
 }
 
 /// The operand of a vector's construct or shuffle that gives `lane`, and its own lane if it is a

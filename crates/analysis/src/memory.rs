@@ -1,7 +1,7 @@
 //! What kind of memory a pointer or an image stands for. `docs/semantics.md` gives the rules.
 
-use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, Dim, MemoryAccess, StorageClass};
-use lapidary_ir::{Annotation, Module, Op, Table, TexFlags, Type, TypeKind, Value};
+use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, Dim, StorageClass};
+use lapidary_ir::{AccessFlags, Annotation, ImageUsage, Module, Op, Table, Type, TypeKind, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::addresses::image_root;
@@ -82,24 +82,14 @@ pub fn is_fixed_path(module: &Module, base: Value, indices: &[Value]) -> bool {
 /// What the operands of a load, a store, a copy or an image access say of it.
 #[inline]
 pub fn access_marks(module: &Module, inst: Value) -> Marks {
-    let (op, operands) = (module[inst].op, module.operands(inst));
-    let mask =
-        |position: usize| operands.get(position).and_then(|&it| module.word(it)).unwrap_or(0);
-    let (volatile, coherent) = match op {
-        _ if op.is_texture() => {
-            let flags = TexFlags::from_bits_truncate(mask(0));
-            (flags.contains(TexFlags::VOLATILE), flags.contains(TexFlags::NON_PRIVATE))
-        }
-        // A copy may have a mask for each side.
-        Op::CopyMemory if operands.len() > 3 => (true, true),
-        _ => {
-            let mask = mask(if op == Op::Load { 1 } else { 2 });
-            (mask & MemoryAccess::Volatile.0 != 0, mask & MemoryAccess::NonPrivatePointer.0 != 0)
-        }
+    let flags = match module[inst].op {
+        // A copy with more than one mask is taken for the worst.
+        Op::CopyMemory if module.operands(inst).len() > 3 => AccessFlags::all(),
+        _ => module.access_flags(inst),
     };
     let mut marks = Marks::empty();
-    marks.set(Marks::VOLATILE, volatile);
-    marks.set(Marks::COHERENT, coherent);
+    marks.set(Marks::VOLATILE, flags.contains(AccessFlags::VOLATILE));
+    marks.set(Marks::COHERENT, flags.contains(AccessFlags::NON_PRIVATE));
     marks
 }
 
@@ -190,7 +180,7 @@ impl Memory {
     pub fn texels(&mut self, module: &Module, image: Value) -> Object {
         let groups = match module.types.image(module[image].ty) {
             Some(image) if image.dim == Dim::Buffer => Groups::IMAGE | Groups::BUFFER,
-            Some(image) if image.sampled == 1 => Groups::empty(),
+            Some(image) if image.usage == ImageUsage::Sampled => Groups::empty(),
             _ => Groups::IMAGE,
         };
         Object { groups, ..self.of_root(module, image_root(module, image)) }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use lapidary_analysis::interface::{Interface, Resource, ResourceKind, Usage};
 use lapidary_analysis::layout::{Layouts, Packing, Size};
 use lapidary_backend::{Error, Origin};
-use lapidary_ir::{Image, Module, Value};
+use lapidary_ir::{Image, ImageUsage, Module, Value};
 use rustc_hash::FxHashSet;
 
 use crate::bindings::{Binding, Kind, Parameter};
@@ -72,7 +72,8 @@ impl<'a> Registers<'a> {
     /// The `t` or `u` of an image.
     pub fn image(&mut self, element: ResourceElement, image: &Image) -> Result<usize, Error> {
         let view = (Dimension::of(image)?, Channel::of(self.module, image));
-        let unordered = if image.sampled == 1 { Kind::Texture } else { Kind::RwTexture };
+        let unordered =
+            if image.usage == ImageUsage::Sampled { Kind::Texture } else { Kind::RwTexture };
         let number = self.bind_view(element, [Kind::Texture, unordered], view)?;
         match self.all[number].binding.kind == Kind::RwTexture && view.0.is_multisampled() {
             true => Err(Error::lacks("multisampled storage images")),

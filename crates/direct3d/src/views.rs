@@ -42,7 +42,7 @@ impl Dimension {
             (Dim::Dim2D | Dim::SubpassData, true) => [Texture2DMs, Texture2DMsArray],
             (Dim::Dim3D, _) => [Texture3D; 2],
             // Faces are layers to all but a sampler.
-            (Dim::Cube, _) if image.sampled == 2 => [Texture2DArray; 2],
+            (Dim::Cube, _) if image.is_storage() => [Texture2DArray; 2],
             (Dim::Cube, _) => [Cube, CubeArray],
             (dim, _) => return Err(Error::lacks(format!("images of dimension {dim}"))),
         };

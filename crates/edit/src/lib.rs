@@ -5,9 +5,8 @@ mod relayout;
 
 pub use relayout::Relayout;
 
-use lapidary_ir::grammar::{Decoration, MemoryAccess, Scope};
-use lapidary_ir::{Annotation, Builder, Module, Op, Type, Value};
-use smallvec::SmallVec;
+use lapidary_ir::grammar::Decoration;
+use lapidary_ir::{Annotation, Builder, Func, Module, Type, Value};
 
 /// Gives a value a decoration with one number, in place of any that it has.
 pub fn set_decoration(module: &mut Module, value: Value, kind: Decoration, word: u32) {
@@ -38,37 +37,28 @@ pub fn replace_globals(module: &mut Module, parts: impl Fn(Value) -> Option<Vec<
     }
 }
 
-/// Writes each body anew. `visit` gets each instruction with its operands up to date, and appends
-/// it or what stands for it.
+/// Writes each body anew, as [`rewrite_body`] does.
 pub fn rewrite_bodies(
     module: &mut Module,
     mut visit: impl FnMut(&mut Builder, Value) -> Result<(), String>,
 ) -> Result<(), String> {
-    for func in module.functions.keys() {
-        let body = std::mem::take(&mut module.functions[func].body);
-        let mut out = Vec::with_capacity(body.len());
-        for inst in body {
-            module.resolve(inst);
-            visit(&mut Builder { module, body: &mut out, origin: Some(inst) }, inst)?;
-        }
-        module.functions[func].body = out;
-    }
-    Ok(())
+    module.functions.keys().try_for_each(|func| rewrite_body(module, func, &mut visit).map(drop))
 }
 
-/// Adds bits to the memory operands of a load or a store, with the scope that one of them takes.
-pub fn add_memory_operands(module: &mut Module, inst: Value, bits: u32, scope: Option<Scope>) {
-    if bits == 0 {
-        return;
+/// Writes a function's body anew, and gives whether its list of instructions changed. `visit` gets
+/// each instruction with its operands up to date, and appends it or what stands for it.
+pub fn rewrite_body<E>(
+    module: &mut Module,
+    func: Func,
+    mut visit: impl FnMut(&mut Builder, Value) -> Result<(), E>,
+) -> Result<bool, E> {
+    let old = std::mem::take(&mut module.functions[func].body);
+    let mut new = Vec::with_capacity(old.len());
+    for &inst in &old {
+        module.resolve(inst);
+        visit(&mut Builder::with_origin(module, &mut new, inst), inst)?;
     }
-    let position = if module[inst].op == Op::Load { 1 } else { 2 };
-    let mut operands = SmallVec::<[Value; 8]>::from(module.operands(inst));
-    let old = operands.get(position).and_then(|&mask| module.word(mask)).unwrap_or(0);
-    let mask = module.literal(old | bits);
-    operands.resize(operands.len().max(position + 1), mask);
-    operands[position] = mask;
-    // Parameters come in the order of their bits, and only an alignment is before a scope.
-    let at = position + 1 + usize::from(old & MemoryAccess::Aligned.0 != 0);
-    operands.insert_many(at, scope.map(|scope| module.int(scope.0)));
-    module.set_operands(inst, &operands);
+    let has_changed = new != old;
+    module.functions[func].body = new;
+    Ok(has_changed)
 }

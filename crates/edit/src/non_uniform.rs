@@ -1,10 +1,10 @@
 //! Puts `NonUniform` where Vulkan wants it, for front ends that mark only some of the way there.
 
-use lapidary_ir::grammar::{Capability, Decoration, Dim, StorageClass};
-use lapidary_ir::{Holds, Module, Op, TypeKind, Value};
+use lapidary_analysis::descriptors::non_uniform_capability;
+use lapidary_ir::grammar::Capability;
+use lapidary_ir::{Holds, Module, Op, Value};
 
 use lapidary_analysis::calls::instructions;
-use lapidary_analysis::interface::{innermost, is_struct_with};
 use lapidary_analysis::places::descriptor_levels;
 
 /// Carries the mark from an index of descriptors to the pointer, image or sampled image that an
@@ -28,28 +28,8 @@ pub fn spread_to_resources(module: &mut Module) {
 
 /// Declares what it takes for invocations to choose different descriptors of this array.
 pub fn allow_divergent_indices(module: &mut Module, array: Value) {
-    use Capability as C;
-    let Some(element) = module.pointee(array).map(|ty| innermost(module, ty)) else { return };
-    let (class, image) =
-        (module.types.storage_class(module[array].ty), module.types.image(element));
-    let capability = match (image.map(|it| (it.dim, it.sampled == 2)), class) {
-        (Some((Dim::SubpassData, _)), _) => Some(C::InputAttachmentArrayNonUniformIndexing),
-        (Some((Dim::Buffer, true)), _) => Some(C::StorageTexelBufferArrayNonUniformIndexing),
-        (Some((Dim::Buffer, false)), _) => Some(C::UniformTexelBufferArrayNonUniformIndexing),
-        (Some((_, true)), _) => Some(C::StorageImageArrayNonUniformIndexing),
-        (Some(_), _) => Some(C::SampledImageArrayNonUniformIndexing),
-        _ if module.types[element] == TypeKind::Sampler => {
-            Some(C::SampledImageArrayNonUniformIndexing)
-        }
-        (_, Some(StorageClass::Uniform)) if is_struct_with(module, element, Decoration::Block) => {
-            Some(C::UniformBufferArrayNonUniformIndexing)
-        }
-        (_, Some(StorageClass::Uniform | StorageClass::StorageBuffer)) => {
-            Some(C::StorageBufferArrayNonUniformIndexing)
-        }
-        _ => None,
-    };
-    for capability in [C::ShaderNonUniform].into_iter().chain(capability) {
+    let capability = non_uniform_capability(module, array).copied();
+    for capability in [Capability::ShaderNonUniform].into_iter().chain(capability) {
         require_descriptor_indexing(module, capability);
     }
 }

@@ -2,7 +2,7 @@
 //! demands of most other memory (VUID-StandaloneSpirv-None-10684).
 
 use lapidary_ir::grammar::Decoration;
-use lapidary_ir::{Builder, Control, Module, Op, Type, TypeKind, Value};
+use lapidary_ir::{Builder, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 const LAYOUT: [Decoration; 5] = [
@@ -113,23 +113,25 @@ impl Relayout {
     ) -> Value {
         let [source, target] = [builder.module[array].ty, to].map(|ty| builder.local(ty, None));
         builder.store(source, array);
-        let module = &mut *builder.module;
-        let [zero, one, count] = [0, 1, count].map(|it| module.int(it));
-        let [end, continuing, head] = [&[][..], &[], &[Type::I32]].map(|it| module.add_label(it));
-        let (index, element) = (module.params(head)[0], module.types.member(to, 0));
+        let [zero, one, count] = [0, 1, count].map(|it| builder.module.int(it));
+        let element = builder.module.types.member(to, 0).expect("it is an array");
 
-        builder.control(Control::Loop { end, continuing, head }, &[zero]);
-        let condition = builder.inst(Op::ULt, Type::BOOL, &[index, count]);
-        builder.control(Control::ExitIf { label: end, condition, when: false }, &[]);
-        let [from, into] = [source, target].map(|array| builder.access(array, &[index]));
-        let loaded = builder.load(from);
-        let converted = self.convert(builder, loaded, element.expect("it is an array"));
-        builder.store(into, converted);
-        builder.exit(continuing, &[]);
-        builder.control(Control::Continuing { label: continuing }, &[]);
-        let next = builder.same(Op::IAdd, &[index, one]);
-        builder.exit(head, &[next]);
-        builder.control(Control::End { label: end }, &[]);
+        let mut b = builder.nested();
+        let counter = b.declare_var(Type::I32);
+        b.def_var(counter, zero);
+        b.begin_loop();
+        let index = b.use_var(counter);
+        let more = b.compare(Op::ULt, index, count);
+        b.break_unless(more);
+        let [from, into] = [source, target].map(|array| b.access(array, &[index]));
+        let loaded = b.load(from);
+        let converted = self.convert(&mut b, loaded, element);
+        b.store(into, converted);
+        b.begin_continuing();
+        let next = b.same(Op::IAdd, &[index, one]);
+        b.def_var(counter, next);
+        b.end();
+        b.finish();
         builder.load(target)
     }
 }

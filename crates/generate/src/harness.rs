@@ -5,15 +5,15 @@ use std::ops::Add;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use lapidary_ir::{Module, text, verify};
-use lapidary_passes::lower::Folded;
-use lapidary_passes::{Floats, Settings};
+use lapidary_lower::Folded;
+use lapidary_options::{Floats, Options};
 
 use crate::Program;
+use crate::configuration::{Configuration, flags_of};
 use crate::oracle::Oracle;
-use crate::way::{Way, options};
 
 /// Optimises a module, and says how many rewrites that took.
-pub type Optimiser = fn(&mut Module, &Settings) -> Result<u64, String>;
+pub type Optimiser = fn(&mut Module, &Options) -> Result<u64, String>;
 
 /// An outside judge of whether a module is valid for Vulkan.
 pub type Validator<'a> = &'a dyn Fn(&[u32]) -> Result<(), String>;
@@ -30,7 +30,7 @@ pub struct Harness<'a> {
 impl Default for Harness<'_> {
     fn default() -> Self {
         Self {
-            optimise: |module, settings| match lapidary_passes::run(module, settings) {
+            optimise: |module, options| match lapidary_passes::run(module, options) {
                 Ok(report) => Ok(report.rewrites),
                 Err(error) => Err(error.to_string()),
             },
@@ -86,7 +86,7 @@ pub struct Failure {
     /// What it reported.
     pub cause: String,
     /// The options, as a file test gives them.
-    pub options: String,
+    pub flags: String,
     /// What the optimiser was given.
     pub before: String,
     /// What it made of that.
@@ -95,8 +95,8 @@ pub struct Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { seed, step, cause, options, before, after } = self;
-        writeln!(f, "; run: {options}\n; seed {seed}, {step}: {}", cause.replace('\n', "\n; "))?;
+        let Self { seed, step, cause, flags, before, after } = self;
+        writeln!(f, "; run: {flags}\n; seed {seed}, {step}: {}", cause.replace('\n', "\n; "))?;
         write!(f, "{before}")?;
         after.iter().try_for_each(|after| write!(f, "; expect:\n{after}"))
     }
@@ -104,9 +104,9 @@ impl fmt::Display for Failure {
 
 /// How far an attempt has come.
 #[derive(Default)]
-struct Progress {
+struct Attempt {
     step: &'static str,
-    settings: Option<Settings>,
+    options: Option<Options>,
     before: Option<Module>,
     after: Option<Module>,
 }
@@ -114,22 +114,23 @@ struct Progress {
 impl Harness<'_> {
     /// Checks the program of this seed.
     pub fn check(&self, seed: u64) -> Result<Tally, Box<Failure>> {
-        let ways = Way::all(seed);
+        let configurations = Configuration::all(seed);
         let mut tally = Tally::default();
-        let Err((first, _)) = self.attempt(&Program::new(seed), &ways, &mut tally) else {
+        let Err((first, _)) = self.attempt(&Program::new(seed), &configurations, &mut tally) else {
             return Ok(tally);
         };
-        let attempt = |program: &Program| self.attempt(program, &ways, &mut Tally::default());
+        let attempt =
+            |program: &Program| self.attempt(program, &configurations, &mut Tally::default());
         let fails =
             |program: &Program| attempt(program).is_err_and(|(now, _)| now.step == first.step);
         let smallest = Program::shrunk(seed, fails);
         let (progress, cause) = attempt(&smallest).expect_err("an attempt is repeatable");
-        let Progress { step, settings, before, after } = *progress;
+        let Attempt { step, options, before, after } = *progress;
         Err(Box::new(Failure {
             seed,
             step,
             cause,
-            options: settings.as_ref().map_or("-O0".into(), options),
+            flags: options.as_ref().map_or("-O0".into(), flags_of),
             before: text::print(before.as_ref().unwrap_or(&smallest.module)),
             after: after.and_then(|after| guarded(|| Ok(text::print(&after))).ok()),
         }))
@@ -138,19 +139,19 @@ impl Harness<'_> {
     fn attempt(
         &self,
         program: &Program,
-        ways: &[Way],
+        configurations: &[Configuration],
         tally: &mut Tally,
-    ) -> Result<(), (Box<Progress>, String)> {
+    ) -> Result<(), (Box<Attempt>, String)> {
         let mut progress = Box::default();
-        guarded(|| self.steps(program, ways, &mut progress, tally))
+        guarded(|| self.steps(program, configurations, &mut progress, tally))
             .map_err(|cause| (progress, cause))
     }
 
     fn steps(
         &self,
         program: &Program,
-        ways: &[Way],
-        progress: &mut Progress,
+        configurations: &[Configuration],
+        progress: &mut Attempt,
         tally: &mut Tally,
     ) -> Result<(), String> {
         progress.step = "generating";
@@ -159,38 +160,35 @@ impl Harness<'_> {
         let reread = self.round_trip(&program.module, &mut progress.step)?;
         progress.step = "comparing the round trip";
         oracle.judge(progress.after.insert(reread.clone()), Floats::Exact)?;
-        for way in ways {
-            let before = if way.reads_first { &reread } else { &program.module };
-            *progress = Progress {
-                step: "optimising",
-                before: Some(before.clone()),
-                ..Progress::default()
-            };
-            let settings = progress.settings.insert(way.settings.clone());
-            if let Some(percent) = way.stop {
-                let rewrites = (self.optimise)(&mut before.clone(), settings)?;
-                settings.fuel = Some(rewrites * u64::from(percent) / 100);
+        for configuration in configurations {
+            let before = if configuration.reads_first { &reread } else { &program.module };
+            *progress =
+                Attempt { step: "optimising", before: Some(before.clone()), ..Attempt::default() };
+            let options = progress.options.insert(configuration.options.clone());
+            if let Some(percent) = configuration.stop {
+                let rewrites = (self.optimise)(&mut before.clone(), options)?;
+                options.fuel = Some(rewrites * u64::from(percent) / 100);
             }
             let after = progress.after.insert(before.clone());
-            tally.rewrites += (self.optimise)(after, settings)?;
-            if let Some(options) = &settings.lower.source_mods {
+            tally.rewrites += (self.optimise)(after, options)?;
+            if let Some(mods) = &options.lower.source_mods {
                 progress.step = "folding modifiers";
-                let folded = Folded::new(after.clone(), options);
+                let folded = Folded::new(after.clone(), mods);
                 folded.verify().map_err(|fault| fault.to_string())?;
                 *after = folded.unfold();
             }
             // SPIR-V has no byte addresses.
             let result =
-                match settings.lower.explicit_offsets.is_some() && !settings.lower.buffer_views {
+                match options.lower.explicit_offsets.is_some() && !options.lower.buffer_views {
                     true => after.clone(),
                     false => self.round_trip(after, &mut progress.step)?,
                 };
             progress.step = "comparing";
-            oracle.judge(&result, settings.floats)?;
+            oracle.judge(&result, options.floats)?;
         }
         tally.programs = 1;
         tally.instructions = program.module.functions.values().map(|it| it.body.len() as u64).sum();
-        tally.modules = 1 + ways.len() as u64;
+        tally.modules = 1 + configurations.len() as u64;
         tally.validated = if self.validator.is_some() { tally.modules } else { 0 };
         Ok(())
     }

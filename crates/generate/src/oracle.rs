@@ -2,7 +2,7 @@
 
 use lapidary_interp::{self as interp, Difference, Shader, Trial};
 use lapidary_ir::Module;
-use lapidary_passes::Floats;
+use lapidary_options::Floats;
 
 use crate::Program;
 

@@ -3,7 +3,7 @@
 use lapidary_generate::{Harness, Optimiser, Program, marks};
 use lapidary_ir::float::{FloatEnv, Mode};
 use lapidary_ir::{Class, Flags, Module, Op, Value};
-use lapidary_passes::{Floats, Settings};
+use lapidary_options::{Floats, Options};
 
 #[test]
 fn marks_stay_with_their_own_computations() {
@@ -60,9 +60,9 @@ fn optimised_arithmetic(seed: u64, mark: Flags) -> (Module, Vec<Value>) {
             module[value].flags |= mark;
         }
     }
-    let mut settings = Settings::default();
-    settings.floats = Floats::Fast;
-    lapidary_passes::run(&mut module, &settings).unwrap();
+    let mut options = Options::default();
+    options.floats = Floats::Fast;
+    lapidary_passes::run(&mut module, &options).unwrap();
     let insts = module.functions.values().flat_map(|function| &function.body).copied();
     let computes = |&inst: &Value| module[inst].op.is_arithmetic() && !module[inst].op.moves();
     let insts = insts.filter(computes).filter(|&inst| gives_floats(&module, inst)).collect();

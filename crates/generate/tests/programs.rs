@@ -1,9 +1,9 @@
 //! The optimiser on generated programs, and evidence that this check can fail.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use lapidary_generate::{Failure, Harness, Program};
-use lapidary_ir::{Module, Op, Value, text};
+use lapidary_ir::{Family, Module, Op, Value, text};
 
 #[test]
 fn optimised_programs_compute_the_same() {
@@ -33,15 +33,17 @@ fn programs_reach_all_control_flow_and_memory_operations() {
         let module = Program::new(seed).module;
         instructions(&module).into_iter().map(move |inst| module[inst].op)
     };
-    let seen: BTreeSet<_> = (0..1500).flat_map(ops).collect();
-    let wanted = [
-        Op::Block..=Op::Terminate,
-        Op::Load..=Op::CopyMemory,
-        Op::AtomicLoad..=Op::AtomicXor,
-        Op::Copy..=Op::IsInf,
-    ];
-    let is_missing =
-        |op: &&Op| wanted.iter().any(|range| range.contains(*op)) && !seen.contains(op);
+    let seen: HashSet<_> = (0..1500).flat_map(ops).collect();
+    let is_wanted = |op: Op| {
+        use Family::*;
+        match op.family() {
+            Marker | Exit | Return | Memory | Composite | Select | Bitcast | Convert => true,
+            Integer | Bitwise | BitField | Logical | IntCompare | FloatCompare | FloatTest => true,
+            Atomic => !matches!(op, Op::AtomicFAdd | Op::AtomicFMin | Op::AtomicFMax),
+            _ => matches!(op, Op::Discard | Op::Terminate | Op::Copy | Op::CopyLogical),
+        }
+    };
+    let is_missing = |op: &&Op| is_wanted(**op) && !seen.contains(*op);
     assert_eq!(Op::ALL.iter().filter(is_missing).collect::<Vec<_>>(), [&Op::Removed; 0]);
 }
 
@@ -107,15 +109,17 @@ fn an_invalid_module_is_caught() {
 
 #[test]
 fn the_programs_give_every_pass_work() {
-    let mut idle: BTreeSet<_> =
-        lapidary_passes::PASSES.iter().filter(|it| !it.has_effect()).map(|it| it.name).collect();
-    let mut settings = lapidary_passes::Settings::default();
-    (settings.strip, settings.level) = (true, lapidary_passes::Level::Size);
-    settings.drop_unused_members = true;
+    let mut idle: BTreeSet<_> = lapidary_passes::all()
+        .filter(|it| it.role == lapidary_passes::Role::Optimisation)
+        .map(|it| it.name)
+        .collect();
+    let mut options = lapidary_options::Options::default();
+    (options.strip, options.level) = (true, lapidary_options::Level::Size);
+    options.drop_unused_members = true;
     for seed in 0..500 {
         let log = lapidary_passes::run_observed(
             &mut Program::new(seed).module,
-            &settings,
+            &options,
             Some(&|_, _, _| {}),
         )
         .unwrap()

@@ -32,6 +32,8 @@ pub use walk::{Choice, Mismatch, Word, choices, classify, instructions, string_l
 pub struct Instruction {
     /// Its name, without `Op`.
     pub name: &'static str,
+    /// The section of the specification that it is in.
+    pub class: InstructionClass,
     /// Whether its first word is the type of its result.
     pub has_type: bool,
     /// Whether a result id comes next.
@@ -41,6 +43,40 @@ pub struct Instruction {
     /// For `SpecConstantOp` this is only the inner opcode, whose own operands describe the rest.
     pub operands: &'static [Operand],
     requirement: u16,
+}
+
+/// The grammar's classes of instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "they are sections of the specification")]
+pub enum InstructionClass {
+    Annotation,
+    Arithmetic,
+    Atomic,
+    Barrier,
+    Bit,
+    Composite,
+    ConstantCreation,
+    ControlFlow,
+    Conversion,
+    Debug,
+    Derivative,
+    DeviceSideEnqueue,
+    Extension,
+    Function,
+    Graph,
+    Group,
+    Image,
+    Memory,
+    Miscellaneous,
+    ModeSetting,
+    NonUniform,
+    Pipe,
+    Primitive,
+    RelationalAndLogical,
+    Tensor,
+    TypeDeclaration,
+    /// Only an extension describes it.
+    Unclassed,
 }
 
 /// What a module must be or declare to use an instruction or an enumerant.
@@ -203,6 +239,11 @@ impl Opcode {
         generated::INSTRUCTIONS.get(usize::from(index))
     }
 
+    /// Its class in the grammar.
+    pub fn class(self) -> InstructionClass {
+        self.info().map_or(InstructionClass::Unclassed, |info| info.class)
+    }
+
     /// Its name, without `Op`.
     pub fn name(self) -> Option<&'static str> {
         Some(self.info()?.name)
@@ -246,6 +287,7 @@ mod tests {
     fn numbers_are_those_of_the_specification() {
         assert_eq!(Opcode::IAdd, Opcode(128));
         assert_eq!(Opcode::TraceRayKHR.name(), Some("TraceRayKHR"));
+        assert_eq!(Opcode::TypeRayQueryKHR.class(), InstructionClass::TypeDeclaration);
         assert_eq!(Glsl(37).name(), Some("FMin"));
         assert_eq!(ImageOperands::MinLod, ImageOperands(0x80));
     }

@@ -68,10 +68,10 @@ macro_rules! operands {
     ($(($($operand:tt)*))*) => { &[$(operands!(@one $($operand)*)),*] };
 }
 
-/// Rows of `name has_type has_result requirement [operands]`.
+/// Rows of `name class has_type has_result requirement [operands]`.
 macro_rules! instruction_rows {
-    ($($name:literal $has_type:literal $has_result:literal $requirement:literal [$($operand:tt)*])*) => {
-        [$(Instruction { name: $name, has_type: $has_type, has_result: $has_result, requirement: $requirement, operands: operands![$($operand)*] }),*]
+    ($($name:literal $class:ident $has_type:literal $has_result:literal $requirement:literal [$($operand:tt)*])*) => {
+        [$(Instruction { name: $name, class: InstructionClass::$class, has_type: $has_type, has_result: $has_result, requirement: $requirement, operands: operands![$($operand)*] }),*]
     };
 }
 

@@ -61,7 +61,7 @@ pub(super) fn copy_in_and_out(
 
 fn copy(builder: &mut Builder, target: Value, source: Value) -> Result {
     let (value, ty) = (builder.load(source), builder.module.pointee(target));
-    let value = builder.convert(value, ty.ok_or("an argument is no pointer")?)?;
+    let value = builder.coerce(value, ty.ok_or("an argument is no pointer")?)?;
     builder.store(target, value);
     Ok(())
 }

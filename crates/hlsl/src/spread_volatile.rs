@@ -4,14 +4,13 @@
 //! A ray tracing shader may move to another subgroup at any call, and a fragment may become a
 //! helper. Vulkan's memory model has no `Volatile` decoration, so there each load is marked.
 
-use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionModel, MemoryAccess, MemoryModel};
-use lapidary_ir::{Annotation, Module, Op, Value};
+use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionModel, MemoryModel};
+use lapidary_ir::{AccessFlags, Annotation, Module, Op, Value};
 use lapidary_pass::Context;
 use rustc_hash::FxHashSet;
 
 use lapidary_analysis::calls::functions_of;
 use lapidary_analysis::memory::{changes_with_subgroup, root};
-use lapidary_edit::add_memory_operands;
 use lapidary_pass::Result;
 use lapidary_pass::{Body, Pass};
 
@@ -40,7 +39,9 @@ pub fn run(module: &mut Module, _: &mut Context) -> Result {
                     if module[inst].op == Op::Load
                         && variables.contains(&root(module, module.operands(inst)[0]))
                     {
-                        add_memory_operands(module, inst, MemoryAccess::Volatile.0, None);
+                        let mut memory = module.memory_operands(inst).unwrap_or_default();
+                        memory.flags |= AccessFlags::VOLATILE;
+                        module.set_memory_operands(inst, &memory);
                     }
                 }
             }

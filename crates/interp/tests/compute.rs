@@ -175,6 +175,15 @@ fn a_packed_dot_product_reads_signs() {
 }
 
 #[test]
+fn a_dot_product_saturates_by_the_sign_of_its_first_factor() {
+    let dot = |code: &str| words(&format!("%r = {code}\n store %out, %r"));
+    assert_eq!(dot("udot_acc_sat <2, 3>, <4, 5>, %id"), "23 24 25 26");
+    assert_eq!(dot("sudot 0xff, 0xff"), ["4294967041"; 4].join(" "));
+    assert_eq!(dot("udot_acc_sat <2, 3>, <4, 5>, -1"), ["4294967295"; 4].join(" "));
+    assert_eq!(dot("sdot_acc_sat <2, 3>, <4, 5>, 0x7fffffff"), ["2147483647"; 4].join(" "));
+}
+
+#[test]
 fn an_endless_loop_meets_the_step_limit() {
     assert_eq!(run("loop { }", 1).err(), Some(Stop::StepLimit));
 }

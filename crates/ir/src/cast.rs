@@ -8,12 +8,12 @@
 use lapidary_grammar::{ImageFormat, Opcode};
 use smallvec::SmallVec;
 
-use crate::{Builder, Class, Holds, Image, Module, Op, Type, TypeKind, Value, verify};
+use crate::{Builder, Class, Holds, Image, ImageDepth, Module, Op, Type, TypeKind, Value, verify};
 
 /// How many members one conversion of a struct or an array may move.
 const MAX_MEMBERS: u32 = 1 << 16;
 
-type Outcome<T = ()> = Result<T, &'static str>;
+type Coerced<T = ()> = Result<T, &'static str>;
 
 impl Module {
     /// The operand of a [cast](self).
@@ -35,7 +35,8 @@ impl Module {
 
     /// Whether HLSL may take one type for the other. Members are compared only when they are converted.
     pub fn are_confused(&self, a: Type, b: Type) -> bool {
-        let bare = |image| Image { format: ImageFormat::Unknown, depth: 0, ..image };
+        let bare =
+            |image| Image { format: ImageFormat::Unknown, depth: ImageDepth::Colour, ..image };
         match (self.types[a], self.types[b]) {
             _ if a == b => true,
             (TypeKind::Pointer { pointee: a, .. }, TypeKind::Pointer { pointee: b, .. })
@@ -70,11 +71,11 @@ impl Module {
 
 impl Builder<'_> {
     /// A value as one of a type that HLSL takes for the same: member by member, or else by a [cast](self).
-    pub fn convert(&mut self, value: Value, ty: Type) -> Outcome<Value> {
-        self.convert_within(value, ty, &mut { MAX_MEMBERS })
+    pub fn coerce(&mut self, value: Value, ty: Type) -> Coerced<Value> {
+        self.coerce_within(value, ty, &mut { MAX_MEMBERS })
     }
 
-    fn convert_within(&mut self, value: Value, ty: Type, budget: &mut u32) -> Outcome<Value> {
+    fn coerce_within(&mut self, value: Value, ty: Type, budget: &mut u32) -> Coerced<Value> {
         let module = &mut *self.module;
         let ty = module.types.signless(ty);
         if module[value].ty == ty {
@@ -102,7 +103,7 @@ impl Builder<'_> {
         match (module.types.pointee(from), module.types.pointee(ty), module.member_count(ty)) {
             (Some(pointee), None, _) if is_sized(pointee) => {
                 let loaded = self.load(value);
-                self.convert_within(loaded, ty, budget)
+                self.coerce_within(loaded, ty, budget)
             }
             (None, None, Some(_)) if is_sized(ty) && may_copy_logically(module, from, ty) => {
                 Ok(self.inst(Op::CopyLogical, ty, &[value]))
@@ -115,7 +116,7 @@ impl Builder<'_> {
                 for index in 0..count {
                     let member = self.extract(value, &[index]);
                     let wanted = self.module.types.member(ty, index).expect("it is in range");
-                    members.push(self.convert_within(member, wanted, budget)?);
+                    members.push(self.coerce_within(member, wanted, budget)?);
                 }
                 Ok(self.inst(Op::Construct, ty, &members))
             }
@@ -128,7 +129,7 @@ impl Builder<'_> {
 
     /// Makes an instruction that moves values verify. It takes the type that its operands give it,
     /// and each operand that must have a type is [converted](Self::convert). The caller appends it.
-    pub fn retype(&mut self, inst: Value) -> Outcome {
+    pub fn retype(&mut self, inst: Value) -> Coerced {
         let (op, claimed) = (self.module[inst].op, self.module[inst].ty);
         let mut operands = SmallVec::<[Value; 8]>::from(self.module.operands(inst));
         if let (Op::Extract, Some(whole)) = (op, operands.first_mut())
@@ -143,7 +144,7 @@ impl Builder<'_> {
         }
         for position in 0..operands.len() {
             if let Some(wanted) = wanted_type(self.module, op, ty, &operands, position) {
-                operands[position] = self.convert(operands[position], wanted)?;
+                operands[position] = self.coerce(operands[position], wanted)?;
             }
         }
         self.module[inst].ty = ty;

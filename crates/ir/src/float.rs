@@ -2,8 +2,38 @@
 
 use lapidary_grammar::{Decoration, ExecutionMode, FPFastMathMode, StorageClass};
 
-use crate::eval::{self, Controls, Widths};
+use crate::types::operand_shape;
 use crate::{Class, EntryPoint, Flags, Module, Value};
+
+bitflags::bitflags! {
+    /// A set of float widths.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Widths: u8 {
+        /// 16 bits.
+        const HALF = 16;
+        /// 32 bits.
+        const SINGLE = 32;
+        /// 64 bits.
+        const DOUBLE = 64;
+    }
+}
+
+impl Widths {
+    /// Whether floats of so many bits are among them.
+    #[inline]
+    pub fn has(self, bits: u8) -> bool {
+        self.bits() & bits != 0
+    }
+}
+
+/// Rounding and denormal modes. The default is IEEE 754's: to nearest even, with denormals.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Controls {
+    /// The widths at which correctly rounded operations round toward zero.
+    pub toward_zero: Widths,
+    /// The widths at which denormal operands and results become zero.
+    pub flush: Widths,
+}
 
 /// The seven permissions of `SPV_KHR_float_controls2`.
 pub const PERMISSIONS: Flags = SPECIAL_VALUES
@@ -116,7 +146,7 @@ impl FloatEnv {
         }
         let values = module.operands(inst).iter().chain([&inst]);
         values
-            .filter_map(|&value| eval::shape(&module.types, module[value].ty))
+            .filter_map(|&value| operand_shape(&module.types, module[value].ty))
             .filter(|shape| shape.class == Class::Float)
             .fold(PERMISSIONS, |all, shape| all & self.defaults[usize::from(shape.bits / 32)])
     }

@@ -2,7 +2,7 @@
 
 use lapidary_grammar::Dim;
 
-use crate::{Class, Image, Module, Type, TypeKind};
+use crate::{Class, Image, ImageDepth, Module, Type, TypeKind};
 
 impl Module {
     /// The name of a type, such as `ivec3`, `mat4x3[2]` or `sampler2DArray`.
@@ -34,7 +34,7 @@ impl Module {
             TypeKind::Pointer { .. } => "pointer".into(),
             TypeKind::Sampler => "sampler".into(),
             TypeKind::Image(image) => {
-                self.image_name(image, if image.sampled == 2 { "image" } else { "texture" })
+                self.image_name(image, if image.is_storage() { "image" } else { "texture" })
             }
             TypeKind::SampledImage(_) => {
                 self.types.image(ty).map_or(String::new(), |it| self.image_name(it, "sampler"))
@@ -69,7 +69,7 @@ impl Module {
         let parts = [
             (image.multisampled, "MS"),
             (image.arrayed, "Array"),
-            (kind == "sampler" && image.depth == 1, "Shadow"),
+            (kind == "sampler" && image.depth == ImageDepth::Depth, "Shadow"),
         ];
         let suffix: String =
             parts.into_iter().filter_map(|(has, part)| has.then_some(part)).collect();

@@ -32,7 +32,8 @@ bitflags::bitflags! {
         /// Unsigned overflow is undefined behaviour.
         const NO_UNSIGNED_WRAP = 1 << 3;
         /// Declared signed, where the declaration must be kept: on a function's parameter, a
-        /// specialisation constant, or an opaque or [relaxed](Self::RELAXED) instruction.
+        /// specialisation constant, a [relaxed](Self::RELAXED) instruction, or one that
+        /// [keeps signs](Op::keeps_signs).
         const SIGNED = 1 << 4;
         /// Has [decorations](crate::Module::decorations) that no flag expresses. Passes neither
         /// fold nor merge such an instruction.

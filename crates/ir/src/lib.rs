@@ -31,15 +31,17 @@ pub mod verify;
 
 pub use access::{AccessFlags, MemoryOperands};
 pub use address::ByteAddress;
-pub use builder::Builder;
+pub use builder::{Builder, Lvalue, Values, Variable};
 pub use control::Control;
 pub use entity::{Func, Struct, Table, Type, Value};
 pub use inst::{Flags, Inst};
 pub use lapidary_grammar as grammar;
 pub use module::{Annotation, EntryPoint, Function, Header, Ids, Line, Module};
-pub use op::{Effect, Family, Op, Slot, Traits};
+pub use op::{Constraint, Effect, Family, Op, Traits};
 pub use texture::{Tex, TexFlags, TexOperand};
-pub use types::{Class, Holds, Image, Member, Shape, StructDef, TypeKind, Types};
+pub use types::{
+    Class, Holds, Image, ImageDepth, ImageUsage, Member, Shape, StructDef, TypeKind, Types,
+};
 
 /// How deep constructs may nest: SPIR-V's universal limit.
 pub const MAX_NESTING: usize = 1023;

@@ -11,6 +11,8 @@
 //! [`Module::replace`]. It may compute the same a second time: [`Module::merge`]. Or a pass may
 //! have made it to do the other's work: [`Module::inherit`].
 
+use lapidary_grammar::Decoration;
+
 use crate::float::PERMISSIONS;
 use crate::{Class, Effect, Flags, Module, Op, Value};
 
@@ -80,6 +82,14 @@ impl Module {
             }
             self[new].flags |= kept;
         }
+    }
+
+    /// Whether a part of a vector may be had only by way of that vector. SPIRV-Cross declares nothing
+    /// for the specialisation constants that make up the workgroup size.
+    #[inline]
+    #[doc(hidden)]
+    pub fn hides(&self, vector: Value, part: Value) -> bool {
+        self.has_decoration(vector, Decoration::BuiltIn) && !self[part].op.is_constant()
     }
 
     /// The flags that give a value its precision. At full precision there are none.

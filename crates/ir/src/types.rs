@@ -67,16 +67,45 @@ pub struct Image {
     pub texel: Type,
     /// Its dimensionality.
     pub dim: Dim,
-    /// 0 for colour, 1 for depth, 2 for unknown.
-    pub depth: u8,
+    /// Whether it holds depths.
+    pub depth: ImageDepth,
     /// Whether it has layers.
     pub arrayed: bool,
     /// Whether it has samples.
     pub multisampled: bool,
-    /// 1 for a texture, 2 for a storage image, 0 for unknown.
-    pub sampled: u8,
+    /// Whether it is a texture or a storage image.
+    pub usage: ImageUsage,
     /// How texels are stored.
     pub format: ImageFormat,
+}
+
+impl Image {
+    /// Whether it is read and written with no sampler. An input attachment counts.
+    pub fn is_storage(&self) -> bool {
+        self.usage == ImageUsage::Storage
+    }
+}
+
+/// Whether an image holds depths. Vulkan goes by the operation, but other targets need to know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ImageDepth {
+    /// It holds colours.
+    Colour,
+    /// It holds depths.
+    Depth,
+    /// Its type does not say.
+    Unknown,
+}
+
+/// How an image is accessed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ImageUsage {
+    /// It is a texture, which is only sampled or fetched from.
+    Sampled,
+    /// It is read and written with no sampler.
+    Storage,
+    /// Its type does not say, which Vulkan forbids.
+    Unknown,
 }
 
 /// A struct's members and decorations.
@@ -552,4 +581,16 @@ impl Types {
             },
         }
     }
+}
+
+/// The shape that [`evaluate`](crate::eval::evaluate) wants for a type: a scalar's or vector's own, that of a matrix's
+/// column, or that of a pair's second member.
+#[inline]
+pub fn operand_shape(types: &Types, ty: Type) -> Option<Shape> {
+    let ty = match types[ty] {
+        TypeKind::Matrix { column, .. } => column,
+        TypeKind::Struct(_) => types.member(ty, 1)?,
+        _ => ty,
+    };
+    Some(types.shape(ty)).filter(|shape| shape.class != Class::Other)
 }

@@ -5,9 +5,10 @@ use lapidary_ir::text::{parse, print};
 
 /// Texts as the printer writes them, which between them use all of the syntax. They are also the
 /// record of the format: a later version must still parse each.
-const TEXTS: [&str; 3] = [
+const TEXTS: [&str; 4] = [
     include_str!("texts/control.lir"),
     include_str!("texts/declarations.lir"),
+    include_str!("texts/ray_queries.lir"),
     include_str!("texts/textures.lir"),
 ];
 
@@ -19,6 +20,27 @@ fn reprint(text: &str) -> String {
 fn printed_texts_come_back_unchanged() {
     for text in TEXTS {
         assert_eq!(reprint(text).lines().collect::<Vec<_>>(), text.lines().collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn an_opaque_spelling_is_the_operation_if_its_types_fit() {
+    let function = |body| {
+        reprint(&format!(
+            "fn @f(%q: ptr<Function, opaque<TypeRayQueryKHR>>, %x: u32, %y: u32x2) {{ {body} }}"
+        ))
+    };
+    for (opaque, operation) in [
+        ("%r: i32 = opaque_pure SDot(%x, %x, PackedVectorFormat4x8Bit)", "%r: i32 = sdot %x, %x"),
+        ("%r: u32 = opaque UDotAccSat(%y, %y, %x)", "%r = udot_acc_sat %y, %y, %x"),
+        ("%r: bool = opaque RayQueryProceedKHR(%q)", "%r = ray_query_proceed %q"),
+        ("%r: f32 = opaque_read RayQueryGetIntersectionTKHR(%q, 1)", "%r = ray_query_t %q, 1"),
+    ] {
+        assert_eq!(function(opaque), function(operation));
+    }
+    for misfit in ["%r: u32 = opaque_pure UDot(%x, %y)", "%r: bool = opaque RayQueryProceedKHR(%x)"]
+    {
+        assert!(function(misfit).contains(misfit));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The intermediate representation, which a back end reads: see [`lower`](crate::lower).
+//! The intermediate representation, which a front end makes with a [`Builder`] and a back end reads.
 //!
 //! A [`Module`] holds one arena of [`Inst`] records, and a [`Value`] names one of them. Constants,
 //! variables, functions and labels are values too, so every operand is one. A function's body is a
@@ -7,10 +7,16 @@
 
 // Each is named, so that what the passes share among themselves does not become a promise.
 pub use lapidary_ir::{
-    Annotation, Builder, ByteAddress, Class, Control, Effect, EntryPoint, Flags, Func, Function,
-    Header, Holds, Image, Inst, Line, Member, Module, Op, Shape, Struct, StructDef, Table, Tex,
-    TexFlags, TexOperand, Type, TypeKind, Types, Value,
+    AccessFlags, Annotation, Builder, ByteAddress, Class, Control, Effect, EntryPoint, Family,
+    Flags, Func, Function, Header, Holds, Image, ImageDepth, ImageUsage, Inst, Line, Lvalue,
+    MAX_NESTING, Member, MemoryOperands, Module, Op, Shape, Struct, StructDef, Table, Tex,
+    TexFlags, TexOperand, Traits, Type, TypeKind, Types, Value, Values, Variable,
 };
+pub use lapidary_spirv::{NeedsVersion, declare_needs};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/ir.md")]
+struct Manual;
 
 /// The bits of constants, as numbers.
 pub mod eval {

@@ -79,7 +79,7 @@ fn retain(module: &mut Module, mut keep: impl FnMut(&mut Builder, Value, Value) 
         let (function, mut out) = (module.functions[func].value, Vec::new());
         for inst in std::mem::take(&mut module.functions[func].body) {
             module.resolve(inst);
-            if keep(&mut Builder { module, body: &mut out, origin: Some(inst) }, function, inst) {
+            if keep(&mut Builder::with_origin(module, &mut out, inst), function, inst) {
                 out.push(inst);
             }
         }

@@ -11,10 +11,10 @@
 //! operations give, the offsets of a gather, initial values, and the arguments and results of calls.
 
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Holds, Module, Op, Type, Value};
+use lapidary_ir::{Holds, MemoryOperands, Module, Op, Type, Value, Values};
 use lapidary_options::lower::Aggregates;
 
-use super::emit::{Emitter, Job, Values, is_aggregate, leaf_count, rewrite};
+use super::emit::{Emitter, Job, is_aggregate, leaf_count, rewrite};
 use super::params::{self, Splitter};
 use super::uses::{target, transfer_operands};
 use lapidary_pass::{Body, Form, Pass};
@@ -69,21 +69,26 @@ fn run(module: &mut Module, options: &Aggregates, job: &mut Job) {
             Op::CopyLogical => Some(retype(e, operands[0], ty)),
             Op::CopyMemory if operands.len() > 2 => e.keep(inst, "it has memory operands"),
             Op::CopyMemory => {
-                let value = transfer(e, operands[1], None, &[]);
-                Some(transfer(e, operands[0], Some(value), &[]))
+                let value = transfer(e, operands[1], None, None);
+                Some(transfer(e, operands[0], Some(value), None))
             }
             _ if target(e.module, operands[0]).0 == StorageClass::PhysicalStorageBuffer => {
                 e.keep(inst, "it goes through a physical pointer")
             }
             _ => {
                 let (stored, memory) = transfer_operands(e.module, inst);
-                Some(transfer(e, operands[0], stored, &memory))
+                Some(transfer(e, operands[0], stored, memory))
             }
         }
     });
 }
 
-fn transfer(e: &mut Emitter, pointer: Value, stored: Option<Value>, memory: &[Value]) -> Value {
+fn transfer(
+    e: &mut Emitter,
+    pointer: Value,
+    stored: Option<Value>,
+    memory: Option<MemoryOperands>,
+) -> Value {
     let ty = target(e.module, pointer).1;
     if !is_aggregate(e.module, ty) {
         return e.transfer(pointer, stored, memory);

@@ -13,13 +13,13 @@
 
 use lapidary_ir::grammar::{Decoration, StorageClass};
 use lapidary_ir::{
-    Annotation, ByteAddress, Class, Flags, Holds, Member, Module, Op, StructDef, Type, TypeKind,
-    Value,
+    Annotation, ByteAddress, Class, Flags, Holds, Member, MemoryOperands, Module, Op, StructDef,
+    Type, TypeKind, Value, Values,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
-use super::emit::{Edit, Emitter, Job, Values, is_aggregate, rewrite};
+use super::emit::{Edit, Emitter, Job, is_aggregate, rewrite};
 use super::explicit_offsets::{Kind, classify};
 use super::flatten::length;
 use super::uses::{Path, target, transfer_operands};
@@ -280,7 +280,7 @@ impl Views {
     }
 
     fn cached(&mut self, e: &mut Emitter, op: Op, value: Value, word: u32) -> Value {
-        *self.known.entry((op, value, word)).or_insert_with(|| e.with_word(op, value, word))
+        *self.known.entry((op, value, word)).or_insert_with(|| e.op_word(op, value, word))
     }
 }
 
@@ -289,7 +289,7 @@ struct Access<'a> {
     views: &'a mut Views,
     view: View,
     path: Path,
-    memory: Values,
+    memory: Option<MemoryOperands>,
 }
 
 impl Access<'_> {
@@ -301,7 +301,7 @@ impl Access<'_> {
         whole: bool,
     ) -> Value {
         let pointer = self.views.element(e, self.view, &self.path, at, whole);
-        e.transfer(pointer, stored, &self.memory)
+        e.transfer(pointer, stored, self.memory)
     }
 
     fn lanes(
@@ -360,9 +360,9 @@ impl Access<'_> {
         let word = self.unit(e, at, None, false);
         let byte = self.views.remainder(e, at, 1, 4);
         let low = match e.module.bits(byte) {
-            Some(byte) => e.with_word(Op::UShr, word, byte as u32 * 8),
+            Some(byte) => e.op_word(Op::UShr, word, byte as u32 * 8),
             None => {
-                let bits = e.with_word(Op::IMul, byte, 8);
+                let bits = e.op_word(Op::IMul, byte, 8);
                 e.op(Op::UShr, &[word, bits])
             }
         };

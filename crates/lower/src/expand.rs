@@ -6,9 +6,9 @@
 use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
 
 use lapidary_ir::grammar::Capability;
-use lapidary_ir::{Flags, Module, Op, Type, TypeKind, Value};
+use lapidary_ir::{Builder, Family, Flags, Module, Op, Type, TypeKind, Value, Values};
 
-use super::emit::{Emitter, Job, Values, rewrite};
+use super::emit::{Emitter, Job, rewrite};
 use lapidary_options::lower::LateRules;
 
 pub fn run(module: &mut Module, options: &LateRules, job: &mut Job) {
@@ -20,22 +20,20 @@ pub fn run(module: &mut Module, options: &LateRules, job: &mut Job) {
 }
 
 /// Emits what an instruction means, if it is one of [`LateRules::definable`].
-pub fn definition(e: &mut Emitter, inst: Value) -> Option<Value> {
+pub fn definition(e: &mut Builder, inst: Value) -> Option<Value> {
     let (op, ty, operands) = (e.module[inst].op, e.ty(inst), e.module.operands(inst));
     LateRules::definable().contains(&op).then_some(())?;
     let [x, y, z] = [0, 1, 2].map(|at| operands[at.min(operands.len() - 1)]);
-    Some(match op {
-        _ if op <= Op::AllTrue => integer(e, op, ty, [x, y, z]),
-        _ if op <= Op::IsInf => comparison(e, op, x, y),
-        _ if op <= Op::Degrees || op == Op::Modf => real(e, op, ty, [x, y, z]),
-        _ if op <= Op::Log => transcendental(e, op, x, y),
-        _ if op <= Op::PackUnorm2x16 => {
-            pack(e, x, matches!(op, Op::PackSnorm4x8 | Op::PackSnorm2x16))
+    Some(match op.family() {
+        Family::Integer | Family::Logical => integer(e, op, ty, [x, y, z]),
+        Family::FloatCompare | Family::FloatTest => comparison(e, op, x, y),
+        Family::Transcendental if !matches!(op, Op::Radians | Op::Degrees) => {
+            transcendental(e, op, x, y)
         }
-        _ if op <= Op::UnpackUnorm2x16 => {
-            unpack(e, ty, x, matches!(op, Op::UnpackSnorm4x8 | Op::UnpackSnorm2x16))
-        }
-        _ if op <= Op::VectorTimesScalar => geometric(e, op, [x, y, z]),
+        Family::Float | Family::Transcendental => real(e, op, ty, [x, y, z]),
+        Family::Pack => pack(e, x, matches!(op, Op::PackSnorm4x8 | Op::PackSnorm2x16)),
+        Family::Unpack => unpack(e, ty, x, matches!(op, Op::UnpackSnorm4x8 | Op::UnpackSnorm2x16)),
+        Family::Geometric => geometric(e, op, [x, y, z]),
         _ => {
             let derivatives = match op {
                 Op::Fwidth => [Op::Ddx, Op::Ddy],
@@ -49,32 +47,32 @@ pub fn definition(e: &mut Emitter, inst: Value) -> Option<Value> {
 }
 
 /// Takes all permissions from what follows. A module that has masks for them may have no `exact`.
-fn forbid_rewrites(e: &mut Emitter) {
+fn forbid_rewrites(e: &mut Builder) {
     let has_masks = e.module.header.capabilities.contains(&Capability::FloatControls2);
     e.flags = if has_masks { Flags::FAST_MATH } else { Flags::EXACT };
 }
 
 /// Applies operations of one operand in turn.
-fn chain(e: &mut Emitter, x: Value, ops: &[Op]) -> Value {
+fn chain(e: &mut Builder, x: Value, ops: &[Op]) -> Value {
     ops.iter().fold(x, |x, &op| e.op(op, &[x]))
 }
 
 /// Arithmetic on a number and a value.
-fn from(e: &mut Emitter, op: Op, number: f64, x: Value) -> Value {
+fn from(e: &mut Builder, op: Op, number: f64, x: Value) -> Value {
     let number = e.number(x, number);
     e.op(op, &[number, x])
 }
 
 /// `a` where `x` is less than zero, and `b` elsewhere.
-fn by_sign(e: &mut Emitter, less: Op, x: Value, a: Value, b: Value) -> Value {
+fn by_sign(e: &mut Builder, less: Op, x: Value, a: Value, b: Value) -> Value {
     let zero = e.number(x, 0.0);
-    let is_negative = e.test(less, x, zero);
+    let is_negative = e.compare(less, x, zero);
     e.select(is_negative, a, b)
 }
 
 /// `x - y * quotient`
 fn remainder(
-    e: &mut Emitter,
+    e: &mut Builder,
     [subtract, multiply]: [Op; 2],
     x: Value,
     y: Value,
@@ -84,17 +82,17 @@ fn remainder(
     e.op(subtract, &[x, product])
 }
 
-fn clamp(e: &mut Emitter, [max, min]: [Op; 2], [x, low, high]: [Value; 3]) -> Value {
+fn clamp(e: &mut Builder, [max, min]: [Op; 2], [x, low, high]: [Value; 3]) -> Value {
     let above = e.op(max, &[x, low]);
     e.op(min, &[above, high])
 }
 
-fn between(e: &mut Emitter, op: Op, x: Value, low: f64, high: f64) -> Value {
+fn between(e: &mut Builder, op: Op, x: Value, low: f64, high: f64) -> Value {
     let operands = [x, e.number(x, low), e.number(x, high)];
     e.op(op, &operands)
 }
 
-fn integer(e: &mut Emitter, op: Op, ty: Type, [x, y, z]: [Value; 3]) -> Value {
+fn integer(e: &mut Builder, op: Op, ty: Type, [x, y, z]: [Value; 3]) -> Value {
     match op {
         Op::SDiv => {
             let magnitudes = [x, y].map(|it| e.op(Op::SAbs, &[it]));
@@ -116,7 +114,7 @@ fn integer(e: &mut Emitter, op: Op, ty: Type, [x, y, z]: [Value; 3]) -> Value {
             let (rest, zero) = (e.op(Op::SRem, &[x, y]), e.number(x, 0.0));
             let (signs, wrapped) = (e.op(Op::IXor, &[x, y]), e.op(Op::IAdd, &[rest, y]));
             let (is_zero, other) =
-                (e.test(Op::IEq, rest, zero), by_sign(e, Op::SLt, signs, wrapped, rest));
+                (e.compare(Op::IEq, rest, zero), by_sign(e, Op::SLt, signs, wrapped, rest));
             e.select(is_zero, zero, other)
         }
         Op::SAbs => {
@@ -128,7 +126,7 @@ fn integer(e: &mut Emitter, op: Op, ty: Type, [x, y, z]: [Value; 3]) -> Value {
         Op::SClamp => clamp(e, [Op::SMax, Op::SMin], [x, y, z]),
         Op::IAddCarry | Op::ISubBorrow => {
             let result = e.op(if op == Op::IAddCarry { Op::IAdd } else { Op::ISub }, &[x, y]);
-            let wraps = e.test(Op::ULt, if op == Op::IAddCarry { result } else { x }, y);
+            let wraps = e.compare(Op::ULt, if op == Op::IAddCarry { result } else { x }, y);
             let [one, zero] = [1.0, 0.0].map(|number| e.number(x, number));
             let carry = e.select(wraps, one, zero);
             e.construct(ty, &[result, carry])
@@ -145,27 +143,27 @@ fn integer(e: &mut Emitter, op: Op, ty: Type, [x, y, z]: [Value; 3]) -> Value {
 }
 
 /// These are all about NaNs and infinities, so no later rule may assume that there are none.
-fn comparison(e: &mut Emitter, op: Op, x: Value, y: Value) -> Value {
+fn comparison(e: &mut Builder, op: Op, x: Value, y: Value) -> Value {
     forbid_rewrites(e);
     let opposite = match op {
-        Op::IsNan => return e.test(Op::FNeU, x, x),
+        Op::IsNan => return e.compare(Op::FNeU, x, x),
         Op::IsInf => {
             let (magnitude, infinity) = (e.op(Op::FAbs, &[x]), e.number(x, f64::INFINITY));
-            return e.test(Op::FEq, magnitude, infinity);
+            return e.compare(Op::FEq, magnitude, infinity);
         }
         Op::FNe => {
-            let sides = [e.test(Op::FLt, x, y), e.test(Op::FLt, y, x)];
+            let sides = [e.compare(Op::FLt, x, y), e.compare(Op::FLt, y, x)];
             return e.op(Op::Or, &sides);
         }
         Op::FEqU => Op::FNe,
         Op::FLtU => Op::FLe,
         _ => Op::FLt,
     };
-    let holds = e.test(opposite, y, x);
+    let holds = e.compare(opposite, y, x);
     e.op(Op::Not, &[holds])
 }
 
-fn real(e: &mut Emitter, op: Op, ty: Type, [x, y, z]: [Value; 3]) -> Value {
+fn real(e: &mut Builder, op: Op, ty: Type, [x, y, z]: [Value; 3]) -> Value {
     match op {
         Op::FRem | Op::FMod => {
             let quotient = e.op(Op::FDiv, &[x, y]);
@@ -181,7 +179,7 @@ fn real(e: &mut Emitter, op: Op, ty: Type, [x, y, z]: [Value; 3]) -> Value {
         Op::FSign => {
             let [minus, zero, one] = [-1.0, 0.0, 1.0].map(|number| e.number(x, number));
             let (is_positive, rest) =
-                (e.test(Op::FLt, zero, x), by_sign(e, Op::FLt, x, minus, zero));
+                (e.compare(Op::FLt, zero, x), by_sign(e, Op::FLt, x, minus, zero));
             e.select(is_positive, one, rest)
         }
         Op::Round => e.op(Op::RoundEven, &[x]),
@@ -200,7 +198,7 @@ fn real(e: &mut Emitter, op: Op, ty: Type, [x, y, z]: [Value; 3]) -> Value {
         }
         Op::Step => {
             let (is_below, [zero, one]) =
-                (e.test(Op::FLt, y, x), [0.0, 1.0].map(|it| e.number(x, it)));
+                (e.compare(Op::FLt, y, x), [0.0, 1.0].map(|it| e.number(x, it)));
             e.select(is_below, zero, one)
         }
         Op::SmoothStep => {
@@ -211,11 +209,11 @@ fn real(e: &mut Emitter, op: Op, ty: Type, [x, y, z]: [Value; 3]) -> Value {
             let factors = [e.op(Op::FMul, &[t, t]), from(e, Op::FSub, 3.0, twice)];
             e.op(Op::FMul, &factors)
         }
-        _ => e.with(Op::FMul, x, if op == Op::Radians { PI / 180.0 } else { 180.0 / PI }),
+        _ => e.op_number(Op::FMul, x, if op == Op::Radians { PI / 180.0 } else { 180.0 / PI }),
     }
 }
 
-fn transcendental(e: &mut Emitter, op: Op, x: Value, y: Value) -> Value {
+fn transcendental(e: &mut Builder, op: Op, x: Value, y: Value) -> Value {
     match op {
         Op::Tan | Op::Tanh => {
             // Beyond 20 the result is 1, and the parts would overflow. Halves do so beyond 10.
@@ -241,11 +239,11 @@ fn transcendental(e: &mut Emitter, op: Op, x: Value, y: Value) -> Value {
         Op::Sinh | Op::Cosh => {
             let powers = [e.op(Op::Exp, &[x]), chain(e, x, &[Op::FNeg, Op::Exp])];
             let twice = e.op(if op == Op::Sinh { Op::FSub } else { Op::FAdd }, &powers);
-            e.with(Op::FMul, twice, 0.5)
+            e.op_number(Op::FMul, twice, 0.5)
         }
         Op::Asinh | Op::Acosh => {
             let (magnitude, square) = (e.op(Op::FAbs, &[x]), e.op(Op::FMul, &[x, x]));
-            let radicand = e.with(Op::FAdd, square, if op == Op::Asinh { 1.0 } else { -1.0 });
+            let radicand = e.op_number(Op::FAdd, square, if op == Op::Asinh { 1.0 } else { -1.0 });
             let root = e.op(Op::Sqrt, &[radicand]);
             let sum = e.op(Op::FAdd, &[magnitude, root]);
             let log = e.op(Op::Log, &[sum]);
@@ -255,33 +253,33 @@ fn transcendental(e: &mut Emitter, op: Op, x: Value, y: Value) -> Value {
             let sides = [Op::FAdd, Op::FSub].map(|op| from(e, op, 1.0, x));
             let ratio = e.op(Op::FDiv, &sides);
             let log = e.op(Op::Log, &[ratio]);
-            e.with(Op::FMul, log, 0.5)
+            e.op_number(Op::FMul, log, 0.5)
         }
         // The logarithm of 0 is undefined, and its power is not.
         Op::Pow => {
             let (log, zero) = (e.op(Op::Log2, &[x]), e.number(x, 0.0));
             let exponent = e.op(Op::FMul, &[y, log]);
-            let (is_zero, power) = (e.test(Op::FEq, x, zero), e.op(Op::Exp2, &[exponent]));
+            let (is_zero, power) = (e.compare(Op::FEq, x, zero), e.op(Op::Exp2, &[exponent]));
             e.select(is_zero, zero, power)
         }
         Op::Exp => {
-            let exponent = e.with(Op::FMul, x, LOG2_E);
+            let exponent = e.op_number(Op::FMul, x, LOG2_E);
             e.op(Op::Exp2, &[exponent])
         }
         _ => {
             let log = e.op(Op::Log2, &[x]);
-            e.with(Op::FMul, log, LN_2)
+            e.op_number(Op::FMul, log, LN_2)
         }
     }
 }
 
-fn with_sign_of(e: &mut Emitter, x: Value, magnitude: Value) -> Value {
+fn with_sign_of(e: &mut Builder, x: Value, magnitude: Value) -> Value {
     let negated = e.op(Op::FNeg, &[magnitude]);
     by_sign(e, Op::FLt, x, negated, magnitude)
 }
 
 /// `atan2`, from the first octant.
-fn angle(e: &mut Emitter, y: Value, x: Value) -> Value {
+fn angle(e: &mut Builder, y: Value, x: Value) -> Value {
     /// Of `atan(t) / t` in powers of t², highest first: Abramowitz and Stegun, 4.4.49.
     const COEFFICIENTS: [f64; 9] = [
         0.0028662257,
@@ -300,11 +298,11 @@ fn angle(e: &mut Emitter, y: Value, x: Value) -> Value {
     let (square, highest) = (e.op(Op::FMul, &[t, t]), e.number(t, COEFFICIENTS[0]));
     let sum = COEFFICIENTS[1..].iter().fold(highest, |sum, &coefficient| {
         let product = e.op(Op::FMul, &[sum, square]);
-        e.with(Op::FAdd, product, coefficient)
+        e.op_number(Op::FAdd, product, coefficient)
     });
     let octant = e.op(Op::FMul, &[sum, t]);
     let (is_steep, mirrored) =
-        (e.test(Op::FLt, sides[1], sides[0]), from(e, Op::FSub, FRAC_PI_2, octant));
+        (e.compare(Op::FLt, sides[1], sides[0]), from(e, Op::FSub, FRAC_PI_2, octant));
     let quadrant = e.select(is_steep, mirrored, octant);
     let mirrored = from(e, Op::FSub, PI, quadrant);
     let half = by_sign(e, Op::FLt, x, mirrored, quadrant);
@@ -312,7 +310,7 @@ fn angle(e: &mut Emitter, y: Value, x: Value) -> Value {
     if e.module.types.shape(e.ty(y)).bits != 32 {
         return with_sign_of(e, y, half);
     }
-    let ints = e.each(TypeKind::Int { bits: 32, signed: false }, y);
+    let ints = e.lanes_like(TypeKind::Int { bits: 32, signed: false }, y);
     let (bits, negated) = (e.inst(Op::Bitcast, ints, &[y]), e.op(Op::FNeg, &[half]));
     by_sign(e, Op::SLt, bits, negated, half)
 }
@@ -323,33 +321,33 @@ fn field(lanes: u8, is_signed: bool) -> (u32, f64) {
     (bits, f64::from((1u32 << (bits - u32::from(is_signed))) - 1))
 }
 
-fn pack(e: &mut Emitter, x: Value, is_signed: bool) -> Value {
+fn pack(e: &mut Builder, x: Value, is_signed: bool) -> Value {
     e.flags -= Flags::RELAXED;
     let (bits, one) = field(e.lane_count(x), is_signed);
     let clamped = between(e, Op::FClamp, x, if is_signed { -1.0 } else { 0.0 }, 1.0);
-    let scaled = e.with(Op::FMul, clamped, one);
-    let (rounded, ints) = (e.op(Op::RoundEven, &[scaled]), e.each(e.module.types[Type::I32], x));
+    let scaled = e.op_number(Op::FMul, clamped, one);
+    let (rounded, ints) =
+        (e.op(Op::RoundEven, &[scaled]), e.lanes_like(e.module.types[Type::I32], x));
     let ints = e.inst(Op::FToS, ints, &[rounded]);
-    let ints = if is_signed { e.with_word(Op::IAnd, ints, (1 << bits) - 1) } else { ints };
-    let fields =
-        (0..).zip(e.members(ints)).map(|(lane, int)| e.with_word(Op::Shl, int, lane * bits));
+    let ints = if is_signed { e.op_word(Op::IAnd, ints, (1 << bits) - 1) } else { ints };
+    let fields = (0..).zip(e.members(ints)).map(|(lane, int)| e.op_word(Op::Shl, int, lane * bits));
     let fields: Values = fields.collect();
     e.reduce(Op::IOr, &fields)
 }
 
-fn unpack(e: &mut Emitter, ty: Type, word: Value, is_signed: bool) -> Value {
+fn unpack(e: &mut Builder, ty: Type, word: Value, is_signed: bool) -> Value {
     let lanes = e.module.types.shape(ty).lanes;
     let (bits, one) = field(lanes, is_signed);
-    let tops = (1..=u32::from(lanes)).map(|lane| e.with_word(Op::Shl, word, 32 - lane * bits));
+    let tops = (1..=u32::from(lanes)).map(|lane| e.op_word(Op::Shl, word, 32 - lane * bits));
     let tops: Values = tops.collect();
     let tops = e.vector(&tops);
-    let ints = e.with_word(if is_signed { Op::SShr } else { Op::UShr }, tops, 32 - bits);
+    let ints = e.op_word(if is_signed { Op::SShr } else { Op::UShr }, tops, 32 - bits);
     let floats = e.inst(Op::SToF, ty, &[ints]);
-    let scaled = e.with(Op::FDiv, floats, one);
-    if is_signed { e.with(Op::FMax, scaled, -1.0) } else { scaled }
+    let scaled = e.op_number(Op::FDiv, floats, one);
+    if is_signed { e.op_number(Op::FMax, scaled, -1.0) } else { scaled }
 }
 
-fn geometric(e: &mut Emitter, op: Op, [x, y, z]: [Value; 3]) -> Value {
+fn geometric(e: &mut Builder, op: Op, [x, y, z]: [Value; 3]) -> Value {
     match op {
         Op::Dot => {
             let products = e.op(Op::FMul, &[x, y]);

@@ -12,11 +12,13 @@
 use std::sync::Arc;
 
 use lapidary_ir::grammar::{Capability, Decoration, StorageClass};
-use lapidary_ir::{ByteAddress, Class, Flags, Holds, Module, Op, Type, TypeKind, Value};
+use lapidary_ir::{
+    ByteAddress, Class, Flags, Holds, MemoryOperands, Module, Op, Type, TypeKind, Value, Values,
+};
 use lapidary_options::lower::ExplicitOffsets;
 use smallvec::SmallVec;
 
-use super::emit::{Emitter, Job, Values};
+use super::emit::{Emitter, Job};
 use super::flatten::{Flat, merge_open_arrays};
 use super::uses::{PINNED, Path, Usage, Uses, target, transfer_operands};
 use lapidary_analysis::calls::instructions;
@@ -259,7 +261,7 @@ fn locate<'a>(e: &mut Emitter, plan: &'a Plan, path: &Path) -> (ByteAddress, &'a
         layout = part;
     }
     for (index, stride) in terms {
-        let term = e.with_word(Op::IMul, index, stride / address.scale);
+        let term = e.op_word(Op::IMul, index, stride / address.scale);
         address.index = Some(address.index.map_or(term, |sum| e.op(Op::IAdd, &[sum, term])));
     }
     (address, layout)
@@ -300,17 +302,18 @@ fn array_length(e: &mut Emitter, inst: Value, address: ByteAddress, block: &Layo
     let operands = [address.buffer, e.module.literal(unit)];
     let mut units = e.inst(Op::BufferLength, Type::I32, &operands);
     if start > 0 {
-        units = e.with_word(Op::UMax, units, start / unit);
-        units = e.with_word(Op::ISub, units, start / unit);
+        units = e.op_word(Op::UMax, units, start / unit);
+        units = e.op_word(Op::ISub, units, start / unit);
     }
-    let length = e.with_word(Op::UDiv, units, stride / unit);
-    e.convert(Op::UConvert, e.ty(inst), length)
+    let length = e.op_word(Op::UDiv, units, stride / unit);
+    let ty = e.ty(inst);
+    e.convert(Op::UConvert, ty, length)
 }
 
 /// A load or a store that is being split into its leaves.
 struct Transfer {
     original: Value,
-    memory: Values,
+    memory: Option<MemoryOperands>,
 }
 
 impl Transfer {
@@ -387,14 +390,14 @@ impl Transfer {
             _ => e.convert(encode, raw, value),
         });
         let pointer = e.pointer_at(at, raw);
-        let inst = e.transfer(pointer, stored, &self.memory);
+        let inst = e.transfer(pointer, stored, self.memory);
         let kept = if raw == ty { Flags::RELAXED | Flags::NON_UNIFORM } else { Flags::NON_UNIFORM };
         e.module[inst].flags = e.module[self.original].flags & kept;
         match decode {
             _ if stored.is_some() => inst,
             Op::INe => {
                 let zero = e.module.zero(raw);
-                e.test(Op::INe, inst, zero)
+                e.compare(Op::INe, inst, zero)
             }
             _ => e.convert(decode, ty, inst),
         }

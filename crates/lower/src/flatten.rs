@@ -1,9 +1,8 @@
 //! Redeclares a variable that has no layout of its own as a flat array of the size that it is given.
 
 use lapidary_ir::grammar::Capability;
-use lapidary_ir::{Class, Flags, Holds, Module, Op, Type, TypeKind, Value};
+use lapidary_ir::{Class, Flags, Holds, Module, Op, Type, TypeKind, Value, Values};
 
-use super::emit::Values;
 use super::uses::{Usage, target};
 use lapidary_analysis::layout::{Layout, Size, size_of};
 

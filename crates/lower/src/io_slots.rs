@@ -9,11 +9,11 @@
 //! each new variable is an array over those. Any other dynamic index becomes selects.
 
 use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, StorageClass};
-use lapidary_ir::{Annotation, Flags, Module, Op, Type, TypeKind, Value};
+use lapidary_ir::{Annotation, Flags, Module, Op, Type, TypeKind, Value, Values};
 use lapidary_options::lower::IoSlots;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::emit::{Emitter, Job, Values, is_aggregate};
+use super::emit::{Emitter, Job, is_aggregate};
 use super::selects::{self, Selects, select};
 use super::uses::{Usage, Uses, target, transfer_operands};
 use lapidary_edit::{replace_globals, set_decoration};
@@ -276,7 +276,7 @@ fn transfer(
     let rest: Values = indices[..first].iter().chain(&indices[depth..]).copied().collect();
     let pointer = e.part(leaf, &rest);
     if is_transfer {
-        e.transfer(pointer, member.or(stored), &memory)
+        e.transfer(pointer, member.or(stored), memory)
     } else {
         e.redirect(inst, pointer)
     }

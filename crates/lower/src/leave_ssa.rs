@@ -13,10 +13,10 @@
 //! judge the liveness, the coalescing and the order of the copies.
 
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Control, Holds, Module, Op, Value};
+use lapidary_ir::{Control, Holds, Module, Op, Value, Values};
 use rustc_hash::FxHashMap;
 
-use super::emit::{Edit, Emitter, Job, Values, rewrite_function};
+use super::emit::{Edit, Emitter, Job, rewrite_function};
 use super::params::EdgeSites;
 use lapidary_analysis::liveness::Liveness;
 use lapidary_analysis::variables::{Variable, Variables, sequence};
@@ -120,7 +120,9 @@ impl Locals {
             None => self.copies(e, inst),
             Some((site, condition, when)) => e.emit_at(site, |e| {
                 let is_taken = if when { condition } else { e.op(Op::Not, &[condition]) };
-                e.when(is_taken, |e| self.copies(e, inst));
+                e.begin_if(is_taken);
+                self.copies(e, inst);
+                e.end();
             }),
         }
         e.body.push(inst);

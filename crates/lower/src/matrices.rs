@@ -9,11 +9,11 @@
 //! Terms are added in the order of their columns. A product with a transpose, such as a row-major
 //! matrix from `explicit-offsets`, uses the rows as they are and moves no lane.
 
-use lapidary_ir::{Flags, Module, Op, Value};
+use lapidary_ir::{Flags, Module, Op, Value, Values};
 use lapidary_options::lower::Matrices;
 use rustc_hash::FxHashMap;
 
-use super::emit::{Emitter, Job, Values, rewrite};
+use super::emit::{Emitter, Job, rewrite};
 use lapidary_pass::{Body, Form, Pass};
 
 pub static PASS: Pass = Pass {
@@ -32,8 +32,7 @@ fn run(module: &mut Module, options: &Matrices, job: &mut Job) {
     let mut transposes = FxHashMap::default();
     rewrite(module, job, |e, inst| {
         let op = e.module[inst].op;
-        ((Op::MatrixTimesScalar..=Op::MatrixInverse).contains(&op) && (options.filter)(op))
-            .then_some(())?;
+        (op.is_matrix() && (options.filter)(op)).then_some(())?;
         let operands = e.module.operands(inst);
         let (a, b) = (operands[0], operands[operands.len() - 1]);
         let of = |matrix| match transposes.get(&matrix) {
@@ -59,7 +58,8 @@ fn run(module: &mut Module, options: &Matrices, job: &mut Job) {
             }
             _ => Minors::new(e, a).inverse(e, inst),
         };
-        let matrix = e.construct(e.ty(inst), &columns);
+        let ty = e.ty(inst);
+        let matrix = e.construct(ty, &columns);
         if op == Op::Transpose {
             transposes.insert(matrix, a);
         }

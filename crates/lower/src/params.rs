@@ -1,9 +1,9 @@
 //! Splits the parameters of labels into parts, and the arguments of their edges to match.
 
-use lapidary_ir::{Module, Op, Type, Value};
+use lapidary_ir::{Module, Op, Type, Value, Values};
 use rustc_hash::FxHashMap;
 
-use super::emit::{Edit, Emitter, Job, Values, rewrite_function};
+use super::emit::{Edit, Emitter, Job, rewrite_function};
 
 /// How values of some types are taken apart and put together again.
 pub trait Splitter {

@@ -11,10 +11,10 @@
 
 use std::ops::Range;
 
-use lapidary_ir::{Flags, Module, Op, Type, Value};
+use lapidary_ir::{Family, Flags, Module, Op, Type, Value, Values};
 use lapidary_options::lower::Scalarize;
 
-use super::emit::{Emitter, Job, Values, rewrite};
+use super::emit::{Emitter, Job, rewrite};
 use super::expand;
 use super::params::{self, Splitter};
 use lapidary_pass::{Body, Form, Pass};
@@ -49,12 +49,9 @@ impl Lanes {
 
     fn lower(&self, e: &mut Emitter, inst: Value) -> Option<Value> {
         let (op, ty) = (e.module[inst].op, e.ty(inst));
-        let is_subgroup = op >= Op::SubgroupIAdd
-            || matches!(op, Op::SubgroupBroadcast | Op::SubgroupBroadcastFirst)
-            || (Op::SubgroupShuffle..=Op::QuadSwap).contains(&op);
-        (op.is_arithmetic() || is_subgroup || (Op::Ddx..=Op::FwidthCoarse).contains(&op))
-            .then_some(())?;
-        let is_of_matrices = (Op::MatrixTimesScalar..=Op::MatrixInverse).contains(&op);
+        let is_subgroup = matches!(op.family(), Family::Permute | Family::Reduce);
+        (op.is_arithmetic() || is_subgroup || op.is_derivative()).then_some(())?;
+        let is_of_matrices = op.is_matrix();
         if is_of_matrices && (self.0.filter)(e.module, inst) {
             return e.keep(inst, "it needs `matrices` first");
         }
@@ -69,7 +66,9 @@ impl Lanes {
                 e.keep(inst, "its result must go to or come from memory whole")
             }
             Op::Dot | Op::AnyTrue | Op::AllTrue => expand::definition(e, inst),
-            _ if (Op::Length..=Op::Refract).contains(&op) => expand::definition(e, inst),
+            _ if op.family() == Family::Geometric && !op.is_lanewise() => {
+                expand::definition(e, inst)
+            }
             _ if op.gives_pair() => Some(self.pairs(e, inst, &operands, lanes)),
             Op::Bitcast if e.lane_count(inst) != e.lane_count(operands[0]) => None,
             _ if op.is_arithmetic() && !op.is_lanewise() && op != Op::Bitcast => None,
@@ -110,7 +109,7 @@ impl Lanes {
 fn piece(e: &mut Emitter, inst: Value, ty: Type, operands: &[Value], run: Range<u8>) -> Value {
     let narrow = |&it: &Value| if e.lane_count(it) > 1 { e.swizzle(it, run.clone()) } else { it };
     let operands: Values = operands.iter().map(narrow).collect();
-    let piece = e.like(inst, ty, &operands);
+    let piece = e.clone_with(inst, ty, &operands);
     if e.module[inst].op == Op::VectorTimesScalar && run.len() == 1 {
         e.module[piece].op = Op::FMul;
     }

@@ -1,8 +1,8 @@
 //! Replaces a dynamic index with an access for each of its values, and selects between those.
 
-use lapidary_ir::{Holds, Module, Op, TypeKind, Value};
+use lapidary_ir::{Holds, Module, Op, TypeKind, Value, Values};
 
-use super::emit::{Emitter, Job, Values, leaf_count};
+use super::emit::{Emitter, Job, leaf_count};
 use super::uses::{Usage, Uses, is_own, target, transfer_operands};
 
 /// More than any stage passes to the next.
@@ -31,7 +31,7 @@ impl Selects {
 
 fn is_at(e: &mut Emitter, index: Value, position: u32) -> Value {
     let position = e.number(index, position.into());
-    e.test(Op::IEq, index, position)
+    e.compare(Op::IEq, index, position)
 }
 
 /// The one of these values that an index names.
@@ -131,9 +131,11 @@ fn guarded(e: &mut Emitter, inst: Value, pointer: Value, guard: Option<Value>) -
         let (new, memory) = transfer_operands(e.module, inst);
         let old = e.load(pointer);
         let value = e.select(guard, new.expect("only a store has a guard"), old);
-        e.transfer(pointer, Some(value), &memory);
+        e.transfer(pointer, Some(value), memory);
     } else {
-        e.when(guard, |e| _ = e.redirect(inst, pointer));
+        e.begin_if(guard);
+        e.redirect(inst, pointer);
+        e.end();
     }
     pointer
 }

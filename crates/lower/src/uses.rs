@@ -1,12 +1,11 @@
 //! How variables are used, for the lowerings that must rewrite every access of one or none.
 
-use lapidary_ir::grammar::{MemoryAccess, StorageClass};
-use lapidary_ir::{Flags, Holds, Module, Op, Table, Type, Value};
+use lapidary_ir::grammar::StorageClass;
+use lapidary_ir::{Flags, Holds, MemoryOperands, Module, Op, Table, Type, Value, Values};
 use smallvec::SmallVec;
 
-use super::emit::{Edit, Emitter, Job, Values, is_aggregate, leaf_count, rewrite};
+use super::emit::{Edit, Emitter, Job, is_aggregate, leaf_count, rewrite};
 use lapidary_analysis::calls::instructions;
-use lapidary_analysis::effects::is_atomic;
 use lapidary_analysis::interface::is_arrayed;
 
 /// The most scalars and vectors that one access is split into.
@@ -78,15 +77,9 @@ pub fn is_own(class: StorageClass) -> bool {
 }
 
 /// What a store stores, and the memory operands of a load or a store, less the alignment.
-pub fn transfer_operands(module: &mut Module, inst: Value) -> (Option<Value>, Values) {
+pub fn transfer_operands(module: &Module, inst: Value) -> (Option<Value>, Option<MemoryOperands>) {
     let stored = (module[inst].op == Op::Store).then(|| module.operands(inst)[1]);
-    let mut memory = Values::from_slice(&module.operands(inst)[1 + stored.iter().len()..]);
-    if let Some(mask) = memory.first().and_then(|&mask| module.word(mask))
-        && mask & MemoryAccess::Aligned.0 != 0
-    {
-        memory[0] = module.literal(mask & !MemoryAccess::Aligned.0);
-        memory.remove(1);
-    }
+    let memory = module.memory_operands(inst).map(|it| MemoryOperands { alignment: None, ..it });
     (stored, memory)
 }
 
@@ -142,21 +135,21 @@ impl Uses {
 
     fn visit(&mut self, module: &Module, storage_only: Holds, inst: Value) {
         let (op, operands) = (module[inst].op, module.operands(inst));
-        let accesses = is_atomic(op)
-            || (Op::InterpolateAtCentroid..=Op::InterpolateAtOffset).contains(&op)
+        let accesses = op.is_atomic()
+            || op.interpolates()
             || matches!(op, Op::Access | Op::Copy | Op::Load | Op::Store | Op::ArrayLength);
         let reason = match op {
             Op::Call => "a pointer to it is passed to a function",
             Op::Offset | Op::BufferLength => "it has byte addresses already",
             Op::CopyMemory => "it is copied with memory operands",
-            _ if op.is_opaque() => PINNED,
+            _ if op.is_opaque() || op.is_untracked() => PINNED,
             _ => "it is reached through variable pointers",
         };
         self.escape(&operands[accesses.into()..], reason);
         let Some(owner) = accesses.then(|| self.owners[operands[0]]).flatten() else { return };
         let (usage, pointee) = (&mut self.variables[owner as usize], target(module, operands[0]).1);
         usage.is_used = true;
-        usage.is_written |= op == Op::Store || is_atomic(op);
+        usage.is_written |= op == Op::Store || op.is_atomic();
         match op {
             Op::Access | Op::Copy => {
                 usage.has_dynamic_index |=
@@ -170,7 +163,7 @@ impl Uses {
                     usage.obstacle = Some("an aggregate of storage-only types is accessed whole");
                 }
             }
-            _ if is_atomic(op) => usage.atomics.push(module.types.signless(pointee)),
+            _ if op.is_atomic() => usage.atomics.push(module.types.signless(pointee)),
             _ => {}
         }
     }
@@ -214,8 +207,9 @@ impl Uses {
 
 fn split_copy(e: &mut Emitter, copy: Value) -> Value {
     let operands = Values::from_slice(e.module.operands(copy));
-    let value = e.transfer(operands[1], None, &operands[2..]);
-    e.transfer(operands[0], Some(value), &operands[2..])
+    let [target, source] = e.module.copy_operands(copy);
+    let value = e.transfer(operands[1], None, source);
+    e.transfer(operands[0], Some(value), target)
 }
 
 impl Emitter<'_> {
@@ -223,6 +217,7 @@ impl Emitter<'_> {
     pub fn redirect(&mut self, access: Value, pointer: Value) -> Value {
         let mut operands = Values::from_slice(self.module.operands(access));
         operands[0] = pointer;
-        self.like(access, self.ty(access), &operands)
+        let ty = self.ty(access);
+        self.clone_with(access, ty, &operands)
     }
 }

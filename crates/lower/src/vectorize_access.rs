@@ -11,11 +11,11 @@
 //! write their memory, and a run of stores at whatever may touch it.
 
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{ByteAddress, Effect, Module, Op, Type, Value};
+use lapidary_ir::{ByteAddress, Effect, Module, Op, Type, Value, Values};
 use lapidary_options::lower::{Bounds, VectorizeAccess};
 use rustc_hash::FxHashMap;
 
-use super::emit::{Edit, Emitter, Job, Values, rewrite};
+use super::emit::{Edit, Emitter, Job, rewrite};
 use super::uses::target;
 use lapidary_analysis::calls::instructions;
 use lapidary_analysis::layout::size_of;
@@ -89,7 +89,8 @@ fn run(module: &mut Module, options: &VectorizeAccess, job: &mut Job) {
                 e.load(pointer)
             });
             let access = merge.accesses.iter().find(|it| it.inst == inst).expect("it is a member");
-            let lanes = e.swizzle(vector, merge.lanes(e.module, access));
+            let lanes = merge.lanes(e.module, access);
+            let lanes = e.swizzle(vector, lanes);
             Edit::Replace(e.convert(Op::Bitcast, access.ty, lanes))
         }
         (Some(merge), _) if merge.leader == inst => Edit::Replace(merge.store(e)),

@@ -142,7 +142,7 @@ impl Hoister {
     fn place(&mut self, module: &mut Module, cx: &mut Context, inst: Value) -> Option<usize> {
         let (op, ty, depth) = (module[inst].op, module[inst].ty, self.loops.len());
         self.levels[inst] = depth as u16;
-        if op == Op::Call || op == Op::Opaque {
+        if op == Op::Call || op.clobbers() {
             self.doubt();
         }
         let floor = self.floors[self.floors.len() - 1].max(depth.saturating_sub(MAX_LEVELS));

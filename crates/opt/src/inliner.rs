@@ -58,7 +58,7 @@ impl Callees {
                     }
                     Op::Return => returns += 1,
                     Op::Unreachable => own.has_unreachable = true,
-                    op if op > Op::Return && op.is_terminator() => own.terminates = true,
+                    op if op.halts() => own.terminates = true,
                     Op::Call => named_by(module, inst).for_each(|callee| {
                         facts[callee].calls += 1;
                         facts[callee].says_more |= says_more(module, callee, inst);

@@ -52,7 +52,8 @@ fn hash(module: &Module, function: &Function) -> u64 {
     for &inst in &function.body {
         (module[inst].op, module[inst].ty).hash(&mut hasher);
         let shared = module.operands(inst).iter().filter(|&&it| {
-            module[it].op < Op::Label || matches!(module[it].op, Op::Global | Op::Function)
+            let op = module[it].op;
+            op.is_constant() || op.is_immediate() || matches!(op, Op::Global | Op::Function)
         });
         shared.for_each(|operand| operand.hash(&mut hasher));
     }

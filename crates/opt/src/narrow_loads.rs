@@ -108,7 +108,7 @@ fn split_row_major(module: &mut Module, cx: &mut Context, func: Func) -> bool {
         module.resolve(inst);
         for &extract in extracts.get(&inst).into_iter().flatten() {
             let (pointer, indices) = (module.operands(inst)[0], indices(module, extract));
-            let mut builder = Builder { module, body: &mut out, origin: Some(inst) };
+            let mut builder = Builder::with_origin(module, &mut out, inst);
             let member = builder.access(pointer, &indices);
             let load = builder.load(member);
             module.stand_for(pointer, member);
@@ -148,8 +148,7 @@ fn rewrite(
         {
             let indices = indices(module, extract);
             let (pointer, own) = (module.operands(inst)[0], own_access(module, outline, inst));
-            let mut member =
-                Builder { module, body: &mut out, origin: Some(inst) }.access(pointer, &indices);
+            let mut member = Builder::with_origin(module, &mut out, inst).access(pointer, &indices);
             module.stand_for(pointer, member);
             if let Some(own) = own {
                 module[own].ty = module[member].ty;

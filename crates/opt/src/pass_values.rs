@@ -227,8 +227,7 @@ fn rewrite_calls(
         };
         let (mut operands, result) =
             (module.operands(inst).to_vec(), module.functions[callee].result);
-        let (mut builder, mut targets) =
-            (Builder { module, body: &mut out, origin: Some(inst) }, Vec::new());
+        let (mut builder, mut targets) = (Builder::with_origin(module, &mut out, inst), Vec::new());
         for (arg, &passing) in operands[1..].iter_mut().zip(&signatures[callee].params) {
             targets.extend((passing == Passing::InOut).then_some(*arg));
             *arg = if passing == Passing::Unchanged { *arg } else { builder.load(*arg) };

@@ -106,7 +106,7 @@ fn expand_copies(module: &mut Module, cx: &mut Context, body: &[Value]) -> Vec<V
                     && (is_local(module, target) || is_local(module, source))
                     && cx.spend(&PASS, "expand-copy", module, inst) =>
             {
-                let mut builder = Builder { module, body: &mut out, origin: Some(inst) };
+                let mut builder = Builder::with_origin(module, &mut out, inst);
                 let value = builder.load(source);
                 builder.store(target, value);
             }
@@ -215,7 +215,7 @@ impl Splitter {
             let (op, base) = (module[inst].op, split(module.operands(inst).first()));
             let own = self.part_of[inst].take();
             module.resolve(inst);
-            let mut builder = Builder { module, body: &mut out, origin: Some(inst) };
+            let mut builder = Builder::with_origin(module, &mut out, inst);
             match (op, base, own) {
                 (Op::Local, _, Some(part)) if !self.part(part).must_stay_whole => {
                     self.part_of[inst] = Some(part);

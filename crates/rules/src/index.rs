@@ -10,8 +10,8 @@ use lapidary_ir::eval::Format;
 use lapidary_ir::{Class, Module, Op, Value};
 use smallvec::SmallVec;
 
-use crate::apply::{commutes, operation, source};
-use crate::compile::MAX_PATTERN_TERMS;
+use crate::table::MAX_PATTERN_TERMS;
+use crate::view::{commutes, operation, source};
 use crate::{Kind, Literal, Node, NodeId, RuleSet};
 
 /// A step in the tree. The first ones are the roots, by operation.
@@ -38,7 +38,7 @@ const OP: u16 = LITERAL + 256;
 
 const _: () = assert!(SAME as usize + MAX_PATTERN_TERMS <= LITERAL as usize);
 
-const ROOTS: usize = Op::Refract as usize + 1 - Op::Select as usize;
+const ROOTS: usize = Op::ALL.len();
 
 /// The same at every width that holds the number.
 #[inline]
@@ -84,7 +84,7 @@ impl Tree {
 
     pub fn flatten(&self) -> Vec<Edge> {
         let mut edges = vec![Edge::default(); ROOTS];
-        let place = |symbol: u16| usize::from(symbol - OP - Op::Select as u16);
+        let place = |symbol: u16| usize::from(symbol - OP);
         let roots = self.root.children.iter();
         let mut pending: VecDeque<_> =
             roots.map(|(&symbol, branch)| (place(symbol), branch)).collect();
@@ -151,10 +151,10 @@ impl RuleSet {
     #[inline]
     pub(crate) fn candidates(&self, module: &Module, inst: Value) -> Candidates {
         let op = operation(module[inst].op);
-        let root = (op as usize).wrapping_sub(Op::Select as usize);
-        let Some(&root) = self.edges[..ROOTS].get(root).filter(|root| root.count > 0) else {
+        let root = self.edges[op as usize];
+        if root.count == 0 {
             return Candidates::new();
-        };
+        }
         let (seen, found) = ([inst; MAX_PATTERN_TERMS], Candidates::new());
         let mut search = Search { edges: &self.edges, module, seen, found };
         search.operands(root, op, inst, 1, None);

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use lapidary_ir::eval::{self, Format};
-use lapidary_ir::{Class, Op, Shape, Slot, Type, TypeKind, Types};
+use lapidary_ir::{Class, Constraint, Family, Op, Shape, Type, TypeKind, Types};
 
 /// The most lanes that a matched vector may have.
 pub(crate) const MAX_LANES: usize = 4;
@@ -151,7 +151,7 @@ impl fmt::Display for Kinds {
 
 /// Which lanes of an operand or result take part in one lane of an operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
+pub enum LaneUse {
     /// The lane in the same place.
     Each,
     /// All of them. Every such vector in one match has the same number of lanes.
@@ -160,7 +160,7 @@ pub enum Reach {
     One,
 }
 
-impl Reach {
+impl LaneUse {
     /// How many lanes that is, where the operation computes `each` and whole vectors have `whole`.
     #[inline]
     pub fn lanes(self, each: u8, whole: u8) -> u8 {
@@ -172,40 +172,43 @@ impl Reach {
     }
 }
 
-/// How far the operand or result that `slot` describes reaches in `op`.
+/// Which lanes `op` uses of the operand or result that `constraint` describes.
 #[inline]
-pub fn reach(op: Op, slot: Slot) -> Reach {
-    match slot {
-        Slot::Bool | Slot::Int | Slot::Float | Slot::F64 | Slot::I32(1) | Slot::FirstLane => {
-            Reach::One
-        }
-        _ if op.is_lanewise() || op == Op::Bitcast => Reach::Each,
-        _ => Reach::Whole,
+pub fn lane_use(op: Op, constraint: Constraint) -> LaneUse {
+    match constraint {
+        Constraint::Bool
+        | Constraint::Int
+        | Constraint::Float
+        | Constraint::F64
+        | Constraint::I32(1)
+        | Constraint::FirstLane => LaneUse::One,
+        _ if op.is_lanewise() || op == Op::Bitcast => LaneUse::Each,
+        _ => LaneUse::Whole,
     }
 }
 
-/// How many lanes the [whole](Reach::Whole) vectors of `op` may have.
+/// How many lanes the [whole](LaneUse::Whole) vectors of `op` may have.
 pub fn lane_counts(op: Op) -> RangeInclusive<u8> {
     match (op, op.typing()) {
         (Op::Cross, _) => 3..=3,
         (Op::Dot | Op::AnyTrue | Op::AllTrue, _) => 2..=MAX_LANES as u8,
-        (_, (Slot::F32(count) | Slot::I32(count @ 2..), _))
-        | (_, (_, &[Slot::F32(count) | Slot::I32(count)])) => count..=count,
+        (_, (Constraint::F32(count) | Constraint::I32(count @ 2..), _))
+        | (_, (_, &[Constraint::F32(count) | Constraint::I32(count)])) => count..=count,
         _ => 1..=MAX_LANES as u8,
     }
 }
 
 /// Whether a rule may name `op`.
 pub(crate) fn is_allowed(op: Op) -> bool {
-    (Op::Select..=Op::Refract).contains(&op) && !op.gives_pair()
+    op.is_arithmetic() && !op.gives_pair() && !op.is_matrix() && op != Op::VectorTimesScalar
 }
 
 /// The kinds at which Vulkan has an instruction for `op`, as those of its first operand.
 pub(crate) fn supported(op: Op) -> Kinds {
     match op {
         Op::QuantizeToF16 => Kind::F32.into(),
-        _ if (Op::BitFieldInsert..=Op::FindSMsb).contains(&op) => Kind::I32.into(),
-        _ if (Op::Radians..=Op::Log2).contains(&op) => Kinds::FLOATS - Kind::F64.into(),
+        _ if op.family() == Family::BitField => Kind::I32.into(),
+        _ if op.family() == Family::Transcendental => Kinds::FLOATS - Kind::F64.into(),
         _ => Kinds::all(),
     }
 }

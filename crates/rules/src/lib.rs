@@ -21,12 +21,13 @@ mod index;
 mod kind;
 mod table;
 mod trial;
+mod view;
 
 pub use apply::{Environment, Host, Rewrite, Target};
 pub use compile::{Compiler, Error};
 pub use evidence::{Evidence, Verdicts};
 pub use facts::{Facts, FloatFacts, IntFacts};
 pub use index::Edge;
-pub use kind::{Kind, Kinds, Reach, lane_counts, reach};
+pub use kind::{Kind, Kinds, LaneUse, lane_counts, lane_use};
 pub use table::{Literal, MAX_TYPES, Node, NodeId, Query, Rule, RuleSet, Typing};
 pub use trial::{Counterexample, edge_values, instances, test};

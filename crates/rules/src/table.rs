@@ -10,6 +10,8 @@ use crate::{Edge, Kind, Kinds, lane_counts};
 
 /// The most variables that one rule may have.
 pub(crate) const MAX_VARIABLES: usize = 8;
+/// The most terms in a pattern. It bounds the orders in which the matcher tries operands.
+pub(crate) const MAX_PATTERN_TERMS: usize = 24;
 /// The most independent types that one rule may have.
 pub const MAX_TYPES: usize = 8;
 

@@ -2,7 +2,8 @@
 //!
 //! The reader refuses bad ids, operand types, dominance and nesting, so that whatever it accepts
 //! passes the IR's verifier. Of a client API's rules it checks none: [`check_declared`] and
-//! [`check_layouts`] are there for those who want the two that builds rely on.
+//! [`check_layouts`] are there for those who want the two that builds rely on. A front end that builds
+//! its own module has [`declare_needs`] fill in the header.
 
 mod definitions;
 mod layout;
@@ -12,7 +13,7 @@ mod read;
 mod write;
 
 pub use layout::{LayoutFeatures, check_layouts};
-pub use needs::check_declared;
+pub use needs::{NeedsVersion, check_declared, declare_needs};
 pub use read::{Input, ReadError, peek_header, read, read_before_legalisation};
 pub use write::{TooLarge, inexpressible, write};
 

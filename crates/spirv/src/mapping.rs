@@ -1,7 +1,7 @@
 //! Which instruction, decoration or image operand of SPIR-V is which of the IR's.
 
 use lapidary_grammar::{Decoration, Dim, Glsl, ImageOperands, Opcode};
-use lapidary_ir::{Flags, Op, TexFlags, TexOperand};
+use lapidary_ir::{Flags, ImageDepth, ImageUsage, Op, TexFlags, TexOperand};
 
 /// The name of the extended instruction set that the IR models.
 pub const GLSL_SET: &[u8] = b"GLSL.std.450";
@@ -230,6 +230,19 @@ pub const IMAGE_FLAGS: [(ImageOperands, TexFlags); 5] = [
     (ImageOperands::ZeroExtend, TexFlags::ZERO_EXTEND),
     (ImageOperands::Nontemporal, TexFlags::NONTEMPORAL),
 ];
+
+/// What the words 0, 1 and 2 mean as the `Depth` of an image type.
+pub const IMAGE_DEPTHS: [ImageDepth; 3] =
+    [ImageDepth::Colour, ImageDepth::Depth, ImageDepth::Unknown];
+
+/// What they mean as its `Sampled`.
+pub const IMAGE_USAGES: [ImageUsage; 3] =
+    [ImageUsage::Unknown, ImageUsage::Sampled, ImageUsage::Storage];
+
+/// The word that stands for a value in one of those tables.
+pub fn word_of<T: PartialEq>(table: [T; 3], value: T) -> u32 {
+    table.iter().position(|it| *it == value).expect("the table has every value") as u32
+}
 
 /// The lane of a projective coordinate that holds the projector.
 pub fn projector_lane(dim: Dim) -> u32 {

@@ -139,8 +139,7 @@ fn is_typed_access(module: &Module, inst: Value) -> bool {
             && matches!(class, Some(S::Uniform | S::StorageBuffer | S::PushConstant | S::Workgroup))
     };
     let op = module[inst].op;
-    (matches!(op, Op::Load | Op::Store | Op::CopyMemory | Op::ArrayLength)
-        || (Op::AtomicLoad..=Op::AtomicFMax).contains(&op))
+    (matches!(op, Op::Load | Op::Store | Op::CopyMemory | Op::ArrayLength) || op.is_atomic())
         && module.operands(inst).iter().any(is_typed)
 }
 

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use lapidary_ir::eval::{self, Controls, Format, Operand};
 use lapidary_ir::{Class, Flags, Op};
-use lapidary_rules::{Kind, Node, Reach, RuleSet, Typing, edge_values, reach};
+use lapidary_rules::{Kind, LaneUse, Node, RuleSet, Typing, edge_values, lane_use};
 
 use super::meaning::{Lane, Lanes};
 use super::script::{Script, all};
@@ -58,15 +58,15 @@ fn compare(
     let node = *set.node(set.node(set.rules[0].pattern).children()[1]);
     let Node::Expression { op, .. } = node else { return None };
     let vector_len = if op.is_lanewise() { 1 } else { rng.choice(set.lane_counts(0))? };
-    let len = |slot| if reach(op, slot) == Reach::One { 1 } else { vector_len };
+    let len = |constraint| if lane_use(op, constraint) == LaneUse::One { 1 } else { vector_len };
     let (mut inputs, mut args) = (Vec::new(), Vec::new());
-    for (&arg, &slot) in node.children().iter().zip(op.typing().1) {
+    for (&arg, &constraint) in node.children().iter().zip(op.typing().1) {
         let kind = typing[set.node(arg).ty()];
-        let bits: Vec<_> = (0..len(slot)).map(|_| lane(kind, rng)).collect();
+        let bits: Vec<_> = (0..len(constraint)).map(|_| lane(kind, rng)).collect();
         let lane =
             |&bits| Some(Lane { value: script.literal(kind, bits)?, defined: "true".into() });
         args.push(Lanes { kind, lanes: bits.iter().map(lane).collect::<Option<_>>()? });
-        inputs.push((kind.shape(len(slot)), bits));
+        inputs.push((kind.shape(len(constraint)), bits));
     }
     let kind = typing[node.ty()];
     let (result, safe) = script.apply(op, kind, &args)?;

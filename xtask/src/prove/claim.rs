@@ -5,7 +5,7 @@
 //! defined wherever the pattern is, and must have the pattern's value. Any variable may be undefined.
 
 use lapidary_ir::{Class, Flags, Op};
-use lapidary_rules::{Kind, Node, NodeId, Query, Reach, RuleSet, Typing, reach};
+use lapidary_rules::{Kind, LaneUse, Node, NodeId, Query, RuleSet, Typing, lane_use};
 
 use super::meaning::{Lane, Lanes};
 use super::script::{Script, all};
@@ -45,7 +45,7 @@ pub fn claim(set: &RuleSet, index: usize, typing: Typing, vector_len: u8) -> Opt
         safe: Vec::new(),
     };
     let len = match *set.node(rule.pattern) {
-        Node::Expression { op, .. } if reach(op, op.typing().0) == Reach::One => 1,
+        Node::Expression { op, .. } if lane_use(op, op.typing().0) == LaneUse::One => 1,
         _ => vector_len.into(),
     };
     let (old, _) = encoder.node(rule.pattern, len)?;
@@ -131,10 +131,10 @@ impl Encoder<'_> {
     fn expression(&mut self, op: Op, node: Node, len: usize) -> Option<(Lanes, bool)> {
         let (kind, mut args, mut constant) = (self.typing[node.ty()], Vec::new(), !self.in_pattern);
         for (&arg, &slot) in node.children().iter().zip(op.typing().1) {
-            let len = match reach(op, slot) {
-                Reach::Each => len,
-                Reach::One => 1,
-                Reach::Whole => self.vector_len,
+            let len = match lane_use(op, slot) {
+                LaneUse::Each => len,
+                LaneUse::One => 1,
+                LaneUse::Whole => self.vector_len,
             };
             let (lanes, is_constant) = self.node(arg, len)?;
             args.push(lanes);

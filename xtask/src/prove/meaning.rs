@@ -1,7 +1,7 @@
 //! What an operation means to the solver. The `.smt2` files have those that work on one lane of
 //! one type, and this file has conversions and the operations on whole vectors.
 
-use lapidary_ir::{Class, Op, Slot, eval};
+use lapidary_ir::{Class, Constraint, Family, Op, eval};
 use lapidary_rules::Kind;
 
 use super::script::{Script, all};
@@ -69,7 +69,7 @@ impl Script {
         }
         let mut defined: Vec<_> = args.iter().map(|arg| arg.at(lane).defined.clone()).collect();
         let operand = |(position, arg): (usize, &Lanes)| match op.typing().1[position] {
-            Slot::Int | Slot::IntEach if position > 0 => {
+            Constraint::Int | Constraint::IntEach if position > 0 => {
                 resize(&arg.at(lane).value, arg.kind, Kind::I64, "zero")
             }
             _ => arg.at(lane).value.clone(),
@@ -92,7 +92,9 @@ impl Script {
                 defined.push(format!("(< 0.0 {x})"));
                 format!("(/ 1.0 {})", self.root(kind, x))
             }
-            _ if op <= Op::QuantizeToF16 => self.convert(op, x, from, kind, &mut defined)?,
+            _ if matches!(op.family(), Family::Bitcast | Family::Convert) => {
+                self.convert(op, x, from, kind, &mut defined)?
+            }
             _ => call("")?,
         };
         Some(Lane { value, defined: all(defined) })
@@ -198,7 +200,7 @@ impl Script {
             }
             Op::UnpackSnorm4x8 | Op::UnpackUnorm4x8 | Op::UnpackSnorm2x16 | Op::UnpackUnorm2x16 => {
                 let (width, [low, _, scale]) = self.normalised(op);
-                let cast = if op.name().contains("snorm") { "to_fp" } else { "to_fp_unsigned" };
+                let cast = if is_snorm(op) { "to_fp" } else { "to_fp_unsigned" };
                 let lane = |at: u8| {
                     let field = format!("((_ extract {} {at}) {})", at + width - 1, a[0]);
                     format!("($nmax ($fdiv (bits ((_ {cast} 8 24) RNE {field})) {scale}) {low})")
@@ -219,8 +221,15 @@ impl Script {
 
     /// The width of a packed field, then its least value, 1, and what 1 is stored as.
     fn normalised(&mut self, op: Op) -> (u8, [String; 3]) {
-        let width = if op.name().ends_with("4x8") { 8 } else { 16 };
-        let signed = u8::from(op.name().contains("snorm"));
+        let width = if matches!(
+            op,
+            Op::PackSnorm4x8 | Op::PackUnorm4x8 | Op::UnpackSnorm4x8 | Op::UnpackUnorm4x8
+        ) {
+            8
+        } else {
+            16
+        };
+        let signed = u8::from(is_snorm(op));
         let numbers = [0.0 - f64::from(signed), 1.0, eval::mask(width - signed) as f64];
         (width, numbers.map(|number| self.number(Kind::F32, number)))
     }
@@ -236,4 +245,8 @@ fn resize(x: &str, from: Kind, to: Kind, fill: &str) -> String {
         Some(more) => format!("((_ {fill}_extend {more}) {x})"),
         None => format!("((_ extract {} 0) {x})", to.bits() - 1),
     }
+}
+
+fn is_snorm(op: Op) -> bool {
+    matches!(op, Op::PackSnorm4x8 | Op::PackSnorm2x16 | Op::UnpackSnorm4x8 | Op::UnpackSnorm2x16)
 }

@@ -73,7 +73,7 @@ impl Resource {
 
 impl ResourceKind {
     fn of(module: &Module, class: StorageClass, ty: Type) -> Self {
-        let image = module.types.image(ty).map(|it| (it.dim, it.sampled == 2));
+        let image = module.types.image(ty).map(|it| (it.dim, it.is_storage()));
         match (module.types[ty], image) {
             _ if class == StorageClass::PushConstant => Self::PushConstants,
             _ if class == StorageClass::StorageBuffer => Self::StorageBuffer,

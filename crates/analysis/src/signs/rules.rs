@@ -4,7 +4,7 @@
 //! of its operands, and GLSL ES 1.00 has no unsigned type. So the rules are a front end's: the
 //! operands have the sign that the operation wants, and that of its result.
 
-use lapidary_ir::{Class, Family, Flags, Module, Op, Slot, Type, Value};
+use lapidary_ir::{Class, Constraint, Family, Flags, Module, Op, Type, Value};
 
 /// What an instruction asks of the sign of an operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,13 +61,13 @@ fn native(module: &Module, inst: Value) -> Option<bool> {
 pub fn fixed(module: &Module, value: Value) -> Option<bool> {
     let (op, flags, operands) = (module[value].op, module[value].flags, module.operands(value));
     let declared = match op {
-        _ if op.typing().0 == Slot::Pointee => module.pointee(operands[0]),
+        _ if op.typing().0 == Constraint::Pointee => module.pointee(operands[0]),
         Op::Extract if !is_int(module, operands[0]) => {
             module.extracted_type(operands[0], &operands[1..])
         }
         Op::Call => module.callee(value).map(|callee| module.functions[callee].result),
         _ if op.is_texture() => module.types.image(module[operands[1]].ty).map(|it| it.texel),
-        _ if op.is_opaque() => return Some(flags.contains(Flags::SIGNED)),
+        _ if op.keeps_signs() => return Some(flags.contains(Flags::SIGNED)),
         _ => {
             // A relaxed integer is widened by its sign, so with the other it would lose its mark.
             let is_relaxed = flags.contains(Flags::RELAXED) && is_int(module, value);
@@ -81,7 +81,7 @@ pub fn fixed(module: &Module, value: Value) -> Option<bool> {
 #[inline]
 pub fn need(module: &Module, inst: Value, position: usize) -> Need {
     let (op, ty, operands) = (module[inst].op, module[inst].ty, module.operands(inst));
-    let slot = op.typing().1.get(position).copied();
+    let constraint = op.typing().1.get(position).copied();
     let declared = match (op, position) {
         (Op::Access | Op::PointerAccess | Op::Load | Op::Signed, _) => None,
         (Op::Shl | Op::UShr | Op::SShr, 1) => None,
@@ -92,7 +92,7 @@ pub fn need(module: &Module, inst: Value, position: usize) -> Need {
             module.types.member(ty, 0)
         }
         (Op::Store, 1) => module.pointee(operands[0]),
-        _ if op.family() == Family::Memory || slot == Some(Slot::Scope) => None,
+        _ if op.family() == Family::Memory || constraint == Some(Constraint::Scope) => None,
         _ if op.is_atomic() => module.pointee(operands[0]),
         (Op::Local | Op::Global, _) => module.pointee(inst),
         (Op::Call, _) => {
@@ -100,7 +100,7 @@ pub fn need(module: &Module, inst: Value, position: usize) -> Need {
             let param = module.params(module.functions[callee].entry)[position - 1];
             return Need::Signed(module[param].flags.contains(Flags::SIGNED));
         }
-        (Op::EmitMeshTasks | Op::Opaque | Op::OpaqueRead | Op::OpaquePure, _) => {
+        _ if op == Op::EmitMeshTasks || op.keeps_signs() => {
             return Need::Signed(module[operands[position]].op == Op::Signed);
         }
         // The texel is the first of its named operands.
@@ -110,17 +110,17 @@ pub fn need(module: &Module, inst: Value, position: usize) -> Need {
         (_, 2) if op.is_texture() => None,
         (Op::QuerySizeLod | Op::InterpolateAtSample, _) => return Need::Signed(true),
         _ if op.is_texture() => return Need::Signed(true),
-        _ if op.is_subgroup() => match slot {
-            Some(Slot::Same) => return Need::Same,
-            Some(Slot::Lanes) => None,
+        _ if op.is_subgroup() => match constraint {
+            Some(Constraint::Same) => return Need::Same,
+            Some(Constraint::Lanes) => None,
             _ => Some(Type::I32),
         },
-        _ if let Some(signed) =
-            native(module, inst).filter(|_| position == 0 || slot != Some(Slot::Int)) =>
+        _ if let Some(signed) = native(module, inst)
+            .filter(|_| position == 0 || constraint != Some(Constraint::Int)) =>
         {
             return Need::Signed(signed);
         }
-        _ if slot == Some(Slot::Int) || !has_sign(module, inst) => None,
+        _ if constraint == Some(Constraint::Int) || !has_sign(module, inst) => None,
         _ => return Need::Same,
     };
     declared.map_or(Need::Either, |ty| Need::Signed(module.types.is_signed(ty)))

@@ -13,7 +13,7 @@
 //! that is out of range reads zero and writes nothing. An array of unknown length is left alone.
 
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Builder, Control, Effect, Holds, Module, Op, Type, Value};
+use lapidary_ir::{Builder, Effect, Holds, Module, Op, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -164,31 +164,26 @@ impl Brancher {
         let Some((&(selector, len), rest)) = open.split_first() else {
             return self.copy(builder, chain, fixed).filter(|_| ty.is_some());
         };
-        let end = builder.module.add_label(ty.as_slice());
-        builder.control(Control::Switch { end, selector }, &[]);
+        builder.begin_switch(selector);
         for index in 0..len {
             let constant = builder.module.scalar(builder.module[selector].ty, index.into());
             // A narrow index cannot reach every element.
             if builder.module.bits(constant) != Some(index.into()) {
                 break;
             }
-            let (label, selectors) =
-                (builder.module.add_label(&[]), builder.module.list(&[constant]));
-            builder.control(Control::Case { label, selectors: Some(selectors) }, &[]);
+            builder.case(index.into());
             fixed.insert(selector, constant);
             let result = self.branch(builder, chain, rest, fixed);
-            builder.exit(end, result.as_slice());
+            builder.yield_values(result.as_slice());
         }
-        let label = builder.module.add_label(&[]);
-        builder.control(Control::Case { label, selectors: None }, &[]);
+        builder.default_case();
         // A physical pointer has no null constant.
         let nothing = ty.map(|ty| match builder.module.types.holds(ty).contains(Holds::ADDRESS) {
             true => builder.module.undef(ty),
             false => builder.module.zero(ty),
         });
-        builder.exit(end, nothing.as_slice());
-        builder.control(Control::End { label: end }, &[]);
-        builder.module.params(end).first().copied()
+        builder.yield_values(nothing.as_slice());
+        builder.end().first().copied()
     }
 
     /// Appends the chain with its indices fixed, and gives its last instruction.

@@ -58,7 +58,7 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
 
 fn retype(module: &mut Module, variable: Value) -> Result {
     let image = module.pointee(variable).expect("it holds an image");
-    if module.types.image(image).is_some_and(|image| image.sampled == 2) {
+    if module.types.image(image).is_some_and(|image| image.is_storage()) {
         return Err(format!("{} is a storage image", describe(module, variable)));
     }
     let combined = module.types.intern(TypeKind::SampledImage(image));

@@ -31,7 +31,7 @@ fn run(module: &mut Module, _: &mut Context) -> Result {
             }
             // These stand for exact bits, or for code that is marked where it is defined.
             Op::Bitcast | Op::QuantizeToF16 | Op::Call => {}
-            op if op.is_opaque() || (Op::AtomicLoad..=Op::AtomicFMax).contains(&op) => {}
+            op if op.is_opaque() || op.is_untracked() || op.is_atomic() => {}
             _ => relaxed.extend(is_float(&inst).then_some(inst)),
         }
         let params = module.edge(inst).map_or(&[][..], |(label, _)| module.params(label));

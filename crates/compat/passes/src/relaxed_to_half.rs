@@ -13,7 +13,7 @@
 
 use lapidary_ir::eval::Format;
 use lapidary_ir::grammar::Capability;
-use lapidary_ir::{Builder, Flags, Module, Op, Table, Type, TypeKind, Value};
+use lapidary_ir::{Builder, Family, Flags, Module, Op, Table, Type, TypeKind, Value};
 use lapidary_pass::Context;
 use smallvec::SmallVec;
 
@@ -69,8 +69,10 @@ fn qualifies(module: &Module, halves: &Table<Option<Value>>, inst: Value) -> boo
         }
         _ => {
             let computes = matches!(op, Op::Select | Op::UToF | Op::SToF)
-                || (Op::FNeg..=Op::Ldexp).contains(&op)
-                || (Op::Dot..=Op::MatrixInverse).contains(&op);
+                || matches!(
+                    op.family(),
+                    Family::Float | Family::Transcendental | Family::Geometric | Family::Matrix
+                );
             computes && flags.contains(Flags::RELAXED)
         }
     }

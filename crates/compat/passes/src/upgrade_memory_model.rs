@@ -13,18 +13,19 @@
 //! occurs in the module. That may cost time, but is never wrong.
 
 use lapidary_ir::grammar::{
-    Capability, Decoration, ExecutionModel, MemoryAccess, MemoryModel, MemorySemantics, Opcode,
-    Scope, StorageClass,
+    Capability, Decoration, ExecutionModel, MemoryModel, MemorySemantics, Opcode, Scope,
+    StorageClass,
 };
-use lapidary_ir::{Annotation, Builder, Module, Op, Table, TexFlags, TexOperand, Type, Value};
+use lapidary_ir::{
+    AccessFlags, Annotation, Builder, Module, Op, Table, TexFlags, TexOperand, Type, Value,
+};
 use lapidary_pass::Context;
 use smallvec::SmallVec;
 
 use lapidary_analysis::calls::functions_of;
-use lapidary_analysis::effects::is_atomic;
 use lapidary_analysis::interface::innermost;
 use lapidary_analysis::memory::{Marks, address};
-use lapidary_edit::{add_memory_operands, rewrite_bodies};
+use lapidary_edit::rewrite_bodies;
 use lapidary_pass::Result;
 use lapidary_pass::{Body, Pass};
 
@@ -135,28 +136,23 @@ impl Qualifiers {
     }
 
     /// The bits that a load or a store through a pointer needs, and the scope that goes with them.
-    fn operands(&mut self, module: &Module, pointer: Value, op: Op) -> (u32, Option<Scope>) {
+    fn qualifiers(&mut self, module: &Module, pointer: Value) -> (bool, Option<Scope>) {
         use StorageClass as S;
         let marks = self.of_pointer(module, pointer);
         let scope = match module.types.storage_class(module[pointer].ty) {
             // The qualifiers are those of the image's texels.
-            Some(S::UniformConstant) => return (0, None),
+            Some(S::UniformConstant) => return (false, None),
             Some(S::Workgroup) => Some(Scope::Workgroup),
             Some(S::Uniform | S::StorageBuffer | S::PhysicalStorageBuffer | S::Image) => {
                 marks.contains(Marks::COHERENT).then_some(Scope::QueueFamily)
             }
             _ => None,
         };
-        let publish = match op {
-            Op::Load => MemoryAccess::MakePointerVisible,
-            _ => MemoryAccess::MakePointerAvailable,
-        };
-        let volatile = if marks.contains(Marks::VOLATILE) { MemoryAccess::Volatile.0 } else { 0 };
-        (volatile | scope.map_or(0, |_| publish.0 | MemoryAccess::NonPrivatePointer.0), scope)
+        (marks.contains(Marks::VOLATILE), scope)
     }
 
     fn is_plain(&mut self, module: &Module, pointer: Value) -> bool {
-        module.pointee(pointer).is_none() || self.operands(module, pointer, Op::Load).0 == 0
+        module.pointee(pointer).is_none() || self.qualifiers(module, pointer) == (false, None)
     }
 
     fn upgrade(&mut self, builder: &mut Builder, inst: Value) -> Result {
@@ -166,11 +162,11 @@ impl Qualifiers {
             Op::Load | Op::Store => self.access(module, inst),
             Op::CopyMemory if !operands[..2].iter().all(|&it| self.is_plain(module, it)) => {
                 // Before SPIR-V 1.4 the two sides cannot have operands of their own.
-                let (target, source) = sides(module, &operands[2..]);
+                let [target, source] = module.copy_operands(inst);
                 let value = builder.load(operands[1]);
                 let store = builder.store(operands[0], value);
                 for (access, own) in [(value, source), (store, target)] {
-                    builder.module.extend_operands(access, own.iter().copied());
+                    own.inspect(|own| builder.module.set_memory_operands(access, own));
                     self.access(builder.module, access);
                 }
                 builder.module.remove(inst);
@@ -179,14 +175,13 @@ impl Qualifiers {
             Op::ImageRead | Op::ImageWrite => self.texels(module, inst),
             Op::ControlBarrier => synchronise(module, inst, 1, Marks::empty()),
             Op::MemoryBarrier => synchronise(module, inst, 0, Marks::empty()),
-            op if is_atomic(op) => {
+            op if op.is_atomic() => {
                 let marks = self.of_pointer(module, operands[0]);
                 synchronise(module, inst, 1, marks);
             }
-            Op::Opaque | Op::OpaqueRead
-                if !operands.iter().all(|&it| self.is_plain(module, it)) =>
-            {
-                let opcode = Opcode(module.word(operands[0]).unwrap_or_default());
+            op if op.is_untracked() && !operands.iter().all(|&it| self.is_plain(module, it)) => {
+                let opcode = op.opaque_opcode().or(module.word(operands[0]).map(Opcode));
+                let opcode = opcode.expect("it is a ray query, or opaque");
                 return Err(format!(
                     "cannot upgrade Op{opcode} on shared, coherent or volatile memory"
                 ));
@@ -198,8 +193,21 @@ impl Qualifiers {
     }
 
     fn access(&mut self, module: &mut Module, inst: Value) {
-        let (bits, scope) = self.operands(module, module.operands(inst)[0], module[inst].op);
-        add_memory_operands(module, inst, bits, scope);
+        let (is_volatile, scope) = self.qualifiers(module, module.operands(inst)[0]);
+        if !is_volatile && scope.is_none() {
+            return;
+        }
+        let mut memory = module.memory_operands(inst).unwrap_or_default();
+        if is_volatile {
+            memory.flags |= AccessFlags::VOLATILE;
+        }
+        if let Some(scope) = scope {
+            let is_load = module[inst].op == Op::Load;
+            *if is_load { &mut memory.visible } else { &mut memory.available } =
+                Some(module.int(scope.0));
+            memory.flags |= AccessFlags::NON_PRIVATE;
+        }
+        module.set_memory_operands(inst, &memory);
     }
 
     fn texels(&mut self, module: &mut Module, inst: Value) {
@@ -217,15 +225,6 @@ impl Qualifiers {
         tex.flags.set(TexFlags::VOLATILE, marks.contains(Marks::VOLATILE));
         let operands = tex.encode(module);
         module.set_operands(inst, &operands);
-    }
-}
-
-/// The memory operands of a copy's target and of its source. One list serves for both.
-fn sides<'a>(module: &Module, operands: &'a [Value]) -> (&'a [Value], &'a [Value]) {
-    let mask = operands.first().and_then(|&mask| module.word(mask)).unwrap_or(0);
-    match operands.split_at_checked(1 + usize::from(mask & MemoryAccess::Aligned.0 != 0)) {
-        Some((target, source @ [_, ..])) => (target, source),
-        _ => (operands, operands),
     }
 }
 

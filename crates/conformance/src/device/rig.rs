@@ -297,10 +297,10 @@ fn descriptor_type(descriptor: &Descriptor) -> Type {
     match *descriptor {
         Descriptor::Buffer { storage: true, .. } => Type::STORAGE_BUFFER,
         Descriptor::Buffer { storage: false, .. } => Type::UNIFORM_BUFFER,
-        Descriptor::Image { ty, combined, .. } => match (ty.dim, ty.sampled) {
-            (Dim::Buffer, 2) => Type::STORAGE_TEXEL_BUFFER,
+        Descriptor::Image { ty, combined, .. } => match (ty.dim, ty.is_storage()) {
+            (Dim::Buffer, true) => Type::STORAGE_TEXEL_BUFFER,
             (Dim::Buffer, _) => Type::UNIFORM_TEXEL_BUFFER,
-            (_, 2) => Type::STORAGE_IMAGE,
+            (_, true) => Type::STORAGE_IMAGE,
             _ if combined => Type::COMBINED_IMAGE_SAMPLER,
             _ => Type::SAMPLED_IMAGE,
         },
@@ -327,7 +327,7 @@ fn image(ty: &lapidary_ir::Image, given: &interp::Image, compares: bool) -> Resu
         (dim, _) => bail!("the runner cannot bind an image of dimension {dim}"),
     };
     let format = if compares && format == Format::R32_SFLOAT { Format::D32_SFLOAT } else { format };
-    let usage = if ty.sampled == 2 { Usage::STORAGE } else { Usage::SAMPLED };
+    let usage = if ty.is_storage() { Usage::STORAGE } else { Usage::SAMPLED };
     let &interp::Image { extent: size, layers, levels, .. } = given;
     Ok(Resource::Image(Image { view, format, usage, texel_bytes, size, layers, levels }))
 }

@@ -1,14 +1,16 @@
 //! Names what the machine lacks, in the user's terms, and says where the shader uses it.
 
 use lapidary_backend::{Error, Shader};
-use lapidary_ir::grammar::{Opcode, StorageClass};
-use lapidary_ir::{Class, Effect, Module, Op, Type, TypeKind, Value};
+use lapidary_ir::grammar::{Capability, InstructionClass, Opcode, StorageClass};
+use lapidary_ir::{Class, Effect, Family, Module, Op, Type, TypeKind, Value};
 
 use super::{Result, Selected};
 use crate::machine::{self, Stage, Traits, control, limits};
 
 const CHOSEN_POINTERS: &str = "pointers and handles that are chosen at run time";
 pub const SUBGROUPS: &str = "subgroup operations";
+const RAY_QUERIES: &str = "ray queries";
+const DOT_PRODUCTS: &str = "dot products of integers or of mixed types";
 pub const HELPERS: &str = "a test for helper invocations";
 
 pub fn too_many_temps() -> Error {
@@ -45,7 +47,7 @@ pub fn check_stage(shader: &Selected) -> Result {
 /// Whether the machine has nothing like an operation, whatever its operands.
 pub fn is_absent(op: Op) -> bool {
     use Op::*;
-    op.is_opaque()
+    matches!(op.family(), Family::Opaque | Family::RayQuery | Family::IntDot)
         || op.effect() == Effect::Convergent
         || matches!(
             op,
@@ -63,6 +65,8 @@ pub fn instruction(module: &Module, inst: Value) -> Error {
     let operands = module.operands(inst);
     Error::lacks(match module[inst].op {
         op if op.effect() == Effect::Convergent => SUBGROUPS,
+        op if op.family() == Family::RayQuery => RAY_QUERIES,
+        op if op.family() == Family::IntDot => DOT_PRODUCTS,
         Op::IsHelper => HELPERS,
         Op::TexelsResident => "sparse residency",
         Op::AtomicFAdd | Op::AtomicFMin | Op::AtomicFMax => "atomic arithmetic on floats",
@@ -87,23 +91,32 @@ pub fn instruction(module: &Module, inst: Value) -> Error {
 
 /// An instruction or a type that the IR does not model.
 fn opcode(opcode: Opcode) -> Error {
-    const FAMILIES: [(&str, &str); 12] = [
-        ("Untyped", "untyped pointers"),
-        ("TypeVector", "vectors of more than four lanes"),
-        ("Ptr", "arithmetic on pointers"),
-        ("Cooperative", "cooperative matrices and vectors"),
-        ("RayQuery", "ray queries"),
-        ("AccelerationStructure", "ray queries"),
-        ("Tensor", "tensors"),
-        ("Subgroup", SUBGROUPS),
-        ("Group", SUBGROUPS),
-        ("Interlock", "fragment shader interlock"),
-        ("Dot", "dot products of integers or of mixed types"),
-        ("TypeFloat", "8- and 16-bit numbers"),
-    ];
-    let name = opcode.to_string();
-    let family = FAMILIES.iter().find(|family| name.contains(family.0));
-    Error::lacks(family.map_or(format!("Op{name}"), |family| family.1.into()))
+    use {Capability as C, InstructionClass as Class, Opcode as O};
+    let requirement = opcode.info().and_then(|info| info.requirement());
+    let by_capability = |capability: &C| match *capability {
+        C::UntypedPointersKHR => Some("untyped pointers"),
+        C::CooperativeMatrixKHR | C::CooperativeMatrixNV | C::CooperativeVectorNV => {
+            Some("cooperative matrices and vectors")
+        }
+        C::RayQueryKHR => Some(RAY_QUERIES),
+        C::TensorsARM | C::TensorAddressingNV => Some("tensors"),
+        C::Groups | C::SubgroupBallotKHR | C::SubgroupVoteKHR => Some(SUBGROUPS),
+        C::FragmentShaderPixelInterlockEXT => Some("fragment shader interlock"),
+        C::DotProduct
+        | C::DotProductFloat16AccFloat32VALVE
+        | C::DotProductFloat8AccFloat32VALVE => Some(DOT_PRODUCTS),
+        _ => None,
+    };
+    let feature = match opcode {
+        O::TypeVector | O::TypeVectorIdEXT => Some("vectors of more than four lanes"),
+        O::TypeFloat => Some("8- and 16-bit numbers"),
+        O::PtrEqual | O::PtrNotEqual | O::PtrDiff | O::PtrAccessChain => {
+            Some("arithmetic on pointers")
+        }
+        _ if matches!(opcode.class(), Class::Group | Class::NonUniform) => Some(SUBGROUPS),
+        _ => requirement.and_then(|it| it.capabilities.iter().find_map(by_capability)),
+    };
+    Error::lacks(feature.map_or(format!("Op{opcode}"), String::from))
 }
 
 pub fn ty(module: &Module, ty: Type) -> Error {

@@ -11,6 +11,16 @@ use super::{Generator, Item};
 /// About the most instructions that one call site runs.
 const MOST_COST: u32 = 1500;
 
+#[rustfmt::skip]
+const INTEGER_ATOMICS: [Op; 15] = {
+    use Op::*;
+    [
+        AtomicLoad, AtomicStore, AtomicExchange, AtomicCompareExchange, AtomicIncrement,
+        AtomicDecrement, AtomicIAdd, AtomicISub, AtomicSMin, AtomicUMin, AtomicSMax, AtomicUMax,
+        AtomicAnd, AtomicOr, AtomicXor,
+    ]
+};
+
 impl Generator<'_> {
     /// A pointer into the results of the invocation `whose`.
     fn result(&mut self, whose: Value, path: &[u32]) -> Value {
@@ -179,9 +189,7 @@ impl Generator<'_> {
             return;
         };
         let pointer = self.pointer(place, Type::I32, None);
-        let ops: Vec<_> =
-            Op::ALL.iter().filter(|op| (Op::AtomicLoad..=Op::AtomicXor).contains(op)).collect();
-        let op = *self.dice.pick(&ops);
+        let op = self.dice.pick(&INTEGER_ATOMICS);
         let operands = match op {
             Op::AtomicCompareExchange => {
                 vec![pointer, scope, relaxed, relaxed, value, self.value(Type::I32)]

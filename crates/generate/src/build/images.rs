@@ -2,7 +2,7 @@
 
 use lapidary_interp::{self as interp, Channels, Inputs};
 use lapidary_ir::grammar::{Dim, ImageFormat, Scope, StorageClass};
-use lapidary_ir::{Image, Op, Tex, TexOperand, Type, TypeKind, Value};
+use lapidary_ir::{Image, ImageDepth, ImageUsage, Op, Tex, TexOperand, Type, TypeKind, Value};
 
 use super::declare::descriptor;
 use super::{Generator, Item};
@@ -27,8 +27,15 @@ impl Generator<'_> {
         ]);
         let (dim, arrayed) =
             self.dice.pick(&[(Dim::Dim2D, false), (Dim::Dim2D, true), (Dim::Dim3D, false)]);
-        let image =
-            Image { texel, dim, depth: 0, arrayed, multisampled: false, sampled: 2, format };
+        let image = Image {
+            texel,
+            dim,
+            depth: ImageDepth::Colour,
+            arrayed,
+            multisampled: false,
+            usage: ImageUsage::Storage,
+            format,
+        };
         let ty = self.module.types.intern(TypeKind::Image(image));
         for _ in 0..=self.dice.below(2) {
             let variable = self.variable("image", StorageClass::UniformConstant, ty, &[]);

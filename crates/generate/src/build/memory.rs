@@ -1,7 +1,7 @@
 //! Variables, and the loads and stores that reach into them.
 
-use lapidary_ir::grammar::{MemoryAccess, StorageClass};
-use lapidary_ir::{Module, Op, Type, TypeKind, Value};
+use lapidary_ir::grammar::StorageClass;
+use lapidary_ir::{AccessFlags, MemoryOperands, Module, Op, Type, TypeKind, Value};
 
 use super::types::{contains, members};
 use super::{Generator, Item};
@@ -108,8 +108,8 @@ impl Generator<'_> {
     pub(super) fn read(&mut self, pointer: Value, ty: Type) -> Value {
         let stored = self.builder().load(pointer);
         if self.dice.percent(2) {
-            let volatile = self.module.literal(MemoryAccess::Volatile.0);
-            self.module.extend_operands(stored, [volatile]);
+            let volatile = MemoryOperands { flags: AccessFlags::VOLATILE, ..Default::default() };
+            self.module.set_memory_operands(stored, &volatile);
         }
         self.relayout(stored, ty)
     }

@@ -109,7 +109,7 @@ struct Function {
 }
 
 /// The program of this seed, less the `omitted` parts.
-pub fn program(seed: u64, omitted: &BTreeSet<u64>) -> Program {
+fn program(seed: u64, omitted: &BTreeSet<u64>) -> Program {
     let mut dice = Dice::new(seed);
     let style = Style {
         minor: dice.pick(&[0, 3, 4, 5, 6]),
@@ -214,5 +214,32 @@ impl Generator<'_> {
     fn compare(&mut self, op: Op, value: Value, bits: u64) -> Value {
         let constant = self.module.splat(self.module[value].ty, bits);
         self.inst(op, Type::BOOL, &[value, constant])
+    }
+}
+
+impl Program {
+    /// The program of this seed.
+    pub fn new(seed: u64) -> Self {
+        program(seed, &BTreeSet::new())
+    }
+
+    /// The program of this seed, with no part left whose loss would keep `fails` true.
+    pub(crate) fn shrunk(seed: u64, mut fails: impl FnMut(&Self) -> bool) -> Self {
+        let (mut omitted, mut smallest) = (BTreeSet::new(), Self::new(seed));
+        loop {
+            let before = omitted.len();
+            for part in smallest.parts.clone() {
+                if smallest.parts.contains(&part) {
+                    omitted.insert(part);
+                    match program(seed, &omitted) {
+                        smaller if fails(&smaller) => smallest = smaller,
+                        _ => _ = omitted.remove(&part),
+                    }
+                }
+            }
+            if omitted.len() == before {
+                return smallest;
+            }
+        }
     }
 }

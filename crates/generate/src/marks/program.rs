@@ -1,6 +1,6 @@
-//! Writes a program whose every statement about floats stands once in each world.
+//! Writes a program whose every statement about floats stands once in each variant.
 //!
-//! In a statement, `#` stands for the world's number, `?` for the marks of arithmetic, and `!` for
+//! In a statement, `#` stands for the variant's number, `?` for the marks of arithmetic, and `!` for
 //! those of a variable or of what only moves data. The program is never run.
 
 use std::fmt::Write;
@@ -11,17 +11,17 @@ use lapidary_ir::float::PERMISSIONS;
 use crate::dice::Dice;
 
 /// One set of marks. Its results go to the binding of its number.
-pub struct World {
+pub struct Variant {
     pub is_relaxed: bool,
     pub permissions: Flags,
     on_arithmetic: &'static str,
 }
 
-pub const WORLDS: [World; 4] = [
-    World { is_relaxed: false, permissions: PERMISSIONS, on_arithmetic: "" },
-    World { is_relaxed: true, permissions: PERMISSIONS, on_arithmetic: "[relaxed]" },
-    World { is_relaxed: false, permissions: Flags::empty(), on_arithmetic: "[exact]" },
-    World {
+pub const VARIANTS: [Variant; 4] = [
+    Variant { is_relaxed: false, permissions: PERMISSIONS, on_arithmetic: "" },
+    Variant { is_relaxed: true, permissions: PERMISSIONS, on_arithmetic: "[relaxed]" },
+    Variant { is_relaxed: false, permissions: Flags::empty(), on_arithmetic: "[exact]" },
+    Variant {
         is_relaxed: false,
         permissions: Flags::NO_SIGNED_ZERO,
         on_arithmetic: "[fast_math, no_signed_zero]",
@@ -71,19 +71,23 @@ const INDICES: &[&str] = &[
 struct Writer {
     dice: Dice,
     text: String,
-    /// The worlds of the function at hand.
-    worlds: Vec<usize>,
+    /// The variants of the function at hand.
+    variants: Vec<usize>,
     names: u32,
 }
 
 /// The program of this seed, as `.lir`.
 pub fn text(seed: u64) -> String {
-    let all = Vec::from_iter(0..WORLDS.len());
-    let mut writer =
-        Writer { dice: Dice::new(seed), text: DECLARATIONS.into(), worlds: all.clone(), names: 0 };
+    let all = Vec::from_iter(0..VARIANTS.len());
+    let mut writer = Writer {
+        dice: Dice::new(seed),
+        text: DECLARATIONS.into(),
+        variants: all.clone(),
+        names: 0,
+    };
     writer.each("var @out_#: StorageBuffer $Out [DescriptorSet(0), Binding(#), Restrict]");
-    for world in 0..WORLDS.len() {
-        (writer.dice, writer.worlds) = (Dice::new(!seed), vec![world]);
+    for variant in 0..VARIANTS.len() {
+        (writer.dice, writer.variants) = (Dice::new(!seed), vec![variant]);
         writer.each("fn @helper_#(%given: f32 !) -> f32 ! {");
         writer.each(LOCALS);
         writer.each("store %x_#, %given");
@@ -91,7 +95,7 @@ pub fn text(seed: u64) -> String {
         let result = writer.scalar(2);
         writer.each(&format!("return {result}\n}}"));
     }
-    (writer.dice, writer.worlds) = (Dice::new(seed), all);
+    (writer.dice, writer.variants) = (Dice::new(seed), all);
     writer.once("fn @main() {");
     writer.each(LOCALS);
     writer.statements(2);
@@ -104,12 +108,12 @@ impl Writer {
         _ = writeln!(self.text, "{lines}");
     }
 
-    /// Writes this in each world. Any of them may come first.
+    /// Writes this in each variant. Any of them may come first.
     fn each(&mut self, lines: &str) {
-        let first = self.dice.below(WORLDS.len() as u32) as usize;
-        for turn in 0..self.worlds.len() {
-            let number = self.worlds[(first + turn) % self.worlds.len()];
-            let World { is_relaxed, on_arithmetic, .. } = WORLDS[number];
+        let first = self.dice.below(VARIANTS.len() as u32) as usize;
+        for turn in 0..self.variants.len() {
+            let number = self.variants[(first + turn) % self.variants.len()];
+            let Variant { is_relaxed, on_arithmetic, .. } = VARIANTS[number];
             let lines = lines.replace('#', &number.to_string()).replace('?', on_arithmetic);
             self.once(&lines.replace('!', if is_relaxed { "[relaxed]" } else { "" }));
         }
@@ -126,7 +130,7 @@ impl Writer {
         name
     }
 
-    /// An integer or a pointer, which all worlds share.
+    /// An integer or a pointer, which all variants share.
     fn shared(&mut self, expression: &str) -> String {
         let name = self.name();
         self.once(&format!("{name} = {expression}"));
@@ -140,7 +144,7 @@ impl Writer {
     }
 
     fn is_in_main(&self) -> bool {
-        self.worlds.len() > 1
+        self.variants.len() > 1
     }
 
     fn scalar(&mut self, depth: u32) -> String {

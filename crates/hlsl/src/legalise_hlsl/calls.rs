@@ -35,11 +35,7 @@ pub fn wrap_discards(module: &mut Module) -> bool {
             let op = module[inst].op;
             if ends_invocation(op) {
                 let wrapper = *wrappers.entry(op).or_insert_with(|| wrapper(module, op));
-                Builder { module, body: &mut out, origin: Some(inst) }.inst(
-                    Op::Call,
-                    Type::VOID,
-                    &[wrapper],
-                );
+                Builder::with_origin(module, &mut out, inst).inst(Op::Call, Type::VOID, &[wrapper]);
                 module[inst].op = Op::Unreachable;
             }
             out.push(inst);

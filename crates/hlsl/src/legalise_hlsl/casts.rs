@@ -62,9 +62,9 @@ fn shorten(builder: &mut Builder, cast: Value, source: Value) -> Rewrite {
         if module[pointer].op == Op::Access {
             builder.module[pointer].flags |= flags;
         }
-        return builder.convert(pointer, ty).map(Some);
+        return builder.coerce(pointer, ty).map(Some);
     }
-    (origin != source).then(|| builder.convert(origin, ty)).transpose()
+    (origin != source).then(|| builder.coerce(origin, ty)).transpose()
 }
 
 /// Does an instruction on the sources of its casts, and casts its result in turn.
@@ -99,7 +99,7 @@ fn push_through(builder: &mut Builder, inst: Value) -> Rewrite {
     let Some(copy) = copy else { return Ok(None) };
     builder.retype(copy)?;
     builder.body.push(copy);
-    builder.convert(copy, builder.module[inst].ty).map(Some)
+    builder.coerce(copy, builder.module[inst].ty).map(Some)
 }
 
 pub fn remove_unused(module: &mut Module) {

@@ -12,7 +12,7 @@
 //! Promotion then shows where the value came from.
 
 use lapidary_ir::grammar::{Opcode, StorageClass};
-use lapidary_ir::{Builder, Control, Flags, Module, Op, TypeKind, Value};
+use lapidary_ir::{Builder, Flags, Module, Op, TypeKind, Value};
 
 use super::leftovers::{is_holder, is_resource};
 use lapidary_analysis::calls::instructions;
@@ -33,7 +33,7 @@ pub fn load_texel_images(module: &mut Module) -> Result {
         let image = builder.load(builder.module.operands(inst)[0]);
         let ty =
             builder.module.types.pointer(StorageClass::UniformConstant, builder.module[image].ty);
-        let (pointer, copy) = (builder.convert(image, ty)?, builder.module.duplicate(inst));
+        let (pointer, copy) = (builder.coerce(image, ty)?, builder.module.duplicate(inst));
         builder.module.operands_mut(copy)[0] = pointer;
         builder.body.push(copy);
         Ok(copy)
@@ -168,19 +168,17 @@ pub fn branch_on_indices(module: &mut Module) -> Result<bool> {
         let module = &mut *builder.module;
         let (whole, selector) = as_element(module, inst).expect("it was wanted");
         let count = module.member_count(module[whole].ty).expect("it was wanted");
-        let end = module.add_label(&[module[inst].ty]);
-        builder.control(Control::Switch { end, selector }, &[]);
+        builder.begin_switch(selector);
         for index in 0..count {
-            let module = &mut *builder.module;
-            let (label, constant) =
-                (module.add_label(&[]), module.scalar(module[selector].ty, index.into()));
-            let selectors = (index + 1 < count).then(|| module.list(&[constant]));
-            builder.control(Control::Case { label, selectors }, &[]);
+            if index + 1 < count {
+                builder.case(index.into())
+            } else {
+                builder.default_case()
+            }
             let member = builder.extract(whole, &[index]);
-            builder.exit(end, &[member]);
+            builder.yield_values(&[member]);
         }
-        builder.control(Control::End { label: end }, &[]);
-        Ok(builder.module.params(end)[0])
+        Ok(builder.end()[0])
     })
 }
 

@@ -171,7 +171,7 @@ fn rewrite(module: &mut Module, func: Func, plans: &Plans) {
             _ => out.len(),
         };
         let mut made = Vec::new();
-        take_apart(&mut Builder { module, body: &mut made, origin: Some(inst) }, plans, inst);
+        take_apart(&mut Builder::with_origin(module, &mut made, inst), plans, inst);
         openers.iter_mut().filter(|at| **at >= before).for_each(|at| *at += made.len());
         out.splice(before..before, made);
         openers.truncate(openers.len() - usize::from(op == Op::End));
@@ -233,5 +233,5 @@ fn put_together(builder: &mut Builder, plan: &Plan, param: Value) -> Value {
     let pointer = if indices.is_empty() { *global } else { builder.access(*global, &indices) };
     let value = if *is_loaded { builder.load(pointer) } else { pointer };
     builder.body[start..].iter().for_each(|&made| builder.module[made].flags |= *flags);
-    builder.convert(value, builder.module[param].ty).expect("an edge had it with that type")
+    builder.coerce(value, builder.module[param].ty).expect("an edge had it with that type")
 }

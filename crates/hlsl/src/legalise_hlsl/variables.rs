@@ -66,7 +66,7 @@ pub fn retype(module: &mut Module) -> Result {
         for position in 0..builder.module.operands(inst).len() {
             let operand = builder.module.operands(inst)[position];
             if let Some(&ty) = old_types.get(&operand) {
-                builder.module.operands_mut(inst)[position] = builder.convert(operand, ty)?;
+                builder.module.operands_mut(inst)[position] = builder.coerce(operand, ty)?;
             }
         }
         builder.body.push(inst);

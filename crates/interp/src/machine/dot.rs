@@ -1,30 +1,17 @@
-//! The integer dot products, which the IR carries without modelling them.
+//! The integer dot products.
 
-use lapidary_ir::Value;
 use lapidary_ir::eval::{mask, signed};
-use lapidary_ir::grammar::Opcode;
+use lapidary_ir::{Op, Value};
 
 use super::program::Program;
 use super::registers::{Batch, Cell, Lane};
 
-/// Runs `inst` if it is one of them.
-pub fn execute(program: &Program, batch: &mut Batch, inst: Value) -> Option<()> {
-    let module = program.module;
-    let (true, &[opcode, a, b, ref rest @ ..]) =
-        (module[inst].op.is_opaque(), module.operands(inst))
-    else {
-        return None;
-    };
-    let (a_is_signed, b_is_signed, accumulates) = match Opcode(module.word(opcode)?) {
-        Opcode::SDot => (true, true, false),
-        Opcode::UDot => (false, false, false),
-        Opcode::SUDot => (true, false, false),
-        Opcode::SDotAccSat => (true, true, true),
-        Opcode::UDotAccSat => (false, false, true),
-        Opcode::SUDotAccSat => (true, false, true),
-        _ => return None,
-    };
-    let accumulator = if accumulates { Some(program.regs[*rest.first()?]) } else { None };
+pub fn execute(program: &Program, batch: &mut Batch, inst: Value) {
+    let (op, operands) = (program.module[inst].op, program.module.operands(inst));
+    let (a, b, accumulator) =
+        (operands[0], operands[1], operands.get(2).map(|&it| program.regs[it]));
+    let a_is_signed = !matches!(op, Op::UDot | Op::UDotAccSat);
+    let b_is_signed = matches!(op, Op::SDot | Op::SDotAccSat);
     let extend = |bits: u64, width: u8, is_signed: bool| match is_signed {
         true => i128::from(signed(bits, width)),
         false => i128::from(bits & mask(width)),
@@ -55,5 +42,4 @@ pub fn execute(program: &Program, batch: &mut Batch, inst: Value) -> Option<()> 
         Some(sum as u64 & mask(width))
     };
     batch.set(program.regs[inst], |cells, lane| dot(cells, lane).into());
-    Some(())
 }

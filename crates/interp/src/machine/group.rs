@@ -2,7 +2,7 @@
 
 use lapidary_ir::eval::{Format, mask};
 use lapidary_ir::grammar::GroupOperation;
-use lapidary_ir::{Class, Op, Shape, Value};
+use lapidary_ir::{Class, Family, Op, Shape, Value};
 
 use super::Machine;
 use super::access::combine;
@@ -32,7 +32,10 @@ impl Machine<'_> {
         let (program, op) = (self.program, self.program.module[inst].op);
         let (from, out) = (program.regs[program.module.operands(inst)[0]], program.regs[inst]);
         let format = Format::ieee(program.scalar(inst).bits);
-        let fine = if op <= Op::Fwidth { self.prefers_fine() } else { op <= Op::FwidthFine };
+        let fine = match op {
+            Op::Ddx | Op::Ddy | Op::Fwidth => self.prefers_fine(),
+            _ => matches!(op, Op::DdxFine | Op::DdyFine | Op::FwidthFine),
+        };
         for lane in self.batch.active.clone() {
             for index in 0..out.width as usize {
                 let number = |lane| {
@@ -93,7 +96,7 @@ impl Machine<'_> {
                     let group =
                         Group { cells, lanes, size, lane, value: reg(0), other: reg(1), shape };
                     let is_uniform =
-                        operation == Some(GroupOperation::Reduce) && op >= Op::SubgroupIAdd;
+                        operation == Some(GroupOperation::Reduce) && op.family() == Family::Reduce;
                     self.batch.cells[out.at(lane) + index] = match previous {
                         Some(previous) if is_uniform => cells[out.at(previous) + index],
                         _ => group.result(op, operation, index).into(),

@@ -20,7 +20,7 @@ mod variables;
 
 use std::collections::BTreeMap;
 
-use lapidary_ir::{Effect, EntryPoint, Module, Op, Table, Value};
+use lapidary_ir::{Effect, EntryPoint, Family, Module, Op, Table, Value};
 
 use self::image::Texture;
 use self::memory::{Clock, Memory};
@@ -240,15 +240,15 @@ impl<'a> Machine<'a> {
             Op::InterpolateAtOffset => return self.interpolate_at_offset(inst),
             Op::Offset => return self.offset(inst),
             Op::ArrayLength | Op::BufferLength => self.array_length(inst),
-            _ if (Op::AtomicLoad..=Op::AtomicFMax).contains(&op) => return self.atomic(inst),
+            _ if op.is_atomic() => return self.atomic(inst),
             Op::ControlBarrier => self.barrier(inst),
             // Only a control barrier orders accesses here, so what relies on less is in a race.
             Op::MemoryBarrier => {}
             Op::Demote => self.demote(),
             Op::IsHelper => self.is_helper(inst),
-            _ if (Op::Ddx..=Op::FwidthCoarse).contains(&op) => self.derivative(inst),
+            _ if op.is_derivative() => self.derivative(inst),
             Op::Sample | Op::SampleLod | Op::Gather | Op::QueryLod => self.sample(inst),
-            _ if (Op::Fetch..=Op::TexelsResident).contains(&op) => self.image(inst),
+            _ if matches!(op.family(), Family::Texel | Family::Image) => self.image(inst),
             _ if op.effect() == Effect::Convergent => return self.subgroup(inst),
             _ if op.is_opaque() && self.program.is_non_semantic(inst) => {}
             _ => return values::execute(self.program, self.batch, inst, self.noise.as_ref()),

@@ -6,7 +6,7 @@
 
 use lapidary_ir::eval::Format;
 use lapidary_ir::float::{FloatEnv, Mode};
-use lapidary_ir::{Flags, Module, Op, Value};
+use lapidary_ir::{Family, Flags, Module, Op, Value};
 
 use super::Machine;
 use super::registers::Cell;
@@ -45,7 +45,7 @@ pub struct Noise {
 
 /// Which numbers an error may touch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Reach {
+enum Perturbed {
     None,
     /// Those that use the lower half of their digits. Sums and products of the others, such as the
     /// counter of a loop, are exact in any order.
@@ -62,8 +62,8 @@ pub struct Errors {
     /// do in a cross product, where a fused multiply-add keeps equal products from cancelling.
     by_lane: bool,
     permissions: Flags,
-    operands: Reach,
-    result: Reach,
+    operands: Perturbed,
+    result: Perturbed,
     /// The result's error, in units of the last place and then in absolute terms.
     ulps: u64,
     absolute: f64,
@@ -84,8 +84,8 @@ impl Noise {
     pub fn errors(&self, module: &Module, inst: Value) -> Option<Errors> {
         use Op::*;
         let (op, operands) = (module[inst].op, module.operands(inst));
-        let is_test = matches!(op, IsNan | IsInf)
-            || ((FEq..=FLeU).contains(&op) && operands[0] == operands[1]);
+        let is_test = op.family() == Family::FloatTest
+            || (op.family() == Family::FloatCompare && operands[0] == operands[1]);
         let only_moves = matches!(op, Select | Bitcast | Transpose);
         if self.floats == Floats::Exact || only_moves || (is_test && self.floats < Floats::Fast) {
             return None;
@@ -95,28 +95,34 @@ impl Noise {
         let (operands, result) = match op {
             FAdd | FSub | FMul | VectorTimesScalar | MatrixTimesScalar | OuterProduct => {
                 match permissions.intersects(Flags::CONTRACT | Flags::REASSOCIATE) {
-                    true => (Reach::Long, Reach::Long),
-                    false => (Reach::None, Reach::None),
+                    true => (Perturbed::Long, Perturbed::Long),
+                    false => (Perturbed::None, Perturbed::None),
                 }
             }
             // A tie may go either way, and so may a quotient that is nearly whole.
-            Round => (Reach::All, Reach::None),
-            FRem | FMod => (Reach::All, Reach::Long),
+            Round => (Perturbed::All, Perturbed::None),
+            FRem | FMod => (Perturbed::All, Perturbed::Long),
             FDiv | Length | Distance | Normalize | Refract | MatrixInverse => {
-                (Reach::Long, Reach::All)
+                (Perturbed::Long, Perturbed::All)
             }
-            _ if (SmoothStep..=InverseSqrt).contains(&op) => (Reach::Long, Reach::All),
-            _ if (UnpackSnorm4x8..=UnpackUnorm2x16).contains(&op) => (Reach::None, Reach::Long),
+            SmoothStep | Sqrt | InverseSqrt => (Perturbed::Long, Perturbed::All),
+            _ if op.family() == Family::Transcendental => (Perturbed::Long, Perturbed::All),
+            UnpackSnorm4x8 | UnpackUnorm4x8 | UnpackSnorm2x16 | UnpackUnorm2x16 => {
+                (Perturbed::None, Perturbed::Long)
+            }
             // A device adds the terms in any order, and a partial sum may round where the whole would not.
             Dot | VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix if device => {
-                (Reach::Long, Reach::All)
+                (Perturbed::Long, Perturbed::All)
             }
-            _ if matches!(op, Fma | Mix) || op >= Dot => (Reach::Long, Reach::Long),
-            UToF | SToF | FConvert if device => (Reach::None, Reach::Long),
-            _ if device && (PackSnorm4x8..=PackUnorm2x16).contains(&op) => {
-                (Reach::All, Reach::None)
+            Fma | Mix => (Perturbed::Long, Perturbed::Long),
+            _ if matches!(op.family(), Family::Geometric | Family::Matrix) => {
+                (Perturbed::Long, Perturbed::Long)
             }
-            _ => (Reach::None, Reach::None),
+            UToF | SToF | FConvert if device => (Perturbed::None, Perturbed::Long),
+            PackSnorm4x8 | PackUnorm4x8 | PackSnorm2x16 | PackUnorm2x16 if device => {
+                (Perturbed::All, Perturbed::None)
+            }
+            _ => (Perturbed::None, Perturbed::None),
         };
         // Vulkan, "Precision and Operation of SPIR-V Instructions".
         let (ulps, absolute) = match op {
@@ -169,7 +175,7 @@ impl Errors {
         self.disturb(random, self.result, self.ulps, width, cell)
     }
 
-    fn disturb(&self, random: u64, reach: Reach, ulps: u64, width: u8, cell: Cell) -> Cell {
+    fn disturb(&self, random: u64, reach: Perturbed, ulps: u64, width: u8, cell: Cell) -> Cell {
         let (format, heads) = (Format::ieee(width), random >> 63 == 1);
         let (number, may) = (format.decode(cell.bits), |flag| self.permissions.contains(flag));
         let bits = if !number.is_finite() {
@@ -181,7 +187,7 @@ impl Errors {
             cell.bits & format.sign()
         } else {
             let is_long = cell.bits.trailing_zeros() < u32::from(format.fraction_bits() / 2);
-            let moves = reach == Reach::All || (reach == Reach::Long && is_long);
+            let moves = reach == Perturbed::All || (reach == Perturbed::Long && is_long);
             let ulps = ulps.min(1 << (format.fraction_bits() - 8));
             let moved = (cell.bits.wrapping_add(random % (2 * ulps + 1))).wrapping_sub(ulps);
             let stays_alike =

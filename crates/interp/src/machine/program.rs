@@ -157,6 +157,7 @@ impl<'m> Program<'m> {
         let opcode = module.operands(inst).first().and_then(|&first| module.word(first));
         Stop::Unmodelled(match (opcode, module.types[module[inst].ty]) {
             (Some(opcode), _) if op.is_opaque() => format!("Op{}", Opcode(opcode)),
+            _ if let Some(opcode) = op.opaque_opcode() => format!("Op{opcode}"),
             (_, TypeKind::Opaque { opcode, .. }) => format!("Op{opcode}"),
             _ => format!("this form of `{}`", op.name()),
         })

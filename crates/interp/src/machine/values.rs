@@ -1,7 +1,7 @@
 //! Instructions that depend on their operands alone.
 
 use lapidary_ir::eval::{self, MAX_LANES, Operand, Refusal};
-use lapidary_ir::{Class, Effect, Flags, Op, Shape, TypeKind, Value};
+use lapidary_ir::{Class, Effect, Family, Flags, Op, Shape, TypeKind, Value};
 use smallvec::SmallVec;
 
 use super::dot;
@@ -73,7 +73,8 @@ pub fn execute(
             let arithmetic = Arithmetic::new(program, inst, errors);
             arithmetic.ok_or_else(|| program.unmodelled(inst))?.run(batch, inst);
         }
-        _ => return dot::execute(program, batch, inst).ok_or_else(|| program.unmodelled(inst)),
+        _ if op.family() == Family::IntDot => dot::execute(program, batch, inst),
+        _ => return Err(program.unmodelled(inst)),
     }
     Ok(())
 }

@@ -125,7 +125,7 @@ impl Preparation<'_> {
                 Descriptor::Buffer { storage, views: vec![view.clone()] }
             }
             (kind, Some(ty)) => {
-                writable &= ty.sampled == 2;
+                writable &= ty.is_storage();
                 let combined = matches!(kind, TypeKind::SampledImage(_));
                 Descriptor::Image { ty, texel: Scalar::of(&module.types, ty.texel), combined }
             }

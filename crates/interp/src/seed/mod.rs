@@ -5,6 +5,7 @@ mod numbers;
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
+use lapidary_ir::ImageDepth;
 use lapidary_ir::grammar::{BuiltIn, Dim, ImageFormat};
 
 use self::numbers::{Known, Role, Spread};
@@ -301,11 +302,11 @@ impl Cook<'_> {
             (Kind::Unsigned, 64) => ImageFormat::R64ui,
             (Kind::Signed, _) => ImageFormat::Rgba32i,
             (Kind::Unsigned, _) => ImageFormat::Rgba32ui,
-            _ if ty.depth == 1 => ImageFormat::R32f,
+            _ if ty.depth == ImageDepth::Depth => ImageFormat::R32f,
             _ => ImageFormat::Rgba32f,
         };
         let mut rng = self.recipe.rng(key);
-        let is_texture = ty.sampled != 2 && ty.dim != Dim::Buffer;
+        let is_texture = !ty.is_storage() && ty.dim != Dim::Buffer;
         let mut side = || if is_texture { 4 << rng.u32(..3) } else { 16 << rng.u32(..3) };
         let extent = match ty.dim {
             Dim::Dim1D | Dim::Buffer => [4 * side(), 1, 1],

@@ -104,7 +104,7 @@ impl Known {
         let mut known = Self::default();
         for &inst in module.functions.values().flat_map(|function| &function.body) {
             let op = module[inst].op;
-            if (Op::IEq..=Op::FLeU).contains(&op) || matches!(op, Op::Case | Op::IAnd | Op::Step) {
+            if op.is_comparison() || matches!(op, Op::Case | Op::IAnd | Op::Step) {
                 module.operands(inst).iter().for_each(|&operand| known.add(module, operand));
             }
         }

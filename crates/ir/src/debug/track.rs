@@ -61,7 +61,7 @@ impl Module {
         let touched = match op {
             Op::Load | Op::Store | Op::CopyMemory => &operands[..1],
             Op::Local if !operands.is_empty() => &[inst],
-            Op::Call | Op::Opaque => operands,
+            _ if op == Op::Call || op.clobbers() => operands,
             _ => return,
         };
         for &pointer in touched {

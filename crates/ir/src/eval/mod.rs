@@ -19,7 +19,9 @@ use std::ops::Deref;
 pub use fold::fold;
 pub use format::Format;
 
-use crate::{Class, Family, Flags, Op, Shape, Type, TypeKind, Types};
+pub use crate::float::{Controls, Widths};
+pub use crate::types::operand_shape as shape;
+use crate::{Class, Family, Flags, Op, Shape};
 
 /// The most lanes that an operand or a result may have: those of a 4×4 matrix.
 pub const MAX_LANES: usize = 16;
@@ -81,48 +83,6 @@ pub enum Refusal {
     /// The operation is not arithmetic, or not on these types.
     #[error("not an arithmetic operation")]
     NotArithmetic,
-}
-
-bitflags::bitflags! {
-    /// A set of float widths.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Widths: u8 {
-        /// 16 bits.
-        const HALF = 16;
-        /// 32 bits.
-        const SINGLE = 32;
-        /// 64 bits.
-        const DOUBLE = 64;
-    }
-}
-
-impl Widths {
-    /// Whether floats of so many bits are among them.
-    #[inline]
-    pub fn has(self, bits: u8) -> bool {
-        self.bits() & bits != 0
-    }
-}
-
-/// Rounding and denormal modes. The default is IEEE 754's: to nearest even, with denormals.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Controls {
-    /// The widths at which correctly rounded operations round toward zero.
-    pub toward_zero: Widths,
-    /// The widths at which denormal operands and results become zero.
-    pub flush: Widths,
-}
-
-/// The shape that [`evaluate`] wants for a type: a scalar's or vector's own, that of a matrix's
-/// column, or that of a pair's second member.
-#[inline]
-pub fn shape(types: &Types, ty: Type) -> Option<Shape> {
-    let ty = match types[ty] {
-        TypeKind::Matrix { column, .. } => column,
-        TypeKind::Struct(_) => types.member(ty, 1)?,
-        _ => ty,
-    };
-    Some(types.shape(ty)).filter(|shape| shape.class != Class::Other)
 }
 
 /// Computes `op`, whose result has the [`shape`] `result`. Of `flags` it reads those that forbid

@@ -1,5 +1,6 @@
 //! What is known of each operation: the columns of the table, and the questions that they answer.
 
+mod opcodes;
 mod table;
 
 pub use table::Op;
@@ -73,6 +74,8 @@ pub enum Family {
     Geometric,
     /// Arithmetic that takes or gives a matrix.
     Matrix,
+    /// The dot product of integer vectors, perhaps with a saturating sum.
+    IntDot,
     /// The difference between neighbours in a quad.
     Derivative,
     /// Reads a fragment shader's input at another position.
@@ -83,6 +86,8 @@ pub enum Family {
     Texel,
     /// Any other operation on images. It takes no [`Tex`](crate::Tex).
     Image,
+    /// Starts, steps or reads the ray query that its first operand points to.
+    RayQuery,
     /// Asks a subgroup a question of yes or no.
     Vote,
     /// Makes or reads a mask of a subgroup's invocations.
@@ -118,7 +123,7 @@ pub enum Effect {
 
 /// What the type of a result or operand must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slot {
+pub enum Constraint {
     /// No value.
     Void,
     /// Any value.
@@ -202,6 +207,12 @@ bitflags::bitflags! {
         const PRECISE = 1 << 10;
         /// It is pure, but a typical device takes several instructions over it.
         const COSTLY = 1 << 11;
+        /// Its integers keep the signs that they were declared with: a signed operand comes through
+        /// [`Op::Signed`], and a signed result has [`Flags::SIGNED`](crate::Flags::SIGNED).
+        const KEEPS_SIGNS = 1 << 12;
+        /// Passes do not track what memory it touches. It may read all that it can reach, and write
+        /// that too if its effect is [`Effect::Write`].
+        const UNTRACKED = 1 << 13;
     }
 }
 
@@ -233,7 +244,7 @@ impl Op {
     /// What its result and its operands must be.
     #[inline]
     #[doc(hidden)]
-    pub const fn typing(self) -> (Slot, &'static [Slot]) {
+    pub const fn typing(self) -> (Constraint, &'static [Constraint]) {
         SIGNATURES[self as usize]
     }
 
@@ -348,6 +359,24 @@ impl Op {
     #[inline]
     pub const fn is_opaque(self) -> bool {
         matches!(self.family(), Family::Opaque)
+    }
+
+    /// Whether its integers [keep their declared signs](Traits::KEEPS_SIGNS).
+    #[inline]
+    pub const fn keeps_signs(self) -> bool {
+        self.traits().contains(Traits::KEEPS_SIGNS)
+    }
+
+    /// Whether passes must assume that it [touches all that it can reach](Traits::UNTRACKED).
+    #[inline]
+    pub const fn is_untracked(self) -> bool {
+        self.traits().contains(Traits::UNTRACKED)
+    }
+
+    /// Whether it is [untracked](Self::is_untracked), and may write.
+    #[inline]
+    pub const fn clobbers(self) -> bool {
+        self.is_untracked() && matches!(self.effect(), Effect::Write)
     }
 
     /// Whether it is an atomic access.

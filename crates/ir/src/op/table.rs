@@ -1,7 +1,7 @@
 //! The table of operations. A row reads `Variant "name" Family Effect (operands) -> result, TRAITS;`.
 //! The order of the rows means nothing.
 
-use super::{Effect, Family, Slot, Traits};
+use super::{Constraint, Effect, Family, Traits};
 
 macro_rules! operations {
     ($(
@@ -11,7 +11,7 @@ macro_rules! operations {
     )*) => {
         /// An operation. Unless it says otherwise it means what its namesake does in SPIR-V or
         /// `GLSL.std.450`, and takes the same operands.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Op {
             $(#[doc = concat!("`", $name, "`")] #[doc = ""] $(#[doc = $doc])* $op,)*
@@ -36,8 +36,8 @@ macro_rules! operations {
         pub(super) const EFFECTS: &Column<Effect> = &[$(Effect::$effect),*];
         pub(super) const TRAITS: &Column<Traits> =
             &[$(Traits::empty()$(.union(Traits::$traits))*),*];
-        pub(super) static SIGNATURES: Column<(Slot, &[Slot])> = {
-            use Slot::*;
+        pub(super) static SIGNATURES: Column<(Constraint, &[Constraint])> = {
+            use Constraint::*;
             [$(($result, &[$($operand),*])),*]
         };
     };
@@ -117,14 +117,13 @@ operations! {
 
     /// `(function, args...)`
     Call "call" Call Write (Rest) -> Any;
-    /// `(opcode, operands...)`: reads and writes all that it can reach. Integer operands are
-    /// unsigned unless they come through [`Op::Signed`].
-    Opaque "opaque" Opaque Write (Word, Rest) -> Any;
+    /// `(opcode, operands...)`: reads and writes all that it can reach.
+    Opaque "opaque" Opaque Write (Word, Rest) -> Any, KEEPS_SIGNS, UNTRACKED;
     /// An [`Op::Opaque`] that writes nothing.
-    OpaqueRead "opaque_read" Opaque Read (Word, Rest) -> Any;
+    OpaqueRead "opaque_read" Opaque Read (Word, Rest) -> Any, KEEPS_SIGNS, UNTRACKED;
     /// An [`Op::Opaque`] that depends on its operands alone.
-    OpaquePure "opaque_pure" Opaque Partial (Word, Rest) -> Any;
-    /// Its operand with a signed type, for an opaque instruction.
+    OpaquePure "opaque_pure" Opaque Partial (Word, Rest) -> Any, KEEPS_SIGNS;
+    /// Its operand with a signed type, for an operation that [keeps signs](Traits::KEEPS_SIGNS).
     Signed "signed" Copy Pure (IntEach) -> Ints;
 
     /// A new variable that lives to the end of its region, with its initial value if it has one.
@@ -352,6 +351,14 @@ operations! {
     Determinant "determinant" Matrix Pure (Matrix) -> Float, COSTLY;
     MatrixInverse "matrix_inverse" Matrix Pure (Same) -> Matrix, COSTLY;
 
+    // A scalar factor is four packed bytes.
+    SDot "sdot" IntDot Partial (Ints, Ints) -> Int, KEEPS_SIGNS;
+    UDot "udot" IntDot Partial (Ints, Ints) -> Int, KEEPS_SIGNS;
+    SUDot "sudot" IntDot Partial (Ints, Ints) -> Int, KEEPS_SIGNS;
+    SDotAccSat "sdot_acc_sat" IntDot Partial (Ints, Ints, Int) -> Int, KEEPS_SIGNS;
+    UDotAccSat "udot_acc_sat" IntDot Partial (Ints, Ints, Int) -> Int, KEEPS_SIGNS;
+    SUDotAccSat "sudot_acc_sat" IntDot Partial (Ints, Ints, Int) -> Int, KEEPS_SIGNS;
+
     Ddx "ddx" Derivative Derivative (Same) -> Floats;
     Ddy "ddy" Derivative Derivative (Same) -> Floats;
     Fwidth "fwidth" Derivative Derivative (Same) -> Floats;
@@ -384,6 +391,56 @@ operations! {
     QueryLevels "query_levels" Image Partial (Image) -> Int;
     QuerySamples "query_samples" Image Partial (Image) -> Int;
     TexelsResident "texels_resident" Image Pure (Int) -> Bool, SIGNED, COSTLY;
+
+    /// `OpRayQueryInitializeKHR`
+    RayQueryInitialize "ray_query_initialize" RayQuery Write (Pointer, Any, I32(1), I32(1), F32(3), F32(1), F32(3), F32(1)) -> Void, KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryTerminateKHR`
+    RayQueryTerminate "ray_query_terminate" RayQuery Write (Pointer) -> Void, KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGenerateIntersectionKHR`
+    RayQueryGenerate "ray_query_generate" RayQuery Write (Pointer, F32(1)) -> Void, KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryConfirmIntersectionKHR`
+    RayQueryConfirm "ray_query_confirm" RayQuery Write (Pointer) -> Void, KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryProceedKHR`
+    RayQueryProceed "ray_query_proceed" RayQuery Write (Pointer) -> Bool, KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetRayTMinKHR`
+    RayQueryTMin "ray_query_t_min" RayQuery Read (Pointer) -> F32(1), KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetRayFlagsKHR`
+    RayQueryFlags "ray_query_flags" RayQuery Read (Pointer) -> I32(1), KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetWorldRayOriginKHR`
+    RayQueryWorldOrigin "ray_query_world_origin" RayQuery Read (Pointer) -> F32(3), KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetWorldRayDirectionKHR`
+    RayQueryWorldDirection "ray_query_world_direction" RayQuery Read (Pointer) -> F32(3), KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetIntersectionCandidateAABBOpaqueKHR`
+    RayQueryCandidateIsOpaque "ray_query_candidate_is_opaque" RayQuery Read (Pointer) -> Bool, KEEPS_SIGNS, UNTRACKED;
+    // The second operand of these is a constant: 0 for the candidate hit, 1 for the committed one.
+    /// `OpRayQueryGetIntersectionTypeKHR`
+    RayQueryType "ray_query_type" RayQuery Read (Pointer, I32(1)) -> I32(1), KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetIntersectionTKHR`
+    RayQueryT "ray_query_t" RayQuery Read (Pointer, I32(1)) -> F32(1), KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetIntersectionInstanceCustomIndexKHR`
+    RayQueryCustomIndex "ray_query_custom_index" RayQuery Read (Pointer, I32(1)) -> I32(1), KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetIntersectionInstanceIdKHR`
+    RayQueryInstanceId "ray_query_instance_id" RayQuery Read (Pointer, I32(1)) -> I32(1), KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR`
+    RayQueryRecordOffset "ray_query_record_offset" RayQuery Read (Pointer, I32(1)) -> I32(1), KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetIntersectionGeometryIndexKHR`
+    RayQueryGeometryIndex "ray_query_geometry_index" RayQuery Read (Pointer, I32(1)) -> I32(1), KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetIntersectionPrimitiveIndexKHR`
+    RayQueryPrimitiveIndex "ray_query_primitive_index" RayQuery Read (Pointer, I32(1)) -> I32(1), KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetIntersectionBarycentricsKHR`
+    RayQueryBarycentrics "ray_query_barycentrics" RayQuery Read (Pointer, I32(1)) -> F32(2), KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetIntersectionFrontFaceKHR`
+    RayQueryFrontFace "ray_query_front_face" RayQuery Read (Pointer, I32(1)) -> Bool, KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetIntersectionObjectRayOriginKHR`
+    RayQueryObjectOrigin "ray_query_object_origin" RayQuery Read (Pointer, I32(1)) -> F32(3), KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetIntersectionObjectRayDirectionKHR`
+    RayQueryObjectDirection "ray_query_object_direction" RayQuery Read (Pointer, I32(1)) -> F32(3), KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetIntersectionObjectToWorldKHR`
+    RayQueryObjectToWorld "ray_query_object_to_world" RayQuery Read (Pointer, I32(1)) -> Matrix, KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetIntersectionWorldToObjectKHR`
+    RayQueryWorldToObject "ray_query_world_to_object" RayQuery Read (Pointer, I32(1)) -> Matrix, KEEPS_SIGNS, UNTRACKED;
+    /// `OpRayQueryGetIntersectionTriangleVertexPositionsKHR`
+    RayQueryVertexPositions "ray_query_vertex_positions" RayQuery Read (Pointer, I32(1)) -> Any, KEEPS_SIGNS, UNTRACKED;
 
     SubgroupElect "subgroup_elect" Vote Convergent (Scope) -> Bool;
     SubgroupAll "subgroup_all" Vote Convergent (Scope, Bool) -> Bool;

@@ -3,7 +3,7 @@
 //! Stored texts rely on these rules. They may come to cover more, but never answer differently.
 
 use crate::grammar::{Count, EnumKind, Kind, Opcode, Operand};
-use crate::{Class, Module, Op, Shape, Slot, TexOperand, Type, TypeKind, Types, Value};
+use crate::{Class, Constraint, Module, Op, Shape, TexOperand, Type, TypeKind, Types, Value};
 
 /// A type that the module may not hold yet.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +44,7 @@ pub fn result_type(module: &Module, inst: Value) -> Option<Implied> {
         let fits = types.shape(ty).class != Class::Other && (2..=4).contains(&len);
         fits.then(|| Implied::Lanes(types[types.signless(types.lane(ty))], len as u8))
     };
-    let (result, slots) = op.typing();
+    let (result, constraints) = op.typing();
     match op {
         Op::Call => value_of(module.functions[module.callee(inst)?].result),
         Op::Opaque | Op::OpaqueRead | Op::OpaquePure => value_of(Type::VOID),
@@ -86,19 +86,21 @@ pub fn result_type(module: &Module, inst: Value) -> Option<Implied> {
             let compares = op != Op::Gather && module.tex(inst)?[TexOperand::Comparator].is_some();
             if compares { value_of(texel) } else { vector_of(texel, 4) }
         }
-        _ if slots.contains(&Slot::Same) => {
-            value_of(of(slots.iter().position(|&slot| slot == Slot::Same)?)?)
-        }
+        _ if constraints.contains(&Constraint::Same) => value_of(of(constraints
+            .iter()
+            .position(|&constraint| constraint == Constraint::Same)?)?),
         _ => match result {
-            Slot::Void => value_of(Type::VOID),
-            Slot::Bool => value_of(Type::BOOL),
-            Slot::Bools => Some(Implied::Lanes(TypeKind::Bool, types.shape(of(0)?).lanes.max(1))),
-            Slot::Int if op != Op::PointerToInt => value_of(Type::I32),
-            Slot::I32(len) => Some(Implied::Lanes(types[Type::I32], len)),
-            Slot::F32(len) => Some(Implied::Lanes(TypeKind::Float { bits: 32 }, len)),
-            Slot::F64 => Some(Implied::Kind(TypeKind::Float { bits: 64 })),
-            Slot::Pointee => value_of(types.pointee(of(0)?)?),
-            Slot::FirstLane => value_of(types.lane(of(0)?)),
+            Constraint::Void => value_of(Type::VOID),
+            Constraint::Bool => value_of(Type::BOOL),
+            Constraint::Bools => {
+                Some(Implied::Lanes(TypeKind::Bool, types.shape(of(0)?).lanes.max(1)))
+            }
+            Constraint::Int if op != Op::PointerToInt => value_of(Type::I32),
+            Constraint::I32(len) => Some(Implied::Lanes(types[Type::I32], len)),
+            Constraint::F32(len) => Some(Implied::Lanes(TypeKind::Float { bits: 32 }, len)),
+            Constraint::F64 => Some(Implied::Kind(TypeKind::Float { bits: 64 })),
+            Constraint::Pointee => value_of(types.pointee(of(0)?)?),
+            Constraint::FirstLane => value_of(types.lane(of(0)?)),
             _ => None,
         },
     }
@@ -166,28 +168,31 @@ impl Roles {
 
     /// Those of an operation's operands.
     pub fn of_op(op: Op) -> Self {
-        let slots = op.typing().1;
+        let constraints = op.typing().1;
         let scopes = if op == Op::ControlBarrier { 2 } else { 1 };
-        let role = |(position, &slot): (usize, &Slot)| {
-            let earlier = || slots[..position].iter().filter(|&&other| other == slot).count();
-            let role = match (slot, op) {
-                (Slot::Scope, _) if earlier() < scopes => Role::Constant(Some(EnumKind::Scope)),
-                (Slot::Scope, _) => Role::Constant(Some(EnumKind::MemorySemantics)),
-                (Slot::Word, _) if slots[0] == Slot::Scope => {
+        let role = |(position, &constraint): (usize, &Constraint)| {
+            let earlier =
+                || constraints[..position].iter().filter(|&&other| other == constraint).count();
+            let role = match (constraint, op) {
+                (Constraint::Scope, _) if earlier() < scopes => {
+                    Role::Constant(Some(EnumKind::Scope))
+                }
+                (Constraint::Scope, _) => Role::Constant(Some(EnumKind::MemorySemantics)),
+                (Constraint::Word, _) if constraints[0] == Constraint::Scope => {
                     Role::Literal(Some(EnumKind::GroupOperation))
                 }
-                (Slot::Word, _)
-                | (Slot::Rest, Op::Extract | Op::Insert | Op::Shuffle | Op::Offset) => {
+                (Constraint::Word, _)
+                | (Constraint::Rest, Op::Extract | Op::Insert | Op::Shuffle | Op::Offset) => {
                     Role::Literal(None)
                 }
-                (Slot::Rest, Op::Load | Op::Store | Op::CopyMemory) => {
+                (Constraint::Rest, Op::Load | Op::Store | Op::CopyMemory) => {
                     Role::Literal(Some(EnumKind::MemoryAccess))
                 }
                 _ => Role::VALUE,
             };
-            (role, slot == Slot::Rest)
+            (role, constraint == Constraint::Rest)
         };
-        Self { pending: slots.iter().enumerate().rev().map(role).collect() }
+        Self { pending: constraints.iter().enumerate().rev().map(role).collect() }
     }
 
     /// The role of the next operand.

@@ -2,6 +2,9 @@
 
 use crate::{Flags, Op, TexFlags, Value};
 
+/// The newest version of the format. A text that has no `lir` line is of version 1.
+pub const VERSION: u32 = 1;
+
 pub const FLAGS: [(Flags, &str); 14] = [
     (Flags::RELAXED, "relaxed"),
     (Flags::NON_UNIFORM, "non_uniform"),

@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::{Check, require};
 use crate::control::HINT_POSITION;
-use crate::grammar::StorageClass;
+use crate::grammar::{Opcode, StorageClass};
 use crate::{
-    Class, Control, Family, Module, Op, Shape, Slot, TexFlags, TexOperand, Type, TypeKind, Types,
-    Value,
+    Class, Constraint, Control, Family, Module, Op, Shape, TexFlags, TexOperand, Type, TypeKind,
+    Types, Value,
 };
 
 const RESULT: &str = "the result type does not fit the operation";
@@ -18,14 +18,14 @@ const COUNT: &str = "it has the wrong number of operands";
 pub fn instruction(module: &Module, inst: Value) -> Result<(), &'static str> {
     let (op, ty, operands) = (module[inst].op, module[inst].ty, module.operands(inst));
     let typed = Typed { module, ty, operands };
-    let (result, slots) = op.typing();
-    let (fixed, open) = match slots {
-        [fixed @ .., Slot::Rest] => (fixed, true),
-        _ => (slots, false),
+    let (result, constraints) = op.typing();
+    let (fixed, open) = match constraints {
+        [fixed @ .., Constraint::Rest] => (fixed, true),
+        _ => (constraints, false),
     };
     require(operands.len() == fixed.len() || (open && operands.len() > fixed.len()), COUNT)?;
-    for (&slot, &operand) in fixed.iter().zip(operands) {
-        require(typed.holds(slot, operand), OPERAND)?;
+    for (&constraint, &operand) in fixed.iter().zip(operands) {
+        require(typed.holds(constraint, operand), OPERAND)?;
     }
     let may_be_void = op == Op::Call || op.is_opaque();
     require(may_be_void || typed.fits(result, ty), RESULT)?;
@@ -51,56 +51,57 @@ impl Typed<'_> {
     /// Whether `value` is the signless twin of a declared type.
     fn is(&self, value: Value, declared: Option<Type>) -> bool {
         declared.is_some_and(|ty| {
-            self.holds(Slot::Any, value) && self.module.types.signless(ty) == self.module[value].ty
+            self.holds(Constraint::Any, value)
+                && self.module.types.signless(ty) == self.module[value].ty
         })
     }
 
     #[inline]
-    fn holds(&self, slot: Slot, value: Value) -> bool {
+    fn holds(&self, constraint: Constraint, value: Value) -> bool {
         let inst = &self.module[value];
-        match slot {
-            Slot::Word => inst.op == Op::Literal,
-            _ => inst.op != Op::TypeName && inst.ty != Type::VOID && self.fits(slot, inst.ty),
+        match constraint {
+            Constraint::Word => inst.op == Op::Literal,
+            _ => inst.op != Op::TypeName && inst.ty != Type::VOID && self.fits(constraint, inst.ty),
         }
     }
 
     #[inline]
-    fn fits(&self, slot: Slot, ty: Type) -> bool {
+    fn fits(&self, constraint: Constraint, ty: Type) -> bool {
         let types = &self.module.types;
         let shape = || self.shape(ty);
         let exactly = |class, bits, lanes| shape() == Shape { class, bits, lanes };
-        match slot {
-            Slot::Same => ty == self.ty,
-            Slot::Void => ty == Type::VOID,
-            Slot::Any => ty != Type::VOID,
-            Slot::Bool => ty == Type::BOOL,
-            Slot::Int => shape().class == Class::Int && shape().lanes == 1,
-            Slot::Float => shape().class == Class::Float && shape().lanes == 1,
-            Slot::Bools => shape().class == Class::Bool,
-            Slot::Ints => shape().class == Class::Int,
-            Slot::Floats => shape().class == Class::Float,
-            Slot::Lanes => shape().class != Class::Other,
-            Slot::Vector => shape().lanes > 1,
-            Slot::Matrix => matches!(types[ty], TypeKind::Matrix { .. }),
-            Slot::I32(lanes) => exactly(Class::Int, 32, lanes),
-            Slot::F32(lanes) => exactly(Class::Float, 32, lanes),
-            Slot::F64 => exactly(Class::Float, 64, 1),
-            Slot::Pointer => matches!(types[ty], TypeKind::Pointer { .. }),
-            Slot::Image => matches!(types[ty], TypeKind::Image(_)),
-            Slot::Scope => ty == Type::I32,
-            Slot::SameLane => ty == types.lane(self.ty),
-            Slot::First => ty == self.of(0),
-            Slot::FirstLane => ty == types.lane(self.of(0)),
-            Slot::Pointee => {
+        match constraint {
+            Constraint::Same => ty == self.ty,
+            Constraint::Void => ty == Type::VOID,
+            Constraint::Any => ty != Type::VOID,
+            Constraint::Bool => ty == Type::BOOL,
+            Constraint::Int => shape().class == Class::Int && shape().lanes == 1,
+            Constraint::Float => shape().class == Class::Float && shape().lanes == 1,
+            Constraint::Bools => shape().class == Class::Bool,
+            Constraint::Ints => shape().class == Class::Int,
+            Constraint::Floats => shape().class == Class::Float,
+            Constraint::Lanes => shape().class != Class::Other,
+            Constraint::Vector => shape().lanes > 1,
+            Constraint::Matrix => matches!(types[ty], TypeKind::Matrix { .. }),
+            Constraint::I32(lanes) => exactly(Class::Int, 32, lanes),
+            Constraint::F32(lanes) => exactly(Class::Float, 32, lanes),
+            Constraint::F64 => exactly(Class::Float, 64, 1),
+            Constraint::Pointer => matches!(types[ty], TypeKind::Pointer { .. }),
+            Constraint::Image => matches!(types[ty], TypeKind::Image(_)),
+            Constraint::Scope => ty == Type::I32,
+            Constraint::SameLane => ty == types.lane(self.ty),
+            Constraint::First => ty == self.of(0),
+            Constraint::FirstLane => ty == types.lane(self.of(0)),
+            Constraint::Pointee => {
                 types.pointee(self.of(0)).is_some_and(|pointee| types.signless(pointee) == ty)
             }
-            Slot::IntEach => {
+            Constraint::IntEach => {
                 shape().class == Class::Int && shape().lanes == self.shape(self.ty).lanes
             }
-            Slot::FloatEach => {
+            Constraint::FloatEach => {
                 shape().class == Class::Float && shape().lanes == self.shape(self.ty).lanes
             }
-            Slot::Word | Slot::Rest => false,
+            Constraint::Word | Constraint::Rest => false,
         }
     }
 
@@ -119,7 +120,7 @@ impl Typed<'_> {
             Op::Spec => module[operands[0]].op == Op::Scalar,
             Op::Declare => matches!(rest, &[constant] if module[constant].op.is_constant()),
             Op::Access | Op::PointerAccess => {
-                rest.iter().all(|&index| self.holds(Slot::Int, index))
+                rest.iter().all(|&index| self.holds(Constraint::Int, index))
                     && module.accessed_type(operands[0], rest) == types.pointee(self.ty)
                     && types.storage_class(self.of(0)) == types.storage_class(self.ty)
             }
@@ -141,14 +142,18 @@ impl Typed<'_> {
                 let array = member.and_then(|(block, index)| types.member(block, index));
                 array.is_some_and(|array| matches!(types[array], TypeKind::Array { len: None, .. }))
             }
-            Op::AtomicLoad | Op::AtomicStore | Op::AtomicExchange => types
-                .pointee(self.of(0))
-                .is_some_and(|ty| self.fits(Slot::Ints, ty) || self.fits(Slot::Floats, ty)),
-            Op::AtomicFAdd | Op::AtomicFMin | Op::AtomicFMax => self.fits(Slot::Floats, self.ty),
-            Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
-                self.fits(Slot::Floats, self.ty)
+            Op::AtomicLoad | Op::AtomicStore | Op::AtomicExchange => {
+                types.pointee(self.of(0)).is_some_and(|ty| {
+                    self.fits(Constraint::Ints, ty) || self.fits(Constraint::Floats, ty)
+                })
             }
-            _ if op.is_atomic() => self.fits(Slot::Int, self.ty),
+            Op::AtomicFAdd | Op::AtomicFMin | Op::AtomicFMax => {
+                self.fits(Constraint::Floats, self.ty)
+            }
+            Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
+                self.fits(Constraint::Floats, self.ty)
+            }
+            _ if op.is_atomic() => self.fits(Constraint::Int, self.ty),
             Op::CopyLogical => logically_match(types, self.of(0), self.ty),
             Op::Construct | Op::Composite => self.is_made_of_operands(op),
             Op::Extract => self.is(inst, module.extracted_type(operands[0], &operands[1..])),
@@ -168,7 +173,7 @@ impl Typed<'_> {
             }
             Op::UConvert | Op::SConvert | Op::FConvert => self.of(0) != self.ty,
             Op::AnyTrue | Op::AllTrue | Op::Dot | Op::VectorTimesScalar => {
-                self.fits(Slot::Vector, self.of(0))
+                self.fits(Constraint::Vector, self.of(0))
             }
             Op::Cross => self.shape(self.ty).lanes == 3,
             Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended | Op::Modf => {
@@ -176,20 +181,22 @@ impl Typed<'_> {
             }
             Op::Frexp => self.pair().is_some_and(|(a, b)| {
                 a == self.of(0)
-                    && self.fits(Slot::Ints, b)
+                    && self.fits(Constraint::Ints, b)
                     && self.shape(b).lanes == self.shape(a).lanes
             }),
             _ if op.is_matrix() => self.matrix(op),
+            _ if op.family() == Family::IntDot => self.integer_dot(),
+            _ if op.family() == Family::RayQuery => self.ray_query(op),
             Op::Combine => {
                 types[self.of(1)] == TypeKind::Sampler
                     && matches!(types[self.ty], TypeKind::SampledImage(_))
             }
             Op::ImageOf => types[self.of(0)] == TypeKind::SampledImage(self.ty),
             Op::TexelPointer => {
-                types.pointee(self.of(0)).is_some_and(|image| self.fits(Slot::Image, image))
+                types.pointee(self.of(0)).is_some_and(|image| self.fits(Constraint::Image, image))
             }
             _ if op.family() == Family::Reduce => {
-                rest.len() <= 1 && rest.iter().all(|&size| self.holds(Slot::Ints, size))
+                rest.len() <= 1 && rest.iter().all(|&size| self.holds(Constraint::Ints, size))
             }
             _ => true,
         };
@@ -197,10 +204,10 @@ impl Typed<'_> {
     }
 
     fn are_memory_operands(&self, rest: &[Value]) -> bool {
-        rest.first().is_none_or(|&mask| self.holds(Slot::Word, mask))
-            && rest
-                .iter()
-                .all(|&operand| self.holds(Slot::Word, operand) || self.holds(Slot::Scope, operand))
+        rest.first().is_none_or(|&mask| self.holds(Constraint::Word, mask))
+            && rest.iter().all(|&operand| {
+                self.holds(Constraint::Word, operand) || self.holds(Constraint::Scope, operand)
+            })
     }
 
     fn is_made_of_operands(&self, op: Op) -> bool {
@@ -208,7 +215,7 @@ impl Typed<'_> {
         if let (Op::Construct, TypeKind::Vector { lane, len }) = (op, types[self.ty]) {
             let lanes = |&part: &Value| {
                 let ty = module[part].ty;
-                (self.holds(Slot::Any, part) && types.lane(ty) == lane)
+                (self.holds(Constraint::Any, part) && types.lane(ty) == lane)
                     .then(|| usize::from(self.shape(ty).lanes.max(1)))
             };
             return self.operands.len() > 1
@@ -230,7 +237,7 @@ impl Typed<'_> {
         let Shape { class, bits, lanes } = self.shape(ty);
         match class {
             Class::Int | Class::Float => Some(u32::from(bits) * u32::from(lanes)),
-            _ => self.fits(Slot::Pointer, ty).then_some(64),
+            _ => self.fits(Constraint::Pointer, ty).then_some(64),
         }
     }
 
@@ -266,30 +273,57 @@ impl Typed<'_> {
             }
     }
 
+    fn integer_dot(&self) -> bool {
+        let (factor, result) = (self.shape(self.of(0)), self.shape(self.ty));
+        let (is_packed, accumulates) = (factor.lanes == 1, self.operands.len() > 2);
+        factor == self.shape(self.of(1))
+            && if is_packed { factor.bits == 32 } else { factor.bits <= result.bits }
+            && (!accumulates || self.shape(self.of(2)) == result)
+    }
+
+    fn ray_query(&self, op: Op) -> bool {
+        let types = &self.module.types;
+        let is =
+            |ty, wanted| matches!(types[ty], TypeKind::Opaque { opcode, .. } if opcode == wanted);
+        let is_points = |count| {
+            self.module.member_count(self.ty) == Some(count)
+                && types.member(self.ty, 0).is_some_and(|it| self.fits(Constraint::F32(3), it))
+        };
+        types.pointee(self.of(0)).is_some_and(|query| is(query, Opcode::TypeRayQueryKHR))
+            && match op {
+                Op::RayQueryInitialize => is(self.of(1), Opcode::TypeAccelerationStructureKHR),
+                Op::RayQueryObjectToWorld | Op::RayQueryWorldToObject => is_points(4),
+                Op::RayQueryVertexPositions => {
+                    matches!(types[self.ty], TypeKind::Array { .. }) && is_points(3)
+                }
+                _ => true,
+            }
+    }
+
     fn texture(&self, op: Op, inst: Value) -> Check {
         let types = &self.module.types;
         let tex = self.module.tex(inst).ok_or(COUNT)?;
         let image = types.image(self.of(1)).ok_or(OPERAND)?;
         let samples = op.samples();
-        require(samples != self.fits(Slot::Image, self.of(1)), OPERAND)?;
+        require(samples != self.fits(Constraint::Image, self.of(1)), OPERAND)?;
         let is_texel = |ty| {
-            self.fits(Slot::Lanes, ty)
+            self.fits(Constraint::Lanes, ty)
                 && types.signless(types.lane(ty)) == types.signless(image.texel)
         };
         for (operand, value) in tex.optional() {
-            let slot = match operand {
+            let constraint = match operand {
                 TexOperand::Projector
                 | TexOperand::Comparator
                 | TexOperand::Bias
-                | TexOperand::MinLod => Slot::Float,
-                TexOperand::Lod if samples => Slot::Float,
-                TexOperand::Lod | TexOperand::Component | TexOperand::Sample => Slot::Int,
-                TexOperand::GradX | TexOperand::GradY => Slot::Floats,
-                TexOperand::Offset => Slot::Ints,
-                TexOperand::Offsets | TexOperand::Texel => Slot::Any,
-                TexOperand::Available | TexOperand::Visible => Slot::Scope,
+                | TexOperand::MinLod => Constraint::Float,
+                TexOperand::Lod if samples => Constraint::Float,
+                TexOperand::Lod | TexOperand::Component | TexOperand::Sample => Constraint::Int,
+                TexOperand::GradX | TexOperand::GradY => Constraint::Floats,
+                TexOperand::Offset => Constraint::Ints,
+                TexOperand::Offsets | TexOperand::Texel => Constraint::Any,
+                TexOperand::Available | TexOperand::Visible => Constraint::Scope,
             };
-            require(self.holds(slot, value), OPERAND)?;
+            require(self.holds(constraint, value), OPERAND)?;
         }
         let has = |operand| tex[operand].is_some();
         let explicit = has(TexOperand::Lod) || has(TexOperand::GradX);
@@ -330,10 +364,14 @@ impl Typed<'_> {
         let hint = || self.operands[HINT_POSITION];
         let fits = match module.control(inst).ok_or(COUNT)? {
             Control::If { end, condition } => {
-                is(end, Op::Label) && self.holds(Slot::Bool, condition) && is(hint(), Op::Literal)
+                is(end, Op::Label)
+                    && self.holds(Constraint::Bool, condition)
+                    && is(hint(), Op::Literal)
             }
             Control::Switch { end, selector } => {
-                is(end, Op::Label) && self.holds(Slot::Int, selector) && is(hint(), Op::Literal)
+                is(end, Op::Label)
+                    && self.holds(Constraint::Int, selector)
+                    && is(hint(), Op::Literal)
             }
             Control::Loop { end, continuing, .. } => {
                 is(end, Op::Label) && is(continuing, Op::Label) && is(hint(), Op::List)
@@ -342,9 +380,11 @@ impl Typed<'_> {
             Control::Block { end: label }
             | Control::Continuing { label }
             | Control::End { label } => is(label, Op::Label),
-            Control::ExitIf { condition, .. } => self.holds(Slot::Bool, condition),
+            Control::ExitIf { condition, .. } => self.holds(Constraint::Bool, condition),
             Control::Exit { .. } | Control::Else => true,
-            Control::Leave => self.operands.iter().all(|&operand| self.holds(Slot::Any, operand)),
+            Control::Leave => {
+                self.operands.iter().all(|&operand| self.holds(Constraint::Any, operand))
+            }
         };
         require(fits, OPERAND)?;
         match module.edge(inst) {

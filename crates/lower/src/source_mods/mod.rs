@@ -21,7 +21,7 @@ use smallvec::SmallVec;
 /// What `inst` can carry on `value`, which is one of its operands or itoptions.
 fn allowed(options: &SourceMods, module: &Module, inst: Value, value: Value) -> Modifiers {
     let (op, shape) = (module[inst].op, module.types.shape(module[value].ty));
-    if op.effect() == Effect::Control || op == Op::Call || op.is_opaque() {
+    if op.effect() == Effect::Control || op == Op::Call || op.keeps_signs() {
         return Modifiers::empty();
     }
     let mut allowed = (options.takes)(op);

@@ -5,10 +5,12 @@ pub mod tex_offsets;
 pub mod tex_projector;
 
 use lapidary_ir::grammar::{Capability, Dim};
-use lapidary_ir::{Class, Flags, Image, Module, Op, Tex, TexOperand, Type, TypeKind, Value};
+use lapidary_ir::{
+    Builder, Class, Flags, Image, Module, Op, Tex, TexOperand, Type, TypeKind, Value, Values,
+};
 use rustc_hash::FxHashMap;
 
-use crate::emit::{Emitter, Job, Values, rewrite};
+use crate::emit::{Emitter, Job, rewrite};
 
 /// A texture operation that is being edited.
 struct Texture {
@@ -65,12 +67,12 @@ impl Texture {
         Some(())
     }
 
-    fn position(&self, e: &mut Emitter) -> Value {
+    fn position(&self, e: &mut Builder) -> Value {
         e.swizzle(self.tex.coordinate, 0..self.axes())
     }
 
     /// Keeps the layer, if the operation has one, and drops the spare lanes.
-    fn set_position(&mut self, e: &mut Emitter, position: Value) {
+    fn set_position(&mut self, e: &mut Builder, position: Value) {
         let has_layer = self.image.arrayed
             && e.module[self.inst].op != Op::QueryLod
             && e.lane_count(self.tex.coordinate) > self.axes();
@@ -83,7 +85,7 @@ impl Texture {
         let Some(projector) = self.tex[TexOperand::Projector].take() else { return };
         let permissions = e.job.floats.permissions(e.module, self.inst);
         let divide = divide || !permissions.contains(Flags::RECIPROCAL);
-        let mut project = |e: &mut Emitter, value: Value| {
+        let mut project = |e: &mut Builder, value: Value| {
             let projector = e.convert(Op::FConvert, e.module.types.lane(e.ty(value)), projector);
             if divide {
                 let divisor = e.splat(projector, e.lane_count(value));
@@ -100,7 +102,7 @@ impl Texture {
     }
 
     /// Moves the coordinate by so many texels of the first level.
-    fn shift(&mut self, e: &mut Emitter, offset: Value) {
+    fn shift(&mut self, e: &mut Builder, offset: Value) {
         let position = self.position(e);
         let (ty, op) = (e.ty(position), e.module[self.inst].op);
         let offset = e.swizzle(offset, 0..e.lane_count(position));
@@ -119,7 +121,7 @@ impl Texture {
         self.set_position(e, position);
     }
 
-    fn size(&self, e: &mut Emitter) -> Value {
+    fn size(&self, e: &mut Builder) -> Value {
         let capabilities = &mut e.module.header.capabilities;
         if !capabilities.contains(&Capability::ImageQuery) {
             capabilities.push(Capability::ImageQuery);
@@ -134,9 +136,9 @@ impl Texture {
         e.swizzle(size, 0..self.axes())
     }
 
-    fn emit(&self, e: &mut Emitter) -> Value {
+    fn emit(&self, e: &mut Builder) -> Value {
         let operands = self.tex.encode(e.module);
-        e.like(self.inst, e.ty(self.inst), &operands)
+        e.clone_with(self.inst, e.ty(self.inst), &operands)
     }
 }
 
@@ -146,7 +148,7 @@ struct Reciprocals(FxHashMap<(Value, Flags), (Value, usize)>);
 
 impl Reciprocals {
     /// One is used again in straight code nearby. The optimiser shares the rest.
-    fn of(&mut self, e: &mut Emitter, projector: Value) -> Value {
+    fn of(&mut self, e: &mut Builder, projector: Value) -> Value {
         const REACH: usize = 64;
         if let Some(&(known, position)) = self.0.get(&(projector, e.flags))
             && let Some(since @ [first, ..]) = e.body.get(position..)

@@ -1,10 +1,10 @@
 //! `tex-offsets`: adds texel offsets to coordinates. A gather with four offsets becomes four gathers.
 
-use lapidary_ir::{Module, Op, TexFlags, TexOperand, grammar::Dim};
+use lapidary_ir::{Module, Op, TexFlags, TexOperand, Values, grammar::Dim};
 use lapidary_options::lower::TexOffsets;
 
 use super::{Reciprocals, Texture, edit_each};
-use crate::emit::{Job, Values};
+use crate::emit::Job;
 use lapidary_pass::{Body, Form, Pass};
 
 pub static PASS: Pass = Pass {
@@ -24,7 +24,7 @@ fn run(module: &mut Module, options: &TexOffsets, job: &mut Job) {
         let (inst, tex) = (texture.inst, &mut texture.tex);
         let (one, four) = (tex[TexOperand::Offset].take(), tex[TexOperand::Offsets].take());
         let offsets = one.or(four).filter(|_| (options.filter)(e.module, inst))?;
-        let has_levels = e.module[inst].op <= Op::SampleLod
+        let has_levels = matches!(e.module[inst].op, Op::Sample | Op::SampleLod)
             || (e.module[inst].op == Op::Gather
                 && tex[TexOperand::Bias].or(tex[TexOperand::Lod]).is_some());
         if has_levels && texture.image.dim != Dim::Rect && !options.assume_one_level {

@@ -81,7 +81,7 @@ impl Promoter<'_> {
                 out.push(inst);
                 continue;
             };
-            let mut builder = Builder { module, body: &mut out, origin: Some(inst) };
+            let mut builder = Builder::with_origin(module, &mut out, inst);
             match op {
                 Op::Local => self.set(var, builder.module.operands(inst).first().copied()),
                 Op::Load if builder.module[pointer].op == Op::Local => {

@@ -15,7 +15,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Sweep;
 use super::part::{Part, alone, ops};
-use lapidary_analysis::lanes::{hides, lane_source};
+use lapidary_analysis::lanes::lane_source;
 use lapidary_pass::Pass;
 
 pub static PASS: Pass = Pass {
@@ -154,7 +154,7 @@ impl Sweep<'_, '_> {
         let is_vector = matches!(module.types[module[source].ty], TypeKind::Vector { .. });
         match module[source].op {
             Op::Construct | Op::Shuffle if is_vector => match lane_source(module, source, index) {
-                Some((part, _)) if hides(module, source, part) => None,
+                Some((part, _)) if module.hides(source, part) => None,
                 Some((part, Some(lane))) => {
                     path[last] = lane;
                     Some(part)

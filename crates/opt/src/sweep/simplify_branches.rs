@@ -310,11 +310,7 @@ pub fn speculation_cost(module: &Module, inst: Value) -> Option<u32> {
         Op::UDiv | Op::UMod => module.bits(operands[1]).filter(|&divisor| divisor != 0).map(|_| 2),
         Op::Combine | Op::ImageOf => None,
         _ if op.effect() != Effect::Pure => None,
-        _ if (Op::Sin..=Op::InverseSqrt).contains(&op)
-            || op >= Op::Length && op != Op::VectorTimesScalar =>
-        {
-            Some(3)
-        }
+        _ if op.is_costly() => Some(3),
         _ => Some(1),
     }
 }

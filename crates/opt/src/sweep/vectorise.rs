@@ -9,7 +9,7 @@
 //! It counts the instructions of both forms, down through the operands, and takes the smaller. The
 //! scalars must stand beside the vector that they make, so that no work moves into a loop.
 
-use lapidary_ir::{Flags, Op, Slot, Value};
+use lapidary_ir::{Constraint, Flags, Op, Value};
 use smallvec::SmallVec;
 
 use super::Sweep;
@@ -67,8 +67,12 @@ impl Sweep<'_, '_> {
     fn plan_operation(&self, scalars: &[Value], depth: u32) -> Option<(Plan, i32)> {
         let (module, first) = (&*self.module, scalars[0]);
         let (op, flags) = (module[first].op, module[first].flags);
-        let takes_vectors =
-            || op.typing().1.iter().all(|slot| !matches!(slot, Slot::Int | Slot::SameLane));
+        let takes_vectors = || {
+            op.typing()
+                .1
+                .iter()
+                .all(|constraint| !matches!(constraint, Constraint::Int | Constraint::SameLane))
+        };
         let types = |inst| module.operands(inst).iter().map(|&it| module[it].ty);
         let is_twin = |(at, &scalar): (usize, &Value)| {
             (module[scalar].op, module[scalar].flags) == (op, flags)

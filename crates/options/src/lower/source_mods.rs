@@ -55,7 +55,7 @@ impl SourceMods {
             Op::Construct | Op::Extract | Op::Insert | Op::Shuffle => !Modifiers::SATURATE,
             _ if op == Op::Bitcast || op.is_texture() => Modifiers::SWIZZLE,
             _ if op == Op::Copy || op.is_arithmetic() => Modifiers::all(),
-            _ if (Op::Ddx..=Op::FwidthCoarse).contains(&op) => Modifiers::all(),
+            _ if op.is_derivative() => Modifiers::all(),
             _ => Modifiers::empty(),
         }
     }

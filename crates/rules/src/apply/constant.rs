@@ -4,9 +4,9 @@ use lapidary_ir::eval::{self, Controls, Format, Operand};
 use lapidary_ir::{Class, Flags, Op};
 use smallvec::SmallVec;
 
-use super::{Matcher, Progress, Target};
+use super::{MatchState, Matcher, Target};
 use crate::kind::MAX_LANES;
-use crate::{FloatFacts, IntFacts, Kind, Node, NodeId, Query, Reach, lane_counts, reach};
+use crate::{FloatFacts, IntFacts, Kind, LaneUse, Node, NodeId, Query, lane_counts, lane_use};
 
 /// A constant, in the lanes of the operation that uses it.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +32,7 @@ impl Constant {
     }
 }
 
-impl Progress {
+impl MatchState {
     pub(super) fn kind(&self, node: &Node) -> Kind {
         self.kinds[node.ty()].only().expect("the pattern settles every type")
     }
@@ -40,20 +40,20 @@ impl Progress {
 
 impl Matcher<'_> {
     /// Whether a guard is true in every lane. A later guard is often dear, and seldom reached.
-    pub(super) fn holds(&mut self, guard: NodeId, progress: &Progress) -> bool {
+    pub(super) fn holds(&mut self, guard: NodeId, state: &MatchState) -> bool {
         match *self.set.node(guard) {
             Node::Expression { op: Op::And, args: [first, second, ..], .. } => {
-                self.holds(first, progress) && self.holds(second, progress)
+                self.holds(first, state) && self.holds(second, state)
             }
             Node::Constant { literal, .. } => literal.bits(Kind::Bool) == 1,
-            _ => self.constant(guard, progress).is_some_and(|guard| guard.lanes == [1; MAX_LANES]),
+            _ => self.constant(guard, state).is_some_and(|guard| guard.lanes == [1; MAX_LANES]),
         }
     }
 
     /// The value of a constant node, unless it is undefined or the node is no constant.
-    pub(super) fn constant(&mut self, id: NodeId, progress: &Progress) -> Option<Constant> {
+    pub(super) fn constant(&mut self, id: NodeId, state: &MatchState) -> Option<Constant> {
         let node = self.set.node(id);
-        let kind = progress.kind(node);
+        let kind = state.kind(node);
         match *node {
             Node::Constant { literal, .. } => Some(Constant::splat(kind, literal.bits(kind))),
             Node::Variable { slot, .. } | Node::Named { slot, .. } => {
@@ -64,17 +64,17 @@ impl Matcher<'_> {
                 kind,
                 self.env.target.contains(Target::from_bits_retain(bits)).into(),
             )),
-            Node::Query { query, arg, .. } => self.query(query, arg, kind, progress),
+            Node::Query { query, arg, .. } => self.query(query, arg, kind, state),
             Node::Expression { op, .. } if let &[a, b] = node.children() => {
-                let args = [self.constant(a, progress)?, self.constant(b, progress)?];
-                self.compute(op, kind, &args, progress)
+                let args = [self.constant(a, state)?, self.constant(b, state)?];
+                self.compute(op, kind, &args, state)
             }
             Node::Expression { op, .. } => {
                 let mut args = SmallVec::<[Constant; 4]>::new();
                 for &arg in node.children() {
-                    args.push(self.constant(arg, progress)?);
+                    args.push(self.constant(arg, state)?);
                 }
-                self.compute(op, kind, &args, progress)
+                self.compute(op, kind, &args, state)
             }
         }
     }
@@ -84,7 +84,7 @@ impl Matcher<'_> {
         op: Op,
         kind: Kind,
         args: &[Constant],
-        progress: &Progress,
+        state: &MatchState,
     ) -> Option<Constant> {
         // Most guards only compare bounds or masks, and most of those fail.
         if let &[a, b] = args
@@ -95,11 +95,11 @@ impl Matcher<'_> {
         }
         let (result, slots) = op.typing();
         let widest = args.iter().map(|arg| arg.len).max()?;
-        let len = |slot| match reach(op, slot) {
-            Reach::Each => Some(widest),
-            Reach::One => Some(1),
-            Reach::Whole => {
-                Some(self.vector_len(progress)).filter(|len| lane_counts(op).contains(len))
+        let len = |slot| match lane_use(op, slot) {
+            LaneUse::Each => Some(widest),
+            LaneUse::One => Some(1),
+            LaneUse::Whole => {
+                Some(self.vector_len(state)).filter(|len| lane_counts(op).contains(len))
             }
         };
         let mut operands = SmallVec::<[Operand; 4]>::new();
@@ -126,10 +126,10 @@ impl Matcher<'_> {
         query: Query,
         arg: NodeId,
         kind: Kind,
-        progress: &Progress,
+        state: &MatchState,
     ) -> Option<Constant> {
         let node = self.set.node(arg);
-        let of = progress.kind(node);
+        let of = state.kind(node);
         let (bits, format) = (of.bits(), Format::ieee(of.bits()));
         let int = |facts: IntFacts| match query {
             Query::Ones => facts.ones,
@@ -152,7 +152,7 @@ impl Matcher<'_> {
         };
         let value = view.map(|view| view.whole.unwrap_or(view.source));
         let is_float = of.class() == Class::Float;
-        let answer = match (query, self.constant(arg, progress)) {
+        let answer = match (query, self.constant(arg, state)) {
             (Query::Width, _) => bits.into(),
             (Query::Once, _) => {
                 [value?, view?.source].iter().all(|&value| self.host.is_used_once(value)).into()

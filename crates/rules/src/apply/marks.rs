@@ -7,7 +7,7 @@
 use lapidary_ir::eval::{self, Format};
 use lapidary_ir::{Class, Flags, Module, Op, Value};
 
-use super::{Matcher, Progress};
+use super::{MatchState, Matcher};
 
 bitflags::bitflags! {
     /// The precisions at which some instructions give numbers.
@@ -42,13 +42,13 @@ fn class(module: &Module, value: Value) -> Class {
 impl Matcher<'_> {
     /// Marks the new instructions, of which `result` is the last if there are any. Gives whether
     /// they may replace the old ones.
-    pub(super) fn mark(&mut self, result: Value, progress: &Progress) -> bool {
+    pub(super) fn mark(&mut self, result: Value, state: &MatchState) -> bool {
         if self.insts.is_empty() {
-            return !self.loses_exactness(result, progress);
+            return !self.loses_exactness(result, state);
         }
-        let for_floats = match progress.on_any {
+        let for_floats = match state.on_any {
             any if any.contains(Flags::EXACT) => Flags::EXACT,
-            any if any.contains(Flags::FAST_MATH) => Flags::FAST_MATH | progress.permissions,
+            any if any.contains(Flags::FAST_MATH) => Flags::FAST_MATH | state.permissions,
             _ => Flags::empty(),
         };
         for &inst in &self.insts {
@@ -59,13 +59,13 @@ impl Matcher<'_> {
             self.module[inst].flags.set(for_floats, computes_floats);
             self.module.stand_for(self.root, inst);
         }
-        !progress.on_any.contains(Flags::RELAXED) || self.relax(progress.precisions)
+        !state.on_any.contains(Flags::RELAXED) || self.relax(state.precisions)
     }
 
     /// Whether an exact float would give way to an older one that a driver may fuse with its user.
-    fn loses_exactness(&self, result: Value, progress: &Progress) -> bool {
+    fn loses_exactness(&self, result: Value, state: &MatchState) -> bool {
         let (module, floats) = (&*self.module, &self.env.floats);
-        !progress.permissions.contains(Flags::CONTRACT)
+        !state.permissions.contains(Flags::CONTRACT)
             && module[result].op.is_arithmetic()
             && class(module, result) == Class::Float
             && !floats.is_exact(module, result)

@@ -8,7 +8,6 @@ mod constant;
 mod host;
 mod marks;
 mod replace;
-mod view;
 
 use lapidary_ir::float::{Mode, PERMISSIONS};
 use lapidary_ir::{Flags, Module, Op, Value};
@@ -16,12 +15,11 @@ use smallvec::SmallVec;
 
 pub use host::{Environment, Host, Target};
 use marks::Precisions;
-pub(crate) use view::source;
-use view::{View, lane_count};
 
 use crate::kind::MAX_LANES;
 use crate::table::MAX_VARIABLES;
-use crate::{Kind, Kinds, MAX_TYPES, Node, NodeId, Reach, Rule, RuleSet, reach};
+use crate::view::{View, commutes, lane_count, operation};
+use crate::{Kind, Kinds, LaneUse, MAX_TYPES, Node, NodeId, Rule, RuleSet, lane_use};
 
 /// What a rule gives in place of an instruction.
 #[derive(Clone, Debug)]
@@ -33,18 +31,6 @@ pub struct Rewrite {
     pub insts: SmallVec<[Value; 4]>,
     /// The value that stands for the old instruction: the last new one, if there are any.
     pub result: Value,
-}
-
-/// The operation that a pattern names to match `op`.
-#[inline]
-pub(crate) fn operation(op: Op) -> Op {
-    if op == Op::VectorTimesScalar { Op::FMul } else { op }
-}
-
-/// Whether the matcher tries the first two operands both ways round.
-#[inline]
-pub(crate) fn commutes(op: Op) -> bool {
-    op.commutes() || matches!(op, Op::FMin | Op::FMax | Op::NMin | Op::NMax)
 }
 
 impl RuleSet {
@@ -81,7 +67,7 @@ impl RuleSet {
             return None;
         }
         let view = View::of(root, len);
-        let progress = Progress {
+        let state = MatchState {
             kinds: rule.kinds,
             matched: Kinds::empty(),
             bound: 0,
@@ -94,7 +80,7 @@ impl RuleSet {
         };
         let (variables, insts) = ([view; MAX_VARIABLES], SmallVec::new());
         let mut matcher = Matcher { set: self, rule, module, root, env, host, variables, insts };
-        let result = matcher.node(rule.pattern, view, true, progress, None)?;
+        let result = matcher.node(rule.pattern, view, true, state, None)?;
         Some(Rewrite { rule: index, insts: matcher.insts, result })
     }
 }
@@ -106,14 +92,14 @@ struct Matcher<'a> {
     root: Value,
     env: &'a Environment,
     host: &'a mut dyn Host,
-    /// Valid where [`Progress::bound`] says so.
+    /// Valid where [`MatchState::bound`] says so.
     variables: [View; MAX_VARIABLES],
     insts: SmallVec<[Value; 4]>,
 }
 
 /// What a match has gathered so far. It is passed by value, so backtracking undoes nothing.
 #[derive(Clone, Copy)]
-struct Progress {
+struct MatchState {
     /// What each type may still be. At the end of the pattern, one kind each.
     kinds: [Kinds; MAX_TYPES],
     /// The kinds that were met, which the module is therefore known to support.
@@ -143,13 +129,13 @@ struct Pending<'a> {
 }
 
 impl Matcher<'_> {
-    fn next(&mut self, progress: Progress, pending: Option<&Pending>) -> Option<Value> {
+    fn next(&mut self, state: MatchState, pending: Option<&Pending>) -> Option<Value> {
         match pending {
             Some(&Pending { nodes: [node, nodes @ ..], views: [view, views @ ..], dies, rest }) => {
-                self.node(*node, *view, dies, progress, Some(&Pending { nodes, views, dies, rest }))
+                self.node(*node, *view, dies, state, Some(&Pending { nodes, views, dies, rest }))
             }
-            Some(finished) => self.next(progress, finished.rest),
-            None => self.replace(&progress),
+            Some(finished) => self.next(state, finished.rest),
+            None => self.replace(&state),
         }
     }
 
@@ -159,15 +145,15 @@ impl Matcher<'_> {
         id: NodeId,
         mut view: View,
         mut dies: bool,
-        mut progress: Progress,
+        mut state: MatchState,
         pending: Option<&Pending>,
     ) -> Option<Value> {
         let (module, node) = (&*self.module, self.set.node(id));
         let shape = module.types.shape(module[view.source].ty);
-        let kind = Kind::of(shape)
-            .filter(|&kind| (progress.kinds[node.ty()] & self.env.usable).has(kind))?;
-        progress.kinds[node.ty()] = kind.into();
-        progress.matched |= kind.into();
+        let kind =
+            Kind::of(shape).filter(|&kind| (state.kinds[node.ty()] & self.env.usable).has(kind))?;
+        state.kinds[node.ty()] = kind.into();
+        state.matched |= kind.into();
 
         let is_leaf = matches!(node, Node::Variable { .. } | Node::Named { kept: true, .. });
         loop {
@@ -175,36 +161,28 @@ impl Matcher<'_> {
             if !view.step_back(module) {
                 break;
             }
-            progress.freed = progress.freed.saturating_add(dies.into());
+            state.freed = state.freed.saturating_add(dies.into());
         }
         match *node {
             Node::Constant { literal, .. } => {
                 (view.bits(module)? == [literal.bits(kind); MAX_LANES]).then_some(())?
             }
-            Node::Variable { slot, constant, .. } => {
-                self.bind(slot, constant, view, &mut progress)?
-            }
+            Node::Variable { slot, constant, .. } => self.bind(slot, constant, view, &mut state)?,
             Node::Named { slot, inner, .. } => {
-                self.bind(slot, false, view, &mut progress)?;
-                return self.node(inner, view, dies, progress, pending);
+                self.bind(slot, false, view, &mut state)?;
+                return self.node(inner, view, dies, state, pending);
             }
             Node::Expression { op, .. } => {
-                return self.expression(op, node.children(), view, dies, progress, pending);
+                return self.expression(op, node.children(), view, dies, state, pending);
             }
             Node::Query { .. } | Node::Option { .. } => unreachable!("a pattern asks nothing"),
         }
-        self.next(progress, pending)
+        self.next(state, pending)
     }
 
-    fn bind(
-        &mut self,
-        slot: u8,
-        constant: bool,
-        view: View,
-        progress: &mut Progress,
-    ) -> Option<()> {
+    fn bind(&mut self, slot: u8, constant: bool, view: View, state: &mut MatchState) -> Option<()> {
         let (module, old) = (&*self.module, &mut self.variables[usize::from(slot)]);
-        if progress.bound >> slot & 1 == 1 {
+        if state.bound >> slot & 1 == 1 {
             let same = match view.bits(module) {
                 Some(bits) => {
                     old.bits(module) == Some(bits)
@@ -222,7 +200,7 @@ impl Matcher<'_> {
             return None;
         }
         *old = view;
-        progress.bound |= 1 << slot;
+        state.bound |= 1 << slot;
         Some(())
     }
 
@@ -232,56 +210,55 @@ impl Matcher<'_> {
         nodes: &[NodeId],
         view: View,
         dies: bool,
-        mut progress: Progress,
+        mut state: MatchState,
         rest: Option<&Pending>,
     ) -> Option<Value> {
         let (module, inst) = (&*self.module, view.source);
         // The root's `NON_UNIFORM` passes to its replacement. Another's would be lost.
         let barred = Flags::DECORATED | (Flags::NON_UNIFORM - module[self.root].flags);
         let (flags, count) = (module[inst].flags, lane_count(module, inst));
-        progress.permissions &= self.env.floats.permissions(module, inst);
+        state.permissions &= self.env.floats.permissions(module, inst);
         if operation(module[inst].op) != op
             || flags.intersects(barred)
-            || !progress.permissions.contains(progress.needs)
+            || !state.permissions.contains(state.needs)
         {
             return None;
         }
-        progress.on_any |= flags;
-        progress.precisions |= Precisions::of(module, inst);
-        progress.freed = progress.freed.saturating_add(dies.into());
+        state.on_any |= flags;
+        state.precisions |= Precisions::of(module, inst);
+        state.freed = state.freed.saturating_add(dies.into());
 
         let (result, slots) = op.typing();
         let mut take_whole = |len: u8| {
-            let fits = usize::from(len) <= MAX_LANES && [0, len].contains(&progress.vector_len);
-            progress.vector_len = len;
+            let fits = usize::from(len) <= MAX_LANES && [0, len].contains(&state.vector_len);
+            state.vector_len = len;
             fits.then_some(())
         };
-        if reach(op, result) == Reach::Whole {
+        if lane_use(op, result) == LaneUse::Whole {
             take_whole(count).filter(|()| view.is_all_of(count))?;
         }
         let mut views = [view; 4];
         for ((place, &slot), &operand) in views.iter_mut().zip(slots).zip(module.operands(inst)) {
             let len = lane_count(module, operand);
-            *place = match reach(op, slot) {
-                Reach::Each if op == Op::Bitcast && len != count => return None,
-                Reach::Each => view.operand(module, operand),
-                Reach::One => View::of(operand, 1),
-                Reach::Whole => take_whole(len).map(|()| View::of(operand, len))?,
+            *place = match lane_use(op, slot) {
+                LaneUse::Each if op == Op::Bitcast && len != count => return None,
+                LaneUse::Each => view.operand(module, operand),
+                LaneUse::One => View::of(operand, 1),
+                LaneUse::Whole => take_whole(len).map(|()| View::of(operand, len))?,
             };
         }
-        if let Some(result) =
-            self.next(progress, Some(&Pending { nodes, views: &views, dies, rest }))
+        if let Some(result) = self.next(state, Some(&Pending { nodes, views: &views, dies, rest }))
         {
             return Some(result);
         }
         if !op.commutes() {
             // A device may take the minimum of NaNs, or of zeros, by position.
-            progress.needs |= Flags::NOT_NAN | Flags::NO_SIGNED_ZERO;
+            state.needs |= Flags::NOT_NAN | Flags::NO_SIGNED_ZERO;
         }
-        if !commutes(op) || !progress.permissions.contains(progress.needs) {
+        if !commutes(op) || !state.permissions.contains(state.needs) {
             return None;
         }
         views.swap(0, 1);
-        self.next(progress, Some(&Pending { nodes, views: &views, dies, rest }))
+        self.next(state, Some(&Pending { nodes, views: &views, dies, rest }))
     }
 }

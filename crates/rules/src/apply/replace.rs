@@ -4,10 +4,10 @@ use lapidary_ir::{Op, Type, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::constant::Constant;
-use super::view::{View, lane_count};
-use super::{Matcher, Progress};
+use super::{MatchState, Matcher};
 use crate::kind::{MAX_LANES, is_resize};
-use crate::{Kind, Kinds, Node, NodeId, lane_counts, reach};
+use crate::view::{View, lane_count};
+use crate::{Kind, Kinds, Node, NodeId, lane_counts, lane_use};
 
 /// A value that is not yet spread over the lanes that its user wants.
 #[derive(Clone, Copy)]
@@ -27,15 +27,15 @@ impl Built {
 impl Matcher<'_> {
     /// Ends a match. A rule must not make the code longer than its text says, as it would where
     /// matched instructions have other uses, or where swizzles have to be made.
-    pub(super) fn replace(&mut self, progress: &Progress) -> Option<Value> {
-        if !self.holds(self.rule.guard, progress) {
+    pub(super) fn replace(&mut self, state: &MatchState) -> Option<Value> {
+        if !self.holds(self.rule.guard, state) {
             return None;
         }
         let len = lane_count(self.module, self.root);
-        let built = self.build(self.rule.replacement, len, progress);
-        let result = built.and_then(|built| self.spread(built, len, progress)).filter(|&result| {
-            self.insts.len() <= usize::from(progress.freed) + usize::from(self.rule.growth)
-                && self.mark(result, progress)
+        let built = self.build(self.rule.replacement, len, state);
+        let result = built.and_then(|built| self.spread(built, len, state)).filter(|&result| {
+            self.insts.len() <= usize::from(state.freed) + usize::from(self.rule.growth)
+                && self.mark(result, state)
         });
         if result.is_none() {
             self.insts.drain(..).for_each(|inst| self.module.remove(inst));
@@ -43,30 +43,30 @@ impl Matcher<'_> {
         result
     }
 
-    pub(super) fn vector_len(&self, progress: &Progress) -> u8 {
-        match progress.vector_len {
+    pub(super) fn vector_len(&self, state: &MatchState) -> u8 {
+        match state.vector_len {
             0 => lane_count(self.module, self.root),
             len => len,
         }
     }
 
-    fn build(&mut self, id: NodeId, len: u8, progress: &Progress) -> Option<Built> {
+    fn build(&mut self, id: NodeId, len: u8, state: &MatchState) -> Option<Built> {
         let node = self.set.node(id);
-        let kind = progress.kind(node);
+        let kind = state.kind(node);
         let op = match *node {
             Node::Expression { op, .. } => op,
             Node::Variable { slot, constant: false, .. } => {
                 return Some(Built::Lanes(kind, self.variables[usize::from(slot)]));
             }
-            _ => return self.constant(id, progress).map(Built::Constant),
+            _ => return self.constant(id, state).map(Built::Constant),
         };
         let (result, slots) = op.typing();
-        let vector_len = self.vector_len(progress);
-        let len_of = |slot, len| reach(op, slot).lanes(len, vector_len);
+        let vector_len = self.vector_len(state);
+        let len_of = |slot, len| lane_use(op, slot).lanes(len, vector_len);
         let (mut args, mut constants) =
             (SmallVec::<[Built; 4]>::new(), SmallVec::<[Constant; 4]>::new());
         for (&arg, &slot) in node.children().iter().zip(slots) {
-            args.push(self.build(arg, len_of(slot, len), progress)?);
+            args.push(self.build(arg, len_of(slot, len), state)?);
             if let Some(&Built::Constant(constant)) = args.last() {
                 constants.push(constant);
             }
@@ -76,7 +76,7 @@ impl Matcher<'_> {
             return Some(args[0]);
         }
         if constants.len() == args.len() {
-            return self.compute(op, kind, &constants, progress).map(Built::Constant);
+            return self.compute(op, kind, &constants, state).map(Built::Constant);
         }
         let fits = match op {
             Op::Bitcast => from.bits() == kind.bits(),
@@ -100,10 +100,10 @@ impl Matcher<'_> {
         let mut operands = SmallVec::<[Value; 4]>::new();
         for (position, (&arg, &slot)) in args.iter().zip(slots).enumerate() {
             let len = if scalar == Some(position) { 1 } else { len_of(slot, len) };
-            operands.push(self.spread(arg, len, progress)?);
+            operands.push(self.spread(arg, len, state)?);
         }
         let len = len_of(result, len);
-        let ty = self.ty(kind, len, progress)?;
+        let ty = self.ty(kind, len, state)?;
         Some(Built::Lanes(kind, View::of(self.emit(op, ty, &operands), len)))
     }
 
@@ -122,28 +122,28 @@ impl Matcher<'_> {
     }
 
     /// A type, unless the module may lack the capability for it.
-    fn ty(&mut self, kind: Kind, len: u8, progress: &Progress) -> Option<Type> {
+    fn ty(&mut self, kind: Kind, len: u8, state: &MatchState) -> Option<Type> {
         let root = self.module[self.root].ty;
         if self.module.types.shape(root) == kind.shape(len) {
             return Some(root);
         }
         let basic = Kinds::BOOL | Kind::I32.into() | Kind::F32.into();
-        ((progress.matched | basic) & self.env.usable)
+        ((state.matched | basic) & self.env.usable)
             .has(kind)
             .then(|| kind.ty(&mut self.module.types, len))
     }
 
     /// A value of exactly `len` lanes.
-    fn spread(&mut self, built: Built, len: u8, progress: &Progress) -> Option<Value> {
+    fn spread(&mut self, built: Built, len: u8, state: &MatchState) -> Option<Value> {
         let (kind, view) = match built {
-            Built::Constant(constant) => return self.intern(constant, len, progress),
+            Built::Constant(constant) => return self.intern(constant, len, state),
             Built::Lanes(kind, view) => (kind, view),
         };
         if let Some(whole) = view.whole.filter(|_| view.len == len) {
             return Some(whole);
         }
         if let Some(lanes) = view.bits(self.module) {
-            return self.intern(Constant::new(kind, lanes, view.len), len, progress);
+            return self.intern(Constant::new(kind, lanes, view.len), len, state);
         }
         if view.len != len && !view.is_uniform() {
             return None;
@@ -161,12 +161,12 @@ impl Matcher<'_> {
         operands.extend(
             view.lanes[..picked.into()].iter().map(|&lane| self.module.literal(lane.into())),
         );
-        let ty = self.ty(kind, len, progress)?;
+        let ty = self.ty(kind, len, state)?;
         Some(self.emit(op, ty, &operands))
     }
 
-    fn intern(&mut self, constant: Constant, len: u8, progress: &Progress) -> Option<Value> {
-        let ty = self.ty(constant.kind, len, progress)?;
+    fn intern(&mut self, constant: Constant, len: u8, state: &MatchState) -> Option<Value> {
+        let ty = self.ty(constant.kind, len, state)?;
         if constant.len == 1 {
             return Some(self.module.splat(ty, constant.lanes[0]));
         }

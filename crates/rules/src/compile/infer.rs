@@ -1,7 +1,7 @@
 //! Works out which terms of a rule have the same type, and which kinds that type may be.
 
 use lapidary_ir::eval::Format;
-use lapidary_ir::{Op, Slot};
+use lapidary_ir::{Constraint, Op};
 
 use super::Problem;
 use super::parse::{Head, Parsed, Term};
@@ -107,10 +107,10 @@ impl Inference<'_> {
             Head::Query(query) => self.query(term, query),
             Head::Op(op) => {
                 let (result, operands) = op.typing();
-                for (&slot, part) in
+                for (&constraint, part) in
                     [result].iter().chain(operands).zip([term].into_iter().chain(&term.args))
                 {
-                    self.slot(term, op, slot, part)?;
+                    self.constrain(term, op, constraint, part)?;
                 }
                 // A constant is computed here, and needs no instruction.
                 if in_pattern || !term.is_constant(self.rule) {
@@ -121,19 +121,27 @@ impl Inference<'_> {
         }
     }
 
-    fn slot(&mut self, term: &Term, op: Op, slot: Slot, part: &Term) -> Result<(), Problem> {
-        if slot == Slot::Int || (slot == Slot::IntEach && op.typing().1[0] == Slot::Same) {
+    fn constrain(
+        &mut self,
+        term: &Term,
+        op: Op,
+        constraint: Constraint,
+        part: &Term,
+    ) -> Result<(), Problem> {
+        if constraint == Constraint::Int
+            || (constraint == Constraint::IntEach && op.typing().1[0] == Constraint::Same)
+        {
             self.counts.push(part.id);
         }
-        let kinds = match slot {
-            Slot::Same => return self.unify(term.id, part),
-            Slot::First | Slot::FirstLane => return self.unify(term.args[0].id, part),
-            Slot::Bool | Slot::Bools => Kinds::BOOL,
-            Slot::Int | Slot::Ints | Slot::IntEach => Kinds::INTS,
-            Slot::Float | Slot::Floats | Slot::FloatEach => Kinds::FLOATS,
-            Slot::I32(_) => Kind::I32.into(),
-            Slot::F32(_) => Kind::F32.into(),
-            Slot::F64 => Kind::F64.into(),
+        let kinds = match constraint {
+            Constraint::Same => return self.unify(term.id, part),
+            Constraint::First | Constraint::FirstLane => return self.unify(term.args[0].id, part),
+            Constraint::Bool | Constraint::Bools => Kinds::BOOL,
+            Constraint::Int | Constraint::Ints | Constraint::IntEach => Kinds::INTS,
+            Constraint::Float | Constraint::Floats | Constraint::FloatEach => Kinds::FLOATS,
+            Constraint::I32(_) => Kind::I32.into(),
+            Constraint::F32(_) => Kind::F32.into(),
+            Constraint::F64 => Kind::F64.into(),
             _ if op == Op::Bitcast => Kinds::INTS | Kinds::FLOATS,
             _ => Kinds::all(),
         };

@@ -7,7 +7,6 @@ mod parse;
 use lapidary_ir::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use parse::MAX_PATTERN_TERMS;
 use parse::{Head, Parsed, Term};
 
 use crate::{Literal, MAX_TYPES, Node, NodeId, Rule, RuleSet, index};

@@ -5,13 +5,11 @@ use lapidary_ir::{Flags, Op};
 
 use super::Problem;
 use crate::kind::is_allowed;
-use crate::table::MAX_VARIABLES;
+use crate::table::{MAX_PATTERN_TERMS, MAX_VARIABLES};
 use crate::{Kinds, Literal, Query, Target};
 
 /// The most terms in one rule. It bounds the depth of every recursion over a rule.
 const MAX_TERMS: usize = 128;
-/// The most terms in a pattern. It bounds the orders in which the matcher tries operands.
-pub(crate) const MAX_PATTERN_TERMS: usize = 24;
 
 /// Real numbers have no special values, so what is true only of them needs those gone too.
 const PERMISSIONS: [(&str, Flags); 8] = [

@@ -160,9 +160,7 @@ impl Facts {
             Op::FClamp | Op::NClamp if arg(1).high <= arg(2).low => {
                 arg(0).max(arg(1), passes_over).min(arg(2), passes_over)
             }
-            _ if (Op::Round..=Op::Ceil).contains(&op) => {
-                whole(arg(0).low.floor(), arg(0).high.ceil(), arg(0).nan)
-            }
+            _ if op.rounds() => whole(arg(0).low.floor(), arg(0).high.ceil(), arg(0).nan),
             Op::Fract => FloatFacts::between(0.0, 1.0, !arg(0).is_finite()),
             Op::FSign => whole(-1.0, 1.0, arg(0).nan),
             Op::Step => whole(0.0, 1.0, false),

@@ -1,7 +1,7 @@
 //! Known bits and bounds of integers.
 
 use lapidary_ir::eval::{self, mask};
-use lapidary_ir::{Class, Module, Op, Value};
+use lapidary_ir::{Family, Module, Op, Value};
 
 use super::Facts;
 
@@ -134,8 +134,10 @@ impl Facts {
             Op::BitCount => within((0, from.bits.into())),
             Op::FindLsb | Op::FindUMsb | Op::FindSMsb => within((-1, (bits - 1).into())),
             Op::SSign => within((-1, 1)),
-            _ if (Op::UConvert..=Op::BitFieldUExtract).contains(&op)
-                && from.class == Class::Int =>
+            _ if matches!(
+                op,
+                Op::UConvert | Op::SConvert | Op::BitFieldInsert | Op::BitFieldUExtract
+            ) || matches!(op.family(), Family::Integer | Family::Bitwise) =>
             {
                 let mut args = [IntFacts::unknown(bits); 3];
                 for (arg, &operand) in args.iter_mut().zip(operands) {

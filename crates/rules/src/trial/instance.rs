@@ -5,9 +5,9 @@ use lapidary_ir::eval::{self, Format};
 use lapidary_ir::{Class, Module, Op, Value};
 use smallvec::SmallVec;
 
-use crate::apply::commutes;
 use crate::kind::MAX_LANES;
-use crate::{Kind, Node, NodeId, Reach, RuleSet, Typing, reach};
+use crate::view::commutes;
+use crate::{Kind, LaneUse, Node, NodeId, RuleSet, Typing, lane_use};
 
 /// The lanes of a kind at which operations change their behaviour.
 pub fn edge_values(kind: Kind) -> Vec<u64> {
@@ -45,7 +45,7 @@ pub(super) struct Input {
 }
 
 /// Builds one instance, in the many forms that the matcher must see through.
-pub(super) struct Maker<'a> {
+pub(super) struct InstanceBuilder<'a> {
     pub set: &'a RuleSet,
     pub module: &'a mut Module,
     pub rng: &'a mut Rng,
@@ -58,12 +58,12 @@ pub(super) struct Maker<'a> {
     pub insts: Vec<Value>,
 }
 
-impl Maker<'_> {
+impl InstanceBuilder<'_> {
     pub fn pattern(&mut self, id: NodeId) -> Value {
         let Node::Expression { op, .. } = *self.set.node(id) else {
             unreachable!("a pattern is an operation")
         };
-        let len = if reach(op, op.typing().0) == Reach::One { 1 } else { self.vector_len };
+        let len = if lane_use(op, op.typing().0) == LaneUse::One { 1 } else { self.vector_len };
         self.node(id, len, false)
     }
 
@@ -118,10 +118,10 @@ impl Maker<'_> {
     fn expression(&mut self, op: Op, node: Node, len: u8, reversed: bool) -> Value {
         let ((result, slots), kind, vector_len) =
             (op.typing(), self.typing[node.ty()], self.vector_len);
-        let len_of = |slot| reach(op, slot).lanes(len, vector_len);
+        let len_of = |slot| lane_use(op, slot).lanes(len, vector_len);
         let is_inner = !self.inputs.is_empty();
         let flipped =
-            reach(op, result) == Reach::Each && reversed ^ (is_inner && self.rng.u8(..8) == 0);
+            lane_use(op, result) == LaneUse::Each && reversed ^ (is_inner && self.rng.u8(..8) == 0);
         let args = node.children().iter().zip(slots);
         let mut operands: SmallVec<[Value; 4]> =
             args.map(|(&arg, &slot)| self.node(arg, len_of(slot), flipped)).collect();

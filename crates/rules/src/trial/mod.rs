@@ -13,7 +13,7 @@ use lapidary_ir::grammar::Capability;
 use lapidary_ir::{Class, Flags, Module, Value, verify};
 
 pub use instance::edge_values;
-use instance::{Input, Maker};
+use instance::{Input, InstanceBuilder};
 use run::{Lanes, Run};
 
 use crate::{Environment, FloatFacts, Host, IntFacts, Kind, Rule, RuleSet, Target};
@@ -85,7 +85,7 @@ fn generate(
         module.header.version = (1, rng.u8(3..=4));
         let (moderate, inputs, insts) =
             (set.rules[rule].changes_rounding(), Vec::new(), Vec::new());
-        let mut maker = Maker {
+        let mut builder = InstanceBuilder {
             set,
             module: &mut module,
             rng: &mut rng,
@@ -95,8 +95,8 @@ fn generate(
             inputs,
             insts,
         };
-        let root = maker.pattern(set.rules[rule].pattern);
-        visit(maker.module, root, &maker.insts, &maker.inputs)?;
+        let root = builder.pattern(set.rules[rule].pattern);
+        visit(builder.module, root, &builder.insts, &builder.inputs)?;
     }
     Ok(())
 }

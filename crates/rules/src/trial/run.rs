@@ -1,7 +1,7 @@
 //! Runs a tree of instructions on the evaluator that the interpreter uses.
 
 use lapidary_ir::eval::{self, Controls, Format, Operand};
-use lapidary_ir::{Class, Flags, Module, Op, Value};
+use lapidary_ir::{Class, Family, Flags, Module, Op, Value};
 use smallvec::SmallVec;
 
 use super::instance::Input;
@@ -94,7 +94,7 @@ impl<'a> Run<'a> {
             _ => args.iter().flatten().any(|lane| lane.1),
         };
         // An undefined divisor may be zero.
-        if (Op::UDiv..=Op::SMod).contains(&op) && args[1].iter().any(|lane| lane.1) {
+        if op.is_division() && args[1].iter().any(|lane| lane.1) {
             return None;
         }
         Some(
@@ -127,10 +127,10 @@ impl<'a> Run<'a> {
         let from_half = |x: f64| x - (x * 2.0).round() / 2.0;
         (0..operands[0].lanes.len()).any(|lane| {
             let distance = match op {
-                _ if (Op::FEq..=Op::FLeU).contains(&op) || op == Op::Step => {
+                _ if op.family() == Family::FloatCompare || op == Op::Step => {
                     number(0, lane) - number(1, lane)
                 }
-                _ if (Op::FSign..=Op::Fract).contains(&op) || matches!(op, Op::FToU | Op::FToS) => {
+                _ if op.rounds() || matches!(op, Op::FSign | Op::Fract | Op::FToU | Op::FToS) => {
                     from_half(number(0, lane))
                 }
                 Op::FMod | Op::FRem => from_half(number(0, lane) / number(1, lane)),

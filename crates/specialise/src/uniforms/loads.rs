@@ -9,7 +9,7 @@ use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Builder, Class, Control, Holds, Module, Op, Type, TypeKind, Value};
+use lapidary_ir::{Builder, Class, Holds, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Known, MAX_ELEMENTS};
@@ -319,11 +319,9 @@ fn array(module: &mut Module, elements: &[Value]) -> Value {
 
 /// An `if` chooses between values of any type, in any version of SPIR-V.
 fn choose(builder: &mut Builder, condition: Value, yes: Value, no: Value) -> Value {
-    let end = builder.module.add_label(&[builder.module[yes].ty]);
-    builder.control(Control::If { end, condition }, &[]);
-    builder.exit(end, &[yes]);
-    builder.control(Control::Else, &[]);
-    builder.exit(end, &[no]);
-    builder.control(Control::End { label: end }, &[]);
-    builder.module.params(end)[0]
+    builder.begin_if(condition);
+    builder.yield_values(&[yes]);
+    builder.begin_else();
+    builder.yield_values(&[no]);
+    builder.end()[0]
 }

@@ -6,7 +6,7 @@ use super::Layouts;
 
 /// What the decorations of a type or a member say of its layout.
 #[derive(Clone, Copy, Default)]
-pub struct Note {
+pub struct Decorations {
     pub offset: Option<u32>,
     /// Of an array, or of the matrices in a member.
     pub stride: Option<u32>,
@@ -104,15 +104,15 @@ impl Layouts<'_> {
     fn decorate(&mut self, id: u32, member: Option<u32>, decoration: &[u32]) {
         use Decoration as D;
         let (kind, word) = (decoration.first().map(|&it| D(it)), decoration.get(1).copied());
-        let none = Note::default();
+        let none = Decorations::default();
         let note = match kind {
-            Some(D::Offset) => Note { offset: word, ..none },
-            Some(D::ArrayStride | D::MatrixStride) => Note { stride: word, ..none },
-            Some(D::RowMajor) => Note { is_row_major: Some(true), ..none },
-            Some(D::ColMajor) => Note { is_row_major: Some(false), ..none },
-            Some(D::Block) => Note { is_block: true, ..none },
-            Some(D::BufferBlock) => Note { is_buffer_block: true, ..none },
-            Some(D::OffsetIdEXT | D::ArrayStrideIdEXT) => Note { is_open: true, ..none },
+            Some(D::Offset) => Decorations { offset: word, ..none },
+            Some(D::ArrayStride | D::MatrixStride) => Decorations { stride: word, ..none },
+            Some(D::RowMajor) => Decorations { is_row_major: Some(true), ..none },
+            Some(D::ColMajor) => Decorations { is_row_major: Some(false), ..none },
+            Some(D::Block) => Decorations { is_block: true, ..none },
+            Some(D::BufferBlock) => Decorations { is_buffer_block: true, ..none },
+            Some(D::OffsetIdEXT | D::ArrayStrideIdEXT) => Decorations { is_open: true, ..none },
             _ => return,
         };
         self.add(id, member, note);
@@ -122,7 +122,7 @@ impl Layouts<'_> {
         self.add(id, member, self.note(group, None));
     }
 
-    fn add(&mut self, id: u32, member: Option<u32>, more: Note) {
+    fn add(&mut self, id: u32, member: Option<u32>, more: Decorations) {
         let note = self.notes.entry((id, member)).or_default();
         note.offset = note.offset.or(more.offset);
         note.stride = note.stride.or(more.stride);
@@ -132,7 +132,7 @@ impl Layouts<'_> {
         note.is_buffer_block |= more.is_buffer_block;
     }
 
-    pub(super) fn note(&self, id: u32, member: Option<u32>) -> Note {
+    pub(super) fn note(&self, id: u32, member: Option<u32>) -> Decorations {
         self.notes.get(&(id, member)).copied().unwrap_or_default()
     }
 }

@@ -8,7 +8,7 @@ mod blocks;
 use lapidary_grammar::{Opcode, StorageClass, instructions};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::blocks::Note;
+use self::blocks::Decorations;
 use crate::ReadError;
 use crate::definitions::{Definitions, string};
 
@@ -55,11 +55,11 @@ pub fn check_layouts(words: &[u32], features: LayoutFeatures) -> Result<(), Read
                 format!("{} straddles a boundary of 16 bytes", layouts.describe(member))
             }
             Ok(_) => continue,
-            Err(Stop::Fault(Some(member), cause)) => {
+            Err(Abort::Fault(Some(member), cause)) => {
                 format!("{} {cause}", layouts.describe(member))
             }
-            Err(Stop::Fault(None, cause)) => format!("what a pointer points to {cause}"),
-            Err(Stop::Unknown) => break,
+            Err(Abort::Fault(None, cause)) => format!("what a pointer points to {cause}"),
+            Err(Abort::Unknown) => break,
         };
         let cause = format!("{what}, in {class} memory under {}", alignment.rules());
         return Err(ReadError::Invalid { offset, cause });
@@ -122,15 +122,15 @@ impl Extent {
     }
 }
 
-enum Stop {
+enum Abort {
     /// What is wrong, and the innermost member that it is wrong with.
     Fault(Option<Member>, String),
     /// The module does not say enough, or is too broken to tell.
     Unknown,
 }
 
-fn fault(cause: impl Into<String>) -> Stop {
-    Stop::Fault(None, cause.into())
+fn fault(cause: impl Into<String>) -> Abort {
+    Abort::Fault(None, cause.into())
 }
 
 /// Returns a fault unless a rule holds.
@@ -146,14 +146,14 @@ struct Layouts<'a> {
     words: &'a [u32],
     is_relaxed: bool,
     definitions: Definitions<'a>,
-    notes: FxHashMap<(u32, Option<u32>), Note>,
+    notes: FxHashMap<(u32, Option<u32>), Decorations>,
     /// Those of the structs that keep the rules.
     extents: FxHashMap<(u32, Alignment), Extent>,
 }
 
 impl Layouts<'_> {
     /// Checks the structs within a type, from the inside out, and then the type itself.
-    fn block(&mut self, ty: u32, rule: Alignment) -> Result<Extent, Stop> {
+    fn block(&mut self, ty: u32, rule: Alignment) -> Result<Extent, Abort> {
         let (mut structs, mut seen, mut work) = (Vec::new(), FxHashSet::default(), vec![ty]);
         while let Some(ty) = work.pop() {
             match self.definitions.get(ty) {
@@ -177,13 +177,19 @@ impl Layouts<'_> {
             let extent = self.structure(id, members, rule)?;
             self.extents.insert((id, rule), extent);
         }
-        self.extent(ty, Note::default(), rule, 0)
+        self.extent(ty, Decorations::default(), rule, 0)
     }
 
     /// Checks a type and measures it. `member` is the note of the member that holds it.
-    fn extent(&self, ty: u32, member: Note, rule: Alignment, depth: usize) -> Result<Extent, Stop> {
+    fn extent(
+        &self,
+        ty: u32,
+        member: Decorations,
+        rule: Alignment,
+        depth: usize,
+    ) -> Result<Extent, Abort> {
         match self.definitions.get(ty) {
-            _ if depth > MAX_DIMENSIONS => Err(Stop::Unknown),
+            _ if depth > MAX_DIMENSIONS => Err(Abort::Unknown),
             (Opcode::TypeVector, &[_, lane, lanes]) => {
                 let lane = self.scalar_size(lane);
                 Ok(Extent::new(lane * u64::from(lanes), rule.of_vector(lane, lanes)))
@@ -196,7 +202,7 @@ impl Layouts<'_> {
                 let element = self.extent(element, member, rule, depth + 1)?;
                 let (note, len) = (self.note(ty, None), len.first());
                 if note.is_open {
-                    return Err(Stop::Unknown);
+                    return Err(Abort::Unknown);
                 }
                 match len.and_then(|&len| self.definitions.constant(len)) {
                     Some(len) => array(&element, len.into(), note.stride, rule),
@@ -205,7 +211,7 @@ impl Layouts<'_> {
                 }
             }
             (Opcode::TypeStruct, [_]) => Ok(Extent::new(0, 1)),
-            (Opcode::TypeStruct, _) => self.extents.get(&(ty, rule)).copied().ok_or(Stop::Unknown),
+            (Opcode::TypeStruct, _) => self.extents.get(&(ty, rule)).copied().ok_or(Abort::Unknown),
             _ => Ok(Extent::new(self.scalar_size(ty), self.scalar_size(ty))),
         }
     }
@@ -225,11 +231,11 @@ impl Layouts<'_> {
         &self,
         column: u32,
         columns: u32,
-        member: Note,
+        member: Decorations,
         rule: Alignment,
-    ) -> Result<Extent, Stop> {
+    ) -> Result<Extent, Abort> {
         let (Opcode::TypeVector, &[_, lane, rows]) = self.definitions.get(column) else {
-            return Err(Stop::Unknown);
+            return Err(Abort::Unknown);
         };
         let stride = member.stride.ok_or_else(|| fault("has a matrix with no MatrixStride"))?;
         let is_row_major = member
@@ -246,11 +252,11 @@ impl Layouts<'_> {
         Ok(extent)
     }
 
-    fn structure(&self, id: u32, types: &[u32], rule: Alignment) -> Result<Extent, Stop> {
+    fn structure(&self, id: u32, types: &[u32], rule: Alignment) -> Result<Extent, Abort> {
         let mut members: Vec<_> =
             (0..).zip(types).map(|(index, &ty)| (self.note(id, Some(index)), index, ty)).collect();
         if members.iter().any(|(note, ..)| note.is_open) {
-            return Err(Stop::Unknown);
+            return Err(Abort::Unknown);
         }
         members.sort_by_key(|(note, ..)| note.offset);
         let mut whole = Extent::new(0, 1);
@@ -258,7 +264,7 @@ impl Layouts<'_> {
         let mut free = Some(0);
         for (note, index, ty) in members {
             let blame = |stop| match stop {
-                Stop::Fault(None, cause) => Stop::Fault(Some((id, index)), cause),
+                Abort::Fault(None, cause) => Abort::Fault(Some((id, index)), cause),
                 inner => inner,
             };
             let part = self.member((id, index), ty, free, rule).map_err(blame)?;
@@ -268,9 +274,9 @@ impl Layouts<'_> {
             whole.alignment = whole.alignment.max(part.alignment);
             free = match self.definitions.get(ty).0 {
                 Opcode::TypeRuntimeArray => None,
-                Opcode::TypeArray | Opcode::TypeStruct if rule != Alignment::Scalar => {
-                    Some(whole.size.checked_next_multiple_of(part.alignment).ok_or(Stop::Unknown)?)
-                }
+                Opcode::TypeArray | Opcode::TypeStruct if rule != Alignment::Scalar => Some(
+                    whole.size.checked_next_multiple_of(part.alignment).ok_or(Abort::Unknown)?,
+                ),
                 _ => Some(whole.size),
             };
         }
@@ -284,7 +290,7 @@ impl Layouts<'_> {
         ty: u32,
         free: Option<u64>,
         rule: Alignment,
-    ) -> Result<Extent, Stop> {
+    ) -> Result<Extent, Abort> {
         let note = self.note(member.0, Some(member.1));
         let offset = u64::from(note.offset.ok_or_else(|| fault("has no Offset"))?);
         let free = free.ok_or_else(|| fault("comes after a run-time array"))?;
@@ -323,7 +329,12 @@ impl Layouts<'_> {
 }
 
 /// Checks an array, or a matrix as an array of vectors, and measures it.
-fn array(element: &Extent, len: u64, stride: Option<u32>, rule: Alignment) -> Result<Extent, Stop> {
+fn array(
+    element: &Extent,
+    len: u64,
+    stride: Option<u32>,
+    rule: Alignment,
+) -> Result<Extent, Abort> {
     let stride = u64::from(stride.ok_or_else(|| fault("has an array with no ArrayStride"))?);
     let (size, alignment) = (element.size, rule.of_aggregate(element.alignment));
     ensure!(

@@ -4,10 +4,15 @@
 //! and enumerant, and [`prose`] and [`widths`] those that the specifications give only in their text.
 //! [`check_declared`] looks for a need that the module does not meet, and [`trim`] for a
 //! declaration that meets no need.
+//!
+//! A front end's module has no words yet, and passes must know its capabilities. So [`survey`] lists
+//! the same needs from the IR, and [`declare_needs`] meets them.
 
 mod check;
+mod declare;
 mod declared;
 mod prose;
+mod survey;
 mod trim;
 mod widths;
 
@@ -17,6 +22,7 @@ use lapidary_grammar::{
 };
 
 pub use self::check::check_declared;
+pub use self::declare::{NeedsVersion, declare_needs};
 use self::declared::Declared;
 pub use self::trim::trim;
 use crate::definitions::{ById, Definitions};
@@ -173,10 +179,8 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
         if !capabilities.is_empty() {
             self.need(cause, Want::AnyOf(capabilities), self.is_opcode_checked(opcode));
         }
-        // An instruction's own capability answers for the version. `Shader` is no one's own.
-        let is_covered = !matches!(capabilities, [] | [Capability::Shader]);
         if let Some(want) = self.declared.lacks_in_core(requirement) {
-            self.need(cause, want, if is_covered { Checked::Never } else { Checked::Always });
+            self.need(cause, want, prose::is_version_checked(requirement));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use lapidary_grammar::{
     AddressingModel, BuiltIn, Capability as C, Decoration, Dim, EnumKind, FPEncoding, Glsl,
-    GroupOperation, ImageFormat, MemoryModel, Opcode, Scope, StorageClass,
+    GroupOperation, ImageFormat, MemoryModel, Opcode, Requirement, Scope, StorageClass,
 };
 
 use super::Checked::{self, Always, InVulkan, Never};
@@ -11,7 +11,7 @@ use super::{Cause, Facts, Need, Scan, Want};
 use crate::definitions::string;
 use crate::mapping::GLSL_SET;
 
-const NON_SEMANTIC: &str = "SPV_KHR_non_semantic_info";
+pub const NON_SEMANTIC: &str = "SPV_KHR_non_semantic_info";
 const AMD_BALLOT: &str = "SPV_AMD_shader_ballot";
 
 /// The extensions that are older than the grammar, and that it has no row for.
@@ -233,32 +233,18 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
         if format == ImageFormat::Unknown.0 && Dim(dim) != Dim::SubpassData {
             self.must("access to an image with no format", without_format, InVulkan);
         }
-        let shape: &[C] = match (Dim(dim), arrayed, multisampled) {
-            _ if sampled != 2 => return,
-            (Dim::Dim1D, ..) => &[C::Image1D],
-            (Dim::Rect, ..) => &[C::ImageRect],
-            (Dim::Buffer, ..) => &[C::ImageBuffer],
-            (Dim::Cube, 1, _) => &[C::ImageCubeArray],
-            (_, 1, 1) => &[C::ImageMSArray],
-            _ => return,
-        };
-        self.must("access to this storage image", shape, Always);
+        let shape = storage_image_capability(Dim(dim), arrayed == 1, multisampled == 1);
+        if sampled == 2 && !shape.is_empty() {
+            self.must("access to this storage image", shape, Always);
+        }
     }
 
-    /// The grammar lists the capabilities of all widths for an atomic operation.
     fn atomic(&mut self, opcode: Opcode, ty: (Opcode, &[u32])) {
-        use Opcode as O;
-        let capability: &[C] = match (opcode, ty) {
-            (_, (O::TypeInt, [_, 64, _])) => &[C::Int64Atomics],
-            (O::AtomicFAddEXT, (O::TypeFloat, [_, 16])) => &[C::AtomicFloat16AddEXT],
-            (O::AtomicFAddEXT, (O::TypeFloat, [_, 32])) => &[C::AtomicFloat32AddEXT],
-            (O::AtomicFAddEXT, (O::TypeFloat, [_, 64])) => &[C::AtomicFloat64AddEXT],
-            (O::AtomicFMinEXT | O::AtomicFMaxEXT, (_, [_, 16])) => &[C::AtomicFloat16MinMaxEXT],
-            (O::AtomicFMinEXT | O::AtomicFMaxEXT, (_, [_, 32])) => &[C::AtomicFloat32MinMaxEXT],
-            (O::AtomicFMinEXT | O::AtomicFMaxEXT, (_, [_, 64])) => &[C::AtomicFloat64MinMaxEXT],
-            _ => return,
-        };
-        self.need(Cause::Instruction(opcode), Want::SomeOf(capability), Always);
+        if let (kind @ Opcode::TypeInt, &[_, bits, _]) | (kind @ Opcode::TypeFloat, &[_, bits]) = ty
+            && let capability @ [_] = atomic_capability(opcode, kind == Opcode::TypeFloat, bits)
+        {
+            self.need(Cause::Instruction(opcode), Want::SomeOf(capability), Always);
+        }
     }
 
     fn dot_product(&mut self, vector: u32) {
@@ -297,5 +283,37 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
             _ => return,
         };
         self.need(Cause::Instruction(opcode), Want::SomeOf(capability), Always);
+    }
+}
+
+/// An instruction's own capability answers for its version. `Shader` is no one's own.
+pub(super) fn is_version_checked(requirement: &Requirement) -> Checked {
+    if matches!(requirement.capabilities, [] | [C::Shader]) { Always } else { Never }
+}
+
+/// What it takes to read or write a storage image of this shape, if anything.
+pub fn storage_image_capability(dim: Dim, arrayed: bool, multisampled: bool) -> &'static [C] {
+    match (dim, arrayed, multisampled) {
+        (Dim::Dim1D, ..) => &[C::Image1D],
+        (Dim::Rect, ..) => &[C::ImageRect],
+        (Dim::Buffer, ..) => &[C::ImageBuffer],
+        (Dim::Cube, true, _) => &[C::ImageCubeArray],
+        (_, true, true) => &[C::ImageMSArray],
+        _ => &[],
+    }
+}
+
+/// What an atomic needs at this width, if anything. The grammar lists those of all widths together.
+pub fn atomic_capability(opcode: Opcode, is_float: bool, bits: u32) -> &'static [C] {
+    use Opcode as O;
+    match (opcode, is_float, bits) {
+        (_, false, 64) => &[C::Int64Atomics],
+        (O::AtomicFAddEXT, true, 16) => &[C::AtomicFloat16AddEXT],
+        (O::AtomicFAddEXT, true, 32) => &[C::AtomicFloat32AddEXT],
+        (O::AtomicFAddEXT, true, 64) => &[C::AtomicFloat64AddEXT],
+        (O::AtomicFMinEXT | O::AtomicFMaxEXT, true, 16) => &[C::AtomicFloat16MinMaxEXT],
+        (O::AtomicFMinEXT | O::AtomicFMaxEXT, true, 32) => &[C::AtomicFloat32MinMaxEXT],
+        (O::AtomicFMinEXT | O::AtomicFMaxEXT, true, 64) => &[C::AtomicFloat64MinMaxEXT],
+        _ => &[],
     }
 }

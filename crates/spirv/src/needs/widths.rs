@@ -1,6 +1,7 @@
 //! The needs of numbers of 8 and 16 bits, which a module may be allowed to store but not to compute with.
 
 use lapidary_grammar::{Capability as C, Opcode, StorageClass};
+use lapidary_ir::Holds;
 
 use super::Checked::{self, Always, Never};
 use super::{Cause, Facts, Need, Scan, Want};
@@ -18,22 +19,38 @@ pub const STORES_16: &[C] = &[
 ];
 
 /// A width that a module may only store, or also compute with.
-struct Narrow {
+pub struct Narrow {
     fact: Facts,
+    pub holds: Holds,
     name: &'static str,
     /// The capability to compute with it, and then those that allow only the type.
-    capabilities: &'static [C],
+    pub capabilities: &'static [C],
     /// Extensions that allowed the type before those capabilities did.
     extensions: &'static [&'static str],
-    storage: &'static Storage,
+    pub storage: &'static Storage,
 }
 
 /// The capabilities to keep numbers of a width in each kind of memory.
-struct Storage {
-    buffer: C,
+pub struct Storage {
+    pub buffer: C,
     uniform: C,
     push_constant: C,
     interface: Option<C>,
+    pub shared_block: C,
+}
+
+impl Storage {
+    /// The one for a variable of this class, if the host or another stage sees that.
+    pub fn capability(&self, class: StorageClass, is_buffer_block: bool) -> Option<&C> {
+        use StorageClass as S;
+        match class {
+            S::Uniform if !is_buffer_block => Some(&self.uniform),
+            S::Uniform | S::StorageBuffer | S::ShaderRecordBufferKHR => Some(&self.buffer),
+            S::PushConstant => Some(&self.push_constant),
+            S::Input | S::Output => self.interface.as_ref(),
+            _ => None,
+        }
+    }
 }
 
 static STORAGE_8: Storage = Storage {
@@ -41,6 +58,7 @@ static STORAGE_8: Storage = Storage {
     uniform: C::UniformAndStorageBuffer8BitAccess,
     push_constant: C::StoragePushConstant8,
     interface: None,
+    shared_block: C::WorkgroupMemoryExplicitLayout8BitAccessKHR,
 };
 
 static STORAGE_16: Storage = Storage {
@@ -48,26 +66,30 @@ static STORAGE_16: Storage = Storage {
     uniform: C::UniformAndStorageBuffer16BitAccess,
     push_constant: C::StoragePushConstant16,
     interface: Some(C::StorageInputOutput16),
+    shared_block: C::WorkgroupMemoryExplicitLayout16BitAccessKHR,
 };
 
 #[rustfmt::skip]
-static NARROW: [Narrow; 3] = [
+pub static NARROW: [Narrow; 3] = [
     Narrow {
-        fact: Facts::INT8, name: "an integer of 8 bits", extensions: &[], storage: &STORAGE_8,
+        fact: Facts::INT8, holds: Holds::INT8, name: "an integer of 8 bits",
+        extensions: &[], storage: &STORAGE_8,
         capabilities: &[
             C::Int8, C::StorageBuffer8BitAccess, C::StoragePushConstant8,
             C::WorkgroupMemoryExplicitLayout8BitAccessKHR,
         ],
     },
     Narrow {
-        fact: Facts::INT16, name: "an integer of 16 bits", extensions: &[AMD_INT16], storage: &STORAGE_16,
+        fact: Facts::INT16, holds: Holds::INT16, name: "an integer of 16 bits",
+        extensions: &[AMD_INT16], storage: &STORAGE_16,
         capabilities: &[
             C::Int16, C::StorageBuffer16BitAccess, C::StoragePushConstant16, C::StorageInputOutput16,
             C::WorkgroupMemoryExplicitLayout16BitAccessKHR,
         ],
     },
     Narrow {
-        fact: Facts::FLOAT16, name: "a float of 16 bits", extensions: &[AMD_HALF, AMD_HALF_FETCH], storage: &STORAGE_16,
+        fact: Facts::FLOAT16, holds: Holds::FLOAT16, name: "a float of 16 bits",
+        extensions: &[AMD_HALF, AMD_HALF_FETCH], storage: &STORAGE_16,
         capabilities: &[
             C::Float16, C::Float16Buffer, C::StorageBuffer16BitAccess, C::StoragePushConstant16,
             C::StorageInputOutput16, C::WorkgroupMemoryExplicitLayout16BitAccessKHR,
@@ -142,15 +164,9 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
         if matches!(class, S::Function | S::Private) {
             return self.computed(facts);
         }
-        let enabler = |storage: &'static Storage| match class {
-            S::Uniform if !facts.contains(Facts::BUFFER_BLOCK) => Some(&storage.uniform),
-            S::Uniform | S::StorageBuffer | S::ShaderRecordBufferKHR => Some(&storage.buffer),
-            S::PushConstant => Some(&storage.push_constant),
-            S::Input | S::Output => storage.interface.as_ref(),
-            _ => None,
-        };
-        let stores = |scan: &mut Self, storage, checked| {
-            if let Some(capability) = enabler(storage) {
+        let stores = |scan: &mut Self, storage: &'static Storage, checked| {
+            if let Some(capability) = storage.capability(class, facts.contains(Facts::BUFFER_BLOCK))
+            {
                 scan.must("a variable of 8 or 16 bits", std::slice::from_ref(capability), checked);
             }
         };

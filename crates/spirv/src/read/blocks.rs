@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::ids::{Def, Operands};
 use super::scopes::JoinId;
 use super::words::{Raw, Words, known};
-use super::{MAX_RESERVED_WORDS, Reader, Step};
+use super::{MAX_RESERVED_WORDS, Parsed, Reader};
 
 /// An index into [`Blocks::all`].
 pub type BlockId = usize;
@@ -45,7 +45,7 @@ pub struct Blocks<'a> {
 }
 
 /// A function whose body is still to be read.
-pub struct Outline {
+pub struct PendingFunction {
     pub func: Func,
     pub offset: usize,
     /// The declared type and id of each parameter.
@@ -54,20 +54,22 @@ pub struct Outline {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn outline_functions(&mut self, mut offset: usize) -> Step<Vec<Outline>> {
-        let mut outlines = Vec::new();
+    pub(super) fn outline_functions(&mut self, mut offset: usize) -> Parsed<Vec<PendingFunction>> {
+        let mut pending_functions = Vec::new();
         self.blocks.all.reserve((self.words.len() - offset).min(MAX_RESERVED_WORDS) / 48);
         while offset < self.words.len() {
             let raw = self.raw(offset)?;
             offset = raw.end();
             match raw.opcode {
-                Opcode::Function => outlines.push(self.outline(raw, &mut offset)?),
+                Opcode::Function => {
+                    pending_functions.push(self.pending_function(raw, &mut offset)?)
+                }
                 _ if self.is_debug(raw) => self.irregular(raw)?,
                 Opcode::ExtInst => unsupported!("an extended instruction between functions"),
                 _ => invalid!("Op{} stands between functions", raw.info()?.name),
             }
         }
-        Ok(outlines)
+        Ok(pending_functions)
     }
 
     /// Whether an instruction may stand almost anywhere, and leaves nothing in a body.
@@ -83,7 +85,7 @@ impl<'a> Reader<'a> {
 
     /// The next instruction of a function.
     #[inline]
-    fn advance(&mut self, offset: &mut usize) -> Step<Raw<'a>> {
+    fn advance(&mut self, offset: &mut usize) -> Parsed<Raw<'a>> {
         if *offset == self.words.len() {
             invalid!("the module ends inside a function: it may be truncated");
         }
@@ -92,7 +94,7 @@ impl<'a> Reader<'a> {
         Ok(raw)
     }
 
-    fn outline(&mut self, header: Raw<'a>, offset: &mut usize) -> Step<Outline> {
+    fn pending_function(&mut self, header: Raw<'a>, offset: &mut usize) -> Parsed<PendingFunction> {
         let line = self.line.take();
         let (mut params, first_block) = (SmallVec::new(), self.blocks.all.len());
         loop {
@@ -110,7 +112,7 @@ impl<'a> Reader<'a> {
         }
         self.offset = header.offset;
         let func = self.declare_function(header.words, &params, line)?;
-        Ok(Outline {
+        Ok(PendingFunction {
             func,
             offset: header.offset,
             params,
@@ -123,7 +125,7 @@ impl<'a> Reader<'a> {
         words: Words,
         params: &[(Type, u32)],
         line: Option<Line>,
-    ) -> Step<Func> {
+    ) -> Parsed<Func> {
         let [result, id, control, signature] = words.exactly()?;
         let result = self.ids.ty(result)?;
         let Def::Signature(offset) = self.ids.get(signature) else {
@@ -149,7 +151,7 @@ impl<'a> Reader<'a> {
         Ok(func)
     }
 
-    fn outline_block(&mut self, label: Raw, offset: &mut usize) -> Step {
+    fn outline_block(&mut self, label: Raw, offset: &mut usize) -> Parsed {
         use Opcode as O;
         let [id] = label.words.exactly()?;
         self.ids.define(id, Def::Block(self.blocks.all.len() as u32))?;
@@ -198,17 +200,18 @@ impl<'a> Reader<'a> {
     }
 
     #[cold]
-    fn check_opcodes(&mut self, mut offset: usize, end: usize) -> Step {
+    fn check_opcodes(&mut self, mut offset: usize, end: usize) -> Parsed {
         while offset < end {
             let raw = self.advance(&mut offset)?;
-            if raw.info()?.name.starts_with("Abort") {
+            raw.info()?;
+            if raw.opcode == Opcode::AbortKHR {
                 unsupported!("Op{}", raw.opcode);
             }
         }
         Ok(())
     }
 
-    pub(super) fn block(&self, id: u32) -> Step<BlockId> {
+    pub(super) fn block(&self, id: u32) -> Parsed<BlockId> {
         match self.ids.get(id) {
             Def::Block(block) if self.blocks.current.contains(&(block as usize)) => {
                 Ok(block as usize)
@@ -218,7 +221,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The values that the phis of `to` take on the edge from `from`.
-    pub(super) fn phi_arguments(&mut self, from: BlockId, to: BlockId) -> Step<Operands> {
+    pub(super) fn phi_arguments(&mut self, from: BlockId, to: BlockId) -> Parsed<Operands> {
         let (parent, offset) = (self.blocks.all[from].id, self.offset);
         let mut args = Operands::new();
         for phi in self.blocks.all[to].phis.clone() {

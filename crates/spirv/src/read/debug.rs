@@ -7,7 +7,7 @@ use lapidary_ir::{Class, Type, Value};
 use smallvec::SmallVec;
 
 use super::ids::Def;
-use super::{Reader, Step};
+use super::{Parsed, Reader};
 
 #[derive(Default)]
 pub struct State<'a> {
@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
             .ok()
     }
 
-    pub(super) fn debug_instruction(&mut self, id: u32, number: u32, ids: &'a [u32]) -> Step {
+    pub(super) fn debug_instruction(&mut self, id: u32, number: u32, ids: &'a [u32]) -> Parsed {
         let record = |position: usize| self.record(*ids.get(position)?);
         match number {
             kind::SCOPE | kind::NO_SCOPE => {

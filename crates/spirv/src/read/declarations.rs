@@ -1,7 +1,8 @@
 //! Reads what comes before the functions.
 
 use lapidary_grammar::{
-    AddressingModel, Capability, EnumKind, ExecutionMode, ExecutionModel, MemoryModel, Opcode,
+    AddressingModel, Capability, EnumKind, ExecutionMode, ExecutionModel, InstructionClass,
+    MemoryModel, Opcode,
 };
 use lapidary_ir::{Annotation, Class, Effect, EntryPoint, Flags, Line, Op, Type, Value};
 use rustc_hash::FxHashMap;
@@ -9,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::ids::{Def, Operands};
 use super::words::{Raw, Words, known};
-use super::{Reader, Step};
+use super::{Parsed, Reader};
 use crate::mapping::{self, GLSL_SET};
 
 /// The set of debug instructions that is kept.
@@ -23,15 +24,15 @@ const OPAQUE_SETS: [&str; 2] = ["NonSemantic.", "SPV_AMD_"];
 
 impl<'a> Reader<'a> {
     #[inline]
-    pub(super) fn declaration(&mut self, raw: Raw<'a>) -> Step {
+    pub(super) fn declaration(&mut self, raw: Raw<'a>) -> Parsed {
         use Opcode as O;
         let Raw { opcode, mut words, .. } = raw;
         match opcode {
             O::Name | O::MemberName | O::Decorate | O::MemberDecorate | O::DecorateId => {
-                self.note(raw)?;
+                self.record_annotation(raw)?;
             }
             O::DecorateString | O::MemberDecorateString | O::MemberDecorateIdEXT => {
-                self.note(raw)?
+                self.record_annotation(raw)?
             }
             O::DecorationGroup => _ = self.ids.define(words.next()?, Def::DecorationGroup)?,
             O::GroupDecorate | O::GroupMemberDecorate => self.apply_group(raw)?,
@@ -63,19 +64,18 @@ impl<'a> Reader<'a> {
                 }
                 self.irregular(raw)?;
             }
-            _ => match raw.info()?.name {
-                name if name.starts_with("Type") => self.type_declaration(raw)?,
-                name if name.starts_with("Constant") || name.starts_with("SpecConstant") => {
-                    self.constant(raw)?;
-                }
-                name if opcode.0 >= FIRST_EXTENSION_OPCODE => unsupported!("Op{name}"),
-                name => invalid!("Op{name} belongs in a function"),
+            O::TypeNodePayloadArrayAMDX => self.type_declaration(raw)?,
+            _ => match raw.info()?.class {
+                InstructionClass::TypeDeclaration => self.type_declaration(raw)?,
+                InstructionClass::ConstantCreation => self.constant(raw)?,
+                _ if opcode.0 >= FIRST_EXTENSION_OPCODE => unsupported!("Op{opcode}"),
+                _ => invalid!("Op{opcode} belongs in a function"),
             },
         }
         Ok(())
     }
 
-    fn requirement(&mut self, raw: Raw) -> Step {
+    fn requirement(&mut self, raw: Raw) -> Parsed {
         raw.words.classify(raw.info()?.operands, |_| Ok(()))?;
         let header = &mut self.module.header;
         match *raw.words.0 {
@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn import(&mut self, mut words: Words) -> Step {
+    fn import(&mut self, mut words: Words) -> Parsed {
         let (id, name) = (words.next()?, words.string()?);
         let def = if name.as_bytes() == GLSL_SET {
             Def::GlslSet
@@ -113,7 +113,7 @@ impl<'a> Reader<'a> {
         self.ids.define(id, def).map(drop)
     }
 
-    pub(super) fn set_line(&mut self, words: Words) -> Step {
+    pub(super) fn set_line(&mut self, words: Words) -> Parsed {
         let [id, line, column] = words.exactly()?;
         let file = self.value(id)?;
         if self.module[file].op != Op::String {
@@ -123,7 +123,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn constant(&mut self, raw: Raw<'a>) -> Step {
+    fn constant(&mut self, raw: Raw<'a>) -> Parsed {
         use Opcode as O;
         let mut words = raw.words;
         let (ty, id) = (self.ids.ty(words.next()?)?, words.next()?);
@@ -159,9 +159,9 @@ impl<'a> Reader<'a> {
         self.define(id, value, ty)
     }
 
-    fn composite(&mut self, raw: Raw<'a>, ty: Type, id: u32) -> Step {
+    fn composite(&mut self, raw: Raw<'a>, ty: Type, id: u32) -> Parsed {
         let members = raw.words.0[2..].iter().map(|&id| self.value(id));
-        let members = members.collect::<Step<Operands>>()?;
+        let members = members.collect::<Parsed<Operands>>()?;
         let is_constant = members.iter().all(|&member| self.module[member].op.is_constant());
         let value = match is_constant {
             true => self.module.composite(ty, &members),
@@ -180,7 +180,7 @@ impl<'a> Reader<'a> {
         self.define(id, value, ty)
     }
 
-    fn spec_operation(&mut self, raw: Raw<'a>, ty: Type, id: u32) -> Step {
+    fn spec_operation(&mut self, raw: Raw<'a>, ty: Type, id: u32) -> Parsed {
         let mut words = Words(&raw.words.0[2..]);
         let inner = Opcode(words.next()?);
         match mapping::from_core(inner).or(mapping::mirrored(inner)) {
@@ -205,7 +205,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads what had to wait for the functions, and checks that nothing is missing.
-    pub(super) fn finish_declarations(&mut self) -> Step {
+    pub(super) fn finish_declarations(&mut self) -> Parsed {
         let raws = std::mem::take(&mut self.entry_points);
         let mut entries = FxHashMap::<Value, SmallVec<[usize; 1]>>::default();
         for raw in raws.iter().filter(|raw| raw.opcode == Opcode::EntryPoint) {
@@ -240,7 +240,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn entry_point(&mut self, mut words: Words) -> Step<EntryPoint> {
+    fn entry_point(&mut self, mut words: Words) -> Parsed<EntryPoint> {
         let model = ExecutionModel(known(EnumKind::ExecutionModel, words.next()?)?);
         let id = words.next()?;
         let (function, name) = (self.value(id)?, words.string()?);
@@ -252,7 +252,7 @@ impl<'a> Reader<'a> {
             value if self.module.is_variable(value) => Ok(value),
             _ => self.ids.mistaken(id, "a global variable"),
         };
-        let interface = words.0.iter().map(variable).collect::<Step<_>>()?;
+        let interface = words.0.iter().map(variable).collect::<Parsed<_>>()?;
         Ok(EntryPoint { model, name, function, interface, modes: Vec::new() })
     }
 }

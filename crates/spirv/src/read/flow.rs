@@ -9,13 +9,13 @@ use lapidary_ir::verify::{Construct, may_exit_to};
 use lapidary_ir::{Control, MAX_NESTING, Op, Type, Value};
 use smallvec::SmallVec;
 
-use super::blocks::{BlockId, Outline};
+use super::blocks::{BlockId, PendingFunction};
 use super::ids::Operands;
 use super::loops::Loop;
 use super::scopes::{JoinId, RegionId};
 use super::switch::{Move, Switch};
 use super::words::{Raw, known};
-use super::{Reader, Step};
+use super::{Parsed, Reader};
 use crate::mapping;
 
 /// The block to read next, with a value for each of its phis.
@@ -27,7 +27,7 @@ pub struct Arrival {
 }
 
 /// Nothing, once the region has its terminator.
-pub type Next = Step<Option<Arrival>>;
+pub type Next = Parsed<Option<Arrival>>;
 
 pub struct Frame {
     pub construct: Construct,
@@ -57,21 +57,21 @@ pub struct Flow {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn function(&mut self, outline: &Outline) -> Step {
-        let function = &self.module.functions[outline.func];
+    pub(super) fn function(&mut self, pending_function: &PendingFunction) -> Parsed {
+        let function = &self.module.functions[pending_function.func];
         let (entry, result) = (function.entry, self.module.types.signless(function.result));
         self.debug.function = Some(function.value);
-        self.offset = outline.offset;
-        self.blocks.current = outline.blocks.clone();
+        self.offset = pending_function.offset;
+        self.blocks.current = pending_function.blocks.clone();
         self.flow.result = Some(result);
         self.flow.root = self.scopes.open(None);
-        for (position, &(ty, id)) in outline.params.iter().enumerate() {
+        for (position, &(ty, id)) in pending_function.params.iter().enumerate() {
             let param = self.module.params(entry)[position];
             self.scopes.place(param);
             self.define(id, param, ty)?;
         }
 
-        let first = outline.blocks.clone().next();
+        let first = pending_function.blocks.clone().next();
         let mut next = first.map(|block| Arrival { block, values: Operands::new(), own: false });
         loop {
             next = match next {
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
         self.scopes.enter(0);
         self.scopes.finish_function(&mut self.module);
         self.flow.moves.drain(..).for_each(|step| step.apply(&mut self.body));
-        self.module.functions[outline.func].body = self.body.clone();
+        self.module.functions[pending_function.func].body = self.body.clone();
         self.body.clear();
         Ok(())
     }
@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn leave(&mut self, raw: Raw) -> Step {
+    fn leave(&mut self, raw: Raw) -> Parsed {
         let mut result = None;
         if raw.opcode == Opcode::ReturnValue {
             let [id] = raw.words.exactly()?;
@@ -218,7 +218,7 @@ impl<'a> Reader<'a> {
         control: Control,
         args: &[Value],
         then: Option<JoinId>,
-    ) -> Step {
+    ) -> Parsed {
         let join = self.blocks.all[to].join.expect("the caller found the label there");
         let (label, frames) = (self.scopes.label(join), &mut self.flow.frames);
         let allowed = may_exit_to(frames.iter().rev().map(|frame| frame.construct), label)
@@ -258,7 +258,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Makes branches to `block` into exits.
-    pub(super) fn claim(&mut self, block: BlockId, continuing: Option<JoinId>) -> Step<JoinId> {
+    pub(super) fn claim(&mut self, block: BlockId, continuing: Option<JoinId>) -> Parsed<JoinId> {
         let at = &self.blocks.all[block];
         if at.join.is_some() || at.visited {
             invalid!("block %{} belongs to two constructs", at.id);
@@ -270,7 +270,13 @@ impl<'a> Reader<'a> {
     }
 
     /// Appends the opener of a construct, and enters its first region.
-    pub(super) fn open(&mut self, op: Op, operands: &[Value], merge: BlockId, part: Part) -> Step {
+    pub(super) fn open(
+        &mut self,
+        op: Op,
+        operands: &[Value],
+        merge: BlockId,
+        part: Part,
+    ) -> Parsed {
         if self.flow.frames.len() == MAX_NESTING {
             invalid!("constructs nest more than {MAX_NESTING} deep");
         }
@@ -287,7 +293,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The merge block, the label there and the hint of an `OpSelectionMerge`.
-    pub(super) fn selection(&mut self, merge: Raw) -> Step<(BlockId, Value, Value)> {
+    pub(super) fn selection(&mut self, merge: Raw) -> Parsed<(BlockId, Value, Value)> {
         let [block, hint] = merge.words.exactly()?;
         let (block, hint) = (self.block(block)?, known(EnumKind::SelectionControl, hint)?);
         let end = self.claim(block, None)?;

@@ -5,9 +5,9 @@ use lapidary_ir::debug::RecordId;
 use lapidary_ir::{Op, Type, Value};
 use smallvec::SmallVec;
 
-use super::notes::NoteId;
+use super::annotations::RawAnnotationId;
 use super::words::Words;
-use super::{Reader, Step};
+use super::{Parsed, Reader};
 
 pub type Operands = SmallVec<[Value; 8]>;
 
@@ -39,7 +39,7 @@ pub enum Def {
 pub struct Entry {
     pub def: Def,
     /// The last of its names and decorations.
-    pub note: Option<NoteId>,
+    pub annotation: Option<RawAnnotationId>,
 }
 
 #[derive(Default)]
@@ -60,7 +60,7 @@ impl Ids {
     }
 
     #[inline]
-    pub fn entry(&mut self, id: u32) -> Step<&mut Entry> {
+    pub fn entry(&mut self, id: u32) -> Parsed<&mut Entry> {
         if id == 0 || id as usize >= self.entries.len() {
             self.grow(id)?;
         }
@@ -68,7 +68,7 @@ impl Ids {
     }
 
     #[cold]
-    fn grow(&mut self, id: u32) -> Step {
+    fn grow(&mut self, id: u32) -> Parsed {
         if id == 0 || id >= self.bound {
             invalid!("id %{id} is not between 0 and the bound of {}", self.bound);
         }
@@ -76,20 +76,20 @@ impl Ids {
         Ok(())
     }
 
-    /// Gives the last of the id's notes.
+    /// Gives the last of the id's annotations.
     #[inline]
-    pub fn define(&mut self, id: u32, def: Def) -> Step<Option<NoteId>> {
+    pub fn define(&mut self, id: u32, def: Def) -> Parsed<Option<RawAnnotationId>> {
         let entry = self.entry(id)?;
         if entry.def != Def::None {
             invalid!("%{id} is defined twice");
         }
         entry.def = def;
-        Ok(entry.note)
+        Ok(entry.annotation)
     }
 
     /// Refuses an id that is not what its place needs.
     #[cold]
-    pub fn mistaken<T>(&self, id: u32, wanted: &str) -> Step<T> {
+    pub fn mistaken<T>(&self, id: u32, wanted: &str) -> Parsed<T> {
         match self.get(id) {
             Def::None | Def::Promised(_) => invalid!("%{id} is used where it is not defined"),
             _ => invalid!("%{id} is not {wanted}"),
@@ -97,7 +97,7 @@ impl Ids {
     }
 
     #[inline]
-    pub fn ty(&self, id: u32) -> Step<Type> {
+    pub fn ty(&self, id: u32) -> Parsed<Type> {
         match self.get(id) {
             Def::Type(ty) => Ok(ty),
             _ => self.mistaken(id, "a type"),
@@ -108,7 +108,7 @@ impl Ids {
 impl Reader<'_> {
     /// The value of `id`, as the next instruction may use it.
     #[inline(always)]
-    pub(super) fn value(&mut self, id: u32) -> Step<Value> {
+    pub(super) fn value(&mut self, id: u32) -> Parsed<Value> {
         match self.ids.get(id) {
             Def::Value { value, .. } if self.scopes.sees(value) => Ok(value),
             _ => self.distant_value(id),
@@ -116,7 +116,7 @@ impl Reader<'_> {
     }
 
     #[cold]
-    fn distant_value(&mut self, id: u32) -> Step<Value> {
+    fn distant_value(&mut self, id: u32) -> Parsed<Value> {
         match self.ids.get(id) {
             Def::Value { value, .. } => match self.bring_into_scope(value) {
                 Some(value) => Ok(value),
@@ -135,7 +135,7 @@ impl Reader<'_> {
         words: Words,
         keep_signs: bool,
         operands: &mut Operands,
-    ) -> Step {
+    ) -> Parsed {
         words.classify(grammar, |word| {
             operands.push(match word {
                 Word::Literal(word) => self.module.literal(word),

@@ -3,14 +3,19 @@
 use lapidary_grammar::{Glsl, Opcode};
 use lapidary_ir::{Builder, Op, Type, Value};
 
-use super::instruction::Outcome;
+use super::instruction::Destination;
 use super::words::Raw;
-use super::{Reader, Step};
+use super::{Parsed, Reader};
 
 impl<'a> Reader<'a> {
     /// Appends what an ill-typed instruction is taken to mean, and gives whether it means anything.
     #[cold]
-    pub(super) fn repair(&mut self, raw: Raw<'a>, outcome: Outcome, inst: Value) -> Step<bool> {
+    pub(super) fn repair(
+        &mut self,
+        raw: Raw<'a>,
+        destination: Destination,
+        inst: Value,
+    ) -> Parsed<bool> {
         // These take a value in place of a pointer to an input.
         if raw.opcode == Opcode::ExtInst
             && (Glsl::InterpolateAtCentroid..=Glsl::InterpolateAtOffset)
@@ -21,7 +26,7 @@ impl<'a> Reader<'a> {
             return Ok(false);
         }
         self.append(inst);
-        let Some((ty, id)) = outcome else { return Ok(true) };
+        let Some((ty, id)) = destination else { return Ok(true) };
         // Arithmetic needs the type that was claimed. Any other user can take the true one.
         let is_number = self.module.types.shape(ty).lanes > 0;
         let Some(value) = (if is_number { self.converted(inst, ty) } else { Some(inst) }) else {
@@ -33,7 +38,7 @@ impl<'a> Reader<'a> {
     /// A value as one of this type, if the module may be illegal and HLSL takes the two for one.
     #[cold]
     pub(super) fn converted(&mut self, value: Value, ty: Type) -> Option<Value> {
-        self.may_be_illegal.then(|| self.build(|builder| builder.convert(value, ty).ok()))?
+        self.may_be_illegal.then(|| self.build(|builder| builder.coerce(value, ty).ok()))?
     }
 
     fn build<T>(&mut self, make: impl FnOnce(&mut Builder) -> Option<T>) -> Option<T> {

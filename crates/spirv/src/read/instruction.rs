@@ -1,16 +1,16 @@
 //! Reads the instructions that make values and effects.
 
-use lapidary_grammar::{EnumKind, Glsl, Opcode, Word};
-use lapidary_ir::{Class, Effect, Flags, Holds, Op, Slot, Type, Value, verify};
+use lapidary_grammar::{EnumKind, Glsl, InstructionClass, Opcode, Word};
+use lapidary_ir::{Class, Constraint, Effect, Flags, Holds, Op, Type, Value, verify};
 use smallvec::smallvec;
 
 use super::ids::{Def, Operands};
 use super::words::{Raw, Words, known};
-use super::{Reader, Refusal, Step};
+use super::{Parsed, Reader, Refusal};
 use crate::mapping::{self, TEXTURE_FORMS};
 
 /// The declared type and the id of a result.
-pub type Outcome = Option<(Type, u32)>;
+pub type Destination = Option<(Type, u32)>;
 
 impl<'a> Reader<'a> {
     /// Puts an instruction at the end of the body.
@@ -29,12 +29,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Appends an instruction that is not the direct image of one of the input's.
-    pub(super) fn append_new(&mut self, op: Op, ty: Type, operands: &[Value]) -> Step<Value> {
+    pub(super) fn append_new(&mut self, op: Op, ty: Type, operands: &[Value]) -> Parsed<Value> {
         let inst = self.module.add(op, self.module.types.signless(ty), operands);
         self.append_checked(inst)
     }
 
-    pub(super) fn append_checked(&mut self, inst: Value) -> Step<Value> {
+    pub(super) fn append_checked(&mut self, inst: Value) -> Parsed<Value> {
         match verify::instruction(&self.module, inst) {
             Ok(()) => Ok(self.append(inst)),
             Err(cause) => invalid!("Op{}: {cause}", Opcode(self.words[self.offset] & 0xffff)),
@@ -42,33 +42,33 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn outcome(&self, raw: Raw<'a>) -> Step<(Outcome, Words<'a>)> {
+    fn destination(&self, raw: Raw<'a>) -> Parsed<(Destination, Words<'a>)> {
         let (info, mut words) = (raw.info()?, raw.words);
-        let outcome = match (info.has_type, info.has_result) {
+        let destination = match (info.has_type, info.has_result) {
             (true, true) => Some((self.ids.ty(words.next()?)?, words.next()?)),
             (false, false) => None,
             _ => invalid!("Op{} does not belong here", raw.opcode),
         };
-        Ok((outcome, words))
+        Ok((destination, words))
     }
 
     #[inline(always)]
-    pub(super) fn instruction(&mut self, raw: Raw<'a>) -> Step {
+    pub(super) fn instruction(&mut self, raw: Raw<'a>) -> Parsed {
         let Some(op) = mapping::from_core(raw.opcode) else { return self.irregular(raw) };
         let mut words = raw.words;
-        let outcome = match op.typing().0 {
-            Slot::Void => None,
+        let destination = match op.typing().0 {
+            Constraint::Void => None,
             _ => Some((self.ids.ty(words.next()?)?, words.next()?)),
         };
-        self.operation_inline(op, raw, outcome, words, false)
+        self.operation_inline(op, raw, destination, words, false)
     }
 
     /// An instruction that is not one operation with the same operands.
     #[inline(never)]
-    pub(super) fn irregular(&mut self, raw: Raw<'a>) -> Step {
+    pub(super) fn irregular(&mut self, raw: Raw<'a>) -> Parsed {
         use Opcode as O;
-        let (outcome, mut words) = self.outcome(raw)?;
-        match (raw.opcode, outcome) {
+        let (destination, mut words) = self.destination(raw)?;
+        match (raw.opcode, destination) {
             (O::Line, _) => self.set_line(words)?,
             (O::NoLine, _) => self.line = None,
             (O::Nop, _) => {}
@@ -81,20 +81,43 @@ impl<'a> Reader<'a> {
                     invalid!("OpVariable: its type is no pointer into its storage class");
                 }
                 let op = if self.scopes.in_function() { Op::Local } else { Op::Global };
-                self.operation(op, raw, outcome, words, false)?;
+                self.operation(op, raw, destination, words, false)?;
             }
             (O::ExtInst | O::ExtInstWithForwardRefsKHR, Some((ty, id))) => {
                 self.extended(raw, ty, id, words)?;
             }
             (opcode, _) => {
                 if let Some(op) = mapping::mirrored(opcode) {
-                    self.operation(op, raw, outcome, words, true)?;
+                    self.operation(op, raw, destination, words, true)?;
                 } else if let Some(&(_, form)) = TEXTURE_FORMS.iter().find(|row| row.0 == opcode) {
-                    self.texture(form, raw, outcome, words)?;
+                    self.texture(form, raw, destination, words)?;
+                } else if let Some(op) = Op::from_opaque(opcode) {
+                    self.with_declared_signs(op, raw, destination, words)?;
                 } else {
                     self.opaque(unmodelled(raw)?, raw)?;
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// A ray query or an integer dot product.
+    fn with_declared_signs(
+        &mut self,
+        op: Op,
+        raw: Raw<'a>,
+        destination: Destination,
+        words: Words,
+    ) -> Parsed {
+        let mut operands = Operands::new();
+        self.by_grammar(raw.info()?.operands, words, true, &mut operands)?;
+        // Packed factors imply the only format that there is.
+        if operands.last().is_some_and(|&format| self.module.word(format) == Some(0)) {
+            operands.pop();
+        }
+        self.finish(op, raw, destination, &operands)?;
+        if let (Some((ty, _)), Some(&inst)) = (destination, self.body.last()) {
+            self.keep_sign(inst, ty);
         }
         Ok(())
     }
@@ -105,11 +128,11 @@ impl<'a> Reader<'a> {
         &mut self,
         op: Op,
         raw: Raw<'a>,
-        outcome: Outcome,
+        destination: Destination,
         words: Words,
         mirror: bool,
-    ) -> Step {
-        self.operation_inline(op, raw, outcome, words, mirror)
+    ) -> Parsed {
+        self.operation_inline(op, raw, destination, words, mirror)
     }
 
     /// Most of a module goes through this, in the loop over a block's instructions.
@@ -118,54 +141,54 @@ impl<'a> Reader<'a> {
         &mut self,
         op: Op,
         raw: Raw<'a>,
-        outcome: Outcome,
+        destination: Destination,
         words: Words,
         mirror: bool,
-    ) -> Step {
+    ) -> Parsed {
         let mut operands = Operands::new();
-        let (_, slots) = op.typing();
+        let (_, constraints) = op.typing();
         let rest_is_literal = matches!(op, Op::Extract | Op::Insert | Op::Shuffle);
         for (position, &word) in words.0.iter().enumerate() {
-            operands.push(match slots.get(position) {
-                Some(Slot::Rest) if matches!(op, Op::Load | Op::Store | Op::CopyMemory) => {
+            operands.push(match constraints.get(position) {
+                Some(Constraint::Rest) if matches!(op, Op::Load | Op::Store | Op::CopyMemory) => {
                     let (grammar, rest) = (raw.info()?.operands, Words(&words.0[position..]));
                     self.by_grammar(&grammar[position..], rest, false, &mut operands)?;
                     break;
                 }
-                Some(Slot::Word) if slots[0] == Slot::Scope => {
+                Some(Constraint::Word) if constraints[0] == Constraint::Scope => {
                     self.module.literal(known(EnumKind::GroupOperation, word)?)
                 }
-                Some(Slot::Word) => self.module.literal(word),
-                Some(Slot::Rest) | None if rest_is_literal => self.module.literal(word),
+                Some(Constraint::Word) => self.module.literal(word),
+                Some(Constraint::Rest) | None if rest_is_literal => self.module.literal(word),
                 _ => self.value(word)?,
             });
         }
         if mirror {
             operands.reverse();
         }
-        if let (Op::Bitcast, Some((ty, id)), &[source]) = (op, outcome, &operands[..]) {
+        if let (Op::Bitcast, Some((ty, id)), &[source]) = (op, destination, &operands[..]) {
             let types = &self.module.types;
             if types.signless(ty) == self.module[source].ty && types.shape(ty).class == Class::Int {
                 return self.alias(id, source, ty);
             }
         }
         if let (Op::Copy | Op::Access, &[source]) = (op, &operands[..]) {
-            return self.copy(op, raw, outcome, source);
+            return self.copy(op, raw, destination, source);
         }
-        self.finish(op, raw, outcome, &operands)
+        self.finish(op, raw, destination, &operands)
     }
 
     /// Passes follow a pointer to its variable at every use, so copies of one must form no chain.
     #[cold]
-    fn copy(&mut self, op: Op, raw: Raw<'a>, outcome: Outcome, source: Value) -> Step {
+    fn copy(&mut self, op: Op, raw: Raw<'a>, destination: Destination, source: Value) -> Parsed {
         let (module, copied) = (&self.module, self.module[source]);
         let (Op::Copy | Op::Access, &[original], Some(_)) =
             (copied.op, module.operands(source), module.types.pointee(copied.ty))
         else {
-            return self.finish(op, raw, outcome, &[source]);
+            return self.finish(op, raw, destination, &[source]);
         };
         let is_alike = module[original].ty == copied.ty;
-        self.finish(op, raw, outcome, &[if is_alike { original } else { source }])?;
+        self.finish(op, raw, destination, &[if is_alike { original } else { source }])?;
         let copy = self.body[self.body.len() - 1];
         self.module[copy].flags |= copied.flags & Flags::NON_UNIFORM;
         Ok(())
@@ -177,22 +200,31 @@ impl<'a> Reader<'a> {
         &mut self,
         op: Op,
         raw: Raw<'a>,
-        outcome: Outcome,
+        destination: Destination,
         operands: &[Value],
-    ) -> Step {
-        let ty = outcome.map_or(Type::VOID, |(ty, _)| self.module.types.signless(ty));
+    ) -> Parsed {
+        let ty = destination.map_or(Type::VOID, |(ty, _)| self.module.types.signless(ty));
         let inst = self.module.add(op, ty, operands);
         if let Err(cause) = verify::instruction(&self.module, inst) {
-            return self.mistyped(raw, outcome, inst, cause);
+            return self.mistyped(raw, destination, inst, cause);
         }
         self.append(inst);
-        let Some((declared, id)) = outcome else { return Ok(()) };
+        let Some((declared, id)) = destination else { return Ok(()) };
         self.define(id, inst, declared)
     }
 
     #[cold]
-    fn mistyped(&mut self, raw: Raw<'a>, outcome: Outcome, inst: Value, cause: &str) -> Step {
-        if self.may_be_illegal && self.scopes.in_function() && self.repair(raw, outcome, inst)? {
+    fn mistyped(
+        &mut self,
+        raw: Raw<'a>,
+        destination: Destination,
+        inst: Value,
+        cause: &str,
+    ) -> Parsed {
+        if self.may_be_illegal
+            && self.scopes.in_function()
+            && self.repair(raw, destination, inst)?
+        {
             return Ok(());
         }
         self.opaque_or_mistyped(self.module[inst].op, raw, cause)
@@ -201,7 +233,7 @@ impl<'a> Reader<'a> {
     /// Extensions let many instructions take types that the IR does not model. Any other that does
     /// not fit its operation is wrong.
     #[cold]
-    pub(super) fn opaque_or_mistyped(&mut self, op: Op, raw: Raw<'a>, cause: &str) -> Step {
+    pub(super) fn opaque_or_mistyped(&mut self, op: Op, raw: Raw<'a>, cause: &str) -> Parsed {
         let is_structural = matches!(op, Op::Call | Op::Local | Op::Global) || op.is_terminator();
         if is_structural || !self.is_exotic(raw)? {
             invalid!("Op{}: {cause}", raw.opcode);
@@ -211,10 +243,10 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether its result or an operand has a type that the IR does not model.
-    fn is_exotic(&self, raw: Raw<'a>) -> Step<bool> {
-        let (types, (outcome, mut words)) = (&self.module.types, self.outcome(raw)?);
+    fn is_exotic(&self, raw: Raw<'a>) -> Parsed<bool> {
+        let (types, (destination, mut words)) = (&self.module.types, self.destination(raw)?);
         let is_opaque = |ty| types.holds(types.pointee(ty).unwrap_or(ty)).contains(Holds::OPAQUE);
-        let mut is_exotic = outcome.is_some_and(|(ty, _)| is_opaque(ty));
+        let mut is_exotic = destination.is_some_and(|(ty, _)| is_opaque(ty));
         let opcode = match raw.opcode {
             Opcode::SpecConstantOp => Opcode(words.next()?),
             opcode => opcode,
@@ -236,8 +268,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(super) fn opaque(&mut self, op: Op, raw: Raw<'a>) -> Step {
-        let (outcome, mut words) = self.outcome(raw)?;
+    pub(super) fn opaque(&mut self, op: Op, raw: Raw<'a>) -> Parsed {
+        let (destination, mut words) = self.destination(raw)?;
         let mut grammar = raw.info()?.operands;
         let mut operands: Operands = smallvec![self.module.literal(raw.opcode.0)];
         if raw.opcode == Opcode::SpecConstantOp {
@@ -253,13 +285,13 @@ impl<'a> Reader<'a> {
             (grammar, words) = (&grammar[1..], Words(&words.0[1..]));
         }
         self.by_grammar(grammar, words, true, &mut operands)?;
-        let inst = self.append_new(op, outcome.map_or(Type::VOID, |(ty, _)| ty), &operands)?;
-        let Some((ty, id)) = outcome else { return Ok(()) };
+        let inst = self.append_new(op, destination.map_or(Type::VOID, |(ty, _)| ty), &operands)?;
+        let Some((ty, id)) = destination else { return Ok(()) };
         self.keep_sign(inst, ty);
         self.define(id, inst, ty)
     }
 
-    fn extended(&mut self, raw: Raw<'a>, ty: Type, id: u32, mut words: Words<'a>) -> Step {
+    fn extended(&mut self, raw: Raw<'a>, ty: Type, id: u32, mut words: Words<'a>) -> Parsed {
         let (set, number) = (words.next()?, Glsl(words.next()?));
         match self.ids.get(set) {
             Def::DebugSet => self.debug_instruction(id, number.0, words.0),
@@ -280,7 +312,7 @@ impl<'a> Reader<'a> {
 
     /// Reads the form of `Modf` or `Frexp` that stores its second result as the one that returns
     /// both, so that the variable does not escape.
-    fn split_through_pointer(&mut self, op: Op, ty: Type, id: u32, words: Words) -> Step {
+    fn split_through_pointer(&mut self, op: Op, ty: Type, id: u32, words: Words) -> Parsed {
         let [source, pointer_id] = words.exactly()?;
         let (source, pointer) = (self.value(source)?, self.value(pointer_id)?);
         let Some(second) = self.module.pointee(pointer) else {
@@ -298,27 +330,21 @@ impl<'a> Reader<'a> {
 }
 
 /// How to carry an instruction that the IR has no operation for. When in doubt, it does anything.
-fn unmodelled(raw: Raw) -> Step<Op> {
+fn unmodelled(raw: Raw) -> Parsed<Op> {
+    use InstructionClass::{Annotation, ConstantCreation, Debug, Function, ModeSetting};
     use Opcode as O;
-    let name = raw.info()?.name;
+    let info = raw.info()?;
     let declares =
-        ["Constant", "SpecConstant", "Source", "Member", "Decorate", "Execution", "Function"]
-            .iter()
-            .any(|prefix| name.starts_with(prefix));
+        matches!(info.class, Annotation | ConstantCreation | Debug | Function | ModeSetting);
     Ok(match raw.opcode {
-        O::Name | O::Extension | O::MemoryModel | O::EntryPoint | O::Capability | O::Undef => {
-            invalid!("Op{name} does not belong here")
+        // The grammar has it among the functions, since it calls one.
+        O::CooperativeMatrixPerElementOpNV => Op::Opaque,
+        opcode if declares || matches!(opcode, O::Extension | O::Undef | O::TypeForwardPointer) => {
+            invalid!("Op{opcode} does not belong here")
         }
-        O::GroupDecorate | O::GroupMemberDecorate | O::ModuleProcessed | O::TypeForwardPointer => {
-            invalid!("Op{name} does not belong here")
-        }
-        _ if declares => invalid!("Op{name} does not belong here"),
         // It would have to stay in the first block, which an opaque instruction does not.
         O::UntypedVariableKHR => unsupported!("an untyped variable in a function"),
         O::UntypedAccessChainKHR | O::UntypedInBoundsAccessChainKHR | O::BitcastExtractEXT => {
-            Op::OpaquePure
-        }
-        O::SDot | O::UDot | O::SUDot | O::SDotAccSat | O::UDotAccSat | O::SUDotAccSat => {
             Op::OpaquePure
         }
         O::FmaKHR | O::CompositeConstructReplicateEXT | O::ConvertUToAccelerationStructureKHR => {
@@ -327,7 +353,12 @@ fn unmodelled(raw: Raw) -> Step<Op> {
         O::CooperativeMatrixLengthKHR | O::CooperativeMatrixLengthNV => Op::OpaquePure,
         O::CooperativeMatrixMulAddKHR | O::CooperativeMatrixMulAddNV => Op::OpaqueRead,
         O::PtrEqual | O::PtrNotEqual | O::PtrDiff | O::GroupNonUniformRotateKHR => Op::OpaqueRead,
-        _ if name.starts_with("RayQueryGet") => Op::OpaqueRead,
+        O::RayQueryGetIntersectionClusterIdNV
+        | O::RayQueryGetIntersectionSpherePositionNV
+        | O::RayQueryGetIntersectionSphereRadiusNV
+        | O::RayQueryGetIntersectionLSSPositionsNV
+        | O::RayQueryGetIntersectionLSSRadiiNV
+        | O::RayQueryGetIntersectionLSSHitValueNV => Op::OpaqueRead,
         _ => Op::Opaque,
     })
 }

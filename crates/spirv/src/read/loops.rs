@@ -9,7 +9,7 @@ use super::flow::{Arrival, Frame, Next, Part};
 use super::ids::Operands;
 use super::scopes::{JoinId, RegionId};
 use super::words::{Raw, Words};
-use super::{Reader, Step};
+use super::{Parsed, Reader};
 
 #[derive(Clone, Copy)]
 pub struct Loop {
@@ -32,7 +32,7 @@ impl Reader<'_> {
         header: BlockId,
         merge: Raw,
         args: &[Value],
-    ) -> Step<Operands> {
+    ) -> Parsed<Operands> {
         self.offset = merge.offset;
         let mut words = merge.words;
         let (merge_block, continue_target) =

@@ -13,6 +13,7 @@ macro_rules! unsupported {
     ($($cause:tt)*) => { return Err($crate::read::Refusal::unsupported(format_args!($($cause)*))) };
 }
 
+mod annotations;
 mod blocks;
 mod debug;
 mod declarations;
@@ -21,7 +22,6 @@ mod ids;
 mod illegal;
 mod instruction;
 mod loops;
-mod notes;
 mod scopes;
 mod switch;
 mod texture;
@@ -123,7 +123,7 @@ impl Refusal {
     }
 }
 
-type Step<T = ()> = Result<T, Box<Refusal>>;
+type Parsed<T = ()> = Result<T, Box<Refusal>>;
 
 #[derive(Default)]
 struct Reader<'a> {
@@ -134,7 +134,7 @@ struct Reader<'a> {
     module: Module,
     dropped: Vec<String>,
     ids: ids::Ids,
-    notes: notes::Notes<'a>,
+    annotations: annotations::Annotations<'a>,
     /// Entry points and their modes, which name what is defined later.
     entry_points: Vec<Raw<'a>>,
     has_memory_model: bool,
@@ -155,7 +155,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn read(&mut self) -> Step {
+    fn read(&mut self) -> Parsed {
         self.header()?;
         let mut offset = HEADER_WORDS;
         while offset < self.words.len() {
@@ -169,23 +169,26 @@ impl<'a> Reader<'a> {
         // The room that was reserved stays for the functions.
         self.module.globals.append(&mut self.body);
 
-        let outlines = self.outline_functions(offset)?;
-        for outline in &outlines {
-            self.function(outline)?;
+        let pending_functions = self.outline_functions(offset)?;
+        for pending_function in &pending_functions {
+            self.function(pending_function)?;
         }
         self.finish_declarations()?;
         if let Err(fault) = verify::callees_first(&self.module) {
-            let holds_call = |outline: &&blocks::Outline| {
-                self.module.functions[outline.func].body.contains(&fault.value)
+            let holds_call = |pending_function: &&blocks::PendingFunction| {
+                self.module.functions[pending_function.func].body.contains(&fault.value)
             };
-            self.offset = outlines.iter().find(holds_call).map_or(0, |outline| outline.offset);
+            self.offset = pending_functions
+                .iter()
+                .find(holds_call)
+                .map_or(0, |pending_function| pending_function.offset);
             invalid!("{}", fault.cause);
         }
         self.finish_debug_info();
         Ok(())
     }
 
-    fn header(&mut self) -> Step {
+    fn header(&mut self) -> Parsed {
         if size_of_val(self.words) > MAX_BYTES {
             invalid!("the module is larger than 256 MiB");
         }
@@ -218,14 +221,14 @@ impl<'a> Reader<'a> {
         self.module.reserve(values, words * 2 / 3);
         self.ids = ids::Ids::new(bound, self.words.len());
         self.scopes = scopes::Scopes::new(values);
-        self.notes = notes::Notes::with_capacity(values / 6 + 16);
+        self.annotations = annotations::Annotations::with_capacity(values / 6 + 16);
         self.body.reserve(values / 2);
         Ok(())
     }
 
     /// The instruction at `offset`, which from now on takes the blame.
     #[inline]
-    fn raw(&mut self, offset: usize) -> Step<Raw<'a>> {
+    fn raw(&mut self, offset: usize) -> Parsed<Raw<'a>> {
         self.offset = offset;
         let first = self.words[offset];
         let (opcode, count) = (Opcode(first & 0xffff), (first >> 16) as usize);

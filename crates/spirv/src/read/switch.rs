@@ -13,7 +13,7 @@ use super::flow::{Arrival, Frame, Next, Part};
 use super::ids::Operands;
 use super::scopes::JoinId;
 use super::words::{Raw, Words};
-use super::{Reader, Step};
+use super::{Parsed, Reader};
 
 struct Case {
     marker: Value,
@@ -97,7 +97,7 @@ impl Reader<'_> {
         let cases = groups.iter().map(|(target, constants)| self.case(header, *target, constants));
         let switch = Switch {
             header,
-            waiting: cases.collect::<Step<_>>()?,
+            waiting: cases.collect::<Parsed<_>>()?,
             read: Vec::new(),
             falls_to: None,
         };
@@ -105,7 +105,7 @@ impl Reader<'_> {
         Ok(None)
     }
 
-    fn case(&mut self, header: BlockId, target: BlockId, constants: &[Value]) -> Step<Case> {
+    fn case(&mut self, header: BlockId, target: BlockId, constants: &[Value]) -> Parsed<Case> {
         let (join, label, args) = if self.blocks.all[target].join.is_some() {
             (None, self.module.add_label(&[]), Operands::new())
         } else {

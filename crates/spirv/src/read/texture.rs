@@ -3,9 +3,9 @@
 use lapidary_grammar::Mismatch;
 use lapidary_ir::{Op, Tex, TexFlags, TexOperand};
 
-use super::instruction::Outcome;
+use super::instruction::Destination;
 use super::words::{Raw, Words};
-use super::{Reader, Step};
+use super::{Parsed, Reader};
 use crate::mapping::{IMAGE_FLAGS, IMAGE_OPERANDS, TextureForm, projector_lane};
 
 impl<'a> Reader<'a> {
@@ -13,9 +13,9 @@ impl<'a> Reader<'a> {
         &mut self,
         form: TextureForm,
         raw: Raw<'a>,
-        outcome: Outcome,
+        destination: Destination,
         mut words: Words,
-    ) -> Step {
+    ) -> Parsed {
         words.classify(raw.info()?.operands, |_| Ok(()))?;
         let image = words.next()?;
         let mut tex = Tex::new(self.value(image)?, self.value(words.next()?)?);
@@ -48,6 +48,6 @@ impl<'a> Reader<'a> {
             tex[TexOperand::Projector] = Some(projector);
         }
         let operands = tex.encode(&mut self.module);
-        self.finish(form.op, raw, outcome, &operands)
+        self.finish(form.op, raw, destination, &operands)
     }
 }

@@ -6,16 +6,17 @@ use lapidary_grammar::{
 use lapidary_ir::{Class, Holds, Image, MAX_NESTING, Member, Op, StructDef, Type, TypeKind};
 use smallvec::smallvec;
 
+use super::annotations::RawAnnotation;
 use super::ids::{Def, Operands};
-use super::notes::Note;
 use super::words::{Raw, Words, known};
-use super::{Reader, Step};
+use super::{Parsed, Reader};
+use crate::mapping;
 
 /// SPIR-V's limit. As in its validator, only structs that are direct members count.
 const MAX_STRUCT_DEPTH: u32 = 255;
 
 impl<'a> Reader<'a> {
-    pub(super) fn type_declaration(&mut self, raw: Raw<'a>) -> Step {
+    pub(super) fn type_declaration(&mut self, raw: Raw<'a>) -> Parsed {
         let mut words = raw.words;
         let id = words.next()?;
         words.classify(raw.info()?.operands, |_| Ok(()))?;
@@ -25,9 +26,10 @@ impl<'a> Reader<'a> {
         }
 
         let entry = self.ids.entry(id)?;
-        let (earlier, notes) = (std::mem::take(&mut entry.def), self.notes.list(entry.note));
+        let (earlier, annotations) =
+            (std::mem::take(&mut entry.def), self.annotations.list(entry.annotation));
         let ty = if raw.opcode == Opcode::TypeStruct {
-            let def = self.struct_def(words, &notes)?;
+            let def = self.struct_def(words, &annotations)?;
             let ty = match earlier {
                 Def::Promised(ty) => ty,
                 _ => self.module.types.declare_struct(),
@@ -40,7 +42,7 @@ impl<'a> Reader<'a> {
             self.module.types.define_struct(ty, def);
             ty
         } else {
-            self.interned_type(raw, words, &notes)?
+            self.interned_type(raw, words, &annotations)?
         };
         match earlier {
             Def::None => {}
@@ -52,7 +54,9 @@ impl<'a> Reader<'a> {
         if self.module.types.depth(ty) as usize > MAX_NESTING {
             invalid!("types nest more than {MAX_NESTING} deep");
         }
-        if let Some(mut name) = notes.into_iter().find(|note| note.is_name && note.member.is_none())
+        if let Some(mut name) = annotations
+            .into_iter()
+            .find(|annotation| annotation.is_name && annotation.member.is_none())
         {
             let name = self.module.text(&name.words.bytes()?);
             self.module.type_names[ty].get_or_insert(name);
@@ -61,7 +65,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Types are interned whole, so this looks ahead for the pointee and promises it.
-    pub(super) fn forward_pointer(&mut self, words: Words) -> Step {
+    pub(super) fn forward_pointer(&mut self, words: Words) -> Parsed {
         let [id, class] = words.exactly()?;
         if self.pointees.is_empty() {
             let pointee = |(_, opcode, words): (_, _, &[u32])| match (opcode, words) {
@@ -88,8 +92,8 @@ impl<'a> Reader<'a> {
                 ty
             }
         };
-        let notes = self.notes.list(self.ids.entry(id)?.note);
-        let stride = notes.iter().find_map(stride);
+        let annotations = self.annotations.list(self.ids.entry(id)?.annotation);
+        let stride = annotations.iter().find_map(stride);
         let kind = TypeKind::Pointer { class: StorageClass(class), pointee, stride };
         let def = Def::Type(self.module.types.intern(kind));
         if self.ids.get(id) != def {
@@ -100,29 +104,36 @@ impl<'a> Reader<'a> {
 
     /// A type that is no struct. Its kind has room for a stride at most, and each other decoration
     /// makes an opaque type around it.
-    fn interned_type(&mut self, raw: Raw, words: Words, notes: &[Note]) -> Step<Type> {
+    fn interned_type(
+        &mut self,
+        raw: Raw,
+        words: Words,
+        annotations: &[RawAnnotation],
+    ) -> Parsed<Type> {
         use Opcode as O;
         let is_array = matches!(raw.opcode, O::TypeArray | O::TypeRuntimeArray);
         let has_stride = is_array || raw.opcode == O::TypePointer;
-        let kind = self.type_kind(raw, words, notes.iter().find_map(stride))?;
+        let kind = self.type_kind(raw, words, annotations.iter().find_map(stride))?;
         let mut ty = self.module.intern_type(kind);
-        for note in notes.iter().filter(|note| !has_stride || stride(note).is_none()) {
-            let Some((decoration, _)) = note.decoration() else { continue };
+        for annotation in
+            annotations.iter().filter(|annotation| !has_stride || stride(annotation).is_none())
+        {
+            let Some((decoration, _)) = annotation.decoration() else { continue };
             // SPIR-V lets no other type be declared twice, and a variable needs a plain pointer.
             if !is_array && raw.opcode != O::TypeUntypedPointerKHR {
                 unsupported!("the decoration {decoration} on an Op{}", raw.opcode);
             }
-            let opcode = if self.has_ids(note) { O::DecorateId } else { O::Decorate };
+            let opcode = if self.has_ids(annotation) { O::DecorateId } else { O::Decorate };
             let mut operands: Operands =
                 smallvec![self.module.type_name(ty), self.module.literal(decoration.0)];
-            operands.extend(self.decoration(*note)?.operands);
+            operands.extend(self.decoration(*annotation)?.operands);
             let operands = self.module.list(&operands);
             ty = self.module.intern_type(TypeKind::Opaque { opcode, operands });
         }
         Ok(ty)
     }
 
-    fn type_kind(&mut self, raw: Raw, words: Words, stride: Option<u32>) -> Step<TypeKind> {
+    fn type_kind(&mut self, raw: Raw, words: Words, stride: Option<u32>) -> Parsed<TypeKind> {
         use Opcode as O;
         let long_vectors = || self.module.header.capabilities.contains(&Capability::LongVectorEXT);
         Ok(match (raw.opcode, words.0) {
@@ -192,14 +203,14 @@ impl<'a> Reader<'a> {
     }
 
     /// The type of a member or an element.
-    fn part(&self, id: u32) -> Step<Type> {
+    fn part(&self, id: u32) -> Parsed<Type> {
         match self.ids.ty(id)? {
             Type::VOID => invalid!("void cannot be part of a type"),
             ty => Ok(ty),
         }
     }
 
-    fn image(&self, words: Words) -> Step<Image> {
+    fn image(&self, words: Words) -> Parsed<Image> {
         if words.0.len() > 7 {
             unsupported!("an image with an access qualifier");
         }
@@ -215,36 +226,38 @@ impl<'a> Reader<'a> {
         Ok(Image {
             texel,
             dim: Dim(known(EnumKind::Dim, dim)?),
-            depth: depth as u8,
+            depth: mapping::IMAGE_DEPTHS[depth as usize],
             arrayed: arrayed == 1,
             multisampled: multisampled == 1,
-            sampled: sampled as u8,
+            usage: mapping::IMAGE_USAGES[sampled as usize],
             format: ImageFormat(known(EnumKind::ImageFormat, format)?),
         })
     }
 
-    fn struct_def(&mut self, words: Words, notes: &[Note]) -> Step<StructDef> {
+    fn struct_def(&mut self, words: Words, annotations: &[RawAnnotation]) -> Parsed<StructDef> {
         let mut def =
             StructDef { members: Vec::with_capacity(words.0.len()), decorations: Vec::new() };
         for &id in words.0 {
             def.members.push(Member::new(self.part(id)?));
         }
         let offset = self.offset;
-        for &(mut note) in notes {
-            self.offset = note.offset;
-            let Some(index) = note.member else {
-                if !note.is_name {
-                    def.decorations.push(self.decoration(note)?);
+        for &(mut annotation) in annotations {
+            self.offset = annotation.offset;
+            let Some(index) = annotation.member else {
+                if !annotation.is_name {
+                    def.decorations.push(self.decoration(annotation)?);
                 }
                 continue;
             };
             let Some(member) = def.members.get_mut(index as usize) else {
                 invalid!("the struct has no member {index}");
             };
-            match note.decoration() {
+            match annotation.decoration() {
                 Some((Decoration::Offset, &[offset])) => member.offset = Some(offset),
-                _ if note.is_name => member.name = Some(self.module.text(&note.words.bytes()?)),
-                _ => member.decorations.push(self.decoration(note)?),
+                _ if annotation.is_name => {
+                    member.name = Some(self.module.text(&annotation.words.bytes()?))
+                }
+                _ => member.decorations.push(self.decoration(annotation)?),
             }
         }
         self.offset = offset;
@@ -252,8 +265,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn stride(note: &Note) -> Option<u32> {
-    match note.decoration()? {
+fn stride(annotation: &RawAnnotation) -> Option<u32> {
+    match annotation.decoration()? {
         (Decoration::ArrayStride, &[bytes]) => Some(bytes),
         _ => None,
     }

@@ -6,7 +6,7 @@ use lapidary_grammar::{
     Count, EnumKind, Instruction, Kind, Mismatch, Opcode, Operand, Word, classify, string_length,
 };
 
-use super::Step;
+use super::Parsed;
 
 /// An instruction as it lies in the module.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ impl Raw<'_> {
     }
 
     #[inline]
-    pub fn info(&self) -> Step<&'static Instruction> {
+    pub fn info(&self) -> Parsed<&'static Instruction> {
         let Some(info) = self.opcode.info() else { unsupported!("unknown opcode {}", self.opcode) };
         Ok(info)
     }
@@ -37,14 +37,14 @@ pub struct Words<'a>(pub &'a [u32]);
 
 impl<'a> Words<'a> {
     #[inline]
-    pub fn next(&mut self) -> Step<u32> {
+    pub fn next(&mut self) -> Parsed<u32> {
         let Some(&word) = self.0.split_off_first() else { invalid!("{}", Mismatch::TooShort) };
         Ok(word)
     }
 
     /// All the words, of which there must be `N`.
     #[inline]
-    pub fn exactly<const N: usize>(self) -> Step<[u32; N]> {
+    pub fn exactly<const N: usize>(self) -> Parsed<[u32; N]> {
         match self.0.try_into() {
             Ok(words) => Ok(words),
             Err(_) if self.0.len() < N => invalid!("{}", Mismatch::TooShort),
@@ -53,13 +53,13 @@ impl<'a> Words<'a> {
     }
 
     /// A number of this width, low word first.
-    pub fn number(&mut self, bits: u8) -> Step<u64> {
+    pub fn number(&mut self, bits: u8) -> Parsed<u64> {
         let low = u64::from(self.next()?);
         Ok(if bits > 32 { low | u64::from(self.next()?) << 32 } else { low })
     }
 
     #[inline]
-    pub fn bytes(&mut self) -> Step<Cow<'a, [u8]>> {
+    pub fn bytes(&mut self) -> Parsed<Cow<'a, [u8]>> {
         let Some(len) = string_length(self.0) else { invalid!("{}", Mismatch::UnterminatedString) };
         let (words, rest) = self.0.split_at(len / 4 + 1);
         self.0 = rest;
@@ -69,7 +69,7 @@ impl<'a> Words<'a> {
         })
     }
 
-    pub fn string(&mut self) -> Step<String> {
+    pub fn string(&mut self) -> Parsed<String> {
         let Ok(text) = String::from_utf8(self.bytes()?.into_owned()) else {
             invalid!("a name is not UTF-8");
         };
@@ -77,15 +77,15 @@ impl<'a> Words<'a> {
     }
 
     /// Visits all the words, which the grammar describes as `operands`.
-    pub fn classify(self, operands: &[Operand], mut visit: impl FnMut(Word) -> Step) -> Step {
-        let mut outcome = Ok(());
+    pub fn classify(self, operands: &[Operand], mut visit: impl FnMut(Word) -> Parsed) -> Parsed {
+        let mut destination = Ok(());
         let fit = classify(operands, self.0, |word| {
-            if outcome.is_ok() {
-                outcome = visit(word);
+            if destination.is_ok() {
+                destination = visit(word);
             }
         });
         match fit {
-            Ok(()) => outcome,
+            Ok(()) => destination,
             Err(unknown @ Mismatch::UnknownEnumerant(..)) => unsupported!("{unknown}"),
             Err(mismatch) => invalid!("{mismatch}"),
         }
@@ -93,7 +93,7 @@ impl<'a> Words<'a> {
 }
 
 /// An enumerant or a mask that has no parameters, if the grammar knows it.
-pub fn known(kind: EnumKind, word: u32) -> Step<u32> {
+pub fn known(kind: EnumKind, word: u32) -> Parsed<u32> {
     let operand = Operand { kind: Kind::Enum(kind), count: Count::One };
     Words(&[word]).classify(&[operand], |_| Ok(())).map(|()| word)
 }

@@ -6,6 +6,7 @@ use smallvec::smallvec;
 
 use super::section::push_number;
 use super::{Id, Words, Writer};
+use crate::mapping;
 use lapidary_analysis::signs::rules::is_int;
 
 pub struct Types {
@@ -121,7 +122,8 @@ impl<'a> Writer<'a> {
                 (O::TypePointer, smallvec![class.0, self.ty(pointee)])
             }
             TypeKind::Image(it) => {
-                let (depth, sampled) = (it.depth.into(), it.sampled.into());
+                let depth = mapping::word_of(mapping::IMAGE_DEPTHS, it.depth);
+                let sampled = mapping::word_of(mapping::IMAGE_USAGES, it.usage);
                 let (arrayed, samples) = (it.arrayed.into(), it.multisampled.into());
                 let texel = self.ty(it.texel);
                 let words = [texel, it.dim.0, depth, arrayed, samples, sampled, it.format.0];

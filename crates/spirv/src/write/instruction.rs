@@ -1,7 +1,7 @@
 //! Writes the instructions that make values and effects, and their operands.
 
-use lapidary_grammar::{Opcode, StorageClass};
-use lapidary_ir::{Flags, Line, Op, Slot, Type, TypeKind, Value};
+use lapidary_grammar::{Opcode, PackedVectorFormat, StorageClass};
+use lapidary_ir::{Constraint, Family, Flags, Line, Op, Type, TypeKind, Value};
 
 use super::section::push_string;
 use super::{Id, Words, Writer, Written};
@@ -109,6 +109,7 @@ impl Writer<'_> {
             }
             None if op.is_texture() => return self.texture(inst),
             None if op.is_opaque() => Opcode(module.word(operands[0]).expect("it verifies")),
+            None if let Some(opcode) = op.opaque_opcode() => opcode,
             None => {
                 let class = module.types.storage_class(module[inst].ty);
                 self.operands.extend(class.map(|class| class.0));
@@ -127,6 +128,9 @@ impl Writer<'_> {
             };
             self.operands.push(word);
         }
+        if op.family() == Family::IntDot && module.types.shape(module[operands[0]].ty).lanes == 1 {
+            self.operands.push(PackedVectorFormat::PackedVectorFormat4x8Bit.0);
+        }
         opcode
     }
 
@@ -143,7 +147,7 @@ impl Writer<'_> {
             Need::Same => signed,
             Need::Signed(signed) => signed,
             Need::Either => {
-                let is_scope = op.typing().1.get(position) == Some(&Slot::Scope);
+                let is_scope = op.typing().1.get(position) == Some(&Constraint::Scope);
                 let preferred = if is_int(module, inst) { signed } else { self.signs.usual() };
                 // The validator refuses a constant index that is negative, even where nothing runs.
                 let width = module.types.shape(module[operand].ty).bits;
@@ -153,7 +157,7 @@ impl Writer<'_> {
             }
         };
         let user = if op == Op::Store { module.operands(inst)[0] } else { inst };
-        match is_global || op == Op::Local || op.is_opaque() || op.is_subgroup() {
+        match is_global || op == Op::Local || op.keeps_signs() || op.is_subgroup() {
             true => self.still_constant(operand, wanted),
             false if module[user].flags.contains(Flags::RELAXED) => {
                 self.relaxed_with_sign(operand, wanted)

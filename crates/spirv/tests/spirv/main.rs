@@ -1,6 +1,7 @@
 //! The reader and the writer, on modules in a small assembly language and in the IR's text form.
 
 mod assembly;
+mod declare;
 mod ids;
 mod illegal;
 mod layout;

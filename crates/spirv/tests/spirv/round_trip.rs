@@ -7,9 +7,10 @@ use crate::assembly::{PRELUDE, assemble, function};
 use crate::{LINKAGE, assert_same_lines, read, write};
 
 /// Modules as the reader makes them, which between them have each kind of thing that it reads.
-pub const SAMPLES: [&str; 3] = [
+pub const SAMPLES: [&str; 4] = [
     include_str!("samples/control.lir"),
     include_str!("samples/declarations.lir"),
+    include_str!("samples/ray_queries.lir"),
     include_str!("samples/textures.lir"),
 ];
 

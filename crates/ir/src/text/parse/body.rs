@@ -2,11 +2,13 @@
 
 use super::modifiers::SATURATE;
 use super::{Parser, Result};
-use crate::grammar::{EnumKind, StorageClass};
+use crate::grammar::{EnumKind, Opcode, StorageClass};
 use crate::text::implied::{Roles, result_type};
 use crate::text::keywords::{EXITS, Open, TEX_FLAGS, Target, meaning};
 use crate::text::lex::{Kind, Token};
-use crate::{Control, Effect, Flags, Func, MAX_NESTING, Op, Tex, TexOperand, Type, Value};
+use crate::{
+    Control, Effect, Family, Flags, Func, MAX_NESTING, Op, Tex, TexOperand, Type, Value, verify,
+};
 
 /// A body as far as it has been read.
 #[derive(Default)]
@@ -283,13 +285,38 @@ impl<'a> Parser<'a> {
                 name.unwrap_or(token),
                 inst,
                 ty,
-                self.function.is_none() || op.is_opaque(),
+                self.function.is_none() || op.keeps_signs(),
             )?;
+        }
+        if op.is_opaque() && self.function.is_some() {
+            self.recognise(inst);
         }
         match name {
             Some(_) if op.effect() == Effect::Control => Err(self.blame(token, " has no result")),
             Some(name) => self.define(name, inst).map(|()| inst),
             None => Ok(inst),
+        }
+    }
+
+    /// Makes an opaque instruction the operation that has its opcode, if its types allow.
+    fn recognise(&mut self, inst: Value) {
+        let module = &mut self.module;
+        let (opaque, spelt) = (module[inst].op, module.operands(inst).to_vec());
+        let Some(op) = module.word(spelt[0]).map(Opcode).and_then(Op::from_opaque) else { return };
+        // Packed factors imply the only format that there is.
+        let operands = match spelt[1..] {
+            [ref rest @ .., format]
+                if op.family() == Family::IntDot && module.word(format) == Some(0) =>
+            {
+                rest
+            }
+            _ => &spelt[1..],
+        };
+        module[inst].op = op;
+        module.set_operands(inst, operands);
+        if verify::instruction(module, inst).is_err() {
+            module[inst].op = opaque;
+            module.set_operands(inst, &spelt);
         }
     }
 

@@ -5,7 +5,9 @@ use crate::grammar::{Decoration, Dim, EnumKind, ImageFormat, StorageClass};
 use crate::text::implied::Roles;
 use crate::text::lex::Kind;
 use crate::text::number;
-use crate::{Class, Image, MAX_NESTING, Member, Op, StructDef, Type, TypeKind, Value};
+use crate::{
+    Class, Image, ImageDepth, ImageUsage, MAX_NESTING, Member, Op, StructDef, Type, TypeKind, Value,
+};
 
 impl Parser<'_> {
     /// Any type, `void` included.
@@ -153,20 +155,20 @@ impl Parser<'_> {
         let mut image = Image {
             texel,
             dim: Dim(self.enumerant(EnumKind::Dim)?),
-            depth: 0,
+            depth: ImageDepth::Colour,
             arrayed: false,
             multisampled: false,
-            sampled: 1,
+            usage: ImageUsage::Sampled,
             format: ImageFormat::Unknown,
         };
         while self.eat(",") {
             match self.next().text {
-                "depth" => image.depth = 1,
-                "maybe_depth" => image.depth = 2,
+                "depth" => image.depth = ImageDepth::Depth,
+                "maybe_depth" => image.depth = ImageDepth::Unknown,
                 "arrayed" => image.arrayed = true,
                 "multisampled" => image.multisampled = true,
-                "storage" => image.sampled = 2,
-                "maybe_storage" => image.sampled = 0,
+                "storage" => image.usage = ImageUsage::Storage,
+                "maybe_storage" => image.usage = ImageUsage::Unknown,
                 _ => {
                     self.position -= 1;
                     image.format = ImageFormat(self.enumerant(EnumKind::ImageFormat)?);

@@ -243,7 +243,7 @@ impl Printer<'_> {
                 + &enclose(" = ", self.values(module.operands(value)), "")
                 + &self.attributes(value);
         }
-        let (ty, flags) = match is_global || inst.op.is_opaque() {
+        let (ty, flags) = match is_global || inst.op.keeps_signs() {
             true => self.declared_type(value),
             false => (self.ty(inst.ty), inst.flags),
         };

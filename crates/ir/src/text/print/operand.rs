@@ -9,7 +9,9 @@ use crate::text::implied::{Role, Roles, bracketed_type, parts};
 use crate::text::keywords::FLAGS;
 use crate::text::lex::quote;
 use crate::text::number;
-use crate::{Annotation, Class, Flags, Image, Line, Op, Type, TypeKind, Value};
+use crate::{
+    Annotation, Class, Flags, Image, ImageDepth, ImageUsage, Line, Op, Type, TypeKind, Value,
+};
 
 impl Printer<'_> {
     pub fn ty(&self, ty: Type) -> String {
@@ -42,25 +44,17 @@ impl Printer<'_> {
             TypeKind::Pointer { class, pointee, stride } => {
                 generic("ptr", &[Some(class.to_string()), Some(self.ty(pointee)), strided(stride)])
             }
-            TypeKind::Image(Image {
-                texel,
-                dim,
-                depth,
-                arrayed,
-                multisampled,
-                sampled,
-                format,
-            }) => {
+            TypeKind::Image(Image { texel, dim, depth, arrayed, multisampled, usage, format }) => {
                 let word = |present: bool, word: &str| present.then(|| word.to_string());
                 let arguments = [
                     Some(self.ty(texel)),
                     Some(dim.to_string()),
-                    word(depth == 1, "depth"),
-                    word(depth == 2, "maybe_depth"),
+                    word(depth == ImageDepth::Depth, "depth"),
+                    word(depth == ImageDepth::Unknown, "maybe_depth"),
                     word(arrayed, "arrayed"),
                     word(multisampled, "multisampled"),
-                    word(sampled == 2, "storage"),
-                    word(sampled == 0, "maybe_storage"),
+                    word(usage == ImageUsage::Storage, "storage"),
+                    word(usage == ImageUsage::Unknown, "maybe_storage"),
                     (format != ImageFormat::Unknown).then(|| format.to_string()),
                 ];
                 generic("image", &arguments)

@@ -38,7 +38,7 @@ pub(super) fn define(builder: &mut Builder, inst: Value) {
         }
         // naga asks a storage texture for its layers at a level, which it does not have.
         (Op::QuerySizeLod, &[image, _])
-            if module.types.image(module[image].ty).is_some_and(|it| it.sampled == 2) =>
+            if module.types.image(module[image].ty).is_some_and(|it| it.is_storage()) =>
         {
             module[inst].op = Op::QuerySize;
             module.set_operands(inst, &[image]);

@@ -1,4 +1,4 @@
-//! Values seen through swizzles and splats.
+//! Instructions as a pattern sees them: through swizzles and splats, and with operands either way round.
 
 use lapidary_ir::{Flags, Module, Op, Value};
 
@@ -6,7 +6,7 @@ use crate::kind::MAX_LANES;
 
 /// Some lanes of a value, in some order.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct View {
+pub(crate) struct View {
     pub source: Value,
     /// The lane of `source` for each of ours. Those past `len` repeat the first.
     pub lanes: [u8; MAX_LANES],
@@ -72,7 +72,7 @@ impl View {
 }
 
 #[inline]
-pub(super) fn lane_count(module: &Module, value: Value) -> u8 {
+pub(crate) fn lane_count(module: &Module, value: Value) -> u8 {
     module.types.shape(module[value].ty).lanes
 }
 
@@ -114,4 +114,16 @@ pub(crate) fn source(module: &Module, mut value: Value) -> Value {
         value = source;
     }
     value
+}
+
+/// The operation that a pattern names to match `op`.
+#[inline]
+pub(crate) fn operation(op: Op) -> Op {
+    if op == Op::VectorTimesScalar { Op::FMul } else { op }
+}
+
+/// Whether the matcher tries the first two operands both ways round.
+#[inline]
+pub(crate) fn commutes(op: Op) -> bool {
+    op.commutes() || matches!(op, Op::FMin | Op::FMax | Op::NMin | Op::NMax)
 }

@@ -10,24 +10,24 @@ use smallvec::SmallVec;
 
 use super::ids::{Def, Operands};
 use super::words::{Raw, Words};
-use super::{Reader, Step};
+use super::{Parsed, Reader};
 use crate::mapping::FLAG_DECORATIONS;
 
-/// One more than an index into [`Notes`].
-pub type NoteId = NonZeroU32;
+/// One more than an index into [`Annotations`].
+pub type RawAnnotationId = NonZeroU32;
 
 #[derive(Clone, Copy)]
-pub struct Note<'a> {
+pub struct RawAnnotation<'a> {
     pub is_name: bool,
     /// The member of a struct that it describes.
     pub member: Option<u32>,
     /// The name, or the decoration and its operands.
     pub words: Words<'a>,
     pub offset: usize,
-    earlier: Option<NoteId>,
+    earlier: Option<RawAnnotationId>,
 }
 
-impl Note<'_> {
+impl RawAnnotation<'_> {
     /// The decoration, if it is one, and its operands.
     pub fn decoration(&self) -> Option<(Decoration, &[u32])> {
         let (&kind, operands) = self.words.0.split_first().filter(|_| !self.is_name)?;
@@ -36,65 +36,70 @@ impl Note<'_> {
 }
 
 #[derive(Default)]
-pub struct Notes<'a> {
-    all: Vec<Note<'a>>,
+pub struct Annotations<'a> {
+    all: Vec<RawAnnotation<'a>>,
     /// Decorations with ids, which may be defined after the decorated value.
-    deferred: Vec<(Value, Note<'a>)>,
+    deferred: Vec<(Value, RawAnnotation<'a>)>,
     has_groups: bool,
 }
 
-impl<'a> Notes<'a> {
-    pub fn with_capacity(notes: usize) -> Self {
-        Self { all: Vec::with_capacity(notes), ..Self::default() }
+impl<'a> Annotations<'a> {
+    pub fn with_capacity(annotations: usize) -> Self {
+        Self { all: Vec::with_capacity(annotations), ..Self::default() }
     }
 
-    /// The notes of one id, in the module's order.
+    /// The annotations of one id, in the module's order.
     #[inline(always)]
-    pub fn list(&self, mut last: Option<NoteId>) -> SmallVec<[Note<'a>; 4]> {
-        let mut notes = SmallVec::<[Note; 4]>::new();
+    pub fn list(&self, mut last: Option<RawAnnotationId>) -> SmallVec<[RawAnnotation<'a>; 4]> {
+        let mut annotations = SmallVec::<[RawAnnotation; 4]>::new();
         while let Some(id) = last {
-            let note = self.all[id.get() as usize - 1];
-            notes.push(note);
-            last = note.earlier;
+            let annotation = self.all[id.get() as usize - 1];
+            annotations.push(annotation);
+            last = annotation.earlier;
         }
-        notes.reverse();
+        annotations.reverse();
         // A decoration may come through several groups, but may be written out only once.
         if self.has_groups {
             let mut seen = FxHashSet::default();
-            notes.retain(|note| seen.insert((note.is_name, note.member, note.words.0)));
+            annotations.retain(|annotation| {
+                seen.insert((annotation.is_name, annotation.member, annotation.words.0))
+            });
         }
-        notes
+        annotations
     }
 }
 
 impl<'a> Reader<'a> {
     /// Files an `OpName`, an `OpDecorate` or one of their kin under its target.
     #[inline]
-    pub(super) fn note(&mut self, Raw { opcode, offset, mut words }: Raw<'a>) -> Step {
+    pub(super) fn record_annotation(
+        &mut self,
+        Raw { opcode, offset, mut words }: Raw<'a>,
+    ) -> Parsed {
         use Opcode as O;
         let target = words.next()?;
         let of_member =
             !matches!(opcode, O::Name | O::Decorate | O::DecorateId | O::DecorateString);
         let member = of_member.then(|| words.next()).transpose()?;
         let is_name = matches!(opcode, O::Name | O::MemberName);
-        self.file(target, Note { is_name, member, words, offset, earlier: None })
+        self.file(target, RawAnnotation { is_name, member, words, offset, earlier: None })
     }
 
-    /// Gives each target of an `OpGroupDecorate` or `OpGroupMemberDecorate` the group's notes.
-    pub(super) fn apply_group(&mut self, Raw { opcode, mut words, .. }: Raw<'a>) -> Step {
+    /// Gives each target of an `OpGroupDecorate` or `OpGroupMemberDecorate` the group's annotations.
+    pub(super) fn apply_group(&mut self, Raw { opcode, mut words, .. }: Raw<'a>) -> Parsed {
         let group = words.next()?;
         if self.ids.get(group) != Def::DecorationGroup {
             return self.ids.mistaken(group, "a decoration group");
         }
-        self.notes.has_groups = true;
-        let notes = self.notes.list(self.ids.entry(group)?.note);
+        self.annotations.has_groups = true;
+        let annotations = self.annotations.list(self.ids.entry(group)?.annotation);
         while let Some(&target) = words.0.split_off_first() {
             let of_member = opcode == Opcode::GroupMemberDecorate;
             let member = of_member.then(|| words.next()).transpose()?;
-            for note in notes.iter().filter(|note| !note.is_name) {
-                self.file(target, Note { member, ..*note })?;
+            for annotation in annotations.iter().filter(|annotation| !annotation.is_name) {
+                self.file(target, RawAnnotation { member, ..*annotation })?;
             }
-            if self.notes.all.len() > 8 * self.words.len() {
+            if self.annotations.all.len() > 8 * self.words.len() {
                 unsupported!("decoration groups that expand to many times the module's size");
             }
         }
@@ -102,32 +107,37 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn file(&mut self, target: u32, note: Note<'a>) -> Step {
+    fn file(&mut self, target: u32, annotation: RawAnnotation<'a>) -> Parsed {
         let entry = self.ids.entry(target)?;
-        if !note.is_name && entry.def != Def::None {
+        if !annotation.is_name && entry.def != Def::None {
             invalid!("%{target} is decorated after its definition");
         }
-        self.notes.all.push(Note { earlier: entry.note, ..note });
-        entry.note = NoteId::new(self.notes.all.len() as u32);
+        self.annotations.all.push(RawAnnotation { earlier: entry.annotation, ..annotation });
+        entry.annotation = RawAnnotationId::new(self.annotations.all.len() as u32);
         Ok(())
     }
 
-    /// Makes `id` stand for a new value of this declared type, and gives that its notes.
+    /// Makes `id` stand for a new value of this declared type, and gives that its annotations.
     #[inline(always)]
-    pub(super) fn define(&mut self, id: u32, value: Value, declared: Type) -> Step {
+    pub(super) fn define(&mut self, id: u32, value: Value, declared: Type) -> Parsed {
         let signed = self.module.types.is_signed(declared);
         match self.ids.define(id, Def::Value { value, signed })? {
             None => Ok(()),
-            notes => self.annotate(value, signed, notes),
+            annotations => self.annotate(value, signed, annotations),
         }
     }
 
     /// Makes `id` another name for a value, or for a copy if decorations set the two apart.
-    pub(super) fn alias(&mut self, id: u32, value: Value, declared: Type) -> Step {
+    pub(super) fn alias(&mut self, id: u32, value: Value, declared: Type) -> Parsed {
         if self.module[value].ty != self.module.types.signless(declared) {
             invalid!("%{id} is not of its operand's type");
         }
-        if self.notes.list(self.ids.entry(id)?.note).iter().all(|note| note.is_name) {
+        if self
+            .annotations
+            .list(self.ids.entry(id)?.annotation)
+            .iter()
+            .all(|annotation| annotation.is_name)
+        {
             return self.define(id, value, declared);
         }
         let copy = self.module.add(Op::Copy, self.module[value].ty, &[value]);
@@ -136,19 +146,19 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(never)]
-    fn annotate(&mut self, value: Value, signed: bool, last: Option<NoteId>) -> Step {
+    fn annotate(&mut self, value: Value, signed: bool, last: Option<RawAnnotationId>) -> Parsed {
         let offset = self.offset;
         // A constant is shared, so it has no flags, and a stand-in takes its decorations.
         let is_constant = self.module[value].op.is_constant();
         let mut holder = (!is_constant).then_some(value);
-        for mut note in self.notes.list(last) {
-            self.offset = note.offset;
-            if note.member.is_some() {
+        for mut annotation in self.annotations.list(last) {
+            self.offset = annotation.offset;
+            if annotation.member.is_some() {
                 invalid!("only a struct has members");
-            } else if note.is_name {
-                let name = self.module.text(&note.words.bytes()?);
+            } else if annotation.is_name {
+                let name = self.module.text(&annotation.words.bytes()?);
                 self.module.names[value].get_or_insert(name);
-            } else if let Some(flags) = flags_of(&note) {
+            } else if let Some(flags) = flags_of(&annotation) {
                 if !is_constant {
                     self.module[value].flags |= flags;
                 }
@@ -158,7 +168,7 @@ impl<'a> Reader<'a> {
                     let declare = self.module.add(Op::Declare, Type::VOID, &[value]);
                     self.append(declare)
                 });
-                self.decorate(holder, note)?;
+                self.decorate(holder, annotation)?;
             }
         }
         // A relaxed integer is widened by its sign (SPIR-V 2.14).
@@ -169,31 +179,34 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    pub(super) fn has_ids(&self, note: &Note) -> bool {
-        self.words[note.offset] & 0xffff == Opcode::DecorateId.0
+    pub(super) fn has_ids(&self, annotation: &RawAnnotation) -> bool {
+        self.words[annotation.offset] & 0xffff == Opcode::DecorateId.0
     }
 
-    fn decorate(&mut self, value: Value, note: Note<'a>) -> Step {
-        if self.has_ids(&note) {
-            self.notes.deferred.push((value, note));
+    fn decorate(&mut self, value: Value, annotation: RawAnnotation<'a>) -> Parsed {
+        if self.has_ids(&annotation) {
+            self.annotations.deferred.push((value, annotation));
         } else {
-            let decoration = self.decoration(note)?;
+            let decoration = self.decoration(annotation)?;
             self.module.decorate(value, decoration);
         }
         Ok(())
     }
 
-    pub(super) fn decorate_deferred(&mut self) -> Step {
-        for (value, note) in std::mem::take(&mut self.notes.deferred) {
-            self.offset = note.offset;
-            let decoration = self.decoration(note)?;
+    pub(super) fn decorate_deferred(&mut self) -> Parsed {
+        for (value, annotation) in std::mem::take(&mut self.annotations.deferred) {
+            self.offset = annotation.offset;
+            let decoration = self.decoration(annotation)?;
             self.module.decorate(value, decoration);
         }
         Ok(())
     }
 
-    pub(super) fn decoration(&mut self, note: Note) -> Step<Annotation<Decoration>> {
-        self.annotation(EnumKind::Decoration, note.words, Decoration)
+    pub(super) fn decoration(
+        &mut self,
+        annotation: RawAnnotation,
+    ) -> Parsed<Annotation<Decoration>> {
+        self.annotation(EnumKind::Decoration, annotation.words, Decoration)
     }
 
     /// An enumerant with its parameters.
@@ -202,7 +215,7 @@ impl<'a> Reader<'a> {
         kind: EnumKind,
         words: Words,
         wrap: fn(u32) -> K,
-    ) -> Step<Annotation<K>> {
+    ) -> Parsed<Annotation<K>> {
         let mut operands = Operands::new();
         let grammar = [Operand { kind: Kind::Enum(kind), count: Count::One }];
         self.by_grammar(&grammar, words, false, &mut operands)?;
@@ -214,8 +227,8 @@ impl<'a> Reader<'a> {
 }
 
 /// The flags that say all that a decoration says, if there are any.
-fn flags_of(note: &Note) -> Option<Flags> {
-    match note.decoration()? {
+fn flags_of(annotation: &RawAnnotation) -> Option<Flags> {
+    match annotation.decoration()? {
         (Decoration::FPFastMathMode, &[mode]) => {
             let given = FAST_MATH_BITS.iter().filter(|(bit, _)| mode & bit.0 != 0);
             let all_known = given.clone().count() as u32 == mode.count_ones();
