@@ -1,6 +1,6 @@
 //! Traces a pointer or an image back to its variable.
 
-use lapidary_ir::{Module, Op, Type, Value};
+use lapidary_ir::{Module, Op, Type, TypeKind, Value};
 use smallvec::SmallVec;
 
 /// Types bound a chain of accesses, but nothing bounds one of pointer arithmetic.
@@ -48,4 +48,13 @@ pub fn address(module: &Module, mut pointer: Value) -> (Value, SmallVec<[Value; 
 pub fn fixed_member(module: &Module, ty: Type, index: Value) -> Option<(u32, Type)> {
     let index = u32::try_from(module.bits(index)?).ok()?;
     (index < module.member_count(ty)?).then_some((index, module.types.member(ty, index)?))
+}
+
+/// Whether an extract can follow these indices: constants in range, and then any lane of a vector.
+pub fn is_fixed_path(module: &Module, base: Value, indices: &[Value]) -> bool {
+    let step = |ty: Type, &index: &Value| match module.types[ty] {
+        TypeKind::Vector { lane, .. } => Some(lane),
+        _ => fixed_member(module, ty, index).map(|member| member.1),
+    };
+    module.pointee(base).and_then(|ty| indices.iter().try_fold(ty, step)).is_some()
 }

@@ -4,8 +4,9 @@ use lapidary_ir::{Control, Module, Op, TypeKind, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::memory::{access_marks, root};
-use crate::scopes::{Scopes, Stretch};
+use crate::addresses::root;
+use crate::memory::access_qualifiers;
+use crate::scopes::{ScopeId, Scopes};
 
 #[derive(Default)]
 pub struct Uses {
@@ -19,7 +20,7 @@ pub struct Uses {
     pub follows_store: bool,
     /// The last position from which a load of what that store wrote may still be to come.
     pub live_to: usize,
-    first_store: Stretch,
+    first_store: ScopeId,
 }
 
 pub struct Arrays {
@@ -64,7 +65,7 @@ impl Arrays {
                 else {
                     continue;
                 };
-                let is_plain = || access_marks(module, inst).is_empty();
+                let is_plain = || access_qualifiers(module, inst).is_empty();
                 uses.escapes |= slot > 0
                     || !(op == Op::Access || (matches!(op, Op::Load | Op::Store) && is_plain()));
                 uses.is_copied |= is_copy;

@@ -1,7 +1,7 @@
 //! The call graph: which functions an entry point reaches, and which must stay.
 
 use lapidary_ir::grammar::Decoration;
-use lapidary_ir::{EntryPoint, Func, Module, Op, Value};
+use lapidary_ir::{EntryPoint, Func, Module, Op, Table, Value, verify};
 use rustc_hash::FxHashSet;
 
 /// An entry point's function, and all that it calls.
@@ -51,4 +51,19 @@ pub fn named_by(module: &Module, inst: Value) -> impl Iterator<Item = Func> {
     let op = module[inst].op;
     let operands = if op == Op::Call || op.is_opaque() { module.operands(inst) } else { &[] };
     operands.iter().filter_map(|&operand| module.func(operand))
+}
+
+/// Marks these functions, and all that they name. It does not look into one that is marked already.
+pub fn mark_reachable(module: &Module, is_marked: &mut Table<bool, Func>, mut work: Vec<Func>) {
+    while let Some(func) = work.pop() {
+        if !std::mem::replace(&mut is_marked[func], true) {
+            let body = module.functions[func].body.iter();
+            work.extend(body.flat_map(|&inst| named_by(module, inst)));
+        }
+    }
+}
+
+/// Every function, each after all that it calls. The verifier finds this order to refuse recursion.
+pub fn callees_first(module: &Module) -> Vec<Func> {
+    verify::callees_first(module).expect("the module verifies")
 }

@@ -6,7 +6,7 @@ use lapidary_ir::{Class, Flags, Holds, Module, Value};
 
 /// The limits on constant folding in one module.
 #[derive(Clone, Copy)]
-pub struct Folder {
+pub struct ConstantFolder {
     pub floats: FloatEnv,
     /// No constant is made of a type that holds any of these.
     pub not_selectable: Holds,
@@ -14,7 +14,7 @@ pub struct Folder {
     pub stays_finite: bool,
 }
 
-impl Folder {
+impl ConstantFolder {
     /// The constant that an instruction gives, if its operands are constants.
     pub fn fold(&self, module: &mut Module, inst: Value) -> Option<Value> {
         let constant = eval::fold(module, inst, &self.floats)?;

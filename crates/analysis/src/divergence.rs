@@ -8,7 +8,7 @@ use lapidary_ir::grammar::{BuiltIn, Decoration, Dim, GroupOperation, StorageClas
 use lapidary_ir::{Control, Effect, Family, Module, Op, Table, Value};
 use rustc_hash::FxHashMap;
 
-use crate::memory::root;
+use crate::addresses::root;
 
 /// The divergence of every value and branch of a module. It errs towards divergent.
 #[derive(Clone, Debug)]

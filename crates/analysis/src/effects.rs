@@ -1,58 +1,67 @@
 //! What an instruction or a call does to memory, and whether it may go when nothing uses it.
 
 use lapidary_ir::grammar::MemorySemantics;
-use lapidary_ir::{Effect, Module, Op, Value, verify};
+use lapidary_ir::{Effect, Module, Op, Value};
 
-use crate::memory::{Groups, Marks, Memory, root};
+use crate::addresses::root;
+use crate::calls::callees_first;
+use crate::memory::{AliasClasses, Memory, Qualifiers};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effects {
     /// What it reads, or lets others see.
-    pub reads: Groups,
+    pub reads: AliasClasses,
     /// What may hold something else afterwards, whoever wrote it.
-    pub writes: Groups,
+    pub writes: AliasClasses,
     /// Whether it must run even if nothing uses its result.
-    pub stays: bool,
+    pub has_side_effects: bool,
     /// Whether it reads what others may change at any time, so that a loop can wait on it.
-    pub watches: bool,
+    pub polls: bool,
 }
 
 /// What another invocation can write.
-const COMMON: Groups = Groups::PRIVATE.union(Groups::LOCAL).complement();
+const COMMON: AliasClasses = AliasClasses::PRIVATE.union(AliasClasses::LOCAL).complement();
 
 impl Effects {
-    const ANY: Self =
-        Self { reads: Groups::all(), writes: Groups::all(), stays: true, watches: true };
+    const ANY: Self = Self {
+        reads: AliasClasses::all(),
+        writes: AliasClasses::all(),
+        has_side_effects: true,
+        polls: true,
+    };
 
-    fn staying(reads: Groups, writes: Groups) -> Self {
-        Self { reads, writes, stays: true, watches: false }
+    fn with_side_effects(reads: AliasClasses, writes: AliasClasses) -> Self {
+        Self { reads, writes, has_side_effects: true, polls: false }
     }
 
     fn add(&mut self, other: Self) {
         self.reads |= other.reads;
         self.writes |= other.writes;
-        self.stays |= other.stays;
-        self.watches |= other.watches;
+        self.has_side_effects |= other.has_side_effects;
+        self.polls |= other.polls;
     }
 }
 
-/// The groups whose accesses these memory semantics order.
-fn ordered(module: &Module, semantics: Value) -> Groups {
+/// The classes whose accesses these memory semantics order.
+fn ordered(module: &Module, semantics: Value) -> AliasClasses {
     use MemorySemantics as S;
     let Some(bits) = module.bits(module.resolved(semantics)) else { return COMMON };
     [
-        (S::UniformMemory.0 | S::AtomicCounterMemory.0 | S::CrossWorkgroupMemory.0, Groups::BUFFER),
-        (S::WorkgroupMemory.0 | S::SubgroupMemory.0, Groups::SHARED | Groups::OTHER),
-        (S::ImageMemory.0, Groups::IMAGE),
-        (S::OutputMemory.0, Groups::OUTPUT),
+        (
+            S::UniformMemory.0 | S::AtomicCounterMemory.0 | S::CrossWorkgroupMemory.0,
+            AliasClasses::BUFFER,
+        ),
+        (S::WorkgroupMemory.0 | S::SubgroupMemory.0, AliasClasses::SHARED | AliasClasses::OTHER),
+        (S::ImageMemory.0, AliasClasses::IMAGE),
+        (S::OutputMemory.0, AliasClasses::OUTPUT),
     ]
     .into_iter()
-    .filter_map(|(mask, groups)| (bits as u32 & mask != 0).then_some(groups))
+    .filter_map(|(mask, classes)| (bits as u32 & mask != 0).then_some(classes))
     .collect()
 }
 
-/// The groups that an atomic operation orders. Front ends name groups on relaxed ones too.
-pub fn ordered_by_atomic(module: &Module, inst: Value) -> Groups {
+/// The classes that an atomic operation orders. Front ends name classes on relaxed ones too.
+pub fn ordered_by_atomic(module: &Module, inst: Value) -> AliasClasses {
     use MemorySemantics as S;
     let orderings = S::Acquire.0 | S::Release.0 | S::AcquireRelease.0 | S::SequentiallyConsistent.0;
     let count = if module[inst].op == Op::AtomicCompareExchange { 2 } else { 1 };
@@ -70,7 +79,7 @@ impl Memory {
             return;
         }
         let is_entry = module.entry_functions();
-        for func in verify::callees_first(module).expect("the module verifies") {
+        for func in callees_first(module) {
             let function = &module.functions[func];
             if is_entry[func] {
                 continue;
@@ -86,7 +95,8 @@ impl Memory {
                 }
             }
             // It may be waiting for another invocation.
-            all.stays |= all.watches || (has_loop && all.reads.contains(Groups::SHARED));
+            all.has_side_effects |=
+                all.polls || (has_loop && all.reads.contains(AliasClasses::SHARED));
             self.calls.insert(function.value, all);
         }
     }
@@ -106,50 +116,52 @@ impl Memory {
     }
 
     fn of_impure(&mut self, module: &Module, inst: Value) -> Effects {
-        let (op, operands, none) = (module[inst].op, module.operands(inst), Groups::empty());
+        let (op, operands, none) = (module[inst].op, module.operands(inst), AliasClasses::empty());
         let mut effects = match op {
             Op::Load | Op::ImageRead | Op::Fetch => {
                 let object = self.accessed(module, inst);
-                let stays = object.marks.contains(Marks::VOLATILE);
+                let has_side_effects = object.qualifiers.contains(Qualifiers::VOLATILE);
                 return Effects {
-                    reads: object.groups,
+                    reads: object.classes,
                     writes: none,
-                    stays,
-                    watches: object.is_watched(),
+                    has_side_effects,
+                    polls: object.is_observable(),
                 };
             }
             Op::Store | Op::ImageWrite => {
-                return Effects::staying(none, self.accessed(module, inst).groups);
+                return Effects::with_side_effects(none, self.accessed(module, inst).classes);
             }
             Op::CopyMemory => {
                 let [target, source] =
-                    [0, 1].map(|side| self.object(module, operands[side]).groups);
-                return Effects::staying(source, target);
+                    [0, 1].map(|side| self.object(module, operands[side]).classes);
+                return Effects::with_side_effects(source, target);
             }
             _ if op.is_atomic() => {
-                let groups = self.accessed(module, inst).groups | ordered_by_atomic(module, inst);
-                return Effects::staying(groups, groups);
+                let classes = self.accessed(module, inst).classes | ordered_by_atomic(module, inst);
+                return Effects::with_side_effects(classes, classes);
             }
-            Op::ControlBarrier => Effects::staying(COMMON, COMMON),
+            Op::ControlBarrier => Effects::with_side_effects(COMMON, COMMON),
             Op::MemoryBarrier => {
-                let groups = ordered(module, operands[1]);
-                Effects::staying(groups, groups)
+                let classes = ordered(module, operands[1]);
+                Effects::with_side_effects(classes, classes)
             }
-            Op::EmitVertex | Op::EndPrimitive => Effects::staying(Groups::OUTPUT, Groups::OUTPUT),
+            Op::EmitVertex | Op::EndPrimitive => {
+                Effects::with_side_effects(AliasClasses::OUTPUT, AliasClasses::OUTPUT)
+            }
             // Stores before it count, and those after it do not.
-            Op::Demote => Effects::staying(COMMON, none),
+            Op::Demote => Effects::with_side_effects(COMMON, none),
             Op::Call => self.calls.get(&operands[0]).copied().unwrap_or(Effects::ANY),
             _ if op.clobbers() => Effects::ANY,
-            _ if op.is_untracked() => Effects { reads: Groups::all(), ..Effects::default() },
-            _ if op.halts() => Effects::staying(COMMON, none),
+            _ if op.is_untracked() => Effects { reads: AliasClasses::all(), ..Effects::default() },
+            _ if op.halts() => Effects::with_side_effects(COMMON, none),
             _ => return Effects::default(),
         };
         let is_pointer = |&operand: &Value| module.pointee(operand).is_some();
-        if (effects.reads | effects.writes).contains(Groups::LOCAL)
+        if (effects.reads | effects.writes).contains(AliasClasses::LOCAL)
             && !operands.iter().any(is_pointer)
         {
-            effects.reads -= Groups::LOCAL;
-            effects.writes -= Groups::LOCAL;
+            effects.reads -= AliasClasses::LOCAL;
+            effects.writes -= AliasClasses::LOCAL;
         }
         effects
     }

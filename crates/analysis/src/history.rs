@@ -11,17 +11,17 @@ use lapidary_ir::{Effect, Module, Op, Value};
 use rustc_hash::FxHashMap;
 
 use crate::effects::ordered_by_atomic;
-use crate::memory::{Groups, Memory};
+use crate::memory::{AliasClasses, Memory};
 use crate::places::{Place, Places};
-use crate::scopes::Stretch;
+use crate::scopes::ScopeId;
 
 /// An event, and with it the chain that it ends.
-pub type Link = usize;
+pub type EventId = usize;
 
 /// The function's entry, of which nothing is known.
-pub const START: Link = 0;
+pub const START: EventId = 0;
 
-/// Walks through the history draw on one allowance, which keeps the sweep linear. Each event adds
+/// Walks through the history draw on one budget, which keeps the sweep linear. Each event adds
 /// to it, up to a limit.
 const STEPS_PER_EVENT: u32 = 64;
 pub const MAX_STEPS: u32 = 4096;
@@ -46,12 +46,12 @@ pub enum Event {
     /// A call, a barrier or the like.
     Other {
         inst: Value,
-        reads: Groups,
-        writes: Groups,
+        reads: AliasClasses,
+        writes: AliasClasses,
     },
     /// The head of a loop. Its writes are this range of [`History::ahead`].
     Loop {
-        writes: Groups,
+        writes: AliasClasses,
         ahead: Range<usize>,
     },
     Merge(Merge),
@@ -60,26 +60,26 @@ pub enum Event {
 #[derive(Clone)]
 pub struct Merge {
     /// The first event of the construct. Its last comes just before this one.
-    pub first: Link,
-    pub reads: Groups,
-    pub writes: Groups,
+    pub first: EventId,
+    pub reads: AliasClasses,
+    pub writes: AliasClasses,
     /// Whether every path into the construct gets here.
     pub is_closed: bool,
-    /// The marker that places the label, and the stretch that starts there.
-    pub marker: Option<(Value, Stretch)>,
+    /// The marker that places the label, and the scope that starts there.
+    pub marker: Option<(Value, ScopeId)>,
     /// A range of [`History::edges`].
     pub edges: Range<usize>,
 }
 
 /// What is kept for a construct while it is open.
 #[derive(Clone, Copy, Default)]
-pub struct Span {
-    before: Link,
+pub struct OpenConstruct {
+    before: EventId,
     /// The link that each of its regions starts from.
-    entry: Link,
-    first: Link,
-    reads: Groups,
-    writes: Groups,
+    entry: EventId,
+    first: EventId,
+    reads: AliasClasses,
+    writes: AliasClasses,
     /// How many constructs stay open at its furthest exit.
     furthest: usize,
 }
@@ -88,18 +88,18 @@ pub struct Span {
 pub struct History {
     pub places: Places,
     /// Each event with the link before it.
-    pub events: Vec<(Event, Link)>,
-    pub head: Link,
+    pub events: Vec<(Event, EventId)>,
+    pub head: EventId,
     /// How many more events walks may look at.
-    pub allowance: Cell<u32>,
+    pub budget: Cell<u32>,
     /// The writes of loops, found before they are met, with their positions in the old body.
     pub ahead: Vec<(Event, usize)>,
     /// The positions at which those loops read shared memory.
     polls: Vec<usize>,
     scanned_to: usize,
-    pub edges: Vec<(Value, Link)>,
-    at_edge: FxHashMap<Value, Link>,
-    spans: Vec<Span>,
+    pub edges: Vec<(Value, EventId)>,
+    at_edge: FxHashMap<Value, EventId>,
+    spans: Vec<OpenConstruct>,
     /// A Bloom filter of the places met, and of those around them. It spares most walks.
     seen: Vec<u64>,
 }
@@ -116,13 +116,13 @@ impl History {
         self.at_edge.clear();
         self.seen.clear();
         self.seen.resize((instructions / 4).next_power_of_two(), 0);
-        (self.head, self.scanned_to, self.allowance) = (START, 0, MAX_STEPS.into());
+        (self.head, self.scanned_to, self.budget) = (START, 0, MAX_STEPS.into());
     }
 
-    /// Pays for a walk to look at one more event, if the allowance lasts.
+    /// Pays for a walk to look at one more event, if the budget lasts.
     #[inline]
     pub fn step(&self) -> Option<()> {
-        self.allowance.get().checked_sub(1).map(|rest| self.allowance.set(rest))
+        self.budget.get().checked_sub(1).map(|rest| self.budget.set(rest))
     }
 
     /// What an instruction that touches writable memory does to it.
@@ -137,11 +137,11 @@ impl History {
             return (!(reads | writes).is_empty()).then_some(Event::Other { inst, reads, writes });
         }
         let object = memory.accessed(module, inst);
-        if object.groups.is_empty() {
+        if object.classes.is_empty() {
             return None;
         }
         let value = match op {
-            _ if is_plain_atomic || object.is_watched() => None,
+            _ if is_plain_atomic || object.is_observable() => None,
             Op::Store => Some(module.operands(inst)[1]),
             Op::ImageWrite => module.tex(inst)?[lapidary_ir::TexOperand::Texel],
             _ => Some(inst),
@@ -151,11 +151,11 @@ impl History {
     }
 
     pub fn push(&mut self, event: Event) {
-        let none = Groups::empty();
+        let none = AliasClasses::empty();
         let (reads, writes) = match &event {
-            Event::Load(access) => (access.place.object.groups, none),
+            Event::Load(access) => (access.place.object.classes, none),
             Event::Store(Access { place, value, .. }) => {
-                (if value.is_some() { none } else { place.object.groups }, place.object.groups)
+                (if value.is_some() { none } else { place.object.classes }, place.object.classes)
             }
             &Event::Other { reads, writes, .. } => (reads, writes),
             Event::Merge(merge) => (merge.reads, merge.writes),
@@ -173,7 +173,7 @@ impl History {
             span.reads |= reads;
             span.writes |= writes;
         }
-        self.allowance.update(|it| (it + STEPS_PER_EVENT).min(MAX_STEPS));
+        self.budget.update(|it| (it + STEPS_PER_EVENT).min(MAX_STEPS));
         self.events.push((event, self.head));
         self.head = self.events.len() - 1;
     }
@@ -191,7 +191,13 @@ impl History {
         let before = self.head;
         start.into_iter().for_each(|event| self.push(event));
         let (entry, first) = (self.head, self.events.len());
-        self.spans.push(Span { before, entry, first, furthest: usize::MAX, ..Span::default() });
+        self.spans.push(OpenConstruct {
+            before,
+            entry,
+            first,
+            furthest: usize::MAX,
+            ..OpenConstruct::default()
+        });
     }
 
     /// The event for the head of the loop that takes these positions of the old body.
@@ -213,7 +219,7 @@ impl History {
                 self.ahead.push((event, position));
             }
             if matches!(module[inst].op, Op::Load | Op::Call)
-                && memory.effects(module, inst).reads.contains(Groups::SHARED)
+                && memory.effects(module, inst).reads.contains(AliasClasses::SHARED)
             {
                 self.polls.push(position);
             }
@@ -222,9 +228,9 @@ impl History {
         let [start, end] = [positions.start, positions.end]
             .map(|position| self.ahead.partition_point(|write| write.1 < position));
         let writes = self.ahead[start..end].iter().map(|(event, _)| match event {
-            Event::Store(access) => access.place.object.groups,
+            Event::Store(access) => access.place.object.classes,
             Event::Other { writes, .. } => *writes,
-            _ => Groups::empty(),
+            _ => AliasClasses::empty(),
         });
         Some(Event::Loop { writes: writes.collect(), ahead: start..end })
     }
@@ -235,7 +241,11 @@ impl History {
     pub fn note_wait(&mut self, opener: Value, positions: Range<usize>) {
         let first = self.polls.partition_point(|&poll| poll < positions.start);
         if self.polls.get(first).is_some_and(|poll| positions.contains(poll)) {
-            self.push(Event::Other { inst: opener, reads: Groups::SHARED, writes: Groups::SHARED });
+            self.push(Event::Other {
+                inst: opener,
+                reads: AliasClasses::SHARED,
+                writes: AliasClasses::SHARED,
+            });
         }
     }
 
@@ -263,13 +273,13 @@ impl History {
     }
 
     /// Starts a region that earlier ones of its construct lead to.
-    pub fn join(&mut self) -> Option<Link> {
+    pub fn join(&mut self) -> Option<EventId> {
         let span = self.spans[self.spans.len() - 1];
         self.merge(span, span.entry, false)
     }
 
     /// Leaves a construct.
-    pub fn close(&mut self) -> Option<Link> {
+    pub fn close(&mut self) -> Option<EventId> {
         let span = self.spans.pop().expect("the body verifies");
         let is_closed = span.furthest > self.spans.len();
         if let Some(outer) = self.spans.last_mut() {
@@ -279,8 +289,8 @@ impl History {
     }
 
     /// Gives the [`Merge`], if anything happened to need one.
-    fn merge(&mut self, span: Span, before: Link, is_closed: bool) -> Option<Link> {
-        let Span { first, reads, writes, .. } = span;
+    fn merge(&mut self, span: OpenConstruct, before: EventId, is_closed: bool) -> Option<EventId> {
+        let OpenConstruct { first, reads, writes, .. } = span;
         self.head = before;
         if !(reads | writes).is_empty() {
             let edges = 0..0;
@@ -295,16 +305,16 @@ impl History {
     /// Tells a merge which edges lead to its label.
     pub fn place_label(
         &mut self,
-        merge: Option<Link>,
+        merge: Option<EventId>,
         marker: Value,
-        stretch: Stretch,
+        scope: ScopeId,
         edges: &[Value],
     ) {
         if let Some((Event::Merge(merge), _)) = merge.map(|link| &mut self.events[link]) {
             let start = self.edges.len();
             let link = |edge| self.at_edge.get(edge).copied().unwrap_or(START);
             self.edges.extend(edges.iter().map(|edge| (*edge, link(edge))));
-            (merge.marker, merge.edges) = (Some((marker, stretch)), start..self.edges.len());
+            (merge.marker, merge.edges) = (Some((marker, scope)), start..self.edges.len());
         }
     }
 }

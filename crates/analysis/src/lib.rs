@@ -11,6 +11,7 @@
 
 pub mod addresses;
 pub mod arrays;
+pub mod body;
 pub mod calls;
 pub mod constants;
 pub mod descriptors;
@@ -25,7 +26,6 @@ pub mod layout;
 pub mod liveness;
 pub mod loops;
 pub mod memory;
-pub mod outline;
 pub mod places;
 pub mod regions;
 pub mod scopes;

@@ -4,8 +4,7 @@ use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, Dim, StorageClass};
 use lapidary_ir::{AccessFlags, Annotation, ImageUsage, Module, Op, Table, Type, TypeKind, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::addresses::image_root;
-pub use crate::addresses::{address, fixed_member, root};
+use crate::addresses::{image_root, root};
 use crate::interface::innermost;
 
 use crate::effects::Effects;
@@ -13,7 +12,7 @@ use crate::effects::Effects;
 bitflags::bitflags! {
     /// Kinds of memory that cannot overlap one another. Memory that never changes is in none.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Groups: u8 {
+    pub struct AliasClasses: u8 {
         const BUFFER = 1 << 0;
         const SHARED = 1 << 1;
         const IMAGE = 1 << 2;
@@ -28,7 +27,7 @@ bitflags::bitflags! {
 bitflags::bitflags! {
     /// What the decorations of a variable, or of any part of its type, say.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Marks: u8 {
+    pub struct Qualifiers: u8 {
         const VOLATILE = 1 << 0;
         const COHERENT = 1 << 1;
         const BUFFER_BLOCK = 1 << 2;
@@ -54,61 +53,52 @@ pub enum Identity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Object {
     pub root: Value,
-    pub groups: Groups,
-    pub marks: Marks,
+    pub classes: AliasClasses,
+    pub qualifiers: Qualifiers,
     pub identity: Identity,
 }
 
 pub struct Memory {
     globals: FxHashMap<Value, Object>,
-    type_marks: Table<Option<Marks>, Type>,
+    type_qualifiers: Table<Option<Qualifiers>, Type>,
     /// Those of all globals together, which a pointer of unknown origin may have.
-    any_marks: Option<Marks>,
+    any_qualifiers: Option<Qualifiers>,
     traces_rays: bool,
     assumes_no_alias: bool,
     /// What each function does, once that has been worked out.
     pub(crate) calls: FxHashMap<Value, Effects>,
 }
 
-/// Whether an extract can follow these indices: constants in range, and then any lane of a vector.
-pub fn is_fixed_path(module: &Module, base: Value, indices: &[Value]) -> bool {
-    let step = |ty: Type, &index: &Value| match module.types[ty] {
-        TypeKind::Vector { lane, .. } => Some(lane),
-        _ => fixed_member(module, ty, index).map(|member| member.1),
-    };
-    module.pointee(base).and_then(|ty| indices.iter().try_fold(ty, step)).is_some()
-}
-
 /// What the operands of a load, a store, a copy or an image access say of it.
 #[inline]
-pub fn access_marks(module: &Module, inst: Value) -> Marks {
+pub fn access_qualifiers(module: &Module, inst: Value) -> Qualifiers {
     let flags = match module[inst].op {
         // A copy with more than one mask is taken for the worst.
         Op::CopyMemory if module.operands(inst).len() > 3 => AccessFlags::all(),
         _ => module.access_flags(inst),
     };
-    let mut marks = Marks::empty();
-    marks.set(Marks::VOLATILE, flags.contains(AccessFlags::VOLATILE));
-    marks.set(Marks::COHERENT, flags.contains(AccessFlags::NON_PRIVATE));
-    marks
+    let mut qualifiers = Qualifiers::empty();
+    qualifiers.set(Qualifiers::VOLATILE, flags.contains(AccessFlags::VOLATILE));
+    qualifiers.set(Qualifiers::COHERENT, flags.contains(AccessFlags::NON_PRIVATE));
+    qualifiers
 }
 
 impl Object {
     /// Whether each access must happen as written, since something else may watch or change it.
     /// Shared memory is coherent anyway, and only barriers and loops that wait make that count.
     #[inline]
-    pub fn is_watched(&self) -> bool {
-        self.marks.contains(Marks::VOLATILE)
-            || (self.marks.contains(Marks::COHERENT)
-                && self.groups.intersects(Groups::BUFFER | Groups::IMAGE))
+    pub fn is_observable(&self) -> bool {
+        self.qualifiers.contains(Qualifiers::VOLATILE)
+            || (self.qualifiers.contains(Qualifiers::COHERENT)
+                && self.classes.intersects(AliasClasses::BUFFER | AliasClasses::IMAGE))
     }
 
     #[inline]
     pub fn is_constant(&self) -> bool {
-        self.groups.is_empty() && !self.is_watched()
+        self.classes.is_empty() && !self.is_observable()
     }
 
-    /// Whether two objects of one group may have any memory in common.
+    /// Whether two objects of one class may have any memory in common.
     #[inline]
     pub fn may_share(&self, other: &Self) -> bool {
         use Identity::*;
@@ -129,15 +119,15 @@ impl Memory {
             .any(|it| matches!(*it, Capability::RayTracingKHR | Capability::RayTracingNV));
         Self {
             globals: FxHashMap::with_capacity_and_hasher(module.globals.len(), FxBuildHasher),
-            type_marks: Table::with_capacity(128),
-            any_marks: None,
+            type_qualifiers: Table::with_capacity(128),
+            any_qualifiers: None,
             traces_rays,
             assumes_no_alias,
             calls: FxHashMap::default(),
         }
     }
 
-    /// The memory that a load, a store, an atomic or an image access touches, with its own marks.
+    /// The memory that a load, a store, an atomic or an image access touches, with its own qualifiers.
     #[inline]
     pub fn accessed(&mut self, module: &Module, inst: Value) -> Object {
         let (op, operands) = (module[inst].op, module.operands(inst));
@@ -146,7 +136,7 @@ impl Memory {
             false => self.object(module, operands[0]),
         };
         if op.is_texture() || matches!(op, Op::Load | Op::Store | Op::CopyMemory) {
-            object.marks |= access_marks(module, inst);
+            object.qualifiers |= access_qualifiers(module, inst);
         }
         object
     }
@@ -158,32 +148,33 @@ impl Memory {
         match module.types.storage_class(module[pointer].ty) {
             Some(StorageClass::Function) if module[root].op == Op::Local => Object {
                 root,
-                groups: Groups::LOCAL,
-                marks: Marks::empty(),
+                classes: AliasClasses::LOCAL,
+                qualifiers: Qualifiers::empty(),
                 identity: Identity::Own,
             },
             Some(StorageClass::UniformConstant) => Object {
                 root,
-                groups: Groups::empty(),
-                marks: Marks::empty(),
+                classes: AliasClasses::empty(),
+                qualifiers: Qualifiers::empty(),
                 identity: Identity::Unknown,
             },
             // It may be a texel of a buffer.
-            Some(StorageClass::Image) => {
-                Object { groups: Groups::IMAGE | Groups::BUFFER, ..self.of_root(module, root) }
-            }
+            Some(StorageClass::Image) => Object {
+                classes: AliasClasses::IMAGE | AliasClasses::BUFFER,
+                ..self.of_root(module, root)
+            },
             _ => self.of_root(module, root),
         }
     }
 
     /// The memory behind an image.
     pub fn texels(&mut self, module: &Module, image: Value) -> Object {
-        let groups = match module.types.image(module[image].ty) {
-            Some(image) if image.dim == Dim::Buffer => Groups::IMAGE | Groups::BUFFER,
-            Some(image) if image.usage == ImageUsage::Sampled => Groups::empty(),
-            _ => Groups::IMAGE,
+        let classes = match module.types.image(module[image].ty) {
+            Some(image) if image.dim == Dim::Buffer => AliasClasses::IMAGE | AliasClasses::BUFFER,
+            Some(image) if image.usage == ImageUsage::Sampled => AliasClasses::empty(),
+            _ => AliasClasses::IMAGE,
         };
-        Object { groups, ..self.of_root(module, image_root(module, image)) }
+        Object { classes, ..self.of_root(module, image_root(module, image)) }
     }
 
     fn of_root(&mut self, module: &Module, root: Value) -> Object {
@@ -191,24 +182,24 @@ impl Memory {
             return object;
         }
         let (is_global, ty) = (module[root].op == Op::Global, module[root].ty);
-        let mut marks = self.marks_in(module, module.decorations(root));
+        let mut qualifiers = self.qualifiers_in(module, module.decorations(root));
         if let Some(pointee) = module.types.pointee(ty) {
-            marks |= self.type_marks(module, pointee);
+            qualifiers |= self.type_qualifiers(module, pointee);
         }
         let class = module.types.storage_class(ty);
         let is_traced = is_global
             || matches!(class, Some(StorageClass::Function | StorageClass::PhysicalStorageBuffer));
         if module[root].op == Op::PointerAccess {
             // Whatever its origin says has been lost.
-            marks |= Marks::VOLATILE;
+            qualifiers |= Qualifiers::VOLATILE;
         }
         if !is_traced {
-            marks |= self.any_marks(module);
+            qualifiers |= self.any_qualifiers(module);
         }
         let object = Object {
             root,
-            groups: groups_of(class, marks),
-            marks,
+            classes: classes_of(class, qualifiers),
+            qualifiers,
             identity: self.identity(module, root),
         };
         if is_global {
@@ -251,41 +242,42 @@ impl Memory {
         }
     }
 
-    fn any_marks(&mut self, module: &Module) -> Marks {
-        if self.any_marks.is_none() {
+    fn any_qualifiers(&mut self, module: &Module) -> Qualifiers {
+        if self.any_qualifiers.is_none() {
             let variables = module.globals.iter().filter(|&&it| module[it].op == Op::Global);
-            self.any_marks = Some(variables.map(|&it| self.of_root(module, it).marks).collect());
+            self.any_qualifiers =
+                Some(variables.map(|&it| self.of_root(module, it).qualifiers).collect());
         }
-        self.any_marks.unwrap_or_default()
+        self.any_qualifiers.unwrap_or_default()
     }
 
-    fn type_marks(&mut self, module: &Module, ty: Type) -> Marks {
-        match (module.types[ty], self.type_marks[ty]) {
-            (_, Some(marks)) => marks,
-            (TypeKind::Array { element, .. }, _) => self.type_marks(module, element),
+    fn type_qualifiers(&mut self, module: &Module, ty: Type) -> Qualifiers {
+        match (module.types[ty], self.type_qualifiers[ty]) {
+            (_, Some(qualifiers)) => qualifiers,
+            (TypeKind::Array { element, .. }, _) => self.type_qualifiers(module, element),
             (TypeKind::Struct(id), _) => {
                 let def = &module.types[id];
-                let mut marks = self.marks_in(module, &def.decorations);
+                let mut qualifiers = self.qualifiers_in(module, &def.decorations);
                 for member in &def.members {
-                    marks |= self.marks_in(module, &member.decorations);
-                    marks |= self.type_marks(module, member.ty);
+                    qualifiers |= self.qualifiers_in(module, &member.decorations);
+                    qualifiers |= self.type_qualifiers(module, member.ty);
                 }
-                self.type_marks[ty] = Some(marks);
-                marks
+                self.type_qualifiers[ty] = Some(qualifiers);
+                qualifiers
             }
-            _ => Marks::empty(),
+            _ => Qualifiers::empty(),
         }
     }
 
-    fn marks_in(&self, module: &Module, decorations: &[Annotation<Decoration>]) -> Marks {
+    fn qualifiers_in(&self, module: &Module, decorations: &[Annotation<Decoration>]) -> Qualifiers {
         let mark = |decoration: &Annotation<Decoration>| match decoration.kind {
-            Decoration::Volatile => Marks::VOLATILE,
-            Decoration::Coherent => Marks::COHERENT,
-            Decoration::BufferBlock => Marks::BUFFER_BLOCK,
+            Decoration::Volatile => Qualifiers::VOLATILE,
+            Decoration::Coherent => Qualifiers::COHERENT,
+            Decoration::BufferBlock => Qualifiers::BUFFER_BLOCK,
             Decoration::BuiltIn if self.may_change(module.word(decoration.operands[0])) => {
-                Marks::VOLATILE
+                Qualifiers::VOLATILE
             }
-            _ => Marks::empty(),
+            _ => Qualifiers::empty(),
         };
         decorations.iter().map(mark).collect()
     }
@@ -309,18 +301,20 @@ pub fn changes_with_subgroup(built_in: BuiltIn) -> bool {
 }
 
 /// An untyped pointer has no class here, and may point anywhere.
-fn groups_of(class: Option<StorageClass>, marks: Marks) -> Groups {
+fn classes_of(class: Option<StorageClass>, qualifiers: Qualifiers) -> AliasClasses {
     use StorageClass as S;
     match class {
-        Some(S::Uniform) if marks.contains(Marks::BUFFER_BLOCK) => Groups::BUFFER,
-        Some(S::Uniform | S::UniformConstant | S::PushConstant | S::Input) => Groups::empty(),
-        Some(S::ShaderRecordBufferKHR) => Groups::empty(),
-        Some(S::StorageBuffer | S::PhysicalStorageBuffer | S::AtomicCounter) => Groups::BUFFER,
-        Some(S::Workgroup) => Groups::SHARED,
-        Some(S::Output) => Groups::OUTPUT,
-        Some(S::Private) => Groups::PRIVATE,
-        Some(S::Function) => Groups::LOCAL,
-        Some(_) => Groups::OTHER,
-        None => Groups::all(),
+        Some(S::Uniform) if qualifiers.contains(Qualifiers::BUFFER_BLOCK) => AliasClasses::BUFFER,
+        Some(S::Uniform | S::UniformConstant | S::PushConstant | S::Input) => AliasClasses::empty(),
+        Some(S::ShaderRecordBufferKHR) => AliasClasses::empty(),
+        Some(S::StorageBuffer | S::PhysicalStorageBuffer | S::AtomicCounter) => {
+            AliasClasses::BUFFER
+        }
+        Some(S::Workgroup) => AliasClasses::SHARED,
+        Some(S::Output) => AliasClasses::OUTPUT,
+        Some(S::Private) => AliasClasses::PRIVATE,
+        Some(S::Function) => AliasClasses::LOCAL,
+        Some(_) => AliasClasses::OTHER,
+        None => AliasClasses::all(),
     }
 }

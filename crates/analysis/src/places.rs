@@ -17,7 +17,7 @@ use crate::memory::{Identity, Object};
 
 /// One index: a lane of a value, if it is not constant, plus a constant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-struct Step {
+struct PathIndex {
     variable: Option<Value>,
     lane: u32,
     offset: u32,
@@ -38,7 +38,7 @@ pub struct Place {
     is_bytes: bool,
 }
 
-/// What a byte address covers, counted from its dynamic part. It is stored as a [`Step`].
+/// What a byte address covers, counted from its dynamic part. It is stored as a [`PathIndex`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Bytes {
     start: u32,
@@ -49,13 +49,13 @@ struct Bytes {
 }
 
 impl Bytes {
-    fn step(self) -> Step {
+    fn step(self) -> PathIndex {
         let lane = [self.lane_size, self.lanes, self.is_float.into(), self.is_masked.into()];
-        Step { variable: None, lane: u32::from_le_bytes(lane), offset: self.start }
+        PathIndex { variable: None, lane: u32::from_le_bytes(lane), offset: self.start }
     }
 
     #[inline]
-    fn of(step: Step) -> Self {
+    fn of(step: PathIndex) -> Self {
         let [lane_size, lanes, float, masked] = step.lane.to_le_bytes();
         Self { start: step.offset, lane_size, lanes, is_float: float != 0, is_masked: masked != 0 }
     }
@@ -105,10 +105,10 @@ pub enum Overlap {
 /// Holds the paths of one function's places.
 #[derive(Default)]
 pub struct Places {
-    steps: Vec<Step>,
+    steps: Vec<PathIndex>,
 }
 
-impl Step {
+impl PathIndex {
     fn constant(offset: u32) -> Self {
         Self { offset, ..Self::default() }
     }
@@ -191,9 +191,12 @@ impl Places {
                 _ => 2 + u8::from(image.arrayed),
             };
             let lanes = lanes.min(module.types.shape(module[tex.coordinate].ty).lanes);
-            self.steps.extend((0..lanes).map(|it| Step::of(module, tex.coordinate, it.into())));
+            self.steps
+                .extend((0..lanes).map(|it| PathIndex::of(module, tex.coordinate, it.into())));
             for operand in [tex[TexOperand::Sample], tex[TexOperand::Lod]] {
-                self.steps.push(operand.map_or(Step::constant(0), |it| Step::of(module, it, 0)));
+                self.steps.push(
+                    operand.map_or(PathIndex::constant(0), |it| PathIndex::of(module, it, 0)),
+                );
             }
         }
         Place { len: (self.steps.len() - start) as u16, ..place }
@@ -207,7 +210,7 @@ impl Places {
             base = module.resolved(module.operands(base)[0]);
         }
         let indices = chain.iter().rev().flat_map(|&access| &module.operands(access)[1..]);
-        self.steps.extend(indices.map(|&index| Step::of(module, index, 0)));
+        self.steps.extend(indices.map(|&index| PathIndex::of(module, index, 0)));
         base
     }
 
@@ -215,7 +218,8 @@ impl Places {
     fn follow_offset(&mut self, module: &Module, pointer: Value) -> Value {
         let address = module.byte_address(pointer).expect("the body verifies");
         let base = self.follow(module, address.buffer);
-        let index = address.index.map_or(Step::constant(0), |index| Step::of(module, index, 0));
+        let index =
+            address.index.map_or(PathIndex::constant(0), |index| PathIndex::of(module, index, 0));
         let pointee = module.pointee(pointer).expect("the body verifies");
         let shape = module.types.shape(pointee);
         let bytes = Bytes {
@@ -225,7 +229,7 @@ impl Places {
             is_float: shape.class == Class::Float,
             is_masked: address.mask.is_some(),
         };
-        self.steps.extend([Step { offset: address.scale, ..index }, bytes.step()]);
+        self.steps.extend([PathIndex { offset: address.scale, ..index }, bytes.step()]);
         base
     }
 
@@ -255,7 +259,7 @@ impl Places {
             self.steps[member.span().end - 1] = self.bytes(place).lane(index).step();
             return member;
         }
-        self.steps.push(Step::constant(index));
+        self.steps.push(PathIndex::constant(index));
         Place { start, len: place.len + 1, ..*place }
     }
 
@@ -280,7 +284,7 @@ impl Places {
         place.base.hash(&mut hasher);
         // A vector's lanes nearly always lie in its 16 bytes, which so stand for it.
         let bytes = place.is_bytes.then(|| self.bytes(place));
-        let around = bytes.map(|bytes| Step::constant(bytes.start / 16));
+        let around = bytes.map(|bytes| PathIndex::constant(bytes.start / 16));
         let own = bytes.filter(|bytes| bytes.lanes == 1).map(Bytes::step);
         let steps = &self.steps[place.span()][..usize::from(place.len - u16::from(place.is_bytes))];
         let steps = steps.iter().copied().chain(around).chain(own);
@@ -292,7 +296,7 @@ impl Places {
 
     #[inline]
     pub fn overlap(&self, a: &Place, b: &Place) -> Overlap {
-        if !a.object.groups.intersects(b.object.groups) {
+        if !a.object.classes.intersects(b.object.classes) {
             return Overlap::Apart;
         } else if a.base != b.base || (a.is_texel, a.is_bytes) != (b.is_texel, b.is_bytes) {
             return if a.object.may_share(&b.object) { Overlap::Unknown } else { Overlap::Apart };

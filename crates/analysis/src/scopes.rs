@@ -1,16 +1,16 @@
 //! Follows a walk through a body, to say whether an earlier point is still in scope.
 //!
-//! The body is cut into stretches at its markers. A point is in scope, and so dominates the point
-//! at hand, for as long as its stretch is open. Nothing that was recorded needs to be undone.
+//! The body is cut into scopes at its markers. A point is in scope, and so dominates the point
+//! at hand, for as long as its scope is open. Nothing that was recorded needs to be undone.
 
 use lapidary_ir::{Control, Value};
 
 /// A run of instructions that go out of scope together. The default one is always open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Stretch(u32);
+pub struct ScopeId(u32);
 
 struct Frame {
-    /// How many stretches were open outside the construct.
+    /// How many scopes were open outside the construct.
     outside: usize,
     continuing: Option<Value>,
     /// How many stay open in the continuing part, once an exit has led there.
@@ -21,7 +21,7 @@ struct Frame {
 
 pub struct Scopes {
     is_open: Vec<bool>,
-    open: Vec<Stretch>,
+    open: Vec<ScopeId>,
     frames: Vec<Frame>,
 }
 
@@ -30,7 +30,7 @@ impl Default for Scopes {
         // Enough for most shaders, whose time would show the growing.
         let (mut is_open, mut open) = (Vec::with_capacity(256), Vec::with_capacity(32));
         is_open.push(true);
-        open.push(Stretch::default());
+        open.push(ScopeId::default());
         Self { is_open, open, frames: Vec::new() }
     }
 }
@@ -42,18 +42,18 @@ impl Scopes {
     }
 
     #[inline]
-    pub fn here(&self) -> Stretch {
+    pub fn here(&self) -> ScopeId {
         self.open[self.open.len() - 1]
     }
 
-    /// The stretch just before the innermost construct.
-    pub fn outside(&self) -> Stretch {
+    /// The scope just before the innermost construct.
+    pub fn outside(&self) -> ScopeId {
         self.open[self.frames[self.frames.len() - 1].outside - 1]
     }
 
     #[inline]
-    pub fn is_open(&self, stretch: Stretch) -> bool {
-        self.is_open[stretch.0 as usize]
+    pub fn is_open(&self, scope: ScopeId) -> bool {
+        self.is_open[scope.0 as usize]
     }
 
     /// Goes past a control instruction.
@@ -97,10 +97,10 @@ impl Scopes {
     }
 
     fn restart(&mut self, keep: usize) {
-        for stretch in self.open.drain(keep..) {
-            self.is_open[stretch.0 as usize] = false;
+        for scope in self.open.drain(keep..) {
+            self.is_open[scope.0 as usize] = false;
         }
-        self.open.push(Stretch(self.is_open.len() as u32));
+        self.open.push(ScopeId(self.is_open.len() as u32));
         self.is_open.push(true);
     }
 }

@@ -6,7 +6,7 @@
 use lapidary_ir::{Control, Module, Op, Value};
 use smallvec::SmallVec;
 
-use crate::constants::Folder;
+use crate::constants::ConstantFolder;
 
 /// How many instructions deep a step or a test may be.
 const MAX_DEPTH: u32 = 4;
@@ -41,7 +41,7 @@ impl Counters {
     }
 
     /// Whether a conditional exit is taken in the iteration at hand.
-    pub fn takes(&self, module: &mut Module, folder: &Folder, test: Value) -> Option<bool> {
+    pub fn takes(&self, module: &mut Module, folder: &ConstantFolder, test: Value) -> Option<bool> {
         let Control::ExitIf { condition, when, .. } = module.control(test)? else { return None };
         let condition = self.evaluate(module, folder, condition, MAX_DEPTH)?;
         Some(module.bits(condition)? == when.into())
@@ -51,7 +51,7 @@ impl Counters {
     pub fn trips(
         mut self,
         module: &mut Module,
-        folder: &Folder,
+        folder: &ConstantFolder,
         test: Value,
         limit: u32,
     ) -> Option<u32> {
@@ -69,7 +69,7 @@ impl Counters {
     fn evaluate(
         &self,
         module: &mut Module,
-        folder: &Folder,
+        folder: &ConstantFolder,
         value: Value,
         depth: u32,
     ) -> Option<Value> {

@@ -9,8 +9,9 @@ use lapidary_ir::{AccessFlags, Annotation, Module, Op, Value};
 use lapidary_pass::Context;
 use rustc_hash::FxHashSet;
 
+use lapidary_analysis::addresses::root;
 use lapidary_analysis::calls::functions_of;
-use lapidary_analysis::memory::{changes_with_subgroup, root};
+use lapidary_analysis::memory::changes_with_subgroup;
 use lapidary_pass::Result;
 use lapidary_pass::{Body, Pass};
 

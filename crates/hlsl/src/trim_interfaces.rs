@@ -5,7 +5,7 @@
 use lapidary_ir::Module;
 use lapidary_pass::Context;
 
-use lapidary_analysis::interface::used_by;
+use lapidary_analysis::calls::used_by;
 use lapidary_pass::Result;
 use lapidary_pass::{Body, Pass};
 

@@ -14,7 +14,6 @@ use lapidary_ir::Module;
 use lapidary_ir::grammar::{ExecutionModel, StorageClass};
 
 use self::plan::Plan;
-pub use lapidary_analysis::interface::locations;
 use lapidary_pass::Error;
 
 /// The stages that pass values on, in their order. A mesh shader takes the place of all before it.
@@ -44,9 +43,10 @@ pub struct Traffic {
 /// What the outputs of a module that passes [`check`] come to.
 pub fn traffic(module: &Module) -> Traffic {
     let outputs = varyings::of(module, StorageClass::Output);
-    let cells = outputs.iter().flat_map(|it| &it.cells);
-    let locations: std::collections::BTreeSet<_> = cells.clone().map(|cell| cell / 4).collect();
-    Traffic { locations: locations.len() as u32, components: cells.count() as u32 }
+    let components = outputs.iter().flat_map(|it| &it.components);
+    let locations: std::collections::BTreeSet<_> =
+        components.clone().map(|component| component / 4).collect();
+    Traffic { locations: locations.len() as u32, components: components.count() as u32 }
 }
 
 /// Links optimised modules, given in any order, that have one entry point each.

@@ -21,8 +21,8 @@ const INTERPOLATIONS: [Decoration; 3] =
 pub enum Route {
     Dead,
     Constant(u64),
-    /// A lane of one of the plan's slots.
-    Slot(usize, u32),
+    /// A lane of one of the plan's new varyings.
+    Lane(usize, u32),
 }
 
 /// A simple varying that is to be replaced.
@@ -32,9 +32,10 @@ pub struct Rerouted {
     pub routes: Vec<Route>,
 }
 
-/// A new varying.
-pub struct Slot {
-    pub cell: u32,
+/// A varying that takes the place of some of the old ones.
+pub struct NewVarying {
+    /// Where it starts, as `4 * location + component`.
+    pub component: u32,
     /// Which rerouted varying, and which lane of it, each lane carries.
     pub lanes: Vec<Option<(usize, u32)>>,
 }
@@ -44,12 +45,12 @@ pub struct Plan {
     pub dead_inputs: Vec<Value>,
     pub dead_outputs: Vec<Value>,
     pub rerouted: Vec<Rerouted>,
-    pub slots: Vec<Slot>,
+    pub varyings: Vec<NewVarying>,
 }
 
-/// What the lanes of one slot must have in common.
+/// What the lanes of one new varying must have in common.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Manner {
+struct LaneKind {
     lane: TypeKind,
     interpolation: [bool; 3],
     relaxed: [bool; 2],
@@ -59,7 +60,7 @@ struct Manner {
 struct Pair<'a> {
     output: &'a Varying,
     input: &'a Varying,
-    manner: Manner,
+    kind: LaneKind,
 }
 
 impl Plan {
@@ -91,12 +92,12 @@ impl Plan {
         plan.dead_outputs.extend(outputs.extract_if(.., is_dead).map(|it| it.variable));
 
         let pairs = inputs.iter().filter_map(|input| {
-            let output = outputs.iter().find(|it| it.cells[0] == input.cells[0])?;
+            let output = outputs.iter().find(|it| it.components[0] == input.components[0])?;
             let is_alone = inputs.iter().filter(|it| it.overlaps(output)).count() == 1;
-            let manner = manner(producer, output, consumer, input)?;
+            let kind = lane_kind(producer, output, consumer, input)?;
             let is_free = !reads.pinned.contains(&input.variable)
                 && !writes.pinned.contains(&output.variable);
-            (is_alone && is_free && writes.can_copy_out).then_some(Pair { output, input, manner })
+            (is_alone && is_free && writes.can_copy_out).then_some(Pair { output, input, kind })
         });
         let mut pairs: Vec<_> = pairs.collect();
         // A duplicate is read from the one stored first, which is written whenever it is.
@@ -114,15 +115,21 @@ impl Plan {
         if pack && fixed.iter().all(|it| it.is_sized) {
             plan.pack(
                 &pairs,
-                &fixed.iter().flat_map(|it| &it.cells).map(|cell| cell / 4).collect(),
+                &fixed
+                    .iter()
+                    .flat_map(|it| &it.components)
+                    .map(|component| component / 4)
+                    .collect(),
             );
         }
         let stays = |(index, (pair, it)): (usize, (&Pair, &Rerouted))| {
-            plan.slots.get(index).is_some_and(|slot| slot.cell == pair.input.cells[0])
-                && it.routes.iter().zip(0..).all(|(&route, lane)| route == Route::Slot(index, lane))
+            plan.varyings
+                .get(index)
+                .is_some_and(|varying| varying.component == pair.input.components[0])
+                && it.routes.iter().zip(0..).all(|(&route, lane)| route == Route::Lane(index, lane))
         };
         if pairs.iter().zip(&plan.rerouted).enumerate().all(stays) {
-            (plan.rerouted, plan.slots) = Default::default();
+            (plan.rerouted, plan.varyings) = Default::default();
         }
         plan
     }
@@ -131,7 +138,7 @@ impl Plan {
         self.dead_inputs.is_empty() && self.dead_outputs.is_empty() && self.rerouted.is_empty()
     }
 
-    /// Gives each varying a slot where it was, with the lanes that must still travel.
+    /// Gives each varying a new varying where it was, with the lanes that must still travel.
     fn route(&mut self, pairs: &[Pair], producer: &Module, reads: &Reads, writes: &Writes) {
         let mut carried = FxHashMap::default();
         for (index, pair) in pairs.iter().enumerate() {
@@ -142,24 +149,25 @@ impl Plan {
                     stores.iter().map(|it| Some(Lane::trace(producer, it.whole?, lane)));
                 let source =
                     sources.next().flatten().filter(|&first| sources.all(|it| it == Some(first)));
-                let own = Route::Slot(index, lane);
+                let own = Route::Lane(index, lane);
                 match source {
                     _ if mask >> lane & 1 == 0 => Route::Dead,
                     Some(Lane { scalar: Some(it), .. }) if let Some(bits) = producer.bits(it) => {
                         Route::Constant(bits)
                     }
                     Some(source) if matches!(stores, [only] if only.always_runs) => *carried
-                        .entry((source.of.or(source.scalar.map(|it| (it, 0))), pair.manner))
+                        .entry((source.of.or(source.scalar.map(|it| (it, 0))), pair.kind))
                         .or_insert(own),
                     _ => own,
                 }
             };
-            let routes: Vec<_> = (0..pair.input.cells.len() as u32).map(route).collect();
+            let routes: Vec<_> = (0..pair.input.components.len() as u32).map(route).collect();
             let lanes = routes
                 .iter()
                 .zip(0..)
-                .map(|(&route, lane)| (route == Route::Slot(index, lane)).then_some((index, lane)));
-            self.slots.push(Slot { cell: pair.input.cells[0], lanes: lanes.collect() });
+                .map(|(&route, lane)| (route == Route::Lane(index, lane)).then_some((index, lane)));
+            self.varyings
+                .push(NewVarying { component: pair.input.components[0], lanes: lanes.collect() });
             self.rerouted.push(Rerouted {
                 output: pair.output.variable,
                 input: pair.input.variable,
@@ -170,33 +178,36 @@ impl Plan {
 
     /// Moves the lanes that travel into the first locations with room, widest varying first.
     fn pack(&mut self, pairs: &[Pair], taken: &FxHashSet<u32>) {
-        let mut groups: Vec<Vec<_>> =
-            self.slots.drain(..).map(|slot| slot.lanes.into_iter().flatten().collect()).collect();
+        let mut groups: Vec<Vec<_>> = self
+            .varyings
+            .drain(..)
+            .map(|varying| varying.lanes.into_iter().flatten().collect())
+            .collect();
         groups.retain(|lanes| !lanes.is_empty());
         groups.sort_by_key(|lanes| {
-            (std::cmp::Reverse(lanes.len()), pairs[lanes[0].0].input.cells[0])
+            (std::cmp::Reverse(lanes.len()), pairs[lanes[0].0].input.components[0])
         });
-        let (mut free, mut manners, mut moved) =
+        let (mut free, mut kinds, mut moved) =
             ((0..).filter(|it| !taken.contains(it)), Vec::new(), FxHashMap::default());
         for lanes in groups {
-            let manner = pairs[lanes[0].0].manner;
-            let fits = |&at: &usize| {
-                manners[at] == manner && self.slots[at].lanes.len() + lanes.len() <= 4
-            };
-            let at = (0..self.slots.len()).find(fits).unwrap_or(self.slots.len());
-            if at == self.slots.len() {
-                self.slots.extend(
-                    free.next().map(|location| Slot { cell: 4 * location, lanes: Vec::new() }),
+            let kind = pairs[lanes[0].0].kind;
+            let fits =
+                |&at: &usize| kinds[at] == kind && self.varyings[at].lanes.len() + lanes.len() <= 4;
+            let at = (0..self.varyings.len()).find(fits).unwrap_or(self.varyings.len());
+            if at == self.varyings.len() {
+                self.varyings.extend(
+                    free.next()
+                        .map(|location| NewVarying { component: 4 * location, lanes: Vec::new() }),
                 );
-                manners.push(manner);
+                kinds.push(kind);
             }
             for lane in lanes {
-                moved.insert(lane, Route::Slot(at, self.slots[at].lanes.len() as u32));
-                self.slots[at].lanes.push(Some(lane));
+                moved.insert(lane, Route::Lane(at, self.varyings[at].lanes.len() as u32));
+                self.varyings[at].lanes.push(Some(lane));
             }
         }
         for route in self.rerouted.iter_mut().flat_map(|it| &mut it.routes) {
-            if let Route::Slot(index, lane) = *route {
+            if let Route::Lane(index, lane) = *route {
                 *route = moved[&(index, lane)];
             }
         }
@@ -209,12 +220,12 @@ fn may_be_private(module: &Module, ty: Type) -> bool {
         && !is_struct_with(module, innermost(module, ty), Decoration::Block)
 }
 
-fn manner(
+fn lane_kind(
     producer: &Module,
     output: &Varying,
     consumer: &Module,
     input: &Varying,
-) -> Option<Manner> {
+) -> Option<LaneKind> {
     let is_simple = |module: &Module, it: &Varying| {
         let is_plain = |kind| {
             matches!(kind, Decoration::Location | Decoration::Component)
@@ -225,7 +236,7 @@ fn manner(
             && module.decorations(it.variable).iter().all(|it| is_plain(it.kind))
     };
     (is_simple(producer, output) && is_simple(consumer, input) && !output.is_arrayed).then(|| {
-        Manner {
+        LaneKind {
             lane: consumer.types[consumer.types.lane(input.ty)],
             interpolation: INTERPOLATIONS.map(|kind| consumer.has_decoration(input.variable, kind)),
             relaxed: [producer[output.variable].flags, consumer[input.variable].flags]

@@ -8,16 +8,16 @@ use lapidary_ir::grammar::{Decoration, ExecutionModel, StorageClass};
 use lapidary_ir::{Builder, Flags, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
-use super::plan::{Plan, Rerouted, Route, Slot};
-use lapidary_analysis::memory::address;
+use super::plan::{NewVarying, Plan, Rerouted, Route};
+use lapidary_analysis::addresses::address;
 use lapidary_edit::set_decoration;
 
 pub fn apply(plan: &Plan, producer: &mut Module, consumer: &mut Module) {
     let declare_all = |module: &mut Module, side: fn(&Rerouted) -> Value| -> Vec<_> {
-        let old = |slot: &Slot| {
-            slot.lanes.iter().flatten().map(|lane| side(&plan.rerouted[lane.0])).collect()
+        let old = |varying: &NewVarying| {
+            varying.lanes.iter().flatten().map(|lane| side(&plan.rerouted[lane.0])).collect()
         };
-        plan.slots.iter().map(|slot| declare(module, slot, old(slot))).collect()
+        plan.varyings.iter().map(|varying| declare(module, varying, old(varying))).collect()
     };
     let (outputs, inputs) =
         (declare_all(producer, |it| it.output), declare_all(consumer, |it| it.input));
@@ -25,7 +25,7 @@ pub fn apply(plan: &Plan, producer: &mut Module, consumer: &mut Module) {
     rewire_outputs(plan, producer, &outputs);
 }
 
-/// `inputs` has the variable of each slot that carries anything.
+/// `inputs` has the variable of each new varying that carries anything.
 fn rewire_inputs(plan: &Plan, consumer: &mut Module, inputs: &[Option<Value>]) {
     let rerouted: FxHashMap<_, _> =
         plan.rerouted.iter().map(|it| (it.input, &it.routes[..])).collect();
@@ -63,9 +63,9 @@ fn rewire_outputs(plan: &Plan, producer: &mut Module, outputs: &[Option<Value>])
         {
             module[inst].ty = module.types.pointer(StorageClass::Private, part);
         }
-        for (slot, output) in plan.slots.iter().zip(outputs).filter(|_| is_hand_over) {
+        for (varying, output) in plan.varyings.iter().zip(outputs).filter(|_| is_hand_over) {
             output.iter().for_each(|&output| {
-                write(builder, slot, output, |index| shadows[&plan.rerouted[index].output])
+                write(builder, varying, output, |index| shadows[&plan.rerouted[index].output])
             });
         }
         true
@@ -103,15 +103,15 @@ fn element(module: &Module, variable: Value) -> Type {
     if let TypeKind::Array { element, .. } = module.types[whole] { element } else { whole }
 }
 
-/// A variable for a slot that takes the place of these, if it carries anything.
-fn declare(module: &mut Module, slot: &Slot, mut old: Vec<Value>) -> Option<Value> {
+/// A variable for a new varying that takes the place of these, if it carries anything.
+fn declare(module: &mut Module, varying: &NewVarying, mut old: Vec<Value>) -> Option<Value> {
     old.dedup();
     let &model = old.first()?;
     let TypeKind::Pointer { class, pointee, .. } = module.types[module[model].ty] else {
         return None;
     };
     let vector =
-        module.types.vector(module.types.lane(element(module, model)), slot.lanes.len() as u8);
+        module.types.vector(module.types.lane(element(module, model)), varying.lanes.len() as u8);
     let ty = like(module, pointee, vector);
     let pointer = module.types.pointer(class, ty);
     let variable = module.add(Op::Global, pointer, &[]);
@@ -119,8 +119,8 @@ fn declare(module: &mut Module, slot: &Slot, mut old: Vec<Value>) -> Option<Valu
     let mut decorations = module.decorations(model).to_vec();
     decorations.retain(|it| !matches!(it.kind, Decoration::Location | Decoration::Component));
     decorations.into_iter().for_each(|decoration| module.decorate(variable, decoration));
-    set_decoration(module, variable, Decoration::Location, slot.cell / 4);
-    if let component @ 1.. = slot.cell % 4 {
+    set_decoration(module, variable, Decoration::Location, varying.component / 4);
+    if let component @ 1.. = varying.component % 4 {
         set_decoration(module, variable, Decoration::Component, component);
     }
     let names: Vec<_> = old.iter().filter_map(|&it| module.bytes(module.names[it]?)).collect();
@@ -177,8 +177,8 @@ fn read(
     let lanes = routes.iter().map(|&route| match route {
         Route::Dead => builder.module.undef(scalar),
         Route::Constant(bits) => builder.module.scalar(scalar, bits),
-        Route::Slot(slot, lane) => {
-            let input = inputs[slot].expect("it carries this lane");
+        Route::Lane(varying, lane) => {
+            let input = inputs[varying].expect("it carries this lane");
             let pointer = if vertex.is_empty() { input } else { builder.access(input, vertex) };
             lane_of(builder, pointer, lane, flags)
         }
@@ -188,9 +188,14 @@ fn read(
     lane.first().map_or(whole, |&lane| builder.inst(Op::ExtractDynamic, scalar, &[whole, lane]))
 }
 
-fn write(builder: &mut Builder, slot: &Slot, output: Value, shadow: impl Fn(usize) -> Value) {
+fn write(
+    builder: &mut Builder,
+    varying: &NewVarying,
+    output: Value,
+    shadow: impl Fn(usize) -> Value,
+) {
     let (ty, flags) = (element(builder.module, output), builder.module[output].flags);
-    let lanes = slot.lanes.iter().map(|&lane| match lane {
+    let lanes = varying.lanes.iter().map(|&lane| match lane {
         Some((index, lane)) => lane_of(builder, shadow(index), lane, flags),
         None => builder.module.undef(builder.module.types.lane(ty)),
     });

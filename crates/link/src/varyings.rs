@@ -17,7 +17,7 @@ pub struct Varying {
     /// Whether it belongs to a whole patch.
     pub is_patch: bool,
     /// The components that it takes, numbered `4 * location + component`. There is at least one.
-    pub cells: Vec<u32>,
+    pub components: Vec<u32>,
     /// Whether those are all known, as they are not if a specialisation constant sizes it.
     pub is_sized: bool,
 }
@@ -29,14 +29,14 @@ pub fn of(module: &Module, class: StorageClass) -> Vec<Varying> {
         let io = IoVariable::of(module, module.entry_points[0].model, variable)?;
         let (
             IoVariable { ty, is_arrayed, is_patch, .. },
-            Components { numbers: cells, is_sized, .. },
+            Components { numbers: components, is_sized, .. },
         ) = (io, io.components(module));
-        (!cells.is_empty()).then_some(Varying {
+        (!components.is_empty()).then_some(Varying {
             variable,
             ty,
             is_arrayed,
             is_patch,
-            cells,
+            components,
             is_sized,
         })
     };
@@ -46,7 +46,7 @@ pub fn of(module: &Module, class: StorageClass) -> Vec<Varying> {
 impl Varying {
     pub fn overlaps(&self, other: &Self) -> bool {
         !(self.is_sized && other.is_sized)
-            || self.cells.iter().any(|cell| other.cells.contains(cell))
+            || self.components.iter().any(|component| other.components.contains(component))
     }
 
     fn describe(&self, module: &Module) -> String {
@@ -55,15 +55,15 @@ impl Varying {
         let name = name.or_else(|| module.bytes(module.type_names[self.ty]?));
         let name =
             name.map(|name| format!("`{}` ", String::from_utf8_lossy(name))).unwrap_or_default();
-        let component = if self.cells[0].is_multiple_of(4) {
+        let component = if self.components[0].is_multiple_of(4) {
             String::new()
         } else {
-            format!(", component {}", self.cells[0] % 4)
+            format!(", component {}", self.components[0] % 4)
         };
         format!(
             "{name}({} at location {}{component})",
             module.glsl_name(self.ty),
-            self.cells[0] / 4
+            self.components[0] / 4
         )
     }
 }
@@ -80,7 +80,8 @@ pub fn check(producer: &Module, consumer: &Module) -> Result<(), String> {
     let (before, after) = (stage_name(producer), stage_name(consumer));
     for input in of(consumer, StorageClass::Input).iter().filter(|it| used.contains(&it.variable)) {
         let reads = format!("the {after} input {}", input.describe(consumer));
-        let Some(output) = outputs.iter().find(|it| it.cells.contains(&input.cells[0])) else {
+        let Some(output) = outputs.iter().find(|it| it.components.contains(&input.components[0]))
+        else {
             return Err(format!("{reads} is no output of the {before} shader"));
         };
         let (has, wants) = (producer.types.shape(output.ty), consumer.types.shape(input.ty));
@@ -94,7 +95,8 @@ pub fn check(producer: &Module, consumer: &Module) -> Result<(), String> {
             ),
             false => are_equal(producer, output.ty, consumer, input.ty),
         };
-        if !fits || output.cells[0] != input.cells[0] || output.is_patch != input.is_patch {
+        if !fits || output.components[0] != input.components[0] || output.is_patch != input.is_patch
+        {
             return Err(format!(
                 "{reads} does not match the {before} output {}",
                 output.describe(producer)

@@ -23,9 +23,9 @@ use super::emit::{Edit, Emitter, Job, is_aggregate, rewrite};
 use super::explicit_offsets::{Kind, classify};
 use super::flatten::length;
 use super::uses::{Path, target, transfer_operands};
+use lapidary_analysis::addresses::root;
 use lapidary_analysis::calls::instructions;
 use lapidary_analysis::layout::{Layouts, Packing, Size, size_of};
-use lapidary_analysis::memory::root;
 use lapidary_pass::{Body, Form, Pass};
 
 pub static PASS: Pass = Pass {

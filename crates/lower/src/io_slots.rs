@@ -30,32 +30,6 @@ pub static PASS: Pass = Pass {
     ..Pass::LOWERING
 };
 
-/// Where an input or an output passes between stages.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Slot {
-    /// A numbered slot of four words. Three or four lanes of 64 bits go on into the next.
-    Location {
-        /// Its number.
-        location: u32,
-        /// The first word that the variable takes.
-        component: u32,
-    },
-    /// A built-in.
-    BuiltIn(BuiltIn),
-}
-
-impl Slot {
-    /// That of a variable. Before `io-slots`, a block may have none.
-    pub fn of(module: &Module, variable: Value) -> Option<Self> {
-        let word = |kind| module.annotation_word(module.decorations(variable), kind);
-        let component = word(Decoration::Component).unwrap_or(0);
-        let location =
-            word(Decoration::Location).map(|location| Self::Location { location, component });
-        word(Decoration::BuiltIn).map(|it| Self::BuiltIn(BuiltIn(it))).or(location)
-    }
-}
-
 /// The new variables, in the shape of the old one's type.
 enum Node {
     Leaf(Value),

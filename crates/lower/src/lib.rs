@@ -23,7 +23,6 @@ mod textures;
 mod uses;
 mod vectorize_access;
 
-pub use io_slots::Slot;
 pub use pipeline::LOWER;
 pub use source_mods::{Counts, Folded, Source, Swizzle};
 use textures::{tex_lod, tex_offsets, tex_projector};

@@ -19,7 +19,7 @@ use super::emit::{Edit, Emitter, Job, rewrite};
 use super::uses::target;
 use lapidary_analysis::calls::instructions;
 use lapidary_analysis::layout::size_of;
-use lapidary_analysis::memory::{Groups, Memory, Object};
+use lapidary_analysis::memory::{AliasClasses, Memory, Object};
 use lapidary_pass::{Body, Form, Pass};
 
 pub static PASS: Pass = Pass {
@@ -109,7 +109,7 @@ impl Planner<'_> {
             _ => return,
         }
         let (object, is_store) = (memory.accessed(self.module, inst), op == Op::Store);
-        let access = self.candidate(job, position, inst).filter(|_| !object.is_watched());
+        let access = self.candidate(job, position, inst).filter(|_| !object.is_observable());
         let joins = |module: &Module, run: &Run| {
             let (first, Some(access)) = (run.accesses[0], access) else { return false };
             let lane_bits = |it: Access| module.types.shape(it.ty).bits;
@@ -127,8 +127,8 @@ impl Planner<'_> {
         let is_full = self.runs.len() == MAX_RUNS;
         self.close(|run| {
             let may_meet =
-                run.object.groups.intersects(object.groups) && run.object.may_share(&object);
-            is_full || object.is_watched() || ((run.is_store || is_store) && may_meet)
+                run.object.classes.intersects(object.classes) && run.object.may_share(&object);
+            is_full || object.is_observable() || ((run.is_store || is_store) && may_meet)
         });
         if let Some(access) = access {
             let mut run = own.unwrap_or(Run { object, is_store, accesses: Vec::new() });
@@ -183,8 +183,11 @@ impl Planner<'_> {
             end = end.max(access.end);
         }
         // Another invocation may be writing the gap, and to read it would be a race.
-        let allows_gap =
-            if run.is_store { self.options.masks } else { run.object.groups == Groups::empty() };
+        let allows_gap = if run.is_store {
+            self.options.masks
+        } else {
+            run.object.classes == AliasClasses::empty()
+        };
         let (size, is_mixed) = (end - start, accesses.iter().any(|it| types.lane(it.ty) != lane));
         let fits = size <= self.options.max_bytes.min(4 * lane_size)
             && (allows_gap || !has_gap)

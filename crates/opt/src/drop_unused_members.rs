@@ -35,7 +35,7 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
     let (mut is_uniform, mut is_whole) = (Table::new(), Table::new());
     for &global in &module.globals {
         match uniform_pointee(module, module[global].ty) {
-            Some(block) if cx.memory.object(module, global).groups.is_empty() => {
+            Some(block) if cx.memory.object(module, global).classes.is_empty() => {
                 reach(module, &mut is_uniform, block)
             }
             _ => reach(module, &mut is_whole, module[global].ty),

@@ -12,8 +12,8 @@
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Flags, Module, Op, Value};
 
+use lapidary_analysis::addresses::root;
 use lapidary_analysis::arrays::Arrays;
-use lapidary_analysis::memory::root;
 use lapidary_analysis::places::descriptor_levels;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Form, Pass, Result};

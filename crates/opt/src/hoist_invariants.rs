@@ -14,8 +14,8 @@
 use lapidary_ir::{Control, Effect, Flags, Holds, Module, Op, Table, Value};
 
 use crate::sweep::simplify_branches::speculation_cost;
+use lapidary_analysis::body::BodyInfo;
 use lapidary_analysis::loops::{self, Loop};
-use lapidary_analysis::outline::Outline;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
 
@@ -42,7 +42,7 @@ struct OpenLoop {
 }
 
 struct Hoister {
-    outline: Outline,
+    info: BodyInfo,
     /// In how many loops each value is computed.
     levels: Table<u16>,
     loops: Vec<OpenLoop>,
@@ -59,12 +59,12 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
         }
         let body = std::mem::take(&mut module.functions[func].body);
         let hoister = hoister.get_or_insert_with(|| Hoister {
-            outline: Outline::new(module),
+            info: BodyInfo::new(module),
             levels: module.table(),
             loops: Vec::new(),
             floors: Vec::new(),
         });
-        hoister.outline.add(module, &body);
+        hoister.info.add(module, &body);
         let (mut loops, mut moves) = (loops.iter(), Vec::new());
         for (position, &inst) in body.iter().enumerate() {
             if let Some(control) = module.control(inst) {
@@ -161,9 +161,8 @@ impl Hoister {
         if !may_move {
             return None;
         }
-        let freed = operands
-            .iter()
-            .filter(|&&it| self.outline.uses(it) == 1 && !module[it].op.is_constant());
+        let freed =
+            operands.iter().filter(|&&it| self.info.uses(it) == 1 && !module[it].op.is_constant());
         let cost = lanes(module, inst) - freed.map(|&it| lanes(module, it)).sum::<i32>();
         let is_safe = speculation_cost(module, inst).is_some();
         let has_room = |it: &&OpenLoop| cost <= it.spare_lanes && (is_safe || it.is_sure);

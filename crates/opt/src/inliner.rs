@@ -5,12 +5,12 @@
 //! leave a loop or a switch in one step, so those yield a flag and the result to a conditional exit.
 
 use lapidary_ir::grammar::{Decoration, FunctionControl};
-use lapidary_ir::{Control, Func, MAX_NESTING, Module, Op, Table, Type, Value, verify};
+use lapidary_ir::{Control, Func, MAX_NESTING, Module, Op, Table, Type, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use lapidary_analysis::calls::{named_by, roots};
-use lapidary_analysis::memory::root;
+use lapidary_analysis::addresses::root;
+use lapidary_analysis::calls::{callees_first, named_by, roots};
 use lapidary_options::Inline;
 use lapidary_pass::Context;
 use lapidary_pass::Pass;
@@ -80,7 +80,7 @@ impl Callees {
             facts[func] = Callee { calls, is_pinned, says_more, ..own };
         }
         facts.values_mut().for_each(|callee| callee.may_inline &= !callee.says_more);
-        Self { facts, order: verify::callees_first(module).expect("the module verifies") }
+        Self { facts, order: callees_first(module) }
     }
 }
 

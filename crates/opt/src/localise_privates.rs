@@ -7,8 +7,8 @@ use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Flags, Func, Module, Op, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use lapidary_analysis::addresses::root;
 use lapidary_analysis::calls::named_by;
-use lapidary_analysis::memory::root;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
 

@@ -5,7 +5,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use lapidary_ir::{Func, Function, Module, Op, Table, Value, verify};
+use lapidary_analysis::calls::callees_first;
+use lapidary_ir::{Func, Function, Module, Op, Table, Value};
 use rustc_hash::{FxHashMap, FxHasher};
 
 use lapidary_pass::Context;
@@ -24,7 +25,7 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
     }
     let (mut by_hash, mut twins) = (FxHashMap::default(), Table::<Option<Value>, Func>::new());
     let is_entry = module.entry_functions();
-    for func in verify::callees_first(module).expect("the module verifies") {
+    for func in callees_first(module) {
         for position in 0..module.functions[func].body.len() {
             let inst = module.functions[func].body[position];
             if let Some(twin) = module.callee(inst).and_then(|callee| twins[callee]) {

@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use lapidary_analysis::arrays::is_aggregate;
-use lapidary_analysis::outline::Outline;
+use lapidary_analysis::body::BodyInfo;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
 
@@ -28,7 +28,7 @@ pub static PASS: Pass = Pass {
 
 fn run(module: &mut Module, cx: &mut Context) -> Result {
     let has_row_major = module.types.structs().any(StructDef::has_row_major);
-    let mut outline = None;
+    let mut info = None;
     for func in cx.functions(module) {
         // Each round takes one level of members apart.
         while has_row_major && split_row_major(module, cx, func) {}
@@ -37,18 +37,18 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
         if extracts.is_empty() {
             continue;
         }
-        let outline = outline.get_or_insert_with(|| Outline::new(module));
-        outline.add(module, body);
+        let info = info.get_or_insert_with(|| BodyInfo::new(module));
+        info.add(module, body);
         extracts.retain(|&(load, extract)| {
-            outline.uses(load) == 1
-                && is_worth_it(module, outline, load)
+            info.uses(load) == 1
+                && is_worth_it(module, info, load)
                 && may_narrow(module, cx, load, extract)
                 && cx.spend(&PASS, "member", module, load)
         });
         if !extracts.is_empty() {
             let body = std::mem::take(&mut module.functions[func].body);
             module.functions[func].body =
-                rewrite(module, outline, &body, &FxHashMap::from_iter(extracts));
+                rewrite(module, info, &body, &FxHashMap::from_iter(extracts));
         }
     }
     Ok(())
@@ -63,7 +63,7 @@ fn of_load(module: &Module, inst: Value) -> Option<(Value, Value)> {
 fn may_narrow(module: &Module, cx: &mut Context, load: Value, extract: Value) -> bool {
     !(module[load].flags | module[extract].flags).contains(Flags::DECORATED)
         && cx.is_selectable(module, module[load].ty)
-        && !cx.memory.accessed(module, load).is_watched()
+        && !cx.memory.accessed(module, load).is_observable()
 }
 
 /// The path of an extract, as the indices of an access.
@@ -126,18 +126,18 @@ fn split_row_major(module: &mut Module, cx: &mut Context, func: Func) -> bool {
 }
 
 /// The access that serves this load alone, so that it can take more indices.
-fn own_access(module: &Module, outline: &Outline, load: Value) -> Option<Value> {
+fn own_access(module: &Module, info: &BodyInfo, load: Value) -> Option<Value> {
     let pointer = module.operands(load)[0];
-    (module[pointer].op == Op::Access && outline.uses(pointer) == 1).then_some(pointer)
+    (module[pointer].op == Op::Access && info.uses(pointer) == 1).then_some(pointer)
 }
 
-fn is_worth_it(module: &Module, outline: &Outline, load: Value) -> bool {
-    is_aggregate(module, module[load].ty) || own_access(module, outline, load).is_some()
+fn is_worth_it(module: &Module, info: &BodyInfo, load: Value) -> bool {
+    is_aggregate(module, module[load].ty) || own_access(module, info, load).is_some()
 }
 
 fn rewrite(
     module: &mut Module,
-    outline: &Outline,
+    info: &BodyInfo,
     body: &[Value],
     extracts: &FxHashMap<Value, Value>,
 ) -> Vec<Value> {
@@ -147,7 +147,7 @@ fn rewrite(
         if let Some(&extract) = (module[inst].op == Op::Load).then(|| extracts.get(&inst)).flatten()
         {
             let indices = indices(module, extract);
-            let (pointer, own) = (module.operands(inst)[0], own_access(module, outline, inst));
+            let (pointer, own) = (module.operands(inst)[0], own_access(module, info, inst));
             let mut member = Builder::with_origin(module, &mut out, inst).access(pointer, &indices);
             module.stand_for(pointer, member);
             if let Some(own) = own {

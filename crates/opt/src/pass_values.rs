@@ -17,8 +17,9 @@ use lapidary_ir::{Builder, Flags, Func, Holds, Module, Op, Table, Type, Value};
 use smallvec::SmallVec;
 
 use crate::inliner::Callees;
-use lapidary_analysis::memory::is_fixed_path;
-use lapidary_analysis::memory::{access_marks, root};
+use lapidary_analysis::addresses::is_fixed_path;
+use lapidary_analysis::addresses::root;
+use lapidary_analysis::memory::access_qualifiers;
 use lapidary_options::Inline;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Form, Pass, Result};
@@ -139,8 +140,10 @@ fn choose(
                 Op::Access | Op::Copy if is_fixed_path(module, operand, &operands[1..]) => {
                     Passing::In
                 }
-                Op::Load if access_marks(module, inst).is_empty() => Passing::In,
-                Op::Store if slot == 0 && access_marks(module, inst).is_empty() => Passing::InOut,
+                Op::Load if access_qualifiers(module, inst).is_empty() => Passing::In,
+                Op::Store if slot == 0 && access_qualifiers(module, inst).is_empty() => {
+                    Passing::InOut
+                }
                 _ => Passing::Unchanged,
             });
         }

@@ -11,7 +11,8 @@ use std::iter::successors;
 use lapidary_ir::{Control, Effect, Module, Op, Table, Value};
 use smallvec::SmallVec;
 
-use lapidary_analysis::memory::{Groups, access_marks, root};
+use lapidary_analysis::addresses::root;
+use lapidary_analysis::memory::{AliasClasses, access_qualifiers};
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
 
@@ -125,16 +126,18 @@ impl Liveness {
         inst: Value,
         in_loop: Option<Value>,
     ) {
-        if module[inst].op == Op::Store && access_marks(module, inst).is_empty() {
+        if module[inst].op == Op::Store && access_qualifiers(module, inst).is_empty() {
             let variable = root(module, module.operands(inst)[0]);
             if module[variable].op == Op::Local {
                 return self.chain(variable, inst);
             }
         }
         let effects = cx.memory.effects(module, inst);
-        if effects.stays || (effects.watches && in_loop.is_some()) {
+        if effects.has_side_effects || (effects.polls && in_loop.is_some()) {
             self.mark(inst);
-        } else if let Some(opener) = in_loop.filter(|_| effects.reads.contains(Groups::SHARED)) {
+        } else if let Some(opener) =
+            in_loop.filter(|_| effects.reads.contains(AliasClasses::SHARED))
+        {
             self.polls.push(inst);
             self.mark(opener);
         }

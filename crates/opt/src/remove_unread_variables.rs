@@ -6,7 +6,8 @@ use lapidary_ir::grammar::{Decoration, StorageClass};
 use lapidary_ir::{Module, Op, Value};
 use rustc_hash::FxHashSet;
 
-use lapidary_analysis::memory::{Identity, Marks, root};
+use lapidary_analysis::addresses::root;
+use lapidary_analysis::memory::{Identity, Qualifiers};
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
 
@@ -55,7 +56,7 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
         body.retain(|&inst| {
             module[inst].op != Op::Store
                 || !unread.contains(&root(module, module.operands(inst)[0]))
-                || cx.memory.accessed(module, inst).marks.contains(Marks::VOLATILE)
+                || cx.memory.accessed(module, inst).qualifiers.contains(Qualifiers::VOLATILE)
                 || !cx.spend(&PASS, "unread", module, inst)
         });
         if body.len() < len {

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use lapidary_analysis::arrays::is_aggregate;
-use lapidary_analysis::memory::access_marks;
+use lapidary_analysis::memory::access_qualifiers;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Form, Pass, Result};
 
@@ -164,7 +164,7 @@ impl Splitter {
                 (Op::Access | Op::Copy, 0) => {
                     self.part_of[inst] = self.descend(module, part, &operands[1..])
                 }
-                (Op::Load | Op::Store, 0) if access_marks(module, inst).is_empty() => {
+                (Op::Load | Op::Store, 0) if access_qualifiers(module, inst).is_empty() => {
                     self.part(part).is_copied = true;
                 }
                 _ => self.part(part).must_stay_whole = true,

@@ -10,7 +10,7 @@
 use lapidary_ir::{Flags, Func, Module, Op, Table, Type, Value};
 
 use crate::inliner::Callees;
-use lapidary_analysis::outline::Outline;
+use lapidary_analysis::body::BodyInfo;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
 
@@ -25,10 +25,10 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
     if module.functions.len() < 2 {
         return Ok(());
     }
-    let (callees, mut outline) = (Callees::survey(module, cx), Outline::new(module));
+    let (callees, mut info) = (Callees::survey(module, cx), BodyInfo::new(module));
     let mut calls = Table::<Vec<(Func, Value)>, Func>::new();
     for (func, function) in &module.functions {
-        outline.add(module, &function.body);
+        info.add(module, &function.body);
         for &inst in &function.body {
             module.callee(inst).into_iter().for_each(|callee| calls[callee].push((func, inst)));
         }
@@ -41,11 +41,11 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
     });
     // Constants travel down the calls, and the news that a value is unused travels up.
     for &func in order.iter().rev() {
-        fix_constants(module, cx, &mut outline, func, &calls[func]);
-        drop_result(module, cx, &mut outline, func, &calls[func]);
+        fix_constants(module, cx, &mut info, func, &calls[func]);
+        drop_result(module, cx, &mut info, func, &calls[func]);
     }
     for &func in &order {
-        drop_params(module, cx, &mut outline, func, &calls[func]);
+        drop_params(module, cx, &mut info, func, &calls[func]);
     }
     Ok(())
 }
@@ -53,7 +53,7 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
 fn fix_constants(
     module: &mut Module,
     cx: &mut Context,
-    outline: &mut Outline,
+    info: &mut BodyInfo,
     func: Func,
     calls: &[(Func, Value)],
 ) {
@@ -62,7 +62,7 @@ fn fix_constants(
         let (param, arg) = (module.params(entry)[at], module.operands(calls[0].1)[at + 1]);
         if (module[arg].op.is_constant() || matches!(module[arg].op, Op::Global | Op::Spec))
             && calls.iter().all(|call| module.operands(call.1)[at + 1] == arg)
-            && outline.uses(param) > 0
+            && info.uses(param) > 0
             && !module[param].flags.contains(Flags::DECORATED)
             && cx.spend(&PASS, "constant-parameter", module, param)
         {
@@ -80,13 +80,13 @@ fn fix_constants(
 fn drop_result(
     module: &mut Module,
     cx: &mut Context,
-    outline: &mut Outline,
+    info: &mut BodyInfo,
     func: Func,
     calls: &[(Func, Value)],
 ) {
     let value = module.functions[func].value;
     let is_unused = |&(_, call): &(Func, Value)| {
-        outline.uses(call) == 0 && !module[call].flags.contains(Flags::DECORATED)
+        info.uses(call) == 0 && !module[call].flags.contains(Flags::DECORATED)
     };
     if module.functions[func].result == Type::VOID
         || !calls.iter().all(is_unused)
@@ -97,7 +97,7 @@ fn drop_result(
     }
     for inst in module.functions[func].body.clone() {
         if let (Op::Return, &[result]) = (module[inst].op, module.operands(inst)) {
-            outline.add_uses(result, -1);
+            info.add_uses(result, -1);
             module.set_operands(inst, &[]);
         }
     }
@@ -112,13 +112,13 @@ fn drop_result(
 fn drop_params(
     module: &mut Module,
     cx: &mut Context,
-    outline: &mut Outline,
+    info: &mut BodyInfo,
     func: Func,
     calls: &[(Func, Value)],
 ) {
     let entry = module.functions[func].entry;
     let stays = |&param: &Value| {
-        outline.uses(param) > 0 || !cx.spend(&PASS, "unused-parameter", module, param)
+        info.uses(param) > 0 || !cx.spend(&PASS, "unused-parameter", module, param)
     };
     let kept: Vec<bool> = module.params(entry).iter().map(stays).collect();
     if !kept.contains(&false) {
@@ -127,8 +127,8 @@ fn drop_params(
     module.retain_operands(entry, |at| kept[at]);
     for &(caller, call) in calls {
         for (&arg, _) in module.operands(call)[1..].iter().zip(&kept).filter(|it| !it.1) {
-            outline.add_uses(arg, -1);
-            if outline.uses(arg) == 0 && !module[arg].op.is_constant() {
+            info.add_uses(arg, -1);
+            if info.uses(arg) == 0 && !module[arg].op.is_constant() {
                 cx.revisit(module, caller);
             }
         }

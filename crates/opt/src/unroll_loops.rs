@@ -18,8 +18,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::relay::relay_breaks;
+use lapidary_analysis::addresses::root;
 use lapidary_analysis::loops::{self, Loop};
-use lapidary_analysis::memory::root;
 use lapidary_analysis::size::words;
 use lapidary_options::Level;
 use lapidary_pass::Context;

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ptr;
 
-use lapidary_analysis::constants::Folder;
+use lapidary_analysis::constants::ConstantFolder;
 use lapidary_analysis::dialect::{self, Foreign};
 use lapidary_analysis::form::Form;
 use lapidary_analysis::memory::Memory;
@@ -216,9 +216,9 @@ impl<'a> Context<'a> {
 
     /// The limits on folding constants.
     #[inline]
-    pub fn folder(&self) -> Folder {
+    pub fn folder(&self) -> ConstantFolder {
         let Self { floats, not_selectable, .. } = *self;
-        Folder { floats, not_selectable, stays_finite: self.foreign.constants }
+        ConstantFolder { floats, not_selectable, stays_finite: self.foreign.constants }
     }
 
     /// Whether a value of this type may be chosen by a `select` or a phi, be a constant, or be undefined.

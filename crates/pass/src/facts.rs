@@ -1,9 +1,9 @@
 //! Tests the facts of a [`Form`] on a module, independently of the passes that establish them.
 
+use lapidary_analysis::addresses::root;
 use lapidary_analysis::calls::instructions;
 use lapidary_analysis::form::Form;
 use lapidary_analysis::interface::innermost;
-use lapidary_analysis::memory::root;
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Module, Op, TexOperand, Type, TypeKind, Value};
 use lapidary_options::lower::{LateRules, Lowerings};

@@ -36,7 +36,7 @@ pub static PASSES: std::sync::LazyLock<Vec<&lapidary_pass::Pass>> =
 /// Temporary.
 pub mod link {
     pub use crate::run::link;
-    pub use lapidary_link::{Traffic, check, locations, traffic};
+    pub use lapidary_link::{Traffic, check, traffic};
 }
 /// Temporary.
 pub mod lower {
@@ -44,7 +44,7 @@ pub mod lower {
     pub use lapidary_analysis::layout::{Layout, Layouts, NoLayout, Packing, Size};
     pub use lapidary_analysis::liveness::Liveness;
     pub use lapidary_analysis::variables::{Move, Variable, Variables, sequence};
-    pub use lapidary_lower::{Counts, Folded, Slot, Source, Swizzle};
+    pub use lapidary_lower::{Counts, Folded, Source, Swizzle};
     pub use lapidary_options::lower::*;
     pub use lapidary_pass::Kept;
 }

@@ -2,7 +2,7 @@
 
 use lapidary_grammar::Opcode;
 
-use crate::MAX_BOUND;
+use crate::header::MAX_BOUND;
 
 /// A table with a row for each id. The module may be anything, so an id may have none.
 pub struct ById<T>(Vec<T>);

@@ -6,19 +6,15 @@
 //! its own module has [`declare_needs`] fill in the header.
 
 mod definitions;
+mod header;
 mod layout;
 mod mapping;
 mod needs;
 mod read;
 mod write;
 
+pub use header::MAGIC;
 pub use layout::{LayoutFeatures, check_layouts};
 pub use needs::{NeedsVersion, check_declared, declare_needs};
 pub use read::{Input, ReadError, peek_header, read, read_before_legalisation};
 pub use write::{TooLarge, inexpressible, write};
-
-/// The first word of a module.
-pub const MAGIC: u32 = 0x0723_0203;
-
-/// SPIR-V's universal limit on the bound of ids.
-const MAX_BOUND: u32 = 4_194_303;

@@ -20,8 +20,7 @@ pub use self::usage::Usage;
 pub use self::variables::{
     binding, describe, innermost, is_arrayed, is_marked, is_struct_with, name,
 };
-use crate::calls::functions_of;
-pub use crate::calls::used_by;
+use crate::calls::{functions_of, used_by};
 use crate::layout::{Layouts, Packing};
 use crate::workgroup;
 

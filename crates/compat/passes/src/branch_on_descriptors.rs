@@ -17,8 +17,8 @@ use lapidary_ir::{Builder, Effect, Holds, Module, Op, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use lapidary_analysis::addresses::address;
 use lapidary_analysis::interface::binding;
-use lapidary_analysis::memory::address;
 use lapidary_edit::rewrite_bodies;
 use lapidary_hlsl::split_descriptors::is_group;
 use lapidary_opt::remove_dead_code;

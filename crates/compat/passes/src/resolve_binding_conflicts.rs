@@ -7,7 +7,8 @@ use lapidary_ir::grammar::Decoration;
 use lapidary_ir::{Module, TypeKind, Value};
 use lapidary_pass::Context;
 
-use lapidary_analysis::interface::{binding, describe, innermost, used_by};
+use lapidary_analysis::calls::used_by;
+use lapidary_analysis::interface::{binding, describe, innermost};
 use lapidary_edit::set_decoration;
 use lapidary_pass::Result;
 use lapidary_pass::{Body, Pass};

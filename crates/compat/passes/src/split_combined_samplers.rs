@@ -13,8 +13,8 @@ use lapidary_ir::{Builder, Module, Op, Type, TypeKind, Value};
 use lapidary_pass::Context;
 use rustc_hash::FxHashMap;
 
+use lapidary_analysis::addresses::root;
 use lapidary_analysis::interface::describe;
-use lapidary_analysis::memory::root;
 use lapidary_edit::{name_part, replace_globals, rewrite_bodies};
 use lapidary_pass::Result;
 use lapidary_pass::{Body, Pass};

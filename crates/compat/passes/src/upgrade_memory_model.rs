@@ -22,9 +22,10 @@ use lapidary_ir::{
 use lapidary_pass::Context;
 use smallvec::SmallVec;
 
+use lapidary_analysis::addresses::address;
 use lapidary_analysis::calls::functions_of;
 use lapidary_analysis::interface::innermost;
-use lapidary_analysis::memory::{Marks, address};
+use lapidary_analysis::memory::Qualifiers;
 use lapidary_edit::rewrite_bodies;
 use lapidary_pass::Result;
 use lapidary_pass::{Body, Pass};
@@ -47,8 +48,8 @@ fn run(module: &mut Module, _: &mut Context) -> Result {
     } else if header.capabilities.contains(&Capability::UntypedPointersKHR) {
         return Err("cannot upgrade a module with the UntypedPointersKHR capability".into());
     }
-    let mut qualifiers = Qualifiers::new(module);
-    rewrite_bodies(module, |builder, inst| qualifiers.upgrade(builder, inst))?;
+    let mut survey = Survey::new(module);
+    rewrite_bodies(module, |builder, inst| survey.upgrade(builder, inst))?;
     order_outputs(module);
 
     let stays = |kind| !matches!(kind, Decoration::Coherent | Decoration::Volatile);
@@ -63,72 +64,73 @@ fn run(module: &mut Module, _: &mut Context) -> Result {
     Ok(())
 }
 
-fn marks_in(decorations: &[Annotation<Decoration>]) -> Marks {
+fn qualifiers_in(decorations: &[Annotation<Decoration>]) -> Qualifiers {
     let mark = |decoration: &Annotation<Decoration>| match decoration.kind {
-        Decoration::Coherent => Marks::COHERENT,
-        Decoration::Volatile => Marks::VOLATILE,
-        _ => Marks::empty(),
+        Decoration::Coherent => Qualifiers::COHERENT,
+        Decoration::Volatile => Qualifiers::VOLATILE,
+        _ => Qualifiers::empty(),
     };
     decorations.iter().map(mark).collect()
 }
 
 /// Finds which accesses are coherent or volatile, member by member.
-struct Qualifiers {
+struct Survey {
     /// Those that occur anywhere.
-    any: Marks,
+    any: Qualifiers,
     /// Those of all the members within a struct.
-    within: Table<Option<Marks>, Type>,
+    within: Table<Option<Qualifiers>, Type>,
 }
 
-impl Qualifiers {
+impl Survey {
     fn new(module: &Module) -> Self {
         let of_values = (0..module.value_count()).map(|index| module.decorations(Value::at(index)));
         let of_members =
             module.types.structs().flat_map(|def| &def.members).map(|it| &it.decorations[..]);
-        Self { any: of_values.chain(of_members).map(marks_in).collect(), within: Table::new() }
+        Self { any: of_values.chain(of_members).map(qualifiers_in).collect(), within: Table::new() }
     }
 
-    fn within(&mut self, module: &Module, ty: Type) -> Marks {
+    fn within(&mut self, module: &Module, ty: Type) -> Qualifiers {
         let ty = innermost(module, ty);
         if self.within[ty].is_none() {
             let members = module.types.struct_def(ty).into_iter().flat_map(|def| &def.members);
-            let marks = members.map(|it| marks_in(&it.decorations) | self.within(module, it.ty));
-            self.within[ty] = Some(marks.collect());
+            let qualifiers =
+                members.map(|it| qualifiers_in(&it.decorations) | self.within(module, it.ty));
+            self.within[ty] = Some(qualifiers.collect());
         }
         self.within[ty].unwrap_or_default()
     }
 
-    fn of_pointer(&mut self, module: &Module, pointer: Value) -> Marks {
+    fn of_pointer(&mut self, module: &Module, pointer: Value) -> Qualifiers {
         let (base, path) = address(module, pointer);
         let Some(mut ty) = module.pointee(base) else { return self.any };
         let class = module.types.storage_class(module[base].ty);
-        let mut marks = match module[base].op {
+        let mut qualifiers = match module[base].op {
             Op::TexelPointer => return self.of_image_in(module, module.operands(base)[0]),
-            Op::Global | Op::Local => Marks::empty(),
-            _ if class == Some(StorageClass::Function) => Marks::empty(),
+            Op::Global | Op::Local => Qualifiers::empty(),
+            _ if class == Some(StorageClass::Function) => Qualifiers::empty(),
             // A reference to a block has the qualifiers of its type.
             _ if class == Some(StorageClass::PhysicalStorageBuffer)
                 && module.types.struct_def(ty).is_some() =>
             {
-                Marks::empty()
+                Qualifiers::empty()
             }
             _ => self.any,
         };
-        marks |= marks_in(module.decorations(base));
+        qualifiers |= qualifiers_in(module.decorations(base));
         for index in path {
             let index = module.bits(index).unwrap_or(0) as u32;
             if let Some(def) = module.types.struct_def(ty) {
-                marks |= marks_in(&def.members[index as usize].decorations);
+                qualifiers |= qualifiers_in(&def.members[index as usize].decorations);
             }
             // Nothing within a type that is not modelled has qualifiers.
-            let Some(member) = module.types.member(ty, index) else { return marks };
+            let Some(member) = module.types.member(ty, index) else { return qualifiers };
             ty = member;
         }
-        marks | self.within(module, ty)
+        qualifiers | self.within(module, ty)
     }
 
     /// Those of the image that a pointer points to. A copy of one does not say what they are.
-    fn of_image_in(&mut self, module: &Module, pointer: Value) -> Marks {
+    fn of_image_in(&mut self, module: &Module, pointer: Value) -> Qualifiers {
         match module.types.storage_class(module[pointer].ty) {
             Some(StorageClass::UniformConstant) => self.of_pointer(module, pointer),
             _ => self.any,
@@ -138,17 +140,17 @@ impl Qualifiers {
     /// The bits that a load or a store through a pointer needs, and the scope that goes with them.
     fn qualifiers(&mut self, module: &Module, pointer: Value) -> (bool, Option<Scope>) {
         use StorageClass as S;
-        let marks = self.of_pointer(module, pointer);
+        let qualifiers = self.of_pointer(module, pointer);
         let scope = match module.types.storage_class(module[pointer].ty) {
             // The qualifiers are those of the image's texels.
             Some(S::UniformConstant) => return (false, None),
             Some(S::Workgroup) => Some(Scope::Workgroup),
             Some(S::Uniform | S::StorageBuffer | S::PhysicalStorageBuffer | S::Image) => {
-                marks.contains(Marks::COHERENT).then_some(Scope::QueueFamily)
+                qualifiers.contains(Qualifiers::COHERENT).then_some(Scope::QueueFamily)
             }
             _ => None,
         };
-        (marks.contains(Marks::VOLATILE), scope)
+        (qualifiers.contains(Qualifiers::VOLATILE), scope)
     }
 
     fn is_plain(&mut self, module: &Module, pointer: Value) -> bool {
@@ -173,11 +175,11 @@ impl Qualifiers {
                 return Ok(());
             }
             Op::ImageRead | Op::ImageWrite => self.texels(module, inst),
-            Op::ControlBarrier => synchronise(module, inst, 1, Marks::empty()),
-            Op::MemoryBarrier => synchronise(module, inst, 0, Marks::empty()),
+            Op::ControlBarrier => synchronise(module, inst, 1, Qualifiers::empty()),
+            Op::MemoryBarrier => synchronise(module, inst, 0, Qualifiers::empty()),
             op if op.is_atomic() => {
-                let marks = self.of_pointer(module, operands[0]);
-                synchronise(module, inst, 1, marks);
+                let qualifiers = self.of_pointer(module, operands[0]);
+                synchronise(module, inst, 1, qualifiers);
             }
             op if op.is_untracked() && !operands.iter().all(|&it| self.is_plain(module, it)) => {
                 let opcode = op.opaque_opcode().or(module.word(operands[0]).map(Opcode));
@@ -212,24 +214,24 @@ impl Qualifiers {
 
     fn texels(&mut self, module: &mut Module, inst: Value) {
         let Some(mut tex) = module.tex(inst) else { return };
-        let marks = match module[tex.image].op {
+        let qualifiers = match module[tex.image].op {
             Op::Load => self.of_image_in(module, module.operands(tex.image)[0]),
             _ => self.any,
         };
-        if marks.contains(Marks::COHERENT) {
+        if qualifiers.contains(Qualifiers::COHERENT) {
             let is_read = module[inst].op == Op::ImageRead;
             let publish = if is_read { TexOperand::Visible } else { TexOperand::Available };
             tex[publish] = Some(module.int(Scope::QueueFamily.0));
             tex.flags |= TexFlags::NON_PRIVATE;
         }
-        tex.flags.set(TexFlags::VOLATILE, marks.contains(Marks::VOLATILE));
+        tex.flags.set(TexFlags::VOLATILE, qualifiers.contains(Qualifiers::VOLATILE));
         let operands = tex.encode(module);
         module.set_operands(inst, &operands);
     }
 }
 
 /// Upgrades the memory scope at `position` in a barrier or an atomic, and the semantics after it.
-fn synchronise(module: &mut Module, inst: Value, position: usize, marks: Marks) {
+fn synchronise(module: &mut Module, inst: Value, position: usize, qualifiers: Qualifiers) {
     use MemorySemantics as S;
     if module.bits(module.operands(inst)[position]) == Some(Scope::Device.0.into()) {
         module.operands_mut(inst)[position] = module.int(Scope::QueueFamily.0);
@@ -240,7 +242,7 @@ fn synchronise(module: &mut Module, inst: Value, position: usize, marks: Marks) 
         Op::AtomicCompareExchange => &[S::AcquireRelease, S::Acquire],
         _ => &[S::AcquireRelease],
     };
-    let volatile = if marks.contains(Marks::VOLATILE) { S::Volatile.0 } else { 0 };
+    let volatile = if qualifiers.contains(Qualifiers::VOLATILE) { S::Volatile.0 } else { 0 };
     for (at, strongest) in (position + 1..).zip(strongest) {
         change_semantics(module, inst, at, |bits| match bits & S::SequentiallyConsistent.0 {
             0 => bits | volatile,

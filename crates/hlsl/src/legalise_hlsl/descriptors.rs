@@ -15,8 +15,8 @@ use lapidary_ir::grammar::{Opcode, StorageClass};
 use lapidary_ir::{Builder, Flags, Module, Op, TypeKind, Value};
 
 use super::leftovers::{is_holder, is_resource};
+use lapidary_analysis::addresses::{address, fixed_member};
 use lapidary_analysis::calls::instructions;
-use lapidary_analysis::memory::{address, fixed_member};
 use lapidary_edit::rewrite_bodies;
 use lapidary_pass::Result;
 

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::leftovers::is_resource;
+use lapidary_analysis::addresses::address;
 use lapidary_analysis::divergence::Divergence;
-use lapidary_analysis::memory::address;
 use lapidary_analysis::places::descriptor_levels;
 use lapidary_edit::non_uniform::allow_divergent_indices;
 

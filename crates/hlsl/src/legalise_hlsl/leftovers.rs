@@ -6,9 +6,9 @@ use lapidary_ir::{Func, Holds, Line, Module, Op, TexOperand, Type, TypeKind, Val
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::descriptors::as_element;
+use lapidary_analysis::addresses::root;
 use lapidary_analysis::calls::instructions;
 use lapidary_analysis::interface::{binding, describe, innermost, name};
-use lapidary_analysis::memory::root;
 use lapidary_analysis::places::descriptor_levels;
 use lapidary_pass::Result;
 

@@ -6,7 +6,7 @@ use lapidary_pass::Context;
 
 use super::leftovers::place;
 use crate::spread_volatile;
-use lapidary_analysis::interface::used_by;
+use lapidary_analysis::calls::used_by;
 use lapidary_pass::Result;
 
 pub fn finish(module: &mut Module, cx: &mut Context) -> Result {

@@ -8,8 +8,8 @@ use lapidary_ir::{Builder, Control, Effect, MAX_NESTING, Module, Op, Type, Value
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::leftovers::{self, Fault};
+use lapidary_analysis::addresses::root;
 use lapidary_analysis::loops::{self, Loop};
-use lapidary_analysis::memory::root;
 use lapidary_opt::propagate_constants::Walk;
 use lapidary_opt::unroll_loops;
 use lapidary_pass::Context;

@@ -18,7 +18,7 @@ use lapidary_ir::{Builder, Effect, Flags, Module, Op, TypeKind, Value};
 use smallvec::SmallVec;
 
 use self::survey::{Survey, VarId};
-use lapidary_analysis::memory::{address, fixed_member};
+use lapidary_analysis::addresses::{address, fixed_member};
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Form, Pass, Result};
 

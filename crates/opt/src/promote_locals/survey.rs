@@ -8,8 +8,9 @@ use std::ops::Range;
 use lapidary_ir::{Control, Module, Op, Table, Type, Value};
 use smallvec::SmallVec;
 
-use lapidary_analysis::memory::{access_marks, is_fixed_path};
-use lapidary_analysis::scopes::{Scopes, Stretch};
+use lapidary_analysis::addresses::is_fixed_path;
+use lapidary_analysis::memory::access_qualifiers;
+use lapidary_analysis::scopes::{ScopeId, Scopes};
 use lapidary_pass::Context;
 
 /// How long an array may be and still be changed as a value, which copies it.
@@ -29,7 +30,7 @@ pub struct Variable {
     /// Whether a phi may choose it, and it may be undefined.
     is_selectable: bool,
     /// The whole stores that may still be in scope, after its declaration.
-    stores: SmallVec<[(u32, Stretch); 2]>,
+    stores: SmallVec<[(u32, ScopeId); 2]>,
     live: Range<u32>,
     /// The last loop that it is live all around.
     live_around: Option<usize>,
@@ -149,7 +150,8 @@ impl Survey {
         if matches!(op, Op::Access | Op::Copy) {
             self.index[inst] = var + 1;
             return is_fixed_path(module, operands[0], &operands[1..]);
-        } else if !matches!(op, Op::Load | Op::Store) || !access_marks(module, inst).is_empty() {
+        } else if !matches!(op, Op::Load | Op::Store) || !access_qualifiers(module, inst).is_empty()
+        {
             return false;
         }
         let variable = &mut self.variables[var as usize];

@@ -50,7 +50,7 @@ impl Sweep<'_, '_> {
     }
 
     pub(super) fn extent_of_loop(&self, body: &[Value], start: usize) -> Range<usize> {
-        start..self.outline.next_marker(body[self.outline.next_marker(body[start])])
+        start..self.info.next_marker(body[self.info.next_marker(body[start])])
     }
 
     /// What stands between the history so far and the regions of the construct that this opens.

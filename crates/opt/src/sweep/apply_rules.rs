@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use super::Sweep;
 use super::part::{Hooks, Part, alone, ops};
-use lapidary_analysis::outline::Outline;
+use lapidary_analysis::body::BodyInfo;
 use lapidary_pass::Context;
 use lapidary_pass::Pass;
 
@@ -100,7 +100,7 @@ impl<'c> Rules<'c> {
 struct Adviser<'a> {
     set: &'a RuleSet,
     disabled: &'a [String],
-    outline: &'a Outline,
+    info: &'a BodyInfo,
     facts: &'a mut Facts,
 }
 
@@ -110,7 +110,7 @@ impl Host for Adviser<'_> {
     }
 
     fn is_used_once(&self, value: Value) -> bool {
-        self.outline.uses(value) <= 1
+        self.info.uses(value) <= 1
     }
 
     fn int_facts(&mut self, module: &Module, value: Value) -> IntFacts {
@@ -130,9 +130,9 @@ impl Sweep<'_, '_> {
             return None;
         }
         let Rules { pass, sets, facts, budget, .. } = &mut self.rules;
-        let (disabled, outline) = (&self.cx.options().disabled, &self.outline);
+        let (disabled, info) = (&self.cx.options().disabled, &self.info);
         let (set, rewrite) = sets.iter().find_map(|&(set, ref environment)| {
-            let mut adviser = Adviser { set, disabled, outline, facts };
+            let mut adviser = Adviser { set, disabled, info, facts };
             Some((set, set.rewrite(self.module, inst, environment, &mut adviser)?))
         })?;
         *budget -= 1;
@@ -151,7 +151,7 @@ impl Sweep<'_, '_> {
         let mix = |digest: u32, more: u32| (digest.rotate_left(5) ^ more).wrapping_mul(0x9e37_79b9);
         let own = (module[inst].op as u32) << 16 | u32::from(module[inst].flags.bits());
         let digest = module.operands(inst).iter().fold(own, |digest, &operand| {
-            let is_shared = self.outline.uses(operand) > 1 && !module[operand].op.is_constant();
+            let is_shared = self.info.uses(operand) > 1 && !module[operand].op.is_constant();
             mix(digest, digests[operand] ^ (operand.index() as u32 * 2 + u32::from(is_shared)))
         });
         std::mem::replace(&mut digests[inst], digest) != digest

@@ -17,8 +17,9 @@ use smallvec::SmallVec;
 use super::Sweep;
 use super::forward_stores;
 use super::part::{Hooks, Part, alone};
-use lapidary_analysis::history::{Access, Event, Link, MAX_STEPS, Merge, START};
-use lapidary_analysis::memory::{Groups, root};
+use lapidary_analysis::addresses::root;
+use lapidary_analysis::history::{Access, Event, EventId, MAX_STEPS, Merge, START};
+use lapidary_analysis::memory::AliasClasses;
 use lapidary_analysis::places::{Overlap, Place};
 use lapidary_options::Level;
 use lapidary_pass::{Form, Pass};
@@ -47,7 +48,7 @@ pub enum Source {
     Texel(Value),
     Members(Vec<Source>),
     /// One for each edge of a merge.
-    Edges(Link, Vec<Source>),
+    Edges(EventId, Vec<Source>),
 }
 
 /// One load's walk, with all that branch from it.
@@ -143,7 +144,7 @@ impl Sweep<'_, '_> {
         &self,
         place: &Place,
         ty: Type,
-        mut link: Link,
+        mut link: EventId,
         search: &mut Search,
         depth: u32,
     ) -> Option<Source> {
@@ -169,13 +170,13 @@ impl Sweep<'_, '_> {
                     }
                 }
                 Event::Other { .. } => self.pass(event, place, search)?,
-                Event::Loop { writes, ahead } if writes.intersects(place.object.groups) => {
+                Event::Loop { writes, ahead } if writes.intersects(place.object.classes) => {
                     let writes = self.history.ahead[ahead.clone()].iter();
                     writes.into_iter().try_for_each(|write| self.pass(&write.0, place, search))?;
                 }
                 Event::Loop { .. } => {}
                 Event::Merge(merge)
-                    if (merge.reads | merge.writes).intersects(place.object.groups) =>
+                    if (merge.reads | merge.writes).intersects(place.object.classes) =>
                 {
                     return self.find_across(link, merge, place, ty, search, depth);
                 }
@@ -204,8 +205,8 @@ impl Sweep<'_, '_> {
         }
     }
 
-    /// Whether a call or the like, which touches these groups, can get at a place.
-    pub fn reaches(&self, inst: Value, groups: Groups, place: &Place) -> bool {
+    /// Whether a call or the like, which touches these classes, can get at a place.
+    pub fn reaches(&self, inst: Value, classes: AliasClasses, place: &Place) -> bool {
         let (module, local) = (&*self.module, place.object.root);
         let may_lead_there = |&operand: &Value| {
             let ty = module[module.resolved(operand)].ty;
@@ -218,16 +219,16 @@ impl Sweep<'_, '_> {
                 _ => holds_pointer(ty),
             }
         };
-        groups.intersects(place.object.groups)
+        classes.intersects(place.object.classes)
             && (module[local].op != Op::Local
-                || place.object.groups != Groups::LOCAL
+                || place.object.classes != AliasClasses::LOCAL
                 || module.operands(inst).iter().any(may_lead_there))
     }
 
     /// Looks before a construct that leaves the place alone, or else along each of its edges.
     fn find_across(
         &self,
-        link: Link,
+        link: EventId,
         merge: &Merge,
         place: &Place,
         ty: Type,
@@ -235,7 +236,7 @@ impl Sweep<'_, '_> {
         depth: u32,
     ) -> Option<Source> {
         let mut inside = self.history.events[merge.first..link].iter();
-        let is_untouched = !merge.writes.intersects(place.object.groups)
+        let is_untouched = !merge.writes.intersects(place.object.classes)
             || inside.all(|(event, _)| self.pass(event, place, search).is_some());
         let before = self.history.events[link].1;
         if is_untouched && let Some(source) = self.find(place, ty, before, search, depth) {
@@ -328,7 +329,7 @@ impl Sweep<'_, '_> {
                 self.build(Op::Construct, ty, &members, origin)
             }
             Source::Edges(link, sources) => {
-                let Event::Merge(Merge { marker: Some((_, stretch)), edges, .. }) =
+                let Event::Merge(Merge { marker: Some((_, scope)), edges, .. }) =
                     self.history.events[link].0.clone()
                 else {
                     unreachable!("the search went through its edges")
@@ -337,14 +338,14 @@ impl Sweep<'_, '_> {
                 for (edge, source) in edges.zip(sources) {
                     let (edge, arg) =
                         (self.history.edges[edge].0, self.realise(source, ty, origin));
-                    self.outline.add_uses(arg, 1);
+                    self.info.add_uses(arg, 1);
                     self.module.extend_operands(edge, [arg]);
                     label = self.module.edge(edge).map(|it| it.0);
                 }
                 let param = self.module.add_param(ty);
                 self.module.inherit(origin, param);
                 self.module.extend_operands(label.expect("it has an edge"), [param]);
-                self.defined_in[param] = stretch;
+                self.defined_in[param] = scope;
                 param
             }
         }
@@ -353,11 +354,11 @@ impl Sweep<'_, '_> {
     /// Says why a load stays, if there was an earlier access that might have served.
     fn remark(&mut self, load: &Access, search: Search) {
         // It must leave the other loads as much as they have with remarks off.
-        let allowance = self.history.allowance.replace(MAX_STEPS);
+        let budget = self.history.budget.replace(MAX_STEPS);
         let mut dry = Search { is_dry: true, ..Search::new(self.module, load.inst) };
         let found =
             self.find(&load.place, self.module[load.inst].ty, self.history.head, &mut dry, 0);
-        self.history.allowance.set(allowance);
+        self.history.budget.set(budget);
         let blocker = search.blocker.filter(|&it| self.module[it].op != Op::Removed);
         let obstacle = match blocker.map(|it| (it, self.module[it].op)) {
             _ if load.value.is_none() => Obstacle::Watched,

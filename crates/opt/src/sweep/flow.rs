@@ -75,7 +75,7 @@ impl Sweep<'_, '_> {
             && module.operands(inst).iter().any(|&index| {
                 module[index].op == Op::Removed && module[module.resolved(index)].op == Op::Scalar
             })
-            && module[lapidary_analysis::memory::root(module, inst)].op == Op::Local
+            && module[lapidary_analysis::addresses::root(module, inst)].op == Op::Local
         {
             self.revisit();
         }
@@ -237,7 +237,7 @@ impl Sweep<'_, '_> {
     /// The position after the region at hand, whose terminator has been written.
     pub fn skip_region(&mut self, body: &[Value]) -> usize {
         self.flow.has_skipped = true;
-        self.flow.frames.last().map_or(body.len(), |frame| self.outline.next_marker(frame.marker))
+        self.flow.frames.last().map_or(body.len(), |frame| self.info.next_marker(frame.marker))
     }
 
     /// Brings the parameters of a label into scope.
@@ -260,7 +260,7 @@ impl Sweep<'_, '_> {
         let (label, args) = self.module.edge(edge).expect("it is an edge");
         let pairs = self.module.params(label).iter().copied().zip(args.iter().copied());
         for (param, arg) in pairs.collect::<SmallVec<[_; 8]>>() {
-            self.outline.add_uses(arg, -1);
+            self.info.add_uses(arg, -1);
             self.replace(param, arg);
         }
         self.module.set_operands(label, &[]);

@@ -20,7 +20,7 @@ use smallvec::SmallVec;
 use super::Sweep;
 use super::flow::{Ending, Frame};
 use super::part::{Hooks, Part, alone, ops};
-use lapidary_analysis::scopes::Stretch;
+use lapidary_analysis::scopes::ScopeId;
 use lapidary_pass::Pass;
 
 pub static PASS: Pass = Pass {
@@ -40,9 +40,9 @@ pub static PART: Part = Part::on_instructions(
 /// How many levels of `and`, `or` and `not` a tested condition is taken apart.
 const MAX_LOGIC_DEPTH: u32 = 4;
 
-/// What each tested condition is, for as long as its stretch is open.
+/// What each tested condition is, for as long as its scope is open.
 #[derive(Default)]
-pub struct Conditions(FxHashMap<Value, (bool, Stretch)>);
+pub struct Conditions(FxHashMap<Value, (bool, ScopeId)>);
 
 impl Sweep<'_, '_> {
     /// Says that `condition` has this value from here to the end of the region.
@@ -52,7 +52,7 @@ impl Sweep<'_, '_> {
 
     fn assume_within(&mut self, condition: Value, truth: bool, depth: u32) {
         let condition = self.module.resolved(condition);
-        if self.outline.uses(condition) > 1 && self.known(condition).is_none() {
+        if self.info.uses(condition) > 1 && self.known(condition).is_none() {
             self.conditions.0.insert(condition, (truth, self.scopes.here()));
         }
         match (self.module[condition].op, self.module.operands(condition), truth) {
@@ -70,8 +70,8 @@ impl Sweep<'_, '_> {
         if let Some(bits) = self.module.bits(condition) {
             return Some(bits != 0);
         }
-        let &(truth, stretch) = self.conditions.0.get(&condition)?;
-        self.scopes.is_open(stretch).then_some(truth)
+        let &(truth, scope) = self.conditions.0.get(&condition)?;
+        self.scopes.is_open(scope).then_some(truth)
     }
 
     /// Puts constants in place of the known conditions that a select or a logical operation uses.
@@ -101,9 +101,9 @@ impl Sweep<'_, '_> {
         let inst = body[position];
         let is_decided = self.flow.frames.last().is_some_and(|frame| frame.is_decided);
         match control {
-            Control::If { end, condition } if !self.outline.has_conditional_exit(end) => {
+            Control::If { end, condition } if !self.info.has_conditional_exit(end) => {
                 let truth = self.known(condition).filter(|_| self.spend(&PASS, "if", inst))?;
-                let marker = if truth { position } else { self.outline.next_marker(inst) };
+                let marker = if truth { position } else { self.info.next_marker(inst) };
                 self.module.operands_mut(inst)[1] = self.module.boolean(true);
                 self.open_decided(inst, body[marker]);
                 Some(marker + 1)
@@ -116,9 +116,7 @@ impl Sweep<'_, '_> {
                 self.forward_args(body[case]);
                 Some(case + 1)
             }
-            Control::Else | Control::Case { .. } if is_decided => {
-                Some(self.outline.next_marker(inst))
-            }
+            Control::Else | Control::Case { .. } if is_decided => Some(self.info.next_marker(inst)),
             // Falling into the next case is the only way there.
             Control::Exit { label } if is_decided => {
                 let next = body[position + 1];
@@ -145,7 +143,7 @@ impl Sweep<'_, '_> {
                 Some(self.skip_region(body))
             }
             Control::Continuing { .. } if self.frame().inner_exits.is_empty() => {
-                let next = self.outline.next_marker(inst);
+                let next = self.info.next_marker(inst);
                 let may_skip =
                     next > position + 2 && self.spend(&PASS, "unreached-continuing", inst);
                 (may_skip || self.flow.has_skipped).then_some(())?;
@@ -174,9 +172,9 @@ impl Sweep<'_, '_> {
 
     /// Where the one case that can be entered starts.
     fn chosen_case(&self, body: &[Value], switch: Value, selector: Value) -> Option<usize> {
-        let (mut at, mut chosen, mut has_cases) = (self.outline.next_marker(switch), None, false);
+        let (mut at, mut chosen, mut has_cases) = (self.info.next_marker(switch), None, false);
         while let Some(Control::Case { label, selectors }) = self.module.control(body[at]) {
-            if self.outline.has_conditional_exit(label) {
+            if self.info.has_conditional_exit(label) {
                 return None;
             }
             match selectors {
@@ -185,7 +183,7 @@ impl Sweep<'_, '_> {
                 Some(_) => {}
             }
             has_cases |= selectors.is_some();
-            at = self.outline.next_marker(body[at]);
+            at = self.info.next_marker(body[at]);
         }
         chosen.filter(|_| !has_cases || self.module[selector].op == Op::Scalar)
     }
@@ -206,7 +204,7 @@ impl Sweep<'_, '_> {
                 _ => continue,
             };
             if self.spend(&PASS, "trivial-parameter", param) {
-                self.outline.add_uses(only, -(edges.len() as i32));
+                self.info.add_uses(only, -(edges.len() as i32));
                 self.replace(param, only);
             }
         }

@@ -87,7 +87,7 @@ impl Sweep<'_, '_> {
 
     /// A struct or an array is seldom loaded whole, but each access must then repeat the indices.
     fn is_only_a_base(&self, access: Value) -> bool {
-        let (module, uses) = (&*self.module, self.outline.uses(access) as usize);
+        let (module, uses) = (&*self.module, self.info.uses(access) as usize);
         let pointee = module.pointee(access).map(|ty| module.types[ty]);
         let is_aggregate = matches!(pointee, Some(TypeKind::Struct(_) | TypeKind::Array { .. }));
         let indices = module.operands(access).len() - 1;
@@ -178,9 +178,7 @@ impl Sweep<'_, '_> {
                 Some(operands[0])
             }
             // A longer path costs a word, so it must free the extract or lead somewhere.
-            Op::Extract
-                if self.outline.uses(source) <= 1 || module[operands[0]].op == Op::Insert =>
-            {
+            Op::Extract if self.info.uses(source) <= 1 || module[operands[0]].op == Op::Insert => {
                 path.extend(words(&operands[1..]).into_iter().rev());
                 Some(operands[0])
             }

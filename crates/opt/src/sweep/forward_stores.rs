@@ -18,7 +18,7 @@ use super::Sweep;
 use super::combine_loads::Source;
 use super::part::{Hooks, Part, alone};
 use lapidary_analysis::history::Access;
-use lapidary_analysis::memory::Groups;
+use lapidary_analysis::memory::AliasClasses;
 use lapidary_pass::{Form, Pass};
 
 pub static PASS: Pass = Pass {
@@ -31,16 +31,20 @@ pub static PASS: Pass = Pass {
 
 pub static PART: Part = Part::on_hook(&PASS, Hooks::FORWARD_STORES);
 
-/// The groups in which a store may come to nothing.
-pub fn unreliable_groups(module: &Module, is_for_opengl: bool) -> Groups {
+/// The classes in which a store may come to nothing.
+pub fn unreliable_groups(module: &Module, is_for_opengl: bool) -> AliasClasses {
     let has_helpers = module.entry_points.iter().any(|it| it.model == ExecutionModel::Fragment);
-    if has_helpers || is_for_opengl { Groups::BUFFER | Groups::IMAGE } else { Groups::empty() }
+    if has_helpers || is_for_opengl {
+        AliasClasses::BUFFER | AliasClasses::IMAGE
+    } else {
+        AliasClasses::empty()
+    }
 }
 
 impl Sweep<'_, '_> {
     #[inline]
     pub fn may_forward(&self, store: &Access) -> bool {
-        !store.place.object.groups.intersects(self.unreliable)
+        !store.place.object.classes.intersects(self.unreliable)
     }
 
     /// How many channels the image of an access has, if its format keeps every bit of them.

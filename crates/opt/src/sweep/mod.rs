@@ -25,10 +25,10 @@ pub mod vectorise;
 
 use std::num::NonZero;
 
+use lapidary_analysis::body::BodyInfo;
 use lapidary_analysis::history::History;
-use lapidary_analysis::memory::Groups;
-use lapidary_analysis::outline::Outline;
-use lapidary_analysis::scopes::{Scopes, Stretch};
+use lapidary_analysis::memory::AliasClasses;
+use lapidary_analysis::scopes::{ScopeId, Scopes};
 use lapidary_ir::{Flags, Func, Module, Op, Table, Type, Value};
 use lapidary_pass::{Context, Pass, Result};
 
@@ -51,15 +51,15 @@ pub struct Sweep<'a, 'c> {
     /// Whether `out` has such a gap, or a use of a value that was replaced after that use was met.
     is_stale: bool,
     /// Of the old body. Its counts of uses are kept roughly right, and only guide choices.
-    outline: Outline,
+    info: BodyInfo,
     scopes: Scopes,
-    defined_in: Table<Stretch>,
+    defined_in: Table<ScopeId>,
     flow: flow::Flow,
     numbers: number_values::Numbers,
     conditions: fold_branches::Conditions,
     rules: apply_rules::Rules<'c>,
     /// See [`forward_stores::unreliable_groups`].
-    unreliable: Groups,
+    unreliable: AliasClasses,
     history: History,
     depth: u32,
 }
@@ -83,7 +83,7 @@ pub fn run(module: &mut Module, cx: &mut Context, schedule: &'static Schedule) -
         func,
         out: Vec::new(),
         is_stale: false,
-        outline: Outline::new(module),
+        info: BodyInfo::new(module),
         scopes: Scopes::default(),
         defined_in: module.table(),
         flow: flow::Flow::default(),
@@ -105,7 +105,7 @@ impl Sweep<'_, '_> {
     fn function(&mut self, func: Func) {
         let body = std::mem::take(&mut self.module.functions[func].body);
         (self.func, self.out) = (func, Vec::with_capacity(body.len()));
-        self.outline.add(self.module, &body);
+        self.info.add(self.module, &body);
         self.scopes.start_function();
         self.numbers.start_function(body.len());
         self.history.start_function(body.len());
@@ -180,7 +180,7 @@ impl Sweep<'_, '_> {
 
     #[inline]
     pub fn replace(&mut self, old: Value, new: Value) {
-        self.outline.count(self.module, new, self.outline.uses(old) as i32, 0);
+        self.info.count(self.module, new, self.info.uses(old) as i32, 0);
         self.module.replace(old, new);
     }
 
@@ -192,7 +192,7 @@ impl Sweep<'_, '_> {
 
     #[inline]
     pub fn count_operands(&mut self, inst: Value, more: i32) {
-        self.outline.count_operands(self.module, inst, more);
+        self.info.count_operands(self.module, inst, more);
     }
 
     #[inline]

@@ -75,7 +75,7 @@ impl Sweep<'_, '_> {
     /// Whether `part` is an extract that nothing but this vector needs.
     fn only_feeds(&self, part: Value, parts: &[Value]) -> bool {
         self.module[part].op == Op::Extract
-            && self.outline.uses(part) as usize <= parts.iter().filter(|&&it| it == part).count()
+            && self.info.uses(part) as usize <= parts.iter().filter(|&&it| it == part).count()
     }
 
     fn as_constant(&mut self, ty: Type, lanes: &[Lane]) -> Option<Value> {

@@ -64,7 +64,7 @@ impl Sweep<'_, '_> {
                 Event::Fork | Event::Loop { .. } => break,
                 Event::Merge(merge) if !merge.is_closed => break,
                 Event::Merge(merge)
-                    if (merge.reads | merge.writes).intersects(place.object.groups) =>
+                    if (merge.reads | merge.writes).intersects(place.object.classes) =>
                 {
                     &events[merge.first..link]
                 }

@@ -26,7 +26,7 @@ use super::Sweep;
 use super::flow::{Ending, Frame};
 use super::number_values::are_alike;
 use super::part::{Hooks, Part, alone};
-use lapidary_analysis::memory::fixed_member;
+use lapidary_analysis::addresses::fixed_member;
 use lapidary_analysis::places::descriptor_levels;
 use lapidary_pass::Pass;
 
@@ -79,7 +79,7 @@ impl Sweep<'_, '_> {
             let (a, b) = (self.out[in_then], self.out[in_else]);
             [a, b].into_iter().for_each(|inst| self.module.resolve(inst));
             let may_move = match self.module[a].op {
-                Op::Load | Op::Store => !self.cx.memory.accessed(self.module, a).is_watched(),
+                Op::Load | Op::Store => !self.cx.memory.accessed(self.module, a).is_observable(),
                 Op::Access if needs_uniform_index(self.module, a) => false,
                 op => matches!(op.effect(), Effect::Pure | Effect::Partial),
             };
@@ -140,8 +140,8 @@ impl Sweep<'_, '_> {
         for (position, &param) in params.iter().enumerate() {
             let [yes, no] = [yes[position], no[position]].map(|arg| self.module.resolved(arg));
             let value = self.select(condition, yes, no, param);
-            self.outline.add_uses(yes, -1);
-            self.outline.add_uses(no, -1);
+            self.info.add_uses(yes, -1);
+            self.info.add_uses(no, -1);
             self.replace(param, value);
         }
         Ending::Dissolved
@@ -222,7 +222,7 @@ impl Sweep<'_, '_> {
             }
         };
         let has_own_exits =
-            is_if && self.outline.has_conditional_exit(self.module.operands(self.out[start])[0]);
+            is_if && self.info.has_conditional_exit(self.module.operands(self.out[start])[0]);
         if !fits || has_own_exits || !self.spend(&PASS, "block-to-if", opener) {
             return;
         }

@@ -76,7 +76,7 @@ impl Sweep<'_, '_> {
         let types = |inst| module.operands(inst).iter().map(|&it| module[it].ty);
         let is_twin = |(at, &scalar): (usize, &Value)| {
             (module[scalar].op, module[scalar].flags) == (op, flags)
-                && self.outline.uses(scalar) == 1
+                && self.info.uses(scalar) == 1
                 && self.defined_in[scalar] == self.scopes.here()
                 && types(scalar).eq(types(first))
                 && !scalars[..at].contains(&scalar)
@@ -120,8 +120,7 @@ impl Sweep<'_, '_> {
         let is_whole = usize::from(self.module.types.shape(self.module[vector].ty).lanes)
             == sources.len()
             && (0..).zip(&sources).all(|(at, &source)| source == (vector, at));
-        i32::from(!is_whole)
-            - scalars.iter().filter(|&&it| self.outline.uses(it) == 1).count() as i32
+        i32::from(!is_whole) - scalars.iter().filter(|&&it| self.info.uses(it) == 1).count() as i32
     }
 
     /// Builds a vector for what does the work of `user`.
@@ -132,9 +131,9 @@ impl Sweep<'_, '_> {
                 let vector = self.module.add(Op::Construct, ty, &scalars);
                 self.module.inherit(user, vector);
                 // The extracts have lost their other use, which `rebuild-vectors` must know.
-                scalars.iter().for_each(|&it| self.outline.add_uses(it, -1));
+                scalars.iter().for_each(|&it| self.info.add_uses(it, -1));
                 let vector = self.emit_new(vector, user);
-                scalars.iter().for_each(|&it| self.outline.add_uses(it, 1));
+                scalars.iter().for_each(|&it| self.info.add_uses(it, 1));
                 return vector;
             }
             Plan::Scale(model, vector, scalar) => (

@@ -13,8 +13,8 @@ use lapidary_ir::{Builder, Class, Holds, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Known, MAX_ELEMENTS};
+use lapidary_analysis::addresses::{address, root};
 use lapidary_analysis::interface::describe;
-use lapidary_analysis::memory::{address, root};
 use lapidary_edit::Relayout;
 use lapidary_edit::rewrite_bodies;
 use lapidary_pass::Result;

@@ -9,8 +9,8 @@ use lapidary_grammar::{Opcode, StorageClass, instructions};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::blocks::Decorations;
-use crate::ReadError;
 use crate::definitions::{Definitions, string};
+use crate::read::ReadError;
 
 /// The features of a Vulkan device that allow more layouts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -6,7 +6,7 @@ use lapidary_grammar::{Capability, is_extension};
 
 use super::declared::{Declaration, Declared, declarations, requirement};
 use super::{Cause, Checked, Need, Want, prose, scan};
-use crate::ReadError;
+use crate::read::ReadError;
 
 /// Refuses a module, in the machine's byte order, that lacks a capability, an extension or a
 /// version of SPIR-V that it needs. It passes over all other faults.

@@ -35,7 +35,7 @@ use lapidary_ir::{Header, Line, Module, Table, Type, Value, verify};
 use rustc_hash::FxHashMap;
 
 use self::words::{Raw, Words};
-use crate::{MAGIC, MAX_BOUND};
+use crate::header::{MAGIC, MAX_BOUND};
 
 const HEADER_WORDS: usize = 5;
 const MAX_BYTES: usize = 256 << 20;

@@ -25,8 +25,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::section::Section;
+use crate::header::{MAGIC, MAX_BOUND};
 use crate::mapping::projector_lane;
-use crate::{MAGIC, MAX_BOUND};
 
 /// The module has more ids, or an instruction has more words, than SPIR-V allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

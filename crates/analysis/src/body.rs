@@ -17,12 +17,12 @@ struct Entry {
     is_released: bool,
 }
 
-pub struct Outline {
+pub struct BodyInfo {
     entries: Table<Entry>,
     nesting: Nesting,
 }
 
-impl Outline {
+impl BodyInfo {
     pub fn new(module: &Module) -> Self {
         Self { entries: module.table(), nesting: Nesting::default() }
     }
