@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use lapidary::Code;
 use lapidary::dxbc::{Bind, Options};
+use lapidary::{Code, Target};
 
 use crate::batch::{BatchArgs, Compiled};
-use crate::ignored::{Entry, refuse};
+use crate::ignored::{EntryUse, refuse};
 use crate::input;
-use crate::output::{self, Target};
+use crate::output::{self, Destination};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("destination").required(true).multiple(true))]
@@ -37,7 +37,8 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     args.batch.source.lines = true;
     let Args { asm, map, batch, .. } = &args;
     let files = || [&batch.output, map, &batch.depfile].into_iter().flatten();
-    let printed = files().filter(|path| matches!(output::target(path), Target::Stdout)).count();
+    let printed =
+        files().filter(|path| matches!(output::destination(path), Destination::Stdout)).count();
     let printed = printed + usize::from(*asm);
     ensure!(printed < 2, "only one of --asm, -o, --map and --depfile can go to standard output");
     let map_of =
@@ -45,7 +46,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
 
     let mut options = Options::default();
     (options.entry, options.binds) = (batch.source.entry.clone(), args.bind.clone());
-    batch.run(&lapidary::Target::Dxbc(options), map_of, &|Compiled { job, code, bindings }| {
+    batch.run(&Target::Dxbc(options), map_of, &|Compiled { job, code, bindings }| {
         let (Code::Dxbc(shader), Some(map)) = (code, bindings) else {
             unreachable!("the target is DXBC")
         };
@@ -74,5 +75,5 @@ fn refuse_ignored(batch: &BatchArgs) {
         "without -o or --out-dir",
     );
     optimizer.refuse_for_bytecode();
-    source.refuse_ignored(&batch.inputs, Entry::Chosen);
+    source.refuse_ignored(&batch.inputs, EntryUse::Chosen);
 }

@@ -11,7 +11,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use anyhow::{Result, ensure};
 
 use crate::input::is_standard;
-use crate::output::{self, Target};
+use crate::output::{self, Destination};
 
 #[derive(Default)]
 struct Files {
@@ -75,13 +75,13 @@ pub fn check(output: &Path) -> Result<()> {
 pub fn plan<'a>(outputs: impl IntoIterator<Item = (&'a Path, Option<&'a Path>)>) -> Result<()> {
     let (mut planned, mut prints) = (HashSet::new(), false);
     for (output, own) in outputs {
-        match output::target(output) {
-            Target::Stdout => ensure!(
+        match output::destination(output) {
+            Destination::Stdout => ensure!(
                 !std::mem::replace(&mut prints, true),
                 "only one output can go to standard output"
             ),
-            Target::Stream => {}
-            Target::File(_) => {
+            Destination::Stream => {}
+            Destination::File(_) => {
                 if !own.is_some_and(|input| is_in_place(input, output)) {
                     check(output)?;
                 }

@@ -23,7 +23,7 @@ pub fn refuse(flags: &[Flag], why: &str) {
 
 /// What `--entry` means to a command.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Entry {
+pub enum EntryUse {
     /// Only what it means to the front ends.
     OfSource,
     /// It also chooses among the entry points of a module.
@@ -33,12 +33,16 @@ pub enum Entry {
 impl InputArgs {
     /// Refuses a flag that applies to none of the shaders in these files and folders. One that
     /// applies to some is no mistake, since a folder may mix languages.
-    pub fn refuse_ignored<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>, entry: Entry) {
+    pub fn refuse_ignored<'a>(
+        &self,
+        paths: impl IntoIterator<Item = &'a PathBuf>,
+        entry: EntryUse,
+    ) {
         let for_glsl = [("-D", !self.defines.is_empty()), ("-I", !self.include_dirs.is_empty())];
         let for_shading = [
             ("--stage", self.stage.is_some()),
             ("--lines", self.lines),
-            ("--entry", self.entry.is_some() && entry == Entry::OfSource),
+            ("--entry", self.entry.is_some() && entry == EntryUse::OfSource),
         ];
         let for_text = [("--lang", self.lang.is_some())];
         let is_given = for_glsl.iter().chain(&for_shading).chain(&for_text).any(|flag| flag.1);

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use lapidary::{Level, Linked, Optimizer};
 
-use crate::ignored::Entry;
+use crate::ignored::EntryUse;
 use crate::input::{self, InFile, InputArgs};
 use crate::options::OptimizerArgs;
 use crate::{guard, jobs, output};
@@ -30,7 +30,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     args.optimizer.refuse_stripped_lines(&args.source);
-    args.source.refuse_ignored(&args.inputs, Entry::OfSource);
+    args.source.refuse_ignored(&args.inputs, EntryUse::OfSource);
     let options = args.optimizer.options(Level::Speed, &args.source)?;
     let jobs = jobs::to_folder(&args.inputs, &args.out_dir, "spv")?.items;
     let jobs = jobs.into_iter().collect::<Result<Vec<_>>>()?;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use lapidary::Target;
 
 use crate::batch::{BatchArgs, Compiled};
-use crate::ignored::Entry;
+use crate::ignored::EntryUse;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub struct Args {
 
 pub fn run(Args { batch }: &Args) -> Result<ExitCode> {
     batch.optimizer.refuse_stripped_lines(&batch.source);
-    batch.source.refuse_ignored(&batch.inputs, Entry::OfSource);
+    batch.source.refuse_ignored(&batch.inputs, EntryUse::OfSource);
     batch.run(&Target::SpirV, |_| None, &|Compiled { job, code, .. }| {
         let bytes = code.to_bytes();
         output::write(&job.output, &bytes).map(|()| bytes.len())

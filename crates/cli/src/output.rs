@@ -28,7 +28,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// Where the bytes for a path go.
-pub enum Target {
+pub enum Destination {
     Stdout,
     /// A device, a pipe or an open descriptor, which renaming a file over would destroy or miss.
     Stream,
@@ -36,22 +36,22 @@ pub enum Target {
     File(PathBuf),
 }
 
-pub fn target(path: &Path) -> Target {
+pub fn destination(path: &Path) -> Destination {
     if is_standard(path) {
-        return Target::Stdout;
+        return Destination::Stdout;
     }
     let mut last = path.to_owned();
     for link in links(path) {
         match descriptor(&link) {
-            Some(1) => return Target::Stdout,
-            Some(_) => return Target::Stream,
+            Some(1) => return Destination::Stdout,
+            Some(_) => return Destination::Stream,
             None => last = link,
         }
     }
     if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
-        Target::Stream
+        Destination::Stream
     } else {
-        Target::File(last)
+        Destination::File(last)
     }
 }
 
@@ -71,18 +71,20 @@ fn descriptor(path: &Path) -> Option<u32> {
 /// Writes files that fit only one another: none is replaced until there has been room for all.
 pub fn write_together(files: &[(&Path, impl AsRef<[u8]>)]) -> Result<()> {
     let failed = |path: &Path| format!("cannot write {}", path.display());
-    let targets: Vec<_> = files.iter().map(|(path, _)| target(path)).collect();
+    let targets: Vec<_> = files.iter().map(|(path, _)| destination(path)).collect();
     let all = || files.iter().zip(&targets).map(|((path, bytes), to)| (*path, bytes.as_ref(), to));
-    all().filter(|it| matches!(it.2, Target::File(_))).try_for_each(|it| guard::check(it.0))?;
+    all()
+        .filter(|it| matches!(it.2, Destination::File(_)))
+        .try_for_each(|it| guard::check(it.0))?;
     let mut files = Vec::new();
     for (path, bytes, target) in all() {
         match target {
-            Target::Stdout => to_stdout(bytes).context("cannot write to standard output")?,
-            Target::Stream => {
+            Destination::Stdout => to_stdout(bytes).context("cannot write to standard output")?,
+            Destination::Stream => {
                 let stream = File::options().append(true).open(path);
                 stream.and_then(|mut it| it.write_all(bytes)).with_context(|| failed(path))?;
             }
-            Target::File(file) => files.push((path, bytes, file)),
+            Destination::File(file) => files.push((path, bytes, file)),
         }
     }
     let _writing = signals::Hold::new();

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use lapidary::{Level, Target};
 
-use crate::ignored::Entry;
+use crate::ignored::EntryUse;
 use crate::input::{InFile, InputArgs};
 use crate::options::OptimizerArgs;
 use crate::output;
@@ -23,7 +23,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     args.optimizer.refuse_stripped_lines(&args.source);
-    args.source.refuse_ignored([&args.input], Entry::OfSource);
+    args.source.refuse_ignored([&args.input], EntryUse::OfSource);
     let options = args.optimizer.options(Level::None, &args.source)?;
     let response = args.source.load(&args.input, &options)?.compile(&options, &Target::Ir);
     output::warn(&args.input, &response.warnings);

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use lapidary::reflect::{EntryPoint, Member, Reflection};
 use lapidary::{Level, Target};
 
-use crate::ignored::{Entry, refuse};
+use crate::ignored::{EntryUse, refuse};
 use crate::input::{InFile, InputArgs};
 use crate::options::OptimizerArgs;
 use crate::output::{self, plain, table};
@@ -34,7 +34,7 @@ struct Document<'a> {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     refuse(&[("--lines", args.source.lines)], "on reflection");
-    args.source.refuse_ignored([&args.input], Entry::OfSource);
+    args.source.refuse_ignored([&args.input], EntryUse::OfSource);
     let mut options = args.optimizer.options(Level::None, &args.source)?;
     options.reflect = true;
     let response = args.source.load(&args.input, &options)?.compile(&options, &Target::SpirV);

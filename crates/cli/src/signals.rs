@@ -51,7 +51,7 @@ mod system {
     /// Takes over the signals that would end the program.
     pub fn handle() {
         extern "C" fn handler(_: c_int) {
-            super::interrupt();
+            crate::signals::interrupt();
         }
 
         // Those that whoever started us has ignored, as `nohup` does, must stay so.
@@ -78,8 +78,12 @@ mod system {
     pub fn leave() -> ! {
         // SAFETY: the pointer and the length are those of one string.
         unsafe {
-            libc::write(libc::STDERR_FILENO, super::MESSAGE.as_ptr().cast(), super::MESSAGE.len());
-            libc::_exit(super::EXIT_CODE)
+            libc::write(
+                libc::STDERR_FILENO,
+                crate::signals::MESSAGE.as_ptr().cast(),
+                crate::signals::MESSAGE.len(),
+            );
+            libc::_exit(crate::signals::EXIT_CODE)
         }
     }
 }
@@ -89,11 +93,11 @@ mod system {
     /// Takes over the signals that would end the program.
     pub fn handle() {
         // Without a handler an interrupt only ends the program less tidily.
-        _ = ctrlc::set_handler(super::interrupt);
+        _ = ctrlc::set_handler(crate::signals::interrupt);
     }
 
     pub fn leave() -> ! {
-        crate::output::say(super::MESSAGE.trim_end());
-        std::process::exit(super::EXIT_CODE)
+        crate::output::say(crate::signals::MESSAGE.trim_end());
+        std::process::exit(crate::signals::EXIT_CODE)
     }
 }

@@ -222,3 +222,25 @@ fn a_record_that_names_a_later_one_brings_its_extension() {
     module.debug.as_mut().unwrap().records[RecordId::at(0)].operands.push(later);
     assert!(is_declared(&module));
 }
+
+#[test]
+fn compaction_keeps_all_that_a_debugger_is_told() {
+    let source = "
+        fn @twice(%x: u32) -> u32 {
+          var %y: u32
+          %sum = iadd %x, %x
+          store %y, %sum
+          %result = load %y
+          return %result
+        }
+        fn @main() {
+          %x = load @in
+          %y = call @twice(%x)
+          store @out, %y
+        }";
+    let mut module = with_debug_info(text::parse(&[PRELUDE, source].concat()).unwrap());
+    lapidary_passes::run(&mut module, &Default::default()).unwrap();
+    let (count, words) = (module.value_count(), lapidary_spirv::write(&module).unwrap());
+    module.compact();
+    assert!(module.value_count() < count && lapidary_spirv::write(&module).unwrap() == words);
+}

@@ -47,11 +47,12 @@ pub struct Loaded<'a> {
     /// The keys of [`Options::spec`] that the front end has taken, for WGSL's overrides.
     pub overridden: Vec<String>,
     is_for_opengl: bool,
-    code: Code<'a>,
+    contents: Contents<'a>,
 }
 
 #[derive(Clone, Debug)]
-enum Code<'a> {
+#[expect(clippy::large_enum_variant, reason = "there is one for each shader")]
+enum Contents<'a> {
     /// The caller's or glslang's. It is read late, since the options say what the reader accepts,
     /// and since a module that cannot be read may still be handed back.
     SpirV(Cow<'a, [u32]>),
@@ -71,15 +72,15 @@ impl<'a> Input<'a> {
         Self::Source { text, path: path.as_ref(), options }
     }
 
-    /// Runs the front end. Of the options it reads only the values for WGSL's overrides.
+    /// Runs the front end. Of the options it takes only the values, for WGSL's overrides.
     pub fn load(self, options: &Options) -> Result<Loaded<'a>, Error> {
         match self {
-            Self::SpirV(words) => Ok(Loaded::new(Code::SpirV(words.into()))),
+            Self::SpirV(words) => Ok(Loaded::new(Contents::SpirV(words.into()))),
             Self::Source { text, path, options: front_end } => {
                 Loaded::of_source(text, path, front_end, options)
             }
             Self::Module(module) => match guarded(|| Ok(verify::module(module)))? {
-                Ok(()) => Ok(Loaded::new(Code::Handwritten(Cow::Borrowed(module)))),
+                Ok(()) => Ok(Loaded::new(Contents::Handwritten(Cow::Borrowed(module)))),
                 Err(fault) => Err(Error::Malformed(fault.to_string())),
             },
         }
@@ -88,13 +89,13 @@ impl<'a> Input<'a> {
 
 impl<'a> From<&'a [u32]> for Loaded<'a> {
     fn from(words: &'a [u32]) -> Self {
-        Self::new(Code::SpirV(words.into()))
+        Self::new(Contents::SpirV(words.into()))
     }
 }
 
 impl From<Vec<u32>> for Loaded<'_> {
     fn from(words: Vec<u32>) -> Self {
-        Self::new(Code::SpirV(words.into()))
+        Self::new(Contents::SpirV(words.into()))
     }
 }
 
@@ -116,21 +117,21 @@ impl Loaded<'static> {
             includes: parsed.includes,
             overridden: parsed.overridden,
             is_for_opengl: front_end.target_env == TargetEnv::OpenGl,
-            code: match parsed.unit {
-                Unit::SpirV(words) => Code::SpirV(words.into()),
+            contents: match parsed.unit {
+                Unit::SpirV(words) => Contents::SpirV(words.into()),
                 Unit::Module(module) if language == Language::Lir => {
-                    Code::Handwritten(Cow::Owned(*module))
+                    Contents::Handwritten(Cow::Owned(*module))
                 }
-                Unit::Module(module) => Code::Compiled(module),
+                Unit::Module(module) => Contents::Compiled(module),
             },
         })
     }
 }
 
 impl<'a> Loaded<'a> {
-    fn new(code: Code<'a>) -> Self {
+    fn new(contents: Contents<'a>) -> Self {
         let (warnings, includes, overridden) = Default::default();
-        Self { language: None, warnings, includes, overridden, is_for_opengl: false, code }
+        Self { language: None, warnings, includes, overridden, is_for_opengl: false, contents }
     }
 
     /// The options that are left for the optimiser: those given, less the values that are in the
@@ -153,10 +154,10 @@ impl<'a> Loaded<'a> {
 
     /// Its unoptimised SPIR-V: the words that it came as, or else its module, written.
     pub fn words(&self) -> Result<Cow<'_, [u32]>, Error> {
-        let module = match &self.code {
-            Code::SpirV(words) => return Ok(Cow::Borrowed(words)),
-            Code::Compiled(module) => &**module,
-            Code::Handwritten(module) => module,
+        let module = match &self.contents {
+            Contents::SpirV(words) => return Ok(Cow::Borrowed(words)),
+            Contents::Compiled(module) => &**module,
+            Contents::Handwritten(module) => module,
         };
         if self.is_handwritten() {
             check_expressible(module)?;
@@ -171,10 +172,10 @@ impl<'a> Loaded<'a> {
     /// Its module, and a warning for all that the reader left out.
     pub(crate) fn read(&self, options: &Options) -> Result<(Module, Vec<Warning>), Error> {
         lapidary_passes::check(options).map_err(from_passes)?;
-        let (module, dropped) = match &self.code {
-            Code::SpirV(words) => read(words, options).map(|it| (it.module, it.dropped))?,
-            Code::Compiled(module) => (Module::clone(module), Vec::new()),
-            Code::Handwritten(module) => (Module::clone(module), Vec::new()),
+        let (module, dropped) = match &self.contents {
+            Contents::SpirV(words) => read(words, options).map(|it| (it.module, it.dropped))?,
+            Contents::Compiled(module) => (Module::clone(module), Vec::new()),
+            Contents::Handwritten(module) => (Module::clone(module), Vec::new()),
         };
         if options.verify {
             verify::module(&module).map_err(|e| internal(format!("after reading, {e}")))?;
@@ -185,22 +186,22 @@ impl<'a> Loaded<'a> {
 
     /// Whether DXC has left it for SPIRV-Tools to finish, so that it is not valid yet.
     pub(crate) fn is_unfinished(&self) -> bool {
-        match &self.code {
-            Code::SpirV(words) => lapidary_spirv::peek_header(words).is_unfinished(),
-            Code::Compiled(module) => module.header.is_unfinished(),
-            Code::Handwritten(module) => module.header.is_unfinished(),
+        match &self.contents {
+            Contents::SpirV(words) => lapidary_spirv::peek_header(words).is_unfinished(),
+            Contents::Compiled(module) => module.header.is_unfinished(),
+            Contents::Handwritten(module) => module.header.is_unfinished(),
         }
     }
 
     pub(crate) fn is_handwritten(&self) -> bool {
-        matches!(self.code, Code::Handwritten(_))
+        matches!(self.contents, Contents::Handwritten(_))
     }
 
     /// Checks a module that was parsed or built against those rules of SPIR-V that the IR's verifier
     /// does not know, such as the operands of a decoration. Any other shader has met them, or will
     /// when it is read. A module that SPIR-V cannot express is beyond this check, and passes.
     pub fn validate(&self, options: &Options) -> Result<(), Error> {
-        let Code::Handwritten(module) = &self.code else { return Ok(()) };
+        let Contents::Handwritten(module) = &self.contents else { return Ok(()) };
         let mut module = Module::clone(module);
         if module.entry_points.is_empty() {
             module.header.capabilities.push(Capability::Linkage);
@@ -208,7 +209,7 @@ impl<'a> Loaded<'a> {
         if check_expressible(&module).is_err() {
             return Ok(());
         }
-        let shader = Loaded::new(Code::Handwritten(Cow::Owned(module)));
+        let shader = Loaded::new(Contents::Handwritten(Cow::Owned(module)));
         match guarded(|| read(&shader.words()?, options)) {
             Err(Error::Invalid { cause, .. }) => Err(not_spirv(cause)),
             outcome => outcome.map(drop),

@@ -11,7 +11,7 @@ use lapidary::Level;
 use lapidary_interp::{Check, Evidence, Floats, Options, Verdict};
 use lapidary_ir::Module;
 
-use crate::ignored::Entry;
+use crate::ignored::EntryUse;
 use crate::input::{self, InFile, InputArgs};
 use crate::options::OptimizerArgs;
 use crate::{output, panics};
@@ -49,7 +49,7 @@ fn check(args: &Args) -> Result<ExitCode> {
     if args.other.is_some() {
         args.optimizer.refuse_optimising("when two shaders are given, since neither is optimised");
     }
-    args.source.refuse_ignored([&args.original].into_iter().chain(&args.other), Entry::Chosen);
+    args.source.refuse_ignored([&args.original].into_iter().chain(&args.other), EntryUse::Chosen);
     let options = args.optimizer.options_to_check(Level::Speed, &args.source)?;
     let shader = args.source.load_and_warn(&args.original, &options)?;
     let whole = shader.module(&input::only_reading(&[])).in_file(&args.original)?;

@@ -15,7 +15,7 @@ use lapidary_ir::Module;
 
 use self::snapshots::Snapshots;
 use self::sources::Sources;
-use crate::ignored::{Entry, refuse};
+use crate::ignored::{EntryUse, refuse};
 use crate::input::{self, InFile, InputArgs};
 use crate::options::OptimizerArgs;
 use crate::output::{self, plain};
@@ -35,7 +35,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     refuse(&[("--strip", args.optimizer.strip)], "on remarks, which need the names and lines");
-    args.source.refuse_ignored([&args.input], Entry::OfSource);
+    args.source.refuse_ignored([&args.input], EntryUse::OfSource);
     let options = args.optimizer.options(Level::Speed, &args.source)?;
     let (source, bytes) =
         (InputArgs { lines: true, ..args.source.clone() }, input::read(&args.input)?);

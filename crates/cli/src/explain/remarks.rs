@@ -16,7 +16,7 @@ use lapidary_pass::Pass;
 use lapidary_passes::{KeptLoad, Obstacle, Report, Rewrite, Role};
 use serde::Serialize;
 
-use super::sources::{Place, Sources};
+use super::sources::{SourceLine, Sources};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -31,7 +31,7 @@ pub enum Kind {
 
 #[derive(Serialize)]
 pub struct Remark {
-    pub place: Option<Place>,
+    pub place: Option<SourceLine>,
     pub kind: Kind,
     pub text: String,
     pub count: u32,

@@ -10,7 +10,7 @@ use lapidary_ir::{Effect, Line, Module, Op, Type, Value, text};
 use lapidary_passes::Report;
 use serde::Serialize;
 
-use super::sources::{Place, Sources};
+use super::sources::{SourceLine, Sources};
 
 #[derive(Serialize)]
 pub struct Snapshot {
@@ -28,8 +28,8 @@ pub struct Snapshots<'a> {
     sources: &'a Sources,
     pub snapshots: Vec<Snapshot>,
     /// Without their indentation.
-    pub lines: Vec<(String, Option<Place>)>,
-    numbers: HashMap<(String, Option<Place>), usize>,
+    pub lines: Vec<(String, Option<SourceLine>)>,
+    numbers: HashMap<(String, Option<SourceLine>), usize>,
     logged: usize,
     since: Instant,
 }

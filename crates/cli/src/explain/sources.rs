@@ -8,7 +8,7 @@ use lapidary_ir::{Annotation, Line, Module, Op, Value};
 use serde::Serialize;
 
 /// A file, by its place in [`Sources::files`], and a line of it.
-pub type Place = (usize, u32);
+pub type SourceLine = (usize, u32);
 
 #[derive(Serialize)]
 pub struct File {
@@ -55,7 +55,7 @@ impl Sources {
         sources
     }
 
-    pub fn place(&self, module: &Module, inst: Value) -> Option<Place> {
+    pub fn place(&self, module: &Module, inst: Value) -> Option<SourceLine> {
         let line = module.lines[inst]?;
         Some((*self.by_string.get(&line.file)?, line.line))
     }

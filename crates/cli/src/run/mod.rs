@@ -13,7 +13,7 @@ use lapidary_ir::grammar::ExecutionModel;
 use lapidary_ir::{EntryPoint, Module, text};
 
 use self::assignments::Assignment;
-use crate::ignored::Entry;
+use crate::ignored::EntryUse;
 use crate::input::{self, InFile, InputArgs};
 use crate::listing::Listing;
 use crate::{guard, output};
@@ -44,7 +44,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    args.source.refuse_ignored([&args.shader], Entry::Chosen);
+    args.source.refuse_ignored([&args.shader], EntryUse::Chosen);
     let spec: Vec<_> =
         args.assignments.iter().map(|it| (it.name.clone(), it.values.clone())).collect();
     let options = input::only_reading(&spec);

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::measure::Figures;
-use crate::ignored::Entry;
+use crate::ignored::EntryUse;
 use crate::input::{self, InFile, InputArgs};
 use crate::{jobs, output};
 
@@ -34,11 +34,11 @@ pub struct Args {
 #[derive(Serialize, Deserialize)]
 struct Document {
     version: u32,
-    shaders: Vec<Shader>,
+    shaders: Vec<Measured>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Shader {
+struct Measured {
     /// Its path under the folder that was named, or else its file's name.
     name: String,
     #[serde(flatten)]
@@ -46,7 +46,7 @@ struct Shader {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    args.source.refuse_ignored(&args.paths, Entry::OfSource);
+    args.source.refuse_ignored(&args.paths, EntryUse::OfSource);
     let (shaders, errors) = measure_all(&args.paths, &args.source)?;
     errors.iter().for_each(output::report);
     if args.json {
@@ -75,7 +75,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 }
 
 /// One bad file does not stop the others.
-fn measure_all(paths: &[PathBuf], source: &InputArgs) -> Result<(Vec<Shader>, Vec<anyhow::Error>)> {
+fn measure_all(
+    paths: &[PathBuf],
+    source: &InputArgs,
+) -> Result<(Vec<Measured>, Vec<anyhow::Error>)> {
     let mut files = Vec::new();
     for path in paths {
         let is_alone = paths.len() == 1;
@@ -93,14 +96,14 @@ fn measure_all(paths: &[PathBuf], source: &InputArgs) -> Result<(Vec<Shader>, Ve
     let options = input::only_reading(&[]);
     let measure = |(name, path): (String, PathBuf)| {
         let figures = Figures::of(&source.load(&path, &options)?, &options).in_file(&path)?;
-        Ok(Shader { name, figures })
+        Ok(Measured { name, figures })
     };
     let results = files.into_par_iter().map(|file| file.and_then(measure));
     Ok(results.partition_map(|it| it.map_or_else(Either::Right, Either::Left)))
 }
 
 /// The statistics in a JSON file, or else those of a shader or a folder.
-fn load(path: &Path, source: &InputArgs) -> Result<Vec<Shader>> {
+fn load(path: &Path, source: &InputArgs) -> Result<Vec<Measured>> {
     if !input::has_extension(path, "json") {
         let (shaders, errors) = measure_all(&[path.into()], source)?;
         return errors.into_iter().next().map_or(Ok(shaders), Err);

@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::measure::Figures;
-use super::{Shader, load};
-use crate::ignored::Entry;
+use super::{Measured, load};
+use crate::ignored::EntryUse;
 use crate::input::{InputArgs, has_extension};
 use crate::output::{self, plain, table};
 
@@ -63,7 +63,7 @@ impl Pair {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let shaders = [&args.before, &args.after].into_iter().filter(|it| !has_extension(it, "json"));
-    args.source.refuse_ignored(shaders, Entry::OfSource);
+    args.source.refuse_ignored(shaders, EntryUse::OfSource);
     let (before, after) = (load(&args.before, &args.source)?, load(&args.after, &args.source)?);
     let is_single =
         before.len() == 1 && after.len() == 1 && !(args.before.is_dir() && args.after.is_dir());
@@ -118,8 +118,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 }
 
 /// Matches shaders by name, less the `.spv` that `--out-dir` adds. Two single files always match.
-fn pair_up(before: Vec<Shader>, after: Vec<Shader>, is_single: bool) -> (Vec<Pair>, Vec<String>) {
-    let key = |it: &Shader| {
+fn pair_up(
+    before: Vec<Measured>,
+    after: Vec<Measured>,
+    is_single: bool,
+) -> (Vec<Pair>, Vec<String>) {
+    let key = |it: &Measured| {
         if is_single { String::new() } else { it.name.trim_end_matches(".spv").into() }
     };
     let mut unpaired = BTreeMap::<_, Vec<_>>::new();

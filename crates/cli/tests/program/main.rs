@@ -11,6 +11,7 @@ mod files;
 mod ignored;
 mod interpret;
 mod link;
+mod lowerings;
 #[cfg(feature = "glsl")]
 mod meaning;
 mod print;

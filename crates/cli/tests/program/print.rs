@@ -45,7 +45,10 @@ fn modifiers_stay_apart_from_constants_and_from_names_with_dots() {
     {
         assert!(printed.contains(part), "no {part:?} in:\n{printed}");
     }
-    assert_eq!(folder.put("b.lir", &printed).text("print b.lir --lower source-mods"), printed);
+    let read = folder.put("b.lir", &printed).text("print b.lir");
+    for part in ["%0 = extract %a, 0", "fadd %0, %a.x", "fneg -1.5", "<1.0, 2.0>, 1, 0", "fabs"] {
+        assert!(read.contains(part), "no {part:?} in:\n{read}");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! WGSL, through naga.
 //!
-//! Where naga's SPIR-V falls short of WGSL's specification or of Vulkan's, the submodules mend it.
+//! Where naga's SPIR-V falls short of WGSL's specification or of Vulkan's, the submodules fix it up.
 
 mod binding_arrays;
 mod discard;
@@ -54,7 +54,7 @@ fn translate(file: &File, options: &Options) -> Result<Parsed, Error> {
     discard::mark(&mut module);
     let arrays = BindingArrays::bound(&mut module, &info);
     let words = write(file, &module, &info, options)?;
-    let module = mend(&words, &arrays).map_err(|cause| file.error(cause))?;
+    let module = fix_up(&words, &arrays).map_err(|cause| file.error(cause))?;
     Ok(Parsed { overridden, ..Parsed::new(Unit::Module(module.into())) })
 }
 
@@ -119,7 +119,7 @@ fn too_new(what: &str, minor: u8) -> String {
 }
 
 /// Makes naga's module valid, and makes it mean what the source does.
-fn mend(words: &[u32], arrays: &BindingArrays) -> Result<lapidary_ir::Module, String> {
+fn fix_up(words: &[u32], arrays: &BindingArrays) -> Result<lapidary_ir::Module, String> {
     let input = lapidary_spirv::read(&layout::strip_needless(words));
     let mut module = input.map(|input| input.module).map_err(|error| match error {
         ReadError::Invalid { cause, .. } => format!("in naga's SPIR-V, {cause}"),
