@@ -414,7 +414,7 @@ fn trivial_parameter(module: &Module) -> Option<Value> {
     let mut labels = body.iter().filter_map(|&inst| module.placed_label(inst));
     labels.find_map(|label| {
         let edges = || body.iter().filter_map(|&inst| module.edge(inst)).filter(|it| it.0 == label);
-        // What a choice yields is no variable's.
+        // The first parameter of an `if` may be what a choice yields, which is no variable's.
         let results =
             body.iter().any(|&it| module[it].op == Op::If && module.operands(it)[0] == label);
         let mut params = module.params(label).iter().enumerate().skip(results.into());
@@ -432,6 +432,16 @@ fn trivial_parameter(module: &Module) -> Option<Value> {
             verify::module(&without).is_ok().then_some(param)
         })
     })
+}
+
+#[test]
+fn a_trivial_parameter_would_be_found() {
+    let with = |next| {
+        let source =
+            format!("fn @f(%x: u32) {{ loop (%i = %x) {{}} continuing {{ repeat {next} }} }}");
+        trivial_parameter(&text::parse(&source).unwrap()).is_some()
+    };
+    assert_eq!(["%i", "%x", "1"].map(with), [true, true, false]);
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod compact;
 mod constants;
 pub mod control;
 pub mod debug;
+mod debug_info;
 mod entity;
 pub mod eval;
 pub mod float;

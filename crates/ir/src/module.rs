@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::constants::Interner;
-use crate::debug::DebugInfo;
+use crate::debug_info::DebugInfo;
 use crate::{Flags, Func, Holds, Inst, Op, Table, Type, Types, Value};
 
 /// What a module asks of its environment.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use lapidary::lower::Liveness;
 use lapidary::{Loaded, Options};
-use lapidary_ir::grammar::{Opcode, instructions};
+use lapidary_ir::grammar::{InstructionClass, Opcode, instructions};
 use serde::{Deserialize, Serialize};
 
 macro_rules! figures {
@@ -74,7 +74,6 @@ impl Figures {
     fn count(&mut self, opcode: Opcode) {
         use Opcode as O;
         self.instructions += 1;
-        let name = opcode.name().unwrap_or_default();
         *match opcode {
             O::Load | O::ImageRead | O::ImageSparseRead => &mut self.loads,
             O::Store | O::ImageWrite | O::CopyMemory => &mut self.stores,
@@ -84,13 +83,16 @@ impl Figures {
             O::FunctionCall => &mut self.calls,
             O::Bitcast | O::CopyLogical => &mut self.moves,
             O::ExtInst => &mut self.arithmetic,
-            _ if name.starts_with("Atomic") => &mut self.atomics,
-            _ if name.starts_with("Image")
-                && ["Fetch", "Gather", "Lod"].iter().any(|it| name.contains(it))
-                && !name.contains("Query") =>
+            _ if opcode.class() == InstructionClass::Atomic => &mut self.atomics,
+            _ if (O::ImageSampleImplicitLod..=O::ImageDrefGather).contains(&opcode)
+                || (O::ImageSparseSampleImplicitLod..=O::ImageSparseDrefGather)
+                    .contains(&opcode) =>
             {
                 &mut self.samples
             }
+            O::ImageGatherQCOM
+            | O::ImageBlockMatchGatherSSDQCOM
+            | O::ImageBlockMatchGatherSADQCOM => &mut self.samples,
             _ if (O::VectorExtractDynamic.0..=O::Transpose.0).contains(&opcode.0) => {
                 &mut self.moves
             }

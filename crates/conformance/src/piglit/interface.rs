@@ -4,7 +4,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use lapidary_grammar::{Decoration, Opcode, StorageClass, Word, classify, instructions};
+use lapidary_grammar::{
+    Decoration, InstructionClass, Opcode, StorageClass, Word, classify, instructions,
+};
 use lapidary_judges::files::string;
 
 /// A global variable.
@@ -82,7 +84,7 @@ impl<'a> Interface<'a> {
                 (Opcode::Constant | Opcode::SpecConstant, [_, id, rest @ ..]) => {
                     this.definitions.insert(*id, (opcode, rest));
                 }
-                (_, [id, rest @ ..]) if opcode.name().is_some_and(|name| name.contains("Type")) => {
+                (_, [id, rest @ ..]) if opcode.class() == InstructionClass::TypeDeclaration => {
                     this.definitions.insert(*id, (opcode, rest));
                 }
                 _ => {}

@@ -273,16 +273,9 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
     /// The floats that are not IEEE 754's need more for some uses than for their type.
     fn encoded_float(&mut self, opcode: Opcode, ty: u32) {
         let (Opcode::TypeFloat, &[_, _, encoding]) = self.definitions.get(ty) else { return };
-        let capability: &[C] = match (opcode, FPEncoding(encoding)) {
-            (Opcode::Dot, FPEncoding::BFloat16KHR) => &[C::BFloat16DotProductKHR],
-            (Opcode::Dot, _) => return,
-            (_, FPEncoding::BFloat16KHR) => &[C::BFloat16CooperativeMatrixKHR],
-            (_, FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT) => {
-                &[C::Float8CooperativeMatrixEXT]
-            }
-            _ => return,
-        };
-        self.need(Cause::Instruction(opcode), Want::SomeOf(capability), Always);
+        if let capability @ [_] = encoding_capability(opcode, FPEncoding(encoding)) {
+            self.need(Cause::Instruction(opcode), Want::SomeOf(capability), Always);
+        }
     }
 }
 
@@ -314,6 +307,19 @@ pub fn atomic_capability(opcode: Opcode, is_float: bool, bits: u32) -> &'static 
         (O::AtomicFMinEXT | O::AtomicFMaxEXT, true, 16) => &[C::AtomicFloat16MinMaxEXT],
         (O::AtomicFMinEXT | O::AtomicFMaxEXT, true, 32) => &[C::AtomicFloat32MinMaxEXT],
         (O::AtomicFMinEXT | O::AtomicFMaxEXT, true, 64) => &[C::AtomicFloat64MinMaxEXT],
+        _ => &[],
+    }
+}
+
+/// What a dot product or a cooperative matrix of floats in this encoding needs, if anything.
+pub fn encoding_capability(opcode: Opcode, encoding: FPEncoding) -> &'static [C] {
+    match (opcode, encoding) {
+        (Opcode::Dot, FPEncoding::BFloat16KHR) => &[C::BFloat16DotProductKHR],
+        (Opcode::Dot, _) => &[],
+        (_, FPEncoding::BFloat16KHR) => &[C::BFloat16CooperativeMatrixKHR],
+        (_, FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT) => {
+            &[C::Float8CooperativeMatrixEXT]
+        }
         _ => &[],
     }
 }

@@ -1,11 +1,11 @@
 //! Lists the needs of a module in the IR, as [`scan`](super::scan) does those of its words.
 
-use lapidary_analysis::descriptors::non_uniform_capability;
+use lapidary_analysis::descriptors::{is_handle, non_uniform_capability};
 use lapidary_analysis::interface::innermost;
 use lapidary_grammar::{
     BuiltIn, Capability as C, Choice, Count, Decoration, Dim, EnumKind, ExecutionModel as Stage,
-    ImageFormat, ImageOperands, Kind, MemoryModel, Opcode, Operand, Requirement, Scope,
-    StorageClass as S, choices,
+    FPEncoding, ImageFormat, ImageOperands, InstructionClass, Kind, MemoryModel, Opcode, Operand,
+    Requirement, Scope, StorageClass as S, choices,
 };
 use lapidary_ir::{
     Annotation, Class, Family, Flags, Holds, Image, Module, Op, Table, TexFlags, TexOperand, Type,
@@ -109,6 +109,38 @@ impl<'a> Survey<'a> {
             }
         }
         self.decorations(self.module.decorations(value));
+        if inst.flags.contains(Flags::NON_UNIFORM) {
+            self.non_uniform(value);
+        }
+    }
+
+    /// Follows a pointer, an image or a sampler that is marked back to its array of descriptors.
+    fn non_uniform(&mut self, marked: Value) {
+        let module = self.module;
+        let mut pending = SmallVec::<[Value; 2]>::from_slice(&[marked]);
+        while let Some(value) = pending.pop() {
+            let operands = module.operands(value);
+            match module[value].op {
+                _ if !is_handle(module, value) => {}
+                Op::Combine => pending.extend_from_slice(operands),
+                Op::Access if let Some(needed) = self.indexed_descriptors(value) => {
+                    self.must(std::slice::from_ref(needed));
+                }
+                Op::Access | Op::Load | Op::Copy | Op::ImageOf | Op::TexelPointer => {
+                    pending.push(operands[0])
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// If an access picks a descriptor at run time, what it needs where invocations pick differently.
+    fn indexed_descriptors(&self, access: Value) -> Option<&'static C> {
+        let module = self.module;
+        let &[array, index, ..] = module.operands(access) else { return None };
+        let is_array = matches!(module.types[module.pointee(array)?], TypeKind::Array { .. });
+        let picks = module[array].op == Op::Global && is_array && !module[index].op.is_constant();
+        picks.then(|| non_uniform_capability(module, array))?
     }
 
     fn decorations(&mut self, decorations: &[Annotation<Decoration>]) {
@@ -257,16 +289,8 @@ impl<'a> Survey<'a> {
 
     /// An index into an array of descriptors.
     fn access(&mut self, inst: Value) {
-        let module = self.module;
-        let &[array, index, ..] = module.operands(inst) else { return };
-        let Some(ty) = module.pointee(array).filter(|_| module[array].op == Op::Global) else {
-            return;
-        };
-        if !matches!(module.types[ty], TypeKind::Array { .. }) || module[index].op.is_constant() {
-            return;
-        }
-        let Some(capability) = non_uniform_capability(module, array) else { return };
-        if module.is_non_uniform(inst) || module.is_non_uniform(index) {
+        let Some(capability) = self.indexed_descriptors(inst) else { return };
+        if self.module.is_non_uniform(self.module.operands(inst)[1]) {
             return self.must(std::slice::from_ref(capability));
         }
         // Front ends take the older kinds of uniform index for granted.
@@ -282,11 +306,12 @@ impl<'a> Survey<'a> {
         });
     }
 
-    /// A select or a phi, which may be of pointers.
+    /// A value that is selected, merged or compared, and may be a pointer.
     fn chosen(&mut self, value: Value) {
         self.must(match self.class_of(value) {
-            Some(S::StorageBuffer) => &[C::VariablePointersStorageBuffer],
-            Some(S::Workgroup) => &[C::VariablePointers],
+            // That one allows no choice between buffers, so only a front end can know that it will do.
+            Some(S::StorageBuffer) if self.declared.has(C::VariablePointersStorageBuffer) => &[],
+            Some(S::StorageBuffer | S::Workgroup) => &[C::VariablePointers],
             _ => &[],
         });
     }
@@ -304,6 +329,13 @@ impl<'a> Survey<'a> {
             Op::ImageRead if is_formatless => self.must(&[C::StorageImageReadWithoutFormat]),
             Op::ImageWrite if is_formatless => self.must(&[C::StorageImageWriteWithoutFormat]),
             _ => {}
+        }
+        if tex[TexOperand::Lod].or(tex[TexOperand::Bias]).is_some() {
+            self.must(match op {
+                Op::Gather => &[C::ImageGatherBiasLodAMD],
+                Op::ImageRead | Op::ImageWrite => &[C::ImageReadWriteLodAMD],
+                _ => &[],
+            });
         }
         for (bit, operand) in IMAGE_OPERANDS {
             let Some(value) = tex[operand] else { continue };
@@ -329,9 +361,29 @@ impl<'a> Survey<'a> {
         let operands = module.operands(inst);
         let opcode = Opcode(module.word(operands[0]).expect("the instruction verifies"));
         self.opcode(opcode);
-        self.operands(opcode.info().map_or(&[], |info| info.operands), None, &operands[1..]);
+        match opcode {
+            Opcode::PtrEqual | Opcode::PtrNotEqual | Opcode::PtrDiff => {
+                operands.get(1).into_iter().for_each(|&pointer| self.chosen(pointer));
+            }
+            Opcode::Dot => self.encoded_float(opcode, module[inst].ty),
+            // Their own capability answers for their kind of reduction.
+            _ if opcode.class() == InstructionClass::Group => {}
+            _ => {
+                self.operands(opcode.info().map_or(&[], |info| info.operands), None, &operands[1..])
+            }
+        }
         for &set in operands.iter().filter(|&&it| module[it].op == Op::Import) {
             self.import(module.bytes(module.operands(set)[0]).unwrap_or_default());
+        }
+    }
+
+    /// A use of a type that may be a float, but not IEEE 754's.
+    fn encoded_float(&mut self, opcode: Opcode, ty: Type) {
+        let module = self.module;
+        if let TypeKind::Opaque { opcode: Opcode::TypeFloat, operands } = module.types[ty]
+            && let Some(encoding) = module.operands(operands).get(1).and_then(|&it| module.word(it))
+        {
+            self.must(prose::encoding_capability(opcode, FPEncoding(encoding)));
         }
     }
 
@@ -392,12 +444,21 @@ impl<'a> Survey<'a> {
             TypeKind::Image(image) => self.image(image),
             TypeKind::Opaque { opcode, operands } => {
                 let operands = module.operands(operands);
+                match (opcode, operands) {
+                    (Opcode::TypeVector, &[_, len]) if module.word(len) > Some(4) => {
+                        self.must(&[C::LongVectorEXT])
+                    }
+                    (Opcode::TypeCooperativeMatrixKHR, &[component, ..]) => {
+                        self.encoded_float(opcode, module[component].ty);
+                    }
+                    // Where no stage traces rays, it can only be for a query.
+                    (Opcode::TypeAccelerationStructureKHR, _) => {
+                        self.must(&[C::RayQueryKHR, C::RayTracingKHR, C::RayTracingNV]);
+                    }
+                    _ => {}
+                }
                 self.opcode(opcode);
                 self.operands(opcode.info().map_or(&[], |info| info.operands), None, operands);
-                if matches!(opcode, Opcode::TypeVector) {
-                    let is_long = operands.last().and_then(|&len| module.word(len)) > Some(4);
-                    self.must(if is_long { &[C::LongVectorEXT] } else { &[] });
-                }
             }
             _ => {}
         }

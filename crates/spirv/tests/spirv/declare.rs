@@ -96,12 +96,18 @@ fn images_need_their_shapes_and_their_operands() {
         "spirv 1.5
         var @cubes: UniformConstant array<sampled<image<f32, Cube, arrayed>>, 4>
         fn @f(%i: u32, %at: f32x4) {
-          %p = access @cubes, %i [non_uniform]
-          %cube = load %p
+          %p = access @cubes, %i
+          %cube = load %p [non_uniform]
           %0 = sample %cube, %at, min_lod: 1.0
           %1: f32x2 = query_lod %cube, %at
         }",
     );
+}
+
+#[test]
+fn a_ray_query_is_enough_for_an_acceleration_structure() {
+    let scene = "spirv 1.4 \n var @scene: UniformConstant opaque<TypeAccelerationStructureKHR>";
+    assert_gets("RayQueryKHR SPV_KHR_ray_query", scene);
 }
 
 #[test]
