@@ -13,7 +13,7 @@
 //! judge the liveness, the coalescing and the order of the copies.
 
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Control, Holds, Module, Op, Value, Values};
+use lapidary_ir::{Control, Flags, Holds, Module, Op, Value, Values};
 use rustc_hash::FxHashMap;
 
 use super::emit::{Edit, Emitter, Job, rewrite_function};
@@ -100,8 +100,12 @@ impl Locals {
         let site = sites.before(e, inst);
         e.module.retain_args(inst, |_| false);
         for position in 0..e.module.operands(inst).len() {
-            if let Some(local) = self.local(e.module.operands(inst)[position]) {
-                e.module.operands_mut(inst)[position] = e.load(local);
+            let value = e.module.operands(inst)[position];
+            if let Some(local) = self.local(value) {
+                // The load stands for the value, which may index descriptors.
+                let (load, mark) = (e.load(local), e.module[value].flags & Flags::NON_UNIFORM);
+                e.module[load].flags |= mark;
+                e.module.operands_mut(inst)[position] = load;
             }
         }
         // Code for an exit may have to stand before the conditional one that it follows.
