@@ -190,7 +190,6 @@ impl OptimizerArgs {
             ("--disable", !self.disable.is_empty()),
             ("--rules", !self.rules.is_empty()),
             ("--inline", self.inline.is_some()),
-            ("--assume-no-alias", self.assume_no_alias),
             ("--preserve-bindings", self.preserve_bindings),
             ("--preserve-interface", self.preserve_interface),
             ("--preserve-spec-constants", self.preserve_spec_constants),

@@ -6,7 +6,7 @@ use lapidary_ir::{EntryPoint, Module};
 
 use crate::search::{Found, search};
 use crate::seed::Seeder;
-use crate::{Difference, Floats, Interface, Shader, Stop, Trial};
+use crate::{Aliasing, Difference, Floats, Interface, Shader, Stop, Trial};
 
 /// In how many trials the other module may have no result before the rest are left untried.
 const MAX_FAILURES: usize = 8;
@@ -20,11 +20,13 @@ pub struct Options {
     pub floats: Floats,
     /// Scales the number of trials and the steps that each may take.
     pub effort: f64,
+    /// Which descriptors are also tried with one memory between them.
+    pub aliasing: Aliasing,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: 0, floats: Floats::Default, effort: 1.0 }
+        Self { seed: 0, floats: Floats::Default, effort: 1.0, aliasing: Aliasing::default() }
     }
 }
 

@@ -21,6 +21,9 @@ pub struct Inputs {
     pub push_constants: Buffer,
     /// Uniform and storage buffers.
     pub buffers: BTreeMap<Binding, Buffer>,
+    /// The descriptors that are bound to another's memory. Such a buffer has no entry in `buffers`,
+    /// and such an image has a copy of the other's in `images`.
+    pub aliases: BTreeMap<Binding, Alias>,
     /// What physical pointers point into. An address is an offset in it.
     pub physical: Buffer,
     /// Images and texel buffers.
@@ -47,6 +50,7 @@ impl Default for Inputs {
             specialisation: BTreeMap::new(),
             push_constants: Buffer::default(),
             buffers: BTreeMap::new(),
+            aliases: BTreeMap::new(),
             physical: Buffer::default(),
             images: BTreeMap::new(),
             samplers: BTreeMap::new(),
@@ -73,6 +77,15 @@ impl Inputs {
             Place::Output(_) | Place::Kept => None,
         }
     }
+}
+
+/// Where a descriptor lies in the memory of another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Alias {
+    /// The other, which is no alias itself. All writes to the memory count as writes to this.
+    pub base: Binding,
+    /// How many bytes into it the descriptor starts.
+    pub offset: u64,
 }
 
 /// Bytes in the layout that the shader declares. A long buffer repeats its last ones.

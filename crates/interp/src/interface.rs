@@ -67,6 +67,10 @@ pub struct Resource {
     pub used: bool,
     /// Whether its declaration lets the shader write to it.
     pub writable: bool,
+    /// Whether a declaration promises, by `Restrict`, that nothing else reaches its memory.
+    pub restricted: bool,
+    /// Whether every declaration warns, by `Aliased`, that something else may.
+    pub aliased: bool,
 }
 
 impl Resource {

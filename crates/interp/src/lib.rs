@@ -25,8 +25,10 @@
 //! # Ok::<(), lapidary_ir::text::Error>(())
 //! ```
 
+mod aliasing;
 mod check;
 mod format;
+mod hash;
 mod inputs;
 mod interface;
 mod layout;
@@ -38,9 +40,10 @@ mod search;
 mod seed;
 mod trial;
 
+pub use aliasing::Aliasing;
 pub use check::{Check, Counterexample, Doubt, Evidence, Options, Verdict, compare};
 pub use format::Channels;
-pub use inputs::{Address, Buffer, Image, Inputs, Sampler};
+pub use inputs::{Address, Alias, Buffer, Image, Inputs, Sampler};
 pub use interface::{
     Binding, Descriptor, Interface, Port, Resource, Slot, SpecConstant, Stage, View,
 };

@@ -8,16 +8,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 use lapidary_ir::{Effect, Module, Op};
 
-use crate::seed::{Recipe, Seeder};
-use crate::{Inputs, Interface, Options, Shader, Stage, Stop, Trial};
+use crate::seed::{Seeder, Seeds};
+use crate::{Inputs, Interface, Options, Shader, Stage, Stop, Trial, aliasing};
 
 /// The steps that a search may take, for each unit of effort.
 const BUDGET: u64 = 12_000_000;
 /// The most attempts, for each unit of effort.
 const ATTEMPTS: u64 = 600;
-/// Until so many trials have written something, the budget is [`PATIENCE`] times as large.
+/// Until so many trials have written something, the budget is [`EXTRA`] times as large.
 const ENOUGH: u64 = 24;
-const PATIENCE: u64 = 8;
+const EXTRA: u64 = 8;
 /// How many invocations of a dispatch run, if none of them needs another.
 const SAMPLED_INVOCATIONS: u32 = 8;
 
@@ -33,16 +33,16 @@ pub struct Found {
 #[derive(Default)]
 struct Coverage {
     /// Those that went on to write something.
-    fruitful: Vec<Vec<usize>>,
+    writing: Vec<Vec<usize>>,
     /// The others, which may be a small change away from doing so.
-    barren: Vec<Vec<usize>>,
+    silent: Vec<Vec<usize>>,
 }
 
 impl Coverage {
-    fn add(&mut self, attempt: usize, blocks: &[bool], is_fruitful: bool) {
-        self.fruitful.resize(blocks.len(), Vec::new());
-        self.barren.resize(blocks.len(), Vec::new());
-        let attempts = if is_fruitful { &mut self.fruitful } else { &mut self.barren };
+    fn add(&mut self, attempt: usize, blocks: &[bool], writes: bool) {
+        self.writing.resize(blocks.len(), Vec::new());
+        self.silent.resize(blocks.len(), Vec::new());
+        let attempts = if writes { &mut self.writing } else { &mut self.silent };
         attempts
             .iter_mut()
             .zip(blocks)
@@ -53,7 +53,7 @@ impl Coverage {
     /// One of the attempts that ran a block, where a block that fewer have run is likelier.
     fn parent(&self, rng: &mut Rng) -> Option<usize> {
         let best =
-            self.fruitful.iter().zip(&self.barren).map(|(a, b)| if a.is_empty() { b } else { a });
+            self.writing.iter().zip(&self.silent).map(|(a, b)| if a.is_empty() { b } else { a });
         let mut blocks = best.filter(|attempts| !attempts.is_empty());
         let weight = |attempts: &Vec<usize>| 1.0 / (attempts.len() * attempts.len()) as f64;
         let mut ticket = rng.f64() * blocks.clone().map(weight).sum::<f64>();
@@ -74,33 +74,33 @@ pub fn search(shader: &mut Shader, seeder: &Seeder, options: &Options) -> Found 
     let [budget, attempts] =
         [BUDGET, ATTEMPTS].map(|most| (most as f64 * options.effort).ceil() as u64);
     let (mut rng, cooperates) = (Rng::with_seed(options.seed), cooperates(shader.module));
-    let (mut recipes, mut coverage) = (Vec::<Recipe>::new(), Coverage::default());
-    let (mut limit, mut fruitful, mut cut_short) = (budget / 64, 0, 0);
+    let (mut corpus, mut coverage) = (Vec::<Seeds>::new(), Coverage::default());
+    let (mut limit, mut writing, mut cut_short) = (budget / 64, 0, 0);
     for attempt in 0..attempts {
-        if shader.steps > budget * if fruitful < ENOUGH { PATIENCE } else { 1 } {
+        if shader.steps > budget * if writing < ENOUGH { EXTRA } else { 1 } {
             break;
         }
-        let recipe = match coverage.parent(&mut rng).filter(|_| attempt >= 12 && rng.u8(..4) > 0) {
-            Some(parent) => recipes[parent].changed(rng.u64(..), 2 << rng.u32(..4)),
-            None => Recipe::new(rng.u64(..)),
+        let seeds = match coverage.parent(&mut rng).filter(|_| attempt >= 12 && rng.u8(..4) > 0) {
+            Some(parent) => corpus[parent].changed(rng.u64(..), 2 << rng.u32(..4)),
+            None => Seeds::new(rng.u64(..)),
         };
         // A specialisation may make no sense, as with a workgroup of size 0.
-        let Ok(mut inputs) = seeder.cook(shader, &defaults, &recipe) else { continue };
+        let Ok(mut inputs) = seeder.inputs(shader, &defaults, &seeds) else { continue };
         let Ok(interface) = shader.interface(&inputs.specialisation) else { continue };
         thin(interface, cooperates, &mut rng, &mut inputs);
         shader.steps += inputs.drawn() / 4;
         let trial = Trial::new(shader, inputs, limit);
-        let is_fruitful = trial.as_ref().is_ok_and(|trial| trial.expected.fingerprint().is_some());
-        fruitful += u64::from(is_fruitful);
+        let writes = trial.as_ref().is_ok_and(|trial| trial.expected.fingerprint().is_some());
+        writing += u64::from(writes);
         if matches!(trial, Err(Stop::StepLimit)) {
             // Most long runs come of a large count, but some shaders have no short ones.
             cut_short += 1;
-            if cut_short > 3 + fruitful / 2 && limit < budget / 2 {
+            if cut_short > 3 + writing / 2 && limit < budget / 2 {
                 (limit, cut_short) = (2 * limit, 0);
             }
         } else {
-            coverage.add(recipes.len(), &shader.blocks, is_fruitful);
-            recipes.push(recipe);
+            coverage.add(corpus.len(), &shader.blocks, writes);
+            corpus.push(seeds);
         }
         match trial {
             Ok(trial) => found.trials.push(trial),
@@ -108,6 +108,14 @@ pub fn search(shader: &mut Shader, seeder: &Seeder, options: &Options) -> Found 
             Err(stop) => _ = found.stop.get_or_insert(stop),
         }
     }
+    let aliased = aliasing::trials(
+        shader,
+        &found.trials,
+        options.aliasing,
+        &mut rng,
+        [attempts, budget].map(|it| it / 4),
+    );
+    found.trials.extend(aliased);
     found
 }
 

@@ -26,7 +26,7 @@ pub struct Trial {
     pub inputs: Inputs,
     /// What the shader writes, with the tolerances that the variations so far have shown.
     pub expected: Outputs,
-    limit: u64,
+    pub(crate) limit: u64,
     variations: u64,
     exclusions: u32,
 }

@@ -11,7 +11,7 @@ use fastrand::Rng;
 use indicatif::ProgressBar;
 use lapidary_conformance::corpus::{Corpus, Selection, Shader};
 use lapidary_conformance::setting::{Setting, guarded};
-use lapidary_interp::{Check, Difference, Options, Verdict};
+use lapidary_interp::{Aliasing, Check, Difference, Options, Verdict};
 use lapidary_ir::Module;
 use lapidary_ir::grammar::ExecutionModel;
 use lapidary_judges::spirv_tools::{Recipe, SpirvTools};
@@ -97,7 +97,10 @@ fn measure(shader: &Shader, args: &Args, tools: &SpirvTools) -> Result<Option<Ro
     };
     let start = ThreadTime::now();
     let other = read(&output)?;
-    let mut check = Check::new(&original, &Options { seed: args.seed, ..Options::default() });
+    // spirv-opt takes bindings for separate memory, as SPIR-V lets it.
+    let aliasing = if args.level.is_some() { Aliasing::default() } else { Aliasing::IfAliased };
+    let mut check =
+        Check::new(&original, &Options { seed: args.seed, aliasing, ..Options::default() });
     let (verdict, time) = (check.against(&other), reading + start.elapsed());
     let (name, is_small) = (shader.id(), 4 * words.len() < SMALL);
     let mut row = Row { name, is_small, verdict, time, mutants: 0, missed: Vec::new() };

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use lapidary::Level;
-use lapidary_interp::{Check, Evidence, Floats, Options, Verdict};
+use lapidary_interp::{Aliasing, Check, Evidence, Floats, Options, Verdict};
 use lapidary_ir::Module;
 
 use crate::ignored::EntryUse;
@@ -100,8 +100,12 @@ fn compare(
         lapidary::Floats::Fast => Floats::Fast,
         _ => Floats::Default,
     };
-    let mut check =
-        Check::new(&original, &Options { seed: args.seed, floats, effort: args.effort.into() });
+    let aliasing =
+        if options.assume_no_alias { Aliasing::IfAliased } else { Aliasing::UnlessRestrict };
+    let mut check = Check::new(
+        &original,
+        &Options { seed: args.seed, floats, effort: args.effort.into(), aliasing },
+    );
     let found = match check.against(&other) {
         Verdict::Same(Evidence { trials, blocks_run, blocks }) => {
             let share = 100 * blocks_run / blocks.max(1);

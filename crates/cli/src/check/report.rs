@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use lapidary_interp::{Counterexample, Difference, Inputs, Interface, Scalar, Stage};
+use lapidary_interp::{
+    Alias, Binding, Counterexample, Difference, Inputs, Interface, Scalar, Stage,
+};
 use lapidary_ir::{Module, text};
 
 use crate::listing::Listing;
@@ -64,14 +66,25 @@ pub fn inputs(interface: &Interface, inputs: &Inputs) -> String {
             listing.write(&mut text, &block.name, &block.view.layout, 0);
         }
     }
+    let name = |binding: Binding| {
+        let resource = interface.resource(binding);
+        resource.map(|it| it.element_name(&it.name, binding.element)).unwrap_or_default()
+    };
+    for (&binding, &Alias { base, offset }) in &inputs.aliases {
+        _ = writeln!(
+            text,
+            "{}: bound to the memory of {}, from byte {offset}",
+            name(binding),
+            name(base)
+        );
+    }
     for (&binding, image) in &inputs.images {
-        let name = interface.resource(binding).map(|it| it.element_name(&it.name, binding.element));
         let ([width, height, depth], format) = (image.extent, image.format);
         let shape = format!(
             "{width} x {height} x {depth}, {} layers, {} levels",
             image.layers, image.levels
         );
-        _ = writeln!(text, "{}: {format} image of {shape}", name.unwrap_or_default());
+        _ = writeln!(text, "{}: {format} image of {shape}", name(binding));
     }
     text
 }

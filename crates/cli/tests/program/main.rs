@@ -1,5 +1,6 @@
 //! Drives the `lapidary` program as a user would.
 
+mod aliasing;
 mod builds;
 #[cfg(all(feature = "glsl", feature = "wgsl"))]
 mod docs;

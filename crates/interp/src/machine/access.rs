@@ -8,7 +8,7 @@ use lapidary_ir::{Flags, Op, Shape, TypeKind, Value};
 use smallvec::SmallVec;
 
 use super::Machine;
-use super::memory::Mode;
+use super::memory::{Mode, resolve};
 use super::program::unit;
 use super::registers::{Cause, Cell, Lane, Reg, copy};
 use super::values::{OUT_OF_RANGE, UNDEFINED_INDEX};
@@ -146,8 +146,8 @@ impl Machine<'_> {
             }
             let agent = self.clock.agent(lane);
             each_number(layout, pointer, &mut cells[out.span(lane)], |pointer, ty, cell| {
-                let (memory, offset) = locate(class, pointer);
-                let memory = self.memories.get_mut(memory).ok_or(UNDEFINED_POINTER)?;
+                let (memory, offset) =
+                    resolve(&mut self.memories, locate(class, pointer)).ok_or(UNDEFINED_POINTER)?;
                 *cell = memory.load(&agent, offset, ty, Mode::Plain)?;
                 Ok(())
             })
@@ -172,8 +172,8 @@ impl Machine<'_> {
                 if mask.is_some_and(|mask| mask >> ((pointer - start) / ty.size()) & 1 == 0) {
                     return Ok(());
                 }
-                let (memory, offset) = locate(class, pointer);
-                let memory = self.memories.get_mut(memory).ok_or(UNDEFINED_POINTER)?;
+                let (memory, offset) =
+                    resolve(&mut self.memories, locate(class, pointer)).ok_or(UNDEFINED_POINTER)?;
                 memory.store(&agent, offset, ty, *cell, Mode::Plain)
             })
         });
@@ -201,10 +201,10 @@ impl Machine<'_> {
         let (class, (start, stride)) = (self.class(block), units.unwrap_or((0, 1)));
         self.batch.each(inst, |cells, lane| {
             let pointer = cells[program.regs[block].at(lane)].get().ok_or(UNDEFINED_POINTER)?;
-            let memory =
-                self.memories.get_mut(locate(class, pointer).0).ok_or(UNDEFINED_POINTER)?;
+            let (memory, base) = resolve(&mut self.memories, (locate(class, pointer).0, 0))
+                .ok_or(UNDEFINED_POINTER)?;
             memory.measured = true;
-            let len = memory.len.saturating_sub(start) / stride;
+            let len = memory.len.saturating_sub(base).saturating_sub(start) / stride;
             cells[program.regs[inst].at(lane)] = Cell::new(len & program.scalar(inst).mask());
             Ok(())
         });
@@ -232,9 +232,11 @@ impl Machine<'_> {
                 if self.helpers[lane] {
                     return Ok(Cell::UNDEFINED);
                 }
-                let (memory, offset) =
-                    locate(class, operand(operands[0]).get().ok_or(UNDEFINED_POINTER)?);
-                let memory = self.memories.get_mut(memory).ok_or(UNDEFINED_POINTER)?;
+                let (memory, offset) = resolve(
+                    &mut self.memories,
+                    locate(class, operand(operands[0]).get().ok_or(UNDEFINED_POINTER)?),
+                )
+                .ok_or(UNDEFINED_POINTER)?;
                 let old = memory.load(&agent, offset, ty, Mode::Atomic)?;
                 let value = values.first().map_or(Cell::new(1), |&value| operand(value));
                 let new = match op {

@@ -4,7 +4,7 @@ use lapidary_ir::grammar::Dim;
 use lapidary_ir::{Op, Tex, TexFlags, TexOperand, Value};
 
 use super::Machine;
-use super::memory::{Mode, UNBOUND};
+use super::memory::{Mode, UNBOUND, resolve};
 use super::registers::{Cause, Cell, Lane};
 use super::variables::{MEMORY_SHIFT, SAMPLER_SHIFT};
 use crate::{Channels, Image, Kind, Scalar};
@@ -221,8 +221,8 @@ impl<'a> Machine<'a> {
         lane: Lane,
     ) -> Result<[Cell; 4], Cause> {
         self.steps += 4;
-        let (texture, memory) =
-            (self.textures[memory].as_ref().ok_or(UNBOUND)?, &mut self.memories[memory]);
+        let texture = self.textures[memory].as_ref().ok_or(UNBOUND)?;
+        let (memory, _) = resolve(&mut self.memories, (memory, 0)).ok_or(UNBOUND)?;
         let Some(offset) = texture.offset(texel, self.inputs.tiled && !memory.writable) else {
             return Ok([Cell::UNDEFINED; 4]);
         };
@@ -248,8 +248,8 @@ impl<'a> Machine<'a> {
         ty: Scalar,
         lane: Lane,
     ) -> Result<(), Cause> {
-        let (texture, memory) =
-            (self.textures[memory].as_ref().ok_or(UNBOUND)?, &mut self.memories[memory]);
+        let texture = self.textures[memory].as_ref().ok_or(UNBOUND)?;
+        let (memory, _) = resolve(&mut self.memories, (memory, 0)).ok_or(UNBOUND)?;
         let Some(offset) = texture.offset(texel, false) else { return Ok(()) };
         let (agent, cells) =
             (self.clock.agent(lane), &self.batch.cells[self.program.regs[value].span(lane)]);

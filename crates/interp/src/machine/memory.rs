@@ -133,6 +133,8 @@ pub struct Memory<'a> {
     /// What may not be written needs no pages.
     pub writable: bool,
     pub len: u64,
+    /// The number of the memory that this one is a part of, if any, and where in that it starts.
+    pub alias: Option<(usize, u64)>,
     /// The end of the furthest access.
     pub reach: u64,
     /// Whether the shader asked for its length.
@@ -143,6 +145,16 @@ pub struct Memory<'a> {
     index: FxHashMap<u64, usize>,
     pages: Vec<[Byte; PAGE as usize]>,
     recent: Option<(u64, usize)>,
+}
+
+/// The memory that holds a byte of the one with this number, and where in it.
+#[inline]
+pub fn resolve<'m, 'a>(
+    memories: &'m mut [Memory<'a>],
+    (number, offset): (usize, u64),
+) -> Option<(&'m mut Memory<'a>, u64)> {
+    let (home, start) = memories.get(number)?.alias.unwrap_or((number, 0));
+    Some((&mut memories[home], offset.saturating_add(start)))
 }
 
 impl<'a> Memory<'a> {

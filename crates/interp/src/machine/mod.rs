@@ -29,7 +29,7 @@ pub use self::noise::{Floats, Variation};
 use self::program::Program;
 use self::registers::Batch;
 use self::variables::{DESCRIPTORS, PHYSICAL, SHARED};
-use crate::{Binding, Descriptor, Inputs, Interface, Outputs, Place, Sampler};
+use crate::{Alias, Binding, Descriptor, Inputs, Interface, Outputs, Place, Sampler};
 
 /// How often a run starts again because it found that an earlier read was in a race.
 const MAX_RESTARTS: usize = 4;
@@ -188,7 +188,29 @@ impl<'a> Machine<'a> {
                 machine.samplers.push(inputs.samplers.get(&binding).copied().unwrap_or_default());
             }
         }
+        for (&binding, &alias) in &inputs.aliases {
+            machine.redirect(binding, alias);
+        }
         machine
+    }
+
+    /// Makes a descriptor's accesses go to the memory of another.
+    fn redirect(&mut self, binding: Binding, Alias { base, offset }: Alias) {
+        let find =
+            |wanted| (DESCRIPTORS..self.bindings.len()).find(|&it| self.bindings[it] == wanted);
+        let Some(number) = find(binding) else { return };
+        // An optimised module may no longer declare the other.
+        let home = find(base).unwrap_or_else(|| {
+            let image = self.inputs.images.get(&base);
+            let contents = image.map(|image| &image.texels).or(self.inputs.buffers.get(&base));
+            self.memories.push(Memory::new(contents, false));
+            self.bindings.push(base);
+            self.textures.push(image.map(Texture::new));
+            self.samplers.push(Sampler::default());
+            self.memories.len() - 1
+        });
+        self.memories[home].writable |= self.memories[number].writable;
+        self.memories[number].alias = Some((home, offset));
     }
 
     fn run(&mut self) -> Result<Outputs, Stop> {

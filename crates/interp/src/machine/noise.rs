@@ -10,7 +10,7 @@ use lapidary_ir::{Family, Flags, Module, Op, Value};
 
 use super::Machine;
 use super::registers::Cell;
-use crate::seed::mix;
+use crate::hash::mix;
 
 /// How far floating-point results may differ.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -243,7 +243,18 @@ impl<'a> Machine<'a> {
         if fraction > 0.0 {
             blend(&mut sum, fraction, self.filter(lookup, level as u32 + 1)?);
         }
-        Some(sum)
+        Some(sum.map(|channel| self.as_filtered(lookup, channel?)))
+    }
+
+    /// A device may blend by any formula. That decides the sign of a zero, and whether an infinite
+    /// texel gives an infinity or a NaN.
+    fn as_filtered(&self, lookup: &Lookup, channel: f64) -> Option<f64> {
+        let blends = lookup.sampler.linear || lookup.sampler.linear_levels;
+        match self.device() {
+            Some(noise) if channel == 0.0 => Some(0f64.copysign(noise.draw(0))),
+            Some(_) if blends && !channel.is_finite() => None,
+            _ => Some(channel),
+        }
     }
 
     /// The first texel of the square that a linear filter reads, or the nearest one, and how far

@@ -139,7 +139,17 @@ impl Preparation<'_> {
             return Err(Stop::Unmodelled("a resource without a binding".into()));
         }
         let binding = binding.unwrap_or_default();
-        Ok(Resource { binding, name: view.name, count, descriptor, used, writable })
+        // GLSL's qualifiers of a block end up on its members.
+        let members = module.types.struct_def(element).map_or(&[][..], |def| &def.members);
+        let marked = |kind| {
+            members.iter().filter(|it| it.decorations.iter().any(|it| it.kind == kind)).count()
+        };
+        let restricted = module.has_decoration(variable, Decoration::Restrict)
+            || marked(Decoration::Restrict) > 0;
+        let aliased = module.has_decoration(variable, Decoration::Aliased)
+            || marked(Decoration::Aliased) == members.len().max(1);
+        let name = view.name;
+        Ok(Resource { binding, name, count, descriptor, used, writable, restricted, aliased })
     }
 
     /// Variables with one set and binding are one resource.
@@ -152,6 +162,8 @@ impl Preparation<'_> {
             return;
         }
         old.writable |= new.writable;
+        old.restricted |= new.restricted;
+        old.aliased &= new.aliased;
         old.count = old.count.zip(new.count).map(|(old, new)| old.max(new));
         match (&mut old.descriptor, new.descriptor) {
             (Descriptor::Buffer { views, .. }, Descriptor::Buffer { views: more, .. }) => {

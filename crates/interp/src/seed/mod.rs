@@ -9,6 +9,7 @@ use lapidary_ir::ImageDepth;
 use lapidary_ir::grammar::{BuiltIn, Dim, ImageFormat};
 
 use self::numbers::{Known, Role, Spread};
+use crate::hash::mix;
 use crate::{
     Address, Binding, Buffer, Channels, Descriptor, Image, Inputs, Interface, Kind, Layout, Parts,
     Port, Resource, Sampler, Scalar, Shader, Slot, Stage, Stop, View,
@@ -21,21 +22,15 @@ const MAX_DRAWN: u64 = 1 << 16;
 /// The size of a buffer that ends with a run-time array, so that most indices are in range.
 const ENDLESS: u64 = 1 << 31;
 
-/// A well-mixed hash of two words.
-#[inline]
-pub fn mix(a: u64, b: u64) -> u64 {
-    Rng::with_seed(Rng::with_seed(a).u64(..) ^ b).u64(..)
-}
-
 /// Seeds, each of which draws some of the members afresh and leaves the others as they were.
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct Seeds {
     seed: u64,
     /// Each with the `n` for which it touches one member in `n`.
     changes: Vec<(u64, u64)>,
 }
 
-impl Recipe {
+impl Seeds {
     pub fn new(seed: u64) -> Self {
         Self { seed, changes: Vec::new() }
     }
@@ -55,10 +50,10 @@ impl Recipe {
     }
 }
 
-/// What the keys of a [`Recipe`] start from.
+/// What the keys of a [`Seeds`] start from.
 #[derive(Clone, Copy)]
 enum Key {
-    Mood,
+    CommonSpread,
     Edges,
     Size,
     Specialisation,
@@ -80,68 +75,71 @@ impl Seeder {
         Self { known: Known::of(module) }
     }
 
-    /// Inputs for the resources that the shader uses. The same recipe gives the same ones everywhere.
+    /// Inputs for the resources that the shader uses. The same seeds give the same ones everywhere.
     ///
     /// `defaults` is the shader's interface with no specialisation.
-    pub fn cook(
+    pub fn inputs(
         &self,
         shader: &mut Shader,
         defaults: &Interface,
-        recipe: &Recipe,
+        seeds: &Seeds,
     ) -> Result<Inputs, Stop> {
-        let mut rng = Rng::with_seed(mix(recipe.seed, Key::Mood as u64));
-        let moods = [Spread::Small, Spread::Small, Spread::Tiny, Spread::Medium, Spread::Wide];
-        let mood = (rng.u8(..3) > 0).then(|| moods[rng.usize(..moods.len())]);
-        let has_edges = recipe.rng(Key::Edges as u64).u8(..6) == 0;
-        let cook = Cook { known: &self.known, recipe, mood, has_edges };
-        let specialisation = cook.specialisation(defaults);
+        let mut rng = Rng::with_seed(mix(seeds.seed, Key::CommonSpread as u64));
+        let spreads = [Spread::Small, Spread::Small, Spread::Tiny, Spread::Medium, Spread::Wide];
+        let common = (rng.u8(..3) > 0).then(|| spreads[rng.usize(..spreads.len())]);
+        let has_edges = seeds.rng(Key::Edges as u64).u8(..6) == 0;
+        let generator = Generator { known: &self.known, seeds, common, has_edges };
+        let specialisation = generator.specialisation(defaults);
         let interface = shader.interface(&specialisation)?;
         let mut inputs = Inputs { specialisation, ..Inputs::default() };
-        cook.size(interface, &mut inputs);
+        generator.size(interface, &mut inputs);
         if let Some(view) = &interface.push_constants {
             inputs.push_constants =
-                cook.buffer(Key::PushConstants as u64, std::slice::from_ref(view));
+                generator.buffer(Key::PushConstants as u64, std::slice::from_ref(view));
         }
         if interface.physical {
-            inputs.physical = cook.physical();
+            inputs.physical = generator.physical();
         }
         for resource in interface.resources.iter().filter(|resource| resource.used) {
-            resource.bindings().for_each(|binding| cook.resource(resource, binding, &mut inputs));
+            resource
+                .bindings()
+                .for_each(|binding| generator.resource(resource, binding, &mut inputs));
         }
         let count = if interface.stage == Stage::Fragment { 3 } else { inputs.size[0] };
         for (key, port) in (0..).zip(&interface.inputs) {
-            let values = cook.attribute(mix(Key::Attribute as u64, key), port, count);
+            let values = generator.attribute(mix(Key::Attribute as u64, key), port, count);
             inputs.attributes.extend(values.map(|values| (port.slot, values)));
         }
         Ok(inputs)
     }
 }
 
-struct Cook<'a> {
+/// Draws one set of inputs.
+struct Generator<'a> {
     known: &'a Known,
-    recipe: &'a Recipe,
+    seeds: &'a Seeds,
     /// The spread of most members. Sizes that go together are more often alike than chance has it.
-    mood: Option<Spread>,
+    common: Option<Spread>,
     has_edges: bool,
 }
 
-impl Cook<'_> {
+impl Generator<'_> {
     fn spread(&self, rng: &mut Rng, ty: Scalar, role: Role) -> Spread {
         let follows = !ty.is_real() && role == Role::Parameter
-            || self.mood == Some(Spread::Small) && ty.is_real();
-        match self.mood {
+            || self.common == Some(Spread::Small) && ty.is_real();
+        match self.common {
             _ if self.has_edges && rng.u8(..3) == 0 => Spread::Edge,
-            Some(mood) if follows && rng.u8(..4) > 0 => mood,
+            Some(common) if follows && rng.u8(..4) > 0 => common,
             _ => Spread::draw(rng, ty, role),
         }
     }
 
     fn specialisation(&self, defaults: &Interface) -> BTreeMap<u32, u64> {
         let mut given = BTreeMap::new();
-        let varies = self.recipe.rng(Key::Specialisation as u64).bool();
+        let varies = self.seeds.rng(Key::Specialisation as u64).bool();
         for (&id, constants) in &defaults.specialisation {
             let (mut rng, ty) =
-                (self.recipe.rng(mix(Key::Specialisation as u64, id.into())), constants[0].ty);
+                (self.seeds.rng(mix(Key::Specialisation as u64, id.into())), constants[0].ty);
             // A size of workgroup, 1 by default, often shares its id with a constant that says more.
             let default = constants.iter().map(|constant| constant.default).max().unwrap_or(0);
             if varies && rng.u8(..3) == 0 {
@@ -156,7 +154,7 @@ impl Cook<'_> {
     }
 
     fn size(&self, interface: &Interface, inputs: &mut Inputs) {
-        let mut rng = self.recipe.rng(Key::Size as u64);
+        let mut rng = self.seeds.rng(Key::Size as u64);
         inputs.subgroup_size = [8, 32, 32, 64][rng.usize(..4)];
         inputs.size = match interface.stage {
             Stage::Compute => {
@@ -178,7 +176,7 @@ impl Cook<'_> {
     }
 
     fn buffer(&self, key: u64, views: &[View]) -> Buffer {
-        let mut rng = self.recipe.rng(key);
+        let mut rng = self.seeds.rng(key);
         let layout = &views[rng.usize(..views.len())].layout;
         let least = views.iter().map(|view| view.layout.size).max().unwrap_or(0);
         let (mut drawn, mut period, mut len) = (least.min(MAX_DRAWN), 0, least);
@@ -204,7 +202,7 @@ impl Cook<'_> {
         let end = bytes.len() as u64;
         match &layout.parts {
             &Parts::Scalar(ty) => {
-                let mut rng = self.recipe.rng(key);
+                let mut rng = self.seeds.rng(key);
                 let spread = self.spread(&mut rng, ty, role);
                 for &start in starts.iter().filter(|&&start| start.saturating_add(ty.size()) <= end)
                 {
@@ -213,7 +211,7 @@ impl Cook<'_> {
             }
             // The lanes of a vector often have nothing to do with each other.
             Parts::Array { element, stride, len: Some(len @ ..=4) }
-                if matches!(element.parts, Parts::Scalar(_)) && self.recipe.rng(key).bool() =>
+                if matches!(element.parts, Parts::Scalar(_)) && self.seeds.rng(key).bool() =>
             {
                 for index in 0..*len {
                     self.fill(
@@ -257,7 +255,7 @@ impl Cook<'_> {
 
     /// Nothing says what lies behind a physical pointer.
     fn physical(&self) -> Buffer {
-        let mut rng = self.recipe.rng(Key::Physical as u64);
+        let mut rng = self.seeds.rng(Key::Physical as u64);
         let (ty, spread) = match rng.u8(..4) {
             0 => (Scalar { kind: Kind::Unsigned, bits: 32 }, Spread::Small),
             1 => (Scalar { kind: Kind::Unsigned, bits: 64 }, Spread::Wide),
@@ -274,7 +272,7 @@ impl Cook<'_> {
     fn resource(&self, resource: &Resource, binding: Binding, inputs: &mut Inputs) {
         let key = [binding.set, binding.binding, binding.element].map(u64::from);
         let key = key.into_iter().fold(Key::Resource as u64, mix);
-        let mut rng = self.recipe.rng(!key);
+        let mut rng = self.seeds.rng(!key);
         let sampler = Sampler {
             linear: rng.u8(..4) > 0,
             linear_levels: rng.u8(..4) > 0,
@@ -305,7 +303,7 @@ impl Cook<'_> {
             _ if ty.depth == ImageDepth::Depth => ImageFormat::R32f,
             _ => ImageFormat::Rgba32f,
         };
-        let mut rng = self.recipe.rng(key);
+        let mut rng = self.seeds.rng(key);
         let is_texture = !ty.is_storage() && ty.dim != Dim::Buffer;
         let mut side = || if is_texture { 4 << rng.u32(..3) } else { 16 << rng.u32(..3) };
         let extent = match ty.dim {
@@ -340,7 +338,7 @@ impl Cook<'_> {
     }
 
     fn attribute(&self, key: u64, port: &Port, count: u32) -> Option<Vec<u64>> {
-        let mut rng = self.recipe.rng(key);
+        let mut rng = self.seeds.rng(key);
         let (spread, count) = match port.slot {
             Slot::Location { .. } if port.ty.is_real() => {
                 (self.spread(&mut rng, port.ty, Role::Data), count)
