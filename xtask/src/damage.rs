@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> Result<()> {
     let (folder, bar) = (files::scratch("damage"), ProgressBar::new(args.count));
     files::clear(&folder)?;
     let damaged = |seed| damage(&modules[seed as usize % modules.len()], seed);
-    let setting = |seed| Setting::USUAL[1 + seed as usize / modules.len() % 4];
+    let setting = |seed| Setting::value_variants()[1 + seed as usize / modules.len() % 5];
     let seeds = (args.seed..args.seed + args.count).into_par_iter().inspect(|_| bar.inc(1));
     let outcomes: Vec<_> =
         seeds.map(|seed| (seed, attempt(&damaged(seed), setting(seed)))).collect();

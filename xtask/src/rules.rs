@@ -81,11 +81,11 @@ fn decoys() -> Result<String> {
 
 /// The sum over the modules of each optimiser's fastest run. They take turns, so noise hits all alike.
 fn time<const N: usize>(options: [Options; N], modules: &[Vec<u32>]) -> Result<[Duration; N]> {
-    let (mut optimizers, mut totals) = (options.map(Optimizer::new), [Duration::ZERO; N]);
+    let (optimizers, mut totals) = (options.map(Optimizer::new), [Duration::ZERO; N]);
     for words in modules {
         let mut best = [Duration::MAX; N];
         for _ in 0..ROUNDS {
-            for (optimizer, best) in optimizers.iter_mut().zip(&mut best) {
+            for (optimizer, best) in optimizers.iter().zip(&mut best) {
                 let start = ThreadTime::now();
                 optimizer.run(words)?;
                 *best = start.elapsed().min(*best);

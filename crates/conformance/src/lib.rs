@@ -2,9 +2,11 @@
 //!
 //! [`run`] is `cargo xtask conformance`. `docs/testing.md` describes each check.
 
+mod check;
 mod checks;
 pub mod corpus;
 mod device;
+mod expectations;
 mod failures;
 mod harness;
 pub mod piglit;
@@ -19,10 +21,10 @@ use lapidary_judges::Judges;
 use lapidary_judges::spirv_tools::SpirvTools;
 use lapidary_vulkan::Runner;
 
-use crate::checks::{
-    consumers, device as on_device, drop_in, dxbc, dxc, linked, reflection, traps, validity, wgsl,
-};
+use crate::check::Check;
+use crate::checks::{consumers, drop_in, dxbc, dxc, linked, reflection, traps, validity, wgsl};
 use crate::corpus::{Corpus, Selection};
+use crate::expectations::Expectations;
 use crate::failures::Failures;
 use crate::harness::Harness;
 use crate::setting::Setting;
@@ -42,104 +44,75 @@ pub struct Args {
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     level: Vec<Setting>,
     /// Run shaders on the installed Vulkan device whose name contains this, not on the judges' lavapipe.
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", requires = "expected")]
     device: Option<String>,
-    /// Also plant a fault in each output, and report how many the device shows.
+    /// Also plant a fault in each module, and report how many the device shows.
     #[arg(long)]
     mutants: bool,
+    #[command(flatten)]
+    expectations: expectations::Args,
     /// Name each module as it starts, to find one that hangs.
     #[arg(long, short)]
     verbose: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Check {
-    /// spirv-val takes each output, which is repeatable and reads back.
-    Validity,
-    /// spirv-val takes what the WGSL front end writes, for each version of Vulkan.
-    Wgsl,
-    /// Each trap meets its header.
-    Traps,
-    /// A device computes the same before and after.
-    Device,
-    /// The device check, also with each module's constants fixed.
-    Specialised,
-    /// naga and SPIRV-Cross translate each output as well as they do its input.
-    Consumers,
-    /// Pairs of stages draw the same once linked.
-    Linked,
-    /// Reflection agrees with spirv-cross.
-    Reflection,
-    /// Direct3D bytecode is valid, and computes the same under vkd3d.
-    Dxbc,
-    /// spirv-opt's options leave what they leave in spirv-opt.
-    Options,
-    /// In spirv-opt's place we refuse the layouts and missing capabilities that spirv-val does.
-    Refusals,
-    /// Legalised HLSL is valid, and computes what spirv-opt's does.
-    Hlsl,
-    /// DXC's modules are valid once legalised, and compute what DXC's finished ones do. Any
-    /// selection of modules leaves this out.
-    Dxc,
-    /// Debug info survives, and changes no code.
-    DebugInfo,
-    /// Piglit's shader tests pass. Any selection of modules leaves this out.
-    Piglit,
-}
-
 /// Runs every check, and fails if one does.
 pub fn run(args: &Args) -> Result<()> {
-    let judges = Judges::install()?;
-    let found = args.selection.find(&judges, Corpus::value_variants())?;
-    let wants = |check| args.check.is_empty() || args.check.contains(&check);
+    let (judges, selection) = (Judges::install()?, &args.selection);
+    let found = selection.find(&judges, Corpus::value_variants())?;
+    let levels = |usual| if args.level.is_empty() { usual } else { &args.level[..] };
     let harness = Harness {
-        specialises: wants(Check::Specialised),
         tools: SpirvTools::load(&judges)?,
-        settings: if args.level.is_empty() { Setting::USUAL } else { &args.level },
-        device_settings: if args.level.is_empty() {
-            &[Setting::O, Setting::Os]
-        } else {
-            &args.level
-        },
-        failures: Failures::new()?,
-        verbose: args.verbose,
-        // Whoever narrows the selection has chosen a sample already.
-        full: args.full || !args.selection.is_everything(),
         runner: Runner::new(&judges, args.device.clone())?,
         judges,
+        checks: if args.check.is_empty() { Check::value_variants() } else { &args.check },
+        settings: levels(Setting::value_variants()),
+        device_settings: levels(&[Setting::O, Setting::Os, Setting::AllLowered]),
+        // Whoever narrows the selection has chosen a sample already.
+        full: args.full || !selection.is_everything(),
+        verbose: args.verbose,
+        failures: Failures::new()?,
+        expected: Expectations::load(&args.expectations)?,
     };
     let shaders = &found.shaders;
-    let sources = args.selection.glsl_sources(shaders)?;
+    let on_device = [Check::Device, Check::Specialised, Check::Interpreter];
+    let first_on_device = on_device.into_iter().find(|&check| harness.makes(check));
+    let make = |check| match check {
+        Check::Validity => validity::check(&harness, shaders),
+        Check::Wgsl => wgsl::check(&harness, selection.wgsl_sources(shaders)),
+        Check::Traps => traps::check(&harness, shaders),
+        _ if Some(check) == first_on_device => {
+            checks::device::check(&harness, shaders, args.mutants)
+        }
+        Check::Device | Check::Specialised | Check::Interpreter => Ok(()),
+        Check::Consumers => consumers::check(&harness, shaders),
+        Check::Linked => linked::check(&harness, shaders),
+        Check::Reflection => reflection::check(&harness, shaders),
+        Check::Dxbc => dxbc::check(&harness, shaders),
+        Check::Options => drop_in::options::check(&harness, shaders),
+        Check::Refusals => drop_in::refusals::check(&harness, shaders),
+        Check::Hlsl => drop_in::hlsl::check(&harness),
+        Check::DebugInfo => drop_in::debug_info::check(&harness, &selection.glsl_sources(shaders)?),
+        Check::Dxc | Check::Piglit if !selection.is_everything() => Ok(()),
+        Check::Dxc => dxc::check(&harness, &selection.folder()),
+        Check::Piglit => piglit::conformance(args.full, &args.level, &harness.expected),
+    };
     // One that fails must not hide what the others find.
-    let outcomes = [
-        wants(Check::Validity).then(|| validity::check(&harness, shaders)),
-        wants(Check::Wgsl).then(|| wgsl::check(&harness, args.selection.wgsl_sources(shaders))),
-        wants(Check::Traps).then(|| traps::check(&harness, shaders)),
-        (wants(Check::Device) || wants(Check::Specialised))
-            .then(|| on_device::check(&harness, shaders, args.mutants)),
-        wants(Check::Consumers).then(|| consumers::check(&harness, shaders)),
-        wants(Check::Linked).then(|| linked::check(&harness, shaders)),
-        wants(Check::Reflection).then(|| reflection::check(&harness, shaders)),
-        wants(Check::Dxbc).then(|| dxbc::check(&harness, shaders)),
-        wants(Check::Options).then(|| drop_in::options::check(&harness, shaders)),
-        wants(Check::Refusals).then(|| {
-            let is_everything =
-                harness.full && args.selection.is_everything() && found.missing.is_none();
-            drop_in::refusals::check(&harness, shaders, is_everything)
-        }),
-        wants(Check::Hlsl).then(|| drop_in::hlsl::check(&harness)),
-        (wants(Check::Dxc) && args.selection.is_everything())
-            .then(|| dxc::check(&harness, &args.selection.folder())),
-        (wants(Check::DebugInfo) && !sources.is_empty())
-            .then(|| drop_in::debug_info::check(&harness, &sources)),
-        (wants(Check::Piglit) && args.selection.is_everything())
-            .then(|| crate::piglit::conformance(args.full, &args.level)),
-    ];
+    let mut errors = Vec::new();
+    for &check in Check::value_variants().iter().filter(|&&check| harness.makes(check)) {
+        errors.extend(make(check).err().map(|error| format!("{check}: {error:#}")));
+    }
 
-    let count = harness.failures.print()?;
+    let failures = harness.failures.print()?;
+    let has_corpora = found.missing.is_none() && selection.folder().join("dxc.tsv").exists();
+    let ran_all = args.full && selection.is_everything() && args.level.is_empty() && has_corpora;
+    let is_complete = ran_all && failures == 0 && errors.is_empty();
+    let surprises = harness.expected.finish(if is_complete { harness.checks } else { &[] })?;
     if let Some(missing) = found.missing {
         println!("\nNOT CHECKED: {missing}");
     }
-    ensure!(count == 0, "{count} checks failed");
-    outcomes.into_iter().flatten().collect()
+    errors.extend((failures > 0).then(|| format!("{failures} tests failed")));
+    errors.extend((surprises > 0).then(|| format!("{surprises} tests are not as expected")));
+    ensure!(errors.is_empty(), "{}", errors.join("\n"));
+    Ok(())
 }

@@ -31,9 +31,6 @@ pub enum Setting {
 }
 
 impl Setting {
-    /// Those that conformance checks unless it is given others.
-    pub const USUAL: &[Self] = &[Self::O0, Self::O, Self::Os, Self::InlineAll, Self::Lowered];
-
     /// Its name for `--level`.
     pub fn name(self) -> &'static str {
         ["O0", "O", "Os", "inline-all", "lowered", "all-lowered"][self as usize]

@@ -15,7 +15,7 @@ use lapidary_vulkan::{
 const OUTPUT: usize = 1;
 const OUTPUT_SLACK: usize = 64;
 /// The processor time that the driver has for a trap.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 /// What a trap needs and must do.
 pub struct Trap {
@@ -127,7 +127,7 @@ impl Trap {
 
     /// What a module of this trap changes on a device.
     pub fn run(&self, runner: &Runner, words: &[u32]) -> Result<Changes> {
-        let mut outcome = runner.run(&self.job(words), PATIENCE)?;
+        let mut outcome = runner.run(&self.job(words), TIME_LIMIT)?;
         outcome.finished.pop().with_context(|| outcome.failure.unwrap_or_default())
     }
 

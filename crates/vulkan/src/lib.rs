@@ -63,6 +63,8 @@ impl Runner {
             command.env("VK_DRIVER_FILES", self.judges.path(&manifest));
             // One thread makes workgroups run in order. Compiling takes longer than running.
             command.envs([("LP_NUM_THREADS", "0"), ("GALLIVM_PERF", "nopt")]);
+            // The width of its vectors, which is the size of a subgroup, would follow the processor.
+            command.env("LP_NATIVE_VECTOR_WIDTH", "256");
             command.env("MESA_SHADER_CACHE_DIR", files::cache()?.join("lavapipe"));
         }
         Ok(command)
@@ -92,7 +94,7 @@ impl Runner {
         let last = log.lines().last().unwrap_or_default().trim_start_matches("error: ");
         outcome.failure = (outcome.finished.len() < job.trials.len()).then(|| match status {
             None => TIMED_OUT.into(),
-            Some(status) if status.code().is_none() => format!("the driver crashed ({status})"),
+            Some(status) if status.code().is_none() => format!("the driver crashed\n{status}"),
             Some(_) => last.into(),
         });
         Ok(outcome)

@@ -6,6 +6,7 @@ mod dxbc;
 mod plot;
 mod program;
 mod report;
+mod shape_sources;
 mod shapes;
 mod specialise;
 

@@ -1,4 +1,4 @@
-//! Holds our reflection to that of SPIRV-Cross, where that is installed.
+//! Holds our reflection to that of SPIRV-Cross.
 
 use std::collections::BTreeSet;
 use std::process::Command;
@@ -10,7 +10,9 @@ use lapidary_judges::{self as judges, files};
 use rayon::prelude::*;
 use serde_json::Value;
 
+use crate::check::Check;
 use crate::corpus::{Corpus, Shader};
+use crate::expectations::Status;
 use crate::harness::Harness;
 use crate::setting::Setting;
 
@@ -18,20 +20,19 @@ use crate::setting::Setting;
 type Facts = BTreeSet<String>;
 
 pub fn check(harness: &Harness, shaders: &[Shader]) -> Result<()> {
-    if Command::new("spirv-cross").arg("--revision").output().is_err() {
-        println!("\nNOT CHECKED: reflection, since spirv-cross is not installed");
-        return Ok(());
-    }
+    let revision = Command::new("spirv-cross").arg("--revision").output();
+    revision.context("cannot run spirv-cross; Debian has a package of that name")?;
     let compare = |shader: &Shader| {
-        let Ok(printed) =
-            judges::output(Command::new("spirv-cross").arg(&shader.path).arg("--reflect"))
-        else {
-            return Ok(false);
-        };
+        let printed =
+            judges::output(Command::new("spirv-cross").arg(&shader.path).arg("--reflect"));
+        let unread = |error| format!("spirv-cross does not read it\n{error}");
+        let found = printed.as_ref().err().map(|error| Status::Inconclusive.because(unread(error)));
+        harness.expected.report(Check::Reflection, shader.id(), found);
+        let Ok(printed) = &printed else { return Ok(false) };
         let mut options: Options = Setting::O0.options();
         options.reflect = true;
         let reflection = Optimizer::new(options).run(&files::read_words(&shader.path)?)?.reflection;
-        let printed: Value = serde_json::from_slice(&printed)?;
+        let printed: Value = serde_json::from_slice(printed)?;
         let (ours, theirs) =
             (ours(&reflection.context("no reflection")?, &printed), theirs(&printed));
         if ours != theirs {

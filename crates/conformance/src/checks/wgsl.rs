@@ -10,7 +10,9 @@ use lapidary_judges::files;
 use lapidary_judges::spirv_tools::Layout;
 use rayon::prelude::*;
 
+use crate::check::Check;
 use crate::corpus::{Corpus, Shader};
+use crate::expectations::Status;
 use crate::harness::Harness;
 use crate::validator::Validator;
 
@@ -19,9 +21,6 @@ const TARGETS: [TargetEnv; 3] = [TargetEnv::Vulkan1_0, TargetEnv::Vulkan1_1, Tar
 
 /// The checkout's own WGSL.
 const FOLDERS: [&str; 3] = ["cases/wgsl", "examples", "crates/conformance/shaders/wgsl"];
-
-/// The front end's advice for a feature that a target lacks.
-const NEEDS_NEWER: &str = "compile with `--target-env";
 
 /// `suites` holds the sources of the selected modules of that corpus.
 pub fn check(harness: &Harness, suites: Vec<PathBuf>) -> Result<()> {
@@ -38,7 +37,7 @@ pub fn check(harness: &Harness, suites: Vec<PathBuf>) -> Result<()> {
     Ok(())
 }
 
-/// Only a shader that needs a later target may be refused.
+/// Gives whether the shader compiles and is valid.
 fn judge(
     harness: &Harness,
     validator: &Validator,
@@ -46,18 +45,19 @@ fn judge(
     target: TargetEnv,
 ) -> Result<bool> {
     let name = format!("{}.{target}", path.file_name().unwrap_or_default().display());
+    let inside = path.strip_prefix(files::root()).ok().map(|it| it.display().to_string());
+    let test = inside.map_or(format!("suites/{name}"), |it| format!("{it}.{target}"));
     let shader = Shader { corpus: Corpus::Suites, name, path, env: target.to_string() };
     let mut options = source::Options::default();
     options.target_env = target;
-    let words = match source::compile(&files::read_text(&shader.path)?, &shader.path, &options) {
-        Ok(compiled) => compiled.words,
-        Err(error) => {
-            if !error.to_string().contains(NEEDS_NEWER) || Some(&target) == TARGETS.last() {
-                harness.failures.add(&shader, "wgsl", &anyhow!("{error}"), None)?;
-            }
-            return Ok(false);
-        }
-    };
+    let compiled = source::compile(&files::read_text(&shader.path)?, &shader.path, &options);
+    // A message starts with the file's path, which differs between machines.
+    let place = shader.path.parent().map(|folder| format!("{}/", folder.display()));
+    let refusal =
+        |error: String| Status::Refused.because(error.replace(&place.unwrap_or_default(), ""));
+    let found = compiled.as_ref().err().map(ToString::to_string).map(refusal);
+    harness.expected.report(Check::Wgsl, test, found);
+    let Ok(words) = compiled.map(|it| it.words) else { return Ok(false) };
     let mut is_valid = true;
     for setting in harness.settings {
         let output = setting.process(&words).flatten();

@@ -3,17 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use ash::vk::ShaderStageFlags;
 use lapidary::Values;
 use lapidary_grammar::{BuiltIn, ExecutionMode};
-use lapidary_interp::{Evidence, Floats, Interface, Mismatch, Place, Shader, Slot, Stage, Trial};
+use lapidary_interp::{
+    Aliasing, Check, Evidence, Floats, Interface, Mismatch, Options, Place, Shader, Slot, Stage,
+    Trial,
+};
+use lapidary_ir::Module;
 use lapidary_judges::files;
 use lapidary_vulkan::{self as vulkan, Job};
 
 use super::companion::Companion;
 use super::rig::{Observed, Rig, Setup};
-use super::{choose, numbers, shadows};
+use super::sampling::Sampling;
+use super::{STAGES, choose, numbers};
+use crate::expectations::{Exception, Status};
 use crate::harness::Harness;
 
 /// The processor time that the driver has for an original, and for what is made of it.
@@ -22,11 +28,52 @@ const TIME_AFTER: Duration = Duration::from_secs(180);
 /// How many bytes a buffer has beyond the last that the original touches, to catch stray writes.
 const SLACK: u64 = 256;
 
+const NOTHING_DEPENDS: &str = "the original writes nothing that depends on its inputs";
+
 /// One trial that the device finished twice, with the same result.
 struct Case {
     trial: Trial,
     setup: Setup,
     before: Observed,
+}
+
+/// Searches for inputs that a device can be given. The runner binds no resource twice.
+pub fn search(module: &Module) -> Check<'_> {
+    Check::new(module, &Options { aliasing: Aliasing::Never, ..Options::default() })
+}
+
+/// The baselines of a module's compute, vertex and fragment entry points.
+pub struct Baselines<'m> {
+    /// Those of the entry points that ran.
+    pub entries: Vec<Baseline<'m>>,
+    /// Why finding no difference says nothing about some entry point.
+    pub inconclusive: Option<Exception>,
+}
+
+impl<'m> Baselines<'m> {
+    /// Runs the original, which is given both as a module and as the words that it was read from.
+    pub fn new(harness: &Harness, module: &'m Module, words: &[u32]) -> Result<Self> {
+        let (check, mut entries, mut cause) = (search(module), Vec::new(), None);
+        for (entry, searched) in check.trials().filter(|(entry, _)| STAGES.contains(&entry.model)) {
+            let baseline = match searched {
+                Ok(trials) => Baseline::new(harness, Shader::new(module, entry), words, trials)?,
+                Err(stop) => Err(anyhow!(stop.clone())),
+            };
+            match baseline {
+                Ok(baseline) => entries.push(baseline),
+                Err(error) => _ = cause.get_or_insert(error),
+            }
+        }
+        if entries.is_empty() {
+            cause.get_or_insert(anyhow!("the runner starts no shader of its stage"));
+        } else if !entries.iter().all(Baseline::is_conclusive) {
+            cause.get_or_insert(anyhow!(NOTHING_DEPENDS));
+        }
+        let lines =
+            |error: anyhow::Error| error.chain().map(|it| format!("{it}\n")).collect::<String>();
+        let inconclusive = cause.map(|error| Status::Inconclusive.because(lines(error)));
+        Ok(Self { entries, inconclusive })
+    }
 }
 
 /// An entry point's trials, and what the device made of them.
@@ -39,7 +86,7 @@ pub struct Baseline<'m> {
 
 impl<'m> Baseline<'m> {
     /// Runs the original. The inner error says why that shows nothing.
-    pub fn new(
+    fn new(
         harness: &Harness,
         mut shader: Shader<'m>,
         words: &[u32],
@@ -73,6 +120,16 @@ impl<'m> Baseline<'m> {
         let mut stages = self.stages.clone();
         stages[0].words = words.into();
         Job { extensions: Vec::new(), stages, trials: trials.cloned().collect() }
+    }
+
+    /// The name of the entry point.
+    pub fn entry(&self) -> &str {
+        &self.shader.entry.name
+    }
+
+    /// How many sets of inputs others are run on.
+    pub fn cases(&self) -> usize {
+        self.cases.len()
     }
 
     /// Whether the numbers that others are held to depend on the inputs.
@@ -238,12 +295,23 @@ pub fn prepare(
     words: &[u32],
     searched: &[Trial],
 ) -> Result<Prepared> {
-    let trials = choose::trials(shader, searched, harness.runner.subgroup_size)?;
-    ensure!(trials.len() > 1, super::NOTHING_DEPENDS);
-    let interface = shader.interface(&Default::default())?.clone();
+    let sampling = Sampling::of(shader.module);
+    let trials = choose::trials(shader, searched, &sampling, harness.runner.subgroup_size)?;
+    ensure!(trials.len() > 1, NOTHING_DEPENDS);
+    let mut interface = shader.interface(&Default::default())?.clone();
+    // lavapipe packs the cull distances after the clip distances that a stage uses. If only the
+    // recording stage used the latter, it would look for the former in the wrong place.
+    let writes = |built_in| {
+        let mut places = trials.iter().flat_map(|trial| trial.expected.written.keys());
+        places.any(|place| matches!(place, Place::Output(Slot::BuiltIn(it, _)) if *it == built_in))
+    };
+    if writes(BuiltIn::CullDistance) && !writes(BuiltIn::ClipDistance) {
+        interface.outputs.retain(|it| !matches!(it.slot, Slot::BuiltIn(BuiltIn::ClipDistance, _)));
+    }
     let rig = Rig {
-        companion: Companion::new(&harness.judges, &interface)?,
-        shadows: shadows::find(shader.module),
+        companion: Companion::new(&harness.judges, &interface)
+            .context("glslc cannot compile a stage that matches its interface")?,
+        sampling,
     };
     let tested = vulkan::Stage {
         kind: kind(&interface),

@@ -9,6 +9,7 @@ use anyhow::{Result, ensure};
 use lapidary_interp::{Inputs, Shader, Trial};
 
 use super::rig;
+use super::sampling::Sampling;
 
 const TRIALS: usize = 8;
 /// How many of them may have invocations with undefined behaviour, which say less.
@@ -27,7 +28,12 @@ const MAX_PHYSICAL: u64 = 4 << 20;
 
 /// Whole trials that reach many blocks, with those free of undefined behaviour first.
 /// The error says why there are none, if that is not because the shader writes nothing.
-pub fn trials(shader: &mut Shader, searched: &[Trial], subgroup_size: u32) -> Result<Vec<Trial>> {
+pub fn trials(
+    shader: &mut Shader,
+    searched: &[Trial],
+    sampling: &Sampling,
+    subgroup_size: u32,
+) -> Result<Vec<Trial>> {
     let mut candidates: Vec<_> = searched.iter().filter(|trial| writes(trial)).collect();
     let (mut chosen, mut stop) = (Vec::<Trial>::new(), None);
     let (mut runs, mut specialisations) = (BTreeMap::<usize, u32>::new(), BTreeSet::new());
@@ -43,7 +49,7 @@ pub fn trials(shader: &mut Shader, searched: &[Trial], subgroup_size: u32) -> Re
             break;
         };
         let candidate = candidates.remove(best);
-        match whole(shader, candidate, subgroup_size) {
+        match whole(shader, candidate, sampling, subgroup_size) {
             Ok(trial) => {
                 let faulty =
                     chosen.iter().chain([&trial]).filter(|it| it.inputs.only.is_some()).count();
@@ -71,7 +77,12 @@ fn blocks(trial: &Trial) -> impl Iterator<Item = usize> {
     (0..trial.expected.blocks.len()).filter(|&block| trial.expected.blocks[block])
 }
 
-fn whole(shader: &mut Shader, searched: &Trial, subgroup_size: u32) -> Result<Trial> {
+fn whole(
+    shader: &mut Shader,
+    searched: &Trial,
+    sampling: &Sampling,
+    subgroup_size: u32,
+) -> Result<Trial> {
     let mut inputs: Inputs = searched.inputs.clone();
     let interface = shader.interface(&inputs.specialisation)?;
     let lanes = interface.workgroup.iter().product::<u32>();
@@ -84,7 +95,7 @@ fn whole(shader: &mut Shader, searched: &Trial, subgroup_size: u32) -> Result<Tr
             *side -= 1;
         }
     }
-    rig::fit(&mut inputs, subgroup_size);
+    rig::fit(&mut inputs, sampling, subgroup_size);
     inputs.physical.len = inputs.physical.len.min(MAX_PHYSICAL);
     for (binding, buffer) in &mut inputs.buffers {
         let measured = searched.expected.measured.contains(binding);

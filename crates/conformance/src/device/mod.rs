@@ -6,7 +6,7 @@ mod companion;
 pub mod mutant;
 mod numbers;
 pub mod rig;
-mod shadows;
+mod sampling;
 
 use anyhow::Result;
 use lapidary_grammar::{ExecutionModel, Opcode, instructions};
@@ -16,7 +16,6 @@ use crate::corpus::Shader;
 
 pub const STAGES: [ExecutionModel; 3] =
     [ExecutionModel::GLCompute, ExecutionModel::Vertex, ExecutionModel::Fragment];
-pub const NOTHING_DEPENDS: &str = "the original writes nothing that depends on its inputs";
 /// The fixed sample is one in so many of the modules up to this size.
 const SAMPLE_EVERY: usize = 10;
 pub const SAMPLE_BYTES: u64 = 1 << 16;

@@ -14,6 +14,7 @@ use lapidary_vulkan::{
 };
 
 use super::companion::{Companion, DEPTH, STRIDE};
+use super::sampling::Sampling;
 
 /// What the depth attachment holds where no fragment was kept.
 const NO_DEPTH: f32 = 0.618_034;
@@ -22,7 +23,12 @@ const NO_DEPTH: f32 = 0.618_034;
 const INSTANCE: Slot = Slot::BuiltIn(BuiltIn::InstanceIndex, 0);
 
 /// Takes from the inputs what no trial can set, and gives them what it will set in its place.
-pub fn fit(inputs: &mut Inputs, subgroup_size: u32) {
+pub fn fit(inputs: &mut Inputs, sampling: &Sampling, subgroup_size: u32) {
+    for (&binding, sampler) in &mut inputs.samplers {
+        if sampling.nearest.contains(&Binding { element: 0, ..binding }) {
+            (sampler.linear, sampler.linear_levels) = (false, false);
+        }
+    }
     (inputs.only, inputs.tiled, inputs.subgroup_size) = (None, false, subgroup_size);
     inputs.attributes.retain(|&slot, _| slot == INSTANCE || matches!(slot, Slot::Location { .. }));
     let instance = inputs.attributes.get(&INSTANCE).cloned();
@@ -36,8 +42,7 @@ pub type Observed = BTreeMap<Place, Vec<u8>>;
 /// What all trials of an entry point share.
 pub struct Rig {
     pub companion: Option<Companion>,
-    /// The resources that compare depths.
-    pub shadows: BTreeSet<Binding>,
+    pub sampling: Sampling,
 }
 
 /// A trial, and where its results will lie.
@@ -87,7 +92,8 @@ impl Rig {
         }
         for resource in interface.resources.iter().filter(|resource| resource.used) {
             let mut elements = Vec::new();
-            let compares = self.shadows.contains(&resource.binding);
+            let compares = self.sampling.comparing.contains(&resource.binding);
+            let is_depth = self.sampling.depth_images.contains(&resource.binding);
             for binding in resource.bindings() {
                 let sampler = inputs.samplers.get(&binding).map(|&it| sampler(it, compares));
                 let resource = match &resource.descriptor {
@@ -108,7 +114,7 @@ impl Rig {
                         let given =
                             inputs.images.get(&binding).context("an image has no contents")?;
                         let place = resource.writable.then_some(Place::Image(binding));
-                        Some(setup.add(image(ty, given, compares)?, given.texels.to_vec(), place))
+                        Some(setup.add(image(ty, given, is_depth)?, given.texels.to_vec(), place))
                     }
                     Descriptor::Sampler | Descriptor::Other => None,
                 };
@@ -310,7 +316,7 @@ fn descriptor_type(descriptor: &Descriptor) -> Type {
     }
 }
 
-fn image(ty: &lapidary_ir::Image, given: &interp::Image, compares: bool) -> Result<Resource> {
+fn image(ty: &lapidary_ir::Image, given: &interp::Image, is_depth: bool) -> Result<Resource> {
     type View = vk::ImageViewType;
     ensure!(!ty.multisampled, "the runner cannot fill a multisampled image");
     let (format, texel_bytes) =
@@ -326,7 +332,7 @@ fn image(ty: &lapidary_ir::Image, given: &interp::Image, compares: bool) -> Resu
         (Dim::Cube, true) => View::CUBE_ARRAY,
         (dim, _) => bail!("the runner cannot bind an image of dimension {dim}"),
     };
-    let format = if compares && format == Format::R32_SFLOAT { Format::D32_SFLOAT } else { format };
+    let format = if is_depth && format == Format::R32_SFLOAT { Format::D32_SFLOAT } else { format };
     let usage = if ty.is_storage() { Usage::STORAGE } else { Usage::SAMPLED };
     let &interp::Image { extent: size, layers, levels, .. } = given;
     Ok(Resource::Image(Image { view, format, usage, texel_bytes, size, layers, levels }))

@@ -36,11 +36,6 @@ pub struct Piglit {
 }
 
 impl Piglit {
-    /// Whether this system can install it.
-    pub fn is_available() -> bool {
-        Command::new("apt-get").arg("--version").output().is_ok()
-    }
-
     /// Piglit, installed first if need be.
     pub fn install() -> Result<Self> {
         let folder = files::cache()?.join("piglit");
@@ -88,6 +83,7 @@ impl Piglit {
             ("GALLIUM_DRIVER", "llvmpipe"),
             ("LP_NUM_THREADS", "0"),
             ("GALLIVM_PERF", "nopt"),
+            ("LP_NATIVE_VECTOR_WIDTH", "256"),
             ("MESA_SHADER_CACHE_DISABLE", "true"),
         ]);
         Ok(command)

@@ -26,13 +26,11 @@ use self::install::Piglit;
 use self::program::Program;
 use self::runner::{Failures, Runner};
 use self::suite::{DERIVED, Suite, Test};
+use crate::check::Check;
+use crate::expectations::{self, Expectations, Status};
 use crate::setting::{Setting, guarded, was_processed};
 
 const ENV: &str = "opengl4.5";
-
-/// Fewer usable tests than these, derived ones aside, mean that the conversion has broken.
-const AT_LEAST_IN_FULL: usize = 3000;
-const AT_LEAST_IN_SAMPLE: usize = 250;
 
 /// How many failures of a setting are printed.
 const SHOWN: usize = 20;
@@ -55,19 +53,28 @@ pub struct Args {
     /// Stop optimising each module after this many rewrites.
     #[arg(long, value_name = "N")]
     fuel: Option<u64>,
+    #[command(flatten)]
+    expectations: expectations::Args,
 }
 
 /// Piglit's part of `cargo xtask conformance`.
-pub fn conformance(full: bool, level: &[Setting]) -> Result<()> {
-    if !Piglit::is_available() {
-        println!("\nNOT CHECKED: piglit, which needs Debian's apt-get");
-        return Ok(());
-    }
-    run(&Args { full, level: level.into(), ..Args::default() })
+pub(crate) fn conformance(full: bool, level: &[Setting], expected: &Expectations) -> Result<()> {
+    check(&Args { full, level: level.into(), ..Args::default() }, expected)
+}
+
+/// `cargo xtask piglit`.
+pub fn run(args: &Args) -> Result<()> {
+    let expected = Expectations::load(&args.expectations)?;
+    let outcome = check(args, &expected);
+    let is_complete = args.full && args.filter.is_none() && outcome.is_ok();
+    let surprises = expected.finish(if is_complete { &[Check::Piglit] } else { &[] })?;
+    outcome?;
+    ensure!(surprises == 0, "{surprises} tests are not as expected");
+    Ok(())
 }
 
 /// Fails unless every test that passes unoptimised has valid modules, and passes, optimised.
-pub fn run(args: &Args) -> Result<()> {
+fn check(args: &Args, expected: &Expectations) -> Result<()> {
     let (judges, piglit) = (Judges::install()?, Piglit::install()?);
     let (tools, runner) = (SpirvTools::load(&judges)?, Runner::new(&piglit)?);
     let mut names = suite::choose(&piglit, args.full || args.filter.is_some())?;
@@ -83,19 +90,16 @@ pub fn run(args: &Args) -> Result<()> {
     println!(
         "piglit: {usable} of {tried} tests convert and pass unoptimised, and {derived} derived from them"
     );
-    let at_least = match (&args.filter, args.full) {
-        (Some(_), _) => 1,
-        (None, true) => AT_LEAST_IN_FULL,
-        (None, false) => AT_LEAST_IN_SAMPLE,
-    };
-    let reasons = files::scratch("piglit/unusable.tsv");
-    ensure!(
-        usable >= at_least,
-        "fewer than {at_least} tests are usable; see {}",
-        reasons.display()
-    );
+    ensure!(tried > 0, "no test is selected");
+    tests.iter().for_each(|test| expected.report(Check::Piglit, &test.name, None));
+    for (name, cause) in &unusable {
+        expected.report(Check::Piglit, name, Some(Status::Inconclusive.because(cause)));
+    }
     if args.filter.is_none() {
-        faults::check(&runner, &tests)?;
+        let sample = suite::choose(&piglit, false)?;
+        let is_sampled =
+            |test: &&Test| sample.iter().any(|it| it == test.name.trim_end_matches(DERIVED));
+        faults::check(&runner, &tests.iter().filter(is_sampled).collect::<Vec<_>>(), expected)?;
     }
 
     let mut count = 0;

@@ -79,7 +79,7 @@ impl Suite {
         let due: Vec<_> = programs.iter().map(|(_, program)| program).collect();
         let verdicts = runner.run(&due, Failures::Expected)?;
         let judged = programs.into_iter().zip(verdicts).map(|((name, program), verdict)| {
-            (name, verdict.map(|()| program).map_err(|log| format!("it fails unoptimised: {log}")))
+            (name, verdict.map(|()| program).map_err(|log| format!("it fails unoptimised\n{log}")))
         });
         let tests = sift(judged.collect(), &mut unusable);
         let tests = tests.into_iter().map(|(name, program)| Test { name, program }).collect();
@@ -99,11 +99,11 @@ fn check_driver(compiler: &Compiler, tools: &SpirvTools, runner: &Runner) -> Res
     runner.alone(&program)?.map_err(|log| anyhow!("shader_runner cannot use llvmpipe: {log}"))
 }
 
-/// A step's product, or why the test is unusable.
-type Step<T> = Result<T, String>;
+/// What a test has become so far, or why it is unusable.
+type Usable<T> = Result<T, String>;
 
 fn sift<T>(
-    steps: Vec<(String, Step<T>)>,
+    steps: Vec<(String, Usable<T>)>,
     unusable: &mut Vec<(String, String)>,
 ) -> Vec<(String, T)> {
     let mut kept = Vec::new();
@@ -117,7 +117,7 @@ fn sift<T>(
 }
 
 /// A test, and the one derived from it if there is one.
-fn read(piglit: &Piglit, name: &str) -> Result<Vec<(String, Step<Script>)>> {
+fn read(piglit: &Piglit, name: &str) -> Result<Vec<(String, Usable<Script>)>> {
     let bytes = files::read(&piglit.home().join(format!("{name}.shader_test")))?;
     let script = match Script::parse(&String::from_utf8_lossy(&bytes)) {
         Ok(script) => script,
@@ -133,12 +133,12 @@ fn read(piglit: &Piglit, name: &str) -> Result<Vec<(String, Step<Script>)>> {
     Ok(modern.collect())
 }
 
-fn convert(script: &Script, compiler: &Compiler, tools: &SpirvTools) -> Result<Step<Program>> {
+fn convert(script: &Script, compiler: &Compiler, tools: &SpirvTools) -> Result<Usable<Program>> {
     let mut modules = Vec::new();
     for (&stage, source) in &script.shaders {
         match compiler.module(stage, source)? {
             Ok(words) => modules.push((stage, words)),
-            Err(message) => return Ok(Err(format!("it does not compile: {message}"))),
+            Err(message) => return Ok(Err(format!("it does not compile\n{message}"))),
         }
     }
     let program = link::link(script, modules);
@@ -146,5 +146,5 @@ fn convert(script: &Script, compiler: &Compiler, tools: &SpirvTools) -> Result<S
         .modules
         .iter()
         .try_for_each(|(_, words)| tools.validate(words, ENV, Layout::Standard));
-    Ok(valid.map(|()| program).map_err(|error| format!("its module is {error}")))
+    Ok(valid.map(|()| program).map_err(|error| format!("its module is invalid\n{error}")))
 }

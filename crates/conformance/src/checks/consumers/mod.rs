@@ -4,24 +4,23 @@
 //! compute what the input does, unless it gets the input itself wrong.
 
 mod cross;
-mod known;
 mod naga;
 mod shaderc;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use lapidary_interp::{Check, Options};
+use anyhow::{Context, Result, anyhow};
 use lapidary_judges::files;
-use lapidary_judges::spirv_tools::Recipe;
 use lapidary_vulkan::{Job, Runner};
 use rayon::prelude::*;
 
 use self::cross::{Cross, Language};
+use crate::check::Check;
 use crate::corpus::{self, Corpus, Shader};
-use crate::device::baseline::Baseline;
-use crate::device::{SAMPLE_BYTES, STAGES};
+use crate::device::SAMPLE_BYTES;
+use crate::device::baseline::Baselines;
+use crate::expectations::Status;
 use crate::harness::Harness;
 use crate::setting::{Setting, guarded};
-use crate::trap::{PATIENCE, Trap};
+use crate::trap::{TIME_LIMIT, Trap};
 
 const LEVELS: [Setting; 3] = [Setting::O0, Setting::O, Setting::Os];
 /// The fixed sample is one in so many of the small modules of the outside corpora.
@@ -46,12 +45,10 @@ const CONSUMERS: [(Consumer, &str); 6] = [
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
     Failed,
-    /// It refuses an output, for a cause that [`known`] gives.
-    Known,
+    /// It refuses an output.
+    Rejects,
     /// It refuses the input.
     Refuses,
-    /// naga refuses an output, and spirv-opt's too.
-    RefusesBoth,
     /// What it makes of the input already computes something else.
     Misreads,
     Takes,
@@ -59,7 +56,7 @@ enum Verdict {
     Same,
 }
 
-struct Chain<'a> {
+struct Consumers<'a> {
     harness: &'a Harness<'a>,
     cross: Cross<'a>,
 }
@@ -73,11 +70,11 @@ struct Subject<'a> {
 
 /// Checks a fixed sample of the modules, or all, and prints a line for each consumer.
 pub fn check(harness: &Harness, shaders: &[Shader]) -> Result<()> {
-    let chain = Chain { harness, cross: Cross::new(&harness.judges)? };
+    let consumers = Consumers { harness, cross: Cross::new(&harness.judges)? };
     let mut own = Vec::new();
     if shaders.iter().any(|shader| shader.corpus == Corpus::Examples) {
         own.extend(corpus::cases("consumers", &harness.judges)?);
-        own.iter().try_for_each(|case| chain.check_case(case))?;
+        own.iter().try_for_each(|case| consumers.check_case(case))?;
     }
     let (inside, outside): (Vec<_>, Vec<_>) =
         shaders.iter().partition(|it| matches!(it.corpus, Corpus::Traps | Corpus::Examples));
@@ -90,7 +87,7 @@ pub fn check(harness: &Harness, shaders: &[Shader]) -> Result<()> {
         .chain(&own)
         .collect();
     let verdicts = taken.par_iter().with_max_len(1).map(|shader| {
-        guarded(|| chain.judge(shader)).or_else(|error| {
+        guarded(|| consumers.judge(shader)).or_else(|error| {
             harness.failures.add(shader, "consumers", &error, None)?;
             Ok(vec![Verdict::Failed; CONSUMERS.len()])
         })
@@ -104,8 +101,7 @@ fn print(runner: &Runner, verdicts: &[Vec<Verdict>]) {
     println!("\nconsumers of {} modules, on {}", verdicts.len(), runner.name);
     let columns = [
         (Refuses, "input refused"),
-        (RefusesBoth, "spirv-opt's too"),
-        (Known, "known refusal"),
+        (Rejects, "output refused"),
         (Misreads, "input misread"),
         (Takes, "taken, not run"),
         (Same, "runs the same"),
@@ -118,7 +114,7 @@ fn print(runner: &Runner, verdicts: &[Vec<Verdict>]) {
     }
 }
 
-impl Chain<'_> {
+impl Consumers<'_> {
     /// A case tests nothing unless the consumers that it names take it as it is.
     fn check_case(&self, case: &Shader) -> Result<()> {
         let source = files::read_text(&files::root().join(&case.name))?;
@@ -170,7 +166,7 @@ impl Chain<'_> {
         let mut verdicts = verdicts.collect::<Result<Vec<_>>>()?;
         // The first two give SPIR-V again.
         match shader.corpus {
-            Corpus::Traps => self.spring(&subject, &mut verdicts[..2])?,
+            Corpus::Traps => self.run_trap(&subject, &mut verdicts[..2])?,
             _ => self.compare(&subject, &mut verdicts[..2])?,
         }
         Ok(verdicts)
@@ -190,29 +186,20 @@ impl Chain<'_> {
     }
 
     fn offer(&self, subject: &Subject, consumer: Consumer, name: &str) -> Result<Verdict> {
-        if self.translate(consumer, subject.input)?.is_err() {
-            return Ok(Verdict::Refuses);
-        }
-        let known = known::refusal(&subject.shader.id(), name);
-        for output in &subject.outputs {
-            let Err(error) = self.translate(consumer, &output.1)? else { continue };
-            if known.is_some_and(|message| error.to_string().contains(message)) {
-                return Ok(Verdict::Known);
-            }
-            if consumer == Consumer::Naga && output.0 != Setting::O0 {
-                let theirs =
-                    self.harness.tools.optimized(subject.input, &subject.shader.env, Recipe::Speed);
-                if theirs.is_ok_and(|theirs| naga::translate(&theirs, &[]).is_err()) {
-                    if self.harness.verbose {
-                        eprintln!("naga refuses {}: {error:#}", subject.shader.id());
-                    }
-                    return Ok(Verdict::RefusesBoth);
+        let (mut verdict, mut found) = (Verdict::Refuses, None);
+        if self.translate(consumer, subject.input)?.is_ok() {
+            verdict = Verdict::Takes;
+            for (setting, words) in &subject.outputs {
+                if let Err(error) = self.translate(consumer, words)? {
+                    let message = format!("it refuses the output of {}\n{error:#}", setting.name());
+                    (verdict, found) = (Verdict::Rejects, Some(Status::Rejected.because(message)));
+                    break;
                 }
             }
-            return self.fail(subject, name, output, error);
         }
-        ensure!(known.is_none(), "{name} takes every output, so its known refusal is out of date");
-        Ok(Verdict::Takes)
+        let test = format!("{} {name}", subject.shader.id());
+        self.harness.expected.report(Check::Consumers, test, found);
+        Ok(verdict)
     }
 
     /// Runs what a consumer makes of each output. `difference` says how that is wrong, if it is.
@@ -233,7 +220,7 @@ impl Chain<'_> {
     }
 
     /// A trap holds its own answer.
-    fn spring(&self, subject: &Subject, verdicts: &mut [Verdict]) -> Result<()> {
+    fn run_trap(&self, subject: &Subject, verdicts: &mut [Verdict]) -> Result<()> {
         let trap = Trap::read(&files::root().join(subject.shader.id()))?;
         for (verdict, (consumer, name)) in verdicts.iter_mut().zip(CONSUMERS) {
             if *verdict != Verdict::Takes {
@@ -241,7 +228,7 @@ impl Chain<'_> {
             }
             *verdict = self.run_outputs(subject, name, |words| {
                 let job = self.job(consumer, words, trap.job(words))?.context("it is refused")?;
-                let outcome = self.harness.runner.run_cached(&job, PATIENCE)?;
+                let outcome = self.harness.runner.run_cached(&job, TIME_LIMIT)?;
                 let wrong = outcome.finished.first().and_then(|it| trap.check_results(it).err());
                 Ok(outcome.failure.or(wrong.map(|error| error.to_string())))
             })?;
@@ -256,17 +243,12 @@ impl Chain<'_> {
         if !verdicts.contains(&Verdict::Takes) {
             return Ok(());
         }
-        let check = Check::new(&module, &Options::default());
         let mut seen = vec![None; verdicts.len()];
-        for (entry, searched) in check.trials().filter(|(entry, _)| STAGES.contains(&entry.model)) {
-            let original = lapidary_interp::Shader::new(&module, entry);
-            let baseline =
-                searched.ok().map(|it| Baseline::new(self.harness, original, subject.input, it));
-            let Some(Ok(mut baseline)) = baseline.transpose()? else { continue };
+        for mut baseline in Baselines::new(self.harness, &module, subject.input)?.entries {
             // naga comes last, as the cases whose constants it cannot take are dropped.
             for (column, &(consumer, name)) in CONSUMERS[..verdicts.len()].iter().enumerate().rev()
             {
-                let is_first = std::ptr::eq(entry, &module.entry_points[0]);
+                let is_first = baseline.entry() == module.entry_points[0].name;
                 if verdicts[column] != Verdict::Takes || !(is_first || consumer == Consumer::Naga) {
                     continue;
                 }

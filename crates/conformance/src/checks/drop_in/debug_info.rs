@@ -13,7 +13,9 @@ use lapidary_judges::{self as judges, Judges, files};
 use rayon::prelude::*;
 
 use super::ours;
+use crate::check::Check;
 use crate::corpus::{GlslSource, Shader};
+use crate::expectations::Status;
 use crate::harness::Harness;
 use crate::setting::Setting;
 use crate::validator::Validator;
@@ -33,18 +35,28 @@ struct Figures {
 }
 
 pub fn check(harness: &Harness, sources: &[GlslSource]) -> Result<()> {
+    if sources.is_empty() {
+        return Ok(());
+    }
     let validator = Validator::new(&harness.tools)?;
     let sample: Vec<_> = sources.iter().step_by(if harness.full { 1 } else { SAMPLE }).collect();
     let figures = sample.par_iter().map(|source| {
-        let Some(shader) = compile(&harness.judges, source)? else { return Ok(None) };
+        let report = |found| harness.expected.report(Check::DebugInfo, source.shader.id(), found);
+        let skip = |cause| {
+            report(Some(Status::Inconclusive.because(cause)));
+            Ok(None)
+        };
+        let Some(shader) = compile(&harness.judges, source)? else {
+            return skip("glslang does not compile it with -gVS");
+        };
         let (input, plain) =
             (files::read_words(&shader.path)?, files::read_words(&source.shader.path)?);
-        // A module that lapidary hands back is the concern of the check of validity.
-        if validator.check(&input, &shader.env, Layout::Scalar).is_err()
-            || ours(&STRIP, &plain).is_err()
-        {
-            return Ok(None);
+        if validator.check(&input, &shader.env, Layout::Scalar).is_err() {
+            return skip("what glslang makes of it with -gVS is invalid");
+        } else if ours(&STRIP, &plain).is_err() {
+            return skip("lapidary does not take it even without debug info");
         }
+        report(None);
         let mut figures = None;
         for level in ["-Os", "-O"] {
             let output = ours(&[level], &input);
@@ -76,8 +88,6 @@ pub fn check(harness: &Harness, sources: &[GlslSource]) -> Result<()> {
         sum(|it| it.as_plain),
         with.div_duration_f64(without),
     );
-    // A few sources make no share.
-    ensure!(2 * all.len() + SAMPLE >= sample.len(), "most modules with debug info were skipped");
     Ok(())
 }
 

@@ -6,11 +6,10 @@ use lapidary_judges::spirv_tools::Layout;
 use rayon::prelude::*;
 
 use super::{ours, own_shaders, theirs};
+use crate::check::Check;
+use crate::expectations::Status;
 use crate::harness::Harness;
 use crate::trap::Trap;
-
-/// How many shaders must be invalid as they come, and compute the same as after spirv-opt.
-const LEAST: usize = 20;
 
 pub fn check(harness: &Harness) -> Result<()> {
     let shaders = own_shaders(&harness.judges, "hlsl", "vulkan1.1")?;
@@ -22,7 +21,14 @@ pub fn check(harness: &Harness) -> Result<()> {
         let reference = theirs(&harness.judges, &["--legalize-hlsl"], shader)?
             .filter(|it| validate(it).is_ok());
         let expected = reference.as_deref().map(results).transpose()?;
-        let mut counts = expected.is_some() && validate(&input).is_err();
+        let cause = match (&expected, validate(&input)) {
+            (None, _) => Some("spirv-opt does not legalise it"),
+            (_, Ok(())) => Some("it is valid as compiled"),
+            _ => None,
+        };
+        let found = cause.map(|cause| Status::Inconclusive.because(cause));
+        harness.expected.report(Check::Hlsl, &shader.name, found);
+        let mut counts = cause.is_none();
         for arguments in [&["--legalize-hlsl"][..], &["--legalize-hlsl", "-Os"], &["-O"]] {
             let output = ours(arguments, &input);
             let verdict = output.as_ref().map_err(|error| anyhow!("{error}")).and_then(|output| {
@@ -52,13 +58,5 @@ pub fn check(harness: &Harness) -> Result<()> {
         "\nHLSL: of {} shaders, {counted} are invalid as compiled and compute the same after both programs",
         shaders.len()
     );
-    if counted < LEAST {
-        harness.failures.add(
-            &shaders[0],
-            "hlsl",
-            &anyhow!("fewer than {LEAST} shaders count"),
-            None,
-        )?;
-    }
     Ok(())
 }

@@ -2,25 +2,22 @@
 
 pub mod debug_info;
 pub mod hlsl;
-mod known;
 pub mod options;
 mod reflection;
 pub mod refusals;
 
 use std::path::Path;
 use std::process::Stdio;
-use std::time::Duration;
 
-use anyhow::{Error, Result, anyhow, bail};
+use anyhow::{Context, Error, Result, anyhow, bail};
 use lapidary_compat::{Command, Note};
 use lapidary_judges::{self as judges, Judges, files};
-use wait_timeout::ChildExt;
 
 use crate::corpus::{Corpus, Shader};
 use crate::setting::guarded;
 
-/// spirv-opt hangs on some modules.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// spirv-opt hangs on some modules. The limit is on processor time, which a busy machine leaves alone.
+const TIME_LIMIT: &str = "--cpu=20";
 
 /// What `lapidary spirv-opt` makes of a module, with the verifier on. A warning is an error.
 fn ours(arguments: &[&str], words: &[u32]) -> Result<Vec<u32>> {
@@ -53,7 +50,8 @@ fn ours_allowing(
 pub fn theirs(judges: &Judges, arguments: &[&str], shader: &Shader) -> Result<Option<Vec<u32>>> {
     let key = files::key((judges::PACKAGES, arguments, files::read(&shader.path)?));
     let make = || {
-        let mut command = judges.command("spirv-opt");
+        let mut command = std::process::Command::new("prlimit");
+        command.arg(TIME_LIMIT).arg(judges.path("bin/spirv-opt"));
         // It prints warnings on standard output.
         let output = tempfile::NamedTempFile::new()?;
         command
@@ -61,9 +59,8 @@ pub fn theirs(judges: &Judges, arguments: &[&str], shader: &Shader) -> Result<Op
             .arg(&shader.path)
             .args(["--skip-validation", "-o"])
             .arg(output.path());
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        let succeeded = child.wait_timeout(PATIENCE)?.is_some_and(|status| status.success());
-        child.kill().and_then(|()| child.wait())?;
+        let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status();
+        let succeeded = status.context("cannot run spirv-opt through prlimit")?.success();
         if succeeded { files::read(output.path()) } else { Ok(Vec::new()) }
     };
     let bytes = files::cached(&format!("spirv-opt-options/{key:016x}.spv"), make)?;

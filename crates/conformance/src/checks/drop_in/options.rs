@@ -5,14 +5,16 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use lapidary_compat::{FLAGS, Flag, Meaning, Value};
 use lapidary_judges::files;
 use rayon::prelude::*;
 
 use super::reflection::facts;
-use super::{known, ours, own_shaders, theirs};
+use super::{ours, own_shaders, theirs};
+use crate::check::Check;
 use crate::corpus::Shader;
+use crate::expectations::Status;
 use crate::harness::Harness;
 use crate::validator::Validator;
 
@@ -66,19 +68,15 @@ pub fn check(harness: &Harness, shaders: &[Shader]) -> Result<()> {
                 .filter(|it| validator.check_output(&input, it, &shader.env).is_ok())
                 .filter(|it| !is_passed_over(flag, it));
             let output = ours(&arguments, &input);
-            let kept = output.as_ref().ok().cloned();
-            let verdict = compare(flag, &input, expected, output, |it| {
-                validator.check_output(&input, it, &shader.env)
-            });
-            let fail = |error: &_| harness.failures.add(shader, flag.name, error, kept.as_deref());
-            match (&verdict, known::difference(flag.name, &shader.id())) {
-                (Ok(_), None) => {}
-                (Ok(_), Some(_)) => fail(&anyhow!("its known difference is gone"))?,
-                (Err(error), Some([part, why])) if format!("{error:#}").contains(part) => {
-                    println!("    {} differs on {}: {why}", flag.name, shader.id());
-                }
-                (Err(error), _) => fail(error)?,
+            let test = format!("{} {}", shader.id(), flag.name);
+            if let Ok(words) = &output
+                && let Err(error) = validator.check_output(&input, words, &shader.env)
+            {
+                return harness.failures.add(shader, flag.name, &error, Some(words)).map(|()| None);
             }
+            let verdict = compare(flag, &input, expected, output);
+            let found = verdict.as_ref().err().map(|it| Status::Differs.because(format!("{it:#}")));
+            harness.expected.report(Check::Options, test, found);
             Ok(verdict.ok())
         });
         let mut own_tally = Tally::default();
@@ -177,7 +175,6 @@ fn compare(
     input: &[u32],
     expected: Option<Vec<u32>>,
     output: Result<Vec<u32>>,
-    validate: impl Fn(&[u32]) -> Result<()>,
 ) -> Result<Option<bool>> {
     let is_effect = matches!(flag.meaning, Meaning::Effect(_));
     let output = match output {
@@ -189,7 +186,6 @@ fn compare(
         Err(error) if REFUSALS.iter().any(|it| error.to_string().contains(it)) => return Ok(None),
         output => output?,
     };
-    validate(&output)?;
     let (before, found) = (seen(flag, input), seen(flag, &output));
     let mut expected = expected.map(|words| seen(flag, &words));
     expected.iter_mut().for_each(|facts| facts.retain(|fact| fact != CHOICE));
@@ -201,8 +197,7 @@ fn compare(
     };
     ensure!(
         found == *wanted,
-        "{} leaves something else\nwe have: {}\nwe lack: {}",
-        flag.name,
+        "we have `{}` and lack `{}`",
         only_in(&found, wanted),
         only_in(wanted, &found)
     );

@@ -6,41 +6,16 @@
 use std::collections::HashSet;
 use std::io::Write;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use lapidary_compat::{Environment, Validator};
-use lapidary_grammar::{Decoration, Opcode, instructions};
+use lapidary_grammar::{Capability, Decoration, Opcode, instructions};
 use lapidary_judges::{self as judges, Judges, files};
 use rayon::prelude::*;
 
+use crate::check::Check;
 use crate::corpus::Shader;
+use crate::expectations::Status;
 use crate::harness::Harness;
-
-/// What `spirv-val` refuses and we do not: a part of the module's name or of the complaint, and why.
-#[rustfmt::skip]
-const UNCHECKED: &[[&str; 2]] = &[
-    ["descriptor-heap", HEAP],
-    ["escriptorHeap", HEAP],
-    ["rayQuery-opacityMicromapRayQuery", NEWER],
-    ["spv.coopmat2_decode_vector", NEWER],
-    ["spv.floate2m", NEWER],
-    ["spv.floatue8m0", NEWER],
-    ["spv.qcom.es.textureGather", NEWER],
-    ["spv.qcom.textureGather", NEWER],
-    ["fp16.invalid.desktop", AMD],
-    ["fp16.desktop.invalid", AMD],
-    ["spv.int16.amd", AMD],
-    ["spv.derivative.float16", AMD],
-    ["spv.imageLoadStoreLod", AMD],
-    ["spv.textureGatherBiasLod", AMD],
-    ["spv.shader.abort", "the layout of an abort's message is not checked"],
-    ["MemoryModel requires one of these capabilities: Shader", "in our grammar Int64ImageEXT implies Shader"],
-    ["spv.int_dot", "either capability for a dot product of vectors will do"],
-    ["storage-buffer-pointer-argument", "HLSL passes such pointers until it is legalised"],
-];
-
-const HEAP: &str = "the layout of a descriptor heap is not checked";
-const NEWER: &str = "it declares something that is newer than the grammar";
-const AMD: &str = "what AMD's extensions add to core instructions is not checked";
 
 const SCALAR: &[&str] = &["--scalar-block-layout", "--workgroup-scalar-block-layout"];
 const LAYOUTS: [&[&str]; 6] = [
@@ -60,6 +35,8 @@ const SAMPLE: usize = 25;
 struct Trial<'a> {
     shader: &'a Shader,
     kind: Kind,
+    /// How it differs from the module as it is.
+    change: String,
     words: Vec<u32>,
     env: &'a str,
     options: &'static [&'static str],
@@ -79,13 +56,12 @@ enum Kind {
 enum Verdict {
     Accepted,
     Refused,
-    /// By this row of [`UNCHECKED`].
-    Unchecked(usize),
+    /// Only `spirv-val` refuses it.
+    Unchecked,
     Failed,
 }
 
-/// `is_everything` says that all of both corpora is tried, so that each exception must turn up.
-pub fn check(harness: &Harness, shaders: &[Shader], is_everything: bool) -> Result<()> {
+pub fn check(harness: &Harness, shaders: &[Shader]) -> Result<()> {
     let (mut trials, mut removed) = (Vec::new(), HashSet::new());
     for (index, shader) in shaders.iter().enumerate() {
         let words = files::read_words(&shader.path)?;
@@ -103,7 +79,7 @@ pub fn check(harness: &Harness, shaders: &[Shader], is_everything: bool) -> Resu
             }
         }
     }
-    let verdicts = trials.par_iter().map(|trial| trial.judge(harness, &harness.judges));
+    let verdicts = trials.par_iter().map(|trial| trial.judge(harness));
     let verdicts = verdicts.collect::<Result<Vec<_>>>()?;
 
     println!("\n{} valid modules; of their variants:", shaders.len());
@@ -125,15 +101,8 @@ pub fn check(harness: &Harness, shaders: &[Shader], is_everything: bool) -> Resu
             count(|_| true),
             count(|it| it == Verdict::Accepted),
             count(|it| it == Verdict::Refused),
-            count(|it| matches!(it, Verdict::Unchecked(_)))
+            count(|it| it == Verdict::Unchecked)
         );
-    }
-    for (row, [name, why]) in UNCHECKED.iter().enumerate() {
-        let count = verdicts.iter().filter(|&&it| it == Verdict::Unchecked(row)).count();
-        if count > 0 {
-            println!("    {count} of {name}: {why}");
-        }
-        ensure!(count > 0 || !is_everything, "{name} is no exception any more");
     }
     Ok(())
 }
@@ -145,9 +114,13 @@ fn without_declarations<'a>(
 ) -> Vec<Trial<'a>> {
     let declarations =
         instructions(words).take_while(|it| matches!(it.1, Opcode::Capability | Opcode::Extension));
-    let mutant = |(at, _, operands): (usize, _, &[u32])| Trial {
+    let mutant = |(at, opcode, operands): (usize, _, &[u32])| Trial {
         shader,
         kind: Kind::Declaration,
+        change: match opcode {
+            Opcode::Capability => format!("without {}", Capability(operands[0])),
+            _ => format!("without {}", files::string(operands).0),
+        },
         words: [&words[..at], &words[at + 1 + operands.len()..]].concat(),
         env: &shader.env,
         options: SCALAR,
@@ -171,38 +144,41 @@ fn with_other_layouts<'a>(shader: &'a Shader, words: &[u32]) -> Vec<Trial<'a>> {
     // A later version of Vulkan takes all that an earlier one does, and has relaxed layout.
     let envs = [&*shader.env, "vulkan1.4"];
     let rules = [(envs[0], LAYOUTS[0]), (envs[1], LAYOUTS[2]), ("spv1.6", LAYOUTS[0])];
-    let trial = |kind, words, (env, options)| Trial { shader, kind, words, env, options };
-    let mut trials = Vec::from(rules.map(|rules| trial(Kind::Rules, words.to_vec(), rules)));
+    let trial = |kind, change: String, words, (env, options): (_, &'static [&str])| {
+        let change = format!("{change}for {}", [&[env], options].concat().join(" "));
+        Trial { shader, kind, change, words, env, options }
+    };
+    let mut trials =
+        Vec::from(rules.map(|rules| trial(Kind::Rules, String::new(), words.to_vec(), rules)));
     let mut random = fastrand::Rng::with_seed(words.len() as u64);
     for _ in 0..4 {
         let (mut words, at) = (words.to_vec(), places[random.usize(..places.len())]);
         words[at] = words[at].saturating_add_signed([-16, -8, -4, 2, 4, 8, 12][random.usize(..7)]);
         let rules = (envs[0], LAYOUTS[random.usize(..LAYOUTS.len())]);
-        trials.push(trial(Kind::Layout, words, rules));
+        let change = format!("with {} in word {at}, ", words[at]);
+        trials.push(trial(Kind::Layout, change, words, rules));
     }
     trials
 }
 
 impl Trial<'_> {
-    fn judge(&self, harness: &Harness, judges: &Judges) -> Result<Verdict> {
-        let Self { shader, kind, words, env, options } = self;
-        let fault = match (ours(words, env, options), self.theirs(judges)?) {
-            (Ok(()), None) => return Ok(Verdict::Accepted),
-            (Err(_), Some(_)) => return Ok(Verdict::Refused),
-            (Err(cause), None) => format!("only we refuse it: {cause}"),
+    fn judge(&self, harness: &Harness) -> Result<Verdict> {
+        let Self { shader, kind, change, words, env, options } = self;
+        let (verdict, found) = match (ours(words, env, options), self.theirs(&harness.judges)?) {
+            (Ok(()), None) => (Verdict::Accepted, None),
+            (Err(_), Some(_)) => (Verdict::Refused, None),
             (Ok(()), Some(cause)) => {
-                match UNCHECKED
-                    .iter()
-                    .position(|it| shader.name.contains(it[0]) || cause.contains(it[0]))
-                {
-                    Some(row) => return Ok(Verdict::Unchecked(row)),
-                    None => format!("only spirv-val refuses it: {cause}"),
-                }
+                let message = format!("only spirv-val refuses it\n{cause}");
+                (Verdict::Unchecked, Some(Status::Differs.because(message)))
+            }
+            (Err(cause), None) => {
+                let fault = anyhow!("only we refuse it: {cause}\n{change}");
+                harness.failures.add(shader, &format!("{kind:?}"), &fault, Some(words))?;
+                return Ok(Verdict::Failed);
             }
         };
-        let fault = anyhow!("{fault}\nfor {env} {}", options.join(" "));
-        harness.failures.add(shader, &format!("{kind:?}"), &fault, Some(words))?;
-        Ok(Verdict::Failed)
+        harness.expected.report(Check::Refusals, format!("{} {change}", shader.id()), found);
+        Ok(verdict)
     }
 
     /// The complaint of `spirv-val`. It runs as a process, because some invalid modules crash it.

@@ -5,82 +5,61 @@ mod vkd3d;
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use lapidary::{Error, Optimizer, dxbc};
 use lapidary_dxbc::container::Features;
 use lapidary_dxbc::machine::control::PRECISE;
 use lapidary_generate::Program;
 use lapidary_grammar::ExecutionModel;
-use lapidary_interp::{Check, Options};
 use lapidary_ir::Module;
 use lapidary_judges::files;
 use lapidary_vulkan::Job;
 use rayon::prelude::*;
 
+use crate::check::Check;
 use crate::corpus::{Corpus, Shader};
-use crate::device::baseline::Baseline;
+use crate::device::baseline::{Baseline, Baselines};
 use crate::device::{STAGES, sample};
+use crate::expectations::{Exception, Status};
 use crate::harness::Harness;
 use crate::setting::{Setting, guarded};
-use crate::trap::{PATIENCE, Trap};
-
-/// The least share of outputs that vkd3d must take, of those without doubles. It lacks a few
-/// instructions and flags that have no equivalent.
-const ACCEPTED_PERCENT: usize = 98;
+use crate::trap::{TIME_LIMIT, Trap};
 
 /// How many generated programs go with the examples, in the fixed sample and otherwise. Real
 /// shaders have few of their ways of leaving a construct.
 const PROGRAMS: [u64; 2] = [20, 200];
 
-/// How far a module got. One with several entry points gets as far as the worst of them.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+/// How far a module got.
 enum Verdict {
     Failed,
-    /// For the lack of this feature.
-    Refused(String),
-    HasDoubles,
-    /// By vkd3d, with this message.
-    Rejected(String),
-    Differs,
-    /// By vkd3d, which is known to get this wrong.
-    Mistranslated(&'static str),
+    Excepted(Exception),
+    /// vkd3d takes its bytecode, and the sample leaves out the run.
     NotRun,
-    /// The bytecode gives what the interpreter expects of the original, and the original does not.
-    Disputed,
-    Inconclusive,
     Same,
 }
 
 /// Compiles every module, runs a fixed sample of them or all, and prints what came of it.
 pub fn check(harness: &Harness, shaders: &[Shader]) -> Result<()> {
-    let Some(version) = vkd3d::version() else {
-        println!("\nNOT CHECKED: Direct3D bytecode, as vkd3d-compiler is not installed");
-        return Ok(());
-    };
-    let sampled = sample(shaders, harness.full)?;
+    let (version, sampled) = (vkd3d::version()?, sample(shaders, harness.full)?);
     let has_examples = shaders.iter().any(|shader| shader.corpus == Corpus::Examples);
     let generated = generated(if has_examples { PROGRAMS[usize::from(harness.full)] } else { 0 })?;
-    let reports = sample(shaders, true)?
-        .into_par_iter()
-        .chain(&generated)
-        .collect::<Vec<_>>()
-        .into_par_iter()
-        .with_max_len(1)
-        .map(|shader| {
-            let runs = matches!(shader.corpus, Corpus::Traps | Corpus::Examples)
-                || sampled.iter().any(|it| it.path == shader.path);
-            guarded(|| harness.round_trip(shader, runs))
-                .or_else(|error| {
-                    harness
-                        .failures
-                        .add(shader, "dxbc", &error, None)
-                        .map(|()| (STAGES[0], Verdict::Failed))
-                })
-                .map(|(stage, verdict)| (shader, stage, verdict))
-        });
+    let mut all = sample(shaders, true)?;
+    all.extend(&generated);
+    let reports = all.into_par_iter().with_max_len(1).map(|shader| {
+        let runs = matches!(shader.corpus, Corpus::Traps | Corpus::Examples)
+            || sampled.iter().any(|it| it.path == shader.path);
+        let (stage, verdict) = guarded(|| judge(harness, shader, runs)).or_else(|error| {
+            harness
+                .failures
+                .add(shader, "dxbc", &error, None)
+                .map(|()| (STAGES[0], Verdict::Failed))
+        })?;
+        Ok((format!("{} {stage}", shader.corpus.name()), verdict))
+    });
     let reports = reports.collect::<Result<Vec<_>>>()?;
     println!("\nDirect3D bytecode, through {version}, on {}", harness.runner.name);
-    print(&reports)
+    print(reports);
+    Ok(())
 }
 
 fn generated(count: u64) -> Result<Vec<Shader>> {
@@ -99,55 +78,30 @@ fn generated(count: u64) -> Result<Vec<Shader>> {
     (0..count).map(shader).collect()
 }
 
-fn print(reports: &[(&Shader, ExecutionModel, Verdict)]) -> Result<()> {
-    use Verdict::*;
-    const COLUMNS: [&str; 8] =
-        ["modules", "refused", "doubles", "rejected", "differ", "not run", "unsure", "same"];
-    let (mut rows, mut reasons, mut lines) =
-        (BTreeMap::<_, [usize; 8]>::new(), BTreeMap::<_, usize>::new(), String::new());
-    for (shader, stage, verdict) in reports {
-        let (column, reason) = match verdict {
-            Refused(feature) => (1, Some(format!("refused: {feature}"))),
-            HasDoubles => (2, None),
-            Rejected(message) => (3, Some(format!("rejected: {message}"))),
-            Failed | Differs => (4, None),
-            Mistranslated(what) => (5, Some(format!("not run: vkd3d mistranslates {what}"))),
-            NotRun => (5, None),
-            Disputed => (6, Some("unsure: only the original differs from the interpreter".into())),
-            Inconclusive => (6, None),
-            Same => (7, None),
+fn print(reports: Vec<(String, Verdict)>) {
+    const COLUMNS: [&str; 7] =
+        ["modules", "refused", "rejected", "inconclusive", "not run", "same", "failed"];
+    let mut rows = BTreeMap::<_, [usize; 7]>::new();
+    for (name, verdict) in reports {
+        let column = match verdict {
+            Verdict::Excepted(Exception { status: Status::Refused, .. }) => 1,
+            Verdict::Excepted(Exception { status: Status::Rejected, .. }) => 2,
+            Verdict::Excepted(_) => 3,
+            Verdict::NotRun => 4,
+            Verdict::Same => 5,
+            Verdict::Failed => 6,
         };
-        let row = rows.entry(format!("{} {stage}", shader.corpus.name())).or_default();
+        let row = rows.entry(name).or_default();
         (row[0], row[column]) = (row[0] + 1, row[column] + 1);
-        lines += &format!("{}\t{}\n", shader.id(), reason.as_deref().unwrap_or(COLUMNS[column]));
-        reason.into_iter().for_each(|reason| *reasons.entry(reason).or_default() += 1);
     }
-    files::write(&files::scratch("dxbc.tsv"), lines.as_bytes())?;
     let all = std::array::from_fn(|column| rows.values().map(|row| row[column]).sum());
-    println!("{:<20}{}", "", COLUMNS.map(|name| format!("{name:>9}")).concat());
+    println!("{:<20}{}", "", COLUMNS.map(|name| format!("{name:>13}")).concat());
     for (name, row) in rows.into_iter().chain([("all".into(), all)]) {
-        println!("{name:<20}{}", row.map(|count| format!("{count:>9}")).concat());
+        println!("{name:<20}{}", row.map(|count| format!("{count:>13}")).concat());
     }
-    let mut reasons: Vec<_> = reasons.into_iter().collect();
-    reasons.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    reasons.iter().for_each(|(reason, count)| println!("{count:>8} {reason}"));
-
-    // Traps and generated programs go out of their way to have what vkd3d lacks.
-    let real = reports.iter().filter(|it| matches!(it.0.corpus, Corpus::Apps | Corpus::Suites));
-    let offered = real.clone().filter(|it| it.2 > HasDoubles).count();
-    let rejected = real.filter(|it| matches!(it.2, Rejected(_))).count();
-    println!(
-        "Of the {offered} outputs of apps and suites without doubles, vkd3d rejects {rejected}."
-    );
-    // A few modules make no share.
-    ensure!(
-        100 * rejected <= (100 - ACCEPTED_PERCENT) * offered.max(500),
-        "vkd3d rejects {rejected} of {offered}"
-    );
-    Ok(())
 }
 
-/// Compiles and validates an entry point, and has vkd3d read it. The verdict is where that stops.
+/// Compiles and validates an entry point, and has vkd3d read it. The exception is where that stops.
 ///
 /// `is_lenient` makes allowances for what vkd3d lacks.
 fn compile(
@@ -155,7 +109,7 @@ fn compile(
     entry: &str,
     constants: &[(u32, Vec<u8>)],
     is_lenient: bool,
-) -> Result<Result<(Vec<u32>, dxbc::Map), Verdict>> {
+) -> Result<Result<(Vec<u32>, dxbc::Map), Exception>> {
     let (mut options, mut target) = (Setting::O.options(), dxbc::Options::default());
     (options.verify, target.entry) = (true, Some(entry.into()));
     if is_lenient {
@@ -167,103 +121,107 @@ fn compile(
         options.spec.push((id.to_string(), format!("{bits:#x}")));
     }
     let output = match Optimizer::new(options).dxbc(words, &target) {
-        Err(Error::Lacks { feature, .. }) => return Ok(Err(Verdict::Refused(feature))),
+        Err(Error::Lacks { feature, .. }) => return Ok(Err(Status::Refused.because(feature))),
         // Some modules are valid only once their constants are set, and bytecode must fix them.
         Err(error @ Error::Spec(_)) if constants.is_empty() => {
-            return Ok(Err(Verdict::Refused(error.to_string())));
+            return Ok(Err(Status::Refused.because(error)));
         }
         output => output?,
     };
     let container = lapidary_dxbc::validate(&output.bytes)?;
     if container.features.contains(Features::DOUBLES) {
-        return Ok(Err(Verdict::HasDoubles));
+        return Ok(Err(Status::Inconclusive.because("vkd3d has no doubles")));
     }
     let is_precise = container.program.instructions().any(|it| it.control & PRECISE != 0);
     Ok(match vkd3d::translate(&output.bytes, is_lenient) {
         Ok(_) if let Some(what) = vkd3d::mistranslates(&container.program) => {
-            Err(Verdict::Mistranslated(what))
+            Err(Status::Inconclusive.because(format!("vkd3d mistranslates {what}")))
         }
         Ok(words) if is_precise => Ok((vkd3d::make_precise(&words), output.map)),
         Ok(words) => Ok((words, output.map)),
-        Err(error) => Err(Verdict::Rejected(error.to_string())),
+        Err(error) => Err(Status::Rejected.because(error)),
     })
 }
 
 /// The same job for the bytecode. All of its trials must have the same constants.
-fn translate(mut job: Job, is_lenient: bool) -> Result<Result<Job, Verdict>> {
+fn translate(mut job: Job, is_lenient: bool) -> Result<Result<Job, Exception>> {
     match compile(&job.stages[0].words, &job.stages[0].entry, &job.trials[0].constants, is_lenient)?
     {
         Ok((words, map)) => vkd3d::rebind(&mut job, words, &map).map(|()| Ok(job)),
-        Err(verdict) => Ok(Err(verdict)),
+        Err(exception) => Ok(Err(exception)),
     }
 }
 
-impl Harness<'_> {
-    fn round_trip(&self, shader: &Shader, runs: bool) -> Result<(ExecutionModel, Verdict)> {
-        if self.verbose {
-            eprintln!("dxbc {}", shader.path.display());
+/// The test named for the module compiles it, and the one that ends with `run` runs the result.
+fn judge(harness: &Harness, shader: &Shader, runs: bool) -> Result<(ExecutionModel, Verdict)> {
+    if harness.verbose {
+        eprintln!("dxbc {}", shader.path.display());
+    }
+    let words = files::read_words(&shader.path)?;
+    let module = match lapidary_spirv::read(&words) {
+        Ok(input) => input.module,
+        Err(error) => {
+            let refused = Status::Refused.because(error);
+            harness.expected.report(Check::Dxbc, shader.id(), Some(refused.clone()));
+            return Ok((STAGES[0], Verdict::Excepted(refused)));
         }
-        let words = files::read_words(&shader.path)?;
-        let module = match lapidary_spirv::read(&words) {
-            Ok(input) => input.module,
-            Err(error) => return Ok((STAGES[0], Verdict::Refused(error.to_string()))),
-        };
-        let entries: Vec<_> =
-            module.entry_points.iter().filter(|it| STAGES.contains(&it.model)).collect();
-        let stops = entries.iter().map(|entry| Ok(compile(&words, &entry.name, &[], false)?.err()));
-        let verdict = match stops.collect::<Result<Vec<_>>>()?.into_iter().flatten().min() {
-            Some(Verdict::Rejected(_)) if shader.corpus == Corpus::Traps => {
-                self.spring(shader, &words, true)?
-            }
-            Some(verdict) => verdict,
-            None if !runs => Verdict::NotRun,
-            None if shader.corpus == Corpus::Traps => self.spring(shader, &words, false)?,
-            None => self.compare_bytecode(shader, &module, &words)?,
-        };
-        Ok((entries[0].model, verdict))
-    }
+    };
+    let entries: Vec<_> =
+        module.entry_points.iter().filter(|it| STAGES.contains(&it.model)).collect();
+    let stops = entries.iter().map(|entry| Ok(compile(&words, &entry.name, &[], false)?.err()));
+    let stop = stops.collect::<Result<Vec<_>>>()?.into_iter().flatten().next();
+    harness.expected.report(Check::Dxbc, shader.id(), stop.clone());
 
-    /// A trap holds its own answer.
-    fn spring(&self, shader: &Shader, words: &[u32], is_lenient: bool) -> Result<Verdict> {
-        let trap = Trap::read(&files::root().join(shader.id()))?;
-        let job = match translate(trap.job(words), is_lenient)? {
-            Ok(job) => job,
-            Err(Verdict::Rejected(message)) => bail!("vkd3d rejects the trap: {message}"),
-            Err(verdict) => return Ok(verdict),
-        };
-        let outcome = self.runner.run(&job, PATIENCE)?;
-        outcome.failure.map_or(Ok(()), |failure| Err(anyhow!(failure)))?;
-        trap.check_results(&outcome.finished[0]).map(|()| Verdict::Same)
-    }
-
-    fn compare_bytecode(&self, shader: &Shader, module: &Module, words: &[u32]) -> Result<Verdict> {
-        let (check, mut verdict) = (Check::new(module, &Options::default()), Verdict::Same);
-        for (entry, searched) in check.trials().filter(|(entry, _)| STAGES.contains(&entry.model)) {
-            let original = lapidary_interp::Shader::new(module, entry);
-            let baseline =
-                searched.ok().map(|it| Baseline::new(self, original, words, it)).transpose()?;
-            let Some(Ok(mut baseline)) = baseline else {
-                verdict = Verdict::Inconclusive;
-                continue;
-            };
-            if let Some(difference) =
-                baseline.against_translation(self, |job| Ok(translate(job, false)?.ok()))?
-            {
-                // The device may be wrong about the original. Then the interpreter is the judge.
-                if baseline.trust_interpreter()
-                    && baseline
-                        .against_translation(self, |job| Ok(translate(job, false)?.ok()))?
-                        .is_none()
-                {
-                    return Ok(Verdict::Disputed);
-                }
-                self.failures.add(shader, "dxbc", &anyhow!(difference), None)?;
-                return Ok(Verdict::Differs);
-            }
-            if !baseline.is_conclusive() {
-                verdict = Verdict::Inconclusive;
-            }
+    let (stage, is_trap) = (entries[0].model, shader.corpus == Corpus::Traps);
+    let found = match stop {
+        Some(Exception { status: Status::Rejected, .. }) if is_trap => {
+            run_trap(harness, shader, &words, true)?
         }
-        Ok(verdict)
+        Some(exception) => return Ok((stage, Verdict::Excepted(exception))),
+        None if !runs => return Ok((stage, Verdict::NotRun)),
+        None if is_trap => run_trap(harness, shader, &words, false)?,
+        None => compare(harness, &module, &words)?,
+    };
+    harness.expected.report(Check::Dxbc, format!("{} run", shader.id()), found.clone());
+    Ok((stage, found.map_or(Verdict::Same, Verdict::Excepted)))
+}
+
+/// A trap holds its own answer.
+fn run_trap(
+    harness: &Harness,
+    shader: &Shader,
+    words: &[u32],
+    is_lenient: bool,
+) -> Result<Option<Exception>> {
+    let trap = Trap::read(&files::root().join(shader.id()))?;
+    let job = match translate(trap.job(words), is_lenient)? {
+        Ok(job) => job,
+        Err(exception) => return Ok(Some(exception)),
+    };
+    let outcome = harness.runner.run(&job, TIME_LIMIT)?;
+    outcome.failure.map_or(Ok(()), |failure| Err(anyhow!(failure)))?;
+    trap.check_results(&outcome.finished[0]).map(|()| None)
+}
+
+/// Runs the original and its bytecode on the same inputs. A difference is an error.
+fn compare(harness: &Harness, module: &Module, words: &[u32]) -> Result<Option<Exception>> {
+    let Baselines { entries, inconclusive: mut found } = Baselines::new(harness, module, words)?;
+    let run = |baseline: &mut Baseline| {
+        baseline.against_translation(harness, |job| Ok(translate(job, false)?.ok()))
+    };
+    for mut baseline in entries {
+        let had_cases = baseline.cases();
+        if let Some(difference) = run(&mut baseline)? {
+            // The device may be wrong about the original. Then the interpreter is the judge.
+            if !baseline.trust_interpreter() || run(&mut baseline)?.is_some() {
+                bail!("{difference}");
+            }
+            let message = "the bytecode agrees with the interpreter, and the original does not";
+            found = Some(Status::Differs.because(format!("{message}\n{difference}")));
+        } else if baseline.cases() < had_cases && !baseline.is_conclusive() {
+            let message = "it has no bytecode to run with the constants of its inputs";
+            found.get_or_insert(Status::Inconclusive.because(message));
+        }
     }
+    Ok(found)
 }

@@ -17,10 +17,11 @@ use lapidary_vulkan::{Binding, Element, Job, Resource, Trial, Work};
 
 const PROGRAM: &str = "vkd3d-compiler";
 
-/// Its name and version, if it is installed.
-pub fn version() -> Option<String> {
-    let output = Command::new(PROGRAM).arg("--version").output().ok()?;
-    Some(String::from_utf8_lossy(&output.stdout).lines().next()?.into())
+/// Its name and version.
+pub fn version() -> Result<String> {
+    let output = Command::new(PROGRAM).arg("--version").output();
+    let output = output.context("cannot run vkd3d-compiler; Debian has a package of that name")?;
+    Ok(String::from_utf8_lossy(&output.stdout).lines().next().unwrap_or(PROGRAM).into())
 }
 
 /// The SPIR-V that it makes of a container. Whatever it prints is a failure.

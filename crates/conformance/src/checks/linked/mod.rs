@@ -8,16 +8,18 @@ use anyhow::{Context, Result, anyhow, ensure};
 use ash::vk;
 use lapidary::{Floats, Linked, Optimizer};
 use lapidary_grammar::ExecutionModel;
-use lapidary_interp::{Check, Place};
+use lapidary_interp::Place;
 use lapidary_judges::files;
 use lapidary_judges::spirv_tools::Layout;
 use lapidary_vulkan::{self as vulkan, Job};
 use rayon::prelude::*;
 
 use self::cover::cover;
+use crate::check::Check;
 use crate::corpus::Shader;
 use crate::device::baseline;
 use crate::device::rig::Setup;
+use crate::expectations::{Exception, Status};
 use crate::harness::Harness;
 use crate::setting::{Setting, guarded};
 
@@ -62,8 +64,6 @@ pub fn check(harness: &Harness, shaders: &[Shader]) -> Result<()> {
             [0, 1].map(|side| rows.iter().map(|row| row.figures[at][side]).sum::<u32>());
         println!("    {what}: {before} unlinked, {after} with --pack");
     }
-    // A few pairs make no share.
-    ensure!(4 * drawn + 4 >= pairs.len(), "most pairs were not drawn");
     Ok(())
 }
 
@@ -76,8 +76,12 @@ fn optimizer() -> Optimizer {
 /// Nothing, if the two are no pair.
 fn compare(harness: &Harness, pair: [&Shader; 2]) -> Result<Option<Row>> {
     let words = [files::read_words(&pair[0].path)?, files::read_words(&pair[1].path)?];
+    let test = format!("{} {}", pair[0].id(), pair[1].id());
     let linked = match optimizer().link(&[&words[0], &words[1]], true) {
-        Err(lapidary::Error::Link(_) | lapidary::Error::Unsupported(_)) => return Ok(None),
+        Err(error @ (lapidary::Error::Link(_) | lapidary::Error::Unsupported(_))) => {
+            harness.expected.report(Check::Linked, test, Some(Status::Refused.because(error)));
+            return Ok(None);
+        }
         linked => linked?,
     };
     let mut instructions = [0; 2];
@@ -92,12 +96,18 @@ fn compare(harness: &Harness, pair: [&Shader; 2]) -> Result<Option<Row>> {
     let Linked { before, after, .. } = linked[0];
     let figures =
         [[before.locations, after.locations], [before.components, after.components], instructions];
-    Ok(Some(Row { figures, drew: draws_the_same(harness, &words)? }))
+    let found = draw_both(harness, &words)?;
+    let drew = found.is_none();
+    harness.expected.report(Check::Linked, test, found);
+    Ok(Some(Row { figures, drew }))
 }
 
-/// False if the unlinked pair draws nothing that can be compared.
-fn draws_the_same(harness: &Harness, words: &[Vec<u32>; 2]) -> Result<bool> {
-    let Ok((vertex, entries, setups)) = stage(harness, words) else { return Ok(false) };
+/// Fails if the pictures differ. The exception says why there are none to compare.
+fn draw_both(harness: &Harness, words: &[Vec<u32>; 2]) -> Result<Option<Exception>> {
+    let (vertex, entries, setups) = match stage(harness, words) {
+        Ok(staged) => staged,
+        Err(error) => return Ok(Some(Status::Inconclusive.because(error))),
+    };
     let draw = |modules: [&[u32]; 2]| {
         let kinds = [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT];
         let stages = (0..2).map(|at| vulkan::Stage {
@@ -147,14 +157,15 @@ fn draws_the_same(harness: &Harness, words: &[Vec<u32>; 2]) -> Result<bool> {
     let shows = |(place, bytes): (&Place, &Vec<u8>)| {
         matches!(place, Place::Output(_)) && bytes.iter().any(|&it| it != 0)
     };
-    Ok(before.iter().flatten().any(shows))
+    let cause = if before.is_empty() { "the driver fails on it" } else { "its pictures are black" };
+    Ok((!before.iter().flatten().any(shows)).then(|| Status::Inconclusive.because(cause)))
 }
 
 /// The vertex shader to draw with, the names of both entry points, and the resources of both.
 fn stage(harness: &Harness, words: &[Vec<u32>; 2]) -> Result<(Vec<u32>, [String; 2], Vec<Setup>)> {
     let prepare = |words: &[u32]| {
         let module = lapidary_spirv::read(words)?.module;
-        let check = Check::new(&module, &Default::default());
+        let check = baseline::search(&module);
         let (entry, searched) = check.trials().next().context("no entry point")?;
         let searched = searched.map_err(|stop| anyhow!(stop.clone()))?;
         let (_, setups) = baseline::prepare(

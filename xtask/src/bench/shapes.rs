@@ -1,7 +1,5 @@
 //! `cargo xtask bench --shapes`: what ten times the work costs, on shaders that grow along one axis.
 
-mod sources;
-
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -10,8 +8,8 @@ use lapidary_conformance::corpus::Selection;
 use lapidary_conformance::setting::{Setting, was_processed};
 use lapidary_judges::{self as judges, Judges, files};
 
-use self::sources::{SHAPES, Shape};
 use super::report::print_table;
+use super::shape_sources::{SHAPES, Shape};
 use super::time;
 
 /// How often the two sizes are timed in turn, so that both meet the same noise.
@@ -61,7 +59,7 @@ fn measure(
     setting: Option<Setting>,
 ) -> Result<Option<([f64; 2], Duration)>> {
     let optimizer = Optimizer::new(setting.unwrap_or(Setting::O).options());
-    let mut compile = |words: &[u32]| match setting {
+    let compile = |words: &[u32]| match setting {
         Some(_) => was_processed(&optimizer.run(words)?),
         None => Ok(optimizer.dxbc(words, &Default::default()).map(drop)?),
     };
