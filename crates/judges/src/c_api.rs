@@ -33,9 +33,10 @@ macro_rules! functions {
         }
 
         impl $name {
-            /// Loads a library that has the ABI of the pinned SPIRV-Tools.
+            /// Loads a library that has these functions.
+            #[allow(clippy::macro_metavars_in_unsafe, reason = "they are names and literals")]
             pub fn open(path: &Path) -> Result<Self> {
-                // SAFETY: the signatures are those of libspirv.h, and the library lives as long as
+                // SAFETY: the signatures are those of its header, and the library lives as long as
                 // the pointers.
                 unsafe {
                     let library = libloading::Library::new(path)?;
