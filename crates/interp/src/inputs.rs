@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use lapidary_ir::grammar::ImageFormat;
 
-use crate::{Binding, Channels, Place, Scalar, Slot};
+use crate::{Binding, Channels, IoComponent, Place, Scalar};
 
 /// All that a run starts from.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,7 +35,7 @@ pub struct Inputs {
     /// A vertex shader's have a value for each vertex. A fragment shader's have three, for the
     /// corners of a triangle at (0, 0), (2 × width, 0) and (0, 2 × height) with a `w` of 1. One
     /// that is flat, or no float, has the first corner's value everywhere.
-    pub attributes: BTreeMap<Slot, Vec<u64>>,
+    pub attributes: BTreeMap<IoComponent, Vec<u64>>,
     /// The invocations that run, numbered as in a [`Fault`](crate::Fault), unless all do.
     pub only: Option<BTreeSet<u32>>,
     /// Whether a fetch outside a read-only image wraps around. Otherwise it gives an undefined value.

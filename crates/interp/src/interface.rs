@@ -129,9 +129,9 @@ pub struct SpecConstant {
     pub default: u64,
 }
 
-/// Where one number passes between stages.
+/// Where one number passes between stages: a component of a location, or of a built-in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Slot {
+pub enum IoComponent {
     /// A variable of the shader's own.
     Location {
         /// Its location.
@@ -149,7 +149,7 @@ pub enum Slot {
 #[derive(Clone, Debug)]
 pub struct Port {
     /// Where it passes.
-    pub slot: Slot,
+    pub slot: IoComponent,
     /// Its type.
     pub ty: Scalar,
     /// Its path from its variable, such as `colour[2]`.
@@ -183,7 +183,7 @@ impl fmt::Display for Binding {
     }
 }
 
-impl fmt::Display for Slot {
+impl fmt::Display for IoComponent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Location { location, component, .. } => {

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use lapidary_ir::Value;
 use rustc_hash::FxBuildHasher;
 
-use crate::{Binding, Inputs, Scalar, Slot};
+use crate::{Binding, Inputs, IoComponent, Scalar};
 
 /// How much further a float may be off than any variation of the original was: a few variations
 /// rarely meet the worst case.
@@ -22,7 +22,7 @@ pub enum Place {
     Kept,
     /// A stage output. The number of vertex `n`, or of fragment `n` counted along the rows, is at
     /// `n` times [`Place::STRIDE`]. One that was not written is absent.
-    Output(Slot),
+    Output(IoComponent),
     /// A storage buffer.
     Buffer(Binding),
     /// The texels of a storage image.

@@ -105,8 +105,9 @@ type Compiler = Table<
 /// `IDxcUtils::CreateDefaultIncludeHandler`
 type Utils = Table<9, Getter<Handle>>;
 
+/// `IDxcOperationResult`
 #[repr(C)]
-struct Outcome {
+struct OperationResult {
     status: Getter<i32>,
     module: Getter<Handle>,
     errors: Getter<Handle>,
@@ -153,7 +154,7 @@ pub fn child(library: &Path, file: &str, flags: &[String]) -> Result<()> {
             &IID_RESULT,
             &mut result,
         ))?;
-        let (outcome, mut status) = (&table::<Table<3, Outcome>>(result).1, 0);
+        let (outcome, mut status) = (&table::<Table<3, OperationResult>>(result).1, 0);
         succeed((outcome.status)(result, &mut status))?;
         succeed(if status >= 0 { outcome.module } else { outcome.errors }(result, &mut blob))?;
         ensure!(!blob.is_null(), "DXC gave nothing");

@@ -9,7 +9,7 @@ pub mod packages;
 pub mod spirv_tools;
 
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 
 use anyhow::{Context, Result, ensure};
 
@@ -68,6 +68,20 @@ pub fn install(name: &str, packages: &[&str]) -> Result<PathBuf> {
             .context("the judges are installed with micromamba")?;
     }
     Ok(prefix)
+}
+
+/// Whether a signal from outside ended a process, which then says nothing about its input.
+pub fn was_interrupted(status: ExitStatus) -> bool {
+    // SIGHUP, SIGINT, SIGKILL and SIGTERM.
+    matches!(std::os::unix::process::ExitStatusExt::signal(&status), Some(1 | 2 | 9 | 15))
+}
+
+/// A command that runs a program for at most so much processor time.
+pub fn limited(program: PathBuf, seconds: usize) -> Command {
+    let mut command = Command::new("prlimit");
+    // The soft limit sends SIGXCPU. The hard one sends SIGKILL, which would pass for an interruption.
+    command.arg(format!("--cpu={seconds}:{}", 2 * seconds)).arg("--core=0").arg(program);
+    command
 }
 
 /// Runs a command and gives its standard output. If it fails, the error holds all that it printed.

@@ -68,6 +68,16 @@ pub struct Outcome {
     pub failure: Option<String>,
 }
 
+pub(crate) const CRASHED: &str = "the driver crashed";
+pub(crate) const TIMED_OUT: &str = "the driver timed out";
+
+impl Outcome {
+    /// Whether the job ended as undefined behaviour in a shader may end it, and not with an error.
+    pub fn crashed_or_hung(&self) -> bool {
+        self.failure.as_ref().is_some_and(|it| it.starts_with(CRASHED) || it == TIMED_OUT)
+    }
+}
+
 /// Eight bytes that hold an offset into `target`, and its address while the shader runs.
 #[derive(Clone, Copy, Hash, Serialize, Deserialize)]
 pub struct Pointer {

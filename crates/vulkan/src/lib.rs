@@ -65,6 +65,8 @@ impl Runner {
             command.envs([("LP_NUM_THREADS", "0"), ("GALLIVM_PERF", "nopt")]);
             // The width of its vectors, which is the size of a subgroup, would follow the processor.
             command.env("LP_NATIVE_VECTOR_WIDTH", "256");
+            // So would its instructions. This turns off AVX-512, and leaves AVX2, FMA and F16C.
+            command.env("GALLIUM_OVERRIDE_CPU_CAPS", "avx");
             command.env("MESA_SHADER_CACHE_DIR", files::cache()?.join("lavapipe"));
         }
         Ok(command)
@@ -72,6 +74,11 @@ impl Runner {
 
     /// Runs a job for at most `limit` of processor time, which a busy machine does not change.
     pub fn run(&self, job: &Job, limit: Duration) -> Result<Outcome> {
+        Ok(self.attempt(job, limit)?.0)
+    }
+
+    /// Also gives whether the process ended by itself, and not by the clock or a signal from outside.
+    fn attempt(&self, job: &Job, limit: Duration) -> Result<(Outcome, bool)> {
         let folder = tempfile::tempdir()?;
         let (exchange, log) = (folder.path().join("job"), folder.path().join("log"));
         fs::write(&exchange, postcard::to_stdvec(&(job, limit))?)?;
@@ -94,10 +101,10 @@ impl Runner {
         let last = log.lines().last().unwrap_or_default().trim_start_matches("error: ");
         outcome.failure = (outcome.finished.len() < job.trials.len()).then(|| match status {
             None => TIMED_OUT.into(),
-            Some(status) if status.code().is_none() => format!("the driver crashed\n{status}"),
+            Some(status) if status.code().is_none() => format!("{CRASHED}\n{status}"),
             Some(_) => last.into(),
         });
-        Ok(outcome)
+        Ok((outcome, status.is_some_and(|it| !judges::was_interrupted(it))))
     }
 
     /// [`Self::run`], unless the cache holds the outcome of this very job on this driver.
@@ -107,13 +114,13 @@ impl Runner {
         if let Some(outcome) = fs::read(&path).ok().and_then(|it| postcard::from_bytes(&it).ok()) {
             return Ok(outcome);
         }
-        let outcome = self.run(job, limit)?;
-        files::write(&path, &postcard::to_stdvec(&outcome)?)?;
+        let (outcome, ended_itself) = self.attempt(job, limit)?;
+        if ended_itself {
+            files::write(&path, &postcard::to_stdvec(&outcome)?)?;
+        }
         Ok(outcome)
     }
 }
-
-const TIMED_OUT: &str = "the driver timed out";
 
 /// The code that decides what a job does, so that a change to it empties the cache.
 const SOURCES: [&str; 5] = [

@@ -1,14 +1,14 @@
 //! Draws a fragment shader over a whole picture.
 
 use anyhow::{Result, ensure};
-use lapidary_interp::{Inputs, Interface, Kind, Outputs, Place, Scalar, Slot};
+use lapidary_interp::{Inputs, Interface, IoComponent, Kind, Outputs, Place, Scalar};
 
 const CHANNEL: Scalar = Scalar { kind: Kind::Unorm, bits: 8 };
 
 /// Gives each float input of the shader's own the place in the picture: `(u, v, 0, 1)`.
 pub fn cover(interface: &Interface, inputs: &mut Inputs) {
     for port in interface.inputs.iter().filter(|port| port.ty.kind == Kind::Float) {
-        if let Slot::Location { component, .. } = port.slot {
+        if let IoComponent::Location { component, .. } = port.slot {
             let corners =
                 [[0.0, 2.0, 0.0], [0.0, 0.0, 2.0], [0.0; 3], [1.0; 3]][component as usize];
             inputs.attributes.insert(port.slot, corners.map(|it| port.ty.encode(it)).into());
@@ -27,7 +27,7 @@ pub fn encode(
         interface
             .outputs
             .iter()
-            .find(|port| port.slot == Slot::Location { location: 0, component, index: 0 })
+            .find(|port| port.slot == IoComponent::Location { location: 0, component, index: 0 })
     });
     ensure!(ports[0].is_some(), "the shader has no output at location 0");
     let ([width, height, _], mut pixels, mut undefined) = (inputs.size, Vec::new(), 0);

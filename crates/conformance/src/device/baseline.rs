@@ -8,8 +8,8 @@ use ash::vk::ShaderStageFlags;
 use lapidary::Values;
 use lapidary_grammar::{BuiltIn, ExecutionMode};
 use lapidary_interp::{
-    Aliasing, Check, Evidence, Floats, Interface, Mismatch, Options, Place, Shader, Slot, Stage,
-    Trial,
+    Aliasing, Check, Evidence, Floats, Interface, IoComponent, Mismatch, Options, Place, Shader,
+    Stage, Trial,
 };
 use lapidary_ir::Module;
 use lapidary_judges::files;
@@ -188,7 +188,7 @@ impl<'m> Baseline<'m> {
     ) -> Result<Option<String>> {
         self.cases.sort_by(|a, b| a.setup.trial.constants.cmp(&b.setup.trial.constants));
         // Direct3D has no such output: it draws every point as one pixel.
-        let point_size = Place::Output(Slot::BuiltIn(BuiltIn::PointSize, 0));
+        let point_size = Place::Output(IoComponent::BuiltIn(BuiltIn::PointSize, 0));
         self.cases.iter_mut().for_each(|case| _ = case.before.remove(&point_size));
         let mut start = 0;
         while let Some(first) = self.cases.get(start) {
@@ -197,7 +197,7 @@ impl<'m> Baseline<'m> {
             let job = self.job(&self.stages[0].words, alike);
             let cases = start..start + job.trials.len();
             match translate(job)?
-                .map(|job| self.compare(harness, &job, &Vec::from_iter(cases.clone())))
+                .map(|job| self.compare(harness, job, &Vec::from_iter(cases.clone())))
                 .transpose()?
             {
                 Some(Some(difference)) => return Ok(Some(difference)),
@@ -215,26 +215,40 @@ impl<'m> Baseline<'m> {
         cases: &[usize],
     ) -> Result<Option<String>> {
         let job = self.job(words, cases.iter().map(|&number| &self.cases[number].setup.trial));
-        self.compare(harness, &job, cases)
+        self.compare(harness, job, cases)
     }
 
     /// Runs a job that has a trial for each of these cases.
-    fn compare(&mut self, harness: &Harness, job: &Job, cases: &[usize]) -> Result<Option<String>> {
-        let outcome = harness.runner.run_cached(job, TIME_AFTER)?;
-        for (run, &number) in cases.iter().enumerate() {
-            let Case { trial, setup, before } = &mut self.cases[number];
-            let Some(changes) = outcome.finished.get(run) else {
-                // Undefined behaviour may crash one module and spare the other.
-                return Ok(outcome.failure.filter(|_| trial.inputs.only.is_none()));
-            };
-            let after = setup.observe(changes);
-            let differs = |trial: &Trial| numbers::difference(trial, before, &after);
-            if let Some(mismatch) = unexplained(&mut self.shader, trial, differs) {
-                return Ok(Some(format!(
-                    "the device computes otherwise\n{}",
-                    self.describe(number, mismatch)?
-                )));
+    fn compare(
+        &mut self,
+        harness: &Harness,
+        mut job: Job,
+        mut cases: &[usize],
+    ) -> Result<Option<String>> {
+        let mut has_finished = false;
+        while !cases.is_empty() {
+            let outcome = harness.runner.run_cached(&job, TIME_AFTER)?;
+            for (changes, &number) in outcome.finished.iter().zip(cases) {
+                let Case { trial, setup, before } = &mut self.cases[number];
+                let after = setup.observe(changes);
+                let differs = |trial: &Trial| numbers::difference(trial, before, &after);
+                if let Some(mismatch) = unexplained(&mut self.shader, trial, differs) {
+                    let how = self.describe(number, mismatch)?;
+                    return Ok(Some(format!("the device computes otherwise\n{how}")));
+                }
+                has_finished = true;
             }
+            let Some((&stopped, rest)) = cases[outcome.finished.len()..].split_first() else {
+                break;
+            };
+            // Undefined behaviour may crash one module and spare the other. That excuses this case
+            // alone, and only if another one finishes.
+            let is_undefined = self.cases[stopped].trial.inputs.only.is_some();
+            if !(is_undefined && outcome.crashed_or_hung()) || (rest.is_empty() && !has_finished) {
+                return Ok(outcome.failure);
+            }
+            job.trials.drain(..cases.len() - rest.len());
+            cases = rest;
         }
         Ok(None)
     }
@@ -258,12 +272,14 @@ impl<'m> Baseline<'m> {
                 (self.cases[number].trial.clone(), self.cases[number].before.clone());
             let outputs = &self.shader.interface(&trial.inputs.specialisation)?.outputs;
             // What the attachments hold then does not follow from the shader's outputs alone.
-            if outputs.iter().any(|port| matches!(port.slot, Slot::BuiltIn(BuiltIn::SampleMask, _)))
+            if outputs
+                .iter()
+                .any(|port| matches!(port.slot, IoComponent::BuiltIn(BuiltIn::SampleMask, _)))
             {
                 before.retain(|place, _| !matches!(place, Place::Kept | Place::Output(_)));
             } else if tests_early {
                 before.retain(|place, _| {
-                    !matches!(place, Place::Kept | Place::Output(Slot::BuiltIn(..)))
+                    !matches!(place, Place::Kept | Place::Output(IoComponent::BuiltIn(..)))
                 });
             }
             if let Some(mismatch) =
@@ -303,10 +319,14 @@ pub fn prepare(
     // recording stage used the latter, it would look for the former in the wrong place.
     let writes = |built_in| {
         let mut places = trials.iter().flat_map(|trial| trial.expected.written.keys());
-        places.any(|place| matches!(place, Place::Output(Slot::BuiltIn(it, _)) if *it == built_in))
+        places.any(
+            |place| matches!(place, Place::Output(IoComponent::BuiltIn(it, _)) if *it == built_in),
+        )
     };
     if writes(BuiltIn::CullDistance) && !writes(BuiltIn::ClipDistance) {
-        interface.outputs.retain(|it| !matches!(it.slot, Slot::BuiltIn(BuiltIn::ClipDistance, _)));
+        interface
+            .outputs
+            .retain(|it| !matches!(it.slot, IoComponent::BuiltIn(BuiltIn::ClipDistance, _)));
     }
     let rig = Rig {
         companion: Companion::new(&harness.judges, &interface)

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use ash::vk;
 use lapidary_grammar::BuiltIn;
-use lapidary_interp::{Interface, Kind, Place, Port, Scalar, Slot, Stage};
+use lapidary_interp::{Interface, IoComponent, Kind, Place, Port, Scalar, Stage};
 use lapidary_judges::{self as judges, Judges, files};
 use lapidary_vulkan as vulkan;
 
@@ -36,8 +36,8 @@ impl Companion {
             Stage::Fragment => (vk::ShaderStageFlags::VERTEX, "vert", &interface.inputs),
         };
         let passes = |port: &&Port| match port.slot {
-            Slot::Location { .. } => true,
-            Slot::BuiltIn(built_in, _) => {
+            IoComponent::Location { .. } => true,
+            IoComponent::BuiltIn(built_in, _) => {
                 interface.stage == Stage::Vertex && per_vertex(built_in).is_some()
             }
         };
@@ -100,20 +100,20 @@ fn source(tested: Stage, ports: &[Port], binding: u32) -> String {
     for vector in ports.chunk_by(share_a_variable) {
         let (ty, lanes) = (vector[0].ty, vector.len());
         let variable = match vector[0].slot {
-            Slot::Location { location, component, .. } => {
+            IoComponent::Location { location, component, .. } => {
                 let (ty, size) = (glsl(ty, lanes), if records { "[]" } else { "" });
                 head += &format!(
                     "layout(location = {location}, component = {component}) {direction} {ty} v{position}{size};\n"
                 );
                 format!("v{position}{array}")
             }
-            Slot::BuiltIn(built_in, _) => {
+            IoComponent::BuiltIn(built_in, _) => {
                 format!("gl_in[0].{}", per_vertex(built_in).unwrap_or_default())
             }
         };
         let is_list = matches!(
             vector[0].slot,
-            Slot::BuiltIn(BuiltIn::ClipDistance | BuiltIn::CullDistance, _)
+            IoComponent::BuiltIn(BuiltIn::ClipDistance | BuiltIn::CullDistance, _)
         );
         for lane in 0..lanes {
             let number =
@@ -134,10 +134,10 @@ fn source(tested: Stage, ports: &[Port], binding: u32) -> String {
 
 fn share_a_variable(a: &Port, b: &Port) -> bool {
     match (a.slot, b.slot) {
-        (Slot::BuiltIn(a, _), Slot::BuiltIn(b, _)) => a == b,
-        (Slot::Location { location, component, index }, next) => {
+        (IoComponent::BuiltIn(a, _), IoComponent::BuiltIn(b, _)) => a == b,
+        (IoComponent::Location { location, component, index }, next) => {
             let component = component + u32::from(a.ty.bits).div_ceil(32);
-            a.ty == b.ty && next == Slot::Location { location, component, index }
+            a.ty == b.ty && next == IoComponent::Location { location, component, index }
         }
         _ => false,
     }

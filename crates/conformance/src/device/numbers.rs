@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use lapidary_grammar::BuiltIn;
-use lapidary_interp::{Datum, Kind, Mismatch, Place, Scalar, Slot, Trial};
+use lapidary_interp::{Datum, IoComponent, Kind, Mismatch, Place, Scalar, Trial};
 
 use super::rig::Observed;
 
@@ -79,7 +79,7 @@ pub fn difference(trial: &Trial, before: &Observed, after: &Observed) -> Option<
 pub fn disagreement(trial: &Trial, observed: &Observed) -> Option<Mismatch> {
     let wrong = defined(trial, observed).find_map(|(place, expected, bits)| {
         // An attachment clamps depth.
-        let clamped = place == Place::Output(Slot::BuiltIn(BuiltIn::FragDepth, 0))
+        let clamped = place == Place::Output(IoComponent::BuiltIn(BuiltIn::FragDepth, 0))
             && !(0.0..=1.0).contains(&expected.ty.decode(expected.bits?));
         let found = Some(bits);
         (is_sound(trial, place) && !clamped && !expected.accepts(found)).then_some(Mismatch {

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use ash::vk::{self, DescriptorType as Type, Format, ImageUsageFlags as Usage};
 use lapidary_grammar::{BuiltIn, Dim};
 use lapidary_interp::{
-    self as interp, Address, Binding, Descriptor, Inputs, Interface, Kind, Place, Port, Scalar,
-    Slot, Stage, View,
+    self as interp, Address, Binding, Descriptor, Inputs, Interface, IoComponent, Kind, Place,
+    Port, Scalar, Stage, View,
 };
 use lapidary_vulkan::{
     self as vulkan, Attribute, Changes, Element, Image, Pointer, Resource, Trial, Work,
@@ -20,7 +20,7 @@ use super::sampling::Sampling;
 const NO_DEPTH: f32 = 0.618_034;
 
 /// The one built-in that a draw sets as the inputs say.
-const INSTANCE: Slot = Slot::BuiltIn(BuiltIn::InstanceIndex, 0);
+const INSTANCE: IoComponent = IoComponent::BuiltIn(BuiltIn::InstanceIndex, 0);
 
 /// Takes from the inputs what no trial can set, and gives them what it will set in its place.
 pub fn fit(inputs: &mut Inputs, sampling: &Sampling, subgroup_size: u32) {
@@ -30,10 +30,16 @@ pub fn fit(inputs: &mut Inputs, sampling: &Sampling, subgroup_size: u32) {
         }
     }
     (inputs.only, inputs.tiled, inputs.subgroup_size) = (None, false, subgroup_size);
-    inputs.attributes.retain(|&slot, _| slot == INSTANCE || matches!(slot, Slot::Location { .. }));
+    inputs
+        .attributes
+        .retain(|&slot, _| slot == INSTANCE || matches!(slot, IoComponent::Location { .. }));
     let instance = inputs.attributes.get(&INSTANCE).cloned();
-    inputs.attributes.extend(instance.map(|it| (Slot::BuiltIn(BuiltIn::BaseInstance, 0), it)));
-    inputs.attributes.insert(Slot::BuiltIn(BuiltIn::FragCoord, 2), vec![DEPTH.to_bits().into(); 3]);
+    inputs
+        .attributes
+        .extend(instance.map(|it| (IoComponent::BuiltIn(BuiltIn::BaseInstance, 0), it)));
+    inputs
+        .attributes
+        .insert(IoComponent::BuiltIn(BuiltIn::FragCoord, 2), vec![DEPTH.to_bits().into(); 3]);
 }
 
 /// The bytes of each place that a shader can write, after a run.
@@ -266,7 +272,7 @@ impl Setup {
             &NO_DEPTH.to_le_bytes(),
         );
         self.places.push((Place::Kept, depth, Reading::Kept));
-        let slot = Slot::BuiltIn(BuiltIn::FragDepth, 0);
+        let slot = IoComponent::BuiltIn(BuiltIn::FragDepth, 0);
         if let Some(&Port { ty, .. }) = interface.outputs.iter().find(|port| port.slot == slot) {
             let reading = Reading::Column { start: 0, stride: 4, stored: ty, declared: ty };
             self.places.push((Place::Output(slot), depth, reading));
@@ -283,7 +289,7 @@ fn attribute(inputs: &Inputs, port: &Port, vertex: usize) -> u64 {
 fn by_location(ports: &[Port]) -> BTreeMap<u32, Vec<(usize, &Port)>> {
     let mut locations = BTreeMap::<_, Vec<_>>::new();
     for port in ports {
-        if let Slot::Location { location, component, index: 0 } = port.slot {
+        if let IoComponent::Location { location, component, index: 0 } = port.slot {
             locations.entry(location).or_default().push((component as usize, port));
         }
     }

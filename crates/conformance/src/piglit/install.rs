@@ -70,9 +70,7 @@ impl Piglit {
             self.root.join("lib").join(self.libraries.file_name().unwrap_or_default());
         let libraries = [self.home().join("lib"), self.libraries.clone(), old_libraries];
         let vendor = self.root.join("usr/share/glvnd/egl_vendor.d/50_mesa.json");
-        let mut command = Command::new("prlimit");
-        command.args([&format!("--cpu={seconds}"), "--core=0"]);
-        command.arg(self.home().join("bin/shader_runner"));
+        let mut command = judges::limited(self.home().join("bin/shader_runner"), seconds);
         command.env("LD_LIBRARY_PATH", std::env::join_paths(libraries)?);
         command.env("LIBGL_DRIVERS_PATH", self.libraries.join("dri"));
         command.env("__EGL_VENDOR_LIBRARY_FILENAMES", vendor);
@@ -84,6 +82,7 @@ impl Piglit {
             ("LP_NUM_THREADS", "0"),
             ("GALLIVM_PERF", "nopt"),
             ("LP_NATIVE_VECTOR_WIDTH", "256"),
+            ("GALLIUM_OVERRIDE_CPU_CAPS", "avx"),
             ("MESA_SHADER_CACHE_DISABLE", "true"),
         ]);
         Ok(command)

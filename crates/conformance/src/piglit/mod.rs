@@ -108,7 +108,7 @@ fn check(args: &Args, expected: &Expectations) -> Result<()> {
         let mut options = setting.options();
         (options.verify, options.fuel, options.disabled) = (true, args.fuel, args.disable.clone());
         count += Level { name: setting.name(), options, tools: &tools, runner: &runner }
-            .check(&tests)?;
+            .check(&tests, expected)?;
     }
     ensure!(count == 0, "{count} piglit checks failed; see {}", files::scratch("piglit").display());
     Ok(())
@@ -124,7 +124,7 @@ struct Level<'a> {
 
 impl Level<'_> {
     /// Prints a summary and gives the number of failures.
-    fn check(&self, tests: &[Test]) -> Result<usize> {
+    fn check(&self, tests: &[Test], expected: &Expectations) -> Result<usize> {
         let optimised: Vec<_> = tests.par_iter().map(|test| self.optimise(&test.program)).collect();
         let due: Vec<_> = optimised.iter().flatten().collect();
         let mut verdicts = self.runner.run(&due, Failures::Unexpected)?.into_iter();
@@ -136,8 +136,10 @@ impl Level<'_> {
                 Err(error) => format!("{error:#}"),
                 Ok(program) => match verdicts.next().expect("each program has one") {
                     Ok(()) => continue,
-                    // It passed unoptimised only on state that another test had left.
                     Err(_) if self.runner.alone(&test.program)?.is_err() => {
+                        let cause = "it passes unoptimised only on state that another test leaves";
+                        let found = Status::Inconclusive.because(cause);
+                        expected.report(Check::Piglit, &test.name, Some(found));
                         unstable += 1;
                         continue;
                     }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use lapidary_judges::files;
+use anyhow::{Context, Result, ensure};
+use lapidary_judges::{files, was_interrupted};
 use rayon::prelude::*;
 
 use super::install::Piglit;
@@ -94,6 +94,7 @@ impl<'a> Runner<'a> {
         }
         command.current_dir(work.path()).args(["-auto", "-fbo", "-report-subtests"]);
         let output = command.output().context("cannot run shader_runner through prlimit")?;
+        ensure!(!was_interrupted(output.status), "shader_runner was interrupted");
         let [stdout, stderr] =
             [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         Ok(verdicts(&stdout, &stderr, &output.status.to_string()))

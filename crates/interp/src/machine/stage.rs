@@ -6,7 +6,7 @@ use lapidary_ir::grammar::BuiltIn;
 use super::Machine;
 use super::memory::Clock;
 use super::registers::{Cell, Lane};
-use crate::{Datum, Inputs, Kind, Outputs, Place, Port, Scalar, Slot, Stage, Stop};
+use crate::{Datum, Inputs, IoComponent, Kind, Outputs, Place, Port, Scalar, Stage, Stop};
 
 impl Inputs {
     /// How an input of a fragment shader changes from one fragment to the next, across and down.
@@ -75,10 +75,10 @@ impl Machine<'_> {
         for (port, reg) in program.interface.inputs.iter().zip(&program.inputs) {
             for &lane in &self.batch.active {
                 let bits = match port.slot {
-                    Slot::BuiltIn(built_in, index) => {
+                    IoComponent::BuiltIn(built_in, index) => {
                         self.built_in(built_in, index as usize, lane, port.ty)
                     }
-                    Slot::Location { .. } => None,
+                    IoComponent::Location { .. } => None,
                 };
                 self.batch.cells[reg.at(lane)] =
                     Cell::new(bits.unwrap_or_else(|| self.attribute(port, lane)));
@@ -100,7 +100,7 @@ impl Machine<'_> {
         let invocation = self.batch.first + lane as u32;
         let Some(values) = self.inputs.attributes.get(&port.slot).filter(|it| !it.is_empty())
         else {
-            return (port.slot == Slot::BuiltIn(BuiltIn::FrontFacing, 0)).into();
+            return (port.slot == IoComponent::BuiltIn(BuiltIn::FrontFacing, 0)).into();
         };
         if self.program.interface.stage != Stage::Fragment {
             return values[invocation as usize % values.len()] & port.ty.mask();
@@ -185,7 +185,7 @@ impl Machine<'_> {
     pub(super) fn demote(&mut self) {
         self.batch.active.iter().for_each(|&lane| self.helpers[lane] = true);
         for (port, &reg) in self.program.interface.inputs.iter().zip(&self.program.inputs) {
-            if port.slot == Slot::BuiltIn(BuiltIn::HelperInvocation, 0) {
+            if port.slot == IoComponent::BuiltIn(BuiltIn::HelperInvocation, 0) {
                 self.batch.fill(reg, Cell::new(1));
             }
         }

@@ -8,7 +8,7 @@ use lapidary_ir::{Annotation, Module, Op, Type, TypeKind, Value};
 use super::program::Preparation;
 use super::registers::Cell;
 use crate::layout::Unit;
-use crate::{Binding, Descriptor, Layout, Parts, Port, Resource, Scalar, Slot, Stop, View};
+use crate::{Binding, Descriptor, IoComponent, Layout, Parts, Port, Resource, Scalar, Stop, View};
 
 /// A pointer in bytes has the number of its memory above this bit, and its offset below.
 pub const MEMORY_SHIFT: u32 = 40;
@@ -258,7 +258,7 @@ fn declares(module: &Module, ty: Type, kind: Decoration) -> bool {
 struct Ports<'m> {
     module: &'m Module,
     /// Each number's slot and type, and whether it is flat.
-    ports: Vec<(Slot, Scalar, bool)>,
+    ports: Vec<(IoComponent, Scalar, bool)>,
     location: u32,
     component: u32,
     index: u32,
@@ -295,9 +295,9 @@ impl Ports<'_> {
                 for _ in 0..layout.size {
                     let slot = match self.built_in {
                         Some((built_in, first)) => {
-                            Slot::BuiltIn(built_in, (self.ports.len() - first) as u32)
+                            IoComponent::BuiltIn(built_in, (self.ports.len() - first) as u32)
                         }
-                        None => Slot::Location {
+                        None => IoComponent::Location {
                             location: self.location.wrapping_add(component / 4),
                             component: component % 4,
                             index: self.index,

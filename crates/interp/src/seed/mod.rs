@@ -11,8 +11,8 @@ use lapidary_ir::grammar::{BuiltIn, Dim, ImageFormat};
 use self::numbers::{Known, Role, Spread};
 use crate::hash::mix;
 use crate::{
-    Address, Binding, Buffer, Channels, Descriptor, Image, Inputs, Interface, Kind, Layout, Parts,
-    Port, Resource, Sampler, Scalar, Shader, Slot, Stage, Stop, View,
+    Address, Binding, Buffer, Channels, Descriptor, Image, Inputs, Interface, IoComponent, Kind,
+    Layout, Parts, Port, Resource, Sampler, Scalar, Shader, Stage, Stop, View,
 };
 
 /// How many elements or texels there are before they repeat: a prime, which no stride hides.
@@ -340,16 +340,18 @@ impl Generator<'_> {
     fn attribute(&self, key: u64, port: &Port, count: u32) -> Option<Vec<u64>> {
         let mut rng = self.seeds.rng(key);
         let (spread, count) = match port.slot {
-            Slot::Location { .. } if port.ty.is_real() => {
+            IoComponent::Location { .. } if port.ty.is_real() => {
                 (self.spread(&mut rng, port.ty, Role::Data), count)
             }
-            Slot::Location { .. } => (self.spread(&mut rng, port.ty, Role::Parameter), count),
-            Slot::BuiltIn(BuiltIn::FragCoord, 2)
-            | Slot::BuiltIn(
+            IoComponent::Location { .. } => {
+                (self.spread(&mut rng, port.ty, Role::Parameter), count)
+            }
+            IoComponent::BuiltIn(BuiltIn::FragCoord, 2)
+            | IoComponent::BuiltIn(
                 BuiltIn::PointCoord | BuiltIn::BaryCoordKHR | BuiltIn::ClipDistance,
                 _,
             ) => (Spread::Small, count),
-            Slot::BuiltIn(
+            IoComponent::BuiltIn(
                 BuiltIn::FrontFacing
                 | BuiltIn::InstanceIndex
                 | BuiltIn::PrimitiveId
@@ -359,7 +361,7 @@ impl Generator<'_> {
                 | BuiltIn::SampleId,
                 _,
             ) => (Spread::Tiny, 1),
-            Slot::BuiltIn(..) => return None,
+            IoComponent::BuiltIn(..) => return None,
         };
         Some((0..count).map(|_| self.known.number(&mut rng, port.ty, spread)).collect())
     }

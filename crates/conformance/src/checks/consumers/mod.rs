@@ -7,7 +7,7 @@ mod cross;
 mod naga;
 mod shaderc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use lapidary_judges::files;
 use lapidary_vulkan::{Job, Runner};
 use rayon::prelude::*;
@@ -17,7 +17,7 @@ use crate::check::Check;
 use crate::corpus::{self, Corpus, Shader};
 use crate::device::SAMPLE_BYTES;
 use crate::device::baseline::Baselines;
-use crate::expectations::Status;
+use crate::expectations::{Exception, Status};
 use crate::harness::Harness;
 use crate::setting::{Setting, guarded};
 use crate::trap::{TIME_LIMIT, Trap};
@@ -40,6 +40,9 @@ const CONSUMERS: [(Consumer, &str); 6] = [
     (Consumer::Cross(Language::Hlsl), "hlsl"),
     (Consumer::Cross(Language::Msl), "msl"),
 ];
+
+/// The first so many give SPIR-V again, which can be run.
+const RUN: usize = 2;
 
 /// How far a consumer got with a module, at the worst of the levels.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -164,12 +167,32 @@ impl Consumers<'_> {
         let verdicts =
             CONSUMERS.iter().map(|&(consumer, name)| self.offer(&subject, consumer, name));
         let mut verdicts = verdicts.collect::<Result<Vec<_>>>()?;
-        // The first two give SPIR-V again.
-        match shader.corpus {
-            Corpus::Traps => self.run_trap(&subject, &mut verdicts[..2])?,
-            _ => self.compare(&subject, &mut verdicts[..2])?,
-        }
+        let doubt = match shader.corpus {
+            Corpus::Traps => self.run_trap(&subject, &mut verdicts[..RUN]).map(|()| None)?,
+            _ => self.compare(&subject, &mut verdicts[..RUN])?,
+        };
+        self.report_gaps(shader, &verdicts, doubt);
         Ok(verdicts)
+    }
+
+    /// Reports what went unchecked. `doubt` is why the device says nothing about the input.
+    fn report_gaps(&self, shader: &Shader, verdicts: &[Verdict], doubt: Option<Exception>) {
+        let report = |test, found| self.harness.expected.report(Check::Consumers, test, found);
+        let gap = |message: &str| Some(Status::Inconclusive.because(message));
+        let rows = || verdicts.iter().zip(CONSUMERS).map(|(&verdict, (_, name))| (verdict, name));
+        let refusers: Vec<_> =
+            rows().filter(|it| it.0 == Verdict::Refuses).map(|it| it.1).collect();
+        let message = format!("the input is refused by {}", refusers.join(", "));
+        report(shader.id(), gap(&message).filter(|_| !refusers.is_empty()));
+        for (verdict, name) in rows().take(RUN) {
+            let found = match verdict {
+                Verdict::Failed | Verdict::Rejects | Verdict::Refuses => continue,
+                Verdict::Misreads => gap("it gets the input wrong"),
+                Verdict::Takes => doubt.clone().or(gap("it refuses the constants of the inputs")),
+                Verdict::Same => doubt.clone(),
+            };
+            report(format!("{} {name} run", shader.id()), found);
+        }
     }
 
     fn fail(
@@ -236,15 +259,18 @@ impl Consumers<'_> {
         Ok(())
     }
 
-    fn compare(&self, subject: &Subject, verdicts: &mut [Verdict]) -> Result<()> {
+    /// Compares on the device. Gives why that says nothing about some entry point, if so.
+    fn compare(&self, subject: &Subject, verdicts: &mut [Verdict]) -> Result<Option<Exception>> {
         let Ok(lapidary_spirv::Input { module, .. }) = lapidary_spirv::read(subject.input) else {
-            return Ok(());
+            return Ok(Some(Status::Inconclusive.because("the reader does not take it")));
         };
         if !verdicts.contains(&Verdict::Takes) {
-            return Ok(());
+            return Ok(None);
         }
         let mut seen = vec![None; verdicts.len()];
-        for mut baseline in Baselines::new(self.harness, &module, subject.input)?.entries {
+        let Baselines { entries, inconclusive } =
+            Baselines::new(self.harness, &module, subject.input)?;
+        for mut baseline in entries {
             // naga comes last, as the cases whose constants it cannot take are dropped.
             for (column, &(consumer, name)) in CONSUMERS[..verdicts.len()].iter().enumerate().rev()
             {
@@ -253,7 +279,14 @@ impl Consumers<'_> {
                     continue;
                 }
                 let verdict = self.run_outputs(subject, name, |words| {
-                    baseline.against_translation(self.harness, |job| self.job(consumer, words, job))
+                    baseline.against_translation(self.harness, |job| {
+                        match self.job(consumer, words, job.clone())? {
+                            None if self.job(consumer, subject.input, job)?.is_some() => {
+                                bail!("{name} takes some constants for the input, and not for an output")
+                            }
+                            translation => Ok(translation),
+                        }
+                    })
                 })?;
                 if verdict != Verdict::Same || baseline.is_conclusive() {
                     seen[column] = Some(seen[column].unwrap_or(verdict).min(verdict));
@@ -264,6 +297,6 @@ impl Consumers<'_> {
             .iter_mut()
             .zip(seen)
             .for_each(|(verdict, seen)| *verdict = seen.unwrap_or(*verdict));
-        Ok(())
+        Ok(inconclusive)
     }
 }

@@ -9,7 +9,7 @@ pub mod refusals;
 use std::path::Path;
 use std::process::Stdio;
 
-use anyhow::{Context, Error, Result, anyhow, bail};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use lapidary_compat::{Command, Note};
 use lapidary_judges::{self as judges, Judges, files};
 
@@ -17,7 +17,7 @@ use crate::corpus::{Corpus, Shader};
 use crate::setting::guarded;
 
 /// spirv-opt hangs on some modules. The limit is on processor time, which a busy machine leaves alone.
-const TIME_LIMIT: &str = "--cpu=20";
+const SECONDS: usize = 20;
 
 /// What `lapidary spirv-opt` makes of a module, with the verifier on. A warning is an error.
 fn ours(arguments: &[&str], words: &[u32]) -> Result<Vec<u32>> {
@@ -50,8 +50,7 @@ fn ours_allowing(
 pub fn theirs(judges: &Judges, arguments: &[&str], shader: &Shader) -> Result<Option<Vec<u32>>> {
     let key = files::key((judges::PACKAGES, arguments, files::read(&shader.path)?));
     let make = || {
-        let mut command = std::process::Command::new("prlimit");
-        command.arg(TIME_LIMIT).arg(judges.path("bin/spirv-opt"));
+        let mut command = judges::limited(judges.path("bin/spirv-opt"), SECONDS);
         // It prints warnings on standard output.
         let output = tempfile::NamedTempFile::new()?;
         command
@@ -60,8 +59,9 @@ pub fn theirs(judges: &Judges, arguments: &[&str], shader: &Shader) -> Result<Op
             .args(["--skip-validation", "-o"])
             .arg(output.path());
         let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status();
-        let succeeded = status.context("cannot run spirv-opt through prlimit")?.success();
-        if succeeded { files::read(output.path()) } else { Ok(Vec::new()) }
+        let status = status.context("cannot run spirv-opt through prlimit")?;
+        ensure!(!judges::was_interrupted(status), "spirv-opt was interrupted ({status})");
+        if status.success() { files::read(output.path()) } else { Ok(Vec::new()) }
     };
     let bytes = files::cached(&format!("spirv-opt-options/{key:016x}.spv"), make)?;
     Ok(Some(files::words(&bytes)).filter(|words| !words.is_empty()))
