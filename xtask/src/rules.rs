@@ -8,7 +8,6 @@ use cpu_time::ThreadTime;
 use lapidary::{Optimizer, Options, Rules};
 use lapidary_conformance::corpus::{Corpus, Selection};
 use lapidary_judges::{Judges, files};
-use lapidary_passes::{Settings, built_in};
 use regex::Regex;
 
 /// How many rules that never match are added for each real one.
@@ -27,14 +26,14 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let shaders =
         args.selection.find(&Judges::install()?, &[Corpus::Apps, Corpus::Suites])?.shaders;
-    let (settings, mut timed) = (Settings::default(), Vec::new());
+    let (options, mut timed) = (Options::default(), Vec::new());
     let mut counts: BTreeMap<_, _> =
-        built_in::rules().map(|(set, rule)| (set.name(rule), 0)).collect();
+        lapidary_algebra::rules().map(|(set, rule)| (set.name(rule), 0)).collect();
     for shader in &shaders {
         let words = files::read_words(&shader.path)?;
         let Ok(mut input) = lapidary_spirv::read(&words) else { continue };
         let log =
-            lapidary_passes::run_observed(&mut input.module, &settings, Some(&|_, _, _| {}))?.log;
+            lapidary_passes::run_observed(&mut input.module, &options, Some(&|_, _, _| {}))?.log;
         for rewrite in log.iter().filter(|rewrite| rewrite.pass == "apply-rules") {
             *counts.entry(rewrite.name).or_default() += 1;
         }
@@ -60,7 +59,7 @@ pub fn run(args: &Args) -> Result<()> {
 fn decoys() -> Result<String> {
     let variable = Regex::new(r"[(@ ](#?)([a-z][a-z0-9]?)(:[a-z0-9|]+)?[,)]")?;
     let mut text = String::new();
-    let set = &built_in::GENERAL;
+    let set = &lapidary_algebra::GENERAL;
     for rule in 0..set.rules.len() {
         let pattern = set.text(rule).split(" => ").next().unwrap_or_default();
         let Some(found) = variable.find(pattern) else { continue };

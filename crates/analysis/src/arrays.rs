@@ -31,8 +31,16 @@ pub struct Arrays {
     pub copies: FxHashMap<Value, usize>,
 }
 
-pub fn is_aggregate(module: &Module, ty: lapidary_ir::Type) -> bool {
+pub fn is_struct_or_array(module: &Module, ty: lapidary_ir::Type) -> bool {
     matches!(module.types[ty], TypeKind::Struct(_) | TypeKind::Array { .. })
+}
+
+/// Whether a type is a struct, an array or a matrix: one that a machine must take apart.
+pub fn is_aggregate(module: &Module, ty: lapidary_ir::Type) -> bool {
+    matches!(
+        module.types[ty],
+        TypeKind::Struct(_) | TypeKind::Array { .. } | TypeKind::Matrix { .. }
+    )
 }
 
 impl Arrays {
@@ -40,7 +48,7 @@ impl Arrays {
     pub fn survey(module: &Module, body: &[Value]) -> Option<Self> {
         let is_array = |&inst: &Value| {
             module[inst].op == Op::Local
-                && module.pointee(inst).is_some_and(|ty| is_aggregate(module, ty))
+                && module.pointee(inst).is_some_and(|ty| is_struct_or_array(module, ty))
         };
         let locals: Vec<_> = body.iter().copied().filter(is_array).collect();
         locals.first()?;
@@ -56,7 +64,7 @@ impl Arrays {
                 Some(Control::Loop { .. }) => open.extend(unmet.next()),
                 _ => _ = open.pop_if(|it| it.end == position),
             }
-            let is_copy = op == Op::Load && is_aggregate(module, module[inst].ty);
+            let is_copy = op == Op::Load && is_struct_or_array(module, module[inst].ty);
             found.copies.extend(is_copy.then_some((inst, position)));
             for (slot, &operand) in module.operands(inst).iter().enumerate() {
                 let is_pointer = matches!(module[operand].op, Op::Local | Op::Access | Op::Copy);

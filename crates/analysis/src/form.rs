@@ -1,5 +1,7 @@
 //! The forms that a module can be in. A pass requires some facts, and establishes others.
 
+use std::fmt;
+
 bitflags::bitflags! {
     /// A set of facts about a module.
     ///
@@ -34,5 +36,21 @@ bitflags::bitflags! {
         const NO_BYTE_ADDRESSES = 1 << 12;
         /// No label has parameters.
         const NO_PHIS = 1 << 13;
+    }
+}
+
+impl Form {
+    /// These facts, with newer ones added and those that they contradict dropped.
+    #[must_use]
+    pub fn then(self, newer: Self) -> Self {
+        let opposites = Self::BYTE_ADDRESSES | Self::NO_BYTE_ADDRESSES;
+        if newer.intersects(opposites) { (self - opposites) | newer } else { self | newer }
+    }
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = self.iter_names().map(|(name, _)| name.to_lowercase().replace('_', " "));
+        f.write_str(&Vec::from_iter(names).join(", "))
     }
 }

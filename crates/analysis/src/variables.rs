@@ -153,7 +153,7 @@ fn passed(module: &Module, body: &[Value]) -> Vec<Passed> {
 /// given one does, and is done with that before it asks again.
 ///
 /// ```
-/// use lapidary_passes::lower::sequence;
+/// use lapidary_analysis::variables::sequence;
 ///
 /// let swap = sequence(&[('a', 'b'), ('b', 'a')], |_| 't');
 /// assert_eq!(swap, [('t', 'a'), ('a', 'b'), ('b', 't')]);

@@ -69,7 +69,7 @@ pub fn legalise<'a, B: BackEnd>(
     if !report.form.contains(pipeline.required) {
         let (target, missing) = (back_end.target(), pipeline.required - report.form);
         return Err(Error::Internal(format!(
-            "the pipeline for {target} does not establish {missing:?}"
+            "the pipeline for {target} does not establish {missing}"
         )));
     }
     let code = match &pipeline.lower.source_mods {

@@ -26,9 +26,7 @@ impl BackEnd for SpirV {
                 "SPIR-V has no source modifiers: `source-mods` can only be printed or checked";
             return Err(Error::Inexpressible(cause.into()));
         }
-        let mut options = asked.clone();
-        options.lower.buffer_views |= asked.lower.explicit_offsets.is_some();
-        Ok(options)
+        Ok(lapidary_passes::for_spirv(asked).into_owned())
     }
 
     /// SPIR-V has no byte addresses, so those that a lowering makes must go again.

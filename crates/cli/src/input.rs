@@ -98,15 +98,15 @@ impl<T, E: Into<anyhow::Error>> InFile<T> for Result<T, E> {
     }
 }
 
-/// Does work of the program's own on a shader's module. If that fails, even by a panic, and the
-/// shader is IR text that is not valid, the error says so instead.
+/// Does work of the program's own on a shader's module, once that is known to be valid. A panic
+/// becomes an error.
 pub fn with_module<T>(
     shader: &Loaded,
     options: &Options,
     work: impl FnOnce(Module) -> Result<T>,
 ) -> Result<T> {
-    let outcome = panics::catch(|| work(shader.module(options)?));
-    outcome.or_else(|error| shader.validate(options).map_err(Into::into).and(Err(error)))
+    shader.validate(options)?;
+    panics::catch(|| work(shader.module(options)?))
 }
 
 /// Options under which a shader is only read, with these values for WGSL's overrides. The values

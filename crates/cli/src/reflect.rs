@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use lapidary::reflect::{EntryPoint, Member, Reflection};
+use lapidary::source::Language;
 use lapidary::{Level, Target};
 
 use crate::ignored::{EntryUse, refuse};
@@ -37,7 +38,11 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     args.source.refuse_ignored([&args.input], EntryUse::OfSource);
     let mut options = args.optimizer.options(Level::None, &args.source)?;
     options.reflect = true;
-    let response = args.source.load(&args.input, &options)?.compile(&options, &Target::SpirV);
+    let shader = args.source.load(&args.input, &options)?;
+    shader.validate(&options).in_file(&args.input)?;
+    // IR text may hold what SPIR-V cannot. Any other shader is described as `opt` would write it.
+    let target = if shader.language == Some(Language::Lir) { Target::Ir } else { Target::SpirV };
+    let response = shader.compile(&options, &target);
     output::warn(&args.input, &response.warnings);
     response.code.in_file(&args.input)?;
     let reflection = &response.reflection.context("internal error: there is no reflection")?;

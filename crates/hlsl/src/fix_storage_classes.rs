@@ -5,7 +5,7 @@
 //! calls and drops the casts. The passes that would take such memory for a local require the
 //! form that this establishes.
 
-use lapidary_pass::Step::If;
+use lapidary_pass::Step::When;
 use lapidary_pass::{Body, Form, Pass};
 
 use crate::legalise_hlsl::INLINE;
@@ -14,10 +14,6 @@ pub static PASS: Pass = Pass {
     name: "fix-storage-classes",
     summary: "Give the pointers that HLSL compilers mistype their true storage classes",
     establishes: Form::TRUE_STORAGE_CLASSES,
-    body: Body::Steps(&[If(
-        |module, cx| cx.finds(module, Form::TRUE_STORAGE_CLASSES),
-        &[],
-        INLINE,
-    )]),
+    body: Body::Steps(&[When(|module, cx| !cx.finds(module, Form::TRUE_STORAGE_CLASSES), INLINE)]),
     ..Pass::PREPARATION
 };

@@ -7,7 +7,7 @@
 use lapidary_ir::Module;
 use lapidary_ir::grammar::{Opcode, SourceLanguage};
 
-use lapidary_pass::Step::{If, Run, Trial};
+use lapidary_pass::Step::{If, Run, Trial, When};
 use lapidary_pass::{Body, Pass};
 
 use crate::legalise_hlsl::{LEGALISE, has_casts, holds_resources};
@@ -18,10 +18,9 @@ pub static PASS: Pass = Pass {
     body: Body::Steps(&[If(
         |module, _| is_illegal_hlsl(module),
         &[Run(&ALWAYS)],
-        &[If(
+        &[When(
             |module, _| holds_resources(module),
             &[Trial { name: "try-legalise-hlsl", steps: &[Run(&ALWAYS)], is_better: |_, _| true }],
-            &[],
         )],
     )]),
     ..Pass::OPTIMISATION

@@ -251,3 +251,13 @@ fn many_variables_cross_many_constructs() {
     let labels = module.functions[func].body.iter().filter_map(|&inst| module.placed_label(inst));
     assert_eq!(labels.map(|label| module.params(label).len()).sum::<usize>(), COUNT);
 }
+
+#[test]
+fn lanes_that_may_only_be_stored_are_moved_in_32_bits() {
+    assert_builds("storage_only", |b, [pointer]| {
+        b.storage_only = lapidary_ir::Holds::FLOAT16;
+        let loaded = b.load(pointer);
+        let swapped = b.swizzle(loaded, [1, 0]);
+        b.store(pointer, swapped);
+    });
+}

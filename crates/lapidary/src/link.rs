@@ -8,6 +8,7 @@ use lapidary_specialise::uniforms::{has_constant, has_uniform, settable};
 
 use crate::error::{Error, from_passes};
 use crate::input::Loaded;
+use crate::lower::Lowerings;
 use crate::pipeline;
 use crate::spirv::{self, Output};
 
@@ -63,7 +64,7 @@ pub(crate) fn link(stages: &[Loaded], asked: &Options, pack: bool) -> Result<Vec
     (lowering.floats, lowering.verify) = (asked.floats, asked.verify);
     (lowering.reflect, lowering.fuel) = (asked.reflect, asked.fuel);
     lowering.disabled = asked.disabled.clone();
-    lowering.disabled.retain(|name| asked.lower.enabled().any(|it| it == name));
+    lowering.disabled.retain(|name| Lowerings::names().any(|it| it == name));
     let lowering = &spirv::pipeline(&lowering)?;
     let finish = |((mut module, before), stage): ((Module, _), &Loaded)| {
         if asked.strip {

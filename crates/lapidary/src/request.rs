@@ -140,6 +140,7 @@ impl Loaded<'_> {
         binds: &[Bind],
     ) -> Result<Emitted<B::Output>, Error> {
         let options = &self.remaining(options);
+        self.validate(options)?;
         let emitted =
             guarded(|| backend::compile(back_end, self.read(options)?.0, options, entry, binds));
         let mut emitted = emitted.map_err(|error| self.blame(error, options))?;
@@ -160,6 +161,7 @@ fn to_spirv(shader: &Loaded, options: &Options) -> Result<Response, Error> {
 }
 
 fn to_dxbc(shader: &Loaded, options: &Options, target: &dxbc::Options) -> Result<Response, Error> {
+    shader.validate(options)?;
     let (module, _) = shader.read(options)?;
     let reflection = options.reflect.then(|| reflect(&module)).transpose()?;
     let (bytecode, map, warnings) = dxbc::compile(module, options, target)?;

@@ -107,7 +107,11 @@ fn limit_growth(shader: &Loaded, options: &Options, mut output: Output) -> Resul
     let is_exempt =
         options.fuel.is_some() || options.inline == Inline::All || asks_for_effect(options);
     let Some(level) = pipeline::level(options).filter(|_| !is_exempt) else { return Ok(output) };
-    let input = shader.words()?;
+    let input = match shader.words() {
+        // IR that only became expressible by being optimised has no size to keep to.
+        Err(Error::NotSpirv(_)) => return Ok(output),
+        input => input?,
+    };
     let limit = if level == Level::Speed { input.len() * 3 / 2 } else { input.len() };
     if output.words.len() <= limit || (options.passes.is_some() && !is_legal(shader, options)) {
         return Ok(output);

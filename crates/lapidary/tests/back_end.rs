@@ -74,7 +74,7 @@ fn a_pipeline_must_establish_what_its_back_end_requires() {
         }
 
         fn requires(&self, _: &Options) -> Form {
-            Form::NO_MATRICES
+            Form::BYTE_ADDRESSES
         }
 
         fn emit(&self, _: &Shader, _: &BindingMap) -> Result<String, Error> {
@@ -82,7 +82,7 @@ fn a_pipeline_must_establish_what_its_back_end_requires() {
         }
     }
     let message = compile(&Forgetful, Options::default(), "0.1=b4");
-    assert!(message.contains("does not establish") && message.contains("NO_MATRICES"), "{message}");
+    assert!(message.contains("does not establish") && message.contains("byte addresses"), "{message}");
 }
 
 #[test]

@@ -10,11 +10,12 @@
 //! The optimiser then forwards the leaves. What is left of such values are the pairs that some
 //! operations give, the offsets of a gather, initial values, and the arguments and results of calls.
 
+use lapidary_analysis::arrays::is_aggregate;
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Holds, MemoryOperands, Module, Op, Type, Value, Values};
 use lapidary_options::lower::Aggregates;
 
-use super::emit::{Emitter, Job, is_aggregate, leaf_count, rewrite};
+use super::emit::{Emitter, Job, leaf_count, rewrite};
 use super::params::{self, Splitter};
 use super::uses::{target, transfer_operands};
 use lapidary_pass::{Body, Form, Pass};

@@ -11,6 +11,7 @@
 //! each type of its atomics. A uniform buffer becomes an array of `u32x4`, and push constants one
 //! array of words; narrower numbers are shifted out of those. Only the words of an access are touched.
 
+use lapidary_analysis::arrays::is_aggregate;
 use lapidary_ir::grammar::{Decoration, StorageClass};
 use lapidary_ir::{
     Annotation, ByteAddress, Class, Flags, Holds, Member, MemoryOperands, Module, Op, StructDef,
@@ -19,7 +20,7 @@ use lapidary_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
-use super::emit::{Edit, Emitter, Job, is_aggregate, rewrite};
+use super::emit::{Edit, Emitter, Job, rewrite};
 use super::explicit_offsets::{Kind, classify};
 use super::flatten::length;
 use super::uses::{Path, target, transfer_operands};

@@ -222,11 +222,3 @@ pub fn leaf_count(module: &Module, ty: Type, limit: u32) -> Option<u32> {
     // An empty struct counts too, or an array of them would be free.
     Some(count.max(1)).filter(|&count| count <= limit)
 }
-
-/// Whether a type is a struct, an array or a matrix.
-pub fn is_aggregate(module: &Module, ty: Type) -> bool {
-    matches!(
-        module.types[ty],
-        TypeKind::Struct(_) | TypeKind::Array { .. } | TypeKind::Matrix { .. }
-    )
-}

@@ -8,12 +8,13 @@
 //! A built-in stays whole, but leaves its block. Where a stage sees several vertices or primitives,
 //! each new variable is an array over those. Any other dynamic index becomes selects.
 
+use lapidary_analysis::arrays::is_aggregate;
 use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, StorageClass};
 use lapidary_ir::{Annotation, Flags, Module, Op, Type, TypeKind, Value, Values};
 use lapidary_options::lower::IoSlots;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::emit::{Emitter, Job, is_aggregate};
+use super::emit::{Emitter, Job};
 use super::selects::{self, Selects, select};
 use super::uses::{Usage, Uses, target, transfer_operands};
 use lapidary_edit::{replace_globals, set_decoration};

@@ -27,10 +27,10 @@ pub static PASS: Pass = Pass {
     ..Pass::LOWERING
 };
 
-/// Reports what neither a definition nor a rule could remove.
+/// Reports what neither a definition nor a rule could remove. It changes nothing, so it has the one
+/// role for which the runner draws no fuel and keeps its analyses.
 pub(crate) static LEFTOVERS: Pass = Pass {
     role: Role::Optimisation,
-    establishes: Form::empty(),
     body: Body::Function(|module, cx| {
         Job::run(module, cx, &PASS, &cx.options().lower.late_rules, report_leftovers)
     }),

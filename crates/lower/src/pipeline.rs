@@ -5,45 +5,42 @@ use lapidary_opt::pipeline::{MAX_ROUNDS, SIMPLIFY};
 use lapidary_opt::sweep::apply_rules::late;
 use lapidary_opt::{localise_privates, remove_dead_code, sweep};
 use lapidary_pass::Context;
-use lapidary_pass::Step::{self, All, If, Rounds, Run, Then};
+use lapidary_pass::Step::{self, All, If, Rounds, Run, Then, When};
 
 use crate::*;
 
 /// Runs each lowering that the options ask for, but `source-mods`, which makes a view of the result.
 pub static LOWER: &[Step] = &[
-    Then(
-        &[
-            Run(&io_slots::PASS),
-            Then(&[Run(&dynamic_indexing::PASS)], &[If(optimises, AFTER_VARIABLES, &[])]),
-            Run(&explicit_offsets::PASS),
-            Run(&tex_projector::PASS),
-            Run(&tex_offsets::PASS),
-            Run(&tex_lod::PASS),
-            Run(&matrices::PASS),
-            Run(&aggregates::PASS),
-            Run(&late_rules::PASS),
-        ],
-        &[If(optimises, &[If(exposed_more_than_addresses, AFTER_VARIABLES, AFTER_ADDRESSES)], &[])],
-    ),
-    Then(&[Run(&scalarize::PASS)], &[If(optimises, SIMPLIFY, &[])]),
-    // The optimiser may have made some of these constructs again, so from here on it only tidies.
-    Then(
-        &[
-            Run(&vectorize_access::PASS),
-            Run(&aggregates::PASS),
-            Run(&late_rules::PASS),
-            Run(&scalarize::PASS),
-        ],
-        &[If(|module, cx| optimises(module, cx) && !has_late_rules(module, cx), TIDY, &[])],
-    ),
-    If(
-        has_late_rules,
-        &[If(optimises, LATE, &[Run(&late::PASS)]), Run(&late_rules::LEFTOVERS)],
-        &[],
-    ),
+    Then(BEFORE_OPTIMISING, &[When(optimises, AFTER_LOWERING)]),
+    Then(&[Run(&scalarize::PASS)], &[When(optimises, SIMPLIFY)]),
+    Then(AFTER_OPTIMISING, &[When(only_tidies, TIDY)]),
+    When(has_late_rules, &[If(optimises, LATE, &[Run(&late::PASS)]), Run(&late_rules::LEFTOVERS)]),
     Run(&buffer_views::PASS),
     Run(&leave_ssa::PASS),
 ];
+
+static BEFORE_OPTIMISING: &[Step] = &[
+    Run(&io_slots::PASS),
+    Then(&[Run(&dynamic_indexing::PASS)], &[When(optimises, AFTER_VARIABLES)]),
+    Run(&explicit_offsets::PASS),
+    Run(&tex_projector::PASS),
+    Run(&tex_offsets::PASS),
+    Run(&tex_lod::PASS),
+    Run(&matrices::PASS),
+    Run(&aggregates::PASS),
+    Run(&late_rules::PASS),
+];
+
+/// The optimiser may have made some of these constructs again, so after this it only tidies.
+static AFTER_OPTIMISING: &[Step] = &[
+    Run(&vectorize_access::PASS),
+    Run(&aggregates::PASS),
+    Run(&late_rules::PASS),
+    Run(&scalarize::PASS),
+];
+
+static AFTER_LOWERING: &[Step] =
+    &[If(exposed_more_than_addresses, AFTER_VARIABLES, AFTER_ADDRESSES)];
 
 /// Slots and selects leave variables to promote.
 static AFTER_VARIABLES: &[Step] = &[Run(&localise_privates::PASS), All(SIMPLIFY)];
@@ -82,6 +79,11 @@ static LATE: &[Step] = &[
 
 fn optimises(_: &Module, cx: &Context) -> bool {
     cx.options().has_pipeline()
+}
+
+/// The sweep of the late rules tidies as it goes.
+fn only_tidies(module: &Module, cx: &Context) -> bool {
+    optimises(module, cx) && !has_late_rules(module, cx)
 }
 
 fn has_late_rules(_: &Module, cx: &Context) -> bool {

@@ -1,10 +1,11 @@
 //! How variables are used, for the lowerings that must rewrite every access of one or none.
 
+use lapidary_analysis::arrays::is_aggregate;
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Flags, Holds, MemoryOperands, Module, Op, Table, Type, Value, Values};
 use smallvec::SmallVec;
 
-use super::emit::{Edit, Emitter, Job, is_aggregate, leaf_count, rewrite};
+use super::emit::{Edit, Emitter, Job, leaf_count, rewrite};
 use lapidary_analysis::calls::instructions;
 use lapidary_analysis::interface::is_arrayed;
 

@@ -14,7 +14,7 @@ use lapidary_ir::{Builder, Flags, Func, Module, Op, StructDef, Table, Type, Type
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use lapidary_analysis::arrays::is_aggregate;
+use lapidary_analysis::arrays::is_struct_or_array;
 use lapidary_analysis::body::BodyInfo;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
@@ -89,8 +89,10 @@ fn row_major_types(module: &Module) -> Table<bool, Type> {
 /// Gives each extract from a whole with a row-major matrix a load of its own, if there is any.
 fn split_row_major(module: &mut Module, cx: &mut Context, func: Func) -> bool {
     let body = &module.functions[func].body;
-    let is_aggregate = |&(load, _): &(Value, Value)| is_aggregate(module, module[load].ty);
-    let candidates = body.iter().filter_map(|&inst| of_load(module, inst)).filter(is_aggregate);
+    let is_struct_or_array =
+        |&(load, _): &(Value, Value)| is_struct_or_array(module, module[load].ty);
+    let candidates =
+        body.iter().filter_map(|&inst| of_load(module, inst)).filter(is_struct_or_array);
     let (mut holds, mut extracts) = (None, FxHashMap::<_, SmallVec<[Value; 4]>>::default());
     for (load, extract) in candidates {
         if holds.get_or_insert_with(|| row_major_types(module))[module[load].ty]
@@ -132,7 +134,7 @@ fn own_access(module: &Module, info: &BodyInfo, load: Value) -> Option<Value> {
 }
 
 fn is_worth_it(module: &Module, info: &BodyInfo, load: Value) -> bool {
-    is_aggregate(module, module[load].ty) || own_access(module, info, load).is_some()
+    is_struct_or_array(module, module[load].ty) || own_access(module, info, load).is_some()
 }
 
 fn rewrite(

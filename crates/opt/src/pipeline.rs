@@ -4,7 +4,7 @@ use lapidary_analysis::size;
 use lapidary_ir::Module;
 use lapidary_options::{Inline, Level};
 use lapidary_pass::Context;
-use lapidary_pass::Step::{self, All, If, Rounds, Run, Trial};
+use lapidary_pass::Step::{self, All, Rounds, Run, Trial, When};
 
 use crate::*;
 
@@ -25,8 +25,8 @@ pub static OPTIMISE: &[Step] = &[
     Run(&localise_privates::PASS),
     Run(&remove_unread_variables::PASS),
     All(SIMPLIFY),
-    If(may_shrink_by_inlining, &[try_inlining(&[Run(&inline::SMALL), All(AFTER_INLINING)])], &[]),
-    If(may_shrink_by_inlining, &[try_inlining(&[Run(&inline::LARGE), All(AFTER_INLINING)])], &[]),
+    When(may_shrink_by_inlining, &[try_inlining(&[Run(&inline::SMALL), All(AFTER_INLINING)])]),
+    When(may_shrink_by_inlining, &[try_inlining(&[Run(&inline::LARGE), All(AFTER_INLINING)])]),
     Run(&forward_array_copies::PASS),
     Run(&merge_constant_arrays::PASS),
     Run(&unroll_loops::PASS), // late: inlining brings the constants that count trips

@@ -49,7 +49,7 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
         let mut body = std::mem::take(&mut module.functions[func].body);
         liveness.link(module, cx, &body);
         liveness.spread(module);
-        liveness.pay(module, cx, &body);
+        liveness.draw_fuel(module, cx, &body);
         let has_dead_poll = liveness.polls.drain(..).any(|poll| !liveness.nodes[poll].is_live);
         if liveness.sweep(module, &mut body) || has_dead_poll {
             cx.revisit(module, func);
@@ -183,7 +183,7 @@ impl Liveness {
     }
 
     /// Draws fuel for each dead value, users first, and keeps those that it does not get any for.
-    fn pay(&mut self, module: &Module, cx: &mut Context, body: &[Value]) {
+    fn draw_fuel(&mut self, module: &Module, cx: &mut Context, body: &[Value]) {
         for &inst in body.iter().rev() {
             let op = module[inst].op;
             if self.nodes[inst].is_live && op.effect() != Effect::Control {

@@ -22,7 +22,7 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
     if module.functions.keys().all(|func| is_live[func]) {
         return Ok(());
     }
-    // Callers are paid for first, so that one that stays for want of fuel keeps its callees.
+    // Callers draw their fuel first, so that one that stays for want of fuel keeps its callees.
     for func in callees_first(module).into_iter().rev() {
         if !is_live[func] && !cx.spend(&PASS, "dead", module, module.functions[func].value) {
             mark_reachable(module, &mut is_live, vec![func]);

@@ -16,7 +16,7 @@ use lapidary_ir::{Builder, Flags, Holds, Module, Op, Table, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use lapidary_analysis::arrays::is_aggregate;
+use lapidary_analysis::arrays::is_struct_or_array;
 use lapidary_analysis::memory::access_qualifiers;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Form, Pass, Result};
@@ -58,7 +58,7 @@ struct Splitter {
 }
 
 fn may_split(module: &Module, ty: Type) -> bool {
-    is_aggregate(module, ty) && module.member_count(ty).is_some()
+    is_struct_or_array(module, ty) && module.member_count(ty).is_some()
 }
 
 /// What a local holds, if that may be split.

@@ -209,7 +209,7 @@ impl<'a> Context<'a> {
         unmet
     }
 
-    /// Tests whether the module is in a form now.
+    /// Tests whether the module is in a form now, whatever was established before.
     pub fn finds(&self, module: &Module, form: Form) -> bool {
         facts::unmet(module, &self.options().lower, form).is_empty()
     }

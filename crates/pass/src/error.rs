@@ -26,6 +26,6 @@ pub enum Error {
     #[error("after `{0}`: {1}")]
     Broken(&'static str, verify::Fault),
     /// A pass left a module that is not in the form that it establishes.
-    #[error("after `{0}`: the module is not in the form {1:?}")]
+    #[error("after `{0}`: the module should have {1}, and does not")]
     NotEstablished(&'static str, Form),
 }

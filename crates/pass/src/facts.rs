@@ -1,17 +1,24 @@
 //! Tests the facts of a [`Form`] on a module, independently of the passes that establish them.
 
 use lapidary_analysis::addresses::root;
+use lapidary_analysis::arrays::is_aggregate;
 use lapidary_analysis::calls::instructions;
 use lapidary_analysis::form::Form;
 use lapidary_analysis::interface::innermost;
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Module, Op, TexOperand, Type, TypeKind, Value};
+use lapidary_ir::{Module, Op, TexOperand, Value};
 use lapidary_options::lower::{LateRules, Lowerings};
 
 /// The facts of `form` that do not hold, as far as the lowerings' options ask for them.
 pub fn unmet(module: &Module, lowerings: &Lowerings, form: Form) -> Form {
     let is_unmet = |&fact: &Form| match fact {
         Form::NO_SPEC_CONSTANTS => module.globals.iter().any(|&it| module[it].op == Op::Spec),
+        // Apart from the others, since every run asks this.
+        Form::TRUE_STORAGE_CLASSES => instructions(module).any(|inst| {
+            module[inst].op == Op::OpaquePure
+                && module.cast_source(inst).is_some()
+                && module.types.storage_class(module[inst].ty) == Some(StorageClass::Function)
+        }),
         _ => instructions(module).any(|inst| breaks(module, lowerings, fact, inst)),
     };
     form.iter().filter(is_unmet).collect()
@@ -24,24 +31,14 @@ fn breaks(module: &Module, asked: &Lowerings, fact: Form, inst: Value) -> bool {
     let pointer = matches!(op, Op::Load | Op::Store).then(|| module.operands(inst)[0]);
     let class = pointer.and_then(|it| module.types.storage_class(module[it].ty));
     let has = |operand| module.tex(inst).is_some_and(|tex| tex[operand].is_some());
-    let is_aggregate = |ty: Type| {
-        matches!(
-            module.types[ty],
-            TypeKind::Struct(_) | TypeKind::Array { .. } | TypeKind::Matrix { .. }
-        )
-    };
     match fact {
-        Form::TRUE_STORAGE_CLASSES => {
-            module.cast_source(inst).is_some()
-                && module.types.storage_class(ty) == Some(S::Function)
-        }
         Form::IO_SLOTS => {
             let sides = asked.io_slots.unwrap_or_default();
             ((sides.inputs && class == Some(S::Input))
                 || (sides.outputs && class == Some(S::Output)))
                 && pointer
                     .and_then(|it| module.pointee(root(module, it)))
-                    .is_some_and(|ty| is_aggregate(innermost(module, ty)))
+                    .is_some_and(|ty| is_aggregate(module, innermost(module, ty)))
         }
         Form::STATIC_LANES => matches!(op, Op::ExtractDynamic | Op::InsertDynamic),
         Form::BYTE_ADDRESSES => {
@@ -53,7 +50,11 @@ fn breaks(module: &Module, asked: &Lowerings, fact: Form, inst: Value) -> bool {
                 Some(S::PushConstant) => kinds.push_constants.is_some(),
                 _ => false,
             };
-            is_asked && pointer.is_some_and(|it| module.byte_address(it).is_none())
+            // Only the accesses of a variable can be laid out, and not those through a parameter.
+            is_asked
+                && pointer.is_some_and(|it| {
+                    module.byte_address(it).is_none() && module[root(module, it)].op == Op::Global
+                })
         }
         Form::NO_PROJECTORS => {
             let image = module.tex(inst).and_then(|tex| module.types.image(module[tex.image].ty));
@@ -68,7 +69,9 @@ fn breaks(module: &Module, asked: &Lowerings, fact: Form, inst: Value) -> bool {
             op == Op::Sample && (asked.tex_lod.unwrap_or_default().filter)(module, inst)
         }
         Form::NO_MATRICES => op.is_matrix() && (asked.matrices.unwrap_or_default().filter)(op),
-        Form::NO_AGGREGATES => pointer.and_then(|it| module.pointee(it)).is_some_and(is_aggregate),
+        Form::NO_AGGREGATES => {
+            pointer.and_then(|it| module.pointee(it)).is_some_and(|ty| is_aggregate(module, ty))
+        }
         Form::SCALAR => {
             let machine = asked.scalarize.unwrap_or_default();
             op.is_lanewise()

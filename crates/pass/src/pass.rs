@@ -57,8 +57,8 @@ pub enum Role {
     /// To remove what a machine lacks. It draws fuel as an effect does, and changes only the
     /// functions that it [names](Context::revisit).
     Lowering,
-    /// To make the module valid, or the shader that was asked for. It draws no fuel, since there
-    /// would be nothing to compare with it left out.
+    /// To make the module valid, or to settle what it is before it is optimised: its constants, its
+    /// uniforms and whether it has debug info. It draws no fuel, since a bisection starts from its result.
     Preparation,
 }
 

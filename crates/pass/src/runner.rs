@@ -21,25 +21,25 @@ pub struct Runner<'a> {
     observer: Option<Observer<'a>>,
     /// Whether the module may have changed in ways that the context's analyses do not follow.
     is_stale: bool,
+    /// The facts to which a lowering has reported an exception.
+    waived: Form,
 }
 
 impl<'a> Runner<'a> {
-    /// A runner for a module that verifies, and is known to be in this form. With an observer, the
-    /// report keeps a log.
-    pub fn new(
-        module: &Module,
-        form: Form,
-        options: &'a Options,
-        observer: Option<Observer<'a>>,
-    ) -> Self {
+    /// A runner for a module that verifies. With an observer, the report keeps a log.
+    pub fn new(module: &Module, options: &'a Options, observer: Option<Observer<'a>>) -> Self {
         let mut cx = Context::new(module, options);
-        (cx.form, cx.is_recording) = (form, observer.is_some());
-        Self { cx, options, observer, is_stale: false }
+        cx.is_recording = observer.is_some();
+        Self { cx, options, observer, is_stale: false, waived: Form::empty() }
     }
 
-    /// What the passes did.
-    pub fn finish(self) -> Report<'a> {
-        Report { form: self.cx.form, ..self.cx.report }
+    /// What the passes did, and the form that they left.
+    pub fn finish(self, module: &Module) -> Report<'a> {
+        // What the back end requires may hold unaided, and a later pass may have broken it.
+        let trusted = if self.options.verify { self.waived & self.cx.form } else { self.cx.form };
+        let tested = self.options.required - trusted;
+        let form = (self.cx.form | tested) - facts::unmet(module, &self.options.lower, tested);
+        Report { form, ..self.cx.report }
     }
 
     /// Runs a pipeline, and gives whether it made progress.
@@ -54,6 +54,7 @@ impl<'a> Runner<'a> {
             Step::If(holds, then, otherwise) => {
                 self.run(module, if holds(module, &self.cx) { then } else { otherwise })
             }
+            Step::When(holds, steps) => Ok(holds(module, &self.cx) && self.run(module, steps)?),
             Step::Then(first, second) => {
                 Ok(self.run(module, first)? && (self.run(module, second)? | true))
             }
@@ -144,6 +145,7 @@ impl<'a> Runner<'a> {
             return Ok(false);
         }
         self.cx.argument = argument;
+        let kept = self.cx.report.kept.len();
         let progress = match (pass.body, pass.role) {
             (Body::Steps(steps), Role::Optimisation) => return self.run(module, steps),
             (Body::Steps(steps), _) => self.run_as_one(module, steps)?,
@@ -166,7 +168,10 @@ impl<'a> Runner<'a> {
                 has_noted || self.cx.report.rewrites > rewrites
             }
         };
-        self.cx.form |= pass.establishes;
+        self.cx.form = self.cx.form.then(pass.establishes);
+        if self.cx.report.kept.len() > kept {
+            self.waived |= pass.establishes;
+        }
         self.observe(pass.name, module);
         if self.options.verify {
             self.verify(module, pass)?;
@@ -180,7 +185,11 @@ impl<'a> Runner<'a> {
         if pass.role == Role::Optimisation {
             return Ok(cx.may_run(pass, module));
         }
-        let is_required = pass.establishes.intersects(self.options.required);
+        let is_required = match pass.role {
+            // The passes after it would be skipped, and the module would stay invalid.
+            Role::Preparation => !pass.establishes.is_empty(),
+            _ => pass.establishes.intersects(self.options.required),
+        };
         if cx.is_disabled(pass) && is_required {
             return Err(Error::Refused(format!(
                 "`{name}` cannot be disabled: the target needs it"
@@ -192,16 +201,16 @@ impl<'a> Runner<'a> {
         if draws_fuel && !cx.has_fuel() {
             return Ok(false);
         }
-        let conflict = cx.unmet(pass, module) | (cx.form & pass.undoes);
-        if conflict.is_empty() {
+        let (unmet, undone) = (cx.unmet(pass, module), cx.form & pass.undoes);
+        if unmet.is_empty() && undone.is_empty() {
             let whole = Rewrite { pass: name, name: "whole", inst: None, op: None, callee: None };
             Ok(!draws_fuel || cx.draw(whole, || None))
         } else if pass.establishes.is_empty() && pass.role == Role::Lowering {
             Ok(false)
+        } else if undone.is_empty() {
+            Err(Error::Refused(format!("`{name}` needs a module that has {unmet}")))
         } else {
-            Err(Error::Refused(format!(
-                "`{name}` cannot run here, because of the form {conflict:?}"
-            )))
+            Err(Error::Refused(format!("`{name}` cannot run once a module has {undone}")))
         }
     }
 
@@ -228,9 +237,8 @@ impl<'a> Runner<'a> {
 
     fn verify(&self, module: &Module, pass: &Pass) -> Result<(), Error> {
         verify::module(module).map_err(|fault| Error::Broken(pass.name, fault))?;
-        let has_exceptions = self.cx.report.kept.iter().any(|kept| kept.lowering == pass.name);
-        match facts::unmet(module, &self.options.lower, pass.establishes) {
-            unmet if unmet.is_empty() || has_exceptions => Ok(()),
+        match facts::unmet(module, &self.options.lower, pass.establishes - self.waived) {
+            unmet if unmet.is_empty() => Ok(()),
             unmet => Err(Error::NotEstablished(pass.name, unmet)),
         }
     }

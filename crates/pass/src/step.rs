@@ -14,6 +14,8 @@ pub enum Step {
     Run(&'static Pass),
     /// Another pipeline.
     All(&'static [Step]),
+    /// These steps, if the condition holds.
+    When(fn(&Module, &Context) -> bool, &'static [Step]),
     /// The first steps if the condition holds, and otherwise the second.
     If(fn(&Module, &Context) -> bool, &'static [Step], &'static [Step]),
     /// The first steps, and then the second if the first made progress.

@@ -2,7 +2,7 @@
 
 use lapidary_ir::Module;
 use lapidary_options::Options;
-use lapidary_pass::{Error, Form, Pass, Role, Runner};
+use lapidary_pass::{Error, Pass, Role, Runner};
 
 use crate::{optimise, optimise_size};
 
@@ -44,7 +44,7 @@ pub fn check_item(item: &str) -> Result<(), Error> {
     let (pass, argument) = parse(item)?;
     if pass.takes_argument {
         let (mut empty, options) = (Module::default(), Options::default());
-        Runner::new(&empty, Form::empty(), &options, None).run_pass(&mut empty, pass, argument)?;
+        Runner::new(&empty, &options, None).run_pass(&mut empty, pass, argument)?;
     }
     Ok(())
 }

@@ -16,35 +16,7 @@ pub use lapidary_pass::{Error, Kept, KeptLoad, Observer, Obstacle, Report, Rewri
 pub use plan::{accepts_illegal, asks_for_effect, check, for_spirv, may_be_illegal};
 pub use run::{link, run, run_observed, run_prepared};
 
-// TEMPORARY
-/// Temporary.
-pub struct Pass;
-impl Pass {
-    /// Temporary.
-    pub fn check(item: &str) -> Result<(), Error> {
-        check_item(item)
-    }
-}
-pub use lapidary_algebra as built_in;
-pub use lapidary_edit::{Relayout, non_uniform, rewrite_bodies};
-pub use lapidary_options::{Floats, Inline, Level, Options as Settings};
-pub use lapidary_specialise::constants::parse as parse_constant;
-pub use lapidary_specialise::uniforms::{has_constant, has_uniform, settable};
-/// Temporary.
-pub static PASSES: std::sync::LazyLock<Vec<&lapidary_pass::Pass>> =
-    std::sync::LazyLock::new(|| all().filter(|it| it.role != Role::Lowering).collect());
-/// Temporary.
-pub mod link {
-    pub use crate::run::link;
-    pub use lapidary_link::{Traffic, check, traffic};
-}
-/// Temporary.
-pub mod lower {
-    pub use lapidary_analysis::divergence::Divergence;
-    pub use lapidary_analysis::layout::{Layout, Layouts, NoLayout, Packing, Size};
-    pub use lapidary_analysis::liveness::Liveness;
-    pub use lapidary_analysis::variables::{Move, Variable, Variables, sequence};
-    pub use lapidary_lower::{Counts, Folded, Source, Swizzle};
-    pub use lapidary_options::lower::*;
-    pub use lapidary_pass::Kept;
-}
+/// Compiles the pass that the guide shows.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/architecture.md")]
+struct Guide;

@@ -3,7 +3,7 @@
 use lapidary_hlsl::fix_storage_classes;
 use lapidary_ir::Module;
 use lapidary_options::{Level, Options};
-use lapidary_pass::{Error, Form, Observer, Report, Runner, Step};
+use lapidary_pass::{Error, Observer, Report, Runner, Step};
 
 use crate::catalogue::parse;
 use crate::pipeline::{FINISH, OPTIMISE, SET_VALUES, SPECIALISE, STRIP};
@@ -35,15 +35,13 @@ fn run_level<'a>(
     level: &[Step],
 ) -> Result<Report<'a>, Error> {
     check(options)?;
-    // The reader refuses a mistyped pointer anywhere else.
     let may_be_mistyped = may_be_illegal(options) || module.header.is_from_dxc();
     let has_passes =
         options.level != Level::None || options.passes.is_some() || options.drop_unused_members;
-    if !(has_passes || may_be_mistyped || asks_for_effect(options)) {
+    if !(has_passes || may_be_mistyped || asks_for_effect(options)) && options.required.is_empty() {
         return Ok(Report::default());
     }
-    let form = if may_be_mistyped { Form::empty() } else { Form::TRUE_STORAGE_CLASSES };
-    let mut runner = Runner::new(module, form, options, observer);
+    let mut runner = Runner::new(module, options, observer);
     if may_be_mistyped {
         runner.run_pass(module, &fix_storage_classes::PASS, "")?;
     }
@@ -60,7 +58,7 @@ fn run_level<'a>(
         runner.run_pass(module, pass, argument)?;
     }
     runner.run(module, FINISH)?;
-    Ok(runner.finish())
+    Ok(runner.finish(module))
 }
 
 /// Links optimised modules, given in any order, that have one entry point each.

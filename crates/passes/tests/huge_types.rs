@@ -1,7 +1,8 @@
 //! A few lines can declare a type with more parts than could ever be visited.
 
 use lapidary_ir::text::{parse, print};
-use lapidary_passes::{Level, Settings, link};
+use lapidary_options::{Level, Options};
+use lapidary_passes::link;
 
 /// `$S0` has these members, and each of `$S1` to `$S{levels}` has two of the one before.
 fn doubling(members: &str, levels: u32) -> String {
@@ -9,11 +10,11 @@ fn doubling(members: &str, levels: u32) -> String {
     format!("struct $S0 {{ {members} }}\n{}", (0..levels).map(level).collect::<String>())
 }
 
-fn run(text: &str, choose: impl FnOnce(&mut Settings)) -> String {
-    let (mut module, mut settings) = (parse(text).unwrap(), Settings::default());
-    (settings.level, settings.verify) = (Level::None, true);
-    choose(&mut settings);
-    lapidary_passes::run(&mut module, &settings).unwrap();
+fn run(text: &str, choose: impl FnOnce(&mut Options)) -> String {
+    let (mut module, mut options) = (parse(text).unwrap(), Options::default());
+    (options.level, options.verify) = (Level::None, true);
+    choose(&mut options);
+    lapidary_passes::run(&mut module, &options).unwrap();
     print(&module)
 }
 
@@ -26,7 +27,7 @@ fn shared_memory_with_an_atomic_is_flattened() {
           %p = access @s, 1
           %old = atomic_iadd %p, 2, 0, 1
         }";
-    let after = run(&text, |settings| settings.lower.enable("explicit-offsets").unwrap());
+    let after = run(&text, |options| options.lower.enable("explicit-offsets").unwrap());
     assert!(after.contains("var @s: Workgroup array<u32, 1>"), "{after}");
 }
 
@@ -39,7 +40,7 @@ fn the_bindings_before_a_descriptor_are_counted() {
           %p = access @t, 1
           %s = load %p
         }";
-    let after = run(&text, |settings| settings.passes = Some(vec!["split-descriptors=all".into()]));
+    let after = run(&text, |options| options.passes = Some(vec!["split-descriptors=all".into()]));
     assert!(["Binding(2147483648)", "Binding(0x80000000)"].iter().any(|it| after.contains(it)));
 }
 
@@ -56,7 +57,7 @@ fn link_through(declarations: &str, ty_and_decorations: &str, path: &str) {
     };
     let mut modules =
         [stage("Vertex", "Output", "store %p, 1.0"), stage("Fragment", "Input", "%x = load %p")];
-    link::link(&mut modules, &Settings::default(), true).unwrap();
+    link(&mut modules, &Options::default(), true).unwrap();
 }
 
 #[test]

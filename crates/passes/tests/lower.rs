@@ -1,19 +1,21 @@
 //! The parts of the lowering toolkit that file tests cannot reach: options and analyses.
 
+use lapidary_analysis::divergence::Divergence;
+use lapidary_analysis::layout::{Layouts, Packing};
+use lapidary_analysis::liveness::Liveness;
+use lapidary_analysis::variables::{Variables, sequence};
 use lapidary_ir::grammar::Dim;
 use lapidary_ir::text::{parse, print};
 use lapidary_ir::{Class, Func, Module, Op, Value};
-use lapidary_passes::lower::{
-    Divergence, Folded, LateRules, Layouts, Liveness, Lowerings, Modifiers, Packing, SourceMods,
-    Variables, sequence,
-};
-use lapidary_passes::{Level, Settings};
+use lapidary_lower::Folded;
+use lapidary_options::lower::{LateRules, Lowerings, Modifiers, SourceMods};
+use lapidary_options::{Level, Options};
 
 fn lowered(text: &str, choose: impl FnOnce(&mut Lowerings)) -> String {
-    let (mut module, mut settings) = (parse(text).unwrap(), Settings::default());
-    (settings.level, settings.verify) = (Level::None, true);
-    choose(&mut settings.lower);
-    lapidary_passes::run(&mut module, &settings).unwrap();
+    let (mut module, mut options) = (parse(text).unwrap(), Options::default());
+    (options.level, options.verify) = (Level::None, true);
+    choose(&mut options.lower);
+    lapidary_passes::run(&mut module, &options).unwrap();
     print(&module)
 }
 
@@ -245,15 +247,15 @@ fn returned(text: &str) -> Vec<f64> {
             _ => module.operands(value).iter().flat_map(|&it| numbers(module, it)).collect(),
         }
     }
-    let (mut module, mut settings) = (parse(text).unwrap(), Settings::default());
-    settings.passes = Some(
+    let (mut module, mut options) = (parse(text).unwrap(), Options::default());
+    options.passes = Some(
         ["fold-constants", "forward-composites", "rebuild-vectors"]
             .repeat(3)
             .into_iter()
             .map(String::from)
             .collect(),
     );
-    lapidary_passes::run(&mut module, &settings).unwrap();
+    lapidary_passes::run(&mut module, &options).unwrap();
     let last = *module.functions[Func::at(0)].body.last().unwrap();
     numbers(&module, module.operands(last)[0])
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use lapidary_ir::float::{FloatEnv, Mode};
 use lapidary_ir::{Module, Value};
-use lapidary_passes::{PASSES, built_in};
 use lapidary_rules::{Environment, Evidence, Facts, FloatFacts, Host, IntFacts, RuleSet, Target};
 
 #[test]
@@ -20,30 +19,30 @@ fn every_rule_fires_and_is_right_on_edge_and_random_values() {
             Err(counterexample) => Some(format!("{}: {counterexample}\n", set.name(rule))),
         }
     };
-    let failures: String = built_in::rules().filter_map(failure).collect();
+    let failures: String = lapidary_algebra::rules().filter_map(failure).collect();
     assert!(failures.is_empty(), "{failures}");
 }
 
 #[test]
 fn every_rule_has_a_verdict_and_most_are_proved() {
-    let (verdicts, mut tested) = (built_in::verdicts(), 0);
-    for (set, rule) in built_in::rules() {
+    let (verdicts, mut tested) = (lapidary_algebra::verdicts(), 0);
+    for (set, rule) in lapidary_algebra::rules() {
         let verdict = verdicts.get(set, rule);
         assert!(verdict.is_some(), "`{}` has no verdict: run `cargo xtask prove`", set.name(rule));
         tested += usize::from(matches!(verdict, Some(Evidence::Tested(_))));
     }
-    assert!(tested * 10 <= built_in::rules().count(), "{tested} rules are only tested");
+    assert!(tested * 10 <= lapidary_algebra::rules().count(), "{tested} rules are only tested");
 }
 
 #[test]
 fn the_tables_fit_64_kb() {
-    assert!(built_in::GENERAL.size() + built_in::LATE.size() <= 64_000);
+    assert!(lapidary_algebra::GENERAL.size() + lapidary_algebra::LATE.size() <= 64_000);
 }
 
 #[test]
 fn a_name_means_one_rule_or_pass() {
-    let mut names: BTreeSet<_> = PASSES.iter().map(|pass| pass.name).collect();
-    for (set, rule) in built_in::rules() {
+    let mut names: BTreeSet<_> = lapidary_passes::all().map(|pass| pass.name).collect();
+    for (set, rule) in lapidary_algebra::rules() {
         assert!(names.insert(set.name(rule)), "{}", set.name(rule));
     }
 }
@@ -92,7 +91,7 @@ fn settles(set: &RuleSet, rule: usize) -> bool {
 
 #[test]
 fn no_rules_undo_each_other() {
-    let cycles: Vec<_> = built_in::rules()
+    let cycles: Vec<_> = lapidary_algebra::rules()
         .filter(|&(set, rule)| !settles(set, rule))
         .map(|(set, rule)| set.name(rule))
         .collect();

@@ -1,7 +1,7 @@
 //! The values that specialisation refuses. The file tests have those that it takes.
 
 use lapidary_ir::text::parse;
-use lapidary_passes::Settings;
+use lapidary_options::Options;
 
 const MODULE: &str = "@n: i32 = spec 2 [SpecId(0)]
 @on = spec true [SpecId(1)]
@@ -13,9 +13,9 @@ fn @second(%a: array<f32, @n>) -> f32 {
 }";
 
 fn outcome(key: &str, value: &str) -> String {
-    let mut settings = Settings::default();
-    settings.spec.push((key.into(), value.into()));
-    match lapidary_passes::run(&mut parse(MODULE).unwrap(), &settings) {
+    let mut options = Options::default();
+    options.spec.push((key.into(), value.into()));
+    match lapidary_passes::run(&mut parse(MODULE).unwrap(), &options) {
         Ok(report) => format!("unknown {:?}", report.unknown_spec),
         Err(error) => error.to_string(),
     }
@@ -48,9 +48,9 @@ fn a_value_must_suit_its_constant() {
 fn a_workgroup_needs_invocations() {
     let run = |width: &str| {
         let text = "@x = spec 1 [SpecId(0)]\n@size = construct @x, 1, 1 [BuiltIn(WorkgroupSize)]";
-        let mut settings = lapidary_passes::Settings::default();
-        settings.spec.push(("x".into(), width.into()));
-        lapidary_passes::run(&mut lapidary_ir::text::parse(text).unwrap(), &settings).map(drop)
+        let mut options = lapidary_options::Options::default();
+        options.spec.push(("x".into(), width.into()));
+        lapidary_passes::run(&mut lapidary_ir::text::parse(text).unwrap(), &options).map(drop)
     };
     assert!(run("2").is_ok());
     assert!(run("0").unwrap_err().to_string().contains("no invocations"));

@@ -1,10 +1,10 @@
 //! Finds the rewrite that makes a module wrong.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use lapidary::lower::Folded;
 use lapidary_interp::{Check, Verdict};
 use lapidary_ir::{Module, text};
-use lapidary_passes::Report;
+use lapidary_passes::{Error, Report, Role};
 
 /// Optimises a copy of a module as `opt` would, and reads back what would be written.
 pub fn optimise<'a>(
@@ -12,7 +12,10 @@ pub fn optimise<'a>(
     settings: &'a lapidary::Options,
 ) -> Result<(Module, Report<'a>)> {
     let mut module = module.clone();
-    let report = lapidary_passes::run(&mut module, settings).context("internal error")?;
+    let report = lapidary_passes::run(&mut module, settings).map_err(|error| match error {
+        Error::Broken(..) | Error::NotEstablished(..) => anyhow!(error).context("internal error"),
+        _ => error.into(),
+    })?;
     if let Some(options) = &settings.lower.source_mods {
         module = Folded::new(module, options).unfold();
     }
@@ -56,8 +59,17 @@ pub fn blame(
             text::instruction(&before, inst).unwrap_or(format!("an instruction `{}`", op.name()));
         format!(", in its rewrite `{}` of {instruction}", rewrite.name)
     });
+    // These run whatever the fuel, so their faults show once a lowering gives them work.
+    let is_lowering =
+        lapidary_passes::named(rewrite.pass).is_ok_and(|pass| pass.role == Role::Lowering);
+    let unfuelled = lapidary_passes::all().filter(|pass| {
+        is_lowering && rewrite.inst.is_none() && pass.establishes.intersects(settings.required)
+    });
+    let others = String::from_iter(
+        unfuelled.map(|pass| format!(", or `{}`, which must follow it", pass.name)),
+    );
     Ok(format!(
-        "the pass `{}`{place}\n\
+        "the pass `{}`{place}{others}\n\
          That is rewrite {bad} of {rewrites}: the module is right with --fuel {good}, and wrong with --fuel {bad}.",
         rewrite.pass
     ))

@@ -44,6 +44,7 @@ figures!(
 impl Figures {
     /// Counts the words as they are, so that another tool's output is not seen through our reader.
     pub fn of(shader: &Loaded, options: &Options) -> Result<Self> {
+        shader.validate(options)?;
         let (module, words) = (shader.module(options)?, shader.words()?);
         let pressure = |func| Liveness::new(&module, func).peak_scalars(&module);
         let peak_live = module.functions.keys().map(pressure).max().unwrap_or(0);
@@ -56,8 +57,9 @@ impl Figures {
             match (opcode, operands) {
                 (Opcode::ExtInstImport, [id, name @ ..]) => {
                     let name: Vec<_> = name.iter().flat_map(|word| word.to_le_bytes()).collect();
-                    silent_sets
-                        .extend(name.starts_with(b"NonSemantic.Loaded.DebugInfo").then_some(*id));
+                    silent_sets.extend(
+                        name.starts_with(lapidary_spirv::DEBUG_SET.as_bytes()).then_some(*id),
+                    );
                 }
                 (Opcode::Function | Opcode::FunctionEnd, _) => {
                     in_function = opcode == Opcode::Function

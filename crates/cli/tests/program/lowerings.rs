@@ -97,3 +97,47 @@ fn bisection_finds_the_one_that_changes_a_result() {
         assert!(text.contains(&format!("At fault is the pass `{culprit}`")), "{text}");
     }
 }
+
+#[test]
+fn one_that_the_target_needs_cannot_be_disabled() {
+    for command in ["opt -o a.spv", "check"] {
+        let ran = folder()
+            .run(&format!("{command} a.lir --lower explicit-offsets --disable buffer-views"));
+        assert!(
+            ran.stderr.contains("cannot be disabled") && !ran.stderr.contains("internal"),
+            "{}",
+            ran.stderr
+        );
+    }
+}
+
+#[test]
+fn lowered_text_can_be_reflected() {
+    let folder = folder();
+    folder.put("b.lir", folder.text("print a.lir --lower explicit-offsets"));
+    assert_eq!(folder.text("reflect b.lir"), folder.text("reflect a.lir"));
+}
+
+#[test]
+fn text_that_is_beyond_spirv_only_until_it_is_optimised_compiles() {
+    let folder = folder();
+    let text = folder
+        .text("print a.lir")
+        .replace("%x =", "%dead: ptr<Uniform, u32> = offset @b, 0, 4, 0\n%x =");
+    folder.put("b.lir", text);
+    assert_eq!(folder.run("opt b.lir -o -").succeeds(), folder.run("opt a.lir -o -").succeeds());
+}
+
+#[test]
+fn every_command_refuses_text_that_breaks_a_rule_of_spirv() {
+    let folder = folder();
+    folder.put("b.lir", folder.text("print a.lir").replace("LocalSize(1, 1, 1)", "LocalSize(8)"));
+    for command in ["opt -o b.spv", "dxbc --asm", "stats", "explain", "reflect"] {
+        let ran = folder.run(&format!("{command} b.lir"));
+        assert!(
+            ran.code == Some(1) && ran.stderr.contains("not valid as SPIR-V"),
+            "{command}: {}",
+            ran.stderr
+        );
+    }
+}

@@ -24,7 +24,7 @@ use lapidary_edit::non_uniform;
 use lapidary_opt::pipeline::MAX_ROUNDS;
 use lapidary_opt::*;
 use lapidary_options::{Inline, Level, Options};
-use lapidary_pass::Step::{self, All, FirstOf, If, Rounds, Run, Shrinking, Then, While, With};
+use lapidary_pass::Step::{self, All, FirstOf, Rounds, Run, Shrinking, Then, When, While, With};
 use lapidary_pass::{Body, Mode, Pass};
 
 pub use self::casts::has_casts;
@@ -37,7 +37,7 @@ pub static PASS: Pass = Pass {
     body: Body::Steps(&[
         All(LEGALISE),
         // spirv-opt does, since HLSL compilers list every variable for every entry point.
-        If(|_, cx| cx.options().preserve_interface, &[], &[Run(&trim_interfaces::PASS)]),
+        When(|_, cx| !cx.options().preserve_interface, &[Run(&trim_interfaces::PASS)]),
     ]),
     ..Pass::PREPARATION
 };
@@ -68,7 +68,7 @@ pub(crate) static LEGALISE: &[Step] = &[
             All(SIMPLIFY),
             FirstOf(&[
                 step!("casts", |module, _| casts::resolve(module)? | descriptors::resolve(module)?),
-                If(|module, _| leftovers::find(module).is_empty(), &[], &[FirstOf(REMEDIES)]),
+                When(|module, _| !leftovers::find(module).is_empty(), &[FirstOf(REMEDIES)]),
             ]),
         ],
     ),
@@ -147,9 +147,8 @@ static REMEDIES: &[Step] = &[
     // For a condition such as `x && false`.
     With(legalising, &[sweep![fold_branches, fold_constants, apply_rules]]),
     // For a constant in a table that stays in memory.
-    If(
-        |module, _| has_casts(module),
-        &[],
+    When(
+        |module, _| !has_casts(module),
         &[With(
             legalising,
             &[sweep![

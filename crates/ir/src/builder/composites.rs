@@ -113,7 +113,7 @@ impl Builder<'_> {
         let ty = self.module.types.vector(lane, lanes.len() as u8);
         let mut operands = Values::from_slice(&[a, b]);
         operands.extend(lanes.iter().map(|&lane| self.module.literal(lane.into())));
-        self.inst(Op::Shuffle, ty, &operands)
+        self.move_lanes(Op::Shuffle, ty, &operands, 2)
     }
 
     /// A select that every version of SPIR-V has: lane by lane, and member by member.
@@ -144,11 +144,30 @@ impl Builder<'_> {
     /// `composite` with `member` at `path`.
     pub fn insert(&mut self, member: Value, composite: Value, path: &[u32]) -> Value {
         let operands = self.with_path(&[member, composite], path);
-        self.inst(Op::Insert, self.module[composite].ty, &operands)
+        self.move_lanes(Op::Insert, self.module[composite].ty, &operands, 2)
     }
 
     fn with_path(&mut self, values: &[Value], path: &[u32]) -> Values {
         values.iter().copied().chain(path.iter().map(|&index| self.module.literal(index))).collect()
+    }
+
+    /// An operation that only moves the lanes of its first `data` operands.
+    pub(super) fn move_lanes(
+        &mut self,
+        op: Op,
+        ty: Type,
+        operands: &[Value],
+        data: usize,
+    ) -> Value {
+        let Some((convert, wide)) = self.widening(ty) else { return self.inst(op, ty, operands) };
+        let mut operands = Values::from_slice(operands);
+        for operand in &mut operands[..data] {
+            let ty = self.lanes_like(self.module.types[wide], *operand);
+            *operand = self.inst(convert, ty, &[*operand]);
+        }
+        let wide = self.module.types.vector(wide, self.module.types.shape(ty).lanes);
+        let moved = self.inst(op, wide, &operands);
+        self.inst(convert, ty, &[moved])
     }
 
     /// A vector that the module may only store is put together and taken apart in 32 bits.

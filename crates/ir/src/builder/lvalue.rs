@@ -127,7 +127,7 @@ impl Builder<'_> {
                 Some(index) => self.member(whole, index),
                 None if self.lane_count(whole) > 1 => {
                     let lane = self.module.types.lane(self.ty(whole));
-                    self.inst(Op::ExtractDynamic, lane, &[whole, index])
+                    self.move_lanes(Op::ExtractDynamic, lane, &[whole, index], 1)
                 }
                 None => {
                     let copy = self.spill(whole);
@@ -160,7 +160,9 @@ impl Builder<'_> {
                 let member = self.updated(member, rest, lanes, value);
                 self.insert(member, whole, &[index])
             }
-            None if count > 1 => self.same(Op::InsertDynamic, &[whole, value, index]),
+            None if count > 1 => {
+                self.move_lanes(Op::InsertDynamic, self.ty(whole), &[whole, value, index], 2)
+            }
             None => {
                 let copy = self.spill(whole);
                 self.store_part(copy, indices, lanes, value);

@@ -18,7 +18,7 @@ use lapidary_options::lower::{Modifiers, SourceMods};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-/// What `inst` can carry on `value`, which is one of its operands or itoptions.
+/// What `inst` can carry on `value`, which is one of its operands or itself.
 fn allowed(options: &SourceMods, module: &Module, inst: Value, value: Value) -> Modifiers {
     let (op, shape) = (module[inst].op, module.types.shape(module[value].ty));
     if op.effect() == Effect::Control || op == Op::Call || op.keeps_signs() {

@@ -31,7 +31,7 @@ pub static PASS: Pass = Pass {
 pub static PART: Part = Part::on_hook(&PASS, Hooks::REMOVE_DEAD_STORES);
 
 impl Sweep<'_, '_> {
-    /// Whether a store writes what its place holds, and has been paid for to go.
+    /// Whether a store writes what its place holds, and has drawn the fuel to go.
     pub fn is_write_back(&mut self, store: &Access) -> bool {
         let (value, head) = (store.value.expect("it is plain"), self.history.head);
         if store.place.is_texel && self.lossless_channels(store.inst).is_none() {

@@ -21,7 +21,7 @@ use lapidary_pass::Result;
 
 /// One index of a load.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Step {
+enum Subscript {
     Fixed(u32),
     /// Any of so many.
     Variable(u32),
@@ -50,7 +50,7 @@ struct Loads<'a> {
     relayout: Relayout,
     /// The private variable that holds each constant.
     tables: FxHashMap<Value, Value>,
-    lookups: FxHashMap<(Value, Vec<Step>), Rc<[Lookup]>>,
+    lookups: FxHashMap<(Value, Vec<Subscript>), Rc<[Lookup]>>,
 }
 
 pub(super) fn rewrite(
@@ -146,10 +146,10 @@ impl Loads<'_> {
     ) -> Result<Option<Value>> {
         let module = &mut *builder.module;
         let step = |(at, &index): (usize, &Value)| match module.bits(index) {
-            Some(index) => Step::Fixed(index.try_into().unwrap_or(u32::MAX)),
+            Some(index) => Subscript::Fixed(index.try_into().unwrap_or(u32::MAX)),
             None => {
                 let ty = module.accessed_type(block, &indices[..at]).expect("the path verifies");
-                Step::Variable(module.member_count(ty).unwrap_or(0))
+                Subscript::Variable(module.member_count(ty).unwrap_or(0))
             }
         };
         let steps: Vec<_> = indices.iter().enumerate().map(step).collect();
@@ -236,10 +236,10 @@ fn table(builder: &mut Builder, relayout: &mut Relayout, constant: Value) -> Val
 }
 
 /// The key of a load, and how many keys there are.
-fn key(builder: &mut Builder, indices: &[Value], steps: &[Step]) -> (Value, u64) {
+fn key(builder: &mut Builder, indices: &[Value], steps: &[Subscript]) -> (Value, u64) {
     let (mut key, mut key_count) = (None, 1u64);
     for (mut index, &step) in indices.iter().copied().zip(steps) {
-        let Step::Variable(count) = step else { continue };
+        let Subscript::Variable(count) = step else { continue };
         if builder.module[index].ty != Type::I32 {
             index = builder.inst(Op::SConvert, Type::I32, &[index]);
         }
@@ -253,7 +253,7 @@ fn key(builder: &mut Builder, indices: &[Value], steps: &[Step]) -> (Value, u64)
     (key.unwrap_or_else(|| builder.module.int(0)), key_count)
 }
 
-fn lookups(module: &mut Module, block: &Known, steps: &[Step]) -> Result<Rc<[Lookup]>> {
+fn lookups(module: &mut Module, block: &Known, steps: &[Subscript]) -> Result<Rc<[Lookup]>> {
     let mut columns = Columns::new();
     let fits = gather(module, block, steps, 0, &mut Vec::new(), &mut columns).is_some();
     if !fits || columns.values().any(|it| it.keys.len() > MAX_ELEMENTS) {
@@ -270,14 +270,14 @@ fn lookups(module: &mut Module, block: &Known, steps: &[Step]) -> Result<Rc<[Loo
 fn gather(
     module: &Module,
     known: &Known,
-    steps: &[Step],
+    steps: &[Subscript],
     key: u32,
     path: &mut Vec<u32>,
     columns: &mut Columns,
 ) -> Option<()> {
     let mut visit = |index: u32, part: &Known| match *steps {
-        [Step::Fixed(_), ref rest @ ..] => gather(module, part, rest, key, path, columns),
-        [Step::Variable(count), ref rest @ ..] => {
+        [Subscript::Fixed(_), ref rest @ ..] => gather(module, part, rest, key, path, columns),
+        [Subscript::Variable(count), ref rest @ ..] => {
             gather(module, part, rest, key.checked_mul(count)?.checked_add(index)?, path, columns)
         }
         [] => {
@@ -295,14 +295,14 @@ fn gather(
             column.values.push(constant);
             Some(())
         }
-        (&Known::All(whole), Some(&Step::Fixed(index))) => {
+        (&Known::All(whole), Some(&Subscript::Fixed(index))) => {
             let part = module.operands(whole).get(index as usize);
             part.map_or(Some(()), |&part| visit(index, &Known::All(part)))
         }
         (&Known::All(whole), _) => {
             (0..).zip(module.operands(whole)).try_for_each(|(at, &it)| visit(at, &Known::All(it)))
         }
-        (Known::Parts(parts), Some(&Step::Fixed(index))) => {
+        (Known::Parts(parts), Some(&Subscript::Fixed(index))) => {
             parts.get(&index).map_or(Some(()), |part| visit(index, part))
         }
         (Known::Parts(parts), _) => parts.iter().try_for_each(|(&index, part)| visit(index, part)),

@@ -14,7 +14,7 @@ use super::{Parsed, Reader};
 use crate::mapping::{self, GLSL_SET};
 
 /// The set of debug instructions that is kept.
-const DEBUG_SET: &str = "NonSemantic.Shader.DebugInfo";
+pub const DEBUG_SET: &str = "NonSemantic.Shader.DebugInfo";
 
 /// The sets of debug instructions, by prefix: each has several versions.
 const DEBUG_SETS: [&str; 3] = [DEBUG_SET, "OpenCL.DebugInfo", "DebugInfo"];

@@ -34,6 +34,7 @@ use lapidary_grammar::{Capability, Opcode, instructions};
 use lapidary_ir::{Header, Line, Module, Table, Type, Value, verify};
 use rustc_hash::FxHashMap;
 
+pub use self::declarations::DEBUG_SET;
 use self::words::{Raw, Words};
 use crate::header::{MAGIC, MAX_BOUND};
 

@@ -145,8 +145,8 @@ impl<'a> Writer<'a> {
                 Late::Id(written.ids[usize::from(written.signed)])
             }
             _ => {
-                let delicate = module.storage_only() | Holds::HANDLE | Holds::UNSIZED;
-                if mark.ty == Type::VOID || module.types.holds(mark.ty).intersects(delicate) {
+                let not_selectable = module.storage_only() | Holds::HANDLE | Holds::UNSIZED;
+                if mark.ty == Type::VOID || module.types.holds(mark.ty).intersects(not_selectable) {
                     return;
                 }
                 Late::Undef(mark.ty)
