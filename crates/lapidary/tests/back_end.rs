@@ -82,7 +82,10 @@ fn a_pipeline_must_establish_what_its_back_end_requires() {
         }
     }
     let message = compile(&Forgetful, Options::default(), "0.1=b4");
-    assert!(message.contains("does not establish") && message.contains("byte addresses"), "{message}");
+    assert!(
+        message.contains("does not establish") && message.contains("byte addresses"),
+        "{message}"
+    );
 }
 
 #[test]
