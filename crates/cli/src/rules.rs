@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use lapidary::{RuleCheck, RuleInfo, Rules};
 
 use crate::{guard, output};
@@ -54,8 +54,9 @@ fn list(files: &[PathBuf], as_json: bool) -> Result<()> {
 }
 
 fn check(path: &Path) -> Result<ExitCode> {
-    let mut all_passed = true;
+    let (mut count, mut all_passed) = (0, true);
     for (name, outcome) in load(path)?.check() {
+        count += 1;
         all_passed &= matches!(outcome, RuleCheck::Passed(_));
         output::print(&match outcome {
             RuleCheck::Passed(count) => format!("{name}: right in {count} trials\n"),
@@ -63,5 +64,6 @@ fn check(path: &Path) -> Result<ExitCode> {
             _ => format!("{name}: NOT TESTED: no trial met its conditions\n"),
         })?;
     }
+    ensure!(count > 0, "{} has no rules to check", path.display());
     Ok(if all_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

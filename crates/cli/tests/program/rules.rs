@@ -65,3 +65,10 @@ fn a_bad_rule_or_name_is_pointed_at() {
     folder.run("rules check gone.rules").exits(1, &["cannot read gone.rules"]);
     folder.run("opt a.lir -o b.spv --disable nothing").exits(2, &["`nothing`"]);
 }
+
+#[test]
+fn a_file_with_no_rules_fails_the_check_but_may_be_used() {
+    let folder = folder("; none yet\n");
+    folder.run("rules check my.rules").exits(1, &["my.rules has no rules"]);
+    folder.run("opt a.lir -o b.spv --rules my.rules").succeeds();
+}
