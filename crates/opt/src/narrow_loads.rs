@@ -10,6 +10,9 @@
 //! A whole that holds a row-major matrix is loaded member by member, however many are used. naga
 //! transposes such a matrix only if it is loaded by itself.
 
+use std::convert::Infallible;
+
+use lapidary_edit::rewrite_body;
 use lapidary_ir::{Builder, Flags, Func, Module, Op, StructDef, Table, Type, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -105,20 +108,19 @@ fn split_row_major(module: &mut Module, cx: &mut Context, func: Func) -> bool {
     if extracts.is_empty() {
         return false;
     }
-    let (body, mut out) = (std::mem::take(&mut module.functions[func].body), Vec::new());
-    for &inst in &body {
-        module.resolve(inst);
+    let Ok(_) = rewrite_body::<Infallible>(module, func, |b, inst| {
         for &extract in extracts.get(&inst).into_iter().flatten() {
-            let (pointer, indices) = (module.operands(inst)[0], indices(module, extract));
-            let mut builder = Builder::with_origin(module, &mut out, inst);
-            let member = builder.access(pointer, &indices);
-            let load = builder.load(member);
-            module.stand_for(pointer, member);
-            module.inherit(extract, load);
-            module.replace(extract, load);
+            let (pointer, indices) = (b.module.operands(inst)[0], indices(b.module, extract));
+            let member = b.access(pointer, &indices);
+            let load = b.load(member);
+            b.module.stand_for(pointer, member);
+            b.module.inherit(extract, load);
+            b.module.replace(extract, load);
         }
-        out.push(inst);
-    }
+        b.body.push(inst);
+        Ok(())
+    });
+    let mut out = std::mem::take(&mut module.functions[func].body);
     let used: FxHashSet<_> = out.iter().flat_map(|&inst| module.operands(inst)).copied().collect();
     out.retain(|inst| {
         module[*inst].op != Op::Removed && (used.contains(inst) || !extracts.contains_key(inst))
