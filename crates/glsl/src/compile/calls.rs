@@ -1,0 +1,361 @@
+//! Calls: finds the overload that arguments fit best, and passes them.
+
+use std::rc::Rc;
+
+use lapidary_ir::{Op, Value, Values};
+use smallvec::SmallVec;
+
+use super::constants::Operand;
+use super::expressions::Term;
+use super::places::Place;
+use super::qualifiers::Precision;
+use super::scopes::Meaning;
+use super::signatures::{Parameter, Passing, Signature};
+use super::tables::{self, FUNCTIONS};
+use super::types::{Image, Scalar, Ty};
+use super::{Compiler, Result, fail};
+use crate::ast::{ExprId, ExprKind, ExprList, Name};
+use crate::source::Location;
+
+/// How many overloads a message lists.
+const LISTED: usize = 6;
+
+/// An argument that has been evaluated as far as it can be before the overload is known.
+#[derive(Clone)]
+pub struct Argument {
+    pub term: Term,
+    /// Its value at its turn, if a later argument may change that.
+    early: Option<Operand>,
+    pub location: Location,
+}
+
+pub type Arguments = SmallVec<[Argument; 4]>;
+
+#[derive(Clone, Copy)]
+enum Callee {
+    Own(usize),
+    /// An index of the name's signatures, and the scalar that its capitals stand for.
+    BuiltIn(usize, Scalar),
+}
+
+struct Candidate {
+    callee: Callee,
+    result: Ty,
+    parameters: SmallVec<[Parameter; 4]>,
+    /// How far each argument must be converted.
+    costs: SmallVec<[u32; 4]>,
+}
+
+impl Compiler<'_, '_> {
+    pub fn call(&mut self, callee: ExprId, list: ExprList) -> Result<Term> {
+        let (location, list) = (self.location(callee), self.s.unit.list(list));
+        let operand = match self.s.unit.expressions[callee].kind {
+            ExprKind::Field(base, method)
+                if &self.s.shader.symbols[method] == "length" && list.is_empty() =>
+            {
+                self.length(base, location)
+            }
+            _ if let Some(ty) = self.constructed_type(callee)? => {
+                let arguments =
+                    list.iter().map(|&id| self.value(id)).collect::<Result<SmallVec<[_; 4]>>>()?;
+                self.construct(ty, &arguments, location)
+            }
+            ExprKind::Name(symbol) => self.call_function(Name { symbol, location }, list),
+            _ => fail(location, "this is no function or type that is supported"),
+        };
+        operand.map(Term::Value)
+    }
+
+    /// The type that an expression such as `vec2` or `float[3]` names, if it does one.
+    fn constructed_type(&mut self, mut id: ExprId) -> Result<Option<Ty>> {
+        let mut dimensions = Vec::new();
+        while let ExprKind::Index(base, length) = self.s.unit.expressions[id].kind {
+            dimensions.push(length);
+            id = base;
+        }
+        dimensions.reverse();
+        let name = self.as_name(id);
+        name.and_then(|it| self.named_type(it))
+            .map(|element| self.arrays(element, &dimensions, name))
+            .transpose()
+    }
+
+    /// Whether an expression may write to anything. Past a small depth it is taken to.
+    fn may_write(&self, id: ExprId, budget: u32) -> bool {
+        let any = |ids: &[ExprId]| ids.iter().any(|&it| self.may_write(it, budget - 1));
+        match self.s.unit.expressions[id].kind {
+            ExprKind::Name(_) | ExprKind::Number(_) | ExprKind::String(_) => false,
+            _ if budget == 0 => true,
+            ExprKind::Field(a, _) | ExprKind::Prefix(crate::token::Kind::Minus, a) => any(&[a]),
+            ExprKind::Binary(a, _, b) | ExprKind::Index(a, Some(b)) => any(&[a, b]),
+            _ => true,
+        }
+    }
+
+    pub fn arguments(&mut self, list: &[ExprId]) -> Result<Arguments> {
+        let last_writer = list.iter().rposition(|&id| self.may_write(id, 3)).unwrap_or(0);
+        let evaluate = |(position, &id): (usize, &ExprId)| {
+            let (term, location) = (self.term(id)?, self.location(id));
+            let early = match &term {
+                Term::Place(place)
+                    if position < last_writer
+                        && !self.s.types.innermost(place.storage.ty).is_opaque() =>
+                {
+                    self.read(place, location).ok()
+                }
+                _ => None,
+            };
+            Ok(Argument { term, early, location })
+        };
+        list.iter().enumerate().map(evaluate).collect()
+    }
+
+    /// The value of an argument.
+    pub fn read_argument(&mut self, argument: &Argument) -> Result<Operand> {
+        match (&argument.term, argument.early) {
+            (&Term::Value(operand), _) | (_, Some(operand)) => Ok(operand),
+            (Term::Place(place), None) => self.read(place, argument.location),
+        }
+    }
+
+    pub fn read_as(&mut self, argument: &Argument, ty: Ty) -> Result<Operand> {
+        self.read_argument(argument).and_then(|it| self.convert(it, ty, argument.location))
+    }
+
+    /// The address of an argument, and what lies there.
+    pub fn address_of<'t>(&mut self, argument: &'t Argument) -> Result<(Value, &'t Place)> {
+        let Term::Place(place) = &argument.term else {
+            return fail(argument.location, "this argument must be a variable");
+        };
+        self.b.address(&place.lvalue).map_or_else(
+            || {
+                fail(
+                    argument.location,
+                    "this argument must be an input, a resource or shared memory",
+                )
+            },
+            |it| Ok((it, place)),
+        )
+    }
+
+    /// Writes what a function gives back through an `out` parameter.
+    pub fn write_argument(&mut self, argument: &Argument, operand: Operand) -> Result {
+        let place = self.writable(argument.term.clone(), argument.location)?;
+        let operand = self.convert(operand, place.storage.ty, argument.location)?;
+        self.write(&place, operand, argument.location)
+    }
+
+    fn signatures(&mut self, name: Name) -> Rc<[Signature]> {
+        let text = self.text(name);
+        let parse = || {
+            tables::find(FUNCTIONS, text)
+                .iter()
+                .map(|row| Signature::parse(row).expect("a test checks the table"))
+                .collect()
+        };
+        self.s.scopes.signatures.entry(name.symbol).or_insert_with(parse).clone()
+    }
+
+    fn call_function(&mut self, name: Name, list: &[ExprId]) -> Result<Operand> {
+        let own = match self.s.scopes.declared(name.symbol) {
+            Some(Meaning::Function) => {
+                SmallVec::<[usize; 4]>::from_slice(&self.s.scopes.overloads[&name.symbol])
+            }
+            Some(Meaning::Broken) => return fail(name.location, ""),
+            Some(_) => {
+                return fail(name.location, format!("`{}` is no function here", self.text(name)));
+            }
+            None => SmallVec::new(),
+        };
+        let signatures = self.signatures(name);
+        let available = SmallVec::<[usize; 4]>::from_iter(
+            (0..signatures.len())
+                .filter(|&it| self.s.features.allows(signatures[it].row.condition)),
+        );
+        let checks_itself =
+            available.first().map(|&it| &signatures[it]).filter(|it| it.checks_itself());
+        if own.is_empty() && available.is_empty() {
+            return Err(self.unknown(name));
+        } else if checks_itself.is_some_and(|it| it.action == "@printf") {
+            return self.printf(list, name.location);
+        }
+        let arguments = self.arguments(list)?;
+        let types = SmallVec::<[Ty; 4]>::from_iter(arguments.iter().map(|it| it.term.ty()));
+        let chosen = match (self.choose(&own, &signatures, &available, &types), checks_itself) {
+            (Ok(chosen), Some(_)) if chosen.costs.iter().all(|&it| it == 0) => chosen,
+            (_, Some(signature)) => return self.run_action(signature.action, &arguments, name),
+            (Ok(chosen), None) => chosen,
+            (Err(count), None) => {
+                return fail(
+                    name.location,
+                    self.no_overload(name, &types, count, &own, &signatures),
+                );
+            }
+        };
+        match chosen.callee {
+            Callee::Own(index) => self.call_own(index, &arguments),
+            Callee::BuiltIn(index, scalar) => self.call_built_in(
+                signatures[index].action,
+                scalar,
+                chosen.result,
+                &chosen.parameters,
+                &arguments,
+            ),
+        }
+    }
+
+    /// The best overload, or else how many fit equally well.
+    fn choose(
+        &self,
+        own: &[usize],
+        signatures: &[Signature],
+        available: &[usize],
+        types: &[Ty],
+    ) -> std::result::Result<Candidate, usize> {
+        let own = own.iter().filter_map(|&index| {
+            let function = &self.s.functions[index];
+            self.candidate(
+                Callee::Own(index),
+                (function.result, SmallVec::from_slice(&function.parameters)),
+                types,
+            )
+        });
+        let fitting = || {
+            available.iter().filter_map(|&index| Some((index, signatures[index].suggested(types)?)))
+        };
+        let instance = |index: usize, lanes, scalar| {
+            self.candidate(
+                Callee::BuiltIn(index, scalar),
+                signatures[index].instance(scalar, lanes),
+                types,
+            )
+        };
+        let likely =
+            fitting().filter_map(|(index, (lanes, scalar))| instance(index, lanes, scalar));
+        if let Some(exact) =
+            own.clone().chain(likely).find(|it| it.costs.iter().all(|&cost| cost == 0))
+        {
+            return Ok(exact);
+        }
+        let all = fitting().flat_map(|(index, (lanes, _))| {
+            signatures[index].scalars.iter().filter_map(move |&it| instance(index, lanes, it))
+        });
+        let mut all = Vec::from_iter(own.chain(all));
+        let is_best =
+            |a: &Candidate| all.iter().all(|b| a.costs.iter().zip(&b.costs).all(|(a, b)| a <= b));
+        all.iter().position(is_best).ok_or(all.len()).map(|best| all.swap_remove(best))
+    }
+
+    fn candidate(
+        &self,
+        callee: Callee,
+        (result, parameters): (Ty, SmallVec<[Parameter; 4]>),
+        types: &[Ty],
+    ) -> Option<Candidate> {
+        let cost = |(&Parameter { ty, passing }, &argument): (&Parameter, &Ty)| match (
+            passing, argument, ty,
+        ) {
+            (Passing::In | Passing::Constant, ..) => self.conversion_cost(argument, ty),
+            (Passing::Out, ..) => self.conversion_cost(ty, argument),
+            // A format is a qualifier, and no part of the type.
+            (_, Ty::Image(a), Ty::Image(b)) => (Image { format: b.format, ..a } == b).then_some(0),
+            _ => (argument == ty).then_some(0),
+        };
+        let costs = (parameters.len() == types.len())
+            .then(|| parameters.iter().zip(types).map(cost).collect::<Option<_>>())??;
+        Some(Candidate { callee, result, parameters, costs })
+    }
+
+    #[cold]
+    fn no_overload(
+        &self,
+        name: Name,
+        types: &[Ty],
+        fitting: usize,
+        own: &[usize],
+        signatures: &[Signature],
+    ) -> String {
+        let show = |types: &mut dyn Iterator<Item = Ty>| {
+            format!(
+                "`{}({})`",
+                self.text(name),
+                Vec::from_iter(types.map(|it| self.s.types.name(it))).join(", ")
+            )
+        };
+        let lanes = types.iter().find_map(|it| it.numeric()).map_or(1, |it| it.rows);
+        let built_in = signatures.iter().map(|it| {
+            it.instance(
+                *it.scalars
+                    .iter()
+                    .find(|it| it.bytes() == 4 && **it != Scalar::Bool)
+                    .unwrap_or(&it.scalars[0]),
+                lanes,
+            )
+            .1
+            .into_vec()
+        });
+        let all = own.iter().map(|&it| self.s.functions[it].parameters.clone()).chain(built_in);
+        let mut all =
+            Vec::from_iter(all.take(LISTED).map(|it| show(&mut it.iter().map(|it| it.ty))));
+        all.dedup();
+        let fault =
+            if fitting == 0 { "fits no overload" } else { "fits several overloads equally well" };
+        format!(
+            "the call {} {fault}; there are {}",
+            show(&mut types.iter().copied()),
+            all.join(", ")
+        )
+    }
+
+    fn call_own(&mut self, index: usize, arguments: &[Argument]) -> Result<Operand> {
+        let mut values = Values::new();
+        for (position, argument) in arguments.iter().enumerate() {
+            let Parameter { ty, passing } = self.s.functions[index].parameters[position];
+            values.push(match passing {
+                Passing::In | Passing::Constant => self.read_as(argument, ty)?.value,
+                Passing::Address if argument.term.ty() != ty => {
+                    return fail(
+                        argument.location,
+                        "this image has another format than the parameter",
+                    );
+                }
+                Passing::Address => self.address_of(argument)?.0,
+                Passing::Out | Passing::InOut => {
+                    let ir = self.ir_type(ty);
+                    let copy = self.b.declare_local(ir);
+                    if passing == Passing::InOut {
+                        let value = self.read_argument(argument)?.value;
+                        self.b.store(copy, value);
+                    }
+                    copy
+                }
+            });
+        }
+        let function = &self.s.functions[index];
+        let result = Operand::runtime(
+            self.b.call(function.func, &values),
+            function.result,
+            function.precision,
+        );
+        for (position, argument) in arguments.iter().enumerate() {
+            if let Parameter { ty, passing: Passing::Out | Passing::InOut } =
+                self.s.functions[index].parameters[position]
+            {
+                let value = self.b.load(values[position]);
+                self.write_argument(argument, Operand::runtime(value, ty, Precision::None))?;
+            }
+        }
+        Ok(result)
+    }
+
+    /// An operand of an instruction that keeps the signs of its integers.
+    pub fn with_sign(&mut self, operand: Operand) -> Value {
+        if !operand.ty.numeric().is_some_and(|it| matches!(it.scalar, Scalar::Int(_))) {
+            return operand.value;
+        }
+        let ty = self.ir_type(operand.ty);
+        let signed = self.b.inst(Op::Signed, ty, &[operand.value]);
+        self.b.module[signed].ty = ty;
+        signed
+    }
+}

@@ -1,0 +1,253 @@
+//! Constant expressions.
+//!
+//! Every operation is first built as code. If its operands are constants, it is then evaluated and
+//! taken out again. If they are specialisation constants, it moves to the module's globals.
+
+use lapidary_ir::eval::{self, Controls};
+use lapidary_ir::{Class, Flags, Module, Op, Type, Value, Values};
+use smallvec::SmallVec;
+
+use super::qualifiers::Precision;
+use super::types::{Scalar, Ty};
+use super::{Compiler, Result, fail};
+use crate::ast::ExprId;
+
+/// When a value is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    Constant,
+    Specialised,
+    Runtime,
+}
+
+/// The value of an expression.
+#[derive(Clone, Copy, Debug)]
+pub struct Operand {
+    pub value: Value,
+    pub ty: Ty,
+    pub phase: Phase,
+    pub precision: Precision,
+}
+
+impl Operand {
+    pub fn constant(value: Value, ty: Ty) -> Self {
+        Self { value, ty, phase: Phase::Constant, precision: Precision::None }
+    }
+
+    pub fn runtime(value: Value, ty: Ty, precision: Precision) -> Self {
+        Self { value, ty, phase: Phase::Runtime, precision }
+    }
+}
+
+impl Compiler<'_, '_> {
+    /// Builds an operation without control flow, at the precision of its operands, and folds it if it can.
+    #[inline]
+    pub fn compute(
+        &mut self,
+        ty: Ty,
+        operands: &[Operand],
+        build: impl FnOnce(&mut Self) -> Value,
+    ) -> Operand {
+        let phase = operands.iter().map(|it| it.phase).max().unwrap_or(Phase::Constant);
+        let precision = operands.iter().map(|it| it.precision).max().unwrap_or_default();
+        let (start, first_new) = (self.b.body.len(), self.b.module.value_count());
+        let has_precision =
+            ty.numeric().is_some_and(|it| it.scalar.bytes() == 4 && it.scalar != Scalar::Bool);
+        self.b.flags.set(
+            Flags::RELAXED,
+            has_precision && precision == Precision::Relaxed && phase == Phase::Runtime,
+        );
+        let value = build(self);
+        self.b.flags.remove(Flags::RELAXED);
+        let precision =
+            if has_precision || ty.numeric().is_none() { precision } else { Precision::None };
+        let settled = match phase {
+            Phase::Constant => evaluate(self.b.module, value, false),
+            Phase::Specialised => self.specialise(value, ty, first_new),
+            Phase::Runtime => None,
+        };
+        settled.map_or(Operand::runtime(value, ty, precision), |value| {
+            self.b.body.truncate(start);
+            let phase = if self.b.module[value].op.is_constant() { Phase::Constant } else { phase };
+            Operand { value, ty, phase, precision }
+        })
+    }
+
+    /// Moves the instructions from `first_new` on that lead to a value to the globals, if
+    /// specialisation can compute them all.
+    fn specialise(&mut self, value: Value, ty: Ty, first_new: usize) -> Option<Value> {
+        let module = &mut *self.b.module;
+        let is_new = |it: Value| {
+            it.index() >= first_new && !module[it].op.is_constant() && !module[it].op.is_immediate()
+        };
+        let (mut needed, mut work) = (Vec::new(), vec![value]);
+        while let Some(inst) = work.pop() {
+            if is_new(inst) {
+                is_specialisable(module, inst).then_some(())?;
+                needed.push(inst);
+                work.extend(module.operands(inst));
+            }
+        }
+        needed.sort_unstable();
+        needed.dedup();
+        if needed.last() == Some(&value)
+            && ty.numeric().is_some_and(|it| matches!(it.scalar, Scalar::Int(_)))
+        {
+            module[value].flags |= Flags::SIGNED;
+        }
+        module.globals.extend(needed);
+        Some(value)
+    }
+
+    /// The value of an integer constant, or the default of a specialised one.
+    pub fn integer(&mut self, operand: Operand) -> Option<i64> {
+        let scalar = operand
+            .ty
+            .as_scalar()
+            .filter(|it| it.is_integer() && operand.phase != Phase::Runtime)?;
+        let constant = evaluate(self.b.module, operand.value, true)?;
+        Some(match (scalar, self.b.module.bits(constant).unwrap_or(0)) {
+            (Scalar::Int(bits), lane) => eval::signed(lane, bits),
+            (_, lane) => lane.min(i64::MAX as u64) as i64,
+        })
+    }
+
+    /// An expression that must be a constant integer from 0 up, as in a layout.
+    pub fn natural(&mut self, id: ExprId) -> Result<u32> {
+        let operand = self.value(id)?;
+        let number = self.integer(operand).filter(|_| operand.phase == Phase::Constant);
+        number.and_then(|it| u32::try_from(it).ok()).map_or_else(
+            || fail(self.location(id), "this must be a constant integer, and not negative"),
+            Ok,
+        )
+    }
+
+    pub fn int(&mut self, number: u32) -> Operand {
+        Operand::constant(self.b.module.int(number), Ty::INT)
+    }
+}
+
+/// Whether `OpSpecConstantOp` or `OpSpecConstantComposite` can do it in a shader.
+fn is_specialisable(module: &Module, inst: Value) -> bool {
+    use Op::*;
+    match module[inst].op {
+        Construct => {
+            module.member_count(module[inst].ty) == Some(module.operands(inst).len() as u32)
+        }
+        UConvert => module.header.version >= (1, 4),
+        Select => module.types.shape(module[inst].ty).class != Class::Other,
+        op => {
+            matches!(
+                op,
+                Extract | Insert | Shuffle | SConvert | FConvert | Not | And | Or | Xor | Xnor
+            ) || matches!(
+                op,
+                INeg | IAdd
+                    | ISub
+                    | IMul
+                    | UDiv
+                    | SDiv
+                    | UMod
+                    | SRem
+                    | SMod
+                    | INot
+                    | IAnd
+                    | IOr
+                    | IXor
+            ) || matches!(op, Shl | UShr | SShr | IEq | INe | ULt | ULe | SLt | SLe)
+        }
+    }
+}
+
+/// The constant that some instructions on constants come to. Where the result is undefined, it is a
+/// likely one. With `takes_defaults`, specialisation constants count as constants.
+fn evaluate(module: &mut Module, value: Value, takes_defaults: bool) -> Option<Value> {
+    if module[value].op.is_constant() {
+        return Some(value);
+    }
+    // Without recursion, since specialisation constants may form a chain of any length.
+    let (mut known, mut work) = (rustc_hash::FxHashMap::<Value, Value>::default(), vec![value]);
+    while let Some(&inst) = work.last() {
+        let is_ready = |it: &Value| {
+            module[*it].op.is_constant() || module[*it].op.is_immediate() || known.contains_key(it)
+        };
+        let waiting =
+            Values::from_iter(module.operands(inst).iter().copied().filter(|it| !is_ready(it)));
+        if waiting.is_empty() {
+            let operands = Values::from_iter(
+                module.operands(inst).iter().map(|it| *known.get(it).unwrap_or(it)),
+            );
+            let is_default = module[inst].op == Op::Spec && takes_defaults;
+            known.insert(
+                inst,
+                if is_default { operands[0] } else { apply(module, inst, &operands)? },
+            );
+            work.pop();
+        }
+        work.extend(waiting);
+    }
+    known.get(&value).copied()
+}
+
+fn apply(module: &mut Module, inst: Value, operands: &[Value]) -> Option<Value> {
+    let (op, ty) = (module[inst].op, module[inst].ty);
+    match op {
+        Op::Construct if module.types.shape(ty).class == Class::Other => {
+            Some(module.composite(ty, operands))
+        }
+        Op::Construct => {
+            let lanes = Vec::from_iter(operands.iter().flat_map(|&it| lanes_of(module, it)));
+            Some(constant(module, ty, &mut lanes.into_iter()))
+        }
+        Op::Extract => operands[1..].iter().try_fold(operands[0], |whole, &index| {
+            module.constant_member(whole, module.word(index)?)
+        }),
+        Op::Shuffle => {
+            let lanes = [lanes_of(module, operands[0]), lanes_of(module, operands[1])].concat();
+            let picked = Vec::from_iter(
+                operands[2..].iter().filter_map(|&it| Some(lanes[module.word(it)? as usize])),
+            );
+            Some(constant(module, ty, &mut picked.into_iter()))
+        }
+        _ if op.is_arithmetic() && !op.gives_pair() => {
+            let lanes =
+                SmallVec::<[_; 4]>::from_iter(operands.iter().map(|&it| lanes_of(module, it)));
+            let shaped = operands.iter().zip(&lanes).map(|(&it, lanes)| {
+                Some(eval::Operand { shape: eval::shape(&module.types, module[it].ty)?, lanes })
+            });
+            let operands = shaped.collect::<Option<SmallVec<[_; 4]>>>()?;
+            let shape = eval::shape(&module.types, ty)?;
+            let result = eval::evaluate(op, Flags::empty(), shape, &operands, Controls::default())
+                .unwrap_or_default();
+            Some(constant(module, ty, &mut result.iter().copied()))
+        }
+        _ => None,
+    }
+}
+
+/// The bits of each lane of a constant scalar, vector or matrix.
+fn lanes_of(module: &Module, constant: Value) -> SmallVec<[u64; 16]> {
+    match module[constant].op {
+        Op::Composite => {
+            module.operands(constant).iter().flat_map(|&it| lanes_of(module, it)).collect()
+        }
+        _ => {
+            let rows = eval::shape(&module.types, module[constant].ty).map_or(1, |it| it.lanes);
+            let is_matrix = module.types.shape(module[constant].ty).class == Class::Other;
+            let columns =
+                module.member_count(module[constant].ty).filter(|_| is_matrix).unwrap_or(1);
+            SmallVec::from_elem(
+                module.bits(constant).unwrap_or(0),
+                usize::from(rows) * columns as usize,
+            )
+        }
+    }
+}
+
+fn constant(module: &mut Module, ty: Type, lanes: &mut dyn Iterator<Item = u64>) -> Value {
+    let Some((count, part)) = module.member_count(ty).zip(module.types.member(ty, 0)) else {
+        return module.scalar(ty, lanes.next().unwrap_or(0));
+    };
+    let parts = Values::from_iter((0..count).map(|_| constant(module, part, lanes)));
+    module.composite(ty, &parts)
+}

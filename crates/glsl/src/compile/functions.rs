@@ -1,0 +1,243 @@
+//! Declares and defines the shader's own functions.
+
+use lapidary_ir::grammar::StorageClass;
+use lapidary_ir::{Flags, Func, Type, Value};
+
+use super::constants::Operand;
+use super::places::{Root, Storage, Variable};
+use super::qualifiers::{Access, Class, Precision};
+use super::scopes::Meaning;
+use super::signatures::{Parameter, Passing};
+use super::types::{Contents, ImageKind, Ty};
+use super::{Compiler, Result, fail};
+use crate::ast::{self, Name};
+use crate::diagnostic::Diagnostic;
+
+pub struct Function {
+    pub name: Name,
+    pub func: Func,
+    pub result: Ty,
+    pub precision: Precision,
+    pub is_precise: bool,
+    pub parameters: Vec<Parameter>,
+    pub is_defined: bool,
+}
+
+/// What a definition needs of a parameter, beside its type.
+struct Formal {
+    name: Option<Name>,
+    precision: Precision,
+    access: Access,
+}
+
+impl<'a> Compiler<'a, '_> {
+    /// Gives the function if this defines it, with the values that it assigns to something `precise`.
+    pub fn function(mut self, function: &'a ast::Function) -> Option<(Func, Vec<Value>)> {
+        let declared = self.signature(function);
+        let ((index, formals), body) = (self.report(declared)?, function.body.as_ref()?);
+        self.function = Some(index);
+        let func = self.s.functions[index].func;
+        self.scoped(|this| {
+            for (position, formal) in formals.into_iter().enumerate() {
+                let declared = this.declare_parameter(
+                    func,
+                    this.s.functions[index].parameters[position],
+                    position,
+                    formal,
+                );
+                this.report(declared);
+            }
+            body.iter().for_each(|statement| this.statement(statement));
+        });
+        self.b.finish_function(func);
+        Some((func, self.precise))
+    }
+
+    pub fn declare_function(&mut self, function: &'a ast::Function) -> Result<usize> {
+        self.signature(function).map(|it| it.0)
+    }
+
+    /// Declares a function, unless it has been.
+    fn signature(&mut self, function: &'a ast::Function) -> Result<(usize, Vec<Formal>)> {
+        let (name, qualifiers) = (function.name, self.qualifiers(&function.qualifiers)?);
+        let result = self.ty(&function.result)?;
+        if !qualifiers.are_local()
+            || self.s.types.contents(result).intersects(Contents::OPAQUE | Contents::UNSIZED)
+        {
+            return fail(
+                name.location,
+                "a function's result cannot be opaque, lack a length, or have these qualifiers",
+            );
+        }
+        let precision = self.precision(&qualifiers, result, name.location)?;
+        let all = function
+            .parameters
+            .iter()
+            .map(|it| self.parameter(it, name))
+            .collect::<Result<Vec<_>>>()?;
+        let (mut parameters, mut formals): (Vec<_>, Vec<_>) = all.into_iter().unzip();
+        if let ([Parameter { ty: Ty::Void, .. }], [Formal { name: None, .. }]) =
+            (&parameters[..], &formals[..])
+        {
+            (parameters, formals) = Default::default();
+        }
+        if parameters.iter().any(|it| it.ty == Ty::Void)
+            || parameters.len() > crate::limits::PARAMETERS
+        {
+            return fail(
+                name.location,
+                format!(
+                    "a function may have {} parameters, and none that is `void`",
+                    crate::limits::PARAMETERS
+                ),
+            );
+        } else if self.text(name) == "main" && (result != Ty::Void || !parameters.is_empty()) {
+            return fail(name.location, "`main` must be `void main()`");
+        }
+        if !matches!(self.s.scopes.in_this_scope(name.symbol), Some((Meaning::Function, _))) {
+            self.declare(name, Meaning::Function)?;
+        }
+        let is_same = |&&index: &&usize| {
+            self.s.functions[index]
+                .parameters
+                .iter()
+                .map(|it| it.ty)
+                .eq(parameters.iter().map(|it| it.ty))
+        };
+        let index =
+            match self.s.scopes.overloads.get(&name.symbol).into_iter().flatten().find(is_same) {
+                Some(&index) => index,
+                None => {
+                    let types =
+                        Vec::from_iter(parameters.iter().map(|&it| self.parameter_type(it)));
+                    let ir = self.ir_type(result);
+                    let func = self.b.module.add_function(&types, ir);
+                    self.b.module.names[self.b.module.functions[func].value] =
+                        Some(self.b.module.text(self.s.shader.symbols[name.symbol].as_bytes()));
+                    let is_precise = qualifiers.access.contains(Access::PRECISE);
+                    self.s.functions.push(Function {
+                        name,
+                        func,
+                        result,
+                        precision,
+                        is_precise,
+                        parameters: parameters.clone(),
+                        is_defined: false,
+                    });
+                    self.s
+                        .scopes
+                        .overloads
+                        .entry(name.symbol)
+                        .or_default()
+                        .push(self.s.functions.len() - 1);
+                    self.s.functions.len() - 1
+                }
+            };
+        let known = &mut self.s.functions[index];
+        if (known.is_defined && function.body.is_some())
+            || known.result != result
+            || known.parameters != parameters
+        {
+            let error = Diagnostic::error(
+                name.location,
+                "this function is defined twice, or declared in two ways",
+            );
+            return Err(error.with_note(known.name.location, "it was declared here"));
+        }
+        known.is_defined |= function.body.is_some();
+        Ok((index, formals))
+    }
+
+    fn parameter(
+        &mut self,
+        parameter: &'a ast::Variables,
+        function: Name,
+    ) -> Result<(Parameter, Formal)> {
+        let (qualifiers, element) =
+            (self.qualifiers(&parameter.qualifiers)?, self.ty(&parameter.ty)?);
+        let declarator = parameter.declarators.first();
+        let (name, location) =
+            (declarator.map(|it| it.name), declarator.map_or(function, |it| it.name).location);
+        let ty = self.arrays(element, declarator.map_or(&[], |it| &it.dimensions), name)?;
+        let ty = self.with_format(ty, &qualifiers, location)?;
+        let (contents, is_opaque) =
+            (self.s.types.contents(ty), self.s.types.innermost(ty).is_opaque());
+        let passing = match qualifiers.class {
+            _ if contents.contains(Contents::UNSIZED) => {
+                return fail(location, "an array parameter needs a length");
+            }
+            None | Some(Class::In) if is_opaque => Passing::Address,
+            _ if contents.contains(Contents::OPAQUE) => {
+                return fail(location, "an opaque parameter cannot be `out`, or in a struct");
+            }
+            None | Some(Class::In) => Passing::In,
+            Some(Class::Out) if !qualifiers.is_const => Passing::Out,
+            Some(Class::InOut) if !qualifiers.is_const => Passing::InOut,
+            _ => return fail(location, "a parameter cannot have these qualifiers"),
+        };
+        let mut access = qualifiers.access;
+        access.set(
+            Access::READ_ONLY,
+            if is_opaque { access.contains(Access::READ_ONLY) } else { qualifiers.is_const },
+        );
+        Ok((
+            Parameter { ty, passing },
+            Formal { name, precision: self.precision(&qualifiers, ty, location)?, access },
+        ))
+    }
+
+    /// The storage class of what a parameter points to, unless it is passed by value.
+    pub fn parameter_class(&self, parameter: Parameter) -> Option<StorageClass> {
+        match parameter.passing {
+            Passing::In | Passing::Constant => None,
+            Passing::Out | Passing::InOut => Some(StorageClass::Function),
+            Passing::Address if self.s.types.innermost(parameter.ty).is_local_handle() => {
+                Some(StorageClass::Private)
+            }
+            Passing::Address => Some(match self.s.types.innermost(parameter.ty) {
+                Ty::AtomicCounter if self.s.features.has("opengl") => StorageClass::AtomicCounter,
+                Ty::AtomicCounter => StorageClass::StorageBuffer,
+                Ty::Image(image) if image.kind == ImageKind::Attachment => {
+                    StorageClass::TileImageEXT
+                }
+                _ => StorageClass::UniformConstant,
+            }),
+        }
+    }
+
+    fn parameter_type(&mut self, parameter: Parameter) -> Type {
+        let ty = self.ir_type(parameter.ty);
+        self.parameter_class(parameter).map_or(ty, |class| self.b.module.types.pointer(class, ty))
+    }
+
+    fn declare_parameter(
+        &mut self,
+        func: Func,
+        parameter: Parameter,
+        position: usize,
+        formal: Formal,
+    ) -> Result {
+        let Formal { name: Some(name), precision, access } = formal else { return Ok(()) };
+        let (ty, value) =
+            (parameter.ty, self.b.module.params(self.b.module.functions[func].entry)[position]);
+        self.b.module.names[value] = Some(self.b.module.text(self.text(name).as_bytes()));
+        let variable = match self.parameter_class(parameter) {
+            Some(class) => Variable {
+                root: Root::Pointer(value),
+                storage: Storage { ty, class, layout: None, precision, access },
+                member: None,
+            },
+            None => {
+                let is_float = ty.numeric().is_some_and(|it| it.scalar.is_float());
+                self.b.module[value]
+                    .flags
+                    .set(Flags::RELAXED, is_float && precision == Precision::Relaxed);
+                let variable = self.local(ty, precision, access, self.text(name));
+                let place = self.place_of(variable);
+                self.write(&place, Operand::runtime(value, ty, precision), name.location)?;
+                variable
+            }
+        };
+        self.declare(name, Meaning::Variable(variable))
+    }
+}

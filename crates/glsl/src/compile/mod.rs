@@ -1,0 +1,301 @@
+//! Checks a syntax tree and builds its IR, in one walk.
+//!
+//! A few array lengths depend on what comes later in the shader: on its greatest index, or on a
+//! layout such as `triangles`. The walk records those, and if any differs from what it assumed, it
+//! is made once more.
+
+mod atomics;
+mod barriers;
+mod bindings;
+mod blocks;
+mod built_in_functions;
+mod built_in_variables;
+mod calls;
+mod constants;
+mod constructors;
+mod conversions;
+mod declarations;
+mod descriptor_heaps;
+mod entry_point;
+mod expressions;
+mod features;
+mod functions;
+mod interface;
+mod ir_types;
+mod layout_qualifiers;
+mod locations;
+mod operators;
+mod places;
+mod precise;
+mod qualifiers;
+mod rays;
+mod scopes;
+mod signatures;
+mod spirv_qualifiers;
+mod statements;
+mod tables;
+mod textures;
+mod transform_feedback;
+mod type_names;
+mod types;
+mod uniforms;
+
+use std::rc::Rc;
+
+use lapidary_ir::grammar::MemoryModel;
+use lapidary_ir::{Annotation, Builder, Holds, Module, Type, Value};
+use rustc_hash::FxHashMap;
+
+use self::entry_point::EntryPoint;
+use self::features::Features;
+pub use self::features::predefined;
+use self::functions::Function;
+use self::interface::Interface;
+use self::ir_types::Placement;
+use self::qualifiers::Defaults;
+use self::scopes::Scopes;
+use self::types::{Layout, StructId, Ty, Types};
+use crate::ast::{Declaration, Name, Unit};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::limits;
+use crate::preprocess::{Directive, Preprocessed};
+use crate::source::Location;
+use crate::target::Target;
+
+type Result<T = ()> = std::result::Result<T, Box<Diagnostic>>;
+
+fn fail<T>(location: Location, message: impl Into<String>) -> Result<T> {
+    Err(Diagnostic::error(location, message))
+}
+
+/// The lengths that only the whole shader decides.
+#[derive(Clone, Default, PartialEq)]
+struct Lengths {
+    /// For each array that is declared without one. It has none if a variable indexes it.
+    lengths: Vec<Option<u32>>,
+    /// Those of them that a later declaration gives.
+    declared: Vec<usize>,
+    /// Those of arrays with an element for each vertex or primitive, by [`interface::PerVertex`].
+    per_vertex: [Option<u32>; 3],
+}
+
+/// What outlasts each declaration at the top level.
+struct State<'a> {
+    shader: &'a Preprocessed,
+    unit: &'a Unit,
+    target: Target<'a>,
+    features: Features,
+    types: Types<'a>,
+    ir_types: FxHashMap<(Ty, Option<Layout>), Type>,
+    placements: FxHashMap<(StructId, Layout), Rc<Placement>>,
+    /// The structs of two results.
+    pairs: FxHashMap<[Type; 2], Type>,
+    printf_set: Option<Value>,
+    scopes: Scopes,
+    defaults: Defaults,
+    functions: Vec<Function>,
+    interface: Interface,
+    entry: EntryPoint,
+    assumed: Lengths,
+    found: Lengths,
+    /// Whether a length was needed before the shader had given it.
+    has_guessed: bool,
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// The walk over one declaration at the top level.
+struct Compiler<'a, 'b> {
+    b: Builder<'b>,
+    s: &'b mut State<'a>,
+    /// The function that is being defined, as an index of [`State::functions`].
+    function: Option<usize>,
+    /// The values that are assigned to something `precise`.
+    precise: Vec<Value>,
+    /// How deep the expression at hand lies in others.
+    depth: usize,
+}
+
+/// What [`compile`] gives.
+pub struct Compiled {
+    /// The module, unless there is an error.
+    pub module: Option<Module>,
+    /// The errors and the warnings.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Checks a parsed shader, and builds its module.
+///
+/// The module has yet to get the capabilities and extensions that follow from its code, which
+/// `lapidary_spirv::declare_needs` adds.
+pub fn compile(shader: &Preprocessed, unit: &Unit, target: Target) -> Compiled {
+    let (mut module, mut state) = walk(shader, unit, target, Lengths::default());
+    if state.has_guessed
+        || !state.found.declared.is_empty()
+        || state.found.lengths.iter().any(|&length| length != Some(1))
+    {
+        (module, state) = walk(shader, unit, target, state.found);
+    }
+    if state.errors.is_empty() {
+        with_compiler(&mut module, &mut state, &mut Vec::new(), |mut compiler| {
+            let finished = compiler.finish_module();
+            compiler.report(finished);
+        });
+    }
+    let module = state.errors.is_empty().then_some(module);
+    Compiled { module, diagnostics: [state.warnings, state.errors].concat() }
+}
+
+fn walk<'a>(
+    shader: &'a Preprocessed,
+    unit: &'a Unit,
+    target: Target<'a>,
+    assumed: Lengths,
+) -> (Module, State<'a>) {
+    let features = Features::new(shader.version.unwrap_or_default(), target.stage, target.api);
+    let mut s = State {
+        shader,
+        unit,
+        target,
+        types: Types::default(),
+        ir_types: FxHashMap::default(),
+        placements: FxHashMap::default(),
+        pairs: FxHashMap::default(),
+        printf_set: None,
+        scopes: Scopes::default(),
+        defaults: Defaults::new(&features),
+        functions: Vec::new(),
+        interface: Interface::default(),
+        entry: EntryPoint::default(),
+        assumed,
+        found: Lengths::default(),
+        has_guessed: false,
+        errors: Vec::new(),
+        warnings: Vec::new(),
+        features,
+    };
+    let mut module = Module::default();
+    module.header.version = target.version;
+    module.reserve(shader.tokens.len() / 2, shader.tokens.len());
+    if !s.features.allows("140 es310") {
+        s.errors.push(*Diagnostic::error(
+            Location(0),
+            "Vulkan needs `#version 140` or `#version 310 es`, or a later one",
+        ));
+    }
+    let mut directives = shader.directives.iter().peekable();
+    // A directive within a function holds from the function's start.
+    let ends = unit.items.iter().skip(1).map(|item| item.first_token).chain([usize::MAX]);
+    for (item, end) in unit.items.iter().zip(ends) {
+        while let Some((_, location, directive)) = directives.next_if(|it| it.0 < end) {
+            s.obey(&mut module, *location, directive);
+        }
+        if s.errors.len() >= limits::ERRORS {
+            break;
+        }
+        let (mut code, mut defined) = (Vec::new(), None);
+        with_compiler(&mut module, &mut s, &mut code, |mut compiler| match &item.declaration {
+            Declaration::Function(function) => defined = compiler.function(function),
+            other => {
+                compiler.declaration(other);
+                compiler.b.finish();
+            }
+        });
+        defined.into_iter().for_each(|(func, roots)| precise::propagate(&mut module, func, roots));
+        // What is left initialises globals, or else was folded.
+        if std::mem::take(&mut s.entry.is_initialising) {
+            s.entry.initialisers.append(&mut code);
+        }
+    }
+    s.errors.truncate(limits::ERRORS);
+    (module, s)
+}
+
+fn with_compiler<'a>(
+    module: &mut Module,
+    s: &mut State<'a>,
+    body: &mut Vec<Value>,
+    work: impl FnOnce(Compiler<'a, '_>),
+) {
+    let mut b = Builder::new(module, body);
+    for (holds, extension) in [
+        (Holds::FLOAT16, "EXT_shader_explicit_arithmetic_types_float16"),
+        (Holds::INT16, "EXT_shader_explicit_arithmetic_types_int16"),
+        (Holds::INT8, "EXT_shader_explicit_arithmetic_types_int8"),
+    ] {
+        b.storage_only.set(holds, !s.features.has(extension));
+    }
+    work(Compiler { b, s, function: None, precise: Vec::new(), depth: 0 });
+}
+
+impl State<'_> {
+    fn warn(&mut self, location: Location, message: impl Into<String>) {
+        if self.warnings.len() < limits::ERRORS {
+            self.warnings.push(Diagnostic {
+                severity: Severity::Warning,
+                ..*Diagnostic::error(location, message)
+            });
+        }
+    }
+
+    fn obey(&mut self, module: &mut Module, location: Location, directive: &Directive) {
+        let symbols = &self.shader.symbols;
+        match directive {
+            Directive::Extension(name, behaviour) => {
+                let refusal = self.features.set(&symbols[*name], *behaviour).err();
+                self.errors.extend(refusal.map(|cause| *Diagnostic::error(location, cause)));
+            }
+            Directive::Pragma(tokens) => {
+                match &*String::from_iter(tokens.iter().map(|it| it.text(symbols))) {
+                    "use_vulkan_memory_model" => module.header.memory_model = MemoryModel::Vulkan,
+                    "use_storage_buffer" => self.interface.wants_storage_buffer = true,
+                    "STDGLinvariant(all)" => self.interface.is_all_invariant = true,
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+impl<'a> Compiler<'a, '_> {
+    fn text(&self, name: Name) -> &'a str {
+        &self.s.shader.symbols[name.symbol]
+    }
+
+    /// Records an error and goes on. One with no message only follows from an earlier one.
+    fn report<T>(&mut self, result: Result<T>) -> Option<T> {
+        let is_wanted = self.s.errors.len() < limits::ERRORS;
+        result
+            .map_err(|error| {
+                self.s.errors.extend((is_wanted && !error.message.is_empty()).then_some(*error))
+            })
+            .ok()
+    }
+
+    fn warn(&mut self, location: Location, message: impl Into<String>) {
+        self.s.warn(location, message);
+    }
+
+    /// Fails unless the shader's version, stage and extensions meet a condition.
+    fn require(&self, condition: &str, location: Location, what: &str) -> Result {
+        match self.s.features.allows(condition) {
+            true => Ok(()),
+            false => fail(location, format!("{what} {}", self.s.features.explain(condition))),
+        }
+    }
+
+    fn type_name(&self, ty: Ty) -> String {
+        format!("`{}`", self.s.types.name(ty))
+    }
+
+    fn annotation<K>(&mut self, kind: K, words: &[u32]) -> Annotation<K> {
+        Annotation {
+            kind,
+            operands: words.iter().map(|&word| self.b.module.literal(word)).collect(),
+        }
+    }
+
+    fn has_vulkan_memory_model(&self) -> bool {
+        self.b.module.header.memory_model == MemoryModel::Vulkan
+    }
+}

@@ -1,0 +1,41 @@
+//! Marks as exact all arithmetic of a function that leads to a `precise` variable.
+
+use lapidary_ir::{Class, Flags, Func, Module, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// `work` holds the values that are assigned to such variables.
+pub fn propagate(module: &mut Module, func: Func, mut work: Vec<Value>) {
+    if work.is_empty() {
+        return;
+    }
+    // What flows into each phi, and into each variable in memory.
+    let mut sources = FxHashMap::<Value, Vec<Value>>::default();
+    for &inst in &module.functions[func].body {
+        if let Some((label, arguments)) = module.edge(inst) {
+            module
+                .params(label)
+                .iter()
+                .zip(arguments)
+                .for_each(|(&phi, &it)| sources.entry(phi).or_default().push(it));
+        } else if let (Op::Store, &[mut pointer, value, ..]) =
+            (module[inst].op, module.operands(inst))
+        {
+            while module[pointer].op == Op::Access {
+                pointer = module.operands(pointer)[0];
+            }
+            sources.entry(pointer).or_default().push(value);
+        }
+    }
+    let mut seen = FxHashSet::default();
+    while let Some(value) = work.pop().map(|it| module.resolved(it)) {
+        if !seen.insert(value) || module[value].op.is_constant() {
+            continue;
+        }
+        let is_float = lapidary_ir::eval::shape(&module.types, module[value].ty)
+            .is_some_and(|it| it.class == Class::Float);
+        if is_float && module[value].op.is_arithmetic() && !module[value].op.moves() {
+            module[value].flags |= Flags::EXACT;
+        }
+        work.extend(sources.get(&value).into_iter().flatten().chain(module.operands(value)));
+    }
+}

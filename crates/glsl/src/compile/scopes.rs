@@ -1,0 +1,203 @@
+//! What each name means. A built-in is looked up when a shader first names it.
+
+use std::rc::Rc;
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+
+use super::constants::Operand;
+use super::places::Variable;
+use super::signatures::Signature;
+use super::tables::{self, FUNCTIONS, VARIABLES};
+use super::types::Ty;
+use super::{Compiler, Result, fail, type_names};
+use crate::ast::Name;
+use crate::diagnostic::Diagnostic;
+use crate::source::Location;
+use crate::symbol::Symbol;
+
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    Variable(Variable),
+    /// A `const`, which takes no storage.
+    Value(Operand),
+    Type(Ty),
+    /// One or more of the shader's own: see [`Scopes::overloads`].
+    Function,
+    /// Its declaration was wrong, so its uses are passed over in silence.
+    Broken,
+}
+
+struct Entry {
+    name: Name,
+    meaning: Meaning,
+    /// The entry that it hides.
+    hidden: Option<u32>,
+}
+
+#[derive(Default)]
+pub struct Scopes {
+    entries: Vec<Entry>,
+    innermost: SecondaryMap<Symbol, Option<u32>>,
+    /// Where each open scope starts among the entries.
+    starts: Vec<usize>,
+    built_ins: FxHashMap<Symbol, Meaning>,
+    /// The shader's functions of each name.
+    pub overloads: FxHashMap<Symbol, Vec<usize>>,
+    /// The built-in functions of each name that has been called.
+    pub signatures: FxHashMap<Symbol, Rc<[Signature]>>,
+}
+
+impl Scopes {
+    pub fn is_global(&self) -> bool {
+        self.starts.is_empty()
+    }
+
+    #[inline]
+    pub fn declared(&self, symbol: Symbol) -> Option<Meaning> {
+        self.innermost[symbol].map(|index| self.entries[index as usize].meaning)
+    }
+
+    /// The same, or else the built-in that it has been found to be.
+    #[inline]
+    pub fn known(&self, symbol: Symbol) -> Option<Meaning> {
+        self.declared(symbol).or_else(|| self.built_ins.get(&symbol).copied())
+    }
+
+    /// What a name means in the innermost scope itself, and where that was said.
+    pub fn in_this_scope(&self, symbol: Symbol) -> Option<(Meaning, Location)> {
+        let index = self.innermost[symbol]? as usize;
+        (index >= self.starts.last().copied().unwrap_or(0))
+            .then(|| (self.entries[index].meaning, self.entries[index].name.location))
+    }
+
+    pub fn bind(&mut self, name: Name, meaning: Meaning) {
+        let hidden = self.innermost[name.symbol].replace(self.entries.len() as u32);
+        self.entries.push(Entry { name, meaning, hidden });
+    }
+
+    /// Gives a name that has been looked up another meaning, in the scope that it has.
+    pub fn amend(&mut self, symbol: Symbol, meaning: Meaning) {
+        match self.innermost[symbol] {
+            Some(index) => self.entries[index as usize].meaning = meaning,
+            None => _ = self.built_ins.insert(symbol, meaning),
+        }
+    }
+}
+
+impl Compiler<'_, '_> {
+    /// Does some work in a scope of its own.
+    pub fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (start, precisions) = (self.s.scopes.entries.len(), self.s.defaults.precisions.len());
+        self.s.scopes.starts.push(start);
+        let result = work(self);
+        let Scopes { entries, innermost, starts, .. } = &mut self.s.scopes;
+        starts.pop();
+        entries.drain(start..).rev().for_each(|entry| innermost[entry.name.symbol] = entry.hidden);
+        self.s.defaults.precisions.truncate(precisions);
+        result
+    }
+
+    pub fn declare(&mut self, name: Name, meaning: Meaning) -> Result {
+        let text = self.text(name);
+        if let Some((_, earlier)) = self.s.scopes.in_this_scope(name.symbol) {
+            return Err(Diagnostic::error(name.location, format!("`{text}` is declared twice"))
+                .with_note(earlier, "it was declared here"));
+        }
+        self.s.scopes.bind(name, meaning);
+        if text.starts_with("gl_")
+            || matches!(text, "true" | "false")
+            || self.built_in_type(name).is_some()
+            || is_reserved(text)
+        {
+            return fail(name.location, format!("the name `{text}` is reserved"));
+        }
+        Ok(())
+    }
+
+    fn built_in_type(&mut self, name: Name) -> Option<Ty> {
+        let text = self.text(name);
+        let may_be_type = text.len() >= 3 && b"abdfhimrstuv".contains(&text.as_bytes()[0]);
+        let (ty, condition) = may_be_type.then(|| type_names::parse(text))??;
+        self.s.features.allows(condition).then_some(ty)
+    }
+
+    /// The type that a name stands for, if it does for one.
+    #[inline]
+    pub fn named_type(&mut self, name: Name) -> Option<Ty> {
+        match self.s.scopes.known(name.symbol) {
+            Some(Meaning::Type(ty)) => Some(ty),
+            Some(_) => None,
+            None if self.s.scopes.signatures.contains_key(&name.symbol) => None,
+            None => self
+                .built_in_type(name)
+                .inspect(|&ty| self.s.scopes.amend(name.symbol, Meaning::Type(ty))),
+        }
+    }
+
+    #[inline]
+    pub fn look_up(&mut self, name: Name) -> Result<Meaning> {
+        match self.s.scopes.known(name.symbol) {
+            Some(Meaning::Broken) => fail(name.location, ""),
+            Some(meaning) => Ok(meaning),
+            None => {
+                let meaning = match self.built_in_type(name) {
+                    Some(ty) => Meaning::Type(ty),
+                    None => self.built_in_variable(name)?.ok_or_else(|| self.unknown(name))?,
+                };
+                self.s.scopes.amend(name.symbol, meaning);
+                Ok(meaning)
+            }
+        }
+    }
+
+    /// Says what would make a name known, or which known one is nearest to it.
+    #[cold]
+    pub fn unknown(&mut self, name: Name) -> Box<Diagnostic> {
+        let (text, features) = (self.text(name), &self.s.features);
+        let rows =
+            || [VARIABLES, FUNCTIONS].into_iter().flat_map(|table| tables::find(table, text));
+        let for_stage = rows().find(|row| !features.explain(row.condition).contains("stages"));
+        let condition = for_stage
+            .or(rows().next())
+            .map(|row| row.condition)
+            .or(type_names::parse(text).map(|it| it.1));
+        let message = match condition {
+            Some(condition) if features.allows(condition) => {
+                format!("`{text}` cannot be used like this")
+            }
+            Some(condition) => format!("`{text}` {}", features.explain(condition)),
+            None => {
+                let own = self.s.scopes.entries.iter().map(|entry| self.text(entry.name));
+                let built_in = VARIABLES.iter().chain(FUNCTIONS).map(|row| row.name);
+                format!("`{text}` is not declared{}", suggestion(text, own.chain(built_in)))
+            }
+        };
+        // Once is enough for each scope.
+        self.s.scopes.bind(name, Meaning::Broken);
+        Diagnostic::error(name.location, message)
+    }
+}
+
+/// Words that the specification keeps for the future, and qualifiers of every version.
+#[rustfmt::skip]
+fn is_reserved(word: &str) -> bool {
+    matches!(word,
+        "const" | "in" | "out" | "inout" | "uniform" | "layout" | "flat" | "smooth" | "centroid" | "invariant" | "attribute"
+        | "varying" | "highp" | "mediump" | "lowp" | "asm" | "class" | "union" | "enum" | "typedef" | "template" | "this"
+        | "goto" | "inline" | "noinline" | "public" | "static" | "extern" | "external" | "interface" | "long" | "short"
+        | "half" | "fixed" | "unsigned" | "input" | "output" | "sizeof" | "cast" | "namespace" | "using" | "common"
+        | "partition" | "active" | "filter" | "volatile"
+    )
+}
+
+/// `; did you mean ...?`, if some name is near enough to be a slip.
+pub fn suggestion<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> String {
+    let most = (wrong.len() / 3).min(3);
+    let near = names.filter(|name| wrong.len() < 80 && name.len().abs_diff(wrong.len()) <= most);
+    let nearest = near
+        .map(|name| (strsim::osa_distance(wrong, name), name))
+        .min()
+        .filter(|it| (1..=most).contains(&it.0));
+    nearest.map_or(String::new(), |(_, name)| format!("; did you mean `{name}`?"))
+}

@@ -1,0 +1,191 @@
+//! The names of the built-in types, which are spelt by rule and so need no table.
+
+use lapidary_ir::grammar::{Dim, ImageFormat};
+
+use super::types::{Image, ImageKind, Length, Numeric, Scalar, Ty, Types};
+
+macro_rules! explicit {
+    ($name:literal $(, $more:literal)*) => {
+        concat!("EXT_shader_explicit_arithmetic_types_", $name $(, " ", $more)*)
+    };
+}
+
+/// Each scalar's name, the prefix of its vectors and matrices, and the condition for it. Messages
+/// use the first row for a scalar.
+const SCALARS: [(&str, &str, Scalar, &str); 16] = [
+    ("float", "", Scalar::FLOAT, ""),
+    ("int", "i", Scalar::INT, ""),
+    ("uint", "u", Scalar::UINT, ""),
+    ("bool", "b", Scalar::Bool, ""),
+    (
+        "double",
+        "d",
+        Scalar::Float(64),
+        concat!("400 ARB_gpu_shader_fp64 ARB_vertex_attrib_64bit ", explicit!("float64")),
+    ),
+    ("float16_t", "f16", Scalar::Float(16), explicit!("float16", "EXT_shader_16bit_storage")),
+    ("int8_t", "i8", Scalar::Int(8), explicit!("int8", "EXT_shader_8bit_storage")),
+    ("uint8_t", "u8", Scalar::Uint(8), explicit!("int8", "EXT_shader_8bit_storage")),
+    ("int16_t", "i16", Scalar::Int(16), explicit!("int16", "EXT_shader_16bit_storage")),
+    ("uint16_t", "u16", Scalar::Uint(16), explicit!("int16", "EXT_shader_16bit_storage")),
+    ("int64_t", "i64", Scalar::Int(64), explicit!("int64", "ARB_gpu_shader_int64")),
+    ("uint64_t", "u64", Scalar::Uint(64), explicit!("int64", "ARB_gpu_shader_int64")),
+    ("int32_t", "i32", Scalar::INT, explicit!("int32")),
+    ("uint32_t", "u32", Scalar::UINT, explicit!("int32")),
+    ("float32_t", "f32", Scalar::FLOAT, explicit!("float32")),
+    ("float64_t", "f64", Scalar::Float(64), explicit!("float64")),
+];
+
+const KINDS: [(&str, ImageKind); 5] = [
+    ("sampler", ImageKind::Combined),
+    ("texture", ImageKind::Texture),
+    ("image", ImageKind::Storage),
+    ("subpassInput", ImageKind::Subpass),
+    ("attachmentEXT", ImageKind::Attachment),
+];
+
+const DIMS: [(&str, Dim); 7] = [
+    ("1D", Dim::Dim1D),
+    ("2DRect", Dim::Rect),
+    ("2D", Dim::Dim2D),
+    ("3D", Dim::Dim3D),
+    ("Cube", Dim::Cube),
+    ("Buffer", Dim::Buffer),
+    ("", Dim::SubpassData),
+];
+
+/// The condition under which a shader may name a scalar.
+pub fn condition(scalar: Scalar) -> &'static str {
+    SCALARS.iter().find(|row| row.2 == scalar).map_or("", |row| row.3)
+}
+
+/// The built-in type of this name, and the condition for it.
+pub fn parse(name: &str) -> Option<(Ty, &'static str)> {
+    match name {
+        "void" => return Some((Ty::Void, "")),
+        "sampler" | "samplerShadow" => {
+            return Some((Ty::Sampler { is_shadow: name != "sampler" }, "vulkan"));
+        }
+        "accelerationStructureEXT" => {
+            return Some((Ty::AccelerationStructure, "EXT_ray_tracing EXT_ray_query"));
+        }
+        "rayQueryEXT" => return Some((Ty::RayQuery, "EXT_ray_query")),
+        "hitObjectEXT" => return Some((Ty::HitObject, "EXT_shader_invocation_reorder")),
+        "atomic_uint" => {
+            return Some((
+                Ty::AtomicCounter,
+                "opengl relaxed & 420 es310 ARB_shader_atomic_counters",
+            ));
+        }
+        _ => {}
+    }
+    SCALARS
+        .iter()
+        .find_map(|&(_, prefix, scalar, condition)| {
+            let size = |digit: u8| matches!(digit, b'2'..=b'4').then(|| digit - b'0');
+            let (rows, columns) = match *name.strip_prefix(prefix)?.as_bytes() {
+                [b'v', b'e', b'c', rows] => (size(rows)?, 1),
+                [b'm', b'a', b't', both] if scalar.is_float() => (size(both)?, size(both)?),
+                [b'm', b'a', b't', columns, b'x', rows] if scalar.is_float() => {
+                    (size(rows)?, size(columns)?)
+                }
+                _ => return None,
+            };
+            Some((Ty::Numeric(Numeric { scalar, rows, columns }), condition))
+        })
+        .or_else(|| {
+            SCALARS.iter().find(|row| row.0 == name).map(|row| (Ty::vector(row.2, 1), row.3))
+        })
+        .or_else(|| SCALARS.iter().find_map(|row| image(name.strip_prefix(row.1)?, row.2)))
+}
+
+fn image(name: &str, texel: Scalar) -> Option<(Ty, &'static str)> {
+    let (kind, name) =
+        KINDS.iter().find_map(|&(word, kind)| Some((kind, name.strip_prefix(word)?)))?;
+    let (dim, mut rest) =
+        DIMS.iter().find_map(|&(word, dim)| Some((dim, name.strip_prefix(word)?)))?;
+    let mut has = |word| rest.strip_prefix(word).map(|after| rest = after).is_some();
+    let (is_multisampled, is_arrayed, is_shadow) = (has("MS"), has("Array"), has("Shadow"));
+    let is_wide = matches!(texel, Scalar::Int(64) | Scalar::Uint(64)) && kind == ImageKind::Storage;
+    let exists = rest.is_empty()
+        && (matches!(texel, Scalar::FLOAT | Scalar::INT | Scalar::UINT) || is_wide)
+        && matches!(kind, ImageKind::Subpass | ImageKind::Attachment) == (dim == Dim::SubpassData)
+        && (!is_multisampled || matches!(dim, Dim::Dim2D | Dim::SubpassData))
+        && (!is_arrayed || matches!(dim, Dim::Dim1D | Dim::Dim2D | Dim::Cube))
+        && (!is_shadow
+            || (kind, texel, is_multisampled) == (ImageKind::Combined, Scalar::FLOAT, false)
+                && !matches!(dim, Dim::Dim3D | Dim::Buffer));
+    let condition = match dim {
+        _ if is_wide => "EXT_shader_image_int64",
+        _ if kind == ImageKind::Attachment => "EXT_shader_tile_image +frag",
+        Dim::SubpassData => "vulkan & +frag",
+        Dim::Dim1D | Dim::Rect if kind == ImageKind::Texture => "vulkan & 110",
+        _ if kind == ImageKind::Texture => "vulkan",
+        Dim::Dim1D | Dim::Rect => "110",
+        Dim::Buffer => "140 es320 EXT_texture_buffer OES_texture_buffer",
+        Dim::Cube if is_arrayed => {
+            "400 es320 ARB_texture_cube_map_array EXT_texture_cube_map_array OES_texture_cube_map_array"
+        }
+        _ => "",
+    };
+    let dim = if kind == ImageKind::Attachment { Dim::TileImageDataEXT } else { dim };
+    let image = Image {
+        kind,
+        texel,
+        dim,
+        is_arrayed,
+        is_multisampled,
+        is_shadow,
+        format: ImageFormat::Unknown,
+    };
+    exists.then_some((Ty::Image(image), condition))
+}
+
+impl Types<'_> {
+    /// How a shader would write a type.
+    pub fn name(&self, ty: Ty) -> String {
+        let row =
+            |scalar| SCALARS.iter().find(|row| row.2 == scalar).expect("every scalar has a row");
+        match ty {
+            Ty::Void => "void".into(),
+            Ty::Numeric(Numeric { scalar, rows: 1, .. }) => row(scalar).0.into(),
+            Ty::Numeric(Numeric { scalar, rows, columns: 1 }) => {
+                format!("{}vec{rows}", row(scalar).1)
+            }
+            Ty::Numeric(Numeric { scalar, rows, columns }) if rows == columns => {
+                format!("{}mat{rows}", row(scalar).1)
+            }
+            Ty::Numeric(Numeric { scalar, rows, columns }) => {
+                format!("{}mat{columns}x{rows}", row(scalar).1)
+            }
+            Ty::Array(_) => {
+                let arrays = std::iter::successors(self.as_array(ty), |it| self.as_array(it.0));
+                let brackets = arrays.map(|(_, length)| match length {
+                    Length::Fixed(length) | Length::Specialised(_, length) => format!("[{length}]"),
+                    _ => "[]".into(),
+                });
+                self.name(self.innermost(ty)) + &String::from_iter(brackets)
+            }
+            Ty::Struct(id) | Ty::Reference(id) => self.structs[id].name.into(),
+            Ty::Image(image) => {
+                let kind = KINDS.iter().find(|row| row.1 == image.kind).map_or("", |row| row.0);
+                let dim = DIMS.iter().find(|row| row.1 == image.dim).map_or("", |row| row.0);
+                let endings = [
+                    (image.is_multisampled, "MS"),
+                    (image.is_arrayed, "Array"),
+                    (image.is_shadow, "Shadow"),
+                ];
+                format!(
+                    "{}{kind}{dim}{}",
+                    row(image.texel).1,
+                    String::from_iter(endings.iter().filter(|it| it.0).map(|it| it.1))
+                )
+            }
+            Ty::Sampler { is_shadow } => if is_shadow { "samplerShadow" } else { "sampler" }.into(),
+            Ty::AccelerationStructure => "accelerationStructureEXT".into(),
+            Ty::RayQuery => "rayQueryEXT".into(),
+            Ty::HitObject => "hitObjectEXT".into(),
+            Ty::AtomicCounter => "atomic_uint".into(),
+        }
+    }
+}

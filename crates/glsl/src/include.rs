@@ -1,0 +1,85 @@
+//! Finds the files that a shader includes.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::limits;
+
+/// An `#include` directive.
+#[derive(Clone, Copy, Debug)]
+pub struct Include<'a> {
+    /// What stands between the quotes or the angle brackets.
+    pub name: &'a str,
+    /// Whether it has quotes, and so may be relative to the including file.
+    pub is_quoted: bool,
+    /// The path of the including file.
+    pub from: &'a Path,
+}
+
+/// The file that an [`Include`] stands for.
+#[derive(Clone, Debug)]
+pub struct Included {
+    /// What messages and dependency files call it.
+    pub path: PathBuf,
+    /// What all paths to this file have in common, for `#pragma once`.
+    pub identity: PathBuf,
+    /// Its bytes.
+    pub text: Vec<u8>,
+}
+
+/// Gives the text of includes. It is asked once for each name in each including file.
+pub trait Resolver {
+    /// The file, or a message that says why there is none.
+    fn resolve(&self, include: Include) -> Result<Included, String>;
+}
+
+/// Reads includes from disk: beside the including file if the name is quoted, then from a list of folders.
+#[derive(Clone, Debug, Default)]
+pub struct Folders {
+    search: Vec<PathBuf>,
+    /// Unless any file may be read, the folders below which one must lie.
+    allowed: Option<Vec<PathBuf>>,
+}
+
+impl Folders {
+    /// Reads whatever a name leads to, as a compiler on the command line does.
+    pub fn unconfined(search: &[PathBuf]) -> Self {
+        Self { search: search.into(), allowed: None }
+    }
+
+    /// Reads only below the source's own folder and those that are searched, so that a shader from
+    /// a stranger cannot quote other files in its errors. Links are followed before that is checked.
+    pub fn confined(source: &Path, search: &[PathBuf]) -> Self {
+        let own = source.parent().map(|folder| Path::new(".").join(folder));
+        Self {
+            search: search.into(),
+            allowed: Some(own.into_iter().chain(search.iter().cloned()).collect()),
+        }
+    }
+
+    fn allows(&self, file: &Path) -> bool {
+        let holds = |folder: &PathBuf| folder.canonicalize().is_ok_and(|it| file.starts_with(it));
+        self.allowed.as_ref().is_none_or(|folders| folders.iter().any(holds))
+    }
+}
+
+impl Resolver for Folders {
+    fn resolve(&self, Include { name, is_quoted, from }: Include) -> Result<Included, String> {
+        let beside = from.parent().filter(|_| is_quoted);
+        let folders = beside.into_iter().chain(self.search.iter().map(PathBuf::as_path));
+        let found = folders.map(|folder| folder.join(name)).find_map(|path| {
+            let identity = path.canonicalize().ok().filter(|it| it.is_file() && self.allows(it))?;
+            Some((path, identity))
+        });
+        // One message serves both cases, so that it does not tell which files exist elsewhere.
+        let (path, identity) = found.ok_or(match self.allowed {
+            Some(_) => "there is no such file below the source's folder or the include folders",
+            None => "there is no such file",
+        })?;
+        let mut text = Vec::new();
+        let read = fs::File::open(&identity)
+            .and_then(|file| file.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut text));
+        read.map(|_| Included { path, identity, text }).map_err(|error| error.to_string())
+    }
+}

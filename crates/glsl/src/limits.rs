@@ -1,0 +1,33 @@
+//! How large and how deep a shader may be. Past a limit it is refused at once. Below them all, it
+//! takes linear time and fits a stack of 2 MiB.
+
+/// The bytes of all files together, each counted as often as it is included.
+pub const SOURCE_BYTES: usize = 32 << 20;
+/// How many `#include` directives are obeyed.
+pub const INCLUDES: usize = 20_000;
+/// How deep includes nest.
+pub const INCLUDE_DEPTH: usize = 200;
+/// The tokens that macros take as arguments or give, all expansions together. A pasted or
+/// stringified token counts once for each of its bytes.
+pub const MACRO_TOKENS: usize = 8 << 20;
+/// How deep calls of macros nest in one another's arguments.
+pub const MACRO_DEPTH: usize = 256;
+/// How many parameters a macro has.
+pub const MACRO_PARAMETERS: usize = 256;
+/// How deep brackets, statements and operators that group to the right nest. Chains such as
+/// `a + b + c` and `else if` do not add up.
+pub const NESTING: usize = 1023;
+/// How deep operands nest in one another, a chain of members and indices included.
+pub const EXPRESSION_DEPTH: usize = 500;
+/// How deep structs and arrays nest.
+pub const TYPE_DEPTH: usize = 255;
+/// How many parameters a function has, as in SPIR-V.
+pub const PARAMETERS: usize = 255;
+/// How many members a struct has, as in SPIR-V.
+pub const FIELDS: usize = 16_383;
+/// How many parts a constructor takes, as in SPIR-V.
+pub const MEMBERS: u32 = 65_532;
+/// How many locations the inputs or the outputs have.
+pub const LOCATIONS: u32 = 4096;
+/// After so many errors, the rest is not looked at.
+pub const ERRORS: usize = 20;

@@ -1,0 +1,136 @@
+//! What a shader is compiled as.
+
+use lapidary_ir::grammar::ExecutionModel;
+
+/// What to compile a shader as.
+#[derive(Clone, Copy, Debug)]
+pub struct Target<'a> {
+    /// Its stage.
+    pub stage: Stage,
+    /// The API that will take the module.
+    pub api: Api,
+    /// The major and minor version of SPIR-V.
+    pub version: (u8, u8),
+    /// The name that `main` gets.
+    pub entry: &'a str,
+    /// How variables get the bindings and locations that the source does not give.
+    pub assignment: &'a Assignment,
+    /// What the module says about its source.
+    pub debug_info: DebugInfo,
+    /// Whether `min`, `max` and `clamp` give their other operand where one is a NaN.
+    pub ignores_nan: bool,
+}
+
+/// The API that takes a module, which decides some of the language's rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Api {
+    /// Vulkan, by `GL_KHR_vulkan_glsl`.
+    Vulkan,
+    /// Vulkan, with the loose uniforms and atomic counters of OpenGL, by `GL_EXT_vulkan_glsl_relaxed`.
+    RelaxedVulkan,
+    /// OpenGL, by `GL_ARB_gl_spirv`.
+    OpenGl,
+}
+
+/// What a module says about its source, beside names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DebugInfo {
+    /// Nothing.
+    #[default]
+    None,
+    /// The file and the line of each instruction.
+    Lines,
+    /// Those, and the text of the files.
+    Text,
+    /// Scopes, types and variables too, as `NonSemantic.Shader.DebugInfo.100`.
+    Source,
+}
+
+/// How variables get their bindings and locations. By default the source must give them all.
+#[derive(Clone, Debug, Default)]
+pub struct Assignment {
+    /// Whether a resource with no binding gets the first free one.
+    pub bindings: bool,
+    /// The same for the locations of inputs and outputs.
+    pub locations: bool,
+    /// What is added to bindings, whether given or assigned. A later entry overrides an earlier one.
+    pub shifts: Vec<Shift>,
+    /// The set of a resource that names none.
+    pub default_set: u32,
+}
+
+/// A number that is added to the bindings of one kind of resource.
+#[derive(Clone, Copy, Debug)]
+pub struct Shift {
+    /// The kind.
+    pub resource: Resource,
+    /// The only set that it is for, if it is not for all.
+    pub set: Option<u32>,
+    /// The number.
+    pub base: u32,
+}
+
+/// The kinds of resource whose bindings can be shifted apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "they are Vulkan's own words")]
+pub enum Resource {
+    Sampler,
+    Texture,
+    Image,
+    UniformBuffer,
+    StorageBuffer,
+}
+
+/// A stage of a pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "they are Vulkan's own words")]
+pub enum Stage {
+    Vertex,
+    TessellationControl,
+    TessellationEvaluation,
+    Geometry,
+    Fragment,
+    Compute,
+    Task,
+    Mesh,
+    RayGeneration,
+    Intersection,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Callable,
+}
+
+/// In the order of [`Stage`].
+const STAGES: [(Stage, &str, ExecutionModel); 14] = [
+    (Stage::Vertex, "vert", ExecutionModel::Vertex),
+    (Stage::TessellationControl, "tesc", ExecutionModel::TessellationControl),
+    (Stage::TessellationEvaluation, "tese", ExecutionModel::TessellationEvaluation),
+    (Stage::Geometry, "geom", ExecutionModel::Geometry),
+    (Stage::Fragment, "frag", ExecutionModel::Fragment),
+    (Stage::Compute, "comp", ExecutionModel::GLCompute),
+    (Stage::Task, "task", ExecutionModel::TaskEXT),
+    (Stage::Mesh, "mesh", ExecutionModel::MeshEXT),
+    (Stage::RayGeneration, "rgen", ExecutionModel::RayGenerationKHR),
+    (Stage::Intersection, "rint", ExecutionModel::IntersectionKHR),
+    (Stage::AnyHit, "rahit", ExecutionModel::AnyHitKHR),
+    (Stage::ClosestHit, "rchit", ExecutionModel::ClosestHitKHR),
+    (Stage::Miss, "rmiss", ExecutionModel::MissKHR),
+    (Stage::Callable, "rcall", ExecutionModel::CallableKHR),
+];
+
+impl Stage {
+    /// The stage whose files have this extension, such as `frag`.
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        STAGES.iter().find(|row| row.1 == extension).map(|row| row.0)
+    }
+
+    /// The extension of its files.
+    pub fn extension(self) -> &'static str {
+        STAGES[self as usize].1
+    }
+
+    pub(crate) fn model(self) -> ExecutionModel {
+        STAGES[self as usize].2
+    }
+}
