@@ -110,8 +110,7 @@ fn a_c_program_links_both_libraries_either_way_and_runs() {
         build -o shared $(pkg-config --libs $both)
         LD_LIBRARY_PATH=lib run ./shared
         rm lib/*.so
-        # A build of the whole workspace brings glslang along.
-        build -o static $(pkg-config --static --libs $both) -lstdc++
+        build -o static $(pkg-config --static --libs $both)
         run ./static
         pkg-config --modversion $both"#;
 

@@ -60,8 +60,7 @@ impl InputArgs {
         if self.language(path, bytes).is_none() {
             return Ok(words(bytes).in_file(path)?.into());
         }
-        let text = String::from_utf8_lossy(bytes);
-        let shader = Loaded::of_source(&text, name(path), &self.front_end(), options);
+        let shader = Loaded::of_source_bytes(bytes, name(path), &self.front_end(), options);
         let includes = shader.as_ref().map_or_else(|error| error.includes(), |it| &it.includes);
         includes.iter().for_each(|include| guard::protect(include));
         Ok(shader?)
@@ -73,6 +72,10 @@ impl InputArgs {
         (options.entry, options.lines) = (self.entry.clone(), self.lines);
         options.target_env = self.target_env.unwrap_or_default();
         (options.defines, options.include_dirs) = (self.defines.clone(), self.include_dirs.clone());
+        #[cfg(feature = "glsl")]
+        {
+            options.glsl.includes = source::glsl::Includes::Unconfined;
+        }
         options
     }
 

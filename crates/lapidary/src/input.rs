@@ -9,7 +9,7 @@ use lapidary_options::Options;
 use lapidary_spirv::ReadError;
 
 use crate::error::{Error, Warning, from_passes, guarded, internal};
-use crate::source::{self, Language, TargetEnv, Unit};
+use crate::source::{self, Language, TargetEnv};
 
 /// A shader, in any of the forms that lapidary reads.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +53,7 @@ pub struct Loaded<'a> {
 #[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "there is one for each shader")]
 enum Contents<'a> {
-    /// The caller's or glslang's. It is read late, since the options say what the reader accepts,
+    /// The caller's. It is read late, since the options say what the reader accepts,
     /// and since a module that cannot be read may still be handed back.
     SpirV(Cow<'a, [u32]>),
     /// A front end's, which obeys SPIR-V's rules.
@@ -107,6 +107,16 @@ impl Loaded<'static> {
         front_end: &source::Options,
         options: &Options,
     ) -> Result<Self, Error> {
+        Self::of_source_bytes(text.as_bytes(), path, front_end, options)
+    }
+
+    /// The same for the bytes of a file, whose comments need not be UTF-8.
+    pub fn of_source_bytes(
+        text: &[u8],
+        path: &Path,
+        front_end: &source::Options,
+        options: &Options,
+    ) -> Result<Self, Error> {
         let mut front_end = front_end.clone();
         front_end.spec.extend(options.spec.iter().cloned());
         front_end.ignore_unknown_spec |= options.ignore_unknown_spec;
@@ -117,12 +127,9 @@ impl Loaded<'static> {
             includes: parsed.includes,
             overridden: parsed.overridden,
             is_for_opengl: front_end.target_env == TargetEnv::OpenGl,
-            contents: match parsed.unit {
-                Unit::SpirV(words) => Contents::SpirV(words.into()),
-                Unit::Module(module) if language == Language::Lir => {
-                    Contents::Handwritten(Cow::Owned(*module))
-                }
-                Unit::Module(module) => Contents::Compiled(module),
+            contents: match language {
+                Language::Lir => Contents::Handwritten(Cow::Owned(parsed.module)),
+                _ => Contents::Compiled(parsed.module.into()),
             },
         })
     }

@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 
 use super::file::File;
 
-pub(super) const ERROR: &str = "error";
-
 /// An error or a warning. It displays as a compiler shows it, with the line of source.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -21,21 +19,27 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(super) fn of_file(severity: &str, path: &Path, message: String) -> Self {
-        let shown = format!("{severity}: {}: {message}", path.display());
+    pub(super) fn of_file(path: &Path, message: String) -> Self {
+        let shown = format!("{}: error: {message}", path.display());
         Self { path: path.into(), line: None, message, shown }
     }
 
-    /// Points at a line whose text is not at hand.
     #[cfg(feature = "glsl")]
-    pub(super) fn of_line(severity: &str, path: &Path, line: usize, message: String) -> Self {
-        let shown = format!("{severity}: {}:{line}: {message}", path.display());
-        Self { path: path.into(), line: Some(line), message, shown }
+    pub(super) fn of_glsl(
+        diagnostic: &lapidary_glsl::Diagnostic,
+        shader: &lapidary_glsl::Preprocessed,
+    ) -> Self {
+        let position = shader.sources.position(diagnostic.location);
+        Self {
+            path: position.path.into(),
+            line: Some(position.line as usize),
+            message: diagnostic.message.clone(),
+            shown: diagnostic.show(&shader.sources, &shader.symbols).trim_end().into(),
+        }
     }
 
     /// Quotes the labelled ranges of a file's bytes. The first gives the line.
     pub(super) fn quoting(
-        severity: &str,
         file: &File,
         message: String,
         labels: Vec<(std::ops::Range<usize>, String)>,
@@ -45,24 +49,23 @@ impl Diagnostic {
 
         let Some(before) = labels.first().and_then(|(range, _)| file.text.get(..range.start))
         else {
-            return Self::of_file(severity, &file.path, [vec![message], notes].concat().join(": "));
+            return Self::of_file(&file.path, [vec![message], notes].concat().join(": "));
         };
         let line = Some(before.matches('\n').count() + 1);
         let labels = labels
             .into_iter()
             .map(|(range, text)| diagnostic::Label::primary((), range).with_message(text));
-        let report = match severity {
-            ERROR => diagnostic::Diagnostic::error(),
-            _ => diagnostic::Diagnostic::warning(),
-        };
-        let report = report.with_message(&message).with_labels_iter(labels).with_notes(notes);
+        let report = diagnostic::Diagnostic::error()
+            .with_message(&message)
+            .with_labels_iter(labels)
+            .with_notes(notes);
         let config = term::Config { chars: term::Chars::ascii(), ..term::Config::default() };
         let text = files::SimpleFile::new(file.path.display().to_string(), &file.text);
         match term::emit_into_string(&config, &text, &report) {
             Ok(shown) => {
                 Self { path: file.path.clone(), line, message, shown: shown.trim_end().into() }
             }
-            Err(_) => Self::of_file(severity, &file.path, message),
+            Err(_) => Self::of_file(&file.path, message),
         }
     }
 }
@@ -82,6 +85,13 @@ pub struct Error {
     pub diagnostics: Vec<Diagnostic>,
     /// The files that `#include` had read by then.
     pub includes: Vec<PathBuf>,
+}
+
+impl Error {
+    /// An error in a file as a whole.
+    pub(super) fn of_file(path: &Path, message: impl Into<String>) -> Self {
+        Diagnostic::of_file(path, message.into()).into()
+    }
 }
 
 impl From<Diagnostic> for Error {

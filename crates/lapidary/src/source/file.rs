@@ -1,8 +1,8 @@
-//! A file of source, as every front end takes it.
+//! A file of source, as the front ends of WGSL and the IR take it.
 
 use std::path::{Path, PathBuf};
 
-use super::diagnostic::{Diagnostic, ERROR, Error};
+use super::diagnostic::Error;
 
 /// Source text with no byte-order mark, and `\n` at the end of every line.
 pub(super) struct File {
@@ -11,7 +11,8 @@ pub(super) struct File {
 }
 
 impl File {
-    pub fn new(path: &Path, text: &str) -> Result<Self, Error> {
+    pub fn new(path: &Path, text: &[u8]) -> Result<Self, Error> {
+        let text = String::from_utf8_lossy(text);
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let mut file = Self { path: path.into(), text };
         if file.text.contains('\0') {
@@ -25,6 +26,6 @@ impl File {
 
     /// An error in the file as a whole.
     pub fn error(&self, message: impl Into<String>) -> Error {
-        Diagnostic::of_file(ERROR, &self.path, message.into()).into()
+        Error::of_file(&self.path, message)
     }
 }

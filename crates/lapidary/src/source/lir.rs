@@ -2,9 +2,9 @@
 
 use lapidary_ir::text;
 
-use super::diagnostic::{Diagnostic, ERROR, Error};
+use super::diagnostic::{Diagnostic, Error};
 use super::file::File;
-use super::parsed::{Parsed, Unit};
+use super::parsed::Parsed;
 
 pub(super) fn parse(file: &File) -> Result<Parsed, Error> {
     let module =
@@ -13,7 +13,7 @@ pub(super) fn parse(file: &File) -> Result<Parsed, Error> {
             let start: usize = lines.take(line - 1).map(str::len).sum();
             let before = file.text[start..].chars().take(column - 1);
             let at = start + before.map(char::len_utf8).sum::<usize>();
-            Diagnostic::quoting(ERROR, file, cause, vec![(at..at, String::new())], Vec::new())
+            Diagnostic::quoting(file, cause, vec![(at..at, String::new())], Vec::new())
         })?;
-    Ok(Parsed::new(Unit::Module(module.into())))
+    Ok(Parsed::new(module))
 }

@@ -17,12 +17,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(any(feature = "glsl", feature = "wgsl"))]
-mod depth;
 mod diagnostic;
 mod file;
 #[cfg(feature = "glsl")]
-mod glsl;
+pub mod glsl;
 mod lir;
 mod options;
 mod parsed;
@@ -38,7 +36,6 @@ pub use self::diagnostic::{Diagnostic, Error};
 use self::file::File;
 pub use self::options::{Language, Options, Stage, TargetEnv, UnknownName};
 use self::parsed::Parsed;
-pub(crate) use self::parsed::Unit;
 
 /// A compiled shader.
 #[derive(Clone, Debug)]
@@ -62,38 +59,36 @@ pub struct Compiled {
 /// To optimise the shader too, make a [`Request`](crate::Request), which goes from the front end to
 /// the optimiser with no SPIR-V between.
 pub fn compile(text: &str, path: impl AsRef<Path>, options: &Options) -> Result<Compiled, Error> {
-    let (_, Parsed { unit, warnings, includes, overridden }) = parse(text, path.as_ref(), options)?;
-    let refuse = |cause| Diagnostic::of_file(diagnostic::ERROR, path.as_ref(), cause);
-    let words = match unit {
-        Unit::SpirV(words) => words,
-        Unit::Module(module) => match why_not_spirv(&module) {
-            Some(cause) => return Err(refuse(cause).into()),
-            None => lapidary_spirv::write(&module).map_err(|error| refuse(error.to_string()))?,
-        },
+    let path = path.as_ref();
+    let (_, Parsed { module, warnings, includes, overridden }) =
+        parse(text.as_bytes(), path, options)?;
+    let words = match why_not_spirv(&module) {
+        Some(cause) => Err(cause),
+        None => lapidary_spirv::write(&module).map_err(|error| error.to_string()),
     };
+    let words = words.map_err(|cause| Error::of_file(path, cause))?;
     Ok(Compiled { words, warnings, includes, overridden })
 }
 
 /// Chooses the front end, and runs it.
 pub(crate) fn parse(
-    text: &str,
+    text: &[u8],
     path: &Path,
     options: &Options,
 ) -> Result<(Language, Parsed), Error> {
-    let file = File::new(path, text)?;
-    let language = options
-        .language_of(path)
-        .ok_or_else(|| file.error("neither the file's name nor the options give a language"))?;
+    let language = options.language_of(path).ok_or_else(|| {
+        Error::of_file(path, "neither the file's name nor the options give a language")
+    })?;
     let parsed = match language {
         #[cfg(feature = "glsl")]
-        Language::Glsl => glsl::parse(file, options),
+        Language::Glsl => glsl::parse(text, path, options),
         #[cfg(feature = "wgsl")]
-        Language::Wgsl => wgsl::parse(&file, options),
-        Language::Lir => lir::parse(&file),
+        Language::Wgsl => wgsl::parse(&File::new(path, text)?, options),
+        Language::Lir => lir::parse(&File::new(path, text)?),
         #[cfg(not(all(feature = "glsl", feature = "wgsl")))]
         _ => {
             let cause = "this lapidary cannot compile it: build one with the feature";
-            Err(file.error(format!("{cause} `{language}`")))
+            Err(Error::of_file(path, format!("{cause} `{language}`")))
         }
     };
     Ok((language, parsed?))

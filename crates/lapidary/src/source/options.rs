@@ -28,6 +28,9 @@ pub struct Options {
     pub ignore_unknown_spec: bool,
     /// Say in the module which file and line each instruction came from.
     pub lines: bool,
+    /// The rest of what can be asked of the GLSL front end.
+    #[cfg(feature = "glsl")]
+    pub glsl: super::glsl::Options,
 }
 
 impl Options {
@@ -76,7 +79,7 @@ macro_rules! named {
 named! {
     /// A shading language.
     Language {
-        /// the OpenGL Shading Language, compiled by glslang.
+        /// the OpenGL Shading Language.
         Glsl = "glsl",
         /// the WebGPU Shading Language, compiled by naga.
         Wgsl = "wgsl",

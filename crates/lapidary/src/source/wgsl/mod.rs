@@ -3,6 +3,7 @@
 //! Where naga's SPIR-V falls short of WGSL's specification or of Vulkan's, the submodules fix it up.
 
 mod binding_arrays;
+mod depth;
 mod discard;
 mod layout;
 mod operations;
@@ -23,16 +24,15 @@ use naga::{Module, ShaderStage, Span, WithSpan};
 
 use self::binding_arrays::BindingArrays;
 use self::variables::Variables;
-use super::depth;
-use super::diagnostic::{Diagnostic, ERROR, Error};
+use super::diagnostic::{Diagnostic, Error};
 use super::file::File;
-use super::options::{Language, Options, Stage, TargetEnv};
-use super::parsed::{Parsed, Unit};
+use super::options::{Options, Stage, TargetEnv};
+use super::parsed::Parsed;
 
 pub(super) fn parse(file: &File, options: &Options) -> Result<Parsed, Error> {
     // naga panics on some of what it does not implement.
     let work = || catch_unwind(AssertUnwindSafe(|| translate(file, options)));
-    let levels = depth::levels(&file.text, Language::Wgsl);
+    let levels = depth::levels(&file.text);
     let outcome = levels.and_then(|levels| depth::on_stack_for(levels, work));
     outcome
         .map_err(|cause| file.error(cause))?
@@ -55,7 +55,7 @@ fn translate(file: &File, options: &Options) -> Result<Parsed, Error> {
     let arrays = BindingArrays::bound(&mut module, &info);
     let words = write(file, &module, &info, options)?;
     let module = fix_up(&words, &arrays).map_err(|cause| file.error(cause))?;
-    Ok(Parsed { overridden, ..Parsed::new(Unit::Module(module.into())) })
+    Ok(Parsed { overridden, ..Parsed::new(module) })
 }
 
 fn write(
@@ -205,5 +205,5 @@ fn quote<'a>(
     notes: Vec<String>,
 ) -> Error {
     let labels = labels.filter_map(|(span, text)| Some((span.to_range()?, text.into()))).collect();
-    Diagnostic::quoting(ERROR, file, message, labels, notes).into()
+    Diagnostic::quoting(file, message, labels, notes).into()
 }

@@ -1,0 +1,145 @@
+//! Runs the stages of the `glsl` crate, and gathers what they report.
+
+use std::path::{Path, PathBuf};
+
+use lapidary_glsl as glsl;
+use lapidary_glsl::{Api, DebugInfo, Environment, Folders, Preprocessed, Severity, Target};
+use lapidary_ir::Module;
+
+use super::Includes;
+use crate::error::guarded;
+use crate::source::diagnostic::{Diagnostic, Error};
+use crate::source::options::{Options, Stage, TargetEnv};
+use crate::source::parsed::Parsed;
+
+pub(in crate::source) fn parse(
+    text: &[u8],
+    path: &Path,
+    options: &Options,
+) -> Result<Parsed, Error> {
+    let work = || {
+        let mut shader = preprocess(text, path, options)?;
+        let mut diagnostics = std::mem::take(&mut shader.diagnostics);
+        let module = compile(&shader, path, options, &mut diagnostics);
+        let warnings = conclude(&shader, diagnostics, options)?;
+        let includes = includes(&shader);
+        match module {
+            Ok(module) => Ok(Parsed { warnings, includes, ..Parsed::new(module) }),
+            Err(cause) => Err(Error { includes, ..Error::of_file(path, cause) }),
+        }
+    };
+    guarded(|| Ok(work())).map_err(|panic| Error::of_file(path, panic.to_string()))?
+}
+
+fn preprocess(text: &[u8], path: &Path, options: &Options) -> Result<Preprocessed, Error> {
+    let defines = defines(options).map_err(|cause| Error::of_file(path, cause))?;
+    let resolver: &dyn glsl::Resolver = match &options.glsl.includes {
+        Includes::Confined => &Folders::confined(path, &options.include_dirs),
+        Includes::Unconfined => &Folders::unconfined(&options.include_dirs),
+        Includes::Resolver(resolver) => &**resolver,
+    };
+    let predefined = &|name: &str, version| glsl::predefined(name, version, api(options));
+    let environment = Environment { defines: &defines, resolver, predefined };
+    Ok(glsl::preprocess(path, text, environment))
+}
+
+/// The caller's macros, in the order in which they are defined and undefined.
+fn defines(options: &Options) -> Result<Vec<(String, Option<String>)>, String> {
+    let defined = options.defines.iter().map(|(name, body)| (name.clone(), Some(body.clone())));
+    let undefined = options.glsl.undefines.iter().map(|name| (name.clone(), None));
+    let all = Vec::from_iter(defined.chain(undefined));
+    for (name, body) in &all {
+        let (identifier, _parameters) = name.split_once('(').unwrap_or((name, ""));
+        let is_identifier = identifier.starts_with(|c: char| !c.is_ascii_digit())
+            && identifier.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let is_line = |text: &String| !text.contains(['\n', '\r', '\0']) && !text.ends_with('\\');
+        if !is_identifier {
+            return Err(format!("cannot define {name:?}: it is not a macro's name"));
+        } else if !body.iter().chain([name]).all(is_line) {
+            return Err(format!("cannot define {name:?}: a macro must be one line"));
+        }
+    }
+    Ok(all)
+}
+
+/// The module, or what is wrong with the shader as a whole. Errors among the diagnostics come
+/// before that.
+fn compile(
+    shader: &Preprocessed,
+    path: &Path,
+    options: &Options,
+    diagnostics: &mut Vec<glsl::Diagnostic>,
+) -> Result<Module, String> {
+    const FAILED: &str = "it does not compile";
+    if diagnostics.iter().any(|it| it.severity == Severity::Error) {
+        return Err(FAILED.into());
+    }
+    let target = target(path, options)?;
+    let unit = glsl::parse(shader).map_err(|errors| diagnostics.extend(errors)).or(Err(FAILED))?;
+    let compiled = glsl::compile(shader, &unit, target);
+    diagnostics.extend(compiled.diagnostics);
+    let mut module = compiled.module.ok_or(FAILED)?;
+    lapidary_spirv::declare_needs(&mut module).map_err(|error| error.to_string())?;
+    Ok(module)
+}
+
+fn target<'a>(path: &Path, options: &'a Options) -> Result<Target<'a>, &'static str> {
+    let stage = options.stage.or_else(|| Stage::from_path(path));
+    let stage = stage
+        .and_then(|stage| glsl::Stage::from_extension(&stage.to_string()))
+        .ok_or("the stage is unknown: name the file like `a.frag.glsl`, or give the stage")?;
+    let entry = options.entry.as_deref().unwrap_or("main");
+    if entry.is_empty() || entry.contains('\0') {
+        return Err("the entry point's name is empty or holds a NUL");
+    }
+    let version = options.glsl.spirv_version.unwrap_or(match options.target_env {
+        TargetEnv::Vulkan1_0 | TargetEnv::OpenGl => (1, 0),
+        TargetEnv::Vulkan1_1 => (1, 3),
+        TargetEnv::Vulkan1_2 => (1, 5),
+        TargetEnv::Vulkan1_3 | TargetEnv::Vulkan1_4 => (1, 6),
+    });
+    if !matches!(version, (1, 0..=6)) {
+        return Err("the version of SPIR-V is not one from 1.0 to 1.6");
+    }
+    let least = if options.lines { DebugInfo::Lines } else { DebugInfo::None };
+    Ok(Target {
+        stage,
+        api: api(options),
+        version,
+        entry,
+        assignment: &options.glsl.assignment,
+        debug_info: options.glsl.debug_info.max(least),
+        ignores_nan: options.glsl.ignore_nan,
+    })
+}
+
+fn api(options: &Options) -> Api {
+    match options.target_env {
+        TargetEnv::OpenGl => Api::OpenGl,
+        _ if options.glsl.relaxed => Api::RelaxedVulkan,
+        _ => Api::Vulkan,
+    }
+}
+
+/// The errors if there are any, and otherwise the warnings.
+fn conclude(
+    shader: &Preprocessed,
+    mut diagnostics: Vec<glsl::Diagnostic>,
+    options: &Options,
+) -> Result<Vec<Diagnostic>, Error> {
+    if options.glsl.warnings_are_errors {
+        diagnostics.iter_mut().for_each(|it| it.severity = Severity::Error);
+    }
+    let of = |severity| {
+        let chosen = diagnostics.iter().filter(|it| it.severity == severity);
+        Vec::from_iter(chosen.map(|it| Diagnostic::of_glsl(it, shader)))
+    };
+    match of(Severity::Error) {
+        errors if errors.is_empty() => Ok(of(Severity::Warning)),
+        diagnostics => Err(Error { diagnostics, includes: includes(shader) }),
+    }
+}
+
+fn includes(shader: &Preprocessed) -> Vec<PathBuf> {
+    shader.sources.includes().into_iter().map(PathBuf::from).collect()
+}
