@@ -49,7 +49,7 @@ mapping! {
     core {
         Unreachable, Discard = Kill, Terminate = TerminateInvocation,
         IgnoreIntersection = IgnoreIntersectionKHR, TerminateRay = TerminateRayKHR,
-        EmitMeshTasks = EmitMeshTasksEXT, Call = FunctionCall,
+        EmitMeshTasks = EmitMeshTasksEXT, Abort = AbortKHR, Call = FunctionCall,
 
         Access = AccessChain, PointerAccess = PtrAccessChain, Load, Store, CopyMemory, ArrayLength,
         PointerToInt = ConvertPtrToU, IntToPointer = ConvertUToPtr,

@@ -1,30 +1,70 @@
 //! Carries out the actions of `tables/functions.txt`.
 
-use lapidary_ir::grammar::{Decoration, Opcode, Scope, StorageClass};
-use lapidary_ir::{Effect, Flags, Op, Type, Value, Values};
+use lapidary_ir::grammar::{Opcode, StorageClass};
+use lapidary_ir::{Family, Flags, Op, Type, Value, Values};
 use smallvec::SmallVec;
 
 use super::calls::Argument;
 use super::constants::{Operand, Phase};
 use super::qualifiers::Precision;
 use super::signatures::{Parameter, Passing};
-use super::types::{Numeric, Scalar, Ty};
+use super::types::{Scalar, Ty};
 use super::{Compiler, Result, fail};
-use crate::ast::{ExprId, ExprKind, Name};
-use crate::literal::unescape;
+use crate::ast::Name;
+use crate::diagnostic::Diagnostic;
 use crate::source::Location;
 
-/// The operation that the table names for a scalar: one, or one each for floats, signed integers,
+/// What the calls of built-in functions leave for later ones, and for the end of the shader.
+#[derive(Default)]
+pub struct BuiltInCalls {
+    /// The extended instruction sets that have been imported.
+    sets: Vec<(&'static str, Value)>,
+    /// Errors that count only if `main` reaches the function beside them.
+    faults: Vec<(Value, Diagnostic)>,
+    /// Whether the stage has derivatives, once a call has asked.
+    pub has_derivatives: Option<bool>,
+    /// The instructions that launch mesh shaders, and have yet to get their payload.
+    pub launches: Vec<Value>,
+    /// Whether an interlock has begun, and whether it has ended.
+    pub interlock: [bool; 2],
+    /// How many instructions of `main` are known not to return.
+    pub before_return: usize,
+}
+
+/// A call of a built-in function whose overload has been chosen.
+pub struct Call<'c> {
+    pub name: Name,
+    /// What the capitals of its row stand for.
+    pub scalar: Scalar,
+    pub result: Ty,
+    pub parameters: &'c [Parameter],
+    pub arguments: &'c [Argument],
+    /// The arguments that are not `out`, as their parameters take them.
+    pub operands: SmallVec<[Operand; 4]>,
+}
+
+const CHECKED: &str = "a test checks the table";
+
+/// What the table names for a scalar: it has one name, or one each for floats, signed integers,
 /// unsigned ones and booleans.
-pub fn operation(names: &str, scalar: Scalar) -> Option<Op> {
+pub fn name_for(names: &str, scalar: Scalar) -> &str {
     let position = match scalar {
-        _ if !names.contains('/') => 0,
-        Scalar::Float(_) => 0,
         Scalar::Int(_) => 1,
         Scalar::Uint(_) => 2,
         Scalar::Bool => 3,
+        _ => 0,
     };
-    Op::from_name(names.split('/').nth(position)?)
+    names.split('/').nth(position).unwrap_or(names)
+}
+
+/// The operation that the table names for a scalar.
+pub fn operation(names: &str, scalar: Scalar) -> Op {
+    Op::from_name(name_for(names, scalar)).expect(CHECKED)
+}
+
+/// The first word of an action, and the rest.
+fn split(action: &str) -> (&str, &str) {
+    action.split_once(' ').unwrap_or((action, ""))
 }
 
 impl Compiler<'_, '_> {
@@ -35,13 +75,13 @@ impl Compiler<'_, '_> {
         arguments: &[Argument],
         name: Name,
     ) -> Result<Operand> {
-        let (code, rest) = action.split_once(' ').unwrap_or((action, ""));
+        let (code, rest) = split(action);
         match (code, arguments) {
-            ("@texture", [image, more @ ..]) => self.texture(rest, image, more, name),
-            ("@query", [image, more @ ..]) => self.query(rest, image, more, name),
-            ("@atomic", [memory, more @ ..]) => self.atomic(rest, memory, more, name),
-            ("@image_atomic", [image, more @ ..]) => self.image_atomic(rest, image, more, name),
-            ("@matrix", _) => self.matrix(rest, arguments, name),
+            ("@texture", [_, ..]) => self.texture(rest, arguments, name),
+            ("@query", [_, ..]) => self.query(rest, arguments, name),
+            ("@atomic", [_, ..]) => self.atomic(rest, arguments, name),
+            ("@image_atomic", [_, ..]) => self.image_atomic(rest, arguments, name),
+            ("@matrix", _) => self.matrix(operation(rest, Scalar::FLOAT), arguments, name),
             ("@non_uniform", [argument]) => {
                 let operand = self.read_argument(argument)?;
                 Ok(Operand::runtime(self.non_uniform(operand.value), operand.ty, operand.precision))
@@ -54,88 +94,180 @@ impl Compiler<'_, '_> {
         fail(name.location, format!("`{}` does not take these arguments", self.text(name)))
     }
 
+    /// Checks the arguments of a function whose overloads are the first `counts` of `parameters`.
+    pub fn check_overloads(
+        &self,
+        name: Name,
+        arguments: &[Argument],
+        parameters: &[Parameter],
+        counts: impl Iterator<Item = usize> + Clone,
+    ) -> Result {
+        let fits = |(argument, parameter): (&Argument, &Parameter)| match parameter.passing {
+            Passing::Out => self.conversion_cost(parameter.ty, argument.term.ty()).is_some(),
+            _ => self.conversion_cost(argument.term.ty(), parameter.ty).is_some(),
+        };
+        if counts.clone().any(|it| it == arguments.len())
+            && arguments.iter().zip(parameters).all(fits)
+        {
+            return Ok(());
+        }
+        let show = |types: &mut dyn Iterator<Item = Ty>| {
+            let names = Vec::from_iter(types.map(|it| self.s.types.name(it)));
+            format!("`{}({})`", self.text(name), names.join(", "))
+        };
+        let call = show(&mut arguments.iter().map(|it| it.term.ty()));
+        let all =
+            Vec::from_iter(counts.map(|it| show(&mut parameters[..it].iter().map(|it| it.ty))));
+        let verb = if all.len() == 1 { "is" } else { "are" };
+        fail(
+            name.location,
+            format!("the call {call} fits no overload; there {verb} {}", all.join(", ")),
+        )
+    }
+
+    /// An action whose row has parameters, which the arguments fit.
     pub fn call_built_in(
         &mut self,
-        action: &str,
+        name: Name,
+        action: &'static str,
         scalar: Scalar,
         result: Ty,
         parameters: &[Parameter],
         arguments: &[Argument],
     ) -> Result<Operand> {
-        let mut operands = SmallVec::<[Operand; 4]>::new();
-        for (&Parameter { ty, passing }, argument) in
-            parameters.iter().zip(arguments).filter(|it| it.0.passing != Passing::Out)
-        {
-            operands.push(match passing {
-                Passing::Address => match self.address_of(argument)? {
-                    (pointer, place)
-                        if ty.is_local_handle() || place.storage.class == StorageClass::Input =>
-                    {
-                        Operand::runtime(pointer, ty, place.storage.precision)
-                    }
-                    _ => return fail(argument.location, "only an input can be interpolated"),
-                },
+        let operands = SmallVec::new();
+        let mut call = Call { name, scalar, result, parameters, arguments, operands };
+        if let ("@interpolate", op) = split(action) {
+            return self.interpolate(operation(op, scalar), &call);
+        }
+        for (&Parameter { ty, passing }, argument) in parameters.iter().zip(arguments) {
+            call.operands.push(match passing {
+                Passing::Out => continue,
+                Passing::Address if ty.is_local_handle() || ty == Ty::AtomicCounter => {
+                    Operand::runtime(self.address_of(argument)?.0, ty, Precision::None)
+                }
+                Passing::Constant => self.constant_as(argument, ty)?,
                 _ => self.read_as(argument, ty)?,
             });
-            if passing == Passing::Constant {
-                self.constant_argument(operands[operands.len() - 1], argument.location)?;
+        }
+        self.act(action, call)
+    }
+
+    /// An argument that must be a constant, though it may be a specialised one.
+    pub fn constant_as(&mut self, argument: &Argument, ty: Ty) -> Result<Operand> {
+        match self.read_as(argument, ty)? {
+            Operand { phase: Phase::Runtime, .. } => {
+                fail(argument.location, "this argument must be a constant")
             }
+            operand => Ok(operand),
         }
-        let (head, rest) = action.split_once(' ').unwrap_or((action, ""));
-        if head.starts_with('@') {
-            return self.special(head, rest, result, &operands, arguments);
+    }
+
+    /// The bits of a scalar argument, which must be a constant that specialisation cannot change.
+    pub fn fixed_word(&self, operand: Operand, location: Location) -> Result<u32> {
+        match self.b.module.bits(operand.value) {
+            Some(bits) if operand.phase == Phase::Constant => Ok(bits as u32),
+            _ => fail(location, "this argument must be a constant, and no specialisation constant"),
         }
-        let opcode = head
-            .strip_prefix("Opaque.")
-            .map(|name| Opcode::from_name(name).expect("a test checks the table"));
-        let op = if opcode.is_some() {
-            Op::Opaque
-        } else {
-            operation(head, scalar).expect("a test checks the table")
+    }
+
+    /// Carries out an action. Those that start with `@` may prepare for one that follows.
+    pub fn act(&mut self, action: &'static str, mut call: Call) -> Result<Operand> {
+        let (code, rest) = split(action);
+        match code {
+            _ if !code.starts_with('@') => return self.instruction(code, rest, &call),
+            "@dot" => {
+                let (a, b) = (call.operands[0].value, call.operands[1].value);
+                return Ok(self.compute(call.result, &call.operands, |this| this.b.dot(a, b)));
+            }
+            "@pair" => return self.pair(operation(rest, call.scalar), &call),
+            "@bits" => return Ok(self.bit_function(operation(rest, call.scalar), &call)),
+            "@derivative" => return self.derivative(operation(rest, call.scalar), &call),
+            "@barrier" => return self.barrier(rest, &call),
+            "@counter" => return Ok(self.counter(operation(rest, call.scalar), &call)),
+            "@each_lane" => return self.each_lane(rest, call),
+            "@ballot" => return self.wide_ballot(rest, call),
+            "@emit_mesh_tasks" => return Ok(self.emit_mesh_tasks(&call)),
+            "@subgroup" => self.check_subgroup_call(rest, &call)?,
+            "@interlock" => self.check_interlock(&call)?,
+            "@intersection" => call.operands[1] = self.intersection(&call)?,
+            "@payload" | "@callable" | "@attribute" => self.pass_by_location(code, &mut call)?,
+            "@weights" | "@blocks" | "@windows" => self.mark_filtered_textures(code, &call)?,
+            _ => unreachable!("{CHECKED}"),
+        }
+        self.act(rest, call)
+    }
+
+    /// An action that is one instruction, with the `list` of its operands if they are not the arguments.
+    fn instruction(&mut self, head: &'static str, list: &str, call: &Call) -> Result<Operand> {
+        let mut values = Values::new();
+        let op = match head.split_once('.').map(|(set, it)| (set, name_for(it, call.scalar))) {
+            None => self.with_nan_rule(operation(head, call.scalar)),
+            Some(("Opaque", name)) => {
+                values.push(self.b.module.literal(Opcode::from_name(name).expect(CHECKED).0));
+                Op::Opaque
+            }
+            Some((set, number)) => {
+                values = self.extended_instruction(set, number.parse().expect(CHECKED));
+                Op::Opaque
+            }
         };
-        self.s.entry.interlocks |= opcode == Some(Opcode::BeginInvocationInterlockEXT);
-        let ir = self.ir_type(result);
-        let build = |this: &mut Self| {
-            let mut values = Values::from_iter(opcode.map(|it| this.b.module.literal(it.0)));
-            let argument = |this: &mut Self, at: usize| {
-                if op.keeps_signs() { this.with_sign(operands[at]) } else { operands[at].value }
+        let out = call.parameters.iter().position(|it| it.passing == Passing::Out);
+        let ty = out.map_or(call.result, |at| call.parameters[at].ty);
+        let (ir, operands) = (self.ir_type(ty), &call.operands);
+        let mut build = |this: &mut Self| {
+            let argument = |this: &mut Self, at: usize| match op.keeps_signs() {
+                true => this.with_sign(operands[at]),
+                false => operands[at].value,
             };
-            values.extend(
-                (0..operands.len()).filter(|_| rest.is_empty()).map(|at| argument(this, at)),
-            );
-            for word in rest.split_terminator(' ') {
-                let number =
-                    word.trim_start_matches(['=', '#']).parse().expect("a test checks the table");
+            if list.is_empty() {
+                values.extend((0..operands.len()).map(|at| argument(this, at)));
+            }
+            for word in list.split_terminator(' ') {
+                let number = word.trim_start_matches(['=', '#']).parse().expect(CHECKED);
                 values.push(match word.as_bytes()[0] {
                     b'=' => this.b.module.int(number),
                     b'#' => this.b.module.literal(number),
                     _ => argument(this, number as usize),
                 });
             }
-            this.operation(op, ir, &values)
+            this.build(op, ir, &values)
         };
-        if op.is_arithmetic() {
-            // What is packed or reinterpreted needs all its bits, whatever its operand's precision.
-            let has_own_precision = op == Op::Bitcast
-                || matches!(op.family(), lapidary_ir::Family::Pack | lapidary_ir::Family::Unpack);
-            let inputs = SmallVec::<[Operand; 4]>::from_iter(operands.iter().map(|&it| {
-                if has_own_precision { Operand { precision: Precision::High, ..it } } else { it }
-            }));
-            return Ok(self.compute(result, &inputs, build));
+        let result = if op.is_arithmetic() {
+            // These need all the bits of their result, whatever the precision of their operands.
+            let is_precise = matches!(op, Op::Bitcast | Op::Ldexp)
+                || matches!(op.family(), Family::Pack | Family::Unpack | Family::IntDot);
+            let least = if is_precise { Precision::High } else { Precision::None };
+            let raise = |&it: &Operand| Operand { precision: it.precision.max(least), ..it };
+            self.compute(ty, &SmallVec::<[_; 4]>::from_iter(operands.iter().map(raise)), build)
+        } else {
+            let moves = matches!(op.family(), Family::Permute | Family::Reduce);
+            let precision = if moves { operands[0].precision } else { Precision::High };
+            Operand::runtime(build(self), ty, precision)
+        };
+        if let Some(at) = out {
+            self.write_argument(&call.arguments[at], result)?;
         }
-        Ok(Operand::runtime(build(self), result, Precision::High))
+        Ok(Operand { ty: call.result, ..result })
     }
 
-    fn operation(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+    fn with_nan_rule(&self, op: Op) -> Op {
+        match op {
+            Op::FMin if self.s.target.ignores_nan => Op::NMin,
+            Op::FMax if self.s.target.ignores_nan => Op::NMax,
+            Op::FClamp if self.s.target.ignores_nan => Op::NClamp,
+            _ => op,
+        }
+    }
+
+    /// Any operation, with a result of this declared type.
+    fn build(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let is_broadcast = op.is_lanewise()
-            && op != Op::Bitcast
             && operands.iter().any(|&it| self.b.lane_count(it) != self.b.lane_count(operands[0]));
         match op {
             Op::Bitcast => self.b.convert(op, self.b.module.types.signless(ty), operands[0]),
             _ if is_broadcast => self.b.lanewise(op, operands),
-            _ if op.is_arithmetic() && op.effect() != Effect::Write && !op.keeps_signs() => {
-                self.b.typed(op, ty, operands)
-            }
+            _ if op.is_arithmetic() && !op.keeps_signs() => self.b.typed(op, ty, operands),
             _ => {
                 let inst = self.b.inst(op, ty, operands);
                 let is_signed = op.keeps_signs() && self.b.module.types.is_signed(ty);
@@ -145,200 +277,55 @@ impl Compiler<'_, '_> {
         }
     }
 
-    /// An action that is code, with the arguments that are not `out` converted to their parameters' types.
-    fn special(
-        &mut self,
-        code: &str,
-        rest: &str,
-        result: Ty,
-        operands: &[Operand],
-        arguments: &[Argument],
-    ) -> Result<Operand> {
-        let (mut values, ir) =
-            (Values::from_iter(operands.iter().map(|it| it.value)), self.ir_type(result));
-        let op = || Op::from_name(rest).expect("a test checks the table");
-        let value = match code {
-            "@dot" => {
-                return Ok(self.compute(result, operands, |this| this.b.dot(values[0], values[1])));
-            }
-            "@pair" => return self.pair(op(), result, operands, arguments),
-            "@intersection" => {
-                values[1] = self.cast(operands[1], Scalar::UINT).value;
-                self.operation(op(), ir, &values)
-            }
-            "@emit_mesh_tasks" => {
-                values.extend(self.global_of_class(&[StorageClass::TaskPayloadWorkgroupEXT], None));
-                self.b.terminate(Op::EmitMeshTasks, &values);
-                values[0]
-            }
-            "@with_payload" => {
-                use StorageClass as S;
-                let classes = if rest == "TraceRayKHR" {
-                    [S::RayPayloadKHR, S::IncomingRayPayloadKHR]
-                } else {
-                    [S::CallableDataKHR, S::IncomingCallableDataKHR]
-                };
-                let location = values
-                    .pop()
-                    .and_then(|it| self.b.module.bits(it))
-                    .map_or(u32::MAX, |it| it as u32);
-                let payload = self.global_of_class(&classes, Some(location));
-                values.push(payload.map_or_else(
-                    || fail(arguments[values.len()].location, "no payload has this location"),
-                    Ok,
-                )?);
-                values.insert(
-                    0,
-                    self.b
-                        .module
-                        .literal(Opcode::from_name(rest).expect("a test checks the table").0),
-                );
-                self.b.inst(Op::Opaque, ir, &values)
-            }
-            _ => self.barrier(code, rest, operands),
-        };
-        Ok(Operand::runtime(value, result, Precision::High))
-    }
-
-    fn barrier(&mut self, code: &str, rest: &str, operands: &[Operand]) -> Value {
-        let has_model = self.has_vulkan_memory_model();
-        let mut numbers =
-            Vec::from_iter(rest.split_terminator(' ').filter_map(|it| it.parse::<u32>().ok()));
-        match code {
-            // Only Vulkan's memory model says that outputs are ordered: it implies that otherwise.
-            "@patch_barrier" => {
-                numbers = if has_model { vec![2, 2, 8 | 4096] } else { vec![2, 4, 0] }
-            }
-            "@memory_barrier" if has_model && numbers[0] == Scope::Device.0 => {
-                numbers[0] = Scope::QueueFamily.0
-            }
-            _ => {}
-        }
-        let mut values = Values::from_iter(numbers.into_iter().map(|it| self.b.module.int(it)));
-        if let [scopes @ .., storage, order] = operands {
-            values.extend(scopes.iter().map(|it| it.value));
-            values.push(self.semantics(*storage, *order));
-        }
-        self.b.inst(
-            if values.len() == 3 { Op::ControlBarrier } else { Op::MemoryBarrier },
-            Type::VOID,
-            &values,
-        )
-    }
-
-    /// SPIR-V has one mask where GLSL has two.
-    pub fn semantics(&mut self, storage: Operand, order: Operand) -> Value {
-        self.compute(Ty::INT, &[storage, order], |this| {
-            this.b.op(Op::IOr, &[storage.value, order.value])
-        })
-        .value
-    }
-
-    fn global_of_class(&self, classes: &[StorageClass], location: Option<u32>) -> Option<Value> {
-        let module = &*self.b.module;
-        module.globals.iter().copied().find(|&it| {
-            module.types.storage_class(module[it].ty).is_some_and(|class| classes.contains(&class))
-                && location.is_none_or(|location| {
-                    module.annotation_word(module.decorations(it), Decoration::Location)
-                        == Some(location)
-                })
-        })
-    }
-
-    /// An operation with two results, of which the last or both leave through `out` parameters.
-    fn pair(
-        &mut self,
-        op: Op,
-        result: Ty,
-        operands: &[Operand],
-        arguments: &[Argument],
-    ) -> Result<Operand> {
-        let first = operands[0].ty;
-        let second = if op == Op::Frexp {
-            first.numeric().map_or(first, |it| it.of(Scalar::INT))
-        } else {
-            first
-        };
-        let members = [first, second].map(|it| self.ir_type(it));
-        let ty =
-            *self.s.pairs.entry(members).or_insert_with(|| self.b.module.types.tuple(&members));
-        let pair = self.b.inst(op, ty, &Values::from_iter(operands.iter().map(|it| it.value)));
-        let [low, high] = [(0, first), (1, second)]
-            .map(|(index, ty)| Operand::runtime(self.b.member(pair, index), ty, Precision::High));
-        arguments[operands.len()..]
-            .iter()
-            .zip([high, low])
-            .try_for_each(|(argument, part)| self.write_argument(argument, part))?;
-        Ok(Operand { ty: result, ..low })
-    }
-
-    fn matrix(&mut self, op: &str, arguments: &[Argument], name: Name) -> Result<Operand> {
-        let op = Op::from_name(op).expect("a test checks the table");
-        let shapes = Vec::from_iter(arguments.iter().map_while(|it| it.term.ty().numeric()));
-        let scalar = shapes.iter().try_fold(
-            shapes.first().map(|it| it.scalar).filter(|it| it.is_float()).unwrap_or(Scalar::FLOAT),
-            |a, b| self.common_scalar(a, b.scalar),
-        );
-        let (rows, columns) = match (op, &shapes[..]) {
-            _ if shapes.len() != arguments.len() => return self.wrong_arguments(name),
-            (Op::FMul, [a, b]) if a.is_matrix() && a.of(b.scalar) == Ty::Numeric(*b) => {
-                (a.rows, a.columns)
-            }
-            (Op::OuterProduct, [a, b]) if a.columns * b.columns == 1 && a.rows.min(b.rows) > 1 => {
-                (a.rows, b.rows)
-            }
-            (Op::Transpose, [a]) if a.is_matrix() => (a.columns, a.rows),
-            (Op::Determinant, [a]) if a.is_matrix() && a.rows == a.columns => (1, 1),
-            (Op::MatrixInverse, [a]) if a.is_matrix() && a.rows == a.columns => (a.rows, a.rows),
-            _ => return self.wrong_arguments(name),
-        };
-        let Some(scalar) = scalar else { return self.wrong_arguments(name) };
-        let operands = arguments
-            .iter()
-            .zip(shapes)
-            .map(|(it, shape)| self.read_as(it, shape.of(scalar)))
-            .collect::<Result<Vec<_>>>()?;
-        let (ty, values) = (
-            Ty::Numeric(Numeric { scalar, rows, columns }),
-            Values::from_iter(operands.iter().map(|it| it.value)),
-        );
-        let ir = self.ir_type(ty);
-        Ok(self.compute(ty, &operands, |this| {
-            if op == Op::FMul {
-                this.b.lanewise(op, &values)
-            } else {
-                this.b.typed(op, ir, &values)
-            }
-        }))
-    }
-
-    /// `debugPrintfEXT`, whose first argument is a string.
-    pub fn printf(&mut self, list: &[ExprId], location: Location) -> Result<Operand> {
-        let Some(ExprKind::String(format)) =
-            list.first().map(|&it| self.s.unit.expressions[it].kind)
-        else {
-            return fail(location, "expected a string first");
-        };
-        let module = &mut *self.b.module;
-        let set = *self.s.printf_set.get_or_insert_with(|| {
-            let name = module.text(b"NonSemantic.DebugPrintf");
-            module.add(Op::Import, Type::VOID, &[name])
+    /// The first operands of an opaque instruction of an extended set.
+    pub fn extended_instruction(&mut self, set: &'static str, number: u32) -> Values {
+        let (module, sets) = (&mut *self.b.module, &mut self.s.built_in_calls.sets);
+        let import = sets.iter().find(|it| it.0 == set).map(|it| it.1).unwrap_or_else(|| {
+            let name = module.text(set.as_bytes());
+            let import = module.add(Op::Import, Type::VOID, &[name]);
+            sets.push((set, import));
+            import
         });
-        let mut values = Values::from_slice(&[
-            module.literal(Opcode::ExtInst.0),
-            set,
-            module.literal(1),
-            module.string(&unescape(&self.s.shader.symbols[format])),
-        ]);
-        for &id in &list[1..] {
-            match self.value(id)? {
-                operand if operand.ty.numeric().is_some_and(|it| !it.is_matrix()) => {
-                    values.push(self.with_sign(operand))
-                }
-                _ => return fail(self.location(id), "only a scalar or a vector can be printed"),
-            }
+        Values::from_slice(&[module.literal(Opcode::ExtInst.0), import, module.literal(number)])
+    }
+
+    /// `interpolateAt...`, which takes an input by its address, and so picks lanes from its result.
+    fn interpolate(&mut self, op: Op, call: &Call) -> Result<Operand> {
+        let input = &call.arguments[0];
+        let place = match &input.term {
+            super::expressions::Term::Place(it) if it.storage.class == StorageClass::Input => it,
+            _ => return fail(input.location, "only an input can be interpolated"),
+        };
+        let (whole, lanes) = place.lvalue.without_swizzle();
+        let pointer = self.b.address(&whole).expect("an input is in memory");
+        let mut operands = Values::from_slice(&[pointer]);
+        if let Some(at) = call.arguments.get(1) {
+            operands.push(self.read_as(at, call.parameters[1].ty)?.value);
         }
-        let value = self.b.inst(Op::Opaque, Type::VOID, &values);
-        Ok(Operand { phase: Phase::Runtime, ..Operand::constant(value, Ty::Void) })
+        let ty = self.b.module.pointee(pointer).expect("it is a pointer");
+        let mut value = self.b.inst(op, ty, &operands);
+        if !lanes.is_empty() {
+            self.require("440", input.location, "interpolating a swizzle")?;
+            value = self.b.swizzle(value, lanes.iter().copied());
+        }
+        Ok(Operand::runtime(value, call.result, place.storage.precision))
+    }
+
+    /// Records an error that counts only if `main` reaches the function at hand: a header may have
+    /// functions for other stages.
+    pub fn refuse_if_called(&mut self, location: Location, message: impl Into<String>) -> Result {
+        let Some(index) = self.function else { return fail(location, message) };
+        let function = self.b.module.functions[self.s.functions[index].func].value;
+        self.s.built_in_calls.faults.push((function, *Diagnostic::error(location, message)));
+        Ok(())
+    }
+
+    /// Does what had to wait until only the functions that `main` reaches are left.
+    pub fn finish_calls(&mut self) -> Result {
+        self.pass_task_payload();
+        let faults = std::mem::take(&mut self.s.built_in_calls.faults);
+        let kept = self.b.module.functions.values().map(|it| it.value);
+        let kept = rustc_hash::FxHashSet::from_iter(kept.filter(|_| !faults.is_empty()));
+        faults.into_iter().find(|it| kept.contains(&it.0)).map_or(Ok(()), |it| Err(Box::new(it.1)))
     }
 }

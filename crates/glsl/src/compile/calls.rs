@@ -150,7 +150,9 @@ impl Compiler<'_, '_> {
         let parse = || {
             tables::find(FUNCTIONS, text)
                 .iter()
-                .map(|row| Signature::parse(row).expect("a test checks the table"))
+                .map(|row| {
+                    Signature::parse(row, &mut self.s.types).expect("a test checks the table")
+                })
                 .collect()
         };
         self.s.scopes.signatures.entry(name.symbol).or_insert_with(parse).clone()
@@ -176,8 +178,8 @@ impl Compiler<'_, '_> {
             available.first().map(|&it| &signatures[it]).filter(|it| it.checks_itself());
         if own.is_empty() && available.is_empty() {
             return Err(self.unknown(name));
-        } else if checks_itself.is_some_and(|it| it.action == "@printf") {
-            return self.printf(list, name.location);
+        } else if let Some(it) = checks_itself.filter(|it| it.action.starts_with("@string")) {
+            return self.call_with_string(it.action, list, name.location);
         }
         let arguments = self.arguments(list)?;
         let types = SmallVec::<[Ty; 4]>::from_iter(arguments.iter().map(|it| it.term.ty()));
@@ -195,6 +197,7 @@ impl Compiler<'_, '_> {
         match chosen.callee {
             Callee::Own(index) => self.call_own(index, &arguments),
             Callee::BuiltIn(index, scalar) => self.call_built_in(
+                name,
                 signatures[index].action,
                 scalar,
                 chosen.result,

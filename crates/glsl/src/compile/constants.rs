@@ -59,6 +59,7 @@ impl Compiler<'_, '_> {
         );
         let value = build(self);
         self.b.flags.remove(Flags::RELAXED);
+        operands.iter().for_each(|it| self.b.module.stand_for(it.value, value));
         let precision =
             if has_precision || ty.numeric().is_none() { precision } else { Precision::None };
         let settled = match phase {

@@ -142,6 +142,7 @@ impl Compiler<'_, '_> {
     pub fn finish_module(&mut self) -> Result {
         let end = self.s.shader.tokens.last().map_or(Location(0), |it| it.location);
         let main = self.keep_what_main_calls(end)?;
+        self.finish_calls()?;
         let modes = self.modes(end)?;
         self.assign_places();
         self.finish_built_in_blocks();

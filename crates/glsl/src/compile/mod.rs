@@ -20,10 +20,13 @@ mod entry_point;
 mod expressions;
 mod features;
 mod functions;
+mod image_queries;
 mod interface;
 mod ir_types;
 mod layout_qualifiers;
 mod locations;
+mod messages;
+mod numeric_functions;
 mod operators;
 mod places;
 mod precise;
@@ -33,6 +36,7 @@ mod scopes;
 mod signatures;
 mod spirv_qualifiers;
 mod statements;
+mod subgroups;
 mod tables;
 mod textures;
 mod transform_feedback;
@@ -46,6 +50,7 @@ use lapidary_ir::grammar::MemoryModel;
 use lapidary_ir::{Annotation, Builder, Holds, Module, Type, Value};
 use rustc_hash::FxHashMap;
 
+use self::built_in_functions::BuiltInCalls;
 use self::entry_point::EntryPoint;
 use self::features::Features;
 pub use self::features::predefined;
@@ -77,6 +82,8 @@ struct Lengths {
     declared: Vec<usize>,
     /// Those of arrays with an element for each vertex or primitive, by [`interface::PerVertex`].
     per_vertex: [Option<u32>; 3],
+    /// Whether the shader uses something that only Vulkan's memory model has.
+    has_vulkan_memory_model: bool,
 }
 
 /// What outlasts each declaration at the top level.
@@ -90,7 +97,7 @@ struct State<'a> {
     placements: FxHashMap<(StructId, Layout), Rc<Placement>>,
     /// The structs of two results.
     pairs: FxHashMap<[Type; 2], Type>,
-    printf_set: Option<Value>,
+    built_in_calls: BuiltInCalls,
     scopes: Scopes,
     defaults: Defaults,
     functions: Vec<Function>,
@@ -161,7 +168,7 @@ fn walk<'a>(
         ir_types: FxHashMap::default(),
         placements: FxHashMap::default(),
         pairs: FxHashMap::default(),
-        printf_set: None,
+        built_in_calls: BuiltInCalls::default(),
         scopes: Scopes::default(),
         defaults: Defaults::new(&features),
         functions: Vec::new(),
@@ -176,6 +183,9 @@ fn walk<'a>(
     };
     let mut module = Module::default();
     module.header.version = target.version;
+    if s.assumed.has_vulkan_memory_model {
+        module.header.memory_model = MemoryModel::Vulkan;
+    }
     module.reserve(shader.tokens.len() / 2, shader.tokens.len());
     if !s.features.allows("140 es310") {
         s.errors.push(*Diagnostic::error(

@@ -1,9 +1,8 @@
 //! Reads a declaration's qualifiers. What they mean for it is decided where it is declared.
 
+use lapidary_ir::Annotation;
 use lapidary_ir::grammar::{Decoration, ExecutionMode, ImageFormat};
-use lapidary_ir::{Annotation, Value};
 
-use super::constants::Phase;
 use super::features::Features;
 use super::scopes::suggestion;
 use super::types::{Image, ImageKind, Layout, Packing, Scalar, Ty};
@@ -415,18 +414,5 @@ impl Compiler<'_, '_> {
             .filter(|it| access.intersects(it.0))
             .map(|it| self.annotation(it.1, &[]))
             .collect()
-    }
-
-    /// An argument that must be a constant integer, specialised or not.
-    pub fn constant_argument(
-        &self,
-        operand: super::constants::Operand,
-        location: Location,
-    ) -> Result<Value> {
-        if operand.phase == Phase::Runtime {
-            fail(location, "this argument must be a constant")
-        } else {
-            Ok(operand.value)
-        }
     }
 }

@@ -1,1 +1,65 @@
-//! Empty.
+//! The built-in functions that start other shaders: those of ray tracing, and of task shaders.
+
+use lapidary_ir::grammar::{Decoration, StorageClass};
+use lapidary_ir::{Op, Value, Values};
+
+use super::built_in_functions::Call;
+use super::constants::Operand;
+use super::qualifiers::Precision;
+use super::signatures::Passing;
+use super::types::Ty;
+use super::{Compiler, Result, fail};
+
+impl Compiler<'_, '_> {
+    /// Replaces the constant argument of a call by the variable that has it for its location.
+    pub fn pass_by_location(&mut self, kind: &str, call: &mut Call) -> Result {
+        use StorageClass as S;
+        let (classes, qualifier): (&[_], _) = match kind {
+            "@payload" => (&[S::RayPayloadKHR, S::IncomingRayPayloadKHR], "rayPayloadEXT"),
+            "@callable" => (&[S::CallableDataKHR, S::IncomingCallableDataKHR], "callableDataEXT"),
+            _ => (&[S::HitObjectAttributeEXT], "hitObjectAttributeEXT"),
+        };
+        let at = call.parameters.iter().position(|it| it.passing == Passing::Constant);
+        let at = at.expect("a test checks the table");
+        let location = call.arguments[at].location;
+        let (number, module) = (self.fixed_word(call.operands[at], location)?, &*self.b.module);
+        let has_location = |&it: &Value| {
+            module.annotation_word(module.decorations(it), Decoration::Location) == Some(number)
+        };
+        let Some(variable) = self.globals_of(classes).find(has_location) else {
+            return fail(location, format!("no `{qualifier}` has the location {}", number as i32));
+        };
+        call.operands[at] = Operand::runtime(variable, Ty::Void, Precision::None);
+        Ok(())
+    }
+
+    /// Which hit of a ray query is meant. SPIR-V has an integer where GLSL has a `bool`.
+    pub fn intersection(&mut self, call: &Call) -> Result<Operand> {
+        let is_committed = self.fixed_word(call.operands[1], call.arguments[1].location)?;
+        Ok(self.int(is_committed))
+    }
+
+    pub fn emit_mesh_tasks(&mut self, call: &Call) -> Operand {
+        let counts = Values::from_iter(call.operands.iter().map(|it| it.value));
+        let start = self.b.body.len();
+        self.b.terminate(Op::EmitMeshTasks, &counts);
+        let launch = self.b.body[start..].last();
+        self.s.built_in_calls.launches.extend(launch);
+        Operand::runtime(counts[0], Ty::Void, Precision::None)
+    }
+
+    /// Gives each launch of mesh shaders the payload, which may have been declared after it.
+    pub fn pass_task_payload(&mut self) {
+        for launch in std::mem::take(&mut self.s.built_in_calls.launches) {
+            let payload = self.globals_of(&[StorageClass::TaskPayloadWorkgroupEXT]).next();
+            self.b.module.extend_operands(launch, payload);
+        }
+    }
+
+    fn globals_of(&self, classes: &[StorageClass]) -> impl Iterator<Item = Value> {
+        let module = &*self.b.module;
+        module.globals.iter().copied().filter(move |&it| {
+            module.types.storage_class(module[it].ty).is_some_and(|it| classes.contains(&it))
+        })
+    }
+}

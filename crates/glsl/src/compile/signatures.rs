@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::tables::Row;
 use super::type_names;
-use super::types::{Scalar, Ty};
+use super::types::{Length, Scalar, Ty, Types};
 
 /// How an argument reaches a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,16 @@ pub struct Parameter {
 #[derive(Clone, Copy)]
 enum Pattern {
     Fixed(Ty),
-    Vector { scalar: Option<Scalar>, lanes: Option<u8> },
+    Vector { lane: Lane, lanes: Option<u8> },
+}
+
+#[derive(Clone, Copy)]
+enum Lane {
+    Fixed(Scalar),
+    Generic,
+    /// An integer as wide as the row's scalar.
+    Signed,
+    Unsigned,
 }
 
 pub struct Signature {
@@ -42,74 +51,76 @@ pub struct Signature {
     pub action: &'static str,
 }
 
-const SCALARS: [Scalar; 12] = {
+/// The scalars that a letter stands for, and which lane that makes.
+fn letter(letter: u8) -> Option<(&'static [Scalar], Lane)> {
     use Scalar::*;
-    [
-        Bool,
-        Float(64),
-        Float(32),
-        Float(16),
-        Int(32),
-        Int(64),
-        Int(16),
-        Int(8),
-        Uint(32),
-        Uint(64),
-        Uint(16),
-        Uint(8),
-    ]
-};
+    #[rustfmt::skip]
+    const ALL: &[Scalar] = &[
+        Bool, Float(64), Float(32), Float(16), Int(64), Int(32), Int(16), Int(8), Uint(64), Uint(32), Uint(16), Uint(8),
+    ];
+    Some(match letter {
+        b'A' => (ALL, Lane::Generic),
+        b'N' => (&ALL[1..], Lane::Generic),
+        b'F' => (&ALL[1..4], Lane::Generic),
+        b'H' => (&ALL[2..4], Lane::Generic),
+        b'Z' => (&ALL[4..], Lane::Generic),
+        b'W' => (&[Float(32), Int(32), Uint(32)], Lane::Generic),
+        b'I' => (&ALL[4..8], Lane::Signed),
+        b'J' => (&ALL[5..8], Lane::Signed),
+        b'U' => (&ALL[8..], Lane::Unsigned),
+        b'V' => (&ALL[9..], Lane::Unsigned),
+        _ => (&[], Lane::Fixed(ALL[b"bdfhliscmute".iter().position(|&it| it == letter)?])),
+    })
+}
 
 impl Signature {
-    pub fn parse(row: &'static Row) -> Option<Self> {
+    pub fn parse(row: &'static Row, types: &mut Types) -> Option<Self> {
         let (head, action) = row.text.split_once(") = ")?;
         let (result, list) = head.split_once('(')?;
         let mut this = Self {
             row,
-            scalars: &SCALARS[..1],
+            scalars: &[],
             least_lanes: 1,
             result: Pattern::Fixed(Ty::Void),
             parameters: None,
             action,
         };
         if list != ".." {
-            this.result = this.pattern(result)?;
             let parameters = list.split_terminator(", ").map(|text| {
-                let passing =
-                    [('>', Passing::Out), ('&', Passing::Address), ('!', Passing::Constant)]
-                        .into_iter()
-                        .find(|it| text.starts_with(it.0));
-                Some((
-                    this.pattern(&text[usize::from(passing.is_some())..])?,
-                    passing.map_or(Passing::In, |it| it.1),
-                ))
+                let (passing, text) = match text.split_at(1) {
+                    (">", rest) => (Passing::Out, rest),
+                    ("&", rest) => (Passing::Address, rest),
+                    ("!", rest) => (Passing::Constant, rest),
+                    _ => (Passing::In, text),
+                };
+                Some((this.pattern(text, types)?, passing))
             });
             this.parameters = Some(parameters.collect::<Option<_>>()?);
+            this.result = this.pattern(result, types)?;
+        }
+        if this.scalars.is_empty() {
+            this.scalars = &[Scalar::FLOAT];
         }
         Some(this)
     }
 
-    fn pattern(&mut self, text: &str) -> Option<Pattern> {
-        let (letter, shape) = match *text.as_bytes() {
+    fn pattern(&mut self, text: &str, types: &mut Types) -> Option<Pattern> {
+        let (first, shape) = match *text.as_bytes() {
             [letter] => (letter, b'1'),
             [letter, shape] => (letter, shape),
+            [.., b'[', length, b']'] => {
+                let element = type_names::parse(&text[..text.len() - 3])?.0;
+                let length = Length::Fixed((length - b'0').into());
+                return Some(Pattern::Fixed(types.array(element, length)));
+            }
             _ => return Some(Pattern::Fixed(type_names::parse(text)?.0)),
         };
-        let scalar = b"bdfhilscumte".iter().position(|&it| it == letter).map(|at| SCALARS[at]);
-        if scalar.is_none() {
-            let sets = [
-                (b'A', 0..12),
-                (b'N', 1..12),
-                (b'F', 1..4),
-                (b'H', 2..4),
-                (b'Z', 4..12),
-                (b'I', 4..8),
-                (b'U', 8..12),
-            ];
-            self.scalars = &SCALARS[sets.into_iter().find(|it| it.0 == letter)?.1];
+        let (scalars, lane) = letter(first)?;
+        if self.scalars.is_empty() {
+            self.scalars = scalars;
         }
         self.least_lanes = self.least_lanes.max(if shape == b'v' { 2 } else { 1 });
-        Some(Pattern::Vector { scalar, lanes: shape.is_ascii_digit().then(|| shape - b'0') })
+        Some(Pattern::Vector { lane, lanes: shape.is_ascii_digit().then(|| shape - b'0') })
     }
 
     pub fn checks_itself(&self) -> bool {
@@ -129,7 +140,7 @@ impl Signature {
             .find(|it| matches!(it.0, Pattern::Vector { lanes: None, .. }))
             .map_or(1, |it| it.1.rows);
         let scalar = pairs()
-            .find(|it| matches!(it.0, Pattern::Vector { scalar: None, .. }))
+            .find(|it| matches!(it.0, Pattern::Vector { lane, .. } if !matches!(lane, Lane::Fixed(_))))
             .map(|it| it.1.scalar);
         (lanes >= self.least_lanes).then(|| {
             (lanes, scalar.filter(|it| self.scalars.contains(it)).unwrap_or(self.scalars[0]))
@@ -140,8 +151,14 @@ impl Signature {
     pub fn instance(&self, generic: Scalar, count: u8) -> (Ty, SmallVec<[Parameter; 4]>) {
         let ty = |pattern| match pattern {
             Pattern::Fixed(ty) => ty,
-            Pattern::Vector { scalar, lanes } => {
-                Ty::vector(scalar.unwrap_or(generic), lanes.unwrap_or(count))
+            Pattern::Vector { lane, lanes } => {
+                let scalar = match lane {
+                    Lane::Fixed(scalar) => scalar,
+                    Lane::Generic => generic,
+                    Lane::Signed => Scalar::Int(generic.bytes() as u8 * 8),
+                    Lane::Unsigned => Scalar::Uint(generic.bytes() as u8 * 8),
+                };
+                Ty::vector(scalar, lanes.unwrap_or(count))
             }
         };
         (

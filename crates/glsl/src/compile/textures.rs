@@ -1,54 +1,236 @@
-//! The functions on textures and images. Their hundreds of overloads follow a few rules, so the
-//! arguments are checked against the image's type, and not against a list.
+//! The functions that read and write textures and images. Their hundreds of overloads follow a few
+//! rules, so the parameters are worked out from the image's type, and not listed.
 
+use bitflags::bitflags;
 use lapidary_ir::grammar::Dim;
 use lapidary_ir::{Flags, Op, Tex, TexFlags, TexOperand, Type, TypeKind, Value};
+use smallvec::{SmallVec, smallvec};
 
 use super::calls::Argument;
-use super::constants::Operand;
+use super::constants::{Operand, Phase};
 use super::expressions::Term;
 use super::qualifiers::{Access, Precision};
+use super::signatures::{Parameter, Passing};
 use super::types::{Image, ImageKind, Length, Scalar, Ty};
 use super::{Compiler, Result, fail};
-use crate::ast::Name;
+use crate::ast::{Declaration, Name};
+use crate::source::Location;
 use crate::target::Stage;
+
+/// The offsets that every device takes, but for those of gathers.
+const OFFSETS: std::ops::RangeInclusive<i32> = -8..=7;
+
+bitflags! {
+    /// The words after `@texture` in the table: what a function does, and which operands it has.
+    #[derive(Clone, Copy)]
+    struct Form: u16 {
+        const FETCH = 1 << 0;
+        const GATHER = 1 << 1;
+        const READ = 1 << 2;
+        const WRITE = 1 << 3;
+        const SUBPASS = 1 << 4;
+        const SPARSE = 1 << 5;
+        const PROJ = 1 << 6;
+        const LOD = 1 << 7;
+        const GRAD = 1 << 8;
+        const OFFSET = 1 << 9;
+        const OFFSETS = 1 << 10;
+        const CLAMP = 1 << 11;
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Image,
+    Coordinate,
+    Operand(TexOperand),
+    /// Where a sparse function leaves its texel.
+    Result,
+}
 
 /// How many integers name a texel. A storage image's cube faces and layers share one.
 pub fn texel_axes(image: Image) -> u8 {
     image.axes() + u8::from(image.is_arrayed && image.dim != Dim::Cube)
 }
 
-/// The operation for the words after `@texture`, if the image allows it.
-fn operation(has: &dyn Fn(&str) -> bool, image: Image) -> Option<Op> {
-    let Image { kind, dim, is_arrayed, is_multisampled, is_shadow, .. } = image;
-    let is_sampled = kind == ImageKind::Combined && !is_multisampled && dim != Dim::Buffer;
-    let (op, fits) = match () {
-        _ if has("subpass") => (Op::ImageRead, kind == ImageKind::Subpass),
-        _ if has("read") => (Op::ImageRead, kind == ImageKind::Storage),
-        _ if has("write") => (Op::ImageWrite, kind == ImageKind::Storage),
-        _ if has("fetch") => (
-            Op::Fetch,
-            matches!(kind, ImageKind::Combined | ImageKind::Texture)
-                && dim != Dim::Cube
-                && !is_shadow,
-        ),
-        _ if has("gather") => {
-            (Op::Gather, is_sampled && matches!(dim, Dim::Dim2D | Dim::Cube | Dim::Rect))
+pub fn has_levels(image: Image) -> bool {
+    !image.is_multisampled && !matches!(image.dim, Dim::Rect | Dim::Buffer)
+}
+
+fn floats(lanes: u8) -> Ty {
+    Ty::vector(Scalar::FLOAT, lanes)
+}
+
+/// A function of some form, on one type of image.
+#[derive(Clone, Copy)]
+struct Overloads {
+    form: Form,
+    image: Image,
+    op: Op,
+}
+
+impl Overloads {
+    fn new(form: Form, image: Image) -> Self {
+        let op = match () {
+            _ if form.intersects(Form::READ | Form::SUBPASS) => Op::ImageRead,
+            _ if form.contains(Form::WRITE) => Op::ImageWrite,
+            _ if form.contains(Form::FETCH) => Op::Fetch,
+            _ if form.contains(Form::GATHER) => Op::Gather,
+            _ if form.intersects(Form::LOD | Form::GRAD) => Op::SampleLod,
+            _ => Op::Sample,
+        };
+        Self { form, image, op }
+    }
+
+    fn has(self, any: Form) -> bool {
+        self.form.intersects(any)
+    }
+
+    fn exist(self) -> bool {
+        let Image { kind, dim, is_arrayed, is_multisampled, is_shadow, .. } = self.image;
+        let is_sampled = kind == ImageKind::Combined && !is_multisampled && dim != Dim::Buffer;
+        let fits = match self.op {
+            _ if self.has(Form::SUBPASS) => kind == ImageKind::Subpass,
+            Op::ImageRead | Op::ImageWrite => kind == ImageKind::Storage,
+            Op::Fetch => {
+                matches!(kind, ImageKind::Combined | ImageKind::Texture)
+                    && dim != Dim::Cube
+                    && !is_shadow
+            }
+            Op::Gather => is_sampled && matches!(dim, Dim::Dim2D | Dim::Cube | Dim::Rect),
+            _ => is_sampled,
+        };
+        let is_flat = !matches!(dim, Dim::Cube | Dim::Buffer) && !is_multisampled;
+        let lacks = [
+            (Form::OFFSET | Form::OFFSETS, !is_flat),
+            (Form::PROJ, is_arrayed || dim == Dim::Cube),
+            (Form::LOD | Form::CLAMP, !has_levels(self.image)),
+            (Form::LOD, is_shadow && self.op == Op::Gather),
+            (Form::LOD, is_shadow && self.has(Form::SPARSE) && self.lanes() > 2),
+            (Form::GRAD, is_shadow && self.lanes() == 4),
+            (Form::SPARSE, matches!(dim, Dim::Dim1D | Dim::Buffer)),
+        ];
+        fits && !lacks.into_iter().any(|(form, is_lacking)| is_lacking && self.has(form))
+    }
+
+    /// How many floats say where to sample.
+    fn lanes(self) -> u8 {
+        self.image.axes() + u8::from(self.image.is_arrayed)
+    }
+
+    /// The lane of the coordinate that holds the reference of a comparison, if one does.
+    fn reference_lane(self) -> Option<u8> {
+        (self.image.is_shadow && self.op != Op::Gather && self.lanes() < 4)
+            .then(|| self.lanes().max(2))
+    }
+
+    fn texel(self) -> Ty {
+        let is_compared = self.image.is_shadow && self.op != Op::Gather;
+        Ty::vector(self.image.texel, if is_compared { 1 } else { 4 })
+    }
+
+    /// The parameters, and how many of them are needed. A projective coordinate may have four lanes
+    /// where fewer would do, so it depends on the type that is `given`.
+    fn parameters(self, given: Option<Ty>, offsets: Ty) -> (SmallVec<[(Role, Ty); 8]>, usize) {
+        use TexOperand as T;
+        let Self { image, op, .. } = self;
+        let is_sampling = op.samples() || op == Op::Gather;
+        let coordinate = match self.reference_lane() {
+            _ if !is_sampling => Ty::vector(Scalar::INT, texel_axes(image)),
+            None if self.has(Form::PROJ)
+                && given.and_then(Ty::numeric).is_none_or(|it| it.rows < 4) =>
+            {
+                floats(self.lanes() + 1)
+            }
+            _ if self.has(Form::PROJ) => floats(4),
+            Some(lane) => floats(lane + 1),
+            None => floats(self.lanes()),
+        };
+        let has_lod = self.has(Form::LOD) || (op == Op::Fetch && has_levels(image));
+        let picks_channel = op == Op::Gather && !image.is_shadow;
+        let is_implicit = op == Op::Sample || (picks_channel && !has_lod);
+        // Only the plainest forms have a bias for the layers of a shadow.
+        let is_layered_shadow = image.is_shadow && image.is_arrayed && image.dim != Dim::Dim1D;
+        let takes_bias = is_implicit
+            && has_levels(image)
+            && !(is_layered_shadow && self.has(Form::SPARSE | Form::CLAMP));
+        let mut all: SmallVec<_> = smallvec![(Role::Image, Ty::Image(image))];
+        all.extend((!self.has(Form::SUBPASS)).then_some((Role::Coordinate, coordinate)));
+        let operands = [
+            (image.is_shadow && self.reference_lane().is_none(), T::Comparator, Ty::FLOAT),
+            (image.is_multisampled, T::Sample, Ty::INT),
+            (has_lod, T::Lod, if is_sampling { Ty::FLOAT } else { Ty::INT }),
+            (self.has(Form::GRAD), T::GradX, floats(image.axes())),
+            (self.has(Form::GRAD), T::GradY, floats(image.axes())),
+            (self.has(Form::OFFSET), T::Offset, Ty::vector(Scalar::INT, image.axes())),
+            (self.has(Form::OFFSETS), T::Offsets, offsets),
+            (self.has(Form::CLAMP), T::MinLod, Ty::FLOAT),
+            (op == Op::ImageWrite, T::Texel, self.texel()),
+        ];
+        let keep = |(is_there, operand, ty): (bool, _, _)| {
+            is_there.then_some((Role::Operand(operand), ty))
+        };
+        all.extend(operands.into_iter().filter_map(keep));
+        all.extend(self.has(Form::SPARSE).then_some((Role::Result, self.texel())));
+        let needed = all.len();
+        let optional = [(picks_channel, T::Component, Ty::INT), (takes_bias, T::Bias, Ty::FLOAT)];
+        all.extend(optional.into_iter().filter_map(keep));
+        (all, needed)
+    }
+
+    /// What an operand needs beyond the function itself: the condition, and words for the operand.
+    fn condition(self, operand: TexOperand, is_constant: bool) -> (&'static str, &'static str) {
+        let Self { image, op, .. } = self;
+        match operand {
+            TexOperand::Bias if op == Op::Gather => {
+                ("AMD_texture_gather_bias_lod", "a gather's bias")
+            }
+            TexOperand::Bias if image.is_shadow && image.is_arrayed && self.lanes() > 2 => {
+                ("EXT_texture_shadow_lod", "a bias for this sampler")
+            }
+            TexOperand::Lod if image.is_shadow && self.lanes() > 2 => {
+                ("EXT_texture_shadow_lod", "a level for this sampler")
+            }
+            TexOperand::Component | TexOperand::Comparator if op == Op::Gather => {
+                ("400 es310 ARB_gpu_shader5", "this form of gather")
+            }
+            TexOperand::Offset if !is_constant && op == Op::Gather => (
+                "400 es320 ARB_gpu_shader5 EXT_gpu_shader5 OES_gpu_shader5",
+                "an offset that is no constant",
+            ),
+            TexOperand::Offset if !is_constant => {
+                ("EXT_texture_offset_non_const", "an offset that is no constant")
+            }
+            _ => ("", ""),
         }
-        _ if has("lod") => (Op::SampleLod, is_sampled && dim != Dim::Rect),
-        _ if has("grad") => (Op::SampleLod, is_sampled),
-        _ => (Op::Sample, is_sampled),
-    };
-    let takes_offsets = !matches!(dim, Dim::Cube | Dim::Buffer) && !is_multisampled;
-    (fits
-        && (takes_offsets || !has("offset") && !has("offsets"))
-        && (!has("proj") || !is_arrayed && dim != Dim::Cube))
-        .then_some(op)
+    }
 }
 
 impl Compiler<'_, '_> {
+    /// The type of a function's first argument, which must be an image that `fits`.
+    pub fn image_argument(
+        &self,
+        argument: &Argument,
+        name: Name,
+        fits: impl Fn(Image) -> bool,
+    ) -> Result<Image> {
+        match argument.term.ty() {
+            Ty::Image(image) if fits(image) => {
+                if image.kind == ImageKind::Texture && image.dim != Dim::Buffer {
+                    let what = "using a texture without a sampler";
+                    self.require("EXT_samplerless_texture_functions", argument.location, what)?;
+                }
+                Ok(image)
+            }
+            other => fail(
+                argument.location,
+                format!("`{}` does not take {}", self.text(name), self.type_name(other)),
+            ),
+        }
+    }
+
     /// The image of a value that may have a sampler too.
-    fn image_alone(&mut self, value: Value) -> Value {
+    pub fn image_alone(&mut self, value: Value) -> Value {
         let TypeKind::SampledImage(ty) = self.b.module.types[self.b.ty(value)] else {
             return value;
         };
@@ -57,229 +239,173 @@ impl Compiler<'_, '_> {
         image
     }
 
-    fn has_derivatives(&self) -> bool {
+    /// Whether invocations have neighbours. The layout that says so may come after the code.
+    fn has_derivatives(&mut self) -> bool {
+        let (unit, symbols) = (self.s.unit, &self.s.shader.symbols);
+        let is_grouped = || {
+            let defaults = unit.items.iter().flat_map(|item| match &item.declaration {
+                Declaration::Qualifiers(qualifiers, _) => &qualifiers[..],
+                _ => &[],
+            });
+            let mut names =
+                defaults.flat_map(|it| &it.arguments).map(|it| unit.expressions[it.value].kind);
+            names.any(|it| {
+                matches!(it, crate::ast::ExprKind::Name(it) if symbols[it].starts_with("derivative_group_"))
+            })
+        };
         self.s.features.stage == Stage::Fragment
-            || self.s.features.allows("KHR_compute_shader_derivatives +comp +task +mesh")
+            || *self.s.built_in_calls.has_derivatives.get_or_insert_with(is_grouped)
     }
 
-    pub fn texture(
-        &mut self,
-        words: &str,
-        argument: &Argument,
-        rest: &[Argument],
-        name: Name,
-    ) -> Result<Operand> {
-        let has = |word: &str| words.split(' ').any(|it| it == word);
-        let Some((image, mut op)) = (if let Ty::Image(it) = argument.term.ty() {
-            operation(&has, it).map(|op| (it, op))
-        } else {
-            None
-        }) else {
-            return fail(
-                argument.location,
-                format!(
-                    "`{}` does not take {}",
-                    self.text(name),
-                    self.type_name(argument.term.ty())
-                ),
-            );
+    pub fn need_derivatives(&mut self, location: Location, what: &str) -> Result {
+        if self.has_derivatives() {
+            return Ok(());
+        }
+        let what = format!("`{what}`");
+        self.require("+frag +comp +task +mesh", location, &what)?;
+        self.require("KHR_compute_shader_derivatives", location, &what)?;
+        self.refuse_if_called(
+            location,
+            format!("{what} needs `layout(derivative_group_quadsKHR) in;`"),
+        )
+    }
+
+    pub fn texture(&mut self, words: &str, arguments: &[Argument], name: Name) -> Result<Operand> {
+        let flag = |word| Form::from_name(word).expect("a test checks the table");
+        let form = Form::from_iter(words.split_terminator(' ').map(flag));
+        let image =
+            self.image_argument(&arguments[0], name, |it| Overloads::new(form, it).exist())?;
+        let overloads @ Overloads { mut op, .. } = Overloads::new(form, image);
+        let offsets = match overloads.has(Form::OFFSETS) {
+            true => self.s.types.array(Ty::vector(Scalar::INT, 2), Length::Fixed(4)),
+            false => Ty::Void,
         };
-        let handle = self.read_argument(argument)?;
+        let (roles, needed) =
+            overloads.parameters(arguments.get(1).map(|it| it.term.ty()), offsets);
+        let parameters = SmallVec::<[_; 8]>::from_iter(roles.iter().map(|&(role, ty)| Parameter {
+            ty,
+            passing: if role == Role::Result { Passing::Out } else { Passing::In },
+        }));
+        self.check_overloads(name, arguments, &parameters, needed..=roles.len())?;
+
+        let handle = self.read_argument(&arguments[0])?;
         let is_sampling = op.samples() || op == Op::Gather;
         let value = if is_sampling { handle.value } else { self.image_alone(handle.value) };
-        let given = rest.first().and_then(|it| it.term.ty().numeric()).map(|it| it.rows);
-        let mut rest = rest.iter();
-        let mut next = |this: &mut Self, ty: Ty| match rest.next() {
-            Some(argument) => this.read_as(argument, ty),
-            None => this.wrong_arguments(name),
-        };
-        let (floats, ints) =
-            (|lanes| Ty::vector(Scalar::FLOAT, lanes), |lanes| Ty::vector(Scalar::INT, lanes));
-
-        let mut tex = Tex::new(value, value);
-        if image.kind == ImageKind::Subpass {
+        let (mut tex, mut out) = (Tex::new(value, value), None);
+        for (&(role, ty), argument) in roles.iter().zip(arguments) {
+            match role {
+                Role::Image => {}
+                Role::Coordinate => tex.coordinate = self.read_as(argument, ty)?.value,
+                Role::Operand(it) => {
+                    tex[it] = Some(self.texture_operand(overloads, it, argument, ty)?)
+                }
+                Role::Result => out = Some(argument),
+            }
+        }
+        if let Some(lane) = overloads.reference_lane() {
+            tex[TexOperand::Comparator] = Some(self.b.member(tex.coordinate, lane.into()));
+        }
+        if overloads.has(Form::PROJ) {
+            let last = self.b.lane_count(tex.coordinate) - 1;
+            tex[TexOperand::Projector] = Some(self.b.member(tex.coordinate, last.into()));
+        }
+        if overloads.has(Form::SUBPASS) {
             let ty = self.b.module.types.vector(Type::I32, 2);
             tex.coordinate = self.b.module.splat(ty, 0);
-        } else if is_sampling {
-            let axes = image.axes() + u8::from(image.is_arrayed);
-            // The reference is the last lane but for the projector, and never before the third.
-            let holds_reference = image.is_shadow && op != Op::Gather && axes < 4;
-            let lanes = match (has("proj"), holds_reference) {
-                (true, true) => 4,
-                (true, false) => given.filter(|&it| it == 4).unwrap_or(axes + 1),
-                (false, true) => axes.max(2) + 1,
-                (false, false) => axes,
-            };
-            let coordinate = next(self, floats(lanes))?.value;
-            tex.coordinate = coordinate;
-            tex[TexOperand::Projector] =
-                has("proj").then(|| self.b.member(coordinate, u32::from(lanes) - 1));
-            tex[TexOperand::Comparator] = match (image.is_shadow, holds_reference) {
-                (_, true) => Some(self.b.member(coordinate, axes.max(2).into())),
-                (true, _) => Some(next(self, Ty::FLOAT)?.value),
-                _ => None,
-            };
-        } else {
-            tex.coordinate = next(self, ints(texel_axes(image)))?.value;
+        } else if op == Op::Gather && !image.is_shadow {
+            tex[TexOperand::Component].get_or_insert(self.b.module.int(0));
         }
-        if image.is_multisampled {
-            tex[TexOperand::Sample] = Some(next(self, Ty::INT)?.value);
-        } else if has("lod") || (op == Op::Fetch && !matches!(image.dim, Dim::Rect | Dim::Buffer)) {
-            tex[TexOperand::Lod] =
-                Some(next(self, if op == Op::Fetch { Ty::INT } else { Ty::FLOAT })?.value);
-        } else if has("grad") {
-            tex[TexOperand::GradX] = Some(next(self, floats(image.axes()))?.value);
-            tex[TexOperand::GradY] = Some(next(self, floats(image.axes()))?.value);
+        if tex[TexOperand::Bias].is_some() {
+            self.need_derivatives(arguments[arguments.len() - 1].location, "bias")?;
+        } else if op == Op::Sample && !self.has_derivatives() {
+            // Without derivatives the level is the base one, or the least that is allowed.
+            let float = self.ir_type(Ty::FLOAT);
+            let base = tex[TexOperand::MinLod].take().unwrap_or(self.b.constant(float, 0.0));
+            (op, tex[TexOperand::Lod]) = (Op::SampleLod, Some(base));
         }
-        if has("offset") {
-            let offset = next(self, ints(image.axes()))?;
-            tex[TexOperand::Offset] = Some(if op == Op::Gather {
-                offset.value
-            } else {
-                self.constant_argument(offset, name.location)?
-            });
-        } else if has("offsets") {
-            let ty = self.s.types.array(ints(2), Length::Fixed(4));
-            tex[TexOperand::Offsets] =
-                Some(next(self, ty).and_then(|it| self.constant_argument(it, name.location))?);
-        }
-        if has("clamp") {
-            tex[TexOperand::MinLod] = Some(next(self, Ty::FLOAT)?.value);
-        }
-        let mut result = if image.is_shadow && op != Op::Gather {
-            Ty::FLOAT
-        } else {
-            Ty::vector(image.texel, 4)
+        self.qualify_texels(&mut tex, op, &arguments[0])?;
+        let ty = if op == Op::ImageWrite { Ty::Void } else { overloads.texel() };
+        self.emit_texture(op, tex, Operand { ty, ..handle }, out)
+    }
+
+    fn texture_operand(
+        &mut self,
+        overloads: Overloads,
+        role: TexOperand,
+        argument: &Argument,
+        ty: Ty,
+    ) -> Result<Value> {
+        let location = argument.location;
+        let operand = match role {
+            TexOperand::Offsets | TexOperand::Component => self.constant_as(argument, ty)?,
+            _ => self.read_as(argument, ty)?,
         };
-        if op == Op::ImageWrite {
-            tex[TexOperand::Texel] =
-                Some(next(self, std::mem::replace(&mut result, Ty::Void))?.value);
+        let (condition, what) = overloads.condition(role, operand.phase != Phase::Runtime);
+        self.require(condition, location, what)?;
+        match role {
+            TexOperand::Component
+                if self.integer(operand).is_some_and(|it| !(0..4).contains(&it)) =>
+            {
+                return fail(location, "the component must be 0, 1, 2 or 3");
+            }
+            TexOperand::Offset
+                if operand.phase == Phase::Constant && overloads.op != Op::Gather =>
+            {
+                let lanes = self.b.members(operand.value);
+                let mut lanes = lanes.iter().filter_map(|&it| self.b.module.bits(it));
+                if lanes.any(|it| !OFFSETS.contains(&(it as i32))) {
+                    let (least, most) = OFFSETS.into_inner();
+                    return fail(location, format!("an offset must be from {least} to {most}"));
+                }
+            }
+            _ => {}
         }
-        let texel_out = if has("sparse") {
-            Some(rest.next().map_or_else(|| self.wrong_arguments(name), Ok)?)
-        } else {
-            None
-        };
-        match (op, rest.next()) {
-            (Op::Sample, Some(bias)) if self.has_derivatives() && image.dim != Dim::Rect => {
-                tex[TexOperand::Bias] = Some(self.read_as(bias, Ty::FLOAT)?.value)
-            }
-            (Op::Gather, Some(channel)) if !image.is_shadow => {
-                let channel = self.read_as(channel, Ty::INT)?;
-                tex[TexOperand::Component] = Some(self.constant_argument(channel, name.location)?);
-            }
-            (Op::Gather, None) if !image.is_shadow => {
-                tex[TexOperand::Component] = Some(self.b.module.int(0))
-            }
-            (Op::Sample, None) if !self.has_derivatives() => {
-                let float = self.ir_type(Ty::FLOAT);
-                (op, tex[TexOperand::Lod]) = (Op::SampleLod, Some(self.b.constant(float, 0.0)));
-            }
-            (_, None) => {}
-            _ => return self.wrong_arguments(name),
-        }
-        if rest.next().is_some() {
-            return self.wrong_arguments(name);
-        }
-        self.qualify_texels(&mut tex, op, argument)?;
-        self.emit_texture(op, tex, Operand { ty: result, ..handle }, texel_out)
+        Ok(operand.value)
     }
 
     /// Checks an access against a storage image's memory qualifiers, and gives it those.
     fn qualify_texels(&mut self, tex: &mut Tex, op: Op, image: &Argument) -> Result {
-        let (Term::Place(place), Op::ImageRead | Op::ImageWrite) = (&image.term, op) else {
-            return Ok(());
+        let Term::Place(place) = &image.term else { return Ok(()) };
+        let access = place.storage.access;
+        let scope = match op {
+            Op::ImageRead if access.contains(Access::WRITE_ONLY) => {
+                return fail(image.location, "this image is `writeonly`, and cannot be read");
+            }
+            Op::ImageWrite if access.contains(Access::READ_ONLY) => {
+                return fail(image.location, "this image is `readonly`, and cannot be written");
+            }
+            Op::ImageRead => TexOperand::Visible,
+            Op::ImageWrite => TexOperand::Available,
+            _ => return Ok(()),
         };
-        let (forbidden, operand) = if op == Op::ImageRead {
-            (Access::WRITE_ONLY, TexOperand::Visible)
-        } else {
-            (Access::READ_ONLY, TexOperand::Available)
-        };
-        if place.storage.access.contains(forbidden) {
-            return fail(image.location, "this image's `readonly` or `writeonly` forbids that");
-        }
-        tex[operand] = self.coherence(place.storage);
-        let has = |access| self.has_vulkan_memory_model() && place.storage.access.contains(access);
-        tex.flags.set(TexFlags::NON_PRIVATE, tex[operand].is_some() || has(Access::NON_PRIVATE));
+        tex[scope] = self.coherence(place.storage);
+        let has = |it| self.has_vulkan_memory_model() && access.contains(it);
+        tex.flags.set(TexFlags::NON_PRIVATE, tex[scope].is_some() || has(Access::NON_PRIVATE));
         tex.flags.set(TexFlags::VOLATILE, has(Access::VOLATILE));
         Ok(())
     }
 
-    /// `like` has the type and the precision of the texel. A sparse operation writes that to `texel_out`.
+    /// `like` has the type and the precision of the texel. A sparse operation writes that to `out`.
     fn emit_texture(
         &mut self,
         op: Op,
         mut tex: Tex,
         like: Operand,
-        texel_out: Option<&Argument>,
+        out: Option<&Argument>,
     ) -> Result<Operand> {
-        let texel = self.ir_type(like.ty);
-        let Some(out) = texel_out else {
+        let Some(out) = out else {
+            let texel = self.ir_type(like.ty);
             let value = self.b.texture(op, texel, &tex);
             let is_float = like.ty.numeric().is_some_and(|it| it.scalar.is_float());
-            self.b.module[value]
-                .flags
-                .set(Flags::RELAXED, is_float && like.precision == Precision::Relaxed);
+            let is_relaxed = is_float && like.precision == Precision::Relaxed;
+            self.b.module[value].flags.set(Flags::RELAXED, is_relaxed);
             return Ok(Operand::runtime(value, like.ty, like.precision));
         };
         tex.flags |= TexFlags::SPARSE;
-        let members = [self.ir_type(Ty::INT), texel];
-        let ty =
-            *self.s.pairs.entry(members).or_insert_with(|| self.b.module.types.tuple(&members));
+        let ty = self.pair_type([Ty::INT, like.ty]);
         let pair = self.b.texture(op, ty, &tex);
         let [code, texel] = [0, 1].map(|index| self.b.member(pair, index));
         self.write_argument(out, Operand::runtime(texel, like.ty, like.precision))?;
         Ok(Operand::runtime(code, Ty::INT, Precision::High))
-    }
-
-    pub fn query(
-        &mut self,
-        words: &str,
-        argument: &Argument,
-        rest: &[Argument],
-        name: Name,
-    ) -> Result<Operand> {
-        let (what, is_for_storage) =
-            words.split_once(' ').map_or((words, false), |it| (it.0, true));
-        let image = match argument.term.ty() {
-            Ty::Image(image)
-                if (image.kind == ImageKind::Storage) == is_for_storage
-                    && image.kind != ImageKind::Subpass =>
-            {
-                image
-            }
-            other => {
-                return fail(
-                    argument.location,
-                    format!("`{}` does not take {}", self.text(name), self.type_name(other)),
-                );
-            }
-        };
-        let handle = self.read_argument(argument)?.value;
-        let has_levels = !is_for_storage
-            && !image.is_multisampled
-            && !matches!(image.dim, Dim::Rect | Dim::Buffer);
-        let size = Ty::vector(
-            Scalar::INT,
-            image.axes() - u8::from(image.dim == Dim::Cube) + u8::from(image.is_arrayed),
-        );
-        let (op, ty, level) = match (what, rest) {
-            ("size", []) if !has_levels => (Op::QuerySize, size, None),
-            ("size", [level]) if has_levels => {
-                (Op::QuerySizeLod, size, Some(self.read_as(level, Ty::INT)?.value))
-            }
-            ("levels", []) if has_levels => (Op::QueryLevels, Ty::INT, None),
-            ("samples", []) if image.is_multisampled => (Op::QuerySamples, Ty::INT, None),
-            ("lod", [coordinate]) if has_levels && image.kind == ImageKind::Combined => {
-                let coordinate =
-                    self.read_as(coordinate, Ty::vector(Scalar::FLOAT, image.axes()))?.value;
-                let like = Operand::runtime(handle, Ty::vector(Scalar::FLOAT, 2), Precision::High);
-                return self.emit_texture(Op::QueryLod, Tex::new(handle, coordinate), like, None);
-            }
-            _ => return self.wrong_arguments(name),
-        };
-        let (operands, ir) =
-            (Vec::from_iter([self.image_alone(handle)].into_iter().chain(level)), self.ir_type(ty));
-        Ok(Operand::runtime(self.b.inst(op, ir, &operands), ty, Precision::High))
     }
 }

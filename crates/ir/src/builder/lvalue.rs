@@ -23,6 +23,13 @@ enum Root {
     Pointer(Value),
 }
 
+impl Lvalue {
+    /// The whole of the vector that a swizzle picks from, and the lanes that it picks, if any.
+    pub fn without_swizzle(&self) -> (Self, &[u8]) {
+        (Self { lanes: SmallVec::new(), ..self.clone() }, &self.lanes)
+    }
+}
+
 /// Lvalues.
 impl Builder<'_> {
     /// The whole of an SSA variable.

@@ -113,6 +113,8 @@ operations! {
     Terminate "terminate" Halt Control () -> Void;
     IgnoreIntersection "ignore_intersection" Halt Control () -> Void;
     TerminateRay "terminate_ray" Halt Control () -> Void;
+    /// `(message)`: `OpAbortKHR`, with a struct whose type is laid out.
+    Abort "abort" Halt Control (Any) -> Void;
     EmitMeshTasks "emit_mesh_tasks" Halt Control (I32(1), I32(1), I32(1), Rest) -> Void;
 
     /// `(function, args...)`

@@ -112,6 +112,7 @@ impl Typed<'_> {
             _ if op.is_control() => return self.control(inst),
             _ if op.is_texture() => return self.texture(op, inst),
             Op::Call => return self.call(),
+            Op::Abort => return require(types.struct_def(self.of(0)).is_some(), OPERAND),
             Op::Local | Op::Global => {
                 (op == Op::Local) == (types.storage_class(self.ty) == Some(StorageClass::Function))
                     && rest.len() <= 1

@@ -4,8 +4,8 @@ use lapidary_analysis::descriptors::{is_handle, non_uniform_capability};
 use lapidary_analysis::interface::innermost;
 use lapidary_grammar::{
     BuiltIn, Capability as C, Choice, Count, Decoration, Dim, EnumKind, ExecutionModel as Stage,
-    FPEncoding, ImageFormat, ImageOperands, InstructionClass, Kind, MemoryModel, Opcode, Operand,
-    Requirement, Scope, StorageClass as S, choices,
+    FPEncoding, GroupOperation, ImageFormat, ImageOperands, InstructionClass, Kind, MemoryModel,
+    Opcode, Operand, Requirement, Scope, StorageClass as S, choices,
 };
 use lapidary_ir::{
     Annotation, Class, Family, Flags, Holds, Image, Module, Op, Table, TexFlags, TexOperand, Type,
@@ -212,6 +212,10 @@ impl<'a> Survey<'a> {
             Family::Barrier => self.scope(operands[usize::from(op == Op::ControlBarrier)]),
             Family::Sample | Family::Texel => self.texture(inst),
             Family::Ballot | Family::Reduce if let Some(word) = module.word(operands[1]) => {
+                // The grammar lets the capability for one kind of reduction stand for another.
+                if op.family() == Family::Reduce && word <= GroupOperation::ExclusiveScan.0 {
+                    self.must(&[C::GroupNonUniformArithmetic]);
+                }
                 self.enumerant(EnumKind::GroupOperation, word, &[]);
             }
             Family::IntDot => {

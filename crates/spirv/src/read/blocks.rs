@@ -166,7 +166,7 @@ impl<'a> Reader<'a> {
                 O::Unreachable | O::Kill | O::TerminateInvocation | O::EmitMeshTasksEXT => {
                     break raw;
                 }
-                O::IgnoreIntersectionKHR | O::TerminateRayKHR => break raw,
+                O::IgnoreIntersectionKHR | O::TerminateRayKHR | O::AbortKHR => break raw,
                 _ if merge.is_some() && !self.is_debug(raw) => {
                     invalid!("a merge instruction must come just before its branch")
                 }

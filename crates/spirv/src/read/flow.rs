@@ -152,11 +152,21 @@ impl<'a> Reader<'a> {
                 invalid!("Op{} stands in a continue construct", raw.opcode)
             }
             (Opcode::Return | Opcode::ReturnValue, _) => self.leave(raw).map(|()| None),
+            (Opcode::AbortKHR, _) => self.abort(raw).map(|()| None),
             _ => {
                 let op = mapping::from_core(raw.opcode).expect("the IR has every terminator");
                 self.operation(op, raw, None, words, false).map(|()| None)
             }
         }
+    }
+
+    fn abort(&mut self, raw: Raw) -> Parsed {
+        let [ty, message] = raw.words.exactly()?;
+        let (ty, message) = (self.ids.ty(ty)?, self.value(message)?);
+        if self.module[message].ty != ty || self.module.types.struct_def(ty).is_none() {
+            unsupported!("OpAbortKHR with a message that is no struct of the type that it names");
+        }
+        self.append_new(Op::Abort, Type::VOID, &[message]).map(drop)
     }
 
     fn leave(&mut self, raw: Raw) -> Parsed {

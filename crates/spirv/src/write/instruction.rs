@@ -101,6 +101,11 @@ impl Writer<'_> {
                     Opcode::UConvert
                 }
             }
+            _ if op == Op::Abort => {
+                let message = self.ty(module[operands[0]].ty);
+                self.operands.push(message);
+                Opcode::AbortKHR
+            }
             Some(Encoding::Core(opcode)) => opcode,
             Some(Encoding::Glsl(number)) => {
                 let set = self.import(GLSL_SET);

@@ -1,0 +1,73 @@
+//! The built-in functions that send the host a string and some values.
+
+use lapidary_ir::{Member, Op, StructDef, Type, Values};
+
+use super::constants::Operand;
+use super::qualifiers::Precision;
+use super::types::{Layout, Packing, Scalar, Ty};
+use super::{Compiler, Result, fail};
+use crate::ast::{ExprId, ExprKind};
+use crate::literal::unescape;
+use crate::source::Location;
+
+impl Compiler<'_, '_> {
+    /// `debugPrintfEXT` or `abortEXT`, whose first argument is a string.
+    pub fn call_with_string(
+        &mut self,
+        action: &str,
+        list: &[ExprId],
+        location: Location,
+    ) -> Result<Operand> {
+        let aborts = action == "@string abort";
+        let text = match list.first().map(|&it| self.s.unit.expressions[it].kind) {
+            Some(ExprKind::String(text)) => unescape(&self.s.shader.symbols[text]),
+            None if aborts => Default::default(),
+            _ => return fail(location, "the first argument must be a string"),
+        };
+        let mut operands = Vec::new();
+        for &id in list.iter().skip(1) {
+            let operand = self.value(id)?;
+            match operand.ty.numeric().filter(|it| !it.is_matrix()) {
+                Some(it) if it.scalar == Scalar::Bool && aborts => {
+                    operands.push(self.cast(operand, Scalar::UINT))
+                }
+                Some(_) => operands.push(operand),
+                None => return fail(self.location(id), "a message takes only scalars and vectors"),
+            }
+        }
+        match aborts {
+            true => self.abort(&text, &operands),
+            false => self.print(&text, &operands),
+        }
+        Ok(Operand::runtime(self.b.module.int(0), Ty::Void, Precision::None))
+    }
+
+    fn print(&mut self, text: &[u8], operands: &[Operand]) {
+        let mut values = self.extended_instruction("NonSemantic.DebugPrintf", 1);
+        values.push(self.b.module.string(text));
+        values.extend(operands.iter().map(|&it| self.with_sign(it)));
+        self.b.inst(Op::Opaque, Type::VOID, &values);
+    }
+
+    /// The message is a struct in scalar layout. It holds the text as words, which are the same
+    /// bytes, and ask nothing more of a device.
+    fn abort(&mut self, text: &[u8], operands: &[Operand]) {
+        let padded = [text, &[0; 4]].concat();
+        let word =
+            |&bytes| Operand::constant(self.b.module.int(u32::from_le_bytes(bytes)), Ty::UINT);
+        let words = Vec::from_iter(padded.as_chunks().0.iter().map(word));
+        let (mut members, mut values, mut end) = (Vec::new(), Values::new(), 0u32);
+        for operand in words.iter().chain(operands) {
+            let extent =
+                self.extent(operand.ty, Layout { packing: Packing::Scalar, is_row_major: false });
+            let offset = end.next_multiple_of(extent.align);
+            end = offset + extent.size;
+            members.push(Member { offset: Some(offset), ..Member::new(self.ir_type(operand.ty)) });
+            values.push(operand.value);
+        }
+        let ty = self.b.module.types.declare_struct();
+        self.b.module.types.define_struct(ty, StructDef { members, decorations: Vec::new() });
+        let operands = [self.b.module.type_name(ty), self.b.inst(Op::Construct, ty, &values)];
+        self.b.terminate(Op::Abort, &operands);
+    }
+}
