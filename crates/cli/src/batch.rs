@@ -121,10 +121,6 @@ impl BatchArgs {
         target: &Target,
         write: Write,
     ) -> Result<Vec<Option<Done<'a>>>> {
-        let threads = self.jobs.or_else(|| std::thread::available_parallelism().ok());
-        let threads = threads.map_or(1, NonZero::get).min(jobs.len().max(1));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.ok().with_context(|| format!("cannot start {threads} threads"))?;
         let bar = if jobs.len() > 1 {
             ProgressBar::new(jobs.len() as u64)
         } else {
@@ -147,7 +143,7 @@ impl BatchArgs {
             let before = self.out_dir.as_ref().and_then(|_| shader.words().ok());
             Ok(Done { job, includes, before: before.map_or(after, |it| size_of_val(&*it)), after })
         };
-        let done = pool.broadcast(|_| {
+        let work = || {
             let mut done = Vec::new();
             while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
                 let outcome = run_one(job).inspect_err(|error| {
@@ -160,7 +156,16 @@ impl BatchArgs {
                 bar.inc(1);
             }
             done
-        });
+        };
+        // A build runs this once for each shader, and would spend much of that on starting a thread.
+        if jobs.len() <= 1 {
+            return Ok(work());
+        }
+        let threads = self.jobs.or_else(|| std::thread::available_parallelism().ok());
+        let threads = threads.map_or(1, NonZero::get).min(jobs.len());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.ok().with_context(|| format!("cannot start {threads} threads"))?;
+        let done = pool.broadcast(|_| work());
         bar.finish_and_clear();
         Ok(done.into_iter().flatten().collect())
     }

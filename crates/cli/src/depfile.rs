@@ -6,7 +6,12 @@ use anyhow::{Context, Result};
 
 /// The rule for one output.
 pub fn rule<'a>(output: &Path, inputs: impl Iterator<Item = &'a Path>) -> Result<String> {
-    let mut rule = escape(output)? + ":";
+    rule_for(&escape(output)?, inputs)
+}
+
+/// The rule for a target that is in Make's syntax already.
+pub fn rule_for<'a>(target: &str, inputs: impl Iterator<Item = &'a Path>) -> Result<String> {
+    let mut rule = format!("{target}:");
     for input in inputs.filter(|input| !crate::input::is_standard(input)) {
         rule += &format!(" {}", escape(input)?);
     }

@@ -39,6 +39,8 @@ impl InputArgs {
         entry: EntryUse,
     ) {
         let for_glsl = [("-D", !self.defines.is_empty()), ("-I", !self.include_dirs.is_empty())];
+        #[cfg(feature = "glsl")]
+        let for_glsl = [&for_glsl[..], &self.glsl.flags()].concat();
         let for_shading = [
             ("--stage", self.stage.is_some()),
             ("--lines", self.lines),

@@ -40,6 +40,9 @@ pub struct InputArgs {
     /// Say in the module which file and line each instruction came from
     #[arg(long)]
     pub lines: bool,
+    #[cfg(feature = "glsl")]
+    #[command(flatten)]
+    pub glsl: crate::glsl::GlslArgs,
 }
 
 impl InputArgs {
@@ -74,7 +77,7 @@ impl InputArgs {
         (options.defines, options.include_dirs) = (self.defines.clone(), self.include_dirs.clone());
         #[cfg(feature = "glsl")]
         {
-            options.glsl.includes = source::glsl::Includes::Unconfined;
+            options.glsl = self.glsl.options();
         }
         options
     }

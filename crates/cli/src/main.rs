@@ -9,6 +9,10 @@ mod depfile;
 mod describe;
 mod dxbc;
 mod explain;
+#[cfg(feature = "glsl")]
+mod glsl;
+#[cfg(feature = "glsl")]
+mod glslc;
 mod guard;
 mod html;
 mod ignored;
@@ -30,10 +34,13 @@ mod signals;
 mod spirv_opt;
 mod stats;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+#[cfg(feature = "glsl")]
+use lapidary_compat::glsl::Compiler;
 
 /// A fast shader optimiser: SPIR-V, GLSL or WGSL in, smaller SPIR-V out.
 #[derive(Parser)]
@@ -69,6 +76,16 @@ enum Command {
         /// spirv-opt's arguments; `lapidary spirv-opt --help` lists them
         arguments: Vec<OsString>,
     },
+    /// Stand in for glslc, as a link to this program by that name does.
+    Glslc {
+        /// glslc's arguments; `lapidary glslc --help` lists them
+        arguments: Vec<OsString>,
+    },
+    /// Stand in for glslang, as a link by that name or as glslangValidator does.
+    Glslang {
+        /// glslang's arguments; `lapidary glslang --help` lists them
+        arguments: Vec<OsString>,
+    },
     /// Print a script that completes this program's arguments in a shell.
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, for `man`.
@@ -86,10 +103,8 @@ fn main() -> ExitCode {
 
 fn dispatch() -> anyhow::Result<ExitCode> {
     let arguments = response::expand(std::env::args_os())?;
-    let command = match spirv_opt::arguments(&arguments) {
-        Some(arguments) => Command::SpirvOpt { arguments: arguments.to_vec() },
-        None => Command::parse_from(options::spell_out_level(arguments.into_iter())),
-    };
+    let command = stand_in(&arguments)
+        .unwrap_or_else(|| Command::parse_from(options::spell_out_level(arguments.into_iter())));
     match command {
         Command::Opt(args) => opt::run(&args),
         Command::Print(args) => print::run(&args),
@@ -104,7 +119,30 @@ fn dispatch() -> anyhow::Result<ExitCode> {
         Command::Passes => passes::run(),
         Command::Rules(args) => rules::run(&args),
         Command::SpirvOpt { arguments } => spirv_opt::run(&arguments),
+        #[cfg(feature = "glsl")]
+        Command::Glslc { arguments } => Ok(glslc::run(Compiler::Glslc, &arguments)),
+        #[cfg(feature = "glsl")]
+        Command::Glslang { arguments } => Ok(glslc::run(Compiler::Glslang, &arguments)),
+        #[cfg(not(feature = "glsl"))]
+        Command::Glslc { .. } | Command::Glslang { .. } => {
+            anyhow::bail!("this lapidary cannot compile GLSL: build one with the feature `glsl`")
+        }
         Command::Completions { shell } => describe::completions(Command::command(), shell),
         Command::Manual => describe::manual(Command::command()),
     }
+}
+
+/// The command, if the program's name or its first argument is that of another tool. clap could
+/// not read that tool's arguments.
+fn stand_in(all: &[OsString]) -> Option<Command> {
+    let named = |name: &OsStr, at: usize| {
+        let arguments = all[at + 1..].to_vec();
+        match &*name.to_str()?.to_ascii_lowercase() {
+            "spirv-opt" => Some(Command::SpirvOpt { arguments }),
+            "glslc" => Some(Command::Glslc { arguments }),
+            "glslang" | "glslangvalidator" => Some(Command::Glslang { arguments }),
+            _ => None,
+        }
+    };
+    named(Path::new(all.first()?).file_stem()?, 0).or_else(|| named(all.get(1)?, 1))
 }

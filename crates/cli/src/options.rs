@@ -165,6 +165,8 @@ impl OptimizerArgs {
     /// For a command whose only use for lines is to put them in its output.
     pub fn refuse_stripped_lines(&self, source: &InputArgs) {
         refuse(&[("--lines", source.lines && self.strip)], "with --strip, which removes them");
+        #[cfg(feature = "glsl")]
+        refuse(&[("-g", source.glsl.debug_info && self.strip)], "with --strip, which removes it");
     }
 
     /// Refuses what the Direct3D back end decides for itself.

@@ -1,22 +1,12 @@
 //! `lapidary spirv-opt`, which the program also is when it is started under that name.
 
 use std::ffi::OsString;
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Error, Result, ensure};
 use lapidary_compat::{Command, Note};
 
 use crate::{guard, input, output};
-
-const NAME: &str = "spirv-opt";
-
-/// spirv-opt's arguments among the program's, if that is what it is to be.
-pub fn arguments(all: &[OsString]) -> Option<&[OsString]> {
-    let is_link =
-        Path::new(all.first()?).file_stem().is_some_and(|it| it.eq_ignore_ascii_case(NAME));
-    if is_link { all.get(1..) } else { all.get(2..).filter(|_| all[1] == NAME) }
-}
 
 pub fn run(arguments: &[OsString]) -> Result<ExitCode> {
     match Command::parse(arguments.iter().cloned()).map_err(Error::msg)? {

@@ -76,12 +76,17 @@ fn quote(out: &mut String, sources: &Sources, location: Location, label: &str, m
     heading(out, sources, location, label, message);
     let (inclusion, offset) = sources.inclusion(location);
     let (_, start) = inclusion.file.line_of(offset);
-    let line = inclusion.file.line_at(start);
-    let (before, after) = line.split_at(line.len().min((offset - start) as usize));
-    let [before, after] = [before, after].map(String::from_utf8_lossy);
+    let (before, after) =
+        inclusion.file.original[start as usize..].split_at((offset - start) as usize);
+    // A generated file may be one line, of which little is shown.
+    let most = CONTEXT * char::MAX_LEN_UTF8;
+    let before = String::from_utf8_lossy(&before[before.len().saturating_sub(most)..]);
+    let after = String::from_utf8_lossy(&after[..after.len().min(most)]);
     let skipped = before.chars().count().saturating_sub(CONTEXT);
     let before = String::from_iter(before.chars().skip(skipped).map(printable));
-    let after = String::from_iter(after.chars().take(CONTEXT).map(printable));
+    let after = String::from_iter(
+        after.chars().take(CONTEXT).take_while(|&c| c != '\r' && c != '\n').map(printable),
+    );
     let indent = before.replace(|c| c != '\t', " ");
     _ = writeln!(out, "    {before}{after}\n    {indent}^");
 }

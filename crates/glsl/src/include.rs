@@ -8,6 +8,7 @@ use crate::limits;
 
 /// An `#include` directive.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Include<'a> {
     /// What stands between the quotes or the angle brackets.
     pub name: &'a str,
@@ -15,6 +16,8 @@ pub struct Include<'a> {
     pub is_quoted: bool,
     /// The path of the including file.
     pub from: &'a Path,
+    /// The paths of the files that include that one, from the nearest to the shader's own.
+    pub outer: &'a [&'a Path],
 }
 
 /// The file that an [`Include`] stands for.
@@ -65,7 +68,7 @@ impl Folders {
 }
 
 impl Resolver for Folders {
-    fn resolve(&self, Include { name, is_quoted, from }: Include) -> Result<Included, String> {
+    fn resolve(&self, Include { name, is_quoted, from, .. }: Include) -> Result<Included, String> {
         let beside = from.parent().filter(|_| is_quoted);
         let folders = beside.into_iter().chain(self.search.iter().map(PathBuf::as_path));
         let found = folders.map(|folder| folder.join(name)).find_map(|path| {

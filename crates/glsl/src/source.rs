@@ -93,14 +93,6 @@ impl File {
         let index = starts.partition_point(|&start| start <= offset) - 1;
         (index as u32, starts[index])
     }
-
-    /// The line that starts here, without its end.
-    pub fn line_at(&self, start: u32) -> &[u8] {
-        self.original[start as usize..]
-            .split(|byte| b"\r\n".contains(byte))
-            .next()
-            .unwrap_or_default()
-    }
 }
 
 /// What a `#line` directive says of the lines after it.
@@ -170,7 +162,7 @@ impl Sources {
     }
 
     /// The index of the inclusion that holds a location, and the offset in its original text.
-    fn find(&self, location: Location) -> (usize, u32) {
+    pub(crate) fn find(&self, location: Location) -> (usize, u32) {
         let Location(at) = self.in_file(location);
         let index = self.inclusions.partition_point(|it| it.start <= at) - 1;
         (index, self.inclusions[index].file.original_offset(at - self.inclusions[index].start))

@@ -8,6 +8,8 @@ mod dxbc;
 mod engine;
 mod explain;
 mod files;
+#[cfg(feature = "glsl")]
+mod glslc;
 #[cfg(all(feature = "glsl", feature = "wgsl"))]
 mod ignored;
 mod interpret;

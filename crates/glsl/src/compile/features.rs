@@ -41,7 +41,7 @@ impl Features {
             (_, Behaviour::Disable) if name == "all" => self.enabled.clear(),
             (_, _) if name == "all" => {}
             (None, Behaviour::Disable) => {}
-            (None, _) => return Err(format!("the extension `{name}` is not supported")),
+            (None, _) => return Err(format!("extension not supported: {name}")),
             (Some(row), _) => {
                 let names = || row.text.split_whitespace().chain([row.name]);
                 self.enabled.retain(|&old| names().all(|name| name != old));

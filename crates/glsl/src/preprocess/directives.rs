@@ -1,13 +1,9 @@
 //! Obeys the lines that start with `#`.
 
-use std::path::Path;
-use std::rc::Rc;
-
-use super::files::OpenFile;
 use super::{Behaviour, Directive, Preprocessor, Result};
 use crate::diagnostic::Diagnostic;
 use crate::literal::unquote;
-use crate::source::{File, Location};
+use crate::source::Location;
 use crate::token::{Kind, Token};
 
 /// An `#if`, `#ifdef` or `#ifndef` that has not ended.
@@ -169,8 +165,7 @@ impl Preprocessor<'_> {
         }
         self.end_of_line("line")?;
         let (end, version) = (self.next_in_file()?.location, self.out.version.unwrap_or_default());
-        // Before 330 the number is that of the directive's own line.
-        let line = line + u32::from(version.number < 300 && version.number != 100);
+        let line = line + version.line_offset();
         let path = path.map(|token| unquote(token.text(&self.out.symbols)));
         self.out.sources.renumber(end, line, string, path);
         Ok(())
@@ -227,18 +222,13 @@ impl Preprocessor<'_> {
     /// Reads each of the caller's macros as a line of its own, so that errors can quote it.
     pub(super) fn define_for_caller(&mut self) {
         for (name, body) in self.environment.defines {
-            let text = match body {
-                Some(body) => format!("#define {name} {body}"),
-                None => format!("#undef {name}"),
-            };
-            let path = Path::new("<options>");
-            let file = Rc::new(File::new(path.into(), text.replace(['\r', '\n'], " ").into()));
-            let start = self.out.sources.include(file.clone(), None);
-            self.open(OpenFile::new(file, path.into(), start, 0));
             // As on a compiler's command line, the last one wins.
             self.forget(name.split('(').next().unwrap_or(name));
-            self.next_in_file().map(drop).unwrap_or_else(|error| self.report(*error));
-            self.close_file();
+            if let Some(body) = body {
+                self.open_options(format!("#define {name} {body}").replace(['\r', '\n'], " "));
+                self.next_in_file().map(drop).unwrap_or_else(|error| self.report(*error));
+                self.close_file();
+            }
         }
     }
 }

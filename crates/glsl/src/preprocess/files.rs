@@ -128,8 +128,9 @@ impl Preprocessor<'_> {
             return Ok(known.clone());
         }
         let (from, name, is_quoted) = (&request.0, &request.1, request.2);
+        let outer = &Vec::from_iter(self.files.outer.iter().rev().map(|it| &*it.file.path));
+        let found = self.environment.resolver.resolve(Include { name, is_quoted, from, outer });
         // What follows would fail for want of the file's declarations.
-        let found = self.environment.resolver.resolve(Include { name, is_quoted, from });
         let found = found
             .map_err(|cause| self.fatal(directive, format!("cannot include `{name}`: {cause}")))?;
         let found = (Rc::new(File::new(found.path, found.text)), Rc::from(found.identity));
@@ -137,7 +138,15 @@ impl Preprocessor<'_> {
         Ok(found)
     }
 
-    pub(super) fn open(&mut self, file: OpenFile) {
+    /// Goes on with source that the caller has given as an option.
+    pub(super) fn open_options(&mut self, text: String) {
+        let path = Path::new("<options>");
+        let file = Rc::new(File::new(path.into(), text.into()));
+        let start = self.out.sources.include(file.clone(), None);
+        self.open(OpenFile::new(file, path.into(), start, 0));
+    }
+
+    fn open(&mut self, file: OpenFile) {
         self.files.outer.push(std::mem::replace(&mut self.file, file));
     }
 

@@ -8,6 +8,8 @@ mod condition;
 mod directives;
 mod files;
 mod macros;
+mod stage;
+mod text;
 mod version;
 
 use std::path::{Path, PathBuf};
@@ -31,6 +33,10 @@ use crate::token::{Kind, Token};
 pub struct Environment<'a> {
     /// Macros to define, in order, each with its body. One without a body is undefined instead.
     pub defines: &'a [(String, Option<String>)],
+    /// Source that is read after `#version` and those macros, and before the rest.
+    pub preamble: &'a str,
+    /// The version, in place of what `#version` says.
+    pub version: Option<Version>,
     /// Finds includes.
     pub resolver: &'a dyn Resolver,
     /// The value of a macro that the target or an extension defines, such as `VULKAN`. It is asked
@@ -63,7 +69,7 @@ pub struct Preprocessed {
     pub tokens: Vec<Token>,
     /// The directives for the compiler, each with the index of the token that follows it.
     pub directives: Vec<(usize, Location, Directive)>,
-    /// What `#version` says, if there is one.
+    /// What the caller or `#version` says, if either does.
     pub version: Option<Version>,
     /// The spellings of the tokens.
     pub symbols: Symbols,
@@ -149,7 +155,11 @@ impl Preprocessor<'_> {
     fn begin(&mut self, start: Location) -> Result {
         self.check_encoding(start)?;
         let version = self.read_version();
+        self.out.version = self.environment.version.or(self.out.version);
         self.define_for_caller();
+        if !self.environment.preamble.is_empty() {
+            self.open_options(self.environment.preamble.into());
+        }
         version
     }
 

@@ -1,8 +1,10 @@
 //! `#version`, and the macros that follow from it.
 
+use std::str::FromStr;
+
 use super::{Preprocessor, Result};
 use crate::diagnostic::Diagnostic;
-use crate::token::{Kind, Token};
+use crate::token::Kind;
 
 const DESKTOP: [u32; 13] = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 const ES: [u32; 4] = [100, 300, 310, 320];
@@ -35,6 +37,23 @@ impl Default for Version {
 }
 
 impl Version {
+    fn with_profile(number: u32, profile: &str) -> std::result::Result<Self, String> {
+        let profile = match (profile, number) {
+            ("", 100) | ("es", 300..=320) => Profile::Es,
+            (_, 300..=320) => return Err(format!("version {number} needs `es` after it")),
+            ("", _) | ("core", 150..) => Profile::Core,
+            ("compatibility", 150..) => Profile::Compatibility,
+            (other, _) => return Err(format!("version {number} has no profile `{other}`")),
+        };
+        Ok(Self { number, profile })
+    }
+
+    /// What to add to the number in a `#line` to get that of the next line. Before 330 it numbers
+    /// the directive's own.
+    pub(super) fn line_offset(self) -> u32 {
+        u32::from(self.number < 300 && self.number != 100)
+    }
+
     /// The value of a macro that the language itself defines.
     pub(super) fn predefined(self, name: &str) -> Option<u32> {
         let is_defined = match name {
@@ -47,6 +66,22 @@ impl Version {
         };
         is_defined.then_some(1)
     }
+}
+
+/// Reads what follows `#version`, with or without its space, as in `450`, `450core` or `310 es`.
+impl FromStr for Version {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Self, String> {
+        let digits = text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len());
+        let (number, profile) = text.split_at(digits);
+        let number = known_number(number).ok_or("expected a version of GLSL, such as 450")?;
+        Self::with_profile(number, profile.trim_start())
+    }
+}
+
+fn known_number(text: &str) -> Option<u32> {
+    text.parse().ok().filter(|number| DESKTOP.contains(number) || ES.contains(number))
 }
 
 impl Preprocessor<'_> {
@@ -71,20 +106,10 @@ impl Preprocessor<'_> {
 
     fn version(&mut self) -> Result<Version> {
         let (token, name) = (self.next_in_file()?, self.next_in_file()?);
-        let is_known = |number: &u32| DESKTOP.contains(number) || ES.contains(number);
-        let number = self.text(token).parse().ok().filter(is_known);
+        let number = known_number(self.text(token));
         let number =
             number.ok_or_else(|| self.expected("a version of GLSL, such as 450", token))?;
-        let refuse = |token: Token, message| Err(Diagnostic::error(token.location, message));
-        let profile = match (self.text(name), number) {
-            ("", 100) | ("es", 300..=320) => Profile::Es,
-            (_, 300..=320) => return refuse(name, format!("version {number} needs `es` after it")),
-            ("", _) | ("core", 150..) => Profile::Core,
-            ("compatibility", 150..) => Profile::Compatibility,
-            (other, _) => {
-                return refuse(name, format!("version {number} has no profile `{other}`"));
-            }
-        };
-        Ok(Version { number, profile })
+        Version::with_profile(number, self.text(name))
+            .map_err(|cause| Diagnostic::error(name.location, cause))
     }
 }

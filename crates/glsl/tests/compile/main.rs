@@ -51,6 +51,8 @@ fn attempt(source: impl Into<Source>) -> (Option<Module>, String) {
     let Source { text, stage, api, version, assignment, debug_info, ignores_nan } = source.into();
     let environment = Environment {
         defines: &[],
+        preamble: "",
+        version: None,
         resolver: &Folders::unconfined(&[]),
         predefined: &|name, version| predefined(name, version, api),
     };

@@ -43,7 +43,13 @@ fn on_disk(source: &Path, text: &str, resolver: &Folders) -> Preprocessed {
     preprocess(
         source,
         text.as_bytes(),
-        Environment { defines: &[], resolver, predefined: &|_, _| None },
+        Environment {
+            defines: &[],
+            preamble: "",
+            version: None,
+            resolver,
+            predefined: &|_, _| None,
+        },
     )
 }
 

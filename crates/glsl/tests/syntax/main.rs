@@ -4,6 +4,7 @@ mod includes;
 mod limits;
 mod parser;
 mod preprocessor;
+mod text;
 
 use std::path::Path;
 
@@ -30,7 +31,13 @@ fn run(
     preprocess(
         Path::new("a.frag"),
         text.as_ref(),
-        Environment { defines: &defines, resolver: &Files(files), predefined },
+        Environment {
+            defines: &defines,
+            preamble: "",
+            version: None,
+            resolver: &Files(files),
+            predefined,
+        },
     )
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use lapidary_glsl as glsl;
-use lapidary_glsl::{Api, DebugInfo, Environment, Folders, Preprocessed, Severity, Target};
+use lapidary_glsl::{Api, DebugInfo, Environment, Folders, Severity, Target};
 use lapidary_ir::Module;
 
 use super::Includes;
@@ -12,13 +12,39 @@ use crate::source::diagnostic::{Diagnostic, Error};
 use crate::source::options::{Options, Stage, TargetEnv};
 use crate::source::parsed::Parsed;
 
+/// A shader with its includes read and its macros expanded.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Preprocessed {
+    /// Source that needs no other file, and compiles to the same module.
+    pub text: String,
+    /// The stage that the options, `#pragma shader_stage` or the path give, in that order.
+    pub stage: Option<Stage>,
+    /// The preprocessor's warnings.
+    pub warnings: Vec<Diagnostic>,
+    /// The files that `#include` read.
+    pub includes: Vec<PathBuf>,
+}
+
+/// Runs only the preprocessor, which takes every version of GLSL. The arguments are those of
+/// [`compile`](crate::source::compile).
+pub fn preprocess(text: &[u8], path: &Path, options: &Options) -> Result<Preprocessed, Error> {
+    catching(path, || {
+        let mut shader = read(text, path, options)?;
+        let mut diagnostics = std::mem::take(&mut shader.diagnostics);
+        let stage = stage(&shader, path, options, &mut diagnostics);
+        let warnings = conclude(&shader, diagnostics, options)?;
+        Ok(Preprocessed { text: shader.text(), stage, warnings, includes: includes(&shader) })
+    })
+}
+
 pub(in crate::source) fn parse(
     text: &[u8],
     path: &Path,
     options: &Options,
 ) -> Result<Parsed, Error> {
-    let work = || {
-        let mut shader = preprocess(text, path, options)?;
+    catching(path, || {
+        let mut shader = read(text, path, options)?;
         let mut diagnostics = std::mem::take(&mut shader.diagnostics);
         let module = compile(&shader, path, options, &mut diagnostics);
         let warnings = conclude(&shader, diagnostics, options)?;
@@ -27,11 +53,14 @@ pub(in crate::source) fn parse(
             Ok(module) => Ok(Parsed { warnings, includes, ..Parsed::new(module) }),
             Err(cause) => Err(Error { includes, ..Error::of_file(path, cause) }),
         }
-    };
+    })
+}
+
+fn catching<T>(path: &Path, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     guarded(|| Ok(work())).map_err(|panic| Error::of_file(path, panic.to_string()))?
 }
 
-fn preprocess(text: &[u8], path: &Path, options: &Options) -> Result<Preprocessed, Error> {
+fn read(text: &[u8], path: &Path, options: &Options) -> Result<glsl::Preprocessed, Error> {
     let defines = defines(options).map_err(|cause| Error::of_file(path, cause))?;
     let resolver: &dyn glsl::Resolver = match &options.glsl.includes {
         Includes::Confined => &Folders::confined(path, &options.include_dirs),
@@ -39,7 +68,8 @@ fn preprocess(text: &[u8], path: &Path, options: &Options) -> Result<Preprocesse
         Includes::Resolver(resolver) => &**resolver,
     };
     let predefined = &|name: &str, version| glsl::predefined(name, version, api(options));
-    let environment = Environment { defines: &defines, resolver, predefined };
+    let (preamble, version) = (&options.glsl.preamble, options.glsl.version);
+    let environment = Environment { defines: &defines, preamble, version, resolver, predefined };
     Ok(glsl::preprocess(path, text, environment))
 }
 
@@ -65,29 +95,48 @@ fn defines(options: &Options) -> Result<Vec<(String, Option<String>)>, String> {
 /// The module, or what is wrong with the shader as a whole. Errors among the diagnostics come
 /// before that.
 fn compile(
-    shader: &Preprocessed,
+    shader: &glsl::Preprocessed,
     path: &Path,
     options: &Options,
     diagnostics: &mut Vec<glsl::Diagnostic>,
 ) -> Result<Module, String> {
     const FAILED: &str = "it does not compile";
+    let stage = stage(shader, path, options, diagnostics);
     if diagnostics.iter().any(|it| it.severity == Severity::Error) {
         return Err(FAILED.into());
     }
-    let target = target(path, options)?;
+    let target = target(stage, options)?;
     let unit = glsl::parse(shader).map_err(|errors| diagnostics.extend(errors)).or(Err(FAILED))?;
-    let compiled = glsl::compile(shader, &unit, target);
+    let mut compiled = glsl::compile(shader, &unit, target);
+    // What only the end of the shader brings out, such as a missing `main`, is about no line.
+    let end = shader.tokens.last().map(|it| it.location);
+    let of_whole = compiled
+        .diagnostics
+        .pop_if(|it| it.severity == Severity::Error && Some(it.location) == end);
     diagnostics.extend(compiled.diagnostics);
-    let mut module = compiled.module.ok_or(FAILED)?;
+    let mut module =
+        compiled.module.ok_or_else(|| of_whole.map_or(FAILED.into(), |it| it.message))?;
     lapidary_spirv::declare_needs(&mut module).map_err(|error| error.to_string())?;
     Ok(module)
 }
 
-fn target<'a>(path: &Path, options: &'a Options) -> Result<Target<'a>, &'static str> {
-    let stage = options.stage.or_else(|| Stage::from_path(path));
+fn stage(
+    shader: &glsl::Preprocessed,
+    path: &Path,
+    options: &Options,
+    diagnostics: &mut Vec<glsl::Diagnostic>,
+) -> Option<Stage> {
+    let of_pragma = || {
+        let stage = shader.stage().map_err(|error| diagnostics.push(*error)).ok()??;
+        stage.extension().parse().ok()
+    };
+    options.stage.or_else(of_pragma).or_else(|| Stage::from_path(path))
+}
+
+fn target(stage: Option<Stage>, options: &Options) -> Result<Target<'_>, &'static str> {
     let stage = stage
         .and_then(|stage| glsl::Stage::from_extension(&stage.to_string()))
-        .ok_or("the stage is unknown: name the file like `a.frag.glsl`, or give the stage")?;
+        .ok_or("the stage is unknown: give it, name the file like `a.frag.glsl`, or add `#pragma shader_stage(fragment)`")?;
     let entry = options.entry.as_deref().unwrap_or("main");
     if entry.is_empty() || entry.contains('\0') {
         return Err("the entry point's name is empty or holds a NUL");
@@ -123,7 +172,7 @@ fn api(options: &Options) -> Api {
 
 /// The errors if there are any, and otherwise the warnings.
 fn conclude(
-    shader: &Preprocessed,
+    shader: &glsl::Preprocessed,
     mut diagnostics: Vec<glsl::Diagnostic>,
     options: &Options,
 ) -> Result<Vec<Diagnostic>, Error> {
@@ -140,6 +189,6 @@ fn conclude(
     }
 }
 
-fn includes(shader: &Preprocessed) -> Vec<PathBuf> {
+fn includes(shader: &glsl::Preprocessed) -> Vec<PathBuf> {
     shader.sources.includes().into_iter().map(PathBuf::from).collect()
 }

@@ -1,11 +1,12 @@
-//! What only the GLSL front end has: its options, and the resolver of includes.
+//! What only the GLSL front end has: its options, the resolver of includes, and the preprocessor.
 
 mod front_end;
 mod options;
 
 pub use lapidary_glsl::{
-    Assignment, DebugInfo, Include, Included, Profile, Resolver, Resource, Shift, Version,
+    Assignment, DebugInfo, Folders, Include, Included, Profile, Resolver, Resource, Shift, Version,
 };
 
 pub(super) use self::front_end::parse;
+pub use self::front_end::{Preprocessed, preprocess};
 pub use self::options::{Includes, Options};

@@ -11,6 +11,8 @@ use lapidary_glsl::{Assignment, DebugInfo, Resolver, Version};
 pub struct Options {
     /// Macros to undefine, after those of `defines` have been defined.
     pub undefines: Vec<String>,
+    /// Source to read after `#version` and the macros, and before the rest of the shader.
+    pub preamble: String,
     /// What `#include` may read.
     pub includes: Includes,
     /// The version of GLSL, in place of what `#version` says.
