@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let shaders = args.selection.find(&Judges::install()?, Corpus::value_variants())?.shaders;
+    let shaders = args.selection.find(&Judges::install()?, &Corpus::USUAL)?.shaders;
     let modules =
         shaders.iter().map(|it| files::read_words(&it.path)).collect::<Result<Vec<_>>>()?;
     let (folder, bar) = (files::scratch("damage"), ProgressBar::new(args.count));

@@ -40,6 +40,14 @@ pub enum Check {
     DebugInfo,
     /// Piglit's shader tests pass. Any selection of modules leaves this out.
     Piglit,
+    /// Our GLSL front end gives valid modules, with the interface and the effects of glslang's.
+    Glsl,
+    /// Its modules compute what glslang's do, and meet the traps' headers. This makes `glsl` too.
+    GlslDevice,
+    /// Piglit's shader tests pass as it compiles them. Any selection of modules leaves this out.
+    GlslPiglit,
+    /// It gives glslang's verdict on piglit's parser tests. Any selection of modules leaves this out.
+    GlslParser,
 }
 
 impl fmt::Display for Check {

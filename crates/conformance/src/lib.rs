@@ -8,6 +8,7 @@ pub mod corpus;
 mod device;
 mod expectations;
 mod failures;
+pub mod front_end;
 mod harness;
 pub mod piglit;
 pub mod setting;
@@ -22,7 +23,9 @@ use lapidary_judges::spirv_tools::SpirvTools;
 use lapidary_vulkan::Runner;
 
 use crate::check::Check;
-use crate::checks::{consumers, drop_in, dxbc, dxc, linked, reflection, traps, validity, wgsl};
+use crate::checks::{
+    consumers, drop_in, dxbc, dxc, glsl, linked, reflection, traps, validity, wgsl,
+};
 use crate::corpus::{Corpus, Selection};
 use crate::expectations::Expectations;
 use crate::failures::Failures;
@@ -59,7 +62,7 @@ pub struct Args {
 /// Runs every check, and fails if one does.
 pub fn run(args: &Args) -> Result<()> {
     let (judges, selection) = (Judges::install()?, &args.selection);
-    let found = selection.find(&judges, Corpus::value_variants())?;
+    let found = selection.find(&judges, &Corpus::USUAL)?;
     let levels = |usual| if args.level.is_empty() { usual } else { &args.level[..] };
     let harness = Harness {
         tools: SpirvTools::load(&judges)?,
@@ -92,10 +95,21 @@ pub fn run(args: &Args) -> Result<()> {
         Check::Options => drop_in::options::check(&harness, shaders),
         Check::Refusals => drop_in::refusals::check(&harness, shaders),
         Check::Hlsl => drop_in::hlsl::check(&harness),
-        Check::DebugInfo => drop_in::debug_info::check(&harness, &selection.glsl_sources(shaders)?),
-        Check::Dxc | Check::Piglit if !selection.is_everything() => Ok(()),
+        Check::DebugInfo => {
+            let suites = shaders.iter().filter(|it| it.corpus == Corpus::Suites).cloned();
+            drop_in::debug_info::check(&harness, &selection.glsl_sources(&Vec::from_iter(suites))?)
+        }
+        Check::GlslDevice if harness.makes(Check::Glsl) => Ok(()),
+        Check::Glsl | Check::GlslDevice => glsl::check(&harness, selection, shaders),
+        Check::Dxc | Check::Piglit | Check::GlslPiglit | Check::GlslParser
+            if !selection.is_everything() =>
+        {
+            Ok(())
+        }
         Check::Dxc => dxc::check(&harness, &selection.folder()),
         Check::Piglit => piglit::conformance(args.full, &args.level, &harness.expected),
+        Check::GlslPiglit => piglit::from_source::check(args.full, &harness.expected),
+        Check::GlslParser => piglit::parser_tests::check(args.full, &harness.expected),
     };
     // One that fails must not hide what the others find.
     let mut errors = Vec::new();

@@ -6,6 +6,7 @@ pub mod c_api;
 pub mod dxc;
 pub mod files;
 pub mod packages;
+pub mod shaderc;
 pub mod spirv_tools;
 
 use std::path::PathBuf;

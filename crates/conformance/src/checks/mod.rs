@@ -5,6 +5,7 @@ pub mod device;
 pub mod drop_in;
 pub mod dxbc;
 pub mod dxc;
+pub mod glsl;
 pub mod linked;
 pub mod reflection;
 pub mod traps;

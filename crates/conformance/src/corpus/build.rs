@@ -7,6 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use lapidary_judges::packages::{fetch, sha256};
+use lapidary_judges::shaderc::Shaderc;
 use lapidary_judges::{Judges, files, output};
 use rayon::prelude::*;
 
@@ -36,6 +37,7 @@ pub fn run() -> Result<()> {
     let slangc = packages[&SLANG].join("slangtorch/bin/slangc");
     fs::set_permissions(&slangc, fs::Permissions::from_mode(0o755))?;
 
+    let shaderc = Shaderc::load(&judges)?;
     let build = |row: &&[String; 10]| {
         let [name, registry, package, version, path, stage, compiler, env, flags, pinned] = row;
         let (root, flags) = (&packages[&[registry.as_str(), package, version]], split_flags(flags));
@@ -43,7 +45,8 @@ pub fn run() -> Result<()> {
             "copy" => files::read(&root.join(path))?,
             "glslc" => {
                 let language = Language::Glsl { stage: stage.clone(), flags };
-                Recipe { path: path.clone(), language, env: env.clone() }.compile(&judges, root)?
+                Recipe { path: path.clone(), language, env: env.clone() }
+                    .compile(&judges, &shaderc, root)?
             }
             "slangc" => {
                 let (mut command, out) = (Command::new(&slangc), tempfile::NamedTempFile::new()?);

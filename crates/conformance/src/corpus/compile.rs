@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
+use lapidary_judges::shaderc::{Invocation, Shaderc};
 use lapidary_judges::{self as judges, Judges, files};
 use naga::back::spv;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -40,29 +41,26 @@ pub fn all(judges: &Judges, recipes: &[Recipe], sources: &Path, folder: &Path) -
     if !due.is_empty() {
         eprintln!("compiling {} modules into {}", due.len(), folder.display());
     }
+    let shaderc = Shaderc::load(judges)?;
     due.into_par_iter().try_for_each(|recipe| {
-        let module = recipe.compile(judges, sources);
+        let module = recipe.compile(judges, &shaderc, sources);
         files::write(&output(recipe), &module.with_context(|| recipe.path.clone())?)
     })
 }
 
 impl Recipe {
-    pub fn compile(&self, judges: &Judges, sources: &Path) -> Result<Vec<u8>> {
-        let env = &self.env;
-        let mut command;
+    pub fn compile(&self, judges: &Judges, shaderc: &Shaderc, sources: &Path) -> Result<Vec<u8>> {
+        let (env, path) = (&self.env, sources.join(&self.path));
         match &self.language {
             Language::Glsl { stage, flags } => {
-                command = judges.command("glslc");
-                command.args(["-O0", &format!("-fshader-stage={stage}")]);
-                command.arg(format!("--target-env={env}")).args(flags);
+                shaderc.compile(&files::read(&path)?, &Invocation::new(path, stage, env, flags)?)?
             }
             Language::Assembly => {
-                command = judges.command("spirv-as");
-                command.args(["--target-env", env]);
+                let mut assembler = judges.command("spirv-as");
+                judges::output(assembler.args(["--target-env", env, "-o", "-"]).arg(path))
             }
-            Language::Wgsl => return wgsl(&files::read_text(&sources.join(&self.path))?, env),
+            Language::Wgsl => wgsl(&files::read_text(&path)?, env),
         }
-        judges::output(command.current_dir(sources).args([&self.path, "-o", "-"]))
     }
 }
 

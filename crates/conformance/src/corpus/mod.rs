@@ -2,15 +2,19 @@
 
 pub mod build;
 mod compile;
+pub mod llama;
+mod sources;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
+use lapidary_judges::packages::fetch;
 use lapidary_judges::{Judges, files};
 use regex::Regex;
 
 use self::compile::{Language, Recipe};
+pub use self::sources::GlslSource;
 use crate::trap::Trap;
 
 /// A set of modules.
@@ -24,16 +28,25 @@ pub enum Corpus {
     Traps,
     /// The checkout's examples/.
     Examples,
+    /// Every variant of llama.cpp's shaders. Building it takes a C++ compiler.
+    Llama,
 }
 
 impl Corpus {
+    /// Those that a check of everything takes. `apps` has a sample of the other.
+    pub const USUAL: [Self; 4] = [Self::Apps, Self::Suites, Self::Traps, Self::Examples];
+
     /// Its name, which is also that of its folder.
     pub fn name(self) -> &'static str {
-        ["apps", "suites", "traps", "examples"][self as usize]
+        ["apps", "suites", "traps", "examples", "llama"][self as usize]
     }
 
     fn is_external(self) -> bool {
         matches!(self, Self::Apps | Self::Suites)
+    }
+
+    fn folder(self, external: &Path) -> PathBuf {
+        if self.is_external() { external } else { files::root() }.join(self.name())
     }
 }
 
@@ -55,16 +68,6 @@ impl Shader {
     pub fn id(&self) -> String {
         format!("{}/{}", self.corpus.name(), self.name)
     }
-}
-
-/// The GLSL that a module of the suites was compiled from.
-pub struct GlslSource {
-    /// The module.
-    pub shader: Shader,
-    /// The source's file.
-    pub path: PathBuf,
-    /// Its stage, as glslang names it.
-    pub stage: String,
 }
 
 /// Which modules to take.
@@ -133,16 +136,9 @@ impl Selection {
         self.named().or(built).unwrap_or(shared)
     }
 
-    /// The sources of those of these modules that are GLSL of the suites.
+    /// The sources of those of these modules that glslang made.
     pub fn glsl_sources(&self, shaders: &[Shader]) -> Result<Vec<GlslSource>> {
-        let shaders: Vec<_> = shaders.iter().filter(|it| it.corpus == Corpus::Suites).collect();
-        let recipes = if shaders.is_empty() { Vec::new() } else { suites(&self.folder())? };
-        let source = |Recipe { path, language, .. }| {
-            let Language::Glsl { stage, .. } = language else { return None };
-            let shader = (*shaders.iter().find(|shader| shader.name == path)?).clone();
-            Some(GlslSource { shader, path: self.folder().join("suites").join(path), stage })
-        };
-        Ok(recipes.into_iter().filter_map(source).collect())
+        sources::find(shaders, &self.folder())
     }
 
     /// The sources of those of these modules that are WGSL of the suites.
@@ -162,23 +158,23 @@ impl Selection {
 
 /// The modules of a corpus. `external` holds those that are not in the checkout.
 pub fn load(corpus: Corpus, external: &Path, judges: &Judges) -> Result<Vec<Shader>> {
-    let name = corpus.name();
-    let sources = if corpus.is_external() { external } else { files::root() }.join(name);
+    let (name, sources) = (corpus.name(), corpus.folder(external));
     let shader = |folder: &Path, name: String, env| Shader {
         corpus,
         path: folder.join(format!("{name}.spv")),
         name,
         env,
     };
-    let (recipes, folder) = match corpus {
+    let folder = match corpus {
         Corpus::Apps => {
             let rows = table(&external.join("apps.tsv"), ["name", "env"])?;
             return Ok(rows.into_iter().map(|[name, env]| shader(&sources, name, env)).collect());
         }
-        Corpus::Suites => (suites(external)?, files::cache()?.join(name)),
-        Corpus::Traps => (own(&sources, |path| Ok(Trap::read(path)?.env))?, files::scratch(name)),
-        Corpus::Examples => (own(&sources, example_env)?, files::scratch(name)),
+        Corpus::Suites => files::cache()?.join(name),
+        Corpus::Traps | Corpus::Examples => files::scratch(name),
+        Corpus::Llama => return llama::load(judges),
     };
+    let recipes = recipes(corpus, external)?;
     compile::all(judges, &recipes, &sources, &folder)?;
     Ok(recipes.into_iter().map(|recipe| shader(&folder, recipe.path, recipe.env)).collect())
 }
@@ -196,6 +192,25 @@ pub fn cases(name: &str, judges: &Judges) -> Result<Vec<Shader>> {
         env,
     };
     Ok(recipes.into_iter().map(shader).collect())
+}
+
+/// How to compile a corpus that is a folder of sources.
+fn recipes(corpus: Corpus, external: &Path) -> Result<Vec<Recipe>> {
+    match corpus {
+        Corpus::Suites => suites(external),
+        Corpus::Traps => own(&corpus.folder(external), |path| Ok(Trap::read(path)?.env)),
+        _ => own(&corpus.folder(external), example_env),
+    }
+}
+
+/// The root of the package that the applications of a family, such as `llama/`, come from.
+pub fn package_of(family: &str) -> Result<PathBuf> {
+    let columns = ["name", "registry", "package", "version"];
+    let rows = table(&files::root().join("crates/conformance/apps.tsv"), columns)?;
+    let row = rows.iter().find(|row| row[0].starts_with(family));
+    let [_, registry, package, version] =
+        row.with_context(|| format!("apps.tsv lacks {family}"))?;
+    fetch([registry, package, version])
 }
 
 fn suites(external: &Path) -> Result<Vec<Recipe>> {

@@ -5,13 +5,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use lapidary_judges::shaderc::Invocation;
 use lapidary_judges::{self as judges, Judges, files};
 use rayon::prelude::*;
 
 use super::script::{Source, Stage};
 
-const FLAGS: [&str; 5] =
-    ["--target-env=opengl", "-fauto-map-locations", "-fauto-bind-uniforms", "-w", "-c"];
+/// The APIs, as glslc names them.
+pub const OPENGL: &str = "opengl";
+pub const VULKAN: &str = "vulkan1.0";
+
+const FLAGS: [&str; 4] = ["-fauto-map-locations", "-fauto-bind-uniforms", "-w", "-c"];
+
+/// How a test's shader is compiled, for our own front end.
+pub fn invocation(stage: Stage, api: &str) -> Invocation {
+    Invocation::new("test".into(), stage.extension(), api, &FLAGS[..2]).expect("it knows these")
+}
 
 /// glslc takes far longer to start than to compile a test.
 const BATCH: usize = 200;
@@ -19,12 +28,13 @@ const BATCH: usize = 200;
 /// The cache of modules. A source that does not compile has a message in place of one.
 pub struct Compiler<'a> {
     judges: &'a Judges,
+    api: &'a str,
     folder: PathBuf,
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(judges: &'a Judges) -> Result<Self> {
-        Ok(Self { judges, folder: files::cache()?.join("piglit/modules") })
+    pub fn new(judges: &'a Judges, api: &'a str) -> Result<Self> {
+        Ok(Self { judges, api, folder: files::cache()?.join("piglit/modules") })
     }
 
     /// Compiles those of the sources that the cache lacks.
@@ -33,7 +43,7 @@ impl<'a> Compiler<'a> {
         sources: impl Iterator<Item = (&'s Stage, &'s Source)>,
     ) -> Result<()> {
         let named: HashMap<_, _> =
-            sources.map(|(&stage, source)| (name(stage, source), source)).collect();
+            sources.map(|(&stage, source)| (self.name(stage, source), source)).collect();
         let due: Vec<_> =
             named.iter().filter(|(name, _)| !self.folder.join(name).exists()).collect();
         if !due.is_empty() {
@@ -56,7 +66,7 @@ impl<'a> Compiler<'a> {
 
     /// The module of a prepared source, or the compiler's message.
     pub fn module(&self, stage: Stage, source: &Source) -> Result<Result<Vec<u32>, String>> {
-        let bytes = files::read(&self.folder.join(name(stage, source)))?;
+        let bytes = files::read(&self.folder.join(self.name(stage, source)))?;
         Ok(match bytes.strip_prefix(b"error") {
             Some(_) => Err(String::from_utf8_lossy(&bytes).into()),
             None => Ok(files::words(&bytes)),
@@ -73,6 +83,7 @@ impl<'a> Compiler<'a> {
 
     fn compile(&self, work: &Path, names: &[&str]) -> Result<()> {
         let mut glslc = self.judges.command("glslc");
+        glslc.arg(format!("--target-env={}", self.api));
         let output =
             glslc.current_dir(work).args(FLAGS).args(names).output().context("cannot run glslc")?;
         let log = String::from_utf8_lossy(&output.stderr);
@@ -93,8 +104,9 @@ impl<'a> Compiler<'a> {
         }
         Ok(())
     }
-}
 
-fn name(stage: Stage, source: &Source) -> String {
-    format!("{:016x}.{}", files::key((source, FLAGS, judges::PACKAGES)), stage.extension())
+    fn name(&self, stage: Stage, source: &Source) -> String {
+        let key = files::key((source, self.api, FLAGS, judges::PACKAGES));
+        format!("{key:016x}.{}", stage.extension())
+    }
 }

@@ -15,9 +15,15 @@ const PACKAGES: [&str; 3] = ["piglit", "libegl-mesa0", "libgl1-mesa-dri"];
 
 /// The parts that we use of piglit's 2 GB. Most of that is the generated `vs_in` tests, which are
 /// about how a driver fetches vertices.
-const WANTED: [&str; 4] = [
+const WANTED: [&str; 10] = [
     "--exclude=*/generated_tests/*/vs_in/*",
     "*.shader_test",
+    "*.vert",
+    "*.tesc",
+    "*.tese",
+    "*.geom",
+    "*.frag",
+    "*.comp",
     "*/bin/shader_runner",
     "*/piglit/lib/*",
 ];
@@ -43,7 +49,8 @@ impl Piglit {
         let lock = File::create(folder.join("lock"))?;
         lock.lock()?;
         let (root, stamp) = (folder.join("root"), folder.join("root/versions"));
-        if !stamp.exists() {
+        let (parts, wanted) = (root.join("parts"), WANTED.join(" "));
+        if !stamp.exists() || !files::read_text(&parts).is_ok_and(|it| it == wanted) {
             eprintln!("installing {} into {}", PACKAGES.join(" "), root.display());
             files::clear(&root)?;
             let assembler = root.join("assembler");
@@ -51,6 +58,7 @@ impl Piglit {
             fs::set_permissions(assembler, PermissionsExt::from_mode(0o755))?;
             let versions = download_and_unpack(&root)
                 .context("piglit is installed from Debian's packages, with apt-get")?;
+            files::write(&parts, wanted.as_bytes())?;
             files::write(&stamp, versions.as_bytes())?;
         }
         let mut folders = root.join("usr/lib").read_dir()?.flatten().map(|entry| entry.path());

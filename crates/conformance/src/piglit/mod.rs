@@ -7,10 +7,12 @@
 mod compile;
 mod constants;
 mod faults;
+pub(crate) mod from_source;
 mod install;
 mod interface;
 mod link;
 mod modernise;
+pub(crate) mod parser_tests;
 mod program;
 mod runner;
 mod script;

@@ -26,7 +26,7 @@ pub enum Stage {
 }
 
 impl Stage {
-    const ALL: [Self; 6] = [
+    pub const ALL: [Self; 6] = [
         Self::Vertex,
         Self::Control,
         Self::Evaluation,

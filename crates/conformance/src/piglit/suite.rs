@@ -7,7 +7,7 @@ use lapidary_judges::spirv_tools::{Layout, SpirvTools};
 use lapidary_judges::{Judges, files};
 use rayon::prelude::*;
 
-use super::compile::Compiler;
+use super::compile::{Compiler, OPENGL};
 use super::install::Piglit;
 use super::program::Program;
 use super::runner::{Failures, Runner};
@@ -30,6 +30,7 @@ pub const DERIVED: &str = "+constants";
 pub struct Test {
     /// Its path in piglit, without the extension.
     pub name: String,
+    pub script: Script,
     pub program: Program,
 }
 
@@ -68,21 +69,24 @@ impl Suite {
         let mut unusable = Vec::new();
         let scripts = sift(scripts, &mut unusable);
 
-        let (compiler, runner) = (Compiler::new(judges)?, Runner::new(piglit)?);
+        let (compiler, runner) = (Compiler::new(judges, OPENGL)?, Runner::new(piglit)?);
         check_driver(&compiler, tools, &runner)?;
         compiler.prepare(scripts.iter().flat_map(|(_, script)| &script.shaders))?;
-        let programs = scripts
-            .into_par_iter()
-            .map(|(name, script)| Ok((name, convert(&script, &compiler, tools)?)));
+        let programs = scripts.into_par_iter().map(|(name, script)| {
+            Ok((name, convert(&script, &compiler, tools)?.map(|it| (script, it))))
+        });
         let programs = sift(programs.collect::<Result<_>>()?, &mut unusable);
 
-        let due: Vec<_> = programs.iter().map(|(_, program)| program).collect();
+        let due: Vec<_> = programs.iter().map(|(_, (_, program))| program).collect();
         let verdicts = runner.run(&due, Failures::Expected)?;
-        let judged = programs.into_iter().zip(verdicts).map(|((name, program), verdict)| {
-            (name, verdict.map(|()| program).map_err(|log| format!("it fails unoptimised\n{log}")))
+        let judged = programs.into_iter().zip(verdicts).map(|((name, test), verdict)| {
+            (name, verdict.map(|()| test).map_err(|log| format!("it fails unoptimised\n{log}")))
         });
         let tests = sift(judged.collect(), &mut unusable);
-        let tests = tests.into_iter().map(|(name, program)| Test { name, program }).collect();
+        let tests = tests
+            .into_iter()
+            .map(|(name, (script, program))| Test { name, script, program })
+            .collect();
         Ok(Self { tests, unusable })
     }
 }

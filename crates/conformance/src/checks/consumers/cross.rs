@@ -4,9 +4,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, anyhow};
 use lapidary_grammar::{ExecutionModel, Opcode, instructions};
+use lapidary_judges::shaderc::{Invocation, Shaderc};
 use lapidary_judges::{self as judges, Judges, files};
-
-use super::shaderc::Shaderc;
 
 /// A language that SPIRV-Cross writes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -30,22 +29,22 @@ impl Language {
     }
 }
 
-/// Each stage with its name for glslang and its number for shaderc.
-const STAGES: [(ExecutionModel, &str, i32); 14] = [
-    (ExecutionModel::Vertex, "vert", 0),
-    (ExecutionModel::Fragment, "frag", 1),
-    (ExecutionModel::GLCompute, "comp", 2),
-    (ExecutionModel::Geometry, "geom", 3),
-    (ExecutionModel::TessellationControl, "tesc", 4),
-    (ExecutionModel::TessellationEvaluation, "tese", 5),
-    (ExecutionModel::RayGenerationKHR, "rgen", 14),
-    (ExecutionModel::AnyHitKHR, "rahit", 15),
-    (ExecutionModel::ClosestHitKHR, "rchit", 16),
-    (ExecutionModel::MissKHR, "rmiss", 17),
-    (ExecutionModel::IntersectionKHR, "rint", 18),
-    (ExecutionModel::CallableKHR, "rcall", 19),
-    (ExecutionModel::TaskEXT, "task", 26),
-    (ExecutionModel::MeshEXT, "mesh", 27),
+/// Each stage with its name for glslang.
+const STAGES: [(ExecutionModel, &str); 14] = [
+    (ExecutionModel::Vertex, "vert"),
+    (ExecutionModel::Fragment, "frag"),
+    (ExecutionModel::GLCompute, "comp"),
+    (ExecutionModel::Geometry, "geom"),
+    (ExecutionModel::TessellationControl, "tesc"),
+    (ExecutionModel::TessellationEvaluation, "tese"),
+    (ExecutionModel::RayGenerationKHR, "rgen"),
+    (ExecutionModel::AnyHitKHR, "rahit"),
+    (ExecutionModel::ClosestHitKHR, "rchit"),
+    (ExecutionModel::MissKHR, "rmiss"),
+    (ExecutionModel::IntersectionKHR, "rint"),
+    (ExecutionModel::CallableKHR, "rcall"),
+    (ExecutionModel::TaskEXT, "task"),
+    (ExecutionModel::MeshEXT, "mesh"),
 ];
 
 pub struct Cross<'a> {
@@ -84,11 +83,14 @@ impl<'a> Cross<'a> {
             other => return Ok(other.map(|_| Vec::new())),
         };
         let model = instructions(words).find(|it| it.1 == Opcode::EntryPoint).map(|it| it.2[0]);
-        let Some(&(_, stage, kind)) = STAGES.iter().find(|row| Some(row.0.0) == model) else {
+        let Some(&(_, stage)) = STAGES.iter().find(|row| Some(row.0.0) == model) else {
             return Ok(Err(anyhow!("the stage is not one of GLSL's")));
         };
         if language == Language::Vulkan {
-            return Ok(self.shaderc.compile(&source, kind));
+            let (path, stage, env) = ("source".into(), stage.into(), "vulkan1.2".into());
+            let how = Invocation { path, stage, env, ..Invocation::default() };
+            let module = self.shaderc.compile(&source, &how)?;
+            return Ok(module.map_err(|error| anyhow!("its GLSL does not compile: {error}")));
         }
         let name = format!("source.{stage}");
         files::write(&folder.path().join(&name), &source)?;

@@ -5,7 +5,6 @@
 
 mod cross;
 mod naga;
-mod shaderc;
 
 use anyhow::{Context, Result, anyhow, bail};
 use lapidary_judges::files;

@@ -93,13 +93,13 @@ pub fn check(harness: &Harness, sources: &[GlslSource]) -> Result<()> {
 
 /// The module, unless glslang fails.
 fn compile(judges: &Judges, source: &GlslSource) -> Result<Option<Shader>> {
-    let key = files::key((judges::PACKAGES, files::read(&source.path)?, &source.shader.env));
+    let key = files::key((judges::PACKAGES, files::read(&source.how.path)?, &source.shader.env));
     let path = files::cache()?.join(format!("debug-info/{}.{key:016x}.spv", source.shader.name));
     if !path.exists() {
         let (mut glslang, output) = (judges.command("glslang"), tempfile::NamedTempFile::new()?);
-        glslang.args(["--auto-map-locations", "--auto-map-bindings", "-S", &source.stage]);
+        glslang.args(["--auto-map-locations", "--auto-map-bindings", "-S", &source.how.stage]);
         glslang.args(["--target-env", &source.shader.env]).arg("-gVS");
-        glslang.arg(&source.path).arg("-o").arg(output.path()).output()?;
+        glslang.arg(&source.how.path).arg("-o").arg(output.path()).output()?;
         files::write(&path, &files::read(output.path())?)?;
     }
     Ok((path.metadata()?.len() > 0).then(|| Shader { path, ..source.shader.clone() }))

@@ -3,7 +3,7 @@
 pub mod debug_info;
 pub mod hlsl;
 pub mod options;
-mod reflection;
+pub mod reflection;
 pub mod refusals;
 
 use std::path::Path;

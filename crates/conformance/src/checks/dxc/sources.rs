@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use lapidary_judges::files;
-use lapidary_judges::packages::fetch;
 
-use crate::corpus::table;
+use crate::corpus::{package_of, table};
 
 /// The fixed sample is one in so many of DXC's tests,
 const SAMPLE_EVERY: usize = 8;
@@ -92,14 +91,7 @@ pub fn fsr2(full: bool) -> Result<Set> {
         "INVERTED_DEPTH",
         "APPLY_SHARPENING",
     ];
-    let rows = table(
-        &files::root().join("crates/conformance/apps.tsv"),
-        ["name", "registry", "package", "version"],
-    )?;
-    let [_, registry, package, version] =
-        rows.iter().find(|row| row[0].starts_with("fsr2/")).context("apps.tsv lacks FSR 2")?;
-    let folder =
-        fetch([registry, package, version])?.join("FidelityFX-FSR2/src/ffx-fsr2-api/shaders");
+    let folder = package_of("fsr2/")?.join("FidelityFX-FSR2/src/ffx-fsr2-api/shaders");
     let mut sources = Vec::new();
     for file in files::list(&folder)? {
         let Some(pass) =
