@@ -34,21 +34,18 @@ impl Features {
         self.version.profile == Profile::Es
     }
 
-    /// Obeys `#extension`, or says why it cannot.
-    pub fn set(&mut self, name: &str, behaviour: Behaviour) -> Result<(), String> {
+    /// Obeys `#extension`. `prerequisites.rs` reports one that is not supported.
+    pub fn set(&mut self, name: &str, behaviour: Behaviour) {
         let rows = tables::find(EXTENSIONS, name.strip_prefix("GL_").unwrap_or_default());
         match (rows.first(), behaviour) {
             (_, Behaviour::Disable) if name == "all" => self.enabled.clear(),
-            (_, _) if name == "all" => {}
-            (None, Behaviour::Disable) => {}
-            (None, _) => return Err(format!("extension not supported: {name}")),
+            (None, _) => {}
             (Some(row), _) => {
                 let names = || row.text.split_whitespace().chain([row.name]);
                 self.enabled.retain(|&old| names().all(|name| name != old));
                 self.enabled.extend(names().filter(|_| behaviour != Behaviour::Disable));
             }
         }
-        Ok(())
     }
 
     /// Whether a condition holds. Its words are a desktop version such as `400`, a version of GLSL ES

@@ -30,6 +30,7 @@ mod numeric_functions;
 mod operators;
 mod places;
 mod precise;
+mod prerequisites;
 mod qualifiers;
 mod rays;
 mod scopes;
@@ -57,6 +58,7 @@ pub use self::features::predefined;
 use self::functions::Function;
 use self::interface::Interface;
 use self::ir_types::Placement;
+pub use self::prerequisites::unsupported_extensions;
 use self::qualifiers::Defaults;
 use self::scopes::Scopes;
 use self::types::{Layout, StructId, Ty, Types};
@@ -136,6 +138,10 @@ pub struct Compiled {
 /// The module has yet to get the capabilities and extensions that follow from its code, which
 /// `lapidary_spirv::declare_needs` adds.
 pub fn compile(shader: &Preprocessed, unit: &Unit, target: Target) -> Compiled {
+    let diagnostics = prerequisites::check(shader, target);
+    if !diagnostics.is_empty() {
+        return Compiled { module: None, diagnostics };
+    }
     let (mut module, mut state) = walk(shader, unit, target, Lengths::default());
     if state.has_guessed
         || !state.found.declared.is_empty()
@@ -150,7 +156,8 @@ pub fn compile(shader: &Preprocessed, unit: &Unit, target: Target) -> Compiled {
         });
     }
     let module = state.errors.is_empty().then_some(module);
-    Compiled { module, diagnostics: [state.warnings, state.errors].concat() }
+    let extensions = unsupported_extensions(shader, module.is_none()).collect();
+    Compiled { module, diagnostics: [extensions, state.warnings, state.errors].concat() }
 }
 
 fn walk<'a>(
@@ -187,18 +194,12 @@ fn walk<'a>(
         module.header.memory_model = MemoryModel::Vulkan;
     }
     module.reserve(shader.tokens.len() / 2, shader.tokens.len());
-    if !s.features.allows("140 es310") {
-        s.errors.push(*Diagnostic::error(
-            Location(0),
-            "Vulkan needs `#version 140` or `#version 310 es`, or a later one",
-        ));
-    }
     let mut directives = shader.directives.iter().peekable();
     // A directive within a function holds from the function's start.
     let ends = unit.items.iter().skip(1).map(|item| item.first_token).chain([usize::MAX]);
     for (item, end) in unit.items.iter().zip(ends) {
-        while let Some((_, location, directive)) = directives.next_if(|it| it.0 < end) {
-            s.obey(&mut module, *location, directive);
+        while let Some((_, _, directive)) = directives.next_if(|it| it.0 < end) {
+            s.obey(&mut module, directive);
         }
         if s.errors.len() >= limits::ERRORS {
             break;
@@ -248,13 +249,10 @@ impl State<'_> {
         }
     }
 
-    fn obey(&mut self, module: &mut Module, location: Location, directive: &Directive) {
+    fn obey(&mut self, module: &mut Module, directive: &Directive) {
         let symbols = &self.shader.symbols;
         match directive {
-            Directive::Extension(name, behaviour) => {
-                let refusal = self.features.set(&symbols[*name], *behaviour).err();
-                self.errors.extend(refusal.map(|cause| *Diagnostic::error(location, cause)));
-            }
+            Directive::Extension(name, behaviour) => self.features.set(&symbols[*name], *behaviour),
             Directive::Pragma(tokens) => {
                 match &*String::from_iter(tokens.iter().map(|it| it.text(symbols))) {
                     "use_vulkan_memory_model" => module.header.memory_model = MemoryModel::Vulkan,

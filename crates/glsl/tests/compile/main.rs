@@ -2,6 +2,7 @@
 
 mod built_ins;
 mod interface;
+mod prerequisites;
 
 use std::path::Path;
 

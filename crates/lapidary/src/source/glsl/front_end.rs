@@ -106,7 +106,10 @@ fn compile(
         return Err(FAILED.into());
     }
     let target = target(stage, options)?;
-    let unit = glsl::parse(shader).map_err(|errors| diagnostics.extend(errors)).or(Err(FAILED))?;
+    let unit = glsl::parse(shader).map_err(|errors| {
+        diagnostics.extend(glsl::unsupported_extensions(shader, true).chain(errors));
+        FAILED
+    })?;
     let mut compiled = glsl::compile(shader, &unit, target);
     // What only the end of the shader brings out, such as a missing `main`, is about no line.
     let end = shader.tokens.last().map(|it| it.location);
