@@ -15,8 +15,8 @@ use crate::jobs::{self, Found, Job};
 use crate::options::OptimizerArgs;
 use crate::{depfile, guard, output};
 
-/// The inputs and where their outputs go, for a subcommand to flatten into its flags. It must
-/// have a group named `destination`.
+// The inputs and where their outputs go, for a subcommand to flatten into its flags. It must
+// have a group named `destination`.
 #[derive(clap::Args)]
 pub struct BatchArgs {
     /// SPIR-V, GLSL, WGSL or .lir files, folders of them, or - for standard input

@@ -4,7 +4,6 @@ use lapidary::source::glsl::{DebugInfo, Includes, Options, Version};
 
 use crate::ignored::Flag;
 
-/// They are part of [`InputArgs`](crate::input::InputArgs).
 #[derive(Clone, clap::Args)]
 pub struct GlslArgs {
     /// Undefine a GLSL macro, even one that -D defines

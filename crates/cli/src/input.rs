@@ -15,7 +15,7 @@ use crate::{guard, output, panics};
 
 const MAX_BYTES: u64 = 256 << 20;
 
-/// The front ends' flags, for a subcommand to flatten into its own.
+// The front ends' flags, for a subcommand to flatten into its own.
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "GLSL and WGSL")]
 pub struct InputArgs {

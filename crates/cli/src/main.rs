@@ -43,8 +43,10 @@ use clap::{CommandFactory, Parser};
 use lapidary_compat::glsl::Compiler;
 
 /// A fast shader optimiser: SPIR-V, GLSL or WGSL in, smaller SPIR-V out.
+// `defer` builds only the chosen subcommand's flags, which matters to a short run. A doc comment on
+// a struct of flags would then replace the subcommand's own.
 #[derive(Parser)]
-#[command(name = "lapidary", version, args_override_self = true)]
+#[command(name = "lapidary", version, args_override_self = true, defer = true)]
 enum Command {
     /// Optimise shaders.
     Opt(opt::Args),

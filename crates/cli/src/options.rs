@@ -15,7 +15,7 @@ use lapidary_passes::{optimise, optimise_size};
 use crate::ignored::{Flag, refuse};
 use crate::input::InputArgs;
 
-/// The optimiser's flags, for a subcommand to flatten into its own.
+// The optimiser's flags, for a subcommand to flatten into its own.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Optimiser")]
 pub struct OptimizerArgs {

@@ -1,7 +1,9 @@
 //! The GLSL front end.
 
 use std::fs;
+use std::sync::Arc;
 
+use lapidary::source::glsl::{Include, Included, Includes, Resolver, preprocess};
 use lapidary::source::{Error, Options, Stage, TargetEnv, compile};
 
 const GREY: &str = "#version 450
@@ -98,17 +100,18 @@ fn the_invariance_pragma_survives() {
 
 #[test]
 fn an_error_shows_file_line_and_source() {
-    let shown = "error: `missing`: undeclared identifier
-  --> a.frag:6:24
-  |
-6 |     colour = vec4(HALF(missing));
-  |                        ^^^^^^^";
+    let shown = "a.frag:6: error: `missing` is not declared
+        colour = vec4(HALF(missing));
+                           ^";
     assert_eq!(error(&GREY.replace("1.0", "missing").replace('\n', "\r\n")).to_string(), shown);
-    assert_eq!(error(&GREY.replace("}\n", "")).diagnostics[0].line, Some(6));
-    assert!(error("#version 450\nvoid f() {}").to_string().contains("entry point"));
+    assert_eq!(error(&GREY.replace("}\n", "")).diagnostics[0].line, Some(5));
+    assert_eq!(
+        error("#version 450\nvoid f() {}").to_string(),
+        "a.frag: error: the shader has no `main`"
+    );
     assert!(error("").to_string().contains("version"));
     let renumbered = error("#version 450\n#line 1 \"gen.py\"\nwhat;\n").to_string();
-    assert!(renumbered.starts_with("error: gen.py:1: "), "{renumbered}");
+    assert!(renumbered.starts_with("gen.py:1: error: "), "{renumbered}");
 }
 
 #[test]
@@ -141,12 +144,52 @@ fn includes_look_beside_their_includer_and_then_in_the_folders() {
 
     assert!(including("sub/a b.glsl", "c * d").unwrap().words.contains(&6f32.to_bits()));
     assert_eq!(place(including("sub/a b.glsl", "e").unwrap_err()), (own.join("a.frag"), Some(7)));
-    assert!(including("none.glsl", "1.0").unwrap_err().to_string().contains("no file found"));
+    assert!(including("none.glsl", "1.0").unwrap_err().to_string().contains("no such file"));
     assert!(including("cycle.glsl", "1.0").unwrap_err().to_string().contains("guard"));
     put(library.join("d.glsl"), "\nconst float d = oops;");
     let error = including("sub/a b.glsl", "d").unwrap_err();
     assert!(error.to_string().contains("const float d = oops;"));
     assert_eq!(place(error), (library.join("d.glsl"), Some(2)));
+}
+
+#[test]
+fn by_default_an_include_cannot_leave_the_folders() {
+    let root = tempfile::tempdir().unwrap();
+    fs::create_dir(root.path().join("own")).unwrap();
+    fs::write(root.path().join("outside.h"), "#define PRIVATE 8.0").unwrap();
+    let text =
+        GREY.replace("layout", "#include \"../outside.h\"\nlayout").replace("1.0", "PRIVATE");
+    let attempt = |options| compile(&text, root.path().join("own/a.frag"), &options);
+
+    let error = attempt(Options::default()).unwrap_err();
+    assert!(error.to_string().contains("no such file below") && error.includes.is_empty());
+    for options in [
+        with(|o| o.include_dirs = vec![root.path().into()]),
+        with(|o| o.glsl.includes = Includes::Unconfined),
+    ] {
+        assert!(attempt(options).unwrap().words.contains(&4f32.to_bits()));
+    }
+}
+
+#[test]
+fn a_resolver_takes_the_place_of_the_disk() {
+    struct Constants;
+    impl Resolver for Constants {
+        fn resolve(&self, Include { name, .. }: Include) -> Result<Included, String> {
+            let value: f32 = name.parse().or(Err("it is no number"))?;
+            let text = format!("const float given = {value:?};").into();
+            Ok(Included { path: name.into(), identity: name.into(), text })
+        }
+    }
+    let options = with(|o| o.glsl.includes = Includes::Resolver(Arc::new(Constants)));
+    let text = GREY.replace("layout", "#include \"6\"\nlayout").replace("1.0", "given");
+    assert!(words(&text, &options).contains(&3f32.to_bits()));
+    let error = compile(&text.replace("\"6\"", "\"Cargo.toml\""), "a.frag", &options).unwrap_err();
+    assert_eq!(error.diagnostics[0].message, "cannot include `Cargo.toml`: it is no number");
+
+    let whole = preprocess(text.as_bytes(), "a.frag".as_ref(), &options).unwrap();
+    assert_eq!((whole.stage, whole.includes), (Some(Stage::Fragment), vec!["6".into()]));
+    assert_eq!(words(&whole.text, &Options::default()), words(&text, &options));
 }
 
 #[test]

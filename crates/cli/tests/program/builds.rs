@@ -94,6 +94,19 @@ fn a_depfile_names_nested_includes() {
 }
 
 #[test]
+fn a_command_describes_itself_as_the_list_of_commands_does() {
+    let (folder, mut count) = (Folder::new(), 0);
+    let list = folder.text("--help");
+    for line in list.lines().skip_while(|it| *it != "Commands:").skip(1) {
+        let Some((name, about)) = line.trim().split_once(' ') else { break };
+        let help = folder.text(&format!("help {name}"));
+        assert!(name == "help" || help.starts_with(about.trim()), "{help}");
+        count += 1;
+    }
+    assert!(count > 10);
+}
+
+#[test]
 fn completions_and_the_manual_know_the_flags() {
     for (command, flag) in [("completions bash", "--depfile"), ("manual", "\\-\\-depfile")] {
         assert!(String::from_utf8(Folder::new().run(command).succeeds()).unwrap().contains(flag));

@@ -17,6 +17,8 @@ fn a_flag_that_nothing_would_heed_is_refused() {
     for (command, flag) in [
         ("opt in/a.spv -o out", "-D X"),
         ("opt in/a.spv in/b.wgsl --out-dir out", "-I in"),
+        ("opt in/b.wgsl -o out", "--auto-bindings"),
+        ("opt in/c.comp --strip -o out", "-g"),
         ("opt in/a.spv -o out", "--entry main"),
         ("opt a.bin -o out", "--stage comp"),
         ("opt a.bin -o out", "--lang glsl"),

@@ -103,16 +103,15 @@ fn no_output_replaces_the_source_or_what_it_includes() {
 #[test]
 fn source_that_is_too_deep_does_not_stop_a_batch() {
     let folder = Folder::new();
-    let sum = |term| vec![term; 200_000].join(" + ");
-    let doubling = (1..18).map(|it| format!("#define A{it} A{0} + A{0}\n", it - 1));
-    let macros = format!("#define A0 colour\n{}layout", doubling.collect::<String>());
-    folder.put("in/a.frag", GREY.replace("GREY", &sum("colour")));
-    folder.put("in/b.frag", GREY.replace("GREY", "A17").replace("layout", &macros));
-    folder.put("in/c.wgsl", format!("fn f(x: f32) -> f32 {{ return {}; }}", sum("x")));
+    let brackets = ["(".repeat(200_000), "0.5".into(), ")".repeat(200_000)].concat();
+    folder.put("in/a.frag", GREY.replace("GREY", &brackets));
+    folder.put("in/b.frag", "#include \"b.frag\"");
+    folder.put("in/c.wgsl", format!("fn f() -> f32 {{ return {brackets}; }}"));
     folder.put("in/d.frag", GREY.replace("GREY", "0.5"));
+    let causes = ["nests over 1023", "includes nest over 200", "over the limit of 50000 operators"];
     let ran = folder.run("opt in --out-dir out");
+    ran.exits(1, &causes);
     ran.exits(1, &["1 shader written, 3 failed"]);
-    assert_eq!(ran.stderr.matches("over the limit of 50000 operators").count(), 3);
 }
 
 #[test]
@@ -122,4 +121,21 @@ fn every_command_takes_a_deep_expression() {
     folder.run("opt -O0 a.frag -o a.spv").succeeds();
     folder.run("stats a.frag").succeeds();
     folder.run("reflect a.frag").succeeds();
+}
+
+#[test]
+fn source_as_people_write_it_compiles() {
+    let folder = Folder::new();
+    for name in ["macro_swizzle.frag", "undef_vulkan.frag", "pragma_stage.glsl"] {
+        let ir = folder.case(&format!("glsl/{name}")).text(&format!("print -O {name}"));
+        assert!(ir.contains("entry Fragment") && ir.contains("store @o"), "{ir}");
+        assert_eq!(ir.contains("3.0"), name == "undef_vulkan.frag", "{ir}");
+    }
+}
+
+#[test]
+fn an_include_may_lie_anywhere() {
+    let folder = Folder::new();
+    folder.put("in/a.frag", GREY.replace("layout", "#include \"../grey.h\"\nlayout"));
+    assert!(folder.put("grey.h", "#define GREY 0.25").text("print in/a.frag").contains("0.25"));
 }

@@ -36,7 +36,8 @@ fn pasting_and_stringifying_take_arguments_as_they_are() {
     for (text, expected) in [
         ("P(vec, N) Q(vec, N)", "vecN vec2"),
         ("P(sampler, 2D) P(1.0, f) P(<, <=)", "sampler2D 1.0f <<="),
-        ("P(a b, c d)", "a bc d"),
+        // glslang also joins `d` in the second, against the rules.
+        ("P(a b, c d) Q(a, c d)", "a bc d ac d"),
         ("x P(, a) P(b, ) P(, ) T(a, , c) T(, , c)", "x a b ac c"),
         ("P(, N)", "2"),
         (r#"S(N  +"a")"#, r#""N +\"a\"""#),
