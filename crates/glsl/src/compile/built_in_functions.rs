@@ -192,7 +192,7 @@ impl Compiler<'_, '_> {
             "@interlock" => self.check_interlock(&call)?,
             "@intersection" => call.operands[1] = self.intersection(&call)?,
             "@payload" | "@callable" | "@attribute" => self.pass_by_location(code, &mut call)?,
-            "@weights" | "@blocks" | "@windows" => self.mark_filtered_textures(code, &call)?,
+            "@weights" | "@blocks" | "@windows" => self.mark_filtered_textures(code, &call),
             _ => unreachable!("{CHECKED}"),
         }
         self.act(rest, call)
@@ -296,6 +296,9 @@ impl Compiler<'_, '_> {
             super::expressions::Term::Place(it) if it.storage.class == StorageClass::Input => it,
             _ => return fail(input.location, "only an input can be interpolated"),
         };
+        if call.scalar != Scalar::FLOAT {
+            self.refuse_if_called(input.location, "SPIR-V interpolates only floats of 32 bits")?;
+        }
         let (whole, lanes) = place.lvalue.without_swizzle();
         let pointer = self.b.address(&whole).expect("an input is in memory");
         let mut operands = Values::from_slice(&[pointer]);

@@ -10,7 +10,7 @@ use super::qualifiers::Precision;
 use super::signatures::{Parameter, Passing};
 use super::textures::has_levels;
 use super::types::{Image, ImageKind, Scalar, Ty};
-use super::{Compiler, Result, fail};
+use super::{Compiler, Result};
 use crate::ast::Name;
 
 impl Compiler<'_, '_> {
@@ -42,10 +42,8 @@ impl Compiler<'_, '_> {
         let second =
             second.map(|ty| self.read_as(&arguments[1], ty)).transpose()?.map(|it| it.value);
         let value = match (op, second) {
-            (Op::QueryLod, Some(coordinate)) => {
-                self.need_derivatives(name.location, self.text(name))?;
-                self.b.texture(op, ir, &Tex::new(handle, coordinate))
-            }
+            (Op::QueryLod, _) if !self.need_derivatives(name.location, "asking for the level")? => self.b.constant(ir, 0.0),
+            (Op::QueryLod, Some(coordinate)) => self.b.texture(op, ir, &Tex::new(handle, coordinate)),
             _ => {
                 let operands =
                     Values::from_iter([self.image_alone(handle)].into_iter().chain(second));
@@ -55,44 +53,37 @@ impl Compiler<'_, '_> {
         Ok(Operand::runtime(value, result, Precision::High))
     }
 
-    /// `GL_QCOM_image_processing` wants the variables behind some arguments to be decorated.
-    pub fn mark_filtered_textures(&mut self, kind: &str, call: &Call) -> Result {
-        let (positions, for_texture, for_sampler): (&[usize], _, _) = match kind {
-            "@weights" => (&[2], Decoration::WeightTextureQCOM, None),
-            "@blocks" => (&[0, 2], Decoration::BlockMatchTextureQCOM, None),
-            _ => (
-                &[0, 2],
-                Decoration::BlockMatchTextureQCOM,
-                Some(Decoration::BlockMatchSamplerQCOM),
-            ),
+    /// `GL_QCOM_image_processing` wants decorations on the pointers behind some arguments.
+    pub fn mark_filtered_textures(&mut self, kind: &str, call: &Call) {
+        let (positions, for_textures): (&[usize], _) = match kind {
+            "@weights" => (&[2], Decoration::WeightTextureQCOM),
+            _ => (&[0, 2], Decoration::BlockMatchTextureQCOM),
         };
-        for &at in positions {
-            let value = call.operands[at].value;
-            let [texture, sampler] = match (self.b.module[value].op, self.b.module.operands(value))
-            {
+        for value in positions.iter().map(|&at| self.without_copies(call.operands[at].value)).collect::<Values>() {
+            let [texture, sampler] = match (self.b.module[value].op, self.b.module.operands(value)) {
                 (Op::Combine, &[texture, sampler]) => [texture, sampler],
                 _ => [value; 2],
             };
-            for (handle, decoration) in [(texture, Some(for_texture)), (sampler, for_sampler)] {
-                let Some(decoration) = decoration else { continue };
-                let Some(variable) = self.variable_behind(handle) else {
-                    let message =
-                        "this texture and its sampler must be uniforms, and no parameters";
-                    return fail(call.arguments[at].location, message);
-                };
-                if !self.b.module.has_decoration(variable, decoration) {
-                    self.decorate(variable, decoration, &[]);
-                }
+            self.mark_source(texture, for_textures);
+            if kind == "@windows" {
+                self.mark_source(sampler, Decoration::BlockMatchSamplerQCOM);
             }
         }
-        Ok(())
     }
 
-    fn variable_behind(&self, mut handle: Value) -> Option<Value> {
-        let module = &*self.b.module;
-        while matches!(module[handle].op, Op::Load | Op::Access | Op::Copy) {
-            handle = module.operands(handle)[0];
+    fn mark_source(&mut self, handle: Value, decoration: Decoration) {
+        let load = self.without_copies(handle);
+        if let (Op::Load, &[pointer, ..]) = (self.b.module[load].op, self.b.module.operands(load))
+            && !self.b.module.has_decoration(pointer, decoration)
+        {
+            self.decorate(pointer, decoration, &[]);
         }
-        (module[handle].op == Op::Global).then_some(handle)
+    }
+
+    fn without_copies(&self, mut value: Value) -> Value {
+        while self.b.module[value].op == Op::Copy {
+            value = self.b.module.operands(value)[0];
+        }
+        value
     }
 }

@@ -67,7 +67,7 @@ impl Compiler<'_, '_> {
         }
         let ty = self.b.module.types.declare_struct();
         self.b.module.types.define_struct(ty, StructDef { members, decorations: Vec::new() });
-        let operands = [self.b.module.type_name(ty), self.b.inst(Op::Construct, ty, &values)];
-        self.b.terminate(Op::Abort, &operands);
+        let message = self.b.inst(Op::Construct, ty, &values);
+self.b.terminate(Op::Abort, &[message]);
     }
 }

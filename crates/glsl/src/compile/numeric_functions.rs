@@ -83,7 +83,10 @@ impl Compiler<'_, '_> {
 
     /// Vulkan has derivatives only of floats of 32 bits.
     pub fn derivative(&mut self, op: Op, call: &Call) -> Result<Operand> {
-        self.need_derivatives(call.name.location, self.text(call.name))?;
+        if !self.need_derivatives(call.name.location, "a derivative")? {
+            let zero = self.b.number(call.operands[0].value, 0.0);
+            return Ok(Operand::runtime(zero, call.result, Precision::None));
+        }
         let wide = self.cast(call.operands[0], Scalar::FLOAT);
         let value = self.b.same(op, &[wide.value]);
         self.b.module[value].flags.set(Flags::RELAXED, wide.precision == Precision::Relaxed);

@@ -257,17 +257,19 @@ impl Compiler<'_, '_> {
             || *self.s.built_in_calls.has_derivatives.get_or_insert_with(is_grouped)
     }
 
-    pub fn need_derivatives(&mut self, location: Location, what: &str) -> Result {
+    /// Whether the stage has the derivatives that a function needs. If not, they count as zero.
+    pub fn need_derivatives(&mut self, location: Location, what: &str) -> Result<bool> {
         if self.has_derivatives() {
-            return Ok(());
+            return Ok(true);
         }
-        let what = format!("`{what}`");
-        self.require("+frag +comp +task +mesh", location, &what)?;
-        self.require("KHR_compute_shader_derivatives", location, &what)?;
-        self.refuse_if_called(
-            location,
-            format!("{what} needs `layout(derivative_group_quadsKHR) in;`"),
-        )
+        self.require("+frag +comp +task +mesh", location, what)?;
+        self.require("KHR_compute_shader_derivatives", location, what)?;
+        // Only NVIDIA's extension says what happens without a layout.
+        if !self.s.features.has("NV_compute_shader_derivatives") {
+            let message = format!("{what} needs `layout(derivative_group_quadsKHR) in;`");
+            self.refuse_if_called(location, message)?;
+        }
+        Ok(false)
     }
 
     pub fn texture(&mut self, words: &str, arguments: &[Argument], name: Name) -> Result<Operand> {
@@ -315,9 +317,11 @@ impl Compiler<'_, '_> {
         } else if op == Op::Gather && !image.is_shadow {
             tex[TexOperand::Component].get_or_insert(self.b.module.int(0));
         }
-        if tex[TexOperand::Bias].is_some() {
-            self.need_derivatives(arguments[arguments.len() - 1].location, "bias")?;
-        } else if op == Op::Sample && !self.has_derivatives() {
+        let last = arguments[arguments.len() - 1].location;
+        if tex[TexOperand::Bias].is_some() && !self.need_derivatives(last, "a bias")? {
+            tex[TexOperand::Bias] = None;
+        }
+        if op == Op::Sample && !self.has_derivatives() {
             // Without derivatives the level is the base one, or the least that is allowed.
             let float = self.ir_type(Ty::FLOAT);
             let base = tex[TexOperand::MinLod].take().unwrap_or(self.b.constant(float, 0.0));
