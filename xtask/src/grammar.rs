@@ -72,8 +72,15 @@ fn supplement(core: &mut Value, more: &Value) -> Result<()> {
     };
     extend(&mut core["instructions"], &more["instructions"]);
     for kind in core["operand_kinds"].as_array_mut().into_iter().flatten() {
-        let more = &more["enumerants"][text(&kind["kind"])?];
-        extend(&mut kind["enumerants"], more);
+        let enumerants = &more["enumerants"][text(&kind["kind"])?];
+        extend(&mut kind["enumerants"], enumerants);
+        if kind["kind"] == "Capability" {
+            for capability in kind["enumerants"].as_array_mut().into_iter().flatten() {
+                if let Some(extension) = more["extensions"].get(text(&capability["enumerant"])?) {
+                    extend(&mut capability["extensions"], &[extension.clone()][..].into());
+                }
+            }
+        }
     }
     Ok(())
 }

@@ -757,10 +757,10 @@ TensorOperands {
 
 pub(crate) static ENUMS: [EnumTable; 57] = [
 EnumTable { name: "ImageOperands", is_mask: true, enumerants: enumerant_rows![
-    "None" 0 143 [] "Bias" 1 2 [(Id)] "Lod" 2 0 [(Id)] "Grad" 4 0 [(Id) (Id)] "ConstOffset" 8 0 [(Id)]
-    "Offset" 16 146 [(Id)] "ConstOffsets" 32 146 [(Id)] "Sample" 64 0 [(Id)] "MinLod" 128 147 [(Id)]
-    "MakeTexelAvailable" 256 148 [(Scope)] "MakeTexelVisible" 512 148 [(Scope)] "NonPrivateTexel" 1024 148 []
-    "VolatileTexel" 2048 148 [] "SignExtend" 4096 34 [] "ZeroExtend" 8192 34 [] "Nontemporal" 16384 149 []
+    "None" 0 146 [] "Bias" 1 2 [(Id)] "Lod" 2 0 [(Id)] "Grad" 4 0 [(Id) (Id)] "ConstOffset" 8 0 [(Id)]
+    "Offset" 16 149 [(Id)] "ConstOffsets" 32 149 [(Id)] "Sample" 64 0 [(Id)] "MinLod" 128 150 [(Id)]
+    "MakeTexelAvailable" 256 151 [(Scope)] "MakeTexelVisible" 512 151 [(Scope)] "NonPrivateTexel" 1024 151 []
+    "VolatileTexel" 2048 151 [] "SignExtend" 4096 34 [] "ZeroExtend" 8192 34 [] "Nontemporal" 16384 152 []
     "Offsets" 65536 0 [(Id)]
 ], aliases: &[
     ("MakeTexelAvailableKHR", 256), ("MakeTexelVisibleKHR", 512), ("NonPrivateTexelKHR", 1024),
@@ -768,7 +768,7 @@ EnumTable { name: "ImageOperands", is_mask: true, enumerants: enumerant_rows![
 ] },
 EnumTable { name: "FPFastMathMode", is_mask: true, enumerants: enumerant_rows![
     "None" 0 0 [] "NotNaN" 1 0 [] "NotInf" 2 0 [] "NSZ" 4 0 [] "AllowRecip" 8 0 [] "Fast" 16 0 []
-    "AllowContract" 65536 150 [] "AllowReassoc" 131072 150 [] "AllowTransform" 262144 151 []
+    "AllowContract" 65536 153 [] "AllowReassoc" 131072 153 [] "AllowTransform" 262144 154 []
 ], aliases: &[
     ("AllowContractFastINTEL", 65536), ("AllowReassocINTEL", 131072),
 ] },
@@ -778,12 +778,12 @@ EnumTable { name: "SelectionControl", is_mask: true, enumerants: enumerant_rows!
 EnumTable { name: "LoopControl", is_mask: true, enumerants: enumerant_rows![
     "None" 0 0 [] "Unroll" 1 0 [] "DontUnroll" 2 0 [] "DependencyInfinite" 4 24 [] "DependencyLength" 8 24 [(Literal)]
     "MinIterations" 16 34 [(Literal)] "MaxIterations" 32 34 [(Literal)] "IterationMultiple" 64 34 [(Literal)]
-    "PeelCount" 128 34 [(Literal)] "PartialCount" 256 34 [(Literal)] "InitiationIntervalALTERA" 65536 152 [(Literal)]
-    "MaxConcurrencyALTERA" 131072 152 [(Literal)] "DependencyArrayALTERA" 262144 152 [(Literal)]
-    "PipelineEnableALTERA" 524288 152 [(Literal)] "LoopCoalesceALTERA" 1048576 152 [(Literal)]
-    "MaxInterleavingALTERA" 2097152 152 [(Literal)] "SpeculatedIterationsALTERA" 4194304 152 [(Literal)]
-    "NoFusionALTERA" 8388608 152 [] "LoopCountALTERA" 16777216 152 [(Literal)]
-    "MaxReinvocationDelayALTERA" 33554432 152 [(Literal)] "MultipleWaitQueuesQCOM" 268435456 143 [(Literal)]
+    "PeelCount" 128 34 [(Literal)] "PartialCount" 256 34 [(Literal)] "InitiationIntervalALTERA" 65536 155 [(Literal)]
+    "MaxConcurrencyALTERA" 131072 155 [(Literal)] "DependencyArrayALTERA" 262144 155 [(Literal)]
+    "PipelineEnableALTERA" 524288 155 [(Literal)] "LoopCoalesceALTERA" 1048576 155 [(Literal)]
+    "MaxInterleavingALTERA" 2097152 155 [(Literal)] "SpeculatedIterationsALTERA" 4194304 155 [(Literal)]
+    "NoFusionALTERA" 8388608 155 [] "LoopCountALTERA" 16777216 155 [(Literal)]
+    "MaxReinvocationDelayALTERA" 33554432 155 [(Literal)] "MultipleWaitQueuesQCOM" 268435456 156 [(Literal)]
 ], aliases: &[
     ("InitiationIntervalINTEL", 65536), ("MaxConcurrencyINTEL", 131072), ("DependencyArrayINTEL", 262144),
     ("PipelineEnableINTEL", 524288), ("LoopCoalesceINTEL", 1048576), ("MaxInterleavingINTEL", 2097152),
@@ -791,21 +791,21 @@ EnumTable { name: "LoopControl", is_mask: true, enumerants: enumerant_rows![
     ("MaxReinvocationDelayINTEL", 33554432),
 ] },
 EnumTable { name: "FunctionControl", is_mask: true, enumerants: enumerant_rows![
-    "None" 0 0 [] "Inline" 1 0 [] "DontInline" 2 0 [] "Pure" 4 0 [] "Const" 8 0 [] "OptNoneEXT" 65536 153 []
+    "None" 0 0 [] "Inline" 1 0 [] "DontInline" 2 0 [] "Pure" 4 0 [] "Const" 8 0 [] "OptNoneEXT" 65536 157 []
 ], aliases: &[
     ("OptNoneINTEL", 65536),
 ] },
 EnumTable { name: "MemorySemantics", is_mask: true, enumerants: enumerant_rows![
     "Relaxed" 0 0 [] "Acquire" 2 0 [] "Release" 4 0 [] "AcquireRelease" 8 0 [] "SequentiallyConsistent" 16 0 []
     "UniformMemory" 64 2 [] "SubgroupMemory" 128 0 [] "WorkgroupMemory" 256 0 [] "CrossWorkgroupMemory" 512 0 []
-    "AtomicCounterMemory" 1024 154 [] "ImageMemory" 2048 0 [] "OutputMemory" 4096 148 [] "MakeAvailable" 8192 148 []
-    "MakeVisible" 16384 148 [] "Volatile" 32768 148 []
+    "AtomicCounterMemory" 1024 158 [] "ImageMemory" 2048 0 [] "OutputMemory" 4096 151 [] "MakeAvailable" 8192 151 []
+    "MakeVisible" 16384 151 [] "Volatile" 32768 151 []
 ], aliases: &[
     ("None", 0), ("OutputMemoryKHR", 4096), ("MakeAvailableKHR", 8192), ("MakeVisibleKHR", 16384),
 ] },
 EnumTable { name: "MemoryAccess", is_mask: true, enumerants: enumerant_rows![
     "None" 0 0 [] "Volatile" 1 0 [] "Aligned" 2 0 [(Literal)] "Nontemporal" 4 0 []
-    "MakePointerAvailable" 8 148 [(Scope)] "MakePointerVisible" 16 148 [(Scope)] "NonPrivatePointer" 32 148 []
+    "MakePointerAvailable" 8 151 [(Scope)] "MakePointerVisible" 16 151 [(Scope)] "NonPrivatePointer" 32 151 []
     "AliasScopeINTELMask" 65536 115 [(Id)] "NoAliasINTELMask" 131072 115 [(Id)]
 ], aliases: &[
     ("MakePointerAvailableKHR", 8), ("MakePointerVisibleKHR", 16), ("NonPrivatePointerKHR", 32),
@@ -814,18 +814,18 @@ EnumTable { name: "KernelProfilingInfo", is_mask: true, enumerants: enumerant_ro
     "None" 0 0 [] "CmdExecTime" 1 3 []
 ], aliases: &[] },
 EnumTable { name: "RayFlags", is_mask: true, enumerants: enumerant_rows![
-    "NoneKHR" 0 155 [] "OpaqueKHR" 1 155 [] "NoOpaqueKHR" 2 155 [] "TerminateOnFirstHitKHR" 4 155 []
-    "SkipClosestHitShaderKHR" 8 155 [] "CullBackFacingTrianglesKHR" 16 155 [] "CullFrontFacingTrianglesKHR" 32 155 []
-    "CullOpaqueKHR" 64 155 [] "CullNoOpaqueKHR" 128 155 [] "SkipTrianglesKHR" 256 156 [] "SkipAABBsKHR" 512 156 []
-    "ForceOpacityMicromap2StateEXT" 1024 157 []
+    "NoneKHR" 0 159 [] "OpaqueKHR" 1 159 [] "NoOpaqueKHR" 2 159 [] "TerminateOnFirstHitKHR" 4 159 []
+    "SkipClosestHitShaderKHR" 8 159 [] "CullBackFacingTrianglesKHR" 16 159 [] "CullFrontFacingTrianglesKHR" 32 159 []
+    "CullOpaqueKHR" 64 159 [] "CullNoOpaqueKHR" 128 159 [] "SkipTrianglesKHR" 256 160 [] "SkipAABBsKHR" 512 160 []
+    "ForceOpacityMicromap2StateEXT" 1024 161 []
 ], aliases: &[
     ("SkipBuiltinPrimitivesNV", 256),
 ] },
 EnumTable { name: "FragmentShadingRate", is_mask: true, enumerants: enumerant_rows![
-    "Vertical2Pixels" 1 158 [] "Vertical4Pixels" 2 158 [] "Horizontal2Pixels" 4 158 [] "Horizontal4Pixels" 8 158 []
+    "Vertical2Pixels" 1 162 [] "Vertical4Pixels" 2 162 [] "Horizontal2Pixels" 4 162 [] "Horizontal4Pixels" 8 162 []
 ], aliases: &[] },
 EnumTable { name: "RawAccessChainOperands", is_mask: true, enumerants: enumerant_rows![
-    "None" 0 143 [] "RobustnessPerComponentNV" 1 96 [] "RobustnessPerElementNV" 2 96 []
+    "None" 0 146 [] "RobustnessPerComponentNV" 1 96 [] "RobustnessPerElementNV" 2 96 []
 ], aliases: &[] },
 EnumTable { name: "SourceLanguage", is_mask: false, enumerants: enumerant_rows![
     "Unknown" 0 0 [] "ESSL" 1 0 [] "GLSL" 2 0 [] "OpenCL_C" 3 0 [] "OpenCL_CPP" 4 0 [] "HLSL" 5 0 []
@@ -833,76 +833,76 @@ EnumTable { name: "SourceLanguage", is_mask: false, enumerants: enumerant_rows![
     "Rust" 13 0 []
 ], aliases: &[] },
 EnumTable { name: "ExecutionModel", is_mask: false, enumerants: enumerant_rows![
-    "Vertex" 0 2 [] "TessellationControl" 1 159 [] "TessellationEvaluation" 2 159 [] "Geometry" 3 15 []
-    "Fragment" 4 2 [] "GLCompute" 5 2 [] "Kernel" 6 3 [] "TaskNV" 5267 160 [] "MeshNV" 5268 160 []
-    "RayGenerationKHR" 5313 161 [] "IntersectionKHR" 5314 161 [] "AnyHitKHR" 5315 161 [] "ClosestHitKHR" 5316 161 []
-    "MissKHR" 5317 161 [] "CallableKHR" 5318 161 [] "TaskEXT" 5364 75 [] "MeshEXT" 5365 75 []
+    "Vertex" 0 2 [] "TessellationControl" 1 163 [] "TessellationEvaluation" 2 163 [] "Geometry" 3 15 []
+    "Fragment" 4 2 [] "GLCompute" 5 2 [] "Kernel" 6 3 [] "TaskNV" 5267 164 [] "MeshNV" 5268 164 []
+    "RayGenerationKHR" 5313 165 [] "IntersectionKHR" 5314 165 [] "AnyHitKHR" 5315 165 [] "ClosestHitKHR" 5316 165 []
+    "MissKHR" 5317 165 [] "CallableKHR" 5318 165 [] "TaskEXT" 5364 75 [] "MeshEXT" 5365 75 []
 ], aliases: &[
     ("RayGenerationNV", 5313), ("IntersectionNV", 5314), ("AnyHitNV", 5315), ("ClosestHitNV", 5316), ("MissNV", 5317),
     ("CallableNV", 5318),
 ] },
 EnumTable { name: "AddressingModel", is_mask: false, enumerants: enumerant_rows![
-    "Logical" 0 0 [] "Physical32" 1 10 [] "Physical64" 2 10 [] "PhysicalStorageBuffer64" 5348 162 []
+    "Logical" 0 0 [] "Physical32" 1 10 [] "Physical64" 2 10 [] "PhysicalStorageBuffer64" 5348 166 []
 ], aliases: &[
     ("PhysicalStorageBuffer64EXT", 5348),
 ] },
 EnumTable { name: "MemoryModel", is_mask: false, enumerants: enumerant_rows![
-    "Simple" 0 2 [] "GLSL450" 1 2 [] "OpenCL" 2 3 [] "Vulkan" 3 148 []
+    "Simple" 0 2 [] "GLSL450" 1 2 [] "OpenCL" 2 3 [] "Vulkan" 3 151 []
 ], aliases: &[
     ("VulkanKHR", 3),
 ] },
 EnumTable { name: "ExecutionMode", is_mask: false, enumerants: enumerant_rows![
-    "Invocations" 0 15 [(Literal)] "SpacingEqual" 1 159 [] "SpacingFractionalEven" 2 159 []
-    "SpacingFractionalOdd" 3 159 [] "VertexOrderCw" 4 159 [] "VertexOrderCcw" 5 159 [] "PixelCenterInteger" 6 2 []
-    "OriginUpperLeft" 7 2 [] "OriginLowerLeft" 8 2 [] "EarlyFragmentTests" 9 2 [] "PointMode" 10 159 [] "Xfb" 11 163 []
+    "Invocations" 0 15 [(Literal)] "SpacingEqual" 1 163 [] "SpacingFractionalEven" 2 163 []
+    "SpacingFractionalOdd" 3 163 [] "VertexOrderCw" 4 163 [] "VertexOrderCcw" 5 163 [] "PixelCenterInteger" 6 2 []
+    "OriginUpperLeft" 7 2 [] "OriginLowerLeft" 8 2 [] "EarlyFragmentTests" 9 2 [] "PointMode" 10 163 [] "Xfb" 11 167 []
     "DepthReplacing" 12 2 [] "DepthGreater" 14 2 [] "DepthLess" 15 2 [] "DepthUnchanged" 16 2 []
     "LocalSize" 17 0 [(Literal) (Literal) (Literal)] "LocalSizeHint" 18 3 [(Literal) (Literal) (Literal)]
-    "InputPoints" 19 15 [] "InputLines" 20 15 [] "InputLinesAdjacency" 21 15 [] "Triangles" 22 164 []
-    "InputTrianglesAdjacency" 23 15 [] "Quads" 24 159 [] "Isolines" 25 159 [] "OutputVertices" 26 165 [(Literal)]
-    "OutputPoints" 27 166 [] "OutputLineStrip" 28 15 [] "OutputTriangleStrip" 29 15 [] "VecTypeHint" 30 3 [(Literal)]
-    "ContractionOff" 31 3 [] "Initializer" 33 167 [] "Finalizer" 34 167 [] "SubgroupSize" 35 22 [(Literal)]
-    "SubgroupsPerWorkgroup" 36 22 [(Literal)] "SubgroupsPerWorkgroupId" 37 168 [(Id)]
-    "LocalSizeId" 38 25 [(Id) (Id) (Id)] "LocalSizeHintId" 39 169 [(Id) (Id) (Id)]
+    "InputPoints" 19 15 [] "InputLines" 20 15 [] "InputLinesAdjacency" 21 15 [] "Triangles" 22 168 []
+    "InputTrianglesAdjacency" 23 15 [] "Quads" 24 163 [] "Isolines" 25 163 [] "OutputVertices" 26 169 [(Literal)]
+    "OutputPoints" 27 170 [] "OutputLineStrip" 28 15 [] "OutputTriangleStrip" 29 15 [] "VecTypeHint" 30 3 [(Literal)]
+    "ContractionOff" 31 3 [] "Initializer" 33 171 [] "Finalizer" 34 171 [] "SubgroupSize" 35 22 [(Literal)]
+    "SubgroupsPerWorkgroup" 36 22 [(Literal)] "SubgroupsPerWorkgroupId" 37 172 [(Id)]
+    "LocalSizeId" 38 25 [(Id) (Id) (Id)] "LocalSizeHintId" 39 173 [(Id) (Id) (Id)]
     "NonCoherentColorAttachmentReadEXT" 4169 36 [] "NonCoherentDepthAttachmentReadEXT" 4170 37 []
-    "NonCoherentStencilAttachmentReadEXT" 4171 38 [] "SubgroupUniformControlFlowKHR" 4421 170 []
-    "PostDepthCoverage" 4446 171 [] "DenormPreserve" 4459 172 [(Literal)] "DenormFlushToZero" 4460 173 [(Literal)]
-    "SignedZeroInfNanPreserve" 4461 174 [(Literal)] "RoundingModeRTE" 4462 175 [(Literal)]
-    "RoundingModeRTZ" 4463 176 [(Literal)] "NonCoherentTileAttachmentReadQCOM" 4489 177 []
-    "TileShadingRateQCOM" 4490 177 [(Literal) (Literal) (Literal)] "EarlyAndLateFragmentTestsAMD" 5017 178 []
-    "StencilRefReplacingEXT" 5027 179 [] "CoalescingAMDX" 5069 62 [] "IsApiEntryAMDX" 5070 62 [(Id)]
+    "NonCoherentStencilAttachmentReadEXT" 4171 38 [] "SubgroupUniformControlFlowKHR" 4421 174 []
+    "PostDepthCoverage" 4446 175 [] "DenormPreserve" 4459 176 [(Literal)] "DenormFlushToZero" 4460 177 [(Literal)]
+    "SignedZeroInfNanPreserve" 4461 178 [(Literal)] "RoundingModeRTE" 4462 179 [(Literal)]
+    "RoundingModeRTZ" 4463 180 [(Literal)] "NonCoherentTileAttachmentReadQCOM" 4489 181 []
+    "TileShadingRateQCOM" 4490 181 [(Literal) (Literal) (Literal)] "EarlyAndLateFragmentTestsAMD" 5017 182 []
+    "StencilRefReplacingEXT" 5027 183 [] "CoalescingAMDX" 5069 62 [] "IsApiEntryAMDX" 5070 62 [(Id)]
     "MaxNodeRecursionAMDX" 5071 62 [(Id)] "StaticNumWorkgroupsAMDX" 5072 62 [(Id) (Id) (Id)]
     "ShaderIndexAMDX" 5073 62 [(Id)] "MaxNumWorkgroupsAMDX" 5077 62 [(Id) (Id) (Id)]
-    "StencilRefUnchangedFrontAMD" 5079 180 [] "StencilRefGreaterFrontAMD" 5080 180 []
-    "StencilRefLessFrontAMD" 5081 180 [] "StencilRefUnchangedBackAMD" 5082 180 [] "StencilRefGreaterBackAMD" 5083 180 []
-    "StencilRefLessBackAMD" 5084 180 [] "QuadDerivativesKHR" 5088 63 [] "RequireFullQuadsKHR" 5089 63 []
-    "SharesInputWithAMDX" 5102 62 [(Id) (Id)] "ArithmeticPoisonKHR" 5157 67 [] "OutputLinesEXT" 5269 181 []
-    "OutputPrimitivesEXT" 5270 181 [(Literal)] "DerivativeGroupQuadsKHR" 5289 182 []
-    "DerivativeGroupLinearKHR" 5290 183 [] "OutputTrianglesEXT" 5298 181 [] "PixelInterlockOrderedEXT" 5366 184 []
-    "PixelInterlockUnorderedEXT" 5367 184 [] "SampleInterlockOrderedEXT" 5368 185 []
-    "SampleInterlockUnorderedEXT" 5369 185 [] "ShadingRateInterlockOrderedEXT" 5370 186 []
-    "ShadingRateInterlockUnorderedEXT" 5371 186 [] "Shader64BitIndexingEXT" 5427 187 []
-    "SharedLocalMemorySizeINTEL" 5618 121 [(Literal)] "RoundingModeRTPINTEL" 5620 188 [(Literal)]
-    "RoundingModeRTNINTEL" 5621 188 [(Literal)] "FloatingPointModeALTINTEL" 5622 188 [(Literal)]
-    "FloatingPointModeIEEEINTEL" 5623 188 [(Literal)] "MaxWorkgroupSizeINTEL" 5893 189 [(Literal) (Literal) (Literal)]
-    "MaxWorkDimINTEL" 5894 189 [(Literal)] "NoGlobalOffsetINTEL" 5895 189 []
-    "NumSIMDWorkitemsINTEL" 5896 190 [(Literal)] "SchedulerTargetFmaxMhzINTEL" 5903 191 [(Literal)]
-    "MaximallyReconvergesKHR" 6023 192 [] "FPFastMathDefault" 6028 151 [(Id) (Id)]
-    "OpacityMicromapIdKHR" 6031 143 [(Id)] "StreamingInterfaceINTEL" 6154 191 [(Literal)]
-    "RegisterMapInterfaceINTEL" 6160 193 [(Literal)] "NamedBarrierCountINTEL" 6417 121 [(Literal)]
-    "MaximumRegistersINTEL" 6461 194 [(Literal)] "MaximumRegistersIdINTEL" 6462 194 [(Id)]
-    "NamedMaximumRegistersINTEL" 6463 194 [(Enum(NamedMaximumNumberOfRegisters))]
+    "StencilRefUnchangedFrontAMD" 5079 184 [] "StencilRefGreaterFrontAMD" 5080 184 []
+    "StencilRefLessFrontAMD" 5081 184 [] "StencilRefUnchangedBackAMD" 5082 184 [] "StencilRefGreaterBackAMD" 5083 184 []
+    "StencilRefLessBackAMD" 5084 184 [] "QuadDerivativesKHR" 5088 63 [] "RequireFullQuadsKHR" 5089 63 []
+    "SharesInputWithAMDX" 5102 62 [(Id) (Id)] "ArithmeticPoisonKHR" 5157 67 [] "OutputLinesEXT" 5269 185 []
+    "OutputPrimitivesEXT" 5270 185 [(Literal)] "DerivativeGroupQuadsKHR" 5289 186 []
+    "DerivativeGroupLinearKHR" 5290 187 [] "OutputTrianglesEXT" 5298 185 [] "PixelInterlockOrderedEXT" 5366 188 []
+    "PixelInterlockUnorderedEXT" 5367 188 [] "SampleInterlockOrderedEXT" 5368 189 []
+    "SampleInterlockUnorderedEXT" 5369 189 [] "ShadingRateInterlockOrderedEXT" 5370 190 []
+    "ShadingRateInterlockUnorderedEXT" 5371 190 [] "Shader64BitIndexingEXT" 5427 191 []
+    "SharedLocalMemorySizeINTEL" 5618 121 [(Literal)] "RoundingModeRTPINTEL" 5620 192 [(Literal)]
+    "RoundingModeRTNINTEL" 5621 192 [(Literal)] "FloatingPointModeALTINTEL" 5622 192 [(Literal)]
+    "FloatingPointModeIEEEINTEL" 5623 192 [(Literal)] "MaxWorkgroupSizeINTEL" 5893 193 [(Literal) (Literal) (Literal)]
+    "MaxWorkDimINTEL" 5894 193 [(Literal)] "NoGlobalOffsetINTEL" 5895 193 []
+    "NumSIMDWorkitemsINTEL" 5896 194 [(Literal)] "SchedulerTargetFmaxMhzINTEL" 5903 195 [(Literal)]
+    "MaximallyReconvergesKHR" 6023 196 [] "FPFastMathDefault" 6028 154 [(Id) (Id)]
+    "OpacityMicromapIdKHR" 6031 199 [(Id)] "StreamingInterfaceINTEL" 6154 195 [(Literal)]
+    "RegisterMapInterfaceINTEL" 6160 197 [(Literal)] "NamedBarrierCountINTEL" 6417 121 [(Literal)]
+    "MaximumRegistersINTEL" 6461 198 [(Literal)] "MaximumRegistersIdINTEL" 6462 198 [(Id)]
+    "NamedMaximumRegistersINTEL" 6463 198 [(Enum(NamedMaximumNumberOfRegisters))]
 ], aliases: &[
     ("OutputLinesNV", 5269), ("OutputPrimitivesNV", 5270), ("DerivativeGroupQuadsNV", 5289),
     ("DerivativeGroupLinearNV", 5290), ("OutputTrianglesNV", 5298),
 ] },
 EnumTable { name: "StorageClass", is_mask: false, enumerants: enumerant_rows![
     "UniformConstant" 0 0 [] "Input" 1 0 [] "Uniform" 2 2 [] "Output" 3 2 [] "Workgroup" 4 0 [] "CrossWorkgroup" 5 0 []
-    "Private" 6 195 [] "Function" 7 0 [] "Generic" 8 196 [] "PushConstant" 9 2 [] "AtomicCounter" 10 154 []
-    "Image" 11 0 [] "StorageBuffer" 12 197 [] "TileImageEXT" 4172 36 [] "TileAttachmentQCOM" 4491 177 []
+    "Private" 6 200 [] "Function" 7 0 [] "Generic" 8 201 [] "PushConstant" 9 2 [] "AtomicCounter" 10 158 []
+    "Image" 11 0 [] "StorageBuffer" 12 202 [] "TileImageEXT" 4172 36 [] "TileAttachmentQCOM" 4491 181 []
     "NodePayloadAMDX" 5068 62 [] "CallableDataKHR" 5328 81 [] "IncomingCallableDataKHR" 5329 81 []
     "RayPayloadKHR" 5338 81 [] "HitAttributeKHR" 5339 81 [] "IncomingRayPayloadKHR" 5342 81 []
-    "ShaderRecordBufferKHR" 5343 81 [] "PhysicalStorageBuffer" 5349 162 [] "HitObjectAttributeNV" 5385 69 []
-    "TaskPayloadWorkgroupEXT" 5402 198 [] "HitObjectAttributeEXT" 5411 79 [] "CodeSectionINTEL" 5605 104 []
+    "ShaderRecordBufferKHR" 5343 81 [] "PhysicalStorageBuffer" 5349 166 [] "HitObjectAttributeNV" 5385 69 []
+    "TaskPayloadWorkgroupEXT" 5402 203 [] "HitObjectAttributeEXT" 5411 79 [] "CodeSectionINTEL" 5605 104 []
     "DeviceOnlyALTERA" 5936 117 [] "HostOnlyALTERA" 5937 117 []
 ], aliases: &[
     ("CallableDataNV", 5328), ("IncomingCallableDataNV", 5329), ("RayPayloadNV", 5338), ("HitAttributeNV", 5339),
@@ -910,7 +910,7 @@ EnumTable { name: "StorageClass", is_mask: false, enumerants: enumerant_rows![
     ("DeviceOnlyINTEL", 5936), ("HostOnlyINTEL", 5937),
 ] },
 EnumTable { name: "Dim", is_mask: false, enumerants: enumerant_rows![
-    "1D" 0 199 [] "2D" 1 0 [] "3D" 2 0 [] "Cube" 3 2 [] "Rect" 4 200 [] "Buffer" 5 201 [] "SubpassData" 6 202 []
+    "1D" 0 204 [] "2D" 1 0 [] "3D" 2 0 [] "Cube" 3 2 [] "Rect" 4 205 [] "Buffer" 5 206 [] "SubpassData" 6 207 []
     "TileImageDataEXT" 4173 36 []
 ], aliases: &[] },
 EnumTable { name: "SamplerAddressingMode", is_mask: false, enumerants: enumerant_rows![
@@ -920,13 +920,13 @@ EnumTable { name: "SamplerFilterMode", is_mask: false, enumerants: enumerant_row
     "Nearest" 0 0 [] "Linear" 1 0 []
 ], aliases: &[] },
 EnumTable { name: "ImageFormat", is_mask: false, enumerants: enumerant_rows![
-    "Unknown" 0 0 [] "Rgba32f" 1 2 [] "Rgba16f" 2 2 [] "R32f" 3 2 [] "Rgba8" 4 2 [] "Rgba8Snorm" 5 2 [] "Rg32f" 6 203 []
-    "Rg16f" 7 203 [] "R11fG11fB10f" 8 203 [] "R16f" 9 203 [] "Rgba16" 10 203 [] "Rgb10A2" 11 203 [] "Rg16" 12 203 []
-    "Rg8" 13 203 [] "R16" 14 203 [] "R8" 15 203 [] "Rgba16Snorm" 16 203 [] "Rg16Snorm" 17 203 [] "Rg8Snorm" 18 203 []
-    "R16Snorm" 19 203 [] "R8Snorm" 20 203 [] "Rgba32i" 21 2 [] "Rgba16i" 22 2 [] "Rgba8i" 23 2 [] "R32i" 24 2 []
-    "Rg32i" 25 203 [] "Rg16i" 26 203 [] "Rg8i" 27 203 [] "R16i" 28 203 [] "R8i" 29 203 [] "Rgba32ui" 30 2 []
-    "Rgba16ui" 31 2 [] "Rgba8ui" 32 2 [] "R32ui" 33 2 [] "Rgb10a2ui" 34 203 [] "Rg32ui" 35 203 [] "Rg16ui" 36 203 []
-    "Rg8ui" 37 203 [] "R16ui" 38 203 [] "R8ui" 39 203 [] "R64ui" 40 204 [] "R64i" 41 204 []
+    "Unknown" 0 0 [] "Rgba32f" 1 2 [] "Rgba16f" 2 2 [] "R32f" 3 2 [] "Rgba8" 4 2 [] "Rgba8Snorm" 5 2 [] "Rg32f" 6 208 []
+    "Rg16f" 7 208 [] "R11fG11fB10f" 8 208 [] "R16f" 9 208 [] "Rgba16" 10 208 [] "Rgb10A2" 11 208 [] "Rg16" 12 208 []
+    "Rg8" 13 208 [] "R16" 14 208 [] "R8" 15 208 [] "Rgba16Snorm" 16 208 [] "Rg16Snorm" 17 208 [] "Rg8Snorm" 18 208 []
+    "R16Snorm" 19 208 [] "R8Snorm" 20 208 [] "Rgba32i" 21 2 [] "Rgba16i" 22 2 [] "Rgba8i" 23 2 [] "R32i" 24 2 []
+    "Rg32i" 25 208 [] "Rg16i" 26 208 [] "Rg8i" 27 208 [] "R16i" 28 208 [] "R8i" 29 208 [] "Rgba32ui" 30 2 []
+    "Rgba16ui" 31 2 [] "Rgba8ui" 32 2 [] "R32ui" 33 2 [] "Rgb10a2ui" 34 208 [] "Rg32ui" 35 208 [] "Rg16ui" 36 208 []
+    "Rg8ui" 37 208 [] "R16ui" 38 208 [] "R8ui" 39 208 [] "R64ui" 40 209 [] "R64i" 41 209 []
 ], aliases: &[] },
 EnumTable { name: "ImageChannelOrder", is_mask: false, enumerants: enumerant_rows![
     "R" 0 0 [] "A" 1 0 [] "RG" 2 0 [] "RA" 3 0 [] "RGB" 4 0 [] "RGBA" 5 0 [] "BGRA" 6 0 [] "ARGB" 7 0 []
@@ -945,90 +945,90 @@ EnumTable { name: "FPRoundingMode", is_mask: false, enumerants: enumerant_rows![
     "RTE" 0 0 [] "RTZ" 1 0 [] "RTP" 2 0 [] "RTN" 3 0 []
 ], aliases: &[] },
 EnumTable { name: "FPDenormMode", is_mask: false, enumerants: enumerant_rows![
-    "Preserve" 0 205 [] "FlushToZero" 1 205 []
+    "Preserve" 0 210 [] "FlushToZero" 1 210 []
 ], aliases: &[] },
 EnumTable { name: "QuantizationModes", is_mask: false, enumerants: enumerant_rows![
     "TRN" 0 116 [] "TRN_ZERO" 1 116 [] "RND" 2 116 [] "RND_ZERO" 3 116 [] "RND_INF" 4 116 [] "RND_MIN_INF" 5 116 []
     "RND_CONV" 6 116 [] "RND_CONV_ODD" 7 116 []
 ], aliases: &[] },
 EnumTable { name: "FPOperationMode", is_mask: false, enumerants: enumerant_rows![
-    "IEEE" 0 205 [] "ALT" 1 205 []
+    "IEEE" 0 210 [] "ALT" 1 210 []
 ], aliases: &[] },
 EnumTable { name: "OverflowModes", is_mask: false, enumerants: enumerant_rows![
     "WRAP" 0 116 [] "SAT" 1 116 [] "SAT_ZERO" 2 116 [] "SAT_SYM" 3 116 []
 ], aliases: &[] },
 EnumTable { name: "LinkageType", is_mask: false, enumerants: enumerant_rows![
-    "Export" 0 206 [] "Import" 1 206 [] "LinkOnceODR" 2 207 []
+    "Export" 0 211 [] "Import" 1 211 [] "LinkOnceODR" 2 212 []
 ], aliases: &[] },
 EnumTable { name: "AccessQualifier", is_mask: false, enumerants: enumerant_rows![
     "ReadOnly" 0 3 [] "WriteOnly" 1 3 [] "ReadWrite" 2 3 []
 ], aliases: &[] },
 EnumTable { name: "HostAccessQualifier", is_mask: false, enumerants: enumerant_rows![
-    "NoneINTEL" 0 208 [] "ReadINTEL" 1 208 [] "WriteINTEL" 2 208 [] "ReadWriteINTEL" 3 208 []
+    "NoneINTEL" 0 213 [] "ReadINTEL" 1 213 [] "WriteINTEL" 2 213 [] "ReadWriteINTEL" 3 213 []
 ], aliases: &[] },
 EnumTable { name: "FunctionParameterAttribute", is_mask: false, enumerants: enumerant_rows![
     "Zext" 0 3 [] "Sext" 1 3 [] "ByVal" 2 3 [] "Sret" 3 3 [] "NoAlias" 4 3 [] "NoCapture" 5 3 [] "NoWrite" 6 3 []
-    "NoReadWrite" 7 3 [] "RuntimeAlignedALTERA" 5940 209 []
+    "NoReadWrite" 7 3 [] "RuntimeAlignedALTERA" 5940 214 []
 ], aliases: &[
     ("RuntimeAlignedINTEL", 5940),
 ] },
 EnumTable { name: "Decoration", is_mask: false, enumerants: enumerant_rows![
-    "RelaxedPrecision" 0 2 [] "SpecId" 1 210 [(Literal)] "Block" 2 2 [] "BufferBlock" 3 2 [] "RowMajor" 4 1 []
+    "RelaxedPrecision" 0 2 [] "SpecId" 1 215 [(Literal)] "Block" 2 2 [] "BufferBlock" 3 2 [] "RowMajor" 4 1 []
     "ColMajor" 5 1 [] "ArrayStride" 6 2 [(Literal)] "MatrixStride" 7 1 [(Literal)] "GLSLShared" 8 2 []
     "GLSLPacked" 9 2 [] "CPacked" 10 3 [] "BuiltIn" 11 0 [(Enum(BuiltIn))] "NoPerspective" 13 2 [] "Flat" 14 2 []
-    "Patch" 15 159 [] "Centroid" 16 2 [] "Sample" 17 211 [] "Invariant" 18 2 [] "Restrict" 19 0 [] "Aliased" 20 0 []
+    "Patch" 15 163 [] "Centroid" 16 2 [] "Sample" 17 216 [] "Invariant" 18 2 [] "Restrict" 19 0 [] "Aliased" 20 0 []
     "Volatile" 21 0 [] "Constant" 22 3 [] "Coherent" 23 0 [] "NonWritable" 24 0 [] "NonReadable" 25 0 []
-    "Uniform" 26 212 [] "UniformId" 27 213 [(Scope)] "SaturatedConversion" 28 3 [] "Stream" 29 16 [(Literal)]
+    "Uniform" 26 217 [] "UniformId" 27 218 [(Scope)] "SaturatedConversion" 28 3 [] "Stream" 29 16 [(Literal)]
     "Location" 30 2 [(Literal)] "Component" 31 2 [(Literal)] "Index" 32 2 [(Literal)] "Binding" 33 2 [(Literal)]
-    "DescriptorSet" 34 2 [(Literal)] "Offset" 35 2 [(Literal)] "XfbBuffer" 36 163 [(Literal)]
-    "XfbStride" 37 163 [(Literal)] "FuncParamAttr" 38 3 [(Enum(FunctionParameterAttribute))]
-    "FPRoundingMode" 39 0 [(Enum(FPRoundingMode))] "FPFastMathMode" 40 214 [(Enum(FPFastMathMode))]
-    "LinkageAttributes" 41 206 [(String) (Enum(LinkageType))] "NoContraction" 42 2 []
-    "InputAttachmentIndex" 43 202 [(Literal)] "Alignment" 44 3 [(Literal)] "MaxByteOffset" 45 20 [(Literal)]
-    "AlignmentId" 46 169 [(Id)] "MaxByteOffsetId" 47 215 [(Id)]
-    "SaturatedToLargestFloat8NormalConversionEXT" 4216 216 [] "NoSignedWrap" 4469 217 [] "NoUnsignedWrap" 4470 217 []
-    "WeightTextureQCOM" 4487 218 [] "BlockMatchTextureQCOM" 4488 218 [] "BlockMatchSamplerQCOM" 4499 219 []
-    "ExplicitInterpAMD" 4999 220 [] "NodeSharesPayloadLimitsWithAMDX" 5019 62 [(Id)]
+    "DescriptorSet" 34 2 [(Literal)] "Offset" 35 2 [(Literal)] "XfbBuffer" 36 167 [(Literal)]
+    "XfbStride" 37 167 [(Literal)] "FuncParamAttr" 38 3 [(Enum(FunctionParameterAttribute))]
+    "FPRoundingMode" 39 0 [(Enum(FPRoundingMode))] "FPFastMathMode" 40 219 [(Enum(FPFastMathMode))]
+    "LinkageAttributes" 41 211 [(String) (Enum(LinkageType))] "NoContraction" 42 2 []
+    "InputAttachmentIndex" 43 207 [(Literal)] "Alignment" 44 3 [(Literal)] "MaxByteOffset" 45 20 [(Literal)]
+    "AlignmentId" 46 173 [(Id)] "MaxByteOffsetId" 47 220 [(Id)]
+    "SaturatedToLargestFloat8NormalConversionEXT" 4216 221 [] "NoSignedWrap" 4469 222 [] "NoUnsignedWrap" 4470 222 []
+    "WeightTextureQCOM" 4487 223 [] "BlockMatchTextureQCOM" 4488 223 [] "BlockMatchSamplerQCOM" 4499 224 []
+    "ExplicitInterpAMD" 4999 225 [] "NodeSharesPayloadLimitsWithAMDX" 5019 62 [(Id)]
     "NodeMaxPayloadsAMDX" 5020 62 [(Id)] "TrackFinishWritingAMDX" 5078 62 [] "PayloadNodeNameAMDX" 5091 62 [(Id)]
     "PayloadNodeBaseIndexAMDX" 5098 62 [(Id)] "PayloadNodeSparseArrayAMDX" 5099 62 []
     "PayloadNodeArraySizeAMDX" 5100 62 [(Id)] "PayloadDispatchIndirectAMDX" 5105 62 [] "ArrayStrideIdEXT" 5124 64 [(Id)]
-    "OffsetIdEXT" 5125 64 [(Id)] "UTFEncodedKHR" 5145 66 [] "OverrideCoverageNV" 5248 221 [] "PassthroughNV" 5250 222 []
-    "ViewportRelativeNV" 5252 223 [] "SecondaryViewportRelativeNV" 5256 224 [(Literal)] "PerPrimitiveEXT" 5271 181 []
-    "PerViewNV" 5272 77 [] "PerTaskNV" 5273 77 [] "PerVertexKHR" 5285 225 [] "NonUniform" 5300 226 []
-    "RestrictPointer" 5355 162 [] "AliasedPointer" 5356 162 [] "MemberOffsetNV" 5358 227 [(Literal)]
-    "HitObjectShaderRecordBufferNV" 5386 69 [] "HitObjectShaderRecordBufferEXT" 5389 79 [] "BankNV" 5397 227 [(Literal)]
+    "OffsetIdEXT" 5125 64 [(Id)] "UTFEncodedKHR" 5145 66 [] "OverrideCoverageNV" 5248 226 [] "PassthroughNV" 5250 227 []
+    "ViewportRelativeNV" 5252 228 [] "SecondaryViewportRelativeNV" 5256 229 [(Literal)] "PerPrimitiveEXT" 5271 185 []
+    "PerViewNV" 5272 77 [] "PerTaskNV" 5273 77 [] "PerVertexKHR" 5285 230 [] "NonUniform" 5300 231 []
+    "RestrictPointer" 5355 166 [] "AliasedPointer" 5356 166 [] "MemberOffsetNV" 5358 232 [(Literal)]
+    "HitObjectShaderRecordBufferNV" 5386 69 [] "HitObjectShaderRecordBufferEXT" 5389 79 [] "BankNV" 5397 232 [(Literal)]
     "BindlessSamplerNV" 5398 95 [] "BindlessImageNV" 5399 95 [] "BoundSamplerNV" 5400 95 [] "BoundImageNV" 5401 95 []
-    "CooperativeMatrixTransposeEXT" 5440 143 [] "SIMTCallINTEL" 5599 121 [(Literal)]
-    "ReferencedIndirectlyINTEL" 5602 228 [] "ClobberINTEL" 5607 105 [(String)] "SideEffectsINTEL" 5608 105 []
+    "CooperativeMatrixTransposeEXT" 5440 251 [] "SIMTCallINTEL" 5599 121 [(Literal)]
+    "ReferencedIndirectlyINTEL" 5602 233 [] "ClobberINTEL" 5607 105 [(String)] "SideEffectsINTEL" 5608 105 []
     "VectorComputeVariableINTEL" 5624 121 [] "FuncParamIOKindINTEL" 5625 121 [(Literal)]
     "VectorComputeFunctionINTEL" 5626 121 [] "StackCallINTEL" 5627 121 []
-    "GlobalVariableOffsetINTEL" 5628 121 [(Literal)] "CounterBuffer" 5634 229 [(Id)] "UserSemantic" 5635 229 [(String)]
-    "UserTypeGOOGLE" 5636 230 [(String)] "FunctionRoundingModeINTEL" 5822 205 [(Literal) (Enum(FPRoundingMode))]
-    "FunctionDenormModeINTEL" 5823 205 [(Literal) (Enum(FPDenormMode))] "RegisterALTERA" 5825 231 []
-    "MemoryALTERA" 5826 231 [(String)] "NumbanksALTERA" 5827 231 [(Literal)] "BankwidthALTERA" 5828 231 [(Literal)]
-    "MaxPrivateCopiesALTERA" 5829 231 [(Literal)] "SinglepumpALTERA" 5830 231 [] "DoublepumpALTERA" 5831 231 []
-    "MaxReplicatesALTERA" 5832 231 [(Literal)] "SimpleDualPortALTERA" 5833 231 []
-    "MergeALTERA" 5834 231 [(String) (String)] "BankBitsALTERA" 5835 231 [(Literal *)]
-    "ForcePow2DepthALTERA" 5836 231 [(Literal)] "StridesizeALTERA" 5883 231 [(Literal)]
-    "WordsizeALTERA" 5884 231 [(Literal)] "TrueDualPortALTERA" 5885 231 [] "BurstCoalesceALTERA" 5899 232 []
-    "CacheSizeALTERA" 5900 232 [(Literal)] "DontStaticallyCoalesceALTERA" 5901 232 []
-    "PrefetchALTERA" 5902 232 [(Literal)] "StallEnableALTERA" 5905 233 [] "FuseLoopsInFunctionALTERA" 5907 234 []
-    "MathOpDSPModeALTERA" 5909 235 [(Literal) (Literal)] "AliasScopeINTEL" 5914 236 [(Id)]
-    "NoAliasINTEL" 5915 236 [(Id)] "InitiationIntervalALTERA" 5917 237 [(Literal)]
-    "MaxConcurrencyALTERA" 5918 237 [(Literal)] "PipelineEnableALTERA" 5919 237 [(Literal)]
-    "BufferLocationALTERA" 5921 238 [(Literal)] "IOPipeStorageALTERA" 5944 239 [(Literal)]
-    "FunctionFloatingPointModeINTEL" 6080 205 [(Literal) (Enum(FPOperationMode))] "SingleElementVectorINTEL" 6085 121 []
-    "VectorComputeCallableFunctionINTEL" 6087 121 [] "MediaBlockIOINTEL" 6140 121 [] "StallFreeALTERA" 6151 240 []
-    "FPMaxErrorDecorationINTEL" 6170 241 [(Literal)] "LatencyControlLabelALTERA" 6172 242 [(Literal)]
-    "LatencyControlConstraintALTERA" 6173 242 [(Literal) (Literal) (Literal)] "ConduitKernelArgumentALTERA" 6175 243 []
-    "RegisterMapKernelArgumentALTERA" 6176 243 [] "MMHostInterfaceAddressWidthALTERA" 6177 243 [(Literal)]
-    "MMHostInterfaceDataWidthALTERA" 6178 243 [(Literal)] "MMHostInterfaceLatencyALTERA" 6179 243 [(Literal)]
-    "MMHostInterfaceReadWriteModeALTERA" 6180 243 [(Enum(AccessQualifier))]
-    "MMHostInterfaceMaxBurstALTERA" 6181 243 [(Literal)] "MMHostInterfaceWaitRequestALTERA" 6182 243 [(Literal)]
-    "StableKernelArgumentALTERA" 6183 243 [] "HostAccessINTEL" 6188 208 [(Enum(HostAccessQualifier)) (String)]
-    "InitModeALTERA" 6190 244 [(Enum(InitializationModeQualifier))] "ImplementInRegisterMapALTERA" 6191 244 [(Literal)]
-    "ConditionalINTEL" 6247 134 [(Id)] "CacheControlLoadINTEL" 6442 245 [(Literal) (Enum(LoadCacheControl))]
-    "CacheControlStoreINTEL" 6443 245 [(Literal) (Enum(StoreCacheControl))]
+    "GlobalVariableOffsetINTEL" 5628 121 [(Literal)] "CounterBuffer" 5634 234 [(Id)] "UserSemantic" 5635 234 [(String)]
+    "UserTypeGOOGLE" 5636 235 [(String)] "FunctionRoundingModeINTEL" 5822 210 [(Literal) (Enum(FPRoundingMode))]
+    "FunctionDenormModeINTEL" 5823 210 [(Literal) (Enum(FPDenormMode))] "RegisterALTERA" 5825 236 []
+    "MemoryALTERA" 5826 236 [(String)] "NumbanksALTERA" 5827 236 [(Literal)] "BankwidthALTERA" 5828 236 [(Literal)]
+    "MaxPrivateCopiesALTERA" 5829 236 [(Literal)] "SinglepumpALTERA" 5830 236 [] "DoublepumpALTERA" 5831 236 []
+    "MaxReplicatesALTERA" 5832 236 [(Literal)] "SimpleDualPortALTERA" 5833 236 []
+    "MergeALTERA" 5834 236 [(String) (String)] "BankBitsALTERA" 5835 236 [(Literal *)]
+    "ForcePow2DepthALTERA" 5836 236 [(Literal)] "StridesizeALTERA" 5883 236 [(Literal)]
+    "WordsizeALTERA" 5884 236 [(Literal)] "TrueDualPortALTERA" 5885 236 [] "BurstCoalesceALTERA" 5899 237 []
+    "CacheSizeALTERA" 5900 237 [(Literal)] "DontStaticallyCoalesceALTERA" 5901 237 []
+    "PrefetchALTERA" 5902 237 [(Literal)] "StallEnableALTERA" 5905 238 [] "FuseLoopsInFunctionALTERA" 5907 239 []
+    "MathOpDSPModeALTERA" 5909 240 [(Literal) (Literal)] "AliasScopeINTEL" 5914 241 [(Id)]
+    "NoAliasINTEL" 5915 241 [(Id)] "InitiationIntervalALTERA" 5917 242 [(Literal)]
+    "MaxConcurrencyALTERA" 5918 242 [(Literal)] "PipelineEnableALTERA" 5919 242 [(Literal)]
+    "BufferLocationALTERA" 5921 243 [(Literal)] "IOPipeStorageALTERA" 5944 244 [(Literal)]
+    "FunctionFloatingPointModeINTEL" 6080 210 [(Literal) (Enum(FPOperationMode))] "SingleElementVectorINTEL" 6085 121 []
+    "VectorComputeCallableFunctionINTEL" 6087 121 [] "MediaBlockIOINTEL" 6140 121 [] "StallFreeALTERA" 6151 245 []
+    "FPMaxErrorDecorationINTEL" 6170 246 [(Literal)] "LatencyControlLabelALTERA" 6172 247 [(Literal)]
+    "LatencyControlConstraintALTERA" 6173 247 [(Literal) (Literal) (Literal)] "ConduitKernelArgumentALTERA" 6175 248 []
+    "RegisterMapKernelArgumentALTERA" 6176 248 [] "MMHostInterfaceAddressWidthALTERA" 6177 248 [(Literal)]
+    "MMHostInterfaceDataWidthALTERA" 6178 248 [(Literal)] "MMHostInterfaceLatencyALTERA" 6179 248 [(Literal)]
+    "MMHostInterfaceReadWriteModeALTERA" 6180 248 [(Enum(AccessQualifier))]
+    "MMHostInterfaceMaxBurstALTERA" 6181 248 [(Literal)] "MMHostInterfaceWaitRequestALTERA" 6182 248 [(Literal)]
+    "StableKernelArgumentALTERA" 6183 248 [] "HostAccessINTEL" 6188 213 [(Enum(HostAccessQualifier)) (String)]
+    "InitModeALTERA" 6190 249 [(Enum(InitializationModeQualifier))] "ImplementInRegisterMapALTERA" 6191 249 [(Literal)]
+    "ConditionalINTEL" 6247 134 [(Id)] "CacheControlLoadINTEL" 6442 250 [(Literal) (Enum(LoadCacheControl))]
+    "CacheControlStoreINTEL" 6443 250 [(Literal) (Enum(StoreCacheControl))]
 ], aliases: &[
     ("PerPrimitiveNV", 5271), ("PerVertexNV", 5285), ("NonUniformEXT", 5300), ("RestrictPointerEXT", 5355),
     ("AliasedPointerEXT", 5356), ("HlslCounterBufferGOOGLE", 5634), ("HlslSemanticGOOGLE", 5635),
@@ -1048,42 +1048,42 @@ EnumTable { name: "Decoration", is_mask: false, enumerants: enumerant_rows![
     ("ImplementInRegisterMapINTEL", 6191),
 ] },
 EnumTable { name: "BuiltIn", is_mask: false, enumerants: enumerant_rows![
-    "Position" 0 2 [] "PointSize" 1 2 [] "ClipDistance" 3 246 [] "CullDistance" 4 247 [] "VertexId" 5 2 []
-    "InstanceId" 6 2 [] "PrimitiveId" 7 248 [] "InvocationId" 8 164 [] "Layer" 9 249 [] "ViewportIndex" 10 250 []
-    "TessLevelOuter" 11 159 [] "TessLevelInner" 12 159 [] "TessCoord" 13 159 [] "PatchVertices" 14 159 []
-    "FragCoord" 15 2 [] "PointCoord" 16 2 [] "FrontFacing" 17 2 [] "SampleId" 18 211 [] "SamplePosition" 19 211 []
+    "Position" 0 2 [] "PointSize" 1 2 [] "ClipDistance" 3 252 [] "CullDistance" 4 253 [] "VertexId" 5 2 []
+    "InstanceId" 6 2 [] "PrimitiveId" 7 254 [] "InvocationId" 8 168 [] "Layer" 9 255 [] "ViewportIndex" 10 256 []
+    "TessLevelOuter" 11 163 [] "TessLevelInner" 12 163 [] "TessCoord" 13 163 [] "PatchVertices" 14 163 []
+    "FragCoord" 15 2 [] "PointCoord" 16 2 [] "FrontFacing" 17 2 [] "SampleId" 18 216 [] "SamplePosition" 19 216 []
     "SampleMask" 20 2 [] "FragDepth" 22 2 [] "HelperInvocation" 23 2 [] "NumWorkgroups" 24 0 [] "WorkgroupSize" 25 0 []
     "WorkgroupId" 26 0 [] "LocalInvocationId" 27 0 [] "GlobalInvocationId" 28 0 [] "LocalInvocationIndex" 29 0 []
     "WorkDim" 30 3 [] "GlobalSize" 31 3 [] "EnqueuedWorkgroupSize" 32 3 [] "GlobalOffset" 33 3 []
-    "GlobalLinearId" 34 3 [] "SubgroupSize" 36 251 [] "SubgroupMaxSize" 37 3 [] "NumSubgroups" 38 252 []
-    "NumEnqueuedSubgroups" 39 3 [] "SubgroupId" 40 252 [] "SubgroupLocalInvocationId" 41 251 [] "VertexIndex" 42 2 []
-    "InstanceIndex" 43 2 [] "CoreIDARM" 4160 253 [] "CoreCountARM" 4161 253 [] "CoreMaxIDARM" 4162 253 []
-    "WarpIDARM" 4163 253 [] "WarpMaxIDARM" 4164 253 [] "SubgroupEqMask" 4416 254 [] "SubgroupGeMask" 4417 254 []
-    "SubgroupGtMask" 4418 254 [] "SubgroupLeMask" 4419 254 [] "SubgroupLtMask" 4420 254 [] "BaseVertex" 4424 255 []
-    "BaseInstance" 4425 255 [] "DrawIndex" 4426 256 [] "PrimitiveShadingRateKHR" 4432 257 [] "DeviceIndex" 4438 258 []
-    "ViewIndex" 4440 259 [] "ShadingRateKHR" 4444 257 [] "TileOffsetQCOM" 4492 177 [] "TileDimensionQCOM" 4493 177 []
-    "TileApronSizeQCOM" 4494 177 [] "BaryCoordNoPerspAMD" 4992 220 [] "BaryCoordNoPerspCentroidAMD" 4993 220 []
-    "BaryCoordNoPerspSampleAMD" 4994 220 [] "BaryCoordSmoothAMD" 4995 220 [] "BaryCoordSmoothCentroidAMD" 4996 220 []
-    "BaryCoordSmoothSampleAMD" 4997 220 [] "BaryCoordPullModelAMD" 4998 220 [] "FragStencilRefEXT" 5014 179 []
+    "GlobalLinearId" 34 3 [] "SubgroupSize" 36 257 [] "SubgroupMaxSize" 37 3 [] "NumSubgroups" 38 258 []
+    "NumEnqueuedSubgroups" 39 3 [] "SubgroupId" 40 258 [] "SubgroupLocalInvocationId" 41 257 [] "VertexIndex" 42 2 []
+    "InstanceIndex" 43 2 [] "CoreIDARM" 4160 259 [] "CoreCountARM" 4161 259 [] "CoreMaxIDARM" 4162 259 []
+    "WarpIDARM" 4163 259 [] "WarpMaxIDARM" 4164 259 [] "SubgroupEqMask" 4416 260 [] "SubgroupGeMask" 4417 260 []
+    "SubgroupGtMask" 4418 260 [] "SubgroupLeMask" 4419 260 [] "SubgroupLtMask" 4420 260 [] "BaseVertex" 4424 261 []
+    "BaseInstance" 4425 261 [] "DrawIndex" 4426 262 [] "PrimitiveShadingRateKHR" 4432 263 [] "DeviceIndex" 4438 264 []
+    "ViewIndex" 4440 265 [] "ShadingRateKHR" 4444 263 [] "TileOffsetQCOM" 4492 181 [] "TileDimensionQCOM" 4493 181 []
+    "TileApronSizeQCOM" 4494 181 [] "BaryCoordNoPerspAMD" 4992 225 [] "BaryCoordNoPerspCentroidAMD" 4993 225 []
+    "BaryCoordNoPerspSampleAMD" 4994 225 [] "BaryCoordSmoothAMD" 4995 225 [] "BaryCoordSmoothCentroidAMD" 4996 225 []
+    "BaryCoordSmoothSampleAMD" 4997 225 [] "BaryCoordPullModelAMD" 4998 225 [] "FragStencilRefEXT" 5014 183 []
     "RemainingRecursionLevelsAMDX" 5021 62 [] "ShaderIndexAMDX" 5073 62 [] "SamplerHeapEXT" 5122 64 []
-    "ResourceHeapEXT" 5123 64 [] "ViewportMaskNV" 5253 260 [] "SecondaryPositionNV" 5257 224 []
-    "SecondaryViewportMaskNV" 5258 224 [] "PositionPerViewNV" 5261 261 [] "ViewportMaskPerViewNV" 5262 261 []
-    "FullyCoveredEXT" 5264 262 [] "TaskCountNV" 5274 77 [] "PrimitiveCountNV" 5275 77 [] "PrimitiveIndicesNV" 5276 77 []
+    "ResourceHeapEXT" 5123 64 [] "ViewportMaskNV" 5253 266 [] "SecondaryPositionNV" 5257 229 []
+    "SecondaryViewportMaskNV" 5258 229 [] "PositionPerViewNV" 5261 267 [] "ViewportMaskPerViewNV" 5262 267 []
+    "FullyCoveredEXT" 5264 268 [] "TaskCountNV" 5274 77 [] "PrimitiveCountNV" 5275 77 [] "PrimitiveIndicesNV" 5276 77 []
     "ClipDistancePerViewNV" 5277 77 [] "CullDistancePerViewNV" 5278 77 [] "LayerPerViewNV" 5279 77 []
-    "MeshViewCountNV" 5280 77 [] "MeshViewIndicesNV" 5281 77 [] "BaryCoordKHR" 5286 225 []
-    "BaryCoordNoPerspKHR" 5287 225 [] "FragSizeEXT" 5292 263 [] "FragInvocationCountEXT" 5293 263 []
-    "PrimitivePointIndicesEXT" 5294 264 [] "PrimitiveLineIndicesEXT" 5295 264 []
-    "PrimitiveTriangleIndicesEXT" 5296 264 [] "CullPrimitiveEXT" 5299 264 [] "LaunchIdKHR" 5319 81 []
+    "MeshViewCountNV" 5280 77 [] "MeshViewIndicesNV" 5281 77 [] "BaryCoordKHR" 5286 230 []
+    "BaryCoordNoPerspKHR" 5287 230 [] "FragSizeEXT" 5292 269 [] "FragInvocationCountEXT" 5293 269 []
+    "PrimitivePointIndicesEXT" 5294 270 [] "PrimitiveLineIndicesEXT" 5295 270 []
+    "PrimitiveTriangleIndicesEXT" 5296 270 [] "CullPrimitiveEXT" 5299 270 [] "LaunchIdKHR" 5319 81 []
     "LaunchSizeKHR" 5320 81 [] "WorldRayOriginKHR" 5321 81 [] "WorldRayDirectionKHR" 5322 81 []
     "ObjectRayOriginKHR" 5323 81 [] "ObjectRayDirectionKHR" 5324 81 [] "RayTminKHR" 5325 81 [] "RayTmaxKHR" 5326 81 []
     "InstanceCustomIndexKHR" 5327 81 [] "ObjectToWorldKHR" 5330 81 [] "WorldToObjectKHR" 5331 81 [] "HitTNV" 5332 82 []
-    "HitKindKHR" 5333 81 [] "CurrentRayTimeNV" 5334 83 [] "HitTriangleVertexPositionsKHR" 5335 265 []
-    "HitMicroTriangleVertexPositionsNV" 5337 266 [] "HitMicroTriangleVertexBarycentricsNV" 5344 266 []
-    "IncomingRayFlagsKHR" 5351 81 [] "RayGeometryIndexKHR" 5352 48 [] "HitIsSphereNV" 5359 267 []
-    "HitIsLSSNV" 5360 268 [] "HitSpherePositionNV" 5361 267 [] "WarpsPerSMNV" 5374 269 [] "SMCountNV" 5375 269 []
-    "WarpIDNV" 5376 269 [] "SMIDNV" 5377 269 [] "HitLSSPositionsNV" 5396 268 []
-    "HitKindFrontFacingMicroTriangleNV" 5405 266 [] "HitKindBackFacingMicroTriangleNV" 5406 266 []
-    "HitSphereRadiusNV" 5420 267 [] "HitLSSRadiiNV" 5421 268 [] "ClusterIDNV" 5436 270 [] "CullMaskKHR" 6021 271 []
+    "HitKindKHR" 5333 81 [] "CurrentRayTimeNV" 5334 83 [] "HitTriangleVertexPositionsKHR" 5335 271 []
+    "HitMicroTriangleVertexPositionsNV" 5337 272 [] "HitMicroTriangleVertexBarycentricsNV" 5344 272 []
+    "IncomingRayFlagsKHR" 5351 81 [] "RayGeometryIndexKHR" 5352 48 [] "HitIsSphereNV" 5359 273 []
+    "HitIsLSSNV" 5360 274 [] "HitSpherePositionNV" 5361 273 [] "WarpsPerSMNV" 5374 275 [] "SMCountNV" 5375 275 []
+    "WarpIDNV" 5376 275 [] "SMIDNV" 5377 275 [] "HitLSSPositionsNV" 5396 274 []
+    "HitKindFrontFacingMicroTriangleNV" 5405 272 [] "HitKindBackFacingMicroTriangleNV" 5406 272 []
+    "HitSphereRadiusNV" 5420 273 [] "HitLSSRadiiNV" 5421 274 [] "ClusterIDNV" 5436 276 [] "CullMaskKHR" 6021 277 []
 ], aliases: &[
     ("SubgroupEqMaskKHR", 4416), ("SubgroupGeMaskKHR", 4417), ("SubgroupGtMaskKHR", 4418), ("SubgroupLeMaskKHR", 4419),
     ("SubgroupLtMaskKHR", 4420), ("BaryCoordNV", 5286), ("BaryCoordNoPerspNV", 5287), ("FragmentSizeNV", 5292),
@@ -1093,13 +1093,13 @@ EnumTable { name: "BuiltIn", is_mask: false, enumerants: enumerant_rows![
     ("HitKindNV", 5333), ("IncomingRayFlagsNV", 5351),
 ] },
 EnumTable { name: "Scope", is_mask: false, enumerants: enumerant_rows![
-    "CrossDevice" 0 0 [] "Device" 1 0 [] "Workgroup" 2 0 [] "Subgroup" 3 0 [] "Invocation" 4 0 [] "QueueFamily" 5 272 []
-    "ShaderCallKHR" 6 273 []
+    "CrossDevice" 0 0 [] "Device" 1 0 [] "Workgroup" 2 0 [] "Subgroup" 3 0 [] "Invocation" 4 0 [] "QueueFamily" 5 278 []
+    "ShaderCallKHR" 6 279 []
 ], aliases: &[
     ("QueueFamilyKHR", 5),
 ] },
 EnumTable { name: "GroupOperation", is_mask: false, enumerants: enumerant_rows![
-    "Reduce" 0 274 [] "InclusiveScan" 1 274 [] "ExclusiveScan" 2 274 [] "ClusteredReduce" 3 275 []
+    "Reduce" 0 280 [] "InclusiveScan" 1 280 [] "ExclusiveScan" 2 280 [] "ClusteredReduce" 3 281 []
     "PartitionedReduceEXT" 6 76 [] "PartitionedInclusiveScanEXT" 7 76 [] "PartitionedExclusiveScanEXT" 8 76 []
 ], aliases: &[
     ("PartitionedReduceNV", 6), ("PartitionedInclusiveScanNV", 7), ("PartitionedExclusiveScanNV", 8),
@@ -1110,113 +1110,113 @@ EnumTable { name: "KernelEnqueueFlags", is_mask: false, enumerants: enumerant_ro
 EnumTable { name: "Capability", is_mask: false, enumerants: enumerant_rows![
     "Matrix" 0 0 [] "Shader" 1 1 [] "Geometry" 2 2 [] "Tessellation" 3 2 [] "Addresses" 4 0 [] "Linkage" 5 0 []
     "Kernel" 6 0 [] "Vector16" 7 3 [] "Float16Buffer" 8 3 [] "Float16" 9 0 [] "Float64" 10 0 [] "Int64" 11 0 []
-    "Int64Atomics" 12 276 [] "ImageBasic" 13 3 [] "ImageReadWrite" 14 277 [] "ImageMipmap" 15 277 [] "Pipes" 17 3 []
-    "Groups" 18 278 [] "DeviceEnqueue" 19 3 [] "LiteralSampler" 20 3 [] "AtomicStorage" 21 2 [] "Int16" 22 0 []
-    "TessellationPointSize" 23 159 [] "GeometryPointSize" 24 15 [] "ImageGatherExtended" 25 2 []
+    "Int64Atomics" 12 282 [] "ImageBasic" 13 3 [] "ImageReadWrite" 14 283 [] "ImageMipmap" 15 283 [] "Pipes" 17 3 []
+    "Groups" 18 284 [] "DeviceEnqueue" 19 3 [] "LiteralSampler" 20 3 [] "AtomicStorage" 21 2 [] "Int16" 22 0 []
+    "TessellationPointSize" 23 163 [] "GeometryPointSize" 24 15 [] "ImageGatherExtended" 25 2 []
     "StorageImageMultisample" 27 2 [] "UniformBufferArrayDynamicIndexing" 28 2 []
     "SampledImageArrayDynamicIndexing" 29 2 [] "StorageBufferArrayDynamicIndexing" 30 2 []
-    "StorageImageArrayDynamicIndexing" 31 2 [] "ClipDistance" 32 2 [] "CullDistance" 33 2 [] "ImageCubeArray" 34 279 []
-    "SampleRateShading" 35 2 [] "ImageRect" 36 200 [] "SampledRect" 37 2 [] "GenericPointer" 38 10 [] "Int8" 39 0 []
-    "InputAttachment" 40 2 [] "SparseResidency" 41 2 [] "MinLod" 42 2 [] "Sampled1D" 43 0 [] "Image1D" 44 199 []
-    "SampledCubeArray" 45 2 [] "SampledBuffer" 46 0 [] "ImageBuffer" 47 201 [] "ImageMSArray" 48 2 []
+    "StorageImageArrayDynamicIndexing" 31 2 [] "ClipDistance" 32 2 [] "CullDistance" 33 2 [] "ImageCubeArray" 34 285 []
+    "SampleRateShading" 35 2 [] "ImageRect" 36 205 [] "SampledRect" 37 2 [] "GenericPointer" 38 10 [] "Int8" 39 0 []
+    "InputAttachment" 40 2 [] "SparseResidency" 41 2 [] "MinLod" 42 2 [] "Sampled1D" 43 0 [] "Image1D" 44 204 []
+    "SampledCubeArray" 45 2 [] "SampledBuffer" 46 0 [] "ImageBuffer" 47 206 [] "ImageMSArray" 48 2 []
     "StorageImageExtendedFormats" 49 2 [] "ImageQuery" 50 2 [] "DerivativeControl" 51 2 []
     "InterpolationFunction" 52 2 [] "TransformFeedback" 53 2 [] "GeometryStreams" 54 15 []
     "StorageImageReadWithoutFormat" 55 2 [] "StorageImageWriteWithoutFormat" 56 2 [] "MultiViewport" 57 15 []
-    "SubgroupDispatch" 58 280 [] "NamedBarrier" 59 167 [] "PipeStorage" 60 281 [] "GroupNonUniform" 61 282 []
+    "SubgroupDispatch" 58 286 [] "NamedBarrier" 59 171 [] "PipeStorage" 60 287 [] "GroupNonUniform" 61 288 []
     "GroupNonUniformVote" 62 27 [] "GroupNonUniformArithmetic" 63 27 [] "GroupNonUniformBallot" 64 27 []
     "GroupNonUniformShuffle" 65 27 [] "GroupNonUniformShuffleRelative" 66 27 [] "GroupNonUniformClustered" 67 27 []
-    "GroupNonUniformQuad" 68 27 [] "ShaderLayer" 69 283 [] "ShaderViewportIndex" 70 283 [] "UniformDecoration" 71 149 []
-    "CoreBuiltinsARM" 4165 284 [] "TileImageColorReadAccessEXT" 4166 285 [] "TileImageDepthReadAccessEXT" 4167 285 []
-    "TileImageStencilReadAccessEXT" 4168 285 [] "TensorsARM" 4174 286 []
-    "StorageTensorArrayDynamicIndexingARM" 4175 286 [] "StorageTensorArrayNonUniformIndexingARM" 4176 286 []
-    "GraphARM" 4191 287 [] "CooperativeMatrixLayoutsARM" 4201 288 [] "Float8EXT" 4212 289 []
-    "Float8CooperativeMatrixEXT" 4213 290 [] "Float6EXT" 4228 143 [] "Float4EXT" 4229 143 []
-    "Float8UnsignedE8M0EXT" 4230 143 [] "MXInt8EXT" 4231 143 [] "BitcastExtractEXT" 4232 143 []
-    "FragmentShadingRateKHR" 4422 291 [] "SubgroupBallotKHR" 4423 292 [] "DrawParameters" 4427 293 []
-    "WorkgroupMemoryExplicitLayoutKHR" 4428 294 [] "WorkgroupMemoryExplicitLayout8BitAccessKHR" 4429 295 []
-    "WorkgroupMemoryExplicitLayout16BitAccessKHR" 4430 295 [] "SubgroupVoteKHR" 4431 296 []
-    "StorageBuffer16BitAccess" 4433 297 [] "UniformAndStorageBuffer16BitAccess" 4434 298 []
-    "StoragePushConstant16" 4435 297 [] "StorageInputOutput16" 4436 297 [] "DeviceGroup" 4437 299 []
-    "MultiView" 4439 300 [] "VariablePointersStorageBuffer" 4441 301 [] "VariablePointers" 4442 302 []
-    "AtomicStorageOps" 4445 303 [] "SampleMaskPostDepthCoverage" 4447 304 [] "StorageBuffer8BitAccess" 4448 305 []
-    "UniformAndStorageBuffer8BitAccess" 4449 306 [] "StoragePushConstant8" 4450 305 [] "DenormPreserve" 4464 307 []
-    "DenormFlushToZero" 4465 307 [] "SignedZeroInfNanPreserve" 4466 307 [] "RoundingModeRTE" 4467 307 []
-    "RoundingModeRTZ" 4468 307 [] "RayQueryProvisionalKHR" 4471 308 [] "RayQueryKHR" 4472 308 []
-    "UntypedPointersKHR" 4473 309 [] "RayTraversalPrimitiveCullingKHR" 4478 310 [] "RayTracingKHR" 4479 311 []
-    "TextureSampleWeightedQCOM" 4484 218 [] "TextureBoxFilterQCOM" 4485 218 [] "TextureBlockMatchQCOM" 4486 218 []
-    "TileShadingQCOM" 4495 312 [] "CooperativeMatrixConversionQCOM" 4496 313 [] "TextureBlockMatch2QCOM" 4498 219 []
-    "MultipleWaitQueuesQCOM" 4539 143 [] "ImageGatherLinearQCOM" 4543 143 [] "ImageGatherExtendedModesQCOM" 4544 143 []
-    "Float16ImageAMD" 5008 314 [] "ImageGatherBiasLodAMD" 5009 315 [] "FragmentMaskAMD" 5010 316 []
-    "StencilExportEXT" 5013 317 [] "ImageReadWriteLodAMD" 5015 318 [] "Int64ImageEXT" 5016 319 []
-    "ShaderClockKHR" 5055 320 [] "ShaderEnqueueAMDX" 5067 321 [] "QuadControlKHR" 5087 322 []
-    "Int4TypeINTEL" 5112 323 [] "Int4CooperativeMatrixINTEL" 5114 324 [] "BFloat16TypeKHR" 5116 325 []
-    "BFloat16DotProductKHR" 5117 326 [] "BFloat16CooperativeMatrixKHR" 5118 327 [] "AbortKHR" 5120 328 []
-    "DescriptorHeapEXT" 5128 329 [] "ConstantDataKHR" 5146 330 [] "PoisonFreezeKHR" 5156 331 []
-    "SampleMaskOverrideCoverageNV" 5249 332 [] "GeometryShaderPassthroughNV" 5251 333 []
-    "ShaderViewportIndexLayerEXT" 5254 334 [] "ShaderViewportMaskNV" 5255 335 [] "ShaderStereoViewNV" 5259 336 []
-    "PerViewAttributesNV" 5260 337 [] "FragmentFullyCoveredEXT" 5265 338 [] "MeshShadingNV" 5266 339 []
-    "ImageFootprintNV" 5282 340 [] "MeshShadingEXT" 5283 341 [] "FragmentBarycentricKHR" 5284 342 []
-    "ComputeDerivativeGroupQuadsKHR" 5288 343 [] "FragmentDensityEXT" 5291 344 []
-    "GroupNonUniformPartitionedEXT" 5297 345 [] "ShaderNonUniform" 5301 346 [] "RuntimeDescriptorArray" 5302 346 []
-    "InputAttachmentArrayDynamicIndexing" 5303 347 [] "UniformTexelBufferArrayDynamicIndexing" 5304 348 []
-    "StorageTexelBufferArrayDynamicIndexing" 5305 349 [] "UniformBufferArrayNonUniformIndexing" 5306 226 []
-    "SampledImageArrayNonUniformIndexing" 5307 226 [] "StorageBufferArrayNonUniformIndexing" 5308 226 []
-    "StorageImageArrayNonUniformIndexing" 5309 226 [] "InputAttachmentArrayNonUniformIndexing" 5310 350 []
-    "UniformTexelBufferArrayNonUniformIndexing" 5311 351 [] "StorageTexelBufferArrayNonUniformIndexing" 5312 352 []
-    "RayTracingPositionFetchKHR" 5336 353 [] "RayTracingNV" 5340 354 [] "RayTracingMotionBlurNV" 5341 355 []
-    "VulkanMemoryModel" 5345 356 [] "VulkanMemoryModelDeviceScope" 5346 356 []
-    "PhysicalStorageBufferAddresses" 5347 357 [] "ComputeDerivativeGroupLinearKHR" 5350 343 []
-    "RayTracingProvisionalKHR" 5353 311 [] "CooperativeMatrixNV" 5357 358 []
-    "FragmentShaderSampleInterlockEXT" 5363 359 [] "FragmentShaderShadingRateInterlockEXT" 5372 359 []
-    "ShaderSMBuiltinsNV" 5373 360 [] "FragmentShaderPixelInterlockEXT" 5378 359 []
-    "DemoteToHelperInvocation" 5379 361 [] "DisplacementMicromapNV" 5380 362 []
-    "RayTracingOpacityMicromapEXT" 5381 363 [] "ShaderInvocationReorderNV" 5383 364 []
-    "ShaderInvocationReorderEXT" 5388 365 [] "BindlessTextureNV" 5390 366 [] "RayQueryPositionFetchKHR" 5391 353 []
-    "CooperativeVectorNV" 5394 367 [] "AtomicFloat16VectorNV" 5404 368 [] "RayTracingDisplacementMicromapNV" 5409 369 []
-    "RawAccessChainsNV" 5414 370 [] "RayTracingSpheresGeometryNV" 5418 371 []
-    "RayTracingLinearSweptSpheresGeometryNV" 5419 371 [] "PushConstantBanksNV" 5423 372 [] "LongVectorEXT" 5425 373 []
-    "Shader64BitIndexingEXT" 5426 374 [] "CooperativeMatrixConversionsEXT" 5429 143 []
-    "CooperativeMatrixReductionsNV" 5430 375 [] "CooperativeMatrixConversionsNV" 5431 375 []
-    "CooperativeMatrixPerElementOperationsNV" 5432 375 [] "CooperativeMatrixTensorAddressingNV" 5433 375 []
-    "CooperativeMatrixBlockLoadsNV" 5434 375 [] "CooperativeVectorTrainingNV" 5435 367 []
-    "RayTracingClusterAccelerationStructureNV" 5437 376 [] "CooperativeMatrixGetCoordinateEXT" 5438 143 []
-    "TensorAddressingNV" 5439 377 [] "CooperativeMatrixDecodeVectorNV" 5447 143 [] "SubgroupShuffleINTEL" 5568 378 []
-    "SubgroupBufferBlockIOINTEL" 5569 378 [] "SubgroupImageBlockIOINTEL" 5570 378 []
-    "SubgroupImageMediaBlockIOINTEL" 5579 379 [] "RoundToInfinityINTEL" 5582 380 [] "FloatingPointModeINTEL" 5583 380 []
-    "IntegerFunctions2INTEL" 5584 381 [] "FunctionPointersINTEL" 5603 382 [] "IndirectReferencesINTEL" 5604 382 []
-    "AsmINTEL" 5606 383 [] "AtomicFloat32MinMaxEXT" 5612 384 [] "AtomicFloat64MinMaxEXT" 5613 384 []
-    "AtomicFloat16MinMaxEXT" 5616 384 [] "VectorComputeINTEL" 5617 385 [] "VectorAnyINTEL" 5619 386 []
-    "ExpectAssumeKHR" 5629 387 [] "SubgroupAvcMotionEstimationINTEL" 5696 388 []
-    "SubgroupAvcMotionEstimationIntraINTEL" 5697 388 [] "SubgroupAvcMotionEstimationChromaINTEL" 5698 388 []
-    "VariableLengthArrayINTEL" 5817 389 [] "FunctionFloatControlINTEL" 5821 380 []
-    "FPGAMemoryAttributesALTERA" 5824 390 [] "FPFastMathModeINTEL" 5837 391 []
-    "ArbitraryPrecisionIntegersALTERA" 5844 392 [] "ArbitraryPrecisionFloatingPointALTERA" 5845 393 []
-    "UnstructuredLoopControlsINTEL" 5886 394 [] "FPGALoopControlsALTERA" 5888 395 [] "KernelAttributesINTEL" 5892 396 []
-    "FPGAKernelAttributesINTEL" 5897 396 [] "FPGAMemoryAccessesALTERA" 5898 397 []
-    "FPGAClusterAttributesALTERA" 5904 398 [] "LoopFuseALTERA" 5906 399 [] "FPGADSPControlALTERA" 5908 400 []
-    "MemoryAccessAliasingINTEL" 5910 401 [] "FPGAInvocationPipeliningAttributesALTERA" 5916 402 []
-    "FPGABufferLocationALTERA" 5920 403 [] "ArbitraryPrecisionFixedPointALTERA" 5922 404 []
-    "USMStorageClassesALTERA" 5935 405 [] "RuntimeAlignedAttributeALTERA" 5939 406 [] "IOPipesALTERA" 5943 407 []
-    "BlockingPipesALTERA" 5945 408 [] "FPGARegALTERA" 5948 409 [] "DotProductInputAll" 6016 410 []
-    "DotProductInput4x8Bit" 6017 411 [] "DotProductInput4x8BitPacked" 6018 410 [] "DotProduct" 6019 410 []
-    "RayCullMaskKHR" 6020 412 [] "CooperativeMatrixKHR" 6022 413 [] "ReplicatedCompositesEXT" 6024 414 []
-    "BitInstructions" 6025 415 [] "GroupNonUniformRotateKHR" 6026 416 [] "FloatControls2" 6029 417 []
-    "FMAKHR" 6030 418 [] "RayTracingOpacityMicromapExecutionModeKHR" 6032 143 [] "AtomicFloat32AddEXT" 6033 419 []
-    "AtomicFloat64AddEXT" 6034 419 [] "LongCompositesINTEL" 6089 420 [] "OptNoneEXT" 6094 421 []
-    "AtomicFloat16AddEXT" 6095 422 [] "DebugInfoModuleINTEL" 6114 423 [] "BFloat16ConversionINTEL" 6115 424 []
-    "SplitBarrierINTEL" 6141 425 [] "ArithmeticFenceEXT" 6144 426 [] "FPGAClusterAttributesV2ALTERA" 6150 427 []
-    "FPGAKernelAttributesv2INTEL" 6161 190 [] "TaskSequenceALTERA" 6162 428 [] "FPMaxErrorINTEL" 6169 429 []
-    "FPGALatencyControlALTERA" 6171 430 [] "FPGAArgumentInterfacesALTERA" 6174 431 []
-    "GlobalVariableHostAccessINTEL" 6187 432 [] "GlobalVariableFPGADecorationsALTERA" 6189 433 []
-    "SubgroupBufferPrefetchINTEL" 6220 434 [] "Subgroup2DBlockIOINTEL" 6228 435 []
-    "Subgroup2DBlockTransformINTEL" 6229 436 [] "Subgroup2DBlockTransposeINTEL" 6230 436 []
-    "SubgroupMatrixMultiplyAccumulateINTEL" 6236 437 [] "TernaryBitwiseFunctionINTEL" 6241 438 []
-    "UntypedVariableLengthArrayINTEL" 6243 439 [] "SpecConditionalINTEL" 6245 440 [] "FunctionVariantsINTEL" 6246 441 []
-    "GroupUniformArithmeticKHR" 6400 442 [] "TensorFloat32RoundingINTEL" 6425 443 []
-    "MaskedGatherScatterINTEL" 6427 444 [] "CacheControlsINTEL" 6441 445 [] "RegisterLimitsINTEL" 6460 446 []
-    "BindlessImagesINTEL" 6528 447 [] "DotProductFloat16AccFloat32VALVE" 6912 448 []
-    "DotProductFloat16AccFloat16VALVE" 6913 448 [] "DotProductBFloat16AccVALVE" 6914 449 []
-    "DotProductFloat8AccFloat32VALVE" 6915 450 []
+    "GroupNonUniformQuad" 68 27 [] "ShaderLayer" 69 289 [] "ShaderViewportIndex" 70 289 [] "UniformDecoration" 71 152 []
+    "CoreBuiltinsARM" 4165 290 [] "TileImageColorReadAccessEXT" 4166 291 [] "TileImageDepthReadAccessEXT" 4167 291 []
+    "TileImageStencilReadAccessEXT" 4168 291 [] "TensorsARM" 4174 292 []
+    "StorageTensorArrayDynamicIndexingARM" 4175 292 [] "StorageTensorArrayNonUniformIndexingARM" 4176 292 []
+    "GraphARM" 4191 293 [] "CooperativeMatrixLayoutsARM" 4201 294 [] "Float8EXT" 4212 295 []
+    "Float8CooperativeMatrixEXT" 4213 296 [] "Float6EXT" 4228 458 [] "Float4EXT" 4229 458 []
+    "Float8UnsignedE8M0EXT" 4230 458 [] "MXInt8EXT" 4231 458 [] "BitcastExtractEXT" 4232 458 []
+    "FragmentShadingRateKHR" 4422 297 [] "SubgroupBallotKHR" 4423 298 [] "DrawParameters" 4427 299 []
+    "WorkgroupMemoryExplicitLayoutKHR" 4428 300 [] "WorkgroupMemoryExplicitLayout8BitAccessKHR" 4429 301 []
+    "WorkgroupMemoryExplicitLayout16BitAccessKHR" 4430 301 [] "SubgroupVoteKHR" 4431 302 []
+    "StorageBuffer16BitAccess" 4433 303 [] "UniformAndStorageBuffer16BitAccess" 4434 304 []
+    "StoragePushConstant16" 4435 303 [] "StorageInputOutput16" 4436 303 [] "DeviceGroup" 4437 305 []
+    "MultiView" 4439 306 [] "VariablePointersStorageBuffer" 4441 307 [] "VariablePointers" 4442 308 []
+    "AtomicStorageOps" 4445 309 [] "SampleMaskPostDepthCoverage" 4447 310 [] "StorageBuffer8BitAccess" 4448 311 []
+    "UniformAndStorageBuffer8BitAccess" 4449 312 [] "StoragePushConstant8" 4450 311 [] "DenormPreserve" 4464 313 []
+    "DenormFlushToZero" 4465 313 [] "SignedZeroInfNanPreserve" 4466 313 [] "RoundingModeRTE" 4467 313 []
+    "RoundingModeRTZ" 4468 313 [] "RayQueryProvisionalKHR" 4471 314 [] "RayQueryKHR" 4472 314 []
+    "UntypedPointersKHR" 4473 315 [] "RayTraversalPrimitiveCullingKHR" 4478 316 [] "RayTracingKHR" 4479 317 []
+    "TextureSampleWeightedQCOM" 4484 223 [] "TextureBoxFilterQCOM" 4485 223 [] "TextureBlockMatchQCOM" 4486 223 []
+    "TileShadingQCOM" 4495 318 [] "CooperativeMatrixConversionQCOM" 4496 319 [] "TextureBlockMatch2QCOM" 4498 224 []
+    "MultipleWaitQueuesQCOM" 4539 459 [] "ImageGatherLinearQCOM" 4543 460 [] "ImageGatherExtendedModesQCOM" 4544 460 []
+    "Float16ImageAMD" 5008 320 [] "ImageGatherBiasLodAMD" 5009 321 [] "FragmentMaskAMD" 5010 322 []
+    "StencilExportEXT" 5013 323 [] "ImageReadWriteLodAMD" 5015 324 [] "Int64ImageEXT" 5016 325 []
+    "ShaderClockKHR" 5055 326 [] "ShaderEnqueueAMDX" 5067 327 [] "QuadControlKHR" 5087 328 []
+    "Int4TypeINTEL" 5112 329 [] "Int4CooperativeMatrixINTEL" 5114 330 [] "BFloat16TypeKHR" 5116 331 []
+    "BFloat16DotProductKHR" 5117 332 [] "BFloat16CooperativeMatrixKHR" 5118 333 [] "AbortKHR" 5120 334 []
+    "DescriptorHeapEXT" 5128 335 [] "ConstantDataKHR" 5146 336 [] "PoisonFreezeKHR" 5156 337 []
+    "SampleMaskOverrideCoverageNV" 5249 338 [] "GeometryShaderPassthroughNV" 5251 339 []
+    "ShaderViewportIndexLayerEXT" 5254 340 [] "ShaderViewportMaskNV" 5255 341 [] "ShaderStereoViewNV" 5259 342 []
+    "PerViewAttributesNV" 5260 343 [] "FragmentFullyCoveredEXT" 5265 344 [] "MeshShadingNV" 5266 345 []
+    "ImageFootprintNV" 5282 346 [] "MeshShadingEXT" 5283 347 [] "FragmentBarycentricKHR" 5284 348 []
+    "ComputeDerivativeGroupQuadsKHR" 5288 349 [] "FragmentDensityEXT" 5291 350 []
+    "GroupNonUniformPartitionedEXT" 5297 351 [] "ShaderNonUniform" 5301 352 [] "RuntimeDescriptorArray" 5302 352 []
+    "InputAttachmentArrayDynamicIndexing" 5303 353 [] "UniformTexelBufferArrayDynamicIndexing" 5304 354 []
+    "StorageTexelBufferArrayDynamicIndexing" 5305 355 [] "UniformBufferArrayNonUniformIndexing" 5306 231 []
+    "SampledImageArrayNonUniformIndexing" 5307 231 [] "StorageBufferArrayNonUniformIndexing" 5308 231 []
+    "StorageImageArrayNonUniformIndexing" 5309 231 [] "InputAttachmentArrayNonUniformIndexing" 5310 356 []
+    "UniformTexelBufferArrayNonUniformIndexing" 5311 357 [] "StorageTexelBufferArrayNonUniformIndexing" 5312 358 []
+    "RayTracingPositionFetchKHR" 5336 359 [] "RayTracingNV" 5340 360 [] "RayTracingMotionBlurNV" 5341 361 []
+    "VulkanMemoryModel" 5345 362 [] "VulkanMemoryModelDeviceScope" 5346 362 []
+    "PhysicalStorageBufferAddresses" 5347 363 [] "ComputeDerivativeGroupLinearKHR" 5350 349 []
+    "RayTracingProvisionalKHR" 5353 317 [] "CooperativeMatrixNV" 5357 364 []
+    "FragmentShaderSampleInterlockEXT" 5363 365 [] "FragmentShaderShadingRateInterlockEXT" 5372 365 []
+    "ShaderSMBuiltinsNV" 5373 366 [] "FragmentShaderPixelInterlockEXT" 5378 365 []
+    "DemoteToHelperInvocation" 5379 367 [] "DisplacementMicromapNV" 5380 368 []
+    "RayTracingOpacityMicromapEXT" 5381 369 [] "ShaderInvocationReorderNV" 5383 370 []
+    "ShaderInvocationReorderEXT" 5388 371 [] "BindlessTextureNV" 5390 372 [] "RayQueryPositionFetchKHR" 5391 359 []
+    "CooperativeVectorNV" 5394 373 [] "AtomicFloat16VectorNV" 5404 374 [] "RayTracingDisplacementMicromapNV" 5409 375 []
+    "RawAccessChainsNV" 5414 376 [] "RayTracingSpheresGeometryNV" 5418 377 []
+    "RayTracingLinearSweptSpheresGeometryNV" 5419 377 [] "PushConstantBanksNV" 5423 378 [] "LongVectorEXT" 5425 379 []
+    "Shader64BitIndexingEXT" 5426 380 [] "CooperativeMatrixConversionsEXT" 5429 461 []
+    "CooperativeMatrixReductionsNV" 5430 381 [] "CooperativeMatrixConversionsNV" 5431 382 []
+    "CooperativeMatrixPerElementOperationsNV" 5432 381 [] "CooperativeMatrixTensorAddressingNV" 5433 382 []
+    "CooperativeMatrixBlockLoadsNV" 5434 382 [] "CooperativeVectorTrainingNV" 5435 373 []
+    "RayTracingClusterAccelerationStructureNV" 5437 383 [] "CooperativeMatrixGetCoordinateEXT" 5438 461 []
+    "TensorAddressingNV" 5439 384 [] "CooperativeMatrixDecodeVectorNV" 5447 462 [] "SubgroupShuffleINTEL" 5568 385 []
+    "SubgroupBufferBlockIOINTEL" 5569 385 [] "SubgroupImageBlockIOINTEL" 5570 385 []
+    "SubgroupImageMediaBlockIOINTEL" 5579 386 [] "RoundToInfinityINTEL" 5582 387 [] "FloatingPointModeINTEL" 5583 387 []
+    "IntegerFunctions2INTEL" 5584 388 [] "FunctionPointersINTEL" 5603 389 [] "IndirectReferencesINTEL" 5604 389 []
+    "AsmINTEL" 5606 390 [] "AtomicFloat32MinMaxEXT" 5612 391 [] "AtomicFloat64MinMaxEXT" 5613 391 []
+    "AtomicFloat16MinMaxEXT" 5616 391 [] "VectorComputeINTEL" 5617 392 [] "VectorAnyINTEL" 5619 393 []
+    "ExpectAssumeKHR" 5629 394 [] "SubgroupAvcMotionEstimationINTEL" 5696 395 []
+    "SubgroupAvcMotionEstimationIntraINTEL" 5697 395 [] "SubgroupAvcMotionEstimationChromaINTEL" 5698 395 []
+    "VariableLengthArrayINTEL" 5817 396 [] "FunctionFloatControlINTEL" 5821 387 []
+    "FPGAMemoryAttributesALTERA" 5824 397 [] "FPFastMathModeINTEL" 5837 398 []
+    "ArbitraryPrecisionIntegersALTERA" 5844 399 [] "ArbitraryPrecisionFloatingPointALTERA" 5845 400 []
+    "UnstructuredLoopControlsINTEL" 5886 401 [] "FPGALoopControlsALTERA" 5888 402 [] "KernelAttributesINTEL" 5892 403 []
+    "FPGAKernelAttributesINTEL" 5897 403 [] "FPGAMemoryAccessesALTERA" 5898 404 []
+    "FPGAClusterAttributesALTERA" 5904 405 [] "LoopFuseALTERA" 5906 406 [] "FPGADSPControlALTERA" 5908 407 []
+    "MemoryAccessAliasingINTEL" 5910 408 [] "FPGAInvocationPipeliningAttributesALTERA" 5916 409 []
+    "FPGABufferLocationALTERA" 5920 410 [] "ArbitraryPrecisionFixedPointALTERA" 5922 411 []
+    "USMStorageClassesALTERA" 5935 412 [] "RuntimeAlignedAttributeALTERA" 5939 413 [] "IOPipesALTERA" 5943 414 []
+    "BlockingPipesALTERA" 5945 415 [] "FPGARegALTERA" 5948 416 [] "DotProductInputAll" 6016 417 []
+    "DotProductInput4x8Bit" 6017 418 [] "DotProductInput4x8BitPacked" 6018 417 [] "DotProduct" 6019 417 []
+    "RayCullMaskKHR" 6020 419 [] "CooperativeMatrixKHR" 6022 420 [] "ReplicatedCompositesEXT" 6024 421 []
+    "BitInstructions" 6025 422 [] "GroupNonUniformRotateKHR" 6026 423 [] "FloatControls2" 6029 424 []
+    "FMAKHR" 6030 425 [] "RayTracingOpacityMicromapExecutionModeKHR" 6032 463 [] "AtomicFloat32AddEXT" 6033 426 []
+    "AtomicFloat64AddEXT" 6034 426 [] "LongCompositesINTEL" 6089 427 [] "OptNoneEXT" 6094 428 []
+    "AtomicFloat16AddEXT" 6095 429 [] "DebugInfoModuleINTEL" 6114 430 [] "BFloat16ConversionINTEL" 6115 431 []
+    "SplitBarrierINTEL" 6141 432 [] "ArithmeticFenceEXT" 6144 433 [] "FPGAClusterAttributesV2ALTERA" 6150 434 []
+    "FPGAKernelAttributesv2INTEL" 6161 194 [] "TaskSequenceALTERA" 6162 435 [] "FPMaxErrorINTEL" 6169 436 []
+    "FPGALatencyControlALTERA" 6171 437 [] "FPGAArgumentInterfacesALTERA" 6174 438 []
+    "GlobalVariableHostAccessINTEL" 6187 439 [] "GlobalVariableFPGADecorationsALTERA" 6189 440 []
+    "SubgroupBufferPrefetchINTEL" 6220 441 [] "Subgroup2DBlockIOINTEL" 6228 442 []
+    "Subgroup2DBlockTransformINTEL" 6229 443 [] "Subgroup2DBlockTransposeINTEL" 6230 443 []
+    "SubgroupMatrixMultiplyAccumulateINTEL" 6236 444 [] "TernaryBitwiseFunctionINTEL" 6241 445 []
+    "UntypedVariableLengthArrayINTEL" 6243 446 [] "SpecConditionalINTEL" 6245 447 [] "FunctionVariantsINTEL" 6246 448 []
+    "GroupUniformArithmeticKHR" 6400 449 [] "TensorFloat32RoundingINTEL" 6425 450 []
+    "MaskedGatherScatterINTEL" 6427 451 [] "CacheControlsINTEL" 6441 452 [] "RegisterLimitsINTEL" 6460 453 []
+    "BindlessImagesINTEL" 6528 454 [] "DotProductFloat16AccFloat32VALVE" 6912 455 []
+    "DotProductFloat16AccFloat16VALVE" 6913 455 [] "DotProductBFloat16AccVALVE" 6914 456 []
+    "DotProductFloat8AccFloat32VALVE" 6915 457 []
 ], aliases: &[
     ("StorageUniformBufferBlock16", 4433), ("StorageUniform16", 4434), ("ShaderViewportIndexLayerNV", 5254),
     ("FragmentBarycentricNV", 5284), ("ComputeDerivativeGroupQuadsNV", 5288), ("ShadingRateNV", 5291),
@@ -1240,76 +1240,76 @@ EnumTable { name: "Capability", is_mask: false, enumerants: enumerant_rows![
     ("FPGAArgumentInterfacesINTEL", 6174), ("GlobalVariableFPGADecorationsINTEL", 6189),
 ] },
 EnumTable { name: "RayQueryIntersection", is_mask: false, enumerants: enumerant_rows![
-    "RayQueryCandidateIntersectionKHR" 0 451 [] "RayQueryCommittedIntersectionKHR" 1 451 []
+    "RayQueryCandidateIntersectionKHR" 0 464 [] "RayQueryCommittedIntersectionKHR" 1 464 []
 ], aliases: &[] },
 EnumTable { name: "RayQueryCommittedIntersectionType", is_mask: false, enumerants: enumerant_rows![
-    "RayQueryCommittedIntersectionNoneKHR" 0 451 [] "RayQueryCommittedIntersectionTriangleKHR" 1 451 []
-    "RayQueryCommittedIntersectionGeneratedKHR" 2 451 []
+    "RayQueryCommittedIntersectionNoneKHR" 0 464 [] "RayQueryCommittedIntersectionTriangleKHR" 1 464 []
+    "RayQueryCommittedIntersectionGeneratedKHR" 2 464 []
 ], aliases: &[] },
 EnumTable { name: "RayQueryCandidateIntersectionType", is_mask: false, enumerants: enumerant_rows![
-    "RayQueryCandidateIntersectionTriangleKHR" 0 451 [] "RayQueryCandidateIntersectionAABBKHR" 1 451 []
+    "RayQueryCandidateIntersectionTriangleKHR" 0 464 [] "RayQueryCandidateIntersectionAABBKHR" 1 464 []
 ], aliases: &[] },
 EnumTable { name: "PackedVectorFormat", is_mask: false, enumerants: enumerant_rows![
-    "PackedVectorFormat4x8Bit" 0 410 []
+    "PackedVectorFormat4x8Bit" 0 417 []
 ], aliases: &[
     ("PackedVectorFormat4x8BitKHR", 0),
 ] },
 EnumTable { name: "CooperativeMatrixOperands", is_mask: true, enumerants: enumerant_rows![
-    "NoneKHR" 0 143 [] "MatrixASignedComponentsKHR" 1 143 [] "MatrixBSignedComponentsKHR" 2 143 []
-    "MatrixCSignedComponentsKHR" 4 143 [] "MatrixResultSignedComponentsKHR" 8 143 []
-    "SaturatingAccumulationKHR" 16 143 []
+    "NoneKHR" 0 146 [] "MatrixASignedComponentsKHR" 1 146 [] "MatrixBSignedComponentsKHR" 2 146 []
+    "MatrixCSignedComponentsKHR" 4 146 [] "MatrixResultSignedComponentsKHR" 8 146 []
+    "SaturatingAccumulationKHR" 16 146 []
 ], aliases: &[] },
 EnumTable { name: "CooperativeMatrixLayout", is_mask: false, enumerants: enumerant_rows![
-    "RowMajorKHR" 0 143 [] "ColumnMajorKHR" 1 143 [] "RowBlockedInterleavedARM" 4202 452 []
-    "ColumnBlockedInterleavedARM" 4203 452 []
+    "RowMajorKHR" 0 146 [] "ColumnMajorKHR" 1 146 [] "RowBlockedInterleavedARM" 4202 465 []
+    "ColumnBlockedInterleavedARM" 4203 465 []
 ], aliases: &[] },
 EnumTable { name: "CooperativeMatrixUse", is_mask: false, enumerants: enumerant_rows![
-    "MatrixAKHR" 0 143 [] "MatrixBKHR" 1 143 [] "MatrixAccumulatorKHR" 2 143 []
+    "MatrixAKHR" 0 146 [] "MatrixBKHR" 1 146 [] "MatrixAccumulatorKHR" 2 146 []
 ], aliases: &[] },
 EnumTable { name: "CooperativeMatrixReduce", is_mask: true, enumerants: enumerant_rows![
-    "Row" 1 143 [] "Column" 2 143 [] "2x2" 4 143 []
+    "Row" 1 146 [] "Column" 2 146 [] "2x2" 4 146 []
 ], aliases: &[] },
 EnumTable { name: "TensorClampMode", is_mask: false, enumerants: enumerant_rows![
-    "Undefined" 0 143 [] "Constant" 1 143 [] "ClampToEdge" 2 143 [] "Repeat" 3 143 [] "RepeatMirrored" 4 143 []
+    "Undefined" 0 146 [] "Constant" 1 146 [] "ClampToEdge" 2 146 [] "Repeat" 3 146 [] "RepeatMirrored" 4 146 []
 ], aliases: &[] },
 EnumTable { name: "TensorAddressingOperands", is_mask: true, enumerants: enumerant_rows![
-    "None" 0 143 [] "TensorView" 1 90 [(Id)] "DecodeFunc" 2 453 [(Id)] "DecodeVectorFunc" 4 143 [(Id)]
+    "None" 0 146 [] "TensorView" 1 90 [(Id)] "DecodeFunc" 2 466 [(Id)] "DecodeVectorFunc" 4 467 [(Id)]
 ], aliases: &[] },
 EnumTable { name: "InitializationModeQualifier", is_mask: false, enumerants: enumerant_rows![
-    "InitOnDeviceReprogramALTERA" 0 244 [] "InitOnDeviceResetALTERA" 1 244 []
+    "InitOnDeviceReprogramALTERA" 0 249 [] "InitOnDeviceResetALTERA" 1 249 []
 ], aliases: &[
     ("InitOnDeviceReprogramINTEL", 0), ("InitOnDeviceResetINTEL", 1),
 ] },
 EnumTable { name: "LoadCacheControl", is_mask: false, enumerants: enumerant_rows![
-    "UncachedINTEL" 0 245 [] "CachedINTEL" 1 245 [] "StreamingINTEL" 2 245 [] "InvalidateAfterReadINTEL" 3 245 []
-    "ConstCachedINTEL" 4 245 []
+    "UncachedINTEL" 0 250 [] "CachedINTEL" 1 250 [] "StreamingINTEL" 2 250 [] "InvalidateAfterReadINTEL" 3 250 []
+    "ConstCachedINTEL" 4 250 []
 ], aliases: &[] },
 EnumTable { name: "StoreCacheControl", is_mask: false, enumerants: enumerant_rows![
-    "UncachedINTEL" 0 245 [] "WriteThroughINTEL" 1 245 [] "WriteBackINTEL" 2 245 [] "StreamingINTEL" 3 245 []
+    "UncachedINTEL" 0 250 [] "WriteThroughINTEL" 1 250 [] "WriteBackINTEL" 2 250 [] "StreamingINTEL" 3 250 []
 ], aliases: &[] },
 EnumTable { name: "NamedMaximumNumberOfRegisters", is_mask: false, enumerants: enumerant_rows![
-    "AutoINTEL" 0 194 []
+    "AutoINTEL" 0 198 []
 ], aliases: &[] },
 EnumTable { name: "MatrixMultiplyAccumulateOperands", is_mask: true, enumerants: enumerant_rows![
-    "None" 0 143 [] "MatrixASignedComponentsINTEL" 1 143 [] "MatrixBSignedComponentsINTEL" 2 143 []
-    "MatrixCBFloat16INTEL" 4 143 [] "MatrixResultBFloat16INTEL" 8 143 [] "MatrixAPackedInt8INTEL" 16 143 []
-    "MatrixBPackedInt8INTEL" 32 143 [] "MatrixAPackedInt4INTEL" 64 143 [] "MatrixBPackedInt4INTEL" 128 143 []
-    "MatrixATF32INTEL" 256 143 [] "MatrixBTF32INTEL" 512 143 [] "MatrixAPackedFloat16INTEL" 1024 143 []
-    "MatrixBPackedFloat16INTEL" 2048 143 [] "MatrixAPackedBFloat16INTEL" 4096 143 []
-    "MatrixBPackedBFloat16INTEL" 8192 143 []
+    "None" 0 146 [] "MatrixASignedComponentsINTEL" 1 146 [] "MatrixBSignedComponentsINTEL" 2 146 []
+    "MatrixCBFloat16INTEL" 4 146 [] "MatrixResultBFloat16INTEL" 8 146 [] "MatrixAPackedInt8INTEL" 16 146 []
+    "MatrixBPackedInt8INTEL" 32 146 [] "MatrixAPackedInt4INTEL" 64 146 [] "MatrixBPackedInt4INTEL" 128 146 []
+    "MatrixATF32INTEL" 256 146 [] "MatrixBTF32INTEL" 512 146 [] "MatrixAPackedFloat16INTEL" 1024 146 []
+    "MatrixBPackedFloat16INTEL" 2048 146 [] "MatrixAPackedBFloat16INTEL" 4096 146 []
+    "MatrixBPackedBFloat16INTEL" 8192 146 []
 ], aliases: &[] },
 EnumTable { name: "FPEncoding", is_mask: false, enumerants: enumerant_rows![
-    "BFloat16KHR" 0 454 [] "Float8E4M3EXT" 4214 216 [] "Float8E5M2EXT" 4215 216 [] "Float6E2M3EXT" 4223 143 []
-    "Float6E3M2EXT" 4224 143 [] "Float4E2M1EXT" 4225 143 [] "Float8UnsignedE8M0EXT" 4226 143 [] "MXInt8EXT" 4227 143 []
+    "BFloat16KHR" 0 468 [] "Float8E4M3EXT" 4214 221 [] "Float8E5M2EXT" 4215 221 [] "Float6E2M3EXT" 4223 469 []
+    "Float6E3M2EXT" 4224 469 [] "Float4E2M1EXT" 4225 470 [] "Float8UnsignedE8M0EXT" 4226 471 [] "MXInt8EXT" 4227 472 []
 ], aliases: &[] },
 EnumTable { name: "CooperativeVectorMatrixLayout", is_mask: false, enumerants: enumerant_rows![
-    "RowMajorNV" 0 143 [] "ColumnMajorNV" 1 143 [] "InferencingOptimalNV" 2 143 [] "TrainingOptimalNV" 3 143 []
+    "RowMajorNV" 0 146 [] "ColumnMajorNV" 1 146 [] "InferencingOptimalNV" 2 146 [] "TrainingOptimalNV" 3 146 []
 ], aliases: &[] },
 EnumTable { name: "ComponentType", is_mask: false, enumerants: enumerant_rows![
-    "Float16NV" 0 143 [] "Float32NV" 1 143 [] "Float64NV" 2 143 [] "SignedInt8NV" 3 143 [] "SignedInt16NV" 4 143 []
-    "SignedInt32NV" 5 143 [] "SignedInt64NV" 6 143 [] "UnsignedInt8NV" 7 143 [] "UnsignedInt16NV" 8 143 []
-    "UnsignedInt32NV" 9 143 [] "UnsignedInt64NV" 10 143 [] "SignedInt8PackedNV" 1000491000 143 []
-    "UnsignedInt8PackedNV" 1000491001 143 [] "FloatE4M3NV" 1000491002 143 [] "FloatE5M2NV" 1000491003 143 []
+    "Float16NV" 0 146 [] "Float32NV" 1 146 [] "Float64NV" 2 146 [] "SignedInt8NV" 3 146 [] "SignedInt16NV" 4 146 []
+    "SignedInt32NV" 5 146 [] "SignedInt64NV" 6 146 [] "UnsignedInt8NV" 7 146 [] "UnsignedInt16NV" 8 146 []
+    "UnsignedInt32NV" 9 146 [] "UnsignedInt64NV" 10 146 [] "SignedInt8PackedNV" 1000491000 146 []
+    "UnsignedInt8PackedNV" 1000491001 146 [] "FloatE4M3NV" 1000491002 146 [] "FloatE5M2NV" 1000491003 146 []
 ], aliases: &[] },
 EnumTable { name: "TensorOperands", is_mask: true, enumerants: enumerant_rows![
     "NoneARM" 0 39 [] "NontemporalARM" 1 39 [] "OutOfBoundsValueARM" 2 39 [(Id)] "MakeElementAvailableARM" 4 39 [(Id)]
@@ -1318,28 +1318,28 @@ EnumTable { name: "TensorOperands", is_mask: true, enumerants: enumerant_rows![
 ];
 
 pub(crate) static GLSL: EnumTable = EnumTable { name: "GLSL.std.450", is_mask: false, enumerants: enumerant_rows![
-    "Round" 1 143 [(Id)] "RoundEven" 2 143 [(Id)] "Trunc" 3 143 [(Id)] "FAbs" 4 143 [(Id)] "SAbs" 5 143 [(Id)]
-    "FSign" 6 143 [(Id)] "SSign" 7 143 [(Id)] "Floor" 8 143 [(Id)] "Ceil" 9 143 [(Id)] "Fract" 10 143 [(Id)]
-    "Radians" 11 143 [(Id)] "Degrees" 12 143 [(Id)] "Sin" 13 143 [(Id)] "Cos" 14 143 [(Id)] "Tan" 15 143 [(Id)]
-    "Asin" 16 143 [(Id)] "Acos" 17 143 [(Id)] "Atan" 18 143 [(Id)] "Sinh" 19 143 [(Id)] "Cosh" 20 143 [(Id)]
-    "Tanh" 21 143 [(Id)] "Asinh" 22 143 [(Id)] "Acosh" 23 143 [(Id)] "Atanh" 24 143 [(Id)] "Atan2" 25 143 [(Id) (Id)]
-    "Pow" 26 143 [(Id) (Id)] "Exp" 27 143 [(Id)] "Log" 28 143 [(Id)] "Exp2" 29 143 [(Id)] "Log2" 30 143 [(Id)]
-    "Sqrt" 31 143 [(Id)] "InverseSqrt" 32 143 [(Id)] "Determinant" 33 143 [(Id)] "MatrixInverse" 34 143 [(Id)]
-    "Modf" 35 143 [(Id) (Id)] "ModfStruct" 36 143 [(Id)] "FMin" 37 143 [(Id) (Id)] "UMin" 38 143 [(Id) (Id)]
-    "SMin" 39 143 [(Id) (Id)] "FMax" 40 143 [(Id) (Id)] "UMax" 41 143 [(Id) (Id)] "SMax" 42 143 [(Id) (Id)]
-    "FClamp" 43 143 [(Id) (Id) (Id)] "UClamp" 44 143 [(Id) (Id) (Id)] "SClamp" 45 143 [(Id) (Id) (Id)]
-    "FMix" 46 143 [(Id) (Id) (Id)] "IMix" 47 143 [(Id) (Id) (Id)] "Step" 48 143 [(Id) (Id)]
-    "SmoothStep" 49 143 [(Id) (Id) (Id)] "Fma" 50 143 [(Id) (Id) (Id)] "Frexp" 51 143 [(Id) (Id)]
-    "FrexpStruct" 52 143 [(Id)] "Ldexp" 53 143 [(Id) (Id)] "PackSnorm4x8" 54 143 [(Id)] "PackUnorm4x8" 55 143 [(Id)]
-    "PackSnorm2x16" 56 143 [(Id)] "PackUnorm2x16" 57 143 [(Id)] "PackHalf2x16" 58 143 [(Id)]
-    "PackDouble2x32" 59 144 [(Id)] "UnpackSnorm2x16" 60 143 [(Id)] "UnpackUnorm2x16" 61 143 [(Id)]
-    "UnpackHalf2x16" 62 143 [(Id)] "UnpackSnorm4x8" 63 143 [(Id)] "UnpackUnorm4x8" 64 143 [(Id)]
-    "UnpackDouble2x32" 65 144 [(Id)] "Length" 66 143 [(Id)] "Distance" 67 143 [(Id) (Id)] "Cross" 68 143 [(Id) (Id)]
-    "Normalize" 69 143 [(Id)] "FaceForward" 70 143 [(Id) (Id) (Id)] "Reflect" 71 143 [(Id) (Id)]
-    "Refract" 72 143 [(Id) (Id) (Id)] "FindILsb" 73 143 [(Id)] "FindSMsb" 74 143 [(Id)] "FindUMsb" 75 143 [(Id)]
-    "InterpolateAtCentroid" 76 145 [(Id)] "InterpolateAtSample" 77 145 [(Id) (Id)]
-    "InterpolateAtOffset" 78 145 [(Id) (Id)] "NMin" 79 143 [(Id) (Id)] "NMax" 80 143 [(Id) (Id)]
-    "NClamp" 81 143 [(Id) (Id) (Id)]
+    "Round" 1 146 [(Id)] "RoundEven" 2 146 [(Id)] "Trunc" 3 146 [(Id)] "FAbs" 4 146 [(Id)] "SAbs" 5 146 [(Id)]
+    "FSign" 6 146 [(Id)] "SSign" 7 146 [(Id)] "Floor" 8 146 [(Id)] "Ceil" 9 146 [(Id)] "Fract" 10 146 [(Id)]
+    "Radians" 11 146 [(Id)] "Degrees" 12 146 [(Id)] "Sin" 13 146 [(Id)] "Cos" 14 146 [(Id)] "Tan" 15 146 [(Id)]
+    "Asin" 16 146 [(Id)] "Acos" 17 146 [(Id)] "Atan" 18 146 [(Id)] "Sinh" 19 146 [(Id)] "Cosh" 20 146 [(Id)]
+    "Tanh" 21 146 [(Id)] "Asinh" 22 146 [(Id)] "Acosh" 23 146 [(Id)] "Atanh" 24 146 [(Id)] "Atan2" 25 146 [(Id) (Id)]
+    "Pow" 26 146 [(Id) (Id)] "Exp" 27 146 [(Id)] "Log" 28 146 [(Id)] "Exp2" 29 146 [(Id)] "Log2" 30 146 [(Id)]
+    "Sqrt" 31 146 [(Id)] "InverseSqrt" 32 146 [(Id)] "Determinant" 33 146 [(Id)] "MatrixInverse" 34 146 [(Id)]
+    "Modf" 35 146 [(Id) (Id)] "ModfStruct" 36 146 [(Id)] "FMin" 37 146 [(Id) (Id)] "UMin" 38 146 [(Id) (Id)]
+    "SMin" 39 146 [(Id) (Id)] "FMax" 40 146 [(Id) (Id)] "UMax" 41 146 [(Id) (Id)] "SMax" 42 146 [(Id) (Id)]
+    "FClamp" 43 146 [(Id) (Id) (Id)] "UClamp" 44 146 [(Id) (Id) (Id)] "SClamp" 45 146 [(Id) (Id) (Id)]
+    "FMix" 46 146 [(Id) (Id) (Id)] "IMix" 47 146 [(Id) (Id) (Id)] "Step" 48 146 [(Id) (Id)]
+    "SmoothStep" 49 146 [(Id) (Id) (Id)] "Fma" 50 146 [(Id) (Id) (Id)] "Frexp" 51 146 [(Id) (Id)]
+    "FrexpStruct" 52 146 [(Id)] "Ldexp" 53 146 [(Id) (Id)] "PackSnorm4x8" 54 146 [(Id)] "PackUnorm4x8" 55 146 [(Id)]
+    "PackSnorm2x16" 56 146 [(Id)] "PackUnorm2x16" 57 146 [(Id)] "PackHalf2x16" 58 146 [(Id)]
+    "PackDouble2x32" 59 147 [(Id)] "UnpackSnorm2x16" 60 146 [(Id)] "UnpackUnorm2x16" 61 146 [(Id)]
+    "UnpackHalf2x16" 62 146 [(Id)] "UnpackSnorm4x8" 63 146 [(Id)] "UnpackUnorm4x8" 64 146 [(Id)]
+    "UnpackDouble2x32" 65 147 [(Id)] "Length" 66 146 [(Id)] "Distance" 67 146 [(Id) (Id)] "Cross" 68 146 [(Id) (Id)]
+    "Normalize" 69 146 [(Id)] "FaceForward" 70 146 [(Id) (Id) (Id)] "Reflect" 71 146 [(Id) (Id)]
+    "Refract" 72 146 [(Id) (Id) (Id)] "FindILsb" 73 146 [(Id)] "FindSMsb" 74 146 [(Id)] "FindUMsb" 75 146 [(Id)]
+    "InterpolateAtCentroid" 76 148 [(Id)] "InterpolateAtSample" 77 148 [(Id) (Id)]
+    "InterpolateAtOffset" 78 148 [(Id) (Id)] "NMin" 79 146 [(Id) (Id)] "NMax" 80 146 [(Id) (Id)]
+    "NClamp" 81 146 [(Id) (Id) (Id)]
 ], aliases: &[] };
 
 pub(crate) static OPCODE_ALIASES: &[(&str, u32)] = &[
@@ -1779,7 +1779,7 @@ pub(crate) static INSTRUCTIONS: [Instruction; 874] = instruction_rows![
     "CompositeConstructCoopMatQCOM" Composite true true 57 [(Id)]
     "CompositeExtractCoopMatQCOM" Composite true true 57 [(Id)]
     "ExtractSubArrayQCOM" Composite true true 57 [(Id) (Id)]
-    "ImageGatherQCOM" Unclassed true true 143 [(Id) (Id) (Id) (Id) (Enum(ImageOperands) ?)]
+    "ImageGatherQCOM" Unclassed true true 144 [(Id) (Id) (Id) (Id) (Enum(ImageOperands) ?)]
     "GroupIAddNonUniformAMD" Group true true 59 [(Scope) (Enum(GroupOperation)) (Id)]
     "GroupFAddNonUniformAMD" Group true true 59 [(Scope) (Enum(GroupOperation)) (Id)]
     "GroupFMinNonUniformAMD" Group true true 59 [(Scope) (Enum(GroupOperation)) (Id)]
@@ -1911,7 +1911,7 @@ pub(crate) static INSTRUCTIONS: [Instruction; 874] = instruction_rows![
     "CooperativeMatrixStoreNV" Unclassed false false 87 [(Id) (Id) (Id) (Id) (Enum(MemoryAccess) ?)]
     "CooperativeMatrixMulAddNV" Unclassed true true 87 [(Id) (Id) (Id)]
     "CooperativeMatrixLengthNV" Unclassed true true 87 [(Id)]
-    "CooperativeMatrixGetCoordinateEXT" Unclassed true true 143 [(Id) (Id)]
+    "CooperativeMatrixGetCoordinateEXT" Unclassed true true 145 [(Id) (Id)]
     "BeginInvocationInterlockEXT" Unclassed false false 88 []
     "EndInvocationInterlockEXT" Unclassed false false 88 []
     "CooperativeMatrixReduceNV" Arithmetic true true 89 [(Id) (Enum(CooperativeMatrixReduce)) (Id)]
@@ -2239,7 +2239,7 @@ pub(crate) static INSTRUCTIONS: [Instruction; 874] = instruction_rows![
     "FDot4MixAcc32VALVE" Unclassed true true 142 [(Id) (Id) (Id)]
 ];
 
-pub(crate) static REQUIREMENTS: [Requirement; 455] = requirement_rows![
+pub(crate) static REQUIREMENTS: [Requirement; 473] = requirement_rows![
     Some(0), [] []
     Some(0), [Matrix] []
     Some(0), [Shader] []
@@ -2383,6 +2383,9 @@ pub(crate) static REQUIREMENTS: [Requirement; 455] = requirement_rows![
     None, [DotProductFloat16AccFloat32VALVE DotProductBFloat16AccVALVE] []
     None, [DotProductFloat16AccFloat16VALVE DotProductBFloat16AccVALVE] []
     None, [DotProductFloat8AccFloat32VALVE] []
+    None, [BitcastExtractEXT] []
+    None, [ImageGatherLinearQCOM ImageGatherExtendedModesQCOM] []
+    None, [CooperativeMatrixGetCoordinateEXT] []
     None, [] []
     None, [Float64] []
     None, [InterpolationFunction] []
@@ -2393,6 +2396,7 @@ pub(crate) static REQUIREMENTS: [Requirement; 455] = requirement_rows![
     None, [FloatControls2 FPFastMathModeINTEL] []
     None, [FloatControls2] []
     None, [FPGALoopControlsALTERA] []
+    None, [MultipleWaitQueuesQCOM] []
     None, [OptNoneEXT] []
     Some(0), [AtomicStorage] []
     None, [RayQueryKHR RayTracingKHR] []
@@ -2435,6 +2439,7 @@ pub(crate) static REQUIREMENTS: [Requirement; 455] = requirement_rows![
     None, [Shader] ["SPV_KHR_maximal_reconvergence"]
     None, [FPGAKernelAttributesv2INTEL] []
     None, [RegisterLimitsINTEL] []
+    None, [RayTracingOpacityMicromapExecutionModeKHR] []
     Some(0), [Shader VectorComputeINTEL] []
     Some(0), [GenericPointer] []
     Some(3), [Shader] ["SPV_KHR_storage_buffer_storage_class" "SPV_KHR_variable_pointers"]
@@ -2486,6 +2491,7 @@ pub(crate) static REQUIREMENTS: [Requirement; 455] = requirement_rows![
     None, [FPGAArgumentInterfacesALTERA] []
     None, [GlobalVariableFPGADecorationsALTERA] []
     None, [CacheControlsINTEL] []
+    None, [CooperativeMatrixConversionsEXT] []
     Some(0), [ClipDistance] []
     Some(0), [CullDistance] []
     Some(0), [Geometry Tessellation RayTracingNV RayTracingKHR MeshShadingNV MeshShadingEXT] []
@@ -2603,7 +2609,7 @@ pub(crate) static REQUIREMENTS: [Requirement; 455] = requirement_rows![
     None, [Shader] ["SPV_NV_shader_sm_builtins"]
     Some(6), [Shader] ["SPV_EXT_demote_to_helper_invocation"]
     None, [Shader] ["SPV_NV_displacement_micromap"]
-    None, [Shader] ["SPV_EXT_opacity_micromap"]
+    None, [Shader] ["SPV_EXT_opacity_micromap" "SPV_KHR_opacity_micromap"]
     None, [RayTracingKHR] ["SPV_NV_shader_invocation_reorder"]
     None, [RayTracingKHR] ["SPV_EXT_shader_invocation_reorder"]
     None, [] ["SPV_NV_bindless_texture"]
@@ -2615,6 +2621,7 @@ pub(crate) static REQUIREMENTS: [Requirement; 455] = requirement_rows![
     None, [Shader] ["SPV_NV_push_constant_bank"]
     None, [] ["SPV_EXT_long_vector"]
     None, [] ["SPV_EXT_shader_64bit_indexing"]
+    None, [] ["SPV_NV_cooperative_matrix2" "SPV_EXT_cooperative_matrix_maintenance1"]
     None, [] ["SPV_NV_cooperative_matrix2"]
     None, [RayTracingKHR] ["SPV_NV_cluster_acceleration_structure"]
     None, [] ["SPV_NV_tensor_addressing"]
@@ -2665,7 +2672,7 @@ pub(crate) static REQUIREMENTS: [Requirement; 455] = requirement_rows![
     None, [] ["SPV_EXT_shader_atomic_float16_add"]
     None, [] ["SPV_INTEL_debug_module"]
     None, [] ["SPV_INTEL_bfloat16_conversion"]
-    None, [] ["SPV_INTEL_split_barrier"]
+    None, [] ["SPV_INTEL_split_barrier" "SPV_EXT_split_barrier"]
     None, [] ["SPV_EXT_arithmetic_fence"]
     None, [FPGAClusterAttributesALTERA] ["SPV_ALTERA_fpga_cluster_attributes" "SPV_INTEL_fpga_cluster_attributes"]
     None, [] ["SPV_ALTERA_task_sequence" "SPV_INTEL_task_sequence"]
@@ -2691,10 +2698,21 @@ pub(crate) static REQUIREMENTS: [Requirement; 455] = requirement_rows![
     None, [Float16] ["SPV_VALVE_mixed_float_dot_product"]
     None, [BFloat16TypeKHR] ["SPV_VALVE_mixed_float_dot_product"]
     None, [Float8EXT] ["SPV_VALVE_mixed_float_dot_product"]
+    None, [] ["SPV_EXT_ocp_microscaling_types"]
+    None, [] ["SPV_QCOM_multiple_wait_queues"]
+    None, [] ["SPV_QCOM_image_processing3"]
+    None, [] ["SPV_EXT_cooperative_matrix_maintenance1"]
+    None, [] ["SPV_NV_cooperative_matrix_decode_vector"]
+    None, [] ["SPV_KHR_opacity_micromap"]
     None, [RayQueryKHR] []
     None, [CooperativeMatrixLayoutsARM] []
     None, [CooperativeMatrixBlockLoadsNV] []
+    None, [CooperativeMatrixDecodeVectorNV] []
     None, [BFloat16TypeKHR] []
+    None, [Float6EXT] []
+    None, [Float4EXT] []
+    None, [Float8UnsignedE8M0EXT] []
+    None, [MXInt8EXT] []
 ];
 
 pub(crate) const PAGE_SIZE: usize = 32;

@@ -27,19 +27,18 @@ fn counts(op: Op) -> (usize, usize) {
 /// The condition for an atomic on a type, if there is such an atomic.
 fn condition(op: Op, ty: Ty, is_on_image: bool) -> Option<&'static str> {
     let shape = ty.numeric().filter(|it| !it.is_matrix())?;
-    let only_moves = matches!(op, Op::AtomicLoad | Op::AtomicStore | Op::AtomicExchange);
+    let is_update = !matches!(op, Op::AtomicLoad | Op::AtomicStore);
+    let only_moves = !is_update || op == Op::AtomicExchange;
     let compares = matches!(op, Op::AtomicFMin | Op::AtomicFMax);
     Some(match (shape.scalar, shape.rows) {
         (Scalar::INT | Scalar::UINT, 1) => "",
-        (Scalar::Int(64) | Scalar::Uint(64), 1) if is_on_image => "",
+        (Scalar::Int(64) | Scalar::Uint(64), 1) if is_on_image || !is_update => "",
         (Scalar::Int(64) | Scalar::Uint(64), 1) => "EXT_shader_atomic_int64 NV_shader_atomic_int64",
         _ if !only_moves && !compares && op != Op::AtomicFAdd => return None,
         (Scalar::FLOAT, 1) if is_on_image && op == Op::AtomicExchange => "",
         (Scalar::Float(32 | 64), 1) if !compares => "EXT_shader_atomic_float",
         (Scalar::Float(_), 1) => "EXT_shader_atomic_float2",
-        (Scalar::Float(16), 2 | 4) if !only_moves || op == Op::AtomicExchange => {
-            "NV_shader_atomic_fp16_vector"
-        }
+        (Scalar::Float(16), 2 | 4) if is_update => "NV_shader_atomic_fp16_vector",
         _ => return None,
     })
 }
@@ -81,6 +80,9 @@ impl Compiler<'_, '_> {
         let address = &address[..2 + usize::from(image.is_multisampled)];
         let op = self.check_atomic(ops, address, ty, arguments, name)?;
         let (pointer, place) = self.address_of(handle)?;
+        if op != Op::AtomicStore && place.storage.access.contains(Access::WRITE_ONLY) {
+            return fail(handle.location, "this image is `writeonly`, and cannot be read");
+        }
         let coordinate = self.read_as(&arguments[1], address[1])?.value;
         let sample = match image.is_multisampled {
             true => self.read_as(&arguments[2], Ty::INT)?.value,
@@ -141,8 +143,6 @@ impl Compiler<'_, '_> {
                 arguments[0].location,
                 "this is `uniform` or `readonly`, and cannot be written",
             );
-        } else if op != Op::AtomicStore && access.contains(Access::WRITE_ONLY) {
-            return fail(arguments[0].location, "this is `writeonly`, and cannot be read");
         }
         let (data, pairs) = counts(op);
         let (data, scoped) = arguments[start..].split_at(data);

@@ -146,7 +146,7 @@ impl Compiler<'_, '_> {
     fn check_scope(&mut self, scope: Scope, location: Location, is_of_execution: bool) -> Result {
         let features = &self.s.features;
         let message = match scope {
-            Scope::Subgroup if self.s.target.version < (1, 3) => {
+            Scope::Subgroup if !is_of_execution && self.s.target.version < (1, 3) => {
                 "`gl_ScopeSubgroup` needs SPIR-V 1.3: compile for Vulkan 1.1 or later"
             }
             Scope::Workgroup if features.stage == Stage::TessellationControl => {

@@ -42,8 +42,14 @@ impl Compiler<'_, '_> {
         let second =
             second.map(|ty| self.read_as(&arguments[1], ty)).transpose()?.map(|it| it.value);
         let value = match (op, second) {
-            (Op::QueryLod, _) if !self.need_derivatives(name.location, "asking for the level")? => self.b.constant(ir, 0.0),
-            (Op::QueryLod, Some(coordinate)) => self.b.texture(op, ir, &Tex::new(handle, coordinate)),
+            (Op::QueryLod, _)
+                if !self.need_derivatives(name.location, "asking for the level")? =>
+            {
+                self.b.constant(ir, 0.0)
+            }
+            (Op::QueryLod, Some(coordinate)) => {
+                self.b.texture(op, ir, &Tex::new(handle, coordinate))
+            }
             _ => {
                 let operands =
                     Values::from_iter([self.image_alone(handle)].into_iter().chain(second));
@@ -59,8 +65,13 @@ impl Compiler<'_, '_> {
             "@weights" => (&[2], Decoration::WeightTextureQCOM),
             _ => (&[0, 2], Decoration::BlockMatchTextureQCOM),
         };
-        for value in positions.iter().map(|&at| self.without_copies(call.operands[at].value)).collect::<Values>() {
-            let [texture, sampler] = match (self.b.module[value].op, self.b.module.operands(value)) {
+        for value in positions
+            .iter()
+            .map(|&at| self.without_copies(call.operands[at].value))
+            .collect::<Values>()
+        {
+            let [texture, sampler] = match (self.b.module[value].op, self.b.module.operands(value))
+            {
                 (Op::Combine, &[texture, sampler]) => [texture, sampler],
                 _ => [value; 2],
             };

@@ -68,6 +68,6 @@ impl Compiler<'_, '_> {
         let ty = self.b.module.types.declare_struct();
         self.b.module.types.define_struct(ty, StructDef { members, decorations: Vec::new() });
         let message = self.b.inst(Op::Construct, ty, &values);
-self.b.terminate(Op::Abort, &[message]);
+        self.b.terminate(Op::Abort, &[message]);
     }
 }

@@ -47,7 +47,7 @@ mod uniforms;
 
 use std::rc::Rc;
 
-use lapidary_ir::grammar::MemoryModel;
+use lapidary_ir::grammar::{MemoryModel, Opcode};
 use lapidary_ir::{Annotation, Builder, Holds, Module, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -65,7 +65,7 @@ use self::types::{Layout, StructId, Ty, Types};
 use crate::ast::{Declaration, Name, Unit};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::limits;
-use crate::preprocess::{Directive, Preprocessed};
+use crate::preprocess::{Behaviour, Directive, Preprocessed};
 use crate::source::Location;
 use crate::target::Target;
 
@@ -252,7 +252,14 @@ impl State<'_> {
     fn obey(&mut self, module: &mut Module, directive: &Directive) {
         let symbols = &self.shader.symbols;
         match directive {
-            Directive::Extension(name, behaviour) => self.features.set(&symbols[*name], *behaviour),
+            Directive::Extension(name, behaviour) => {
+                self.features.set(&symbols[*name], *behaviour);
+                // `declare_needs` goes by these where several extensions of SPIR-V would do.
+                if *behaviour != Behaviour::Disable {
+                    let operands = [module.text(symbols[*name].as_bytes())].into_iter().collect();
+                    module.sources.push(Annotation { kind: Opcode::SourceExtension, operands });
+                }
+            }
             Directive::Pragma(tokens) => {
                 match &*String::from_iter(tokens.iter().map(|it| it.text(symbols))) {
                     "use_vulkan_memory_model" => module.header.memory_model = MemoryModel::Vulkan,

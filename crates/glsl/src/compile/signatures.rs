@@ -65,6 +65,7 @@ fn letter(letter: u8) -> Option<(&'static [Scalar], Lane)> {
         b'H' => (&ALL[2..4], Lane::Generic),
         b'Z' => (&ALL[4..], Lane::Generic),
         b'W' => (&[Float(32), Int(32), Uint(32)], Lane::Generic),
+        b'S' => (&[Float(32), Float(16), Int(32), Int(16), Uint(32), Uint(16)], Lane::Generic),
         b'I' => (&ALL[4..8], Lane::Signed),
         b'J' => (&ALL[5..8], Lane::Signed),
         b'U' => (&ALL[8..], Lane::Unsigned),

@@ -107,7 +107,7 @@ impl Overloads {
             (Form::LOD | Form::CLAMP, !has_levels(self.image)),
             (Form::LOD, is_shadow && self.op == Op::Gather),
             (Form::LOD, is_shadow && self.has(Form::SPARSE) && self.lanes() > 2),
-            (Form::GRAD, is_shadow && self.lanes() == 4),
+            (Form::GRAD, is_shadow && self.has(Form::SPARSE) && self.lanes() == 4),
             (Form::SPARSE, matches!(dim, Dim::Dim1D | Dim::Buffer)),
         ];
         fits && !lacks.into_iter().any(|(form, is_lacking)| is_lacking && self.has(form))
@@ -201,6 +201,9 @@ impl Overloads {
             TexOperand::Offset if !is_constant => {
                 ("EXT_texture_offset_non_const", "an offset that is no constant")
             }
+            TexOperand::Offset if op == Op::Sample && image.is_shadow && self.lanes() > 2 => {
+                ("430 EXT_texture_shadow_lod", "an offset for this sampler")
+            }
             _ => ("", ""),
         }
     }
@@ -216,7 +219,8 @@ impl Compiler<'_, '_> {
     ) -> Result<Image> {
         match argument.term.ty() {
             Ty::Image(image) if fits(image) => {
-                if image.kind == ImageKind::Texture && image.dim != Dim::Buffer {
+                let is_plain = image.dim == Dim::Buffer && self.text(name) == "texelFetch";
+                if image.kind == ImageKind::Texture && !is_plain {
                     let what = "using a texture without a sampler";
                     self.require("EXT_samplerless_texture_functions", argument.location, what)?;
                 }
@@ -322,14 +326,22 @@ impl Compiler<'_, '_> {
             tex[TexOperand::Bias] = None;
         }
         if op == Op::Sample && !self.has_derivatives() {
-            // Without derivatives the level is the base one, or the least that is allowed.
-            let float = self.ir_type(Ty::FLOAT);
-            let base = tex[TexOperand::MinLod].take().unwrap_or(self.b.constant(float, 0.0));
-            (op, tex[TexOperand::Lod]) = (Op::SampleLod, Some(base));
+            op = Op::SampleLod;
+            self.take_base_level(&mut tex, image);
         }
         self.qualify_texels(&mut tex, op, &arguments[0])?;
         let ty = if op == Op::ImageWrite { Ty::Void } else { overloads.texel() };
         self.emit_texture(op, tex, Operand { ty, ..handle }, out)
+    }
+
+    /// Without derivatives, the level is the first that is allowed. A rectangle takes no level.
+    fn take_base_level(&mut self, tex: &mut Tex, image: Image) {
+        let ty = self.ir_type(floats(if has_levels(image) { 1 } else { image.axes() }));
+        let zero = Some(self.b.constant(ty, 0.0));
+        match has_levels(image) {
+            true => tex[TexOperand::Lod] = tex[TexOperand::MinLod].take().or(zero),
+            false => (tex[TexOperand::GradX], tex[TexOperand::GradY]) = (zero, zero),
+        }
     }
 
     fn texture_operand(

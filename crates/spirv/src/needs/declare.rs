@@ -1,11 +1,11 @@
 //! Declares what a module needs, for a front end that has declared nothing.
 
-use lapidary_grammar::{AddressingModel, Capability as C};
+use lapidary_grammar::{AddressingModel, Capability as C, Opcode};
 use lapidary_ir::Module;
 
 use super::declared::{Declaration, Declared, requirement};
 use super::survey::Survey;
-use super::{Checked, Need, Want};
+use super::{Checked, Need, Want, prose};
 
 /// A module uses something that its version of SPIR-V lacks, and that no extension brings.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,7 +19,8 @@ pub struct NeedsVersion {
 }
 
 /// Adds to the header of a module that verifies the capabilities, the extensions and the addressing
-/// model that it needs. What the header has already stays, and settles any choice.
+/// model that it needs. What the header has already stays, and settles any choice. So do the
+/// extensions of GLSL that the module says its source had.
 ///
 /// A front end calls this once it has built everything. Passes go by the header, and keep it true.
 pub fn declare_needs(module: &mut Module) -> Result<(), NeedsVersion> {
@@ -29,6 +30,14 @@ pub fn declare_needs(module: &mut Module) -> Result<(), NeedsVersion> {
     header.extensions.iter().for_each(|it| declared.add(Declaration::Extension(it.clone())));
 
     let Survey { needs, sets, is_physical, .. } = Survey::of(module, &declared);
+    let named = module.sources.iter().filter(|it| it.kind == Opcode::SourceExtension);
+    let named = named.filter_map(|it| module.bytes(*it.operands.first()?)?.strip_prefix(b"GL_"));
+    let named = Vec::from_iter(named.map(<[u8]>::to_vec));
+    // A device that has the source's extension has its namesake, and may lack that one's successor.
+    let rank = |extension: &str| {
+        let stem = extension.trim_start_matches("SPV_").as_bytes();
+        (!named.iter().any(|it| it.starts_with(stem)), vendor_rank(extension))
+    };
     let header = &mut module.header;
     if is_physical && header.addressing == AddressingModel::Logical {
         header.addressing = AddressingModel::PhysicalStorageBuffer64;
@@ -39,20 +48,23 @@ pub fn declare_needs(module: &mut Module) -> Result<(), NeedsVersion> {
         needs.into_iter().partition(|need| matches!(need.want, Want::AnyOf(_) | Want::SomeOf(_)));
     capabilities.sort_by_key(candidates);
     for Need { want, .. } in capabilities {
-        if let (Want::AnyOf(all) | Want::SomeOf(all), false) = (want, declared.meets(want)) {
+        let (Want::AnyOf(all) | Want::SomeOf(all)) = want else { continue };
+        // Tools look for a type's capability by name, and miss one that is only implied.
+        let is_unnamed = all == [C::Int64] && !header.capabilities.contains(&C::Int64);
+        if is_unnamed || !declared.meets(want) {
             let best = all.iter().copied().min_by_key(|&it| cost(&declared, it));
             header.capabilities.extend(best);
             best.into_iter().for_each(|it| declared.add(Declaration::Capability(it)));
         }
     }
-    others.extend(header.capabilities.iter().filter_map(|&it| declared.needs_of(it)));
+    others.extend(declared.capabilities.iter().filter_map(|&it| declared.needs_of(it)));
     others.sort_by_key(candidates);
     header.extensions.extend(sets.into_iter().filter(|it| declared.extensions.insert(it.clone())));
     for Need { want, cause, checked } in others {
         match want {
             _ if declared.meets(want) => {}
             Want::Extension(all) => {
-                let best = all.iter().min_by_key(|name| vendor_rank(name)).map(ToString::to_string);
+                let best = all.iter().min_by_key(|name| rank(name)).map(ToString::to_string);
                 header.extensions.extend(best.clone());
                 declared.extensions.extend(best);
             }
@@ -62,7 +74,11 @@ pub fn declare_needs(module: &mut Module) -> Result<(), NeedsVersion> {
             _ => {}
         }
     }
-    Ok(())
+    let needs = header.extensions.iter().map(|it| (it, prose::least_version(it)));
+    match needs.max_by_key(|it| it.1).filter(|it| it.1 > declared.minor) {
+        Some((name, minor)) => Err(NeedsVersion { what: format!("the extension {name}"), minor }),
+        None => Ok(()),
+    }
 }
 
 fn candidates(need: &Need) -> usize {

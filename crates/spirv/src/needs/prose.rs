@@ -12,7 +12,7 @@ use crate::definitions::string;
 use crate::mapping::GLSL_SET;
 
 pub const NON_SEMANTIC: &str = "SPV_KHR_non_semantic_info";
-const AMD_BALLOT: &str = "SPV_AMD_shader_ballot";
+pub const AMD_BALLOT: &str = "SPV_AMD_shader_ballot";
 
 /// The extensions that are older than the grammar, and that it has no row for.
 pub const EXTENSIONS: [&str; 5] =
@@ -282,6 +282,18 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
 /// An instruction's own capability answers for its version. `Shader` is no one's own.
 pub(super) fn is_version_checked(requirement: &Requirement) -> Checked {
     if matches!(requirement.capabilities, [] | [C::Shader]) { Always } else { Never }
+}
+
+/// The minor number of the first version of SPIR-V that an extension can be added to.
+pub fn least_version(extension: &str) -> u8 {
+    match extension.trim_start_matches("SPV_") {
+        "KHR_vulkan_memory_model" | "QCOM_cooperative_matrix_conversion" => 3,
+        "KHR_ray_tracing" | "KHR_opacity_micromap" | "KHR_workgroup_memory_explicit_layout" => 4,
+        "EXT_mesh_shader" | "EXT_shader_invocation_reorder" | "NV_shader_invocation_reorder" => 4,
+        "NV_cluster_acceleration_structure" | "NV_linear_swept_spheres" => 4,
+        "QCOM_image_processing" | "QCOM_image_processing2" => 4,
+        _ => 0,
+    }
 }
 
 /// What it takes to read or write a storage image of this shape, if anything.

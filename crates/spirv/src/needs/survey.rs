@@ -371,7 +371,14 @@ impl<'a> Survey<'a> {
             }
             Opcode::Dot => self.encoded_float(opcode, module[inst].ty),
             // Their own capability answers for their kind of reduction.
-            _ if opcode.class() == InstructionClass::Group => {}
+            _ if opcode.class() == InstructionClass::Group => {
+                // Only AMD's extension gives a shader `Groups`.
+                let capabilities = opcode.info().and_then(|it| it.requirement());
+                if capabilities.is_some_and(|it| it.capabilities == [C::Groups]) {
+                    let want = Want::Extension(&[prose::AMD_BALLOT]);
+                    self.need(Cause::Instruction(opcode), want, Checked::InVulkan);
+                }
+            }
             _ => {
                 self.operands(opcode.info().map_or(&[], |info| info.operands), None, &operands[1..])
             }
@@ -469,7 +476,6 @@ impl<'a> Survey<'a> {
     }
 
     fn image(&mut self, image: Image) {
-        self.enumerant(EnumKind::Dim, image.dim.0, &[]);
         self.enumerant(EnumKind::ImageFormat, image.format.0, &[]);
         let texel = self.module.types.shape(image.texel);
         if (texel.class, texel.bits) == (Class::Int, 64) {
@@ -487,6 +493,8 @@ impl<'a> Survey<'a> {
             ));
             self.must(if image.multisampled { &[C::StorageImageMultisample] } else { &[] });
         }
+        // Last, since a capability for storage images implies the one for sampled images.
+        self.enumerant(EnumKind::Dim, image.dim.0, &[]);
     }
 
     fn class_of(&self, pointer: Value) -> Option<S> {

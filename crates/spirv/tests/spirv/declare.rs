@@ -68,6 +68,13 @@ fn what_only_a_later_version_has_is_refused() {
 }
 
 #[test]
+fn an_extension_may_need_a_version_too() {
+    let miss = "entry MissKHR @main \n fn @main() {}";
+    let error = declare_needs(&mut text::parse(miss).unwrap()).unwrap_err();
+    assert_eq!(error.to_string(), "the extension SPV_KHR_ray_tracing needs SPIR-V 1.4");
+}
+
+#[test]
 fn the_stage_and_the_version_settle_a_choice() {
     let layer = |header, stage| {
         format!(
