@@ -62,7 +62,12 @@ impl Compiler<'_, '_> {
         operands.iter().for_each(|it| self.b.module.stand_for(it.value, value));
         let precision =
             if has_precision || ty.numeric().is_none() { precision } else { Precision::None };
+        let holds = self.b.module.types.holds(self.b.ty(value));
         let settled = match phase {
+            // A shader that may only store a width may have no constant of it.
+            Phase::Constant if self.function.is_some() && holds.intersects(self.b.storage_only) => {
+                None
+            }
             Phase::Constant => evaluate(self.b.module, value, false),
             Phase::Specialised => self.specialise(value, ty, first_new),
             Phase::Runtime => None,

@@ -8,8 +8,8 @@ use lapidary_grammar::{
     Opcode, Operand, Requirement, Scope, StorageClass as S, choices,
 };
 use lapidary_ir::{
-    Annotation, Class, Family, Flags, Holds, Image, Module, Op, Table, TexFlags, TexOperand, Type,
-    TypeKind, Value,
+    Annotation, Class, Family, Flags, Holds, Image, Member, Module, Op, Table, TexFlags,
+    TexOperand, Type, TypeKind, Value,
 };
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -35,6 +35,13 @@ pub struct Survey<'a> {
     computed: Holds,
 }
 
+/// Whether a member of a block needs its capability only if it is used. `gl_PerVertex` has these
+/// whether or not a device does.
+fn is_optional(module: &Module, member: &Member) -> bool {
+    let built_in = module.annotation_word(&member.decorations, Decoration::BuiltIn).map(BuiltIn);
+    matches!(built_in, Some(BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance))
+}
+
 impl<'a> Survey<'a> {
     pub fn of(module: &'a Module, declared: &'a Declared) -> Self {
         let mut survey = Self {
@@ -50,7 +57,13 @@ impl<'a> Survey<'a> {
             computed: Holds::empty(),
         };
         survey.header();
-        module.globals.iter().for_each(|&global| survey.instruction(global));
+        for &global in &module.globals {
+            survey.instruction(global);
+            // Even a conversion makes a constant here.
+            if module[global].op != Op::Global {
+                survey.computed |= module.types.holds(module[global].ty);
+            }
+        }
         for function in module.functions.values() {
             survey.mention(function.result);
             survey.value(function.value);
@@ -152,6 +165,23 @@ impl<'a> Survey<'a> {
         }
     }
 
+    /// Follows indices into an input or an output, to the members of a block that they select. With
+    /// `is_whole`, every member of what they lead to is used.
+    fn built_in_members(&mut self, pointer: Value, indices: &[Value], is_whole: bool) {
+        let (module, types) = (self.module, &self.module.types);
+        let is_interface = matches!(self.class_of(pointer), Some(S::Input | S::Output));
+        let Some(mut ty) = module.pointee(pointer).filter(|_| is_interface) else { return };
+        for index in indices.iter().map(|&it| module.bits(it).unwrap_or(0) as u32) {
+            if let Some(def) = types.struct_def(ty) {
+                return self.decorations(&def.members[index as usize].decorations);
+            }
+            ty = types.member(ty, index).unwrap_or(ty);
+        }
+        if let (true, Some(def)) = (is_whole, types.struct_def(innermost(module, ty))) {
+            def.members.iter().for_each(|member| self.decorations(&member.decorations));
+        }
+    }
+
     /// What a built-in needs only in some stages.
     fn built_in(&mut self, built_in: BuiltIn) {
         for entry in &self.module.entry_points {
@@ -186,10 +216,14 @@ impl<'a> Survey<'a> {
         }
         match op.family() {
             _ if matches!(op, Op::Global | Op::Local) => self.variable(inst),
-            _ if op == Op::Access => self.access(inst),
+            _ if op == Op::Access => {
+                self.access(inst);
+                self.built_in_members(operands[0], &operands[1..], false);
+            }
             _ if op == Op::Select => self.chosen(inst),
             Family::Opaque => self.opaque(inst),
             Family::Memory => {
+                operands.iter().for_each(|&it| self.built_in_members(it, &[], true));
                 let sides = match op {
                     Op::CopyMemory => module.copy_operands(inst),
                     _ => [module.memory_operands(inst), None],
@@ -440,7 +474,9 @@ impl<'a> Survey<'a> {
             }
             TypeKind::Struct(id) => {
                 self.decorations(&types[id].decorations);
-                types[id].members.iter().for_each(|member| self.decorations(&member.decorations));
+                for member in types[id].members.iter().filter(|it| !is_optional(module, it)) {
+                    self.decorations(&member.decorations);
+                }
             }
             TypeKind::Pointer { class, pointee, .. } => {
                 self.enumerant(EnumKind::StorageClass, class.0, &[]);

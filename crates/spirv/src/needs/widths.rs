@@ -33,6 +33,8 @@ pub struct Narrow {
 /// The capabilities to keep numbers of a width in each kind of memory.
 pub struct Storage {
     pub buffer: C,
+    /// For a storage buffer of the `Uniform` class.
+    buffer_block: C,
     uniform: C,
     push_constant: C,
     interface: Option<C>,
@@ -44,8 +46,9 @@ impl Storage {
     pub fn capability(&self, class: StorageClass, is_buffer_block: bool) -> Option<&C> {
         use StorageClass as S;
         match class {
-            S::Uniform if !is_buffer_block => Some(&self.uniform),
-            S::Uniform | S::StorageBuffer | S::ShaderRecordBufferKHR => Some(&self.buffer),
+            S::Uniform if is_buffer_block => Some(&self.buffer_block),
+            S::Uniform => Some(&self.uniform),
+            S::StorageBuffer | S::ShaderRecordBufferKHR => Some(&self.buffer),
             S::PushConstant => Some(&self.push_constant),
             S::Input | S::Output => self.interface.as_ref(),
             _ => None,
@@ -55,6 +58,7 @@ impl Storage {
 
 static STORAGE_8: Storage = Storage {
     buffer: C::StorageBuffer8BitAccess,
+    buffer_block: C::UniformAndStorageBuffer8BitAccess,
     uniform: C::UniformAndStorageBuffer8BitAccess,
     push_constant: C::StoragePushConstant8,
     interface: None,
@@ -63,6 +67,7 @@ static STORAGE_8: Storage = Storage {
 
 static STORAGE_16: Storage = Storage {
     buffer: C::StorageBuffer16BitAccess,
+    buffer_block: C::StorageBuffer16BitAccess,
     uniform: C::UniformAndStorageBuffer16BitAccess,
     push_constant: C::StoragePushConstant16,
     interface: Some(C::StorageInputOutput16),
