@@ -123,6 +123,8 @@ pub enum Specifier {
         name: Option<Name>,
         members: Vec<Variables>,
     },
+    /// The members of a buffer reference that has no name, as the type of a member of a heap.
+    Block(Location, Vec<Variables>),
     SpirV(SpirVType),
 }
 

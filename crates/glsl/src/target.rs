@@ -49,7 +49,7 @@ pub enum DebugInfo {
 /// How variables get their bindings and locations. By default the source must give them all.
 #[derive(Clone, Debug, Default)]
 pub struct Assignment {
-    /// Whether a resource with no binding gets the first free one.
+    /// Whether a resource with no binding gets the first free one, or 0 if the code does not use it.
     pub bindings: bool,
     /// The same for the locations of inputs and outputs.
     pub locations: bool,
@@ -57,6 +57,12 @@ pub struct Assignment {
     pub shifts: Vec<Shift>,
     /// The set of a resource that names none.
     pub default_set: u32,
+    /// The first location that is assigned to a uniform of OpenGL.
+    pub uniform_base: u32,
+    /// Under relaxed rules, the name, the set and the binding of the block for loose uniforms.
+    pub default_block: Option<(String, u32, u32)>,
+    /// Under relaxed rules, how the names of the blocks for atomic counters start, and their set.
+    pub counter_blocks: Option<(String, u32)>,
 }
 
 /// A number that is added to the bindings of one kind of resource.
@@ -76,9 +82,11 @@ pub struct Shift {
 pub enum Resource {
     Sampler,
     Texture,
+    CombinedSampler,
     Image,
     UniformBuffer,
     StorageBuffer,
+    AccelerationStructure,
 }
 
 /// A stage of a pipeline.

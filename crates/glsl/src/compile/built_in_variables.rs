@@ -1,250 +1,342 @@
-//! Declares a built-in variable when a shader first names it.
+//! Declares a built-in variable when a shader first names it, or redeclares it.
 
-use lapidary_ir::grammar::{BuiltIn, Decoration, StorageClass};
+use lapidary_ir::grammar::{BuiltIn, Decoration, StorageClass as S};
+use lapidary_ir::{Flags, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constants::Operand;
-use super::interface::PerVertex;
+use super::layout_qualifiers::Key;
 use super::places::{Root, Storage, Variable};
-use super::qualifiers::{Access, Precision, Qualifiers};
+use super::qualifiers::{Access, Class, Precision, Qualifiers, Site};
 use super::scopes::Meaning;
 use super::tables::{self, VARIABLES};
-use super::types::{Contents, Field, Length, Struct, Ty};
+use super::types::{Contents, Length, Ty};
+use super::varyings::PerVertex;
 use super::{Compiler, Result, fail, type_names};
 use crate::ast::Name;
 use crate::source::Location;
 use crate::target::Stage;
 
-const VERTEX: &[&str] = &["gl_Position", "gl_PointSize", "gl_ClipDistance", "gl_CullDistance"];
-const PRIMITIVE: &[&str] =
-    &["gl_PrimitiveID", "gl_Layer", "gl_ViewportIndex", "gl_CullPrimitiveEXT"];
+#[derive(Default)]
+pub struct BuiltIns {
+    /// Several names may stand for one of SPIR-V's, which a module can have only once.
+    variables: FxHashMap<(BuiltIn, S), Variable>,
+    /// The block of `gl_Position`, in a stage that has one output vertex.
+    pub vertex: Option<Variable>,
+    /// Those that the shader has not declared, which are dropped unless its code names them.
+    pub implicit: FxHashSet<Value>,
+    /// Each input and output that is named, with the member and the function that names it.
+    named: FxHashSet<(Value, Option<u32>, Option<usize>)>,
+    /// The same without the functions.
+    used: FxHashSet<(Value, Option<u32>)>,
+}
 
-fn built_in(name: &str) -> u32 {
-    BuiltIn::from_name(name).expect("a test checks the table").0
+/// A row of the table, as its head explains.
+#[derive(Clone, Copy)]
+pub struct Definition {
+    pub kind: &'static str,
+    pub ty: &'static str,
+    /// The name in SPIR-V and any more words, or a constant's numbers.
+    rest: &'static str,
+    pub condition: &'static str,
+}
+
+impl Definition {
+    pub fn all(name: &str) -> impl Iterator<Item = Self> {
+        tables::find(VARIABLES, name).iter().map(|row| {
+            let mut words = row.text.splitn(3, ' ');
+            let [kind, ty, rest] = [(); 3].map(|()| words.next().unwrap_or_default());
+            Self { kind, ty, rest, condition: row.condition }
+        })
+    }
+
+    pub fn built_in(self) -> Option<BuiltIn> {
+        BuiltIn::from_name(self.rest.split(' ').next()?)
+    }
+
+    fn has(self, word: &str) -> bool {
+        self.rest.split(' ').any(|it| it == word)
+    }
 }
 
 impl<'a> Compiler<'a, '_> {
-    pub fn built_in_variable(&mut self, name: Name) -> Result<Option<Meaning>> {
-        let (input, output) = (StorageClass::Input, StorageClass::Output);
-        let (text, allows) = (self.text(name), |condition| self.s.features.allows(condition));
-        let variable = match text {
-            "true" | "false" => {
-                return Ok(Some(Meaning::Value(Operand::constant(
-                    self.b.module.boolean(text == "true"),
-                    Ty::BOOL,
-                ))));
-            }
-            "gl_WorkGroupSize" if allows("+comp +task +mesh") => {
-                return Ok(Some(Meaning::Value(self.workgroup_size())));
-            }
-            "gl_in" if allows("+tesc +tese +geom") => {
-                self.built_in_block("gl_PerVertex", VERTEX, input, text, Some(PerVertex::Inputs))?
-            }
-            "gl_out" if allows("+tesc") => {
-                self.built_in_block("gl_PerVertex", VERTEX, output, text, Some(PerVertex::Outputs))?
-            }
-            "gl_MeshVerticesEXT" if allows("+mesh") => self.built_in_block(
-                "gl_MeshPerVertexEXT",
-                VERTEX,
-                output,
-                text,
-                Some(PerVertex::Outputs),
-            )?,
-            "gl_MeshPrimitivesEXT" if allows("+mesh") => self.built_in_block(
-                "gl_MeshPerPrimitiveEXT",
-                PRIMITIVE,
-                output,
-                text,
-                Some(PerVertex::Primitives),
-            )?,
-            _ => return self.built_in_of_table(text, None),
-        };
-        Ok(Some(Meaning::Variable(variable)))
+    fn definition(&self, name: &str) -> Option<Definition> {
+        Definition::all(name).find(|it| it.kind != "member" && self.s.features.allows(it.condition))
     }
 
-    /// `ty` is the type with which the shader has redeclared it, if it has.
-    fn built_in_of_table(
-        &mut self,
-        name: &'a str,
-        redeclared: Option<Ty>,
-    ) -> Result<Option<Meaning>> {
-        let Some(row) =
-            tables::find(VARIABLES, name).iter().find(|row| self.s.features.allows(row.condition))
-        else {
-            return Ok(None);
-        };
-        let [kind, ty, ref rest @ ..] = Vec::from_iter(row.text.split(' '))[..] else {
-            unreachable!("a test checks the table")
-        };
-        let ty = redeclared.unwrap_or_else(|| self.table_type(ty));
-        let class = match kind {
+    /// A lane of a constant such as `gl_MaxPatchVertices`, whether or not the shader has it.
+    pub fn limit(&self, name: &str, lane: usize) -> u32 {
+        let number =
+            Definition::all(name).find_map(|it| it.rest.split(' ').nth(lane)?.parse().ok());
+        number.expect("the table has it")
+    }
+
+    pub fn built_in_variable(&mut self, name: Name) -> Result<Option<Meaning>> {
+        let text = self.text(name);
+        if let "true" | "false" = text {
+            let value = self.b.module.boolean(text == "true");
+            return Ok(Some(Meaning::Value(Operand::constant(value, Ty::BOOL))));
+        }
+        let Some(definition) = self.definition(text) else { return Ok(None) };
+        Ok(Some(match definition.kind {
+            "size" => Meaning::Value(self.workgroup_size()),
             "const" => {
-                let numbers = Vec::from_iter(
-                    rest.iter().map(|it| self.int(it.parse::<i32>().unwrap_or(0) as u32)),
-                );
-                return self
-                    .construct(ty, &numbers, Location(0))
-                    .map(|it| Some(Meaning::Value(it)));
+                let number = |it: &str| it.parse::<i64>().expect("a test checks the table") as u32;
+                let numbers =
+                    Vec::from_iter(definition.rest.split(' ').map(|it| self.int(number(it))));
+                let ty = self.table_type(definition.ty);
+                Meaning::Value(self.construct(ty, &numbers, name.location)?)
             }
-            "vertex" => {
-                let block = match self.s.interface.vertex {
-                    Some(block) => block,
-                    None => {
-                        self.built_in_block("gl_PerVertex", VERTEX, StorageClass::Output, "", None)?
-                    }
-                };
-                self.s.interface.vertex = Some(block);
-                let Ty::Struct(id) = block.storage.ty else { return Ok(None) };
-                let member = self.s.types.structs[id].fields.iter().position(|it| it.name == name);
-                return Ok(member
-                    .map(|it| Meaning::Variable(Variable { member: Some(it as u32), ..block })));
+            "block" => Meaning::Variable(self.built_in_block(text)?),
+            "vertex" => Meaning::Variable(self.member_of_vertex(name)?),
+            _ => Meaning::Variable(self.loose_built_in(text, definition, None, name.location)?),
+        }))
+    }
+
+    /// One that is in no block. `redeclared` is the type that the shader gives it, if it does.
+    fn loose_built_in(
+        &mut self,
+        name: &str,
+        definition: Definition,
+        redeclared: Option<Ty>,
+        location: Location,
+    ) -> Result<Variable> {
+        let class = if definition.kind == "in" { S::Input } else { S::Output };
+        let own_type = redeclared.unwrap_or_else(|| self.table_type(definition.ty));
+        let stored = definition.rest.split_once(" from ").map(|it| self.table_type(it.1));
+        let key = definition.built_in().map(|it| (it, class));
+        let variable = match key.and_then(|key| self.s.interface.built_ins.variables.get(&key)) {
+            Some(&variable) => variable,
+            None => {
+                self.add_built_in(name, definition, stored.unwrap_or(own_type), class, location)?
             }
-            "in" => StorageClass::Input,
-            "out" => StorageClass::Output,
-            _ => return Ok(None),
         };
-        let ty = match (self.s.features.stage, self.s.types.as_array(ty)) {
-            (Stage::Mesh, Some((element, _))) => self.arrayed(element, PerVertex::Primitives),
+        self.s.interface.built_ins.variables.extend(key.map(|key| (key, variable)));
+        Ok(match (stored, variable.root) {
+            (Some(_), Root::Pointer(global)) => {
+                let storage = Storage { ty: own_type, ..variable.storage };
+                Variable { root: Root::Converted(global), storage, member: None }
+            }
+            _ => variable,
+        })
+    }
+
+    fn add_built_in(
+        &mut self,
+        name: &str,
+        definition: Definition,
+        ty: Ty,
+        class: S,
+        location: Location,
+    ) -> Result<Variable> {
+        let (stage, is_es) = (self.s.features.stage, self.s.features.is_es());
+        let ty = match (stage, class, self.s.types.as_array(ty)) {
+            (Stage::Mesh, S::Output, Some((element, _))) => {
+                self.arrayed(element, PerVertex::Primitives)
+            }
             _ => self.sized_by_indices(ty),
         };
-        let ir = self.ir_type(ty);
-        let global = self.add_global(class, ir, name);
-        self.decorate(global, Decoration::BuiltIn, &[built_in(rest[0])]);
-        if rest.contains(&"patch") {
-            self.decorate(global, Decoration::Patch, &[]);
-        } else if (self.s.features.stage, class) == (Stage::Fragment, StorageClass::Input)
-            && self.s.types.contents(ty).contains(Contents::FLAT)
-        {
-            self.decorate(global, Decoration::Flat, &[]);
+        let is_relaxed = is_es && definition.has("mediump");
+        let precision = if is_relaxed { Precision::Relaxed } else { Precision::High };
+        let access = if self.is_volatile(definition) { Access::VOLATILE } else { Access::empty() };
+        let (storage, none) =
+            (Storage { ty, class, layout: None, precision, access }, Qualifiers::default());
+        let (global, variable) = self.add_variable(name, storage, &none);
+        self.s.interface.built_ins.implicit.insert(global);
+        if definition.has("small") {
+            self.b.module[global].flags |= Flags::RELAXED;
         }
-        let storage = Storage {
-            ty,
-            class,
-            layout: None,
-            precision: Precision::High,
-            access: Access::empty(),
+        match definition.built_in() {
+            Some(built_in) => self.decorate(global, Decoration::BuiltIn, &[built_in.0]),
+            None => {
+                self.take_locations(&none, class, 0, ty, location)?;
+                self.decorate(global, Decoration::Location, &[0]);
+            }
+        }
+        let is_integer = self.s.types.contents(ty).contains(Contents::FLAT);
+        let kinds = [
+            (definition.has("patch"), Decoration::Patch),
+            (is_integer && (stage, class) == (Stage::Fragment, S::Input), Decoration::Flat),
+            (self.s.interface.is_all_invariant && class == S::Output, Decoration::Invariant),
+            (!access.is_empty() && !self.has_vulkan_memory_model(), Decoration::Volatile),
+        ];
+        kinds.into_iter().filter(|it| it.0).for_each(|it| self.decorate(global, it.1, &[]));
+        Ok(variable)
+    }
+
+    /// Whether an input can change while an invocation runs.
+    fn is_volatile(&self, definition: Definition) -> bool {
+        match definition.built_in() {
+            Some(BuiltIn::HelperInvocation) => self.s.target.version >= (1, 6),
+            Some(BuiltIn::RayTmaxKHR) => self.s.features.stage == Stage::Intersection,
+            // An invocation may move to another subgroup when it calls a shader.
+            _ => {
+                definition.has("moves")
+                    && self.s.features.allows("+rgen +rint +rchit +rmiss +rcall")
+            }
+        }
+    }
+
+    /// The value of a built-in that GLSL gives another type than SPIR-V does.
+    pub fn convert_built_in(&mut self, global: Value, ty: Ty) -> lapidary_ir::Variable {
+        let (stored, ir) = (self.b.load(global), self.ir_type(ty));
+        let value = if ty.numeric().is_some_and(|it| it.is_matrix()) {
+            self.b.inst(Op::Transpose, ir, &[stored])
+        } else {
+            let low = self.b.swizzle(stored, [0, 1]);
+            self.b.inst(Op::Bitcast, ir, &[low])
         };
-        Ok(Some(Meaning::Variable(Variable { root: Root::Pointer(global), storage, member: None })))
+        let variable = self.b.declare_var(ir);
+        self.b.def_var(variable, value);
+        variable
     }
 
     /// A type as the table writes it.
-    fn table_type(&mut self, text: &str) -> Ty {
-        let (name, length) = text
-            .trim_end_matches(']')
-            .split_once('[')
-            .map_or((text, None), |it| (it.0, Some(it.1)));
-        let element = type_names::parse(name).expect("a test checks the table").0;
+    pub fn table_type(&mut self, text: &str) -> Ty {
+        let (name, length) = text.trim_end_matches(']').split_once('[').unzip();
+        let element = type_names::parse(name.unwrap_or(text)).expect("a test checks the table").0;
         length.map_or(element, |length| {
             self.s.types.array(element, length.parse().map_or(Length::Open, Length::Fixed))
         })
     }
 
-    /// The type and the name in SPIR-V of a member of a built-in block.
-    fn member_row(name: &str) -> Option<(&'static str, &'static str)> {
-        let mut rows = tables::find(VARIABLES, name).iter();
-        rows.find_map(|row| {
-            row.text.strip_prefix("vertex ").or(row.text.strip_prefix("member "))?.split_once(' ')
-        })
-    }
-
-    /// Whether a redeclaration keeps a built-in's type, but for the length of an array.
-    fn keeps_type(&mut self, declared: Ty, table: &str) -> bool {
-        let table = self.table_type(table);
-        match (self.s.types.as_array(declared), self.s.types.as_array(table)) {
-            (Some(declared), Some((element, Length::Open))) => declared.0 == element,
-            _ => declared == table,
-        }
-    }
-
-    pub fn built_in_member(&mut self, field: &mut Field, location: Location) -> Result {
-        let Some((_, name)) =
-            Self::member_row(field.name).filter(|row| self.keeps_type(field.ty, row.0))
-        else {
-            return fail(
-                location,
-                format!("no built-in block has a member `{}` of this type", field.name),
-            );
-        };
-        field.decorations.push(self.annotation(Decoration::BuiltIn, &[built_in(name)]));
-        Ok(())
-    }
-
-    fn built_in_block(
+    /// The type of a redeclared built-in, which must be the table's but for the length of an array.
+    pub fn redeclared_type(
         &mut self,
-        name: &'a str,
-        members: &[&'a str],
-        class: StorageClass,
-        instance: &str,
-        arrayed: Option<PerVertex>,
-    ) -> Result<Variable> {
-        let mut fields = Vec::new();
-        for &name in members
-            .iter()
-            .filter(|it| !it.ends_with("Distance") || !self.s.features.is_es())
-            .collect::<Vec<_>>()
-        {
-            let ty = self.table_type(Self::member_row(name).expect("a test checks the table").0);
-            let mut field = Field::new(name, self.sized_by_indices(ty), Precision::High);
-            self.built_in_member(&mut field, Location(0))?;
-            if members == PRIMITIVE {
-                field.decorations.push(self.annotation(Decoration::PerPrimitiveEXT, &[]));
+        name: Name,
+        declared: Ty,
+        definition: Definition,
+    ) -> Result<Ty> {
+        let (table, text) = (self.table_type(definition.ty), self.text(name));
+        let count = self.s.types.part_count(declared);
+        match (self.s.types.as_array(declared), self.s.types.as_array(table)) {
+            (Some(_), _)
+                if text.ends_with("Distance")
+                    && count > Some(self.limit("gl_MaxClipDistances", 0)) =>
+            {
+                fail(name.location, format!("`{text}` cannot be longer than `gl_MaxClipDistances`"))
             }
-            fields.push(field);
+            (Some((element, _)), Some(open)) if open == (element, Length::Open) => Ok(declared),
+            (Some((element, Length::Open)), Some((same, _))) if element == same => Ok(table),
+            _ if declared == table => Ok(table),
+            _ => fail(
+                name.location,
+                format!("`{text}` must keep its type, {}", self.type_name(table)),
+            ),
         }
-        let def = self.completed(
-            Struct { name, fields, decoration: Some(Decoration::Block), ..Struct::default() },
-            Location(0),
-        )?;
-        let block = Ty::Struct(self.s.types.structs.push(def));
-        let ty = arrayed.map_or(block, |which| self.arrayed(block, which));
-        let ir = self.ir_type(ty);
-        let storage = Storage {
-            ty,
-            class,
-            layout: None,
-            precision: Precision::None,
-            access: Access::empty(),
-        };
-        Ok(Variable {
-            root: Root::Pointer(self.add_global(class, ir, instance)),
-            storage,
-            member: None,
-        })
     }
 
     /// A declaration of a name that starts with `gl_`, which may give it a length or a layout.
     pub fn redeclare_built_in(&mut self, name: Name, qualifiers: &Qualifiers, ty: Ty) -> Result {
-        let text = self.text(name);
-        let row =
-            tables::find(VARIABLES, text).iter().find(|row| self.s.features.allows(row.condition));
-        let mut words = row.into_iter().flat_map(|row| row.text.split(' '));
-        let (kind, table) = (words.next(), words.next().unwrap_or("void"));
-        if !matches!(kind, Some("in" | "out" | "vertex")) || !self.keeps_type(ty, table) {
+        let (text, location) = (self.text(name), name.location);
+        let definition = self.definition(text).filter(|it| it.has("open") || it.kind == "vertex");
+        let Some(definition) = definition else {
+            return fail(location, format!("`{text}` is reserved, and cannot be declared"));
+        };
+        let (class, site) = match definition.kind {
+            "in" => (Class::In, Site::INPUT),
+            _ => (Class::Out, Site::OUTPUT),
+        };
+        let own_site = match definition.built_in() {
+            Some(BuiltIn::FragCoord) => Site::FRAG_COORD,
+            Some(BuiltIn::FragDepth) => Site::FRAG_DEPTH,
+            Some(BuiltIn::FragStencilRefEXT) => Site::STENCIL_REF,
+            Some(BuiltIn::SampleMask) => Site::SAMPLE_MASK,
+            Some(BuiltIn::Layer) => Site::LAYER,
+            _ => Site::empty(),
+        };
+        self.check_site(qualifiers, site | own_site)?;
+        if qualifiers.class != Some(class) || qualifiers.number(Key::Location).is_some() {
             return fail(
-                name.location,
-                format!("`{text}` is reserved, or cannot be redeclared with this type"),
+                location,
+                format!("`{text}` must keep its storage qualifier, and has no location"),
             );
         }
-        let meaning = match self.s.scopes.known(name.symbol) {
-            Some(meaning) => Some(meaning),
-            None => self.built_in_of_table(text, Some(ty).filter(|_| kind != Some("vertex")))?,
+        let ty = self.redeclared_type(name, ty, definition)?;
+        let variable = match self.s.scopes.known(name.symbol) {
+            Some(Meaning::Variable(variable)) => variable,
+            _ if definition.kind == "vertex" => self.member_of_vertex(name)?,
+            _ => self.loose_built_in(text, definition, Some(ty), location)?,
         };
-        let Some(Meaning::Variable(variable)) = meaning else {
-            return fail(name.location, format!("`{text}` is not in its block"));
-        };
-        let place = self.place_of(variable);
-        if let (Some((_, Length::Implicit(which))), Some(length)) =
-            (self.s.types.as_array(place.storage.ty), self.s.types.part_count(ty))
-        {
-            self.s.found.lengths[which] = Some(length);
-            // The walk that knows the length takes it as declared.
-            self.s.found.declared.push(which);
-        }
         self.s.scopes.amend(name.symbol, Meaning::Variable(variable));
-        qualifiers.modes.iter().try_for_each(|&mode| self.add_mode(mode, None, name.location))?;
-        if qualifiers.has(Decoration::Invariant) {
-            self.make_invariant(variable, name)
-        } else {
-            Ok(())
+        self.give_length(variable, ty);
+        if !qualifiers.modes.is_empty() {
+            self.check_is_unused(variable, name)?;
         }
+        self.declare_modes(qualifiers, location)?;
+        self.requalify_built_in(variable, qualifiers, name)
+    }
+
+    fn requalify_built_in(
+        &mut self,
+        variable: Variable,
+        qualifiers: &Qualifiers,
+        name: Name,
+    ) -> Result {
+        let class = variable.storage.class;
+        let mut own = qualifiers.clone();
+        own.decorations.retain(|&it| it != Decoration::OverrideCoverageNV);
+        self.varying_decorations(&own, class, name.location)?;
+        qualifiers.decorations.iter().for_each(|&kind| self.redecorate(variable, kind, &[]));
+        if let Some(offset) = qualifiers.number(Key::SecondaryViewOffset) {
+            self.redecorate(variable, Decoration::SecondaryViewportRelativeNV, &[offset]);
+        }
+        match (variable.root, variable.member) {
+            (Root::Pointer(global), None) => {
+                self.s.interface.built_ins.implicit.remove(&global);
+                if class == S::Output {
+                    self.capture_variable(global, qualifiers, variable.storage.ty, name.location)?;
+                }
+            }
+            _ if qualifiers.numbers.is_empty() => {}
+            _ => return fail(name.location, "redeclare its block, to give it this layout"),
+        }
+        Ok(())
+    }
+
+    /// Notes that the code names an input or an output.
+    pub fn note_use(&mut self, global: Value, member: Option<u32>) {
+        let built_ins = &mut self.s.interface.built_ins;
+        if built_ins.named.insert((global, member, self.function)) {
+            built_ins.used.insert((global, member));
+        }
+    }
+
+    pub fn check_is_unused(&self, variable: Variable, name: Name) -> Result {
+        match variable.root {
+            Root::Pointer(global)
+                if self.s.interface.built_ins.used.contains(&(global, variable.member)) =>
+            {
+                fail(name.location, format!("`{}` has been used already", self.text(name)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Drops the built-ins that are not declared, and that no function which is called names.
+    pub fn finish_built_ins(&mut self, is_called: &[bool]) {
+        let BuiltIns { implicit, named, .. } = &mut self.s.interface.built_ins;
+        named.retain(|it| it.2.is_none_or(|function| is_called[function]));
+        named.iter().for_each(|it| _ = implicit.remove(&it.0));
+        self.b.module.globals.retain(|it| !implicit.contains(it));
+    }
+
+    fn find_built_in(&self, built_in: BuiltIn) -> Option<Value> {
+        let built_ins = &self.s.interface.built_ins;
+        let Root::Pointer(global) = built_ins.variables.get(&(built_in, S::Output))?.root else {
+            return None;
+        };
+        (!built_ins.implicit.contains(&global)).then_some(global)
+    }
+
+    /// Whether the finished module has an output.
+    pub fn has_built_in(&self, built_in: BuiltIn) -> bool {
+        self.find_built_in(built_in).is_some()
+    }
+
+    /// Whether its code names that too.
+    pub fn uses_built_in(&self, built_in: BuiltIn) -> bool {
+        let named = &self.s.interface.built_ins.named;
+        self.find_built_in(built_in).is_some_and(|global| named.iter().any(|it| it.0 == global))
     }
 }

@@ -322,7 +322,15 @@ impl Compiler<'_, '_> {
                         "this image has another format than the parameter",
                     );
                 }
-                Passing::Address => self.address_of(argument)?.0,
+                Passing::Address => {
+                    let (pointer, Place { storage, .. }) = self.address_of(argument)?;
+                    if self.parameter_class(Parameter { ty, passing }) != Some(storage.class)
+                        || storage.access.contains(super::qualifiers::Access::IN_HEAP)
+                    {
+                        return fail(argument.location, "this cannot be passed to a function");
+                    }
+                    pointer
+                }
                 Passing::Out | Passing::InOut => {
                     let ir = self.ir_type(ty);
                     let copy = self.b.declare_local(ir);

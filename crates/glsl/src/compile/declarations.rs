@@ -3,15 +3,20 @@
 use lapidary_ir::grammar::{Decoration, StorageClass};
 use lapidary_ir::{Flags, Op};
 
+use super::blocks::Block;
 use super::constants::{Operand, Phase};
-use super::places::{Root, Storage, Variable};
-use super::qualifiers::{Access, Key, Precision, Qualifiers, precision_key};
+use super::layout_qualifiers::{Flag, Key};
+use super::places::{Storage, Variable};
+use super::qualifiers::{Access, Class, Precision, Qualifiers, Site};
 use super::scopes::Meaning;
 use super::types::{Contents, Field, Length, Scalar, Struct, Ty};
 use super::{Compiler, Result, fail};
 use crate::ast::{self, Declaration, Declarator, ExprId, Name, Specifier};
 use crate::limits;
 use crate::source::Location;
+
+/// A member of a struct or a block, with its own qualifiers.
+pub type Member<'a> = (Field<'a>, Qualifiers, Location);
 
 impl<'a> Compiler<'a, '_> {
     pub fn declaration(&mut self, declaration: &'a Declaration) {
@@ -21,7 +26,10 @@ impl<'a> Compiler<'a, '_> {
             Declaration::Precision(precision, ty) => self.default_precision(*precision, ty),
             Declaration::Function(function) => self.declare_function(function).map(drop),
             Declaration::Block { qualifiers, name, members, instance } if is_global => {
-                let declared = self.block(qualifiers, *name, members, instance.as_ref());
+                let declared = self.qualifiers(qualifiers).and_then(|qualifiers| {
+                    let (name, instance) = (*name, instance.as_ref());
+                    self.block(Block { qualifiers: &qualifiers, name, members, instance })
+                });
                 let names = instance.iter().chain(
                     members.iter().filter(|_| instance.is_none()).flat_map(|it| &it.declarators),
                 );
@@ -35,19 +43,6 @@ impl<'a> Compiler<'a, '_> {
             Declaration::Qualifiers(qualifiers, names) => self.requalify(qualifiers, names),
         };
         self.report(result);
-    }
-
-    fn default_precision(&mut self, precision: Name, ty: &'a ast::Type) -> Result {
-        let qualifier = ast::Qualifier { name: precision, arguments: Vec::new() };
-        let (given, ty) = (self.qualifiers(&[qualifier])?.precision, self.ty(ty)?);
-        if given == Precision::None || precision_key(ty) != Some(ty) {
-            return fail(
-                precision.location,
-                "expected a precision, and then `float`, `int` or an opaque type",
-            );
-        }
-        self.s.defaults.precisions.push((ty, given));
-        Ok(())
     }
 
     pub fn ty(&mut self, ty: &'a ast::Type) -> Result<Ty> {
@@ -66,6 +61,7 @@ impl<'a> Compiler<'a, '_> {
                 })?;
                 declared?
             }
+            Specifier::Block(location, _) => return fail(*location, "expected a type"),
             Specifier::SpirV(id) => {
                 return fail(
                     self.s.unit.spirv_types[*id].name.location,
@@ -97,6 +93,9 @@ impl<'a> Compiler<'a, '_> {
                     ),
                 );
             }
+            if self.s.types.as_array(element).is_some() {
+                self.require("430 es310", location, "an array of arrays")?;
+            }
             let length = dimension.map_or(Ok(Length::Open), |id| self.array_length_of(id))?;
             Ok(self.s.types.array(element, length))
         })
@@ -118,10 +117,58 @@ impl<'a> Compiler<'a, '_> {
         let Some((element, Length::Open)) = self.s.types.as_array(ty) else { return ty };
         let which = self.s.found.lengths.len();
         self.s.found.lengths.push(Some(1));
-        let declared = self
-            .assumed_length(Length::Implicit(which))
-            .filter(|_| self.s.assumed.declared.contains(&which));
-        self.s.types.array(element, declared.map_or(Length::Implicit(which), Length::Fixed))
+        let declared = self.s.assumed.declared.iter().find(|it| it.0 == which).copied();
+        self.s.found.declared.extend(declared);
+        self.s
+            .types
+            .array(element, declared.map_or(Length::Implicit(which), |it| Length::Fixed(it.1)))
+    }
+
+    /// The type of a variable or a member that has no initial value, with all its lengths.
+    pub fn sized(&mut self, ty: Ty, location: Location) -> Result<Ty> {
+        self.check_inner_lengths(ty, location)?;
+        if matches!(self.s.types.as_array(ty), Some((_, Length::Open))) {
+            self.require("110 EXT_nonuniform_qualifier", location, "an array with no length")?;
+        }
+        Ok(self.sized_by_indices(ty))
+    }
+
+    pub fn check_inner_lengths(&self, ty: Ty, location: Location) -> Result {
+        let arrays =
+            std::iter::successors(self.s.types.as_array(ty), |it| self.s.types.as_array(it.0));
+        if arrays.skip(1).any(|it| it.1 == Length::Open) {
+            return fail(location, "only the outermost length of an array can be left out");
+        }
+        Ok(())
+    }
+
+    /// Gives an array that has no length that of its redeclaration. The next walk has it from the start.
+    pub fn give_length(&mut self, variable: Variable, redeclared: Ty) {
+        let (types, ty) = (&self.s.types, variable.storage.ty);
+        let ty = variable.member.and_then(|index| types.part(ty, index)).unwrap_or(ty);
+        if let (Some((_, Length::Implicit(which))), Some(length)) =
+            (types.as_array(ty), types.part_count(redeclared))
+        {
+            self.s.found.declared.push((which, length));
+            self.s.found.declared.sort_unstable();
+        }
+    }
+
+    /// Whether a declaration is the second of an array, whose first gave no length.
+    fn redeclares_array(&mut self, name: Name, ty: Ty) -> bool {
+        let Some((element, length)) = self.s.types.as_array(ty) else { return false };
+        let open_arrays = &mut self.s.interface.open_arrays;
+        let Some((Meaning::Variable(variable), first)) = self.s.scopes.in_this_scope(name.symbol)
+        else {
+            open_arrays.extend((length == Length::Open).then_some((name.location.0, element)));
+            return false;
+        };
+        let is_second = match length {
+            Length::Open => open_arrays.contains(&(first.0, element)),
+            Length::Fixed(_) => open_arrays.remove(&(first.0, element)),
+            _ => false,
+        };
+        is_second.then(|| self.give_length(variable, ty)).is_some()
     }
 
     fn struct_type(
@@ -132,14 +179,9 @@ impl<'a> Compiler<'a, '_> {
     ) -> Result<Ty> {
         let mut fields = Vec::new();
         for (field, qualifiers, location) in self.fields(members)? {
-            if !qualifiers.are_local()
-                || qualifiers.is_const
-                || self.s.types.contents(field.ty).contains(Contents::UNSIZED)
-            {
-                return fail(
-                    location,
-                    "a struct's member must have its length, and no qualifier but a precision",
-                );
+            self.check_site(&qualifiers, Site::STRUCT_MEMBER)?;
+            if self.s.types.contents(field.ty).contains(Contents::UNSIZED) {
+                return fail(location, "a struct's member must have its length");
             }
             fields.push(field);
         }
@@ -159,16 +201,13 @@ impl<'a> Compiler<'a, '_> {
     }
 
     /// The members of a struct or a block, each with its qualifiers.
-    pub fn fields(
-        &mut self,
-        members: &'a [ast::Variables],
-    ) -> Result<Vec<(Field<'a>, Qualifiers, Location)>> {
+    pub fn fields(&mut self, members: &'a [ast::Variables]) -> Result<Vec<Member<'a>>> {
         let (mut fields, mut names) = (Vec::new(), rustc_hash::FxHashSet::default());
         for member in members {
-            let (qualifiers, element) =
-                (self.qualifiers(&member.qualifiers)?, self.ty(&member.ty)?);
+            let (qualifiers, element) = self.member_head(member)?;
             for &Declarator { name, ref dimensions, .. } in &member.declarators {
                 let (ty, text) = (self.arrays(element, dimensions, Some(name))?, self.text(name));
+                let ty = self.with_format(ty, &qualifiers, name.location)?;
                 if ty == Ty::Void || !names.insert(name.symbol) || fields.len() == limits::FIELDS {
                     return fail(
                         name.location,
@@ -187,6 +226,7 @@ impl<'a> Compiler<'a, '_> {
                     declared: Some(name),
                     access,
                     is_row_major,
+                    decorations: qualifiers.annotations.clone(),
                     ..Field::new(text, ty, precision)
                 };
                 fields.push((field, qualifiers.clone(), name.location));
@@ -195,11 +235,38 @@ impl<'a> Compiler<'a, '_> {
         Ok(fields)
     }
 
+    /// The qualifiers and the type that some members share.
+    fn member_head(&mut self, member: &'a ast::Variables) -> Result<(Qualifiers, Ty)> {
+        let qualifiers = self.qualifiers(&member.qualifiers)?;
+        match &member.ty.specifier {
+            Specifier::Struct { location, .. } => {
+                fail(*location, "a struct cannot be declared within a struct or a block")
+            }
+            Specifier::Block(location, members)
+                if qualifiers.flags.contains(Flag::BUFFER_REFERENCE) =>
+            {
+                self.require("EXT_structured_descriptor_heap", *location, "a block as a member")?;
+                self.check_site(&qualifiers, Site::REFERENCE_BLOCK)?;
+                let name = member.declarators[0].name;
+                let id = self.new_referent(name);
+                self.define_referent(
+                    id,
+                    &Block { qualifiers: &qualifiers, name, members, instance: None },
+                )?;
+                Ok((Qualifiers::default(), Ty::Reference(id)))
+            }
+            _ => Ok((qualifiers, self.ty(&member.ty)?)),
+        }
+    }
+
     pub fn variables(&mut self, variables: &'a ast::Variables) {
         let head = self
             .qualifiers(&variables.qualifiers)
             .and_then(|qualifiers| Ok((qualifiers, self.ty(&variables.ty)?)));
         let head = self.report(head);
+        if let (Some((qualifiers, Ty::AtomicCounter)), []) = (&head, &variables.declarators[..]) {
+            self.default_counter_offset(qualifiers);
+        }
         for declarator in &variables.declarators {
             let declared =
                 head.as_ref().map(|(qualifiers, ty)| self.variable(qualifiers, *ty, declarator));
@@ -218,20 +285,27 @@ impl<'a> Compiler<'a, '_> {
         let (name, location) = (declarator.name, declarator.name.location);
         let mut ty = self.arrays(element, &declarator.dimensions, Some(name))?;
         let is_global = self.s.scopes.is_global();
-        if is_global && self.text(name).starts_with("gl_") {
+        let has_value = declarator.initialiser.is_some();
+        if is_global
+            && !has_value
+            && self.text(name).starts_with("gl_")
+            && !self.declares_built_in(qualifiers)
+        {
             return self.redeclare_built_in(name, qualifiers, ty);
         } else if ty == Ty::Void {
             return fail(location, "a variable cannot be `void`");
+        } else if !has_value && self.redeclares_array(name, ty) {
+            return Ok(());
         }
         let precision = self.precision(qualifiers, ty, location)?;
         if qualifiers.class.is_some() && is_global {
             return self.interface_variable(qualifiers, ty, precision, declarator);
         }
-        let id = qualifiers.number(Key::ConstantId).filter(|_| is_global && qualifiers.is_const);
-        if !qualifiers.are_local() && id.is_none()
-            || qualifiers.access.intersects(Access::MEMORY) && !matches!(ty, Ty::Reference(_))
-        {
-            return fail(location, "these qualifiers are for inputs, outputs and resources");
+        let site =
+            if is_global && qualifiers.is_const { Site::GLOBAL_CONSTANT } else { Site::VARIABLE };
+        self.check_site(qualifiers, site | self.site_of(ty))?;
+        if qualifiers.class.is_some() {
+            return fail(location, "a variable in a function cannot have a storage qualifier");
         } else if self.s.types.contents(ty).contains(Contents::OPAQUE)
             && !self.s.types.innermost(ty).is_local_handle()
         {
@@ -241,16 +315,16 @@ impl<'a> Compiler<'a, '_> {
             );
         }
         let initial = declarator.initialiser.map(|id| self.initialiser(ty, id)).transpose()?;
-        ty = initial.map_or_else(|| self.sized_by_indices(ty), |it| it.ty);
-        if self
-            .s
-            .types
-            .as_array(ty)
-            .is_some_and(|it| self.s.types.contents(it.0).contains(Contents::UNSIZED))
-        {
-            return fail(location, "only the outermost length of an array can be left out");
+        ty = initial.map_or_else(|| self.sized(ty, location), |it| Ok(it.ty))?;
+        let is_computed = initial.is_some_and(|it| it.phase == Phase::Runtime);
+        if is_computed && is_global {
+            let condition = "110 EXT_shader_non_constant_global_initializers";
+            self.require(condition, location, "a global whose initial value is no constant")?;
+        } else if is_computed && qualifiers.is_const {
+            let condition = "420 ARB_shading_language_420pack";
+            self.require(condition, location, "a `const` whose value is no constant")?;
         }
-        let meaning = match (initial, id) {
+        let meaning = match (initial, qualifiers.number(Key::ConstantId)) {
             (None, _) if qualifiers.is_const => return fail(location, "a constant needs a value"),
             (Some(initial), Some(id)) => {
                 Meaning::Value(self.specialisation_constant(initial, id, name)?)
@@ -264,7 +338,10 @@ impl<'a> Compiler<'a, '_> {
                 }
                 Meaning::Value(Operand { precision, ..initial })
             }
-            _ if qualifiers.is_const && is_global => {
+            // SPIR-V has no constant pointers.
+            _ if site == Site::GLOBAL_CONSTANT
+                && !self.s.types.contents(ty).contains(Contents::REFERENCE) =>
+            {
                 return fail(location, "a global constant needs a constant value");
             }
             _ => Meaning::Variable(self.own_variable(qualifiers, ty, precision, name, initial)?),
@@ -285,6 +362,9 @@ impl<'a> Compiler<'a, '_> {
                 "a specialisation constant must be a scalar, with a constant for its default",
             );
         };
+        if !self.s.interface.constant_ids.insert(id) {
+            return fail(name.location, format!("another constant has the id {id}"));
+        }
         let value = self.add_specialisation_constant(default.value, id);
         self.b.module[value].flags.set(Flags::SIGNED, matches!(scalar, Scalar::Int(_)));
         self.b.module.names[value] = Some(self.b.module.text(self.text(name).as_bytes()));
@@ -316,15 +396,14 @@ impl<'a> Compiler<'a, '_> {
     ) -> Result<Variable> {
         let access = qualifiers.access - Access::MEMORY;
         let mut variable = if self.s.scopes.is_global() {
-            let ir = self.ir_type(ty);
-            let pointer = self.add_global(StorageClass::Private, ir, self.text(name));
-            if let Some(constant) = initial.take_if(|it| it.phase == Phase::Constant) {
-                self.b.module.set_operands(pointer, &[constant.value]);
-            }
-            self.s.entry.is_initialising |= initial.is_some();
             let storage =
                 Storage { ty, class: StorageClass::Private, layout: None, precision, access };
-            Variable { root: Root::Pointer(pointer), storage, member: None }
+            let (global, variable) = self.add_variable(self.text(name), storage, qualifiers);
+            if let Some(constant) = initial.take_if(|it| it.phase == Phase::Constant) {
+                self.b.module.set_operands(global, &[constant.value]);
+            }
+            self.s.entry.is_initialising |= initial.is_some();
+            variable
         } else {
             self.local(ty, precision, access, self.text(name))
         };
@@ -339,28 +418,46 @@ impl<'a> Compiler<'a, '_> {
     /// Qualifiers with no type: defaults, `invariant x;`, `precise x;`, or a buffer reference to be defined later.
     fn requalify(&mut self, list: &[ast::Qualifier], names: &[Name]) -> Result {
         let (qualifiers, location) = (self.qualifiers(list)?, list[0].name.location);
-        if names.is_empty() && self.s.scopes.is_global() {
-            return self.set_defaults(&qualifiers, location);
-        } else if let (&[name], true) = (names, qualifiers.is_reference) {
-            return self.referent(name).map(drop);
-        } else if names.is_empty()
-            || qualifiers.class.is_some()
-            || qualifiers.has_layout
-            || qualifiers.access.intersects(Access::MEMORY)
-        {
-            return fail(location, "this declaration needs a type");
-        }
-        names.iter().try_for_each(|&name| {
-            let Meaning::Variable(mut variable) = self.look_up(name)? else {
-                return fail(name.location, "this is no variable");
-            };
-            variable.storage.access |= qualifiers.access;
-            self.s.scopes.amend(name.symbol, Meaning::Variable(variable));
-            if qualifiers.has(Decoration::Invariant) {
-                self.make_invariant(variable, name)
-            } else {
-                Ok(())
+        match names {
+            [] if self.s.scopes.is_global() => self.set_defaults(&qualifiers, location),
+            [] => fail(location, "this declaration needs a type"),
+            &[name]
+                if qualifiers.class == Some(Class::Buffer)
+                    && qualifiers.flags.contains(Flag::BUFFER_REFERENCE) =>
+            {
+                self.referent(name).map(drop)
             }
-        })
+            _ => names.iter().try_for_each(|&name| self.requalify_name(&qualifiers, name)),
+        }
+    }
+
+    fn requalify_name(&mut self, qualifiers: &Qualifiers, name: Name) -> Result {
+        self.check_site(qualifiers, Site::REDECLARATION)?;
+        let meaning = match (self.look_up(name)?, qualifiers.number(Key::ConstantId)) {
+            _ if qualifiers.precision != Precision::None => {
+                return fail(name.location, "a variable's precision cannot be changed");
+            }
+            (Meaning::Value(default), Some(id)) if self.s.scopes.is_global() => {
+                Meaning::Value(self.specialisation_constant(default, id, name)?)
+            }
+            (Meaning::Variable(mut variable), None) => {
+                if qualifiers.has(Decoration::Invariant) {
+                    if !self.s.scopes.is_global() {
+                        return fail(name.location, "`invariant` cannot stand in a function");
+                    }
+                    self.make_invariant(variable, name)?;
+                }
+                variable.storage.access |= qualifiers.access;
+                Meaning::Variable(variable)
+            }
+            _ => {
+                return fail(
+                    name.location,
+                    format!("`{}` cannot take these qualifiers", self.text(name)),
+                );
+            }
+        };
+        self.s.scopes.amend(name.symbol, meaning);
+        Ok(())
     }
 }

@@ -218,9 +218,12 @@ impl Compiler<'_, '_> {
         use StorageClass as S;
         let is_of_descriptors = matches!(array, Term::Place(it) if matches!(it.storage.class, S::UniformConstant | S::Uniform | S::StorageBuffer))
             && self.is_descriptor(self.s.types.innermost(array.ty()));
+        let may_be_open = self.s.interface.last_members.contains(&which)
+            && self.s.features.has("EXT_uniform_buffer_unsized_array");
         let length = &mut self.s.found.lengths[which];
         match index {
             Some(index) => *length = length.map(|it| it.max(index as u32 + 1)),
+            None if may_be_open => *length = None,
             None if is_of_descriptors => {
                 *length = None;
                 self.require(

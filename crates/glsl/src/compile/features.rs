@@ -51,6 +51,7 @@ impl Features {
     /// Whether a condition holds. Its words are a desktop version such as `400`, a version of GLSL ES
     /// such as `es310`, extensions without `GL_`, and stages such as `+frag`. The shader must have one
     /// of the versions or extensions, if any are given, and be of one of the stages, if any are.
+    /// `<420` is any desktop version before that one.
     /// `&` joins conditions that must all hold, and `vulkan`, `relaxed` and `opengl` count as extensions.
     pub fn allows(&self, condition: &str) -> bool {
         condition.split('&').all(|part| self.allows_part(part))
@@ -64,6 +65,9 @@ impl Features {
 
     /// Whether the shader has one version or extension.
     pub fn has(&self, word: &str) -> bool {
+        if let Some(number) = word.strip_prefix('<') {
+            return !self.is_es() && !self.has(number);
+        }
         let (number, is_es) =
             word.strip_prefix("es").map_or((word, false), |number| (number, true));
         match number.parse::<u32>() {
@@ -86,6 +90,9 @@ impl Features {
             return format!("exists only in these stages: {}", stages.join(", ").replace('+', ""));
         }
         let way = |word: &str| match (word.strip_prefix("es"), word.parse::<u32>()) {
+            _ if word.starts_with('<') => {
+                (!self.is_es()).then(|| format!("a `#version` below {}", &word[1..]))
+            }
             (Some(number), _) => self.is_es().then(|| format!("`#version {number} es`")),
             (_, Ok(number)) => (!self.is_es()).then(|| format!("`#version {number}`")),
             _ => predefined(&format!("GL_{word}"), self.version, self.api)

@@ -5,7 +5,7 @@ use lapidary_ir::{Flags, Func, Type, Value};
 
 use super::constants::Operand;
 use super::places::{Root, Storage, Variable};
-use super::qualifiers::{Access, Class, Precision};
+use super::qualifiers::{Access, Class, Precision, Site};
 use super::scopes::Meaning;
 use super::signatures::{Parameter, Passing};
 use super::types::{Contents, ImageKind, Ty};
@@ -61,13 +61,9 @@ impl<'a> Compiler<'a, '_> {
     fn signature(&mut self, function: &'a ast::Function) -> Result<(usize, Vec<Formal>)> {
         let (name, qualifiers) = (function.name, self.qualifiers(&function.qualifiers)?);
         let result = self.ty(&function.result)?;
-        if !qualifiers.are_local()
-            || self.s.types.contents(result).intersects(Contents::OPAQUE | Contents::UNSIZED)
-        {
-            return fail(
-                name.location,
-                "a function's result cannot be opaque, lack a length, or have these qualifiers",
-            );
+        self.check_site(&qualifiers, Site::FUNCTION)?;
+        if self.s.types.contents(result).intersects(Contents::OPAQUE | Contents::UNSIZED) {
+            return fail(name.location, "a function's result cannot be opaque, or lack a length");
         }
         let precision = self.precision(&qualifiers, result, name.location)?;
         let all = function
@@ -159,6 +155,7 @@ impl<'a> Compiler<'a, '_> {
         let (name, location) =
             (declarator.map(|it| it.name), declarator.map_or(function, |it| it.name).location);
         let ty = self.arrays(element, declarator.map_or(&[], |it| &it.dimensions), name)?;
+        self.check_site(&qualifiers, Site::PARAMETER | self.site_of(ty))?;
         let ty = self.with_format(ty, &qualifiers, location)?;
         let (contents, is_opaque) =
             (self.s.types.contents(ty), self.s.types.innermost(ty).is_opaque());

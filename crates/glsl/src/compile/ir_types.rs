@@ -212,6 +212,7 @@ impl Compiler<'_, '_> {
                 Extent { size: stride.saturating_mul(count - 1).saturating_add(last), align }
             }
             Ty::Struct(id) => self.placement(id, layout).extent,
+            Ty::AtomicCounter => Extent { size: 4, align: 4 },
             _ => Extent { size: 8, align: 8 },
         }
     }

@@ -8,6 +8,7 @@ mod atomics;
 mod barriers;
 mod bindings;
 mod blocks;
+mod built_in_blocks;
 mod built_in_functions;
 mod built_in_variables;
 mod calls;
@@ -15,17 +16,20 @@ mod constants;
 mod constructors;
 mod conversions;
 mod declarations;
+mod defaults;
 mod descriptor_heaps;
 mod entry_point;
 mod expressions;
 mod features;
 mod functions;
+mod heap_layout;
 mod image_queries;
 mod interface;
 mod ir_types;
 mod layout_qualifiers;
 mod locations;
 mod messages;
+mod modes;
 mod numeric_functions;
 mod operators;
 mod places;
@@ -44,6 +48,7 @@ mod transform_feedback;
 mod type_names;
 mod types;
 mod uniforms;
+mod varyings;
 
 use std::rc::Rc;
 
@@ -52,6 +57,7 @@ use lapidary_ir::{Annotation, Builder, Holds, Module, Type, Value};
 use rustc_hash::FxHashMap;
 
 use self::built_in_functions::BuiltInCalls;
+use self::defaults::Defaults;
 use self::entry_point::EntryPoint;
 use self::features::Features;
 pub use self::features::predefined;
@@ -59,7 +65,6 @@ use self::functions::Function;
 use self::interface::Interface;
 use self::ir_types::Placement;
 pub use self::prerequisites::unsupported_extensions;
-use self::qualifiers::Defaults;
 use self::scopes::Scopes;
 use self::types::{Layout, StructId, Ty, Types};
 use crate::ast::{Declaration, Name, Unit};
@@ -68,6 +73,9 @@ use crate::limits;
 use crate::preprocess::{Behaviour, Directive, Preprocessed};
 use crate::source::Location;
 use crate::target::Target;
+
+/// How often a shader is walked at most.
+const WALKS: usize = 4;
 
 type Result<T = ()> = std::result::Result<T, Box<Diagnostic>>;
 
@@ -80,9 +88,9 @@ fn fail<T>(location: Location, message: impl Into<String>) -> Result<T> {
 struct Lengths {
     /// For each array that is declared without one. It has none if a variable indexes it.
     lengths: Vec<Option<u32>>,
-    /// Those of them that a later declaration gives.
-    declared: Vec<usize>,
-    /// Those of arrays with an element for each vertex or primitive, by [`interface::PerVertex`].
+    /// Those of them that a later declaration gives, each with its length.
+    declared: Vec<(usize, u32)>,
+    /// Those of arrays with an element for each vertex or primitive, by [`varyings::PerVertex`].
     per_vertex: [Option<u32>; 3],
     /// Whether the shader uses something that only Vulkan's memory model has.
     has_vulkan_memory_model: bool,
@@ -143,11 +151,21 @@ pub fn compile(shader: &Preprocessed, unit: &Unit, target: Target) -> Compiled {
         return Compiled { module: None, diagnostics };
     }
     let (mut module, mut state) = walk(shader, unit, target, Lengths::default());
-    if state.has_guessed
-        || !state.found.declared.is_empty()
-        || state.found.lengths.iter().any(|&length| length != Some(1))
-    {
-        (module, state) = walk(shader, unit, target, state.found);
+    let mut is_settled = !state.has_guessed
+        && !state.found.has_vulkan_memory_model
+        && state.found.declared.is_empty()
+        && state.found.lengths.iter().all(|&length| length == Some(1));
+    // An error that a wrong length caused may have hidden some code from the walk before.
+    for _ in 1..WALKS {
+        if !is_settled {
+            (module, state) = walk(shader, unit, target, state.found);
+            is_settled = state.found.lengths == state.assumed.lengths
+                && state.found.declared == state.assumed.declared;
+        }
+    }
+    if !is_settled && state.errors.is_empty() {
+        let message = "the lengths of this shader's arrays depend on each other; declare them";
+        state.errors.push(*Diagnostic::error(Location(0), message));
     }
     if state.errors.is_empty() {
         with_compiler(&mut module, &mut state, &mut Vec::new(), |mut compiler| {
@@ -192,6 +210,7 @@ fn walk<'a>(
     module.header.version = target.version;
     if s.assumed.has_vulkan_memory_model {
         module.header.memory_model = MemoryModel::Vulkan;
+        s.found.has_vulkan_memory_model = true;
     }
     module.reserve(shader.tokens.len() / 2, shader.tokens.len());
     let mut directives = shader.directives.iter().peekable();

@@ -14,6 +14,10 @@ use crate::source::Location;
 pub enum Root {
     Ssa(lapidary_ir::Variable),
     Pointer(Value),
+    /// A built-in input that is converted to another type when it is read.
+    Converted(Value),
+    /// A variable in a descriptor heap, by its number among those.
+    Heap(usize),
 }
 
 /// What is known of some storage, beside where it is.
@@ -47,7 +51,22 @@ impl Compiler<'_, '_> {
     pub fn place_of(&mut self, variable: Variable) -> Place {
         let lvalue = match variable.root {
             Root::Ssa(variable) => self.b.lvalue(variable),
-            Root::Pointer(pointer) => self.b.lvalue_at(pointer),
+            Root::Pointer(pointer) => {
+                if matches!(variable.storage.class, StorageClass::Input | StorageClass::Output) {
+                    self.note_use(pointer, variable.member);
+                }
+                self.define_gathered_blocks();
+                self.b.lvalue_at(pointer)
+            }
+            Root::Converted(global) => {
+                self.note_use(global, None);
+                let converted = self.convert_built_in(global, variable.storage.ty);
+                self.b.lvalue(converted)
+            }
+            Root::Heap(view) => {
+                let pointer = self.heap_pointer(view, variable.storage);
+                self.b.lvalue_at(pointer)
+            }
         };
         let place = Place { lvalue, storage: variable.storage, address_bits: None };
         match (variable.member, variable.storage.ty) {
@@ -85,15 +104,10 @@ impl Compiler<'_, '_> {
             access: storage.access | field.access,
             ..storage
         };
-        if field.name.starts_with("gl_") {
-            self.s.interface.note_use(field.name);
-        }
         let index = self.b.module.int(index);
-        Place {
-            lvalue: self.b.subscript(lvalue, index),
-            storage,
-            address_bits: address_bits.map(|it| it | offset),
-        }
+        let lvalue = self.b.subscript(lvalue, index);
+        let address_bits = address_bits.map(|it| it | offset);
+        self.through_descriptor(Place { lvalue, storage, address_bits })
     }
 
     /// An element, a column or a lane, which is of type `part`.
@@ -109,11 +123,8 @@ impl Compiler<'_, '_> {
             };
             *bits |= stride.wrapping_mul(self.b.module.bits(index).unwrap_or(1) as u32);
         }
-        Place {
-            lvalue: self.b.subscript(lvalue, index),
-            storage: Storage { ty: part, ..storage },
-            address_bits,
-        }
+        let (lvalue, storage) = (self.b.subscript(lvalue, index), Storage { ty: part, ..storage });
+        self.through_descriptor(Place { lvalue, storage, address_bits })
     }
 
     pub fn lanes_of(&mut self, place: Place, ty: Ty, lanes: &[u8]) -> Place {
@@ -162,6 +173,7 @@ impl Compiler<'_, '_> {
                 "it is opaque"
             }
             Storage { class: S::Input, .. } => "it is an input",
+            Storage { class: S::UniformConstant, .. } => "it is a uniform",
             Storage { access, .. } if access.contains(Access::READ_ONLY) => {
                 "it is `const`, `uniform` or `readonly`"
             }
@@ -232,6 +244,9 @@ impl Compiler<'_, '_> {
                     || self.has_vulkan_memory_model()
                         && place.storage.access.contains(Access::NON_PRIVATE),
             );
+            memory
+                .flags
+                .set(AccessFlags::NONTEMPORAL, place.storage.access.contains(Access::NONTEMPORAL));
             if !place.storage.ty.is_opaque() {
                 *if is_load { &mut memory.visible } else { &mut memory.available } = scope;
                 if memory != MemoryOperands::default() {
@@ -245,7 +260,9 @@ impl Compiler<'_, '_> {
     pub fn coherence(&mut self, storage: Storage) -> Option<Value> {
         let has = |access| storage.access.intersects(access);
         let scope = match () {
-            _ if !self.has_vulkan_memory_model() => return None,
+            _ if !self.has_vulkan_memory_model() || storage.class == StorageClass::Input => {
+                return None;
+            }
             _ if has(Access::DEVICE_COHERENT) => Scope::Device,
             _ if has(Access::COHERENT | Access::VOLATILE) => Scope::QueueFamily,
             _ if has(Access::WORKGROUP_COHERENT) || storage.class == StorageClass::Workgroup => {

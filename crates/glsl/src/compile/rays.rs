@@ -1,6 +1,6 @@
 //! The built-in functions that start other shaders: those of ray tracing, and of task shaders.
 
-use lapidary_ir::grammar::{Decoration, StorageClass};
+use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Op, Value, Values};
 
 use super::built_in_functions::Call;
@@ -22,11 +22,10 @@ impl Compiler<'_, '_> {
         let at = call.parameters.iter().position(|it| it.passing == Passing::Constant);
         let at = at.expect("a test checks the table");
         let location = call.arguments[at].location;
-        let (number, module) = (self.fixed_word(call.operands[at], location)?, &*self.b.module);
-        let has_location = |&it: &Value| {
-            module.annotation_word(module.decorations(it), Decoration::Location) == Some(number)
-        };
-        let Some(variable) = self.globals_of(classes).find(has_location) else {
+        let number = self.fixed_word(call.operands[at], location)?;
+        let mut payloads = self.s.interface.payloads.iter();
+        let Some(&(.., variable)) = payloads.find(|it| classes.contains(&it.0) && it.1 == number)
+        else {
             return fail(location, format!("no `{qualifier}` has the location {}", number as i32));
         };
         call.operands[at] = Operand::runtime(variable, Ty::Void, Precision::None);

@@ -198,7 +198,14 @@ impl Parser<'_> {
         self.expect(Kind::LeftBrace)?;
         let mut members = Vec::new();
         while members.is_empty() || !self.eat(Kind::RightBrace) {
-            let (qualifiers, ty) = (self.qualifiers()?, self.ty()?);
+            let (qualifiers, location) = (self.qualifiers()?, self.token().location);
+            // A descriptor heap may declare a buffer reference in place.
+            let ty = if self.peek() == Kind::LeftBrace && !qualifiers.is_empty() {
+                let members = self.nested(Self::members)?;
+                Type { specifier: Specifier::Block(location, members), dimensions: Vec::new() }
+            } else {
+                self.ty()?
+            };
             members.push(Variables {
                 qualifiers,
                 ty,
@@ -215,6 +222,9 @@ impl Parser<'_> {
             Kind::LeftParen => takes_arguments(self.word()),
             // The second is for `layout(local_size_x = 8) in;`.
             Kind::Name | Kind::Semicolon => is_qualifier(self.word()),
+            Kind::LeftBrace => {
+                self.word() == "buffer" && self.tokens[self.at.max(1) - 1].kind == Kind::RightParen
+            }
             _ => false,
         } {
             qualifiers.push(self.qualifier()?);
