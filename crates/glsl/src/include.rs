@@ -1,7 +1,7 @@
 //! Finds the files that a shader includes.
 
 use std::fs;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::limits;
@@ -80,9 +80,15 @@ impl Resolver for Folders {
             Some(_) => "there is no such file below the source's folder or the include folders",
             None => "there is no such file",
         })?;
-        let mut text = Vec::new();
-        let read = fs::File::open(&identity)
-            .and_then(|file| file.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut text));
-        read.map(|_| Included { path, identity, text }).map_err(|error| error.to_string())
+        let text = read(&identity).map_err(|error| error.to_string())?;
+        Ok(Included { path, identity, text })
     }
+}
+
+/// The bytes of a file, or enough of them to show that it is over the limit.
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let (file, most) = (fs::File::open(path)?, limits::SOURCE_BYTES as u64 + 1);
+    let mut text = Vec::with_capacity(file.metadata()?.len().min(most) as usize);
+    file.take(most).read_to_end(&mut text)?;
+    Ok(text)
 }

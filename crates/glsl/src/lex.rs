@@ -1,5 +1,7 @@
 //! Cuts text into tokens.
 
+use memchr::{memchr_iter, memchr2, memchr3};
+
 use crate::diagnostic::Diagnostic;
 use crate::source::{Location, line_end};
 use crate::symbol::{Symbol, Symbols};
@@ -15,12 +17,29 @@ pub struct Lexer {
 
 #[inline]
 fn is_in_name(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+    const TABLE: &[bool; 256] = &{
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[byte as usize]
+}
+
+#[inline]
+fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | 0x0b | 0x0c)
 }
 
 #[inline]
 fn skip(text: &[u8], from: usize, belongs: impl Fn(u8) -> bool) -> usize {
-    text[from..].iter().position(|&byte| !belongs(byte)).map_or(text.len(), |len| from + len)
+    let mut at = from;
+    while at < text.len() && belongs(text[at]) {
+        at += 1;
+    }
+    at
 }
 
 impl Lexer {
@@ -37,20 +56,23 @@ impl Lexer {
     #[inline]
     fn skip_blanks(&mut self, text: &[u8]) -> Result<(), Box<Diagnostic>> {
         loop {
-            self.at = skip(text, self.at, |byte| matches!(byte, b' ' | b'\t' | 0x0b | 0x0c));
-            match &text[self.at..] {
-                [b'/', b'/', ..] => {
-                    self.at = skip(text, self.at, |byte| byte != b'\n' && byte != b'\r')
-                }
-                [b'/', b'*', rest @ ..] => {
-                    let location = self.location();
-                    let len = rest.windows(2).position(|pair| pair == b"*/");
-                    self.at = len.map_or(text.len(), |len| self.at + len + 4);
-                    len.ok_or_else(|| Diagnostic::error(location, "this comment never ends"))?;
-                }
+            self.at = skip(text, self.at, is_blank);
+            match text[self.at..] {
+                [b'/', b'/' | b'*', ..] => self.skip_comment(text)?,
                 _ => return Ok(()),
             }
         }
+    }
+
+    #[inline(never)]
+    fn skip_comment(&mut self, text: &[u8]) -> Result<(), Box<Diagnostic>> {
+        let (location, body) = (self.location(), &text[self.at + 2..]);
+        let len = match text[self.at + 1] {
+            b'/' => memchr2(b'\n', b'\r', body).or(Some(body.len())),
+            _ => memchr_iter(b'/', body).find(|&at| body[..at].ends_with(b"*")).map(|at| at + 1),
+        };
+        self.at += 2 + len.unwrap_or(body.len());
+        len.map(drop).ok_or_else(|| Diagnostic::error(location, "this comment never ends"))
     }
 
     /// The next token. A line's end is one.
@@ -86,12 +108,37 @@ impl Lexer {
         loop {
             self.at = skip(text, self.at, |byte| !matches!(byte, b'\n' | b'\r' | b'/' | b'"'));
             match &text[self.at..] {
-                [b'/', b'/' | b'*', ..] => self.skip_blanks(text)?,
+                [b'/', b'/' | b'*', ..] => self.skip_comment(text)?,
                 [b'/', ..] => self.at += 1,
                 rest @ [b'"', ..] => self.at += string(rest).1,
                 _ => return Ok(&text[start..self.at]),
             }
         }
+    }
+
+    /// Skips from a line's end to the next `#` that starts a line, or else to the end of the text.
+    /// Most of a header is often ruled out, so this looks at as few bytes as it can.
+    pub fn skip_group(&mut self, text: &[u8]) -> Result<(), Box<Diagnostic>> {
+        // The end of the last comment that had no token before it on its line.
+        let mut blank_until = None;
+        while let Some(len) = memchr3(b'#', b'/', b'"', &text[self.at..]) {
+            self.at += len;
+            let last = text[..self.at].iter().rposition(|&byte| !is_blank(byte));
+            let is_first = last
+                .is_none_or(|at| matches!(text[at], b'\n' | b'\r') || blank_until == Some(at + 1));
+            match &text[self.at..] {
+                [b'#', b'#', ..] => self.at += 2,
+                [b'#', ..] if is_first => return Ok(()),
+                [b'/', b'/' | b'*', ..] => {
+                    self.skip_comment(text)?;
+                    blank_until = is_first.then_some(self.at);
+                }
+                rest @ [b'"', ..] => self.at += string(rest).1,
+                _ => self.at += 1,
+            }
+        }
+        self.at = text.len();
+        Ok(())
     }
 
     /// The name after `#include`, and whether it is quoted. A backslash in it escapes nothing.

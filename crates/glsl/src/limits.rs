@@ -8,7 +8,7 @@ pub const INCLUDES: usize = 20_000;
 /// How deep includes nest.
 pub const INCLUDE_DEPTH: usize = 200;
 /// The tokens that macros take as arguments or give, all expansions together. A pasted or
-/// stringified token counts once for each of its bytes.
+/// stringified token counts once for each of its bytes, and any other once more for each 16.
 pub const MACRO_TOKENS: usize = 8 << 20;
 /// How deep calls of macros nest in one another's arguments.
 pub const MACRO_DEPTH: usize = 256;

@@ -7,6 +7,8 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use memchr::{memchr_iter, memchr2};
+
 use crate::symbol::Symbol;
 
 /// A byte of a file, or an expansion of a macro.
@@ -54,16 +56,18 @@ impl File {
             original.drain(..3);
         }
         let (mut joined, mut joins, mut copied) = (Vec::new(), Vec::new(), 0);
-        // Most files have no backslash, and `contains` is far faster than the loop.
-        let searched = if original.contains(&b'\\') { &original[..] } else { &[] };
-        for at in (0..searched.len()).filter(|&at| searched[at] == b'\\') {
+        for at in memchr_iter(b'\\', &original) {
             if let len @ 1.. = line_end(&original[at + 1..]) {
+                joined.reserve_exact(original.len() - joined.len());
                 joined.extend_from_slice(&original[copied..at]);
                 copied = at + 1 + len;
                 joins.push((joined.len() as u32, (copied - joined.len()) as u32));
             }
         }
-        let joined = (copied > 0).then(|| [&joined, &original[copied..]].concat());
+        let joined = (copied > 0).then(|| {
+            joined.extend_from_slice(&original[copied..]);
+            joined
+        });
         Self { path, original, joined, joins, line_starts: OnceCell::new() }
     }
 
@@ -83,10 +87,9 @@ impl File {
     pub fn line_of(&self, offset: u32) -> (u32, u32) {
         let starts = self.line_starts.get_or_init(|| {
             let (mut starts, mut at) = (vec![0], 0);
-            while at < self.original.len() {
-                let len = line_end(&self.original[at..]);
-                at += len.max(1);
-                starts.extend((len > 0).then_some(at as u32));
+            while let Some(len) = memchr2(b'\n', b'\r', &self.original[at..]) {
+                at += len + line_end(&self.original[at + len..]);
+                starts.push(at as u32);
             }
             starts
         });

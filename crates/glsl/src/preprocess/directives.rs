@@ -48,15 +48,8 @@ impl Preprocessor<'_> {
 
     /// The `#` of the next directive in this file, if there is one.
     fn skip_to_directive(&mut self) -> Result<Option<Token>> {
-        loop {
-            let token = self.lex()?;
-            match token.kind {
-                Kind::Hash => return Ok(Some(token)),
-                Kind::End => return Ok(None),
-                Kind::Newline => {}
-                _ => _ = self.file.lexer.skip_line(self.file.file.text())?,
-            }
-        }
+        self.file.lexer.skip_group(self.file.file.text())?;
+        Ok(Some(self.lex()?).filter(|token| token.kind == Kind::Hash))
     }
 
     /// While a group is `skipped`, that counts the conditionals that have been opened within it.

@@ -51,6 +51,8 @@ pub struct Files {
     /// The identities of those with `#pragma once`.
     once: FxHashSet<Rc<Path>>,
     count: usize,
+    /// The bytes that the resolver has given. It may give one file under many names.
+    bytes: usize,
 }
 
 impl Preprocessor<'_> {
@@ -133,6 +135,10 @@ impl Preprocessor<'_> {
         // What follows would fail for want of the file's declarations.
         let found = found
             .map_err(|cause| self.fatal(directive, format!("cannot include `{name}`: {cause}")))?;
+        self.files.bytes += found.text.len();
+        if self.files.bytes > limits::SOURCE_BYTES {
+            return Err(self.too_large(directive));
+        }
         let found = (Rc::new(File::new(found.path, found.text)), Rc::from(found.identity));
         self.files.resolved.insert(request, found.clone());
         Ok(found)

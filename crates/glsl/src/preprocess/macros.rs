@@ -354,7 +354,9 @@ impl Preprocessor<'_> {
                 }
                 _ => out.push(Token { location, ..token }),
             }
-            self.charge(out.len() - start, name)?;
+            // Later stages read a token's spelling at each use.
+            let weight = |token: &Token| 1 + self.out.symbols[token.symbol].len() / 16;
+            self.charge(out[start..].iter().map(weight).sum(), name)?;
             out.get_mut(start)
                 .into_iter()
                 .for_each(|first: &mut Token| first.follows_space = token.follows_space);

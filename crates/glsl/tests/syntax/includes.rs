@@ -54,6 +54,19 @@ fn on_disk(source: &Path, text: &str, resolver: &Folders) -> Preprocessed {
 }
 
 #[test]
+fn a_file_is_not_read_without_end_under_other_names() {
+    let root = tempfile::tempdir().unwrap();
+    fs::write(root.path().join("a"), format!("#pragma once\n//{}", "a".repeat(4 << 20))).unwrap();
+    let outcome = |count| {
+        let text =
+            String::from_iter((0..count).map(|n| format!("#include \"{}a\"\n", "./".repeat(n))));
+        messages(&on_disk(&root.path().join("s"), &text, &Folders::unconfined(&[])))
+    };
+    assert_eq!(outcome(4), "");
+    assert!(outcome(40).contains("the source is over"));
+}
+
+#[test]
 fn folders_are_searched_in_order_and_may_confine() {
     let root = tempfile::tempdir().unwrap();
     for (path, text) in

@@ -54,6 +54,8 @@ fn growth_is_bounded() {
     assert_refused(format!("{doubling}#define M40\nM0"), "macros expand to over");
     let pasting = format!("#define P(a) a##a\n#define Q(a) P(a)\n{}", nest("Q(", "x", ")", 40));
     assert_refused(pasting, "macros expand to over");
+    let long = format!("#define L 0{}\n{}", "0".repeat(1 << 20), "L ".repeat(1000));
+    assert_refused(long, "macros expand to over");
     assert!(
         messages(&run("#include <a>", &[], &[("a", "#include <a>")]))
             .contains("does `a` lack a guard?")

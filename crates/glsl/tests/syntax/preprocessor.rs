@@ -75,6 +75,17 @@ fn one_group_is_read_and_the_others_may_hold_anything() {
 }
 
 #[test]
+fn in_a_skipped_group_only_a_hash_that_starts_a_line_is_a_directive() {
+    let ends_group = |line: &str| expanded(format!("#if 0\n{line} else\nread\n#endif")) == "read";
+    for line in ["#", " \t#", "/**/ /*/*/#", "/*\n*/ #", "a // b\r#", "\"/*\n#", "a / *\n#"] {
+        assert!(ends_group(line), "{line}");
+    }
+    for line in ["a #", "##", "a /*\n*/ #", "/**/ a /**/ #", "// #", "\"\" #", "/ #", "a \\\n#"] {
+        assert!(!ends_group(line), "{line}");
+    }
+}
+
+#[test]
 fn lines_are_counted_as_directives_say() {
     assert_eq!(
         expanded(

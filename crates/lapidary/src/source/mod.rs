@@ -24,6 +24,8 @@ pub mod glsl;
 mod lir;
 mod options;
 mod parsed;
+#[cfg(any(feature = "glsl", feature = "wgsl"))]
+mod stack;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 

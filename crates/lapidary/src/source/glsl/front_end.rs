@@ -11,6 +11,9 @@ use crate::error::guarded;
 use crate::source::diagnostic::{Diagnostic, Error};
 use crate::source::options::{Options, Stage, TargetEnv};
 use crate::source::parsed::Parsed;
+use crate::source::stack;
+
+const UNOPTIMISED_STACK: usize = 64 << 20;
 
 /// A shader with its includes read and its macros expanded.
 #[derive(Clone, Debug)]
@@ -56,8 +59,16 @@ pub(in crate::source) fn parse(
     })
 }
 
-fn catching<T>(path: &Path, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    guarded(|| Ok(work())).map_err(|panic| Error::of_file(path, panic.to_string()))?
+/// Turns a panic into an error.
+fn catching<T: Send>(
+    path: &Path,
+    work: impl FnOnce() -> Result<T, Error> + Send,
+) -> Result<T, Error> {
+    let work = || guarded(|| Ok(work())).map_err(|panic| panic.to_string());
+    // The limits on nesting are set for the frames of optimised code.
+    let outcome =
+        if cfg!(debug_assertions) { stack::run(UNOPTIMISED_STACK, work).flatten() } else { work() };
+    outcome.map_err(|cause| Error::of_file(path, cause))?
 }
 
 fn read(text: &[u8], path: &Path, options: &Options) -> Result<glsl::Preprocessed, Error> {

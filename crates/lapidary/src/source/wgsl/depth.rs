@@ -4,12 +4,11 @@
 //! from a declaration to those that it names. The tokens of a text bound how far, so one that is too
 //! deep is refused, and any other is compiled on a thread with stack enough for it.
 
-use std::panic::resume_unwind;
-use std::thread;
+use crate::source::stack;
 
 const MAX_LEVELS: usize = 50_000;
 
-/// Only the pages that are used take memory. Unoptimised code has far larger frames.
+/// Unoptimised code has far larger frames.
 const BASE_BYTES: usize = 64 << 20;
 const BYTES_PER_LEVEL: usize = if cfg!(debug_assertions) { 32 << 10 } else { 8 << 10 };
 
@@ -18,11 +17,7 @@ pub(super) fn on_stack_for<T: Send>(
     levels: usize,
     work: impl FnOnce() -> T + Send,
 ) -> Result<T, String> {
-    let thread = thread::Builder::new().stack_size(BASE_BYTES + levels * BYTES_PER_LEVEL);
-    thread::scope(|scope| match thread.spawn_scoped(scope, work) {
-        Ok(thread) => Ok(thread.join().unwrap_or_else(|panic| resume_unwind(panic))),
-        Err(error) => Err(format!("cannot start a thread for the front end: {error}")),
-    })
+    stack::run(BASE_BYTES + levels * BYTES_PER_LEVEL, work)
 }
 
 /// The text within a pair of brackets, or the whole of it.
