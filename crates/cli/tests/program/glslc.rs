@@ -129,6 +129,39 @@ fn only_an_optimised_module_loses_what_it_does_not_use() {
 }
 
 #[test]
+fn bindings_are_shifted_by_kind_stage_and_set() {
+    let folder = Folder::new();
+    folder.put("a.frag", TEXTURED).put("bare.frag", TEXTURED.replace("layout(binding = 1)", ""));
+    for (command, expected) in [
+        ("glslc a.frag", "0.1 1.2 0.3"),
+        ("glslc a.frag -fsampler-binding-base 10 -fubo-binding-base frag 20", "0.11 1.2 0.23"),
+        ("glslc a.frag -ftexture-binding-base vertex 10 -fuav-binding-base 5", "0.1 1.2 0.3"),
+        ("glslc bare.frag -fauto-bind-uniforms -fsampler-binding-base 7", "0.7 1.2 0.3"),
+        ("glslang -V a.frag --shift-texture-binding 10 1 20 0 --stb 30", "0.1 1.12 0.3"),
+        ("glslang -V a.frag --stb 10 0 --sub frag 20 --ssb vert 30", "0.1 1.2 0.23"),
+        ("glslang -V a.frag --rsb frag 4", "4.1 1.2 4.3"),
+        ("opt -O0 bare.frag --auto-bindings", "0.0 1.2 0.3"),
+    ] {
+        let ir = folder.ir(command);
+        let number =
+            |line: &str, name| Some(line.split_once(name)?.1.split_once(')')?.0.to_owned());
+        let place = |line| Some(number(line, "DescriptorSet(")? + "." + &number(line, "Binding(")?);
+        assert_eq!(Vec::from_iter(ir.lines().filter_map(place)).join(" "), expected, "{command}");
+    }
+}
+
+#[test]
+fn relaxed_rules_gather_loose_uniforms() {
+    let folder = Folder::new();
+    folder.put("a.frag", "#version 450\nuniform vec4 u; out vec4 o; void main() { o = u; }");
+    let ir = folder.ir("glslang -V -R --aml --sdub Loose 2 5 a.frag");
+    assert!(["$Loose", "DescriptorSet(2)", "Binding(5)"].iter().all(|it| ir.contains(it)), "{ir}");
+    let ir = folder.ir("opt --relaxed --auto-bindings --auto-locations a.frag");
+    assert!(ir.contains("gl_DefaultUniformBlock"), "{ir}");
+    folder.run("glslang -V --aml --amb a.frag").exits(2, &["a.frag:2: error: "]);
+}
+
+#[test]
 fn macros_are_defined_in_order_and_empty_by_default() {
     let folder = Folder::new();
     folder.put("a.frag", "#version 450\n[A] VULKAN GL_SPIRV\n");

@@ -30,13 +30,10 @@ const WITHOUT_EFFECT: &[&str] = &[
 #[rustfmt::skip]
 const REFUSED: &[&str] = &[
     "-i", "-q", "--dump-builtin-symbols", "--no-link", "--validate-io", "--invert-y", "--iy",
-    "--auto-sampled-textures", "--bindings-per-resource-type", "--uniform-base",
+    "--auto-sampled-textures", "--bindings-per-resource-type",
     "--flatten-uniform-array", "--flatten-uniform-arrays", "--fua", "--no-storage-format", "--nsf",
     "--hlsl-iomap", "--hlsl-iomapper", "--hlsl-iomapping", "--hlsl-offsets",
-    "--set-atomic-counter-block", "--sacb", "--set-block-backing",
-    "--set-default-uniform-block", "--sdub",
-    "--shift-combined-sampler-binding", "--shift-combined-sampler-bindings", "--scsb",
-    "--shift-as-binding", "--shift-as-bindings", "--sab",
+    "--set-block-backing",
 ];
 
 /// The middle of each `--shift-…-binding`, its short form, and what it shifts. Only HLSL has UAVs.
@@ -44,6 +41,8 @@ const SHIFTS: &[(&str, &str, Option<Resource>)] = &[
     ("image", "--sib", Some(Resource::Image)),
     ("sampler", "--ssb", Some(Resource::Sampler)),
     ("texture", "--stb", Some(Resource::Texture)),
+    ("combined-sampler", "--scsb", Some(Resource::CombinedSampler)),
+    ("as", "--sab", Some(Resource::AccelerationStructure)),
     ("ssbo", "--sbb", Some(Resource::StorageBuffer)),
     ("ubo", "--sub", Some(Resource::UniformBuffer)),
     ("cbuffer", "--scb", Some(Resource::UniformBuffer)),
@@ -173,6 +172,14 @@ impl Settings {
                 let set =
                     set.ok_or("lapidary takes only the form with one set for all resources")?;
                 self.default_sets.push((stage, set));
+            }
+            "--uniform-base" => front_end.glsl.assignment.uniform_base = rest.number()?,
+            "--set-default-uniform-block" | "--sdub" => {
+                let block = (rest.text("")?, rest.number()?, rest.number()?);
+                front_end.glsl.assignment.default_block = Some(block);
+            }
+            "--set-atomic-counter-block" | "--sacb" => {
+                front_end.glsl.assignment.counter_blocks = Some((rest.text("")?, rest.number()?));
             }
             _ => self.shift(option, rest)?,
         }
