@@ -126,6 +126,14 @@ fn only_an_optimised_module_loses_what_it_does_not_use() {
         let found = (ir.contains("Binding(3)"), ir.contains("@colour"));
         assert_eq!(found, (has_block, has_names), "{command}\n{ir}");
     }
+    let prints =
+        "#extension GL_EXT_debug_printf : require\nvoid main() { debugPrintfEXT(\"hello\"); }";
+    assert!(
+        folder
+            .put("a.comp", format!("#version 450\n{prints}"))
+            .ir("glslc -O a.comp")
+            .contains("hello")
+    );
 }
 
 #[test]
@@ -159,6 +167,16 @@ fn relaxed_rules_gather_loose_uniforms() {
     let ir = folder.ir("opt --relaxed --auto-bindings --auto-locations a.frag");
     assert!(ir.contains("gl_DefaultUniformBlock"), "{ir}");
     folder.run("glslang -V --aml --amb a.frag").exits(2, &["a.frag:2: error: "]);
+}
+
+#[test]
+fn with_no_api_glslang_only_checks() {
+    let folder = Folder::new();
+    let text = "#version 330\nuniform vec4 u; out vec4 o; void main() { o = u; }";
+    folder.put("a.frag", text).put("b.frag", text.replace("= u", "= u.xy"));
+    assert_eq!(folder.text("glslang a.frag a.frag"), "");
+    folder.run("glslang a.frag b.frag").exits(2, &["b.frag:2: error: "]);
+    assert_eq!(folder.list("").len(), 2);
 }
 
 #[test]
@@ -288,7 +306,7 @@ fn what_cannot_be_done_is_refused_by_name() {
         ("glslang -V -D a.frag", "HLSL"),
         ("glslang -V a.frag.hlsl", "HLSL"),
         ("glslang -H a.frag", "assembly"),
-        ("glslang a.frag", "add -V or -G"),
+        ("glslang a.frag -o x", "needs -V or -G"),
         ("glslang -V -G a.frag", "both"),
         ("glslang -V -q a.frag", "-q: lapidary does not have"),
         ("glslang -V --shift-what-binding 1 a.frag", "no such option"),

@@ -233,14 +233,15 @@ impl Settings {
                         only one input file"
                 .into());
         }
-        self.front_end.target_env = match self.environment {
-            Some(environment) => environment,
-            None if self.gives_source => {
-                glsl.undefines.push("GL_SPIRV".into());
-                TargetEnv::OpenGl
+        if self.environment.is_none() {
+            if !self.gives_source && (self.output.is_some() || glsl.spirv_version.is_some()) {
+                return Err("a module needs -V or -G".into());
             }
-            None => return Err("lapidary compiles only to SPIR-V; add -V or -G".into()),
-        };
+            // This is GLSL as an OpenGL driver takes it, which places variables by itself.
+            glsl.undefines.push("GL_SPIRV".into());
+            (glsl.assignment.bindings, glsl.assignment.locations) = (true, true);
+        }
+        self.front_end.target_env = self.environment.unwrap_or(TargetEnv::OpenGl);
         glsl.includes = Includes::Resolver(Arc::new(Search(self.front_end.include_dirs.clone())));
         self.front_end.entry = self.entry.take().filter(|_| self.renames_main);
         // The shift for a set overrides that for all sets, whichever was given first.
@@ -249,8 +250,8 @@ impl Settings {
         let mut jobs = Vec::<Job>::new();
         for input in &self.inputs {
             let job = self.job(input).map_err(|cause| format!("{}: {cause}", input.display()))?;
-            if !self.gives_source && jobs.iter().any(|it| it.front_end.stage == job.front_end.stage)
-            {
+            let is_module = matches!(job.product, Product::Module(_));
+            if is_module && jobs.iter().any(|it| it.front_end.stage == job.front_end.stage) {
                 return Err(
                     "lapidary does not link files of one stage; #include them in one".into()
                 );
@@ -277,6 +278,7 @@ impl Settings {
 
         let (product, default) = match self.gives_source {
             true => (Product::Source, "-".into()),
+            false if self.environment.is_none() => (Product::Verdict, "-".into()),
             false => (Product::Module(self.format.clone()), format!("{stage}.spv")),
         };
         let output = self.output.clone().unwrap_or(default.into());

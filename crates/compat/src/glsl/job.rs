@@ -54,6 +54,8 @@ pub enum Product {
     Source,
     /// The job's Make rule, which the caller writes.
     Rule,
+    /// Nothing but errors and warnings.
+    Verdict,
 }
 
 /// A rule of Make that says which files a module depends on.
@@ -70,7 +72,7 @@ pub struct Rule {
 /// What came of a job.
 #[derive(Clone, Debug)]
 pub struct Outcome {
-    /// The module in its format, or else the preprocessed source.
+    /// The module in its format, or the preprocessed source.
     pub bytes: Vec<u8>,
     /// What the user should be told.
     pub warnings: Vec<Warning>,
@@ -81,13 +83,23 @@ pub struct Outcome {
 impl Job {
     /// Runs it, given the input's bytes and what messages call it.
     pub fn run(&self, text: &[u8], name: &Path) -> Result<Outcome, Error> {
-        let Product::Module(format) = &self.product else {
-            let glsl::Preprocessed { text, warnings, includes, .. } =
-                glsl::preprocess(text, name, &self.front_end)?;
-            let warnings = warnings.into_iter().map(Warning::Source).collect();
-            return Ok(Outcome { bytes: text.into(), warnings, includes });
-        };
-        let shader = Loaded::of_source_bytes(text, name, &self.front_end, &self.options)?;
+        let load = || Loaded::of_source_bytes(text, name, &self.front_end, &self.options);
+        match &self.product {
+            Product::Module(format) => self.module(&load()?, format),
+            Product::Verdict => {
+                let Loaded { warnings, includes, .. } = load()?;
+                Ok(Outcome { bytes: Vec::new(), warnings, includes })
+            }
+            Product::Source | Product::Rule => {
+                let glsl::Preprocessed { text, warnings, includes, .. } =
+                    glsl::preprocess(text, name, &self.front_end)?;
+                let warnings = warnings.into_iter().map(Warning::Source).collect();
+                Ok(Outcome { bytes: text.into(), warnings, includes })
+            }
+        }
+    }
+
+    fn module(&self, shader: &Loaded, format: &Format) -> Result<Outcome, Error> {
         let mut response = shader.compile(&self.options, &Target::SpirV);
         // The library hands a module back by itself only if it need not be stripped, and glslc's
         // `-O` strips.
