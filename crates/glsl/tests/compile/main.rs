@@ -1,6 +1,7 @@
 //! Whole shaders: which are refused, what module the others give, and what that computes.
 
 mod built_ins;
+mod function_table;
 mod interface;
 mod prerequisites;
 
