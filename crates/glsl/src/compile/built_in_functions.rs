@@ -1,6 +1,6 @@
 //! Carries out the actions of `tables/functions.txt`.
 
-use lapidary_ir::grammar::{Opcode, StorageClass};
+use lapidary_ir::grammar::{Capability, Opcode, StorageClass};
 use lapidary_ir::{Family, Flags, Op, Type, Value, Values};
 use smallvec::SmallVec;
 
@@ -141,6 +141,12 @@ impl Compiler<'_, '_> {
             return self.interpolate(operation(op, scalar), &call);
         }
         for (&Parameter { ty, passing }, argument) in parameters.iter().zip(arguments) {
+            let ir = self.ir_type(argument.term.ty());
+            if self.b.module.types.holds(ir).intersects(self.b.storage_only) {
+                let message =
+                    "computing with this type needs `GL_EXT_shader_explicit_arithmetic_types`";
+                return fail(argument.location, message);
+            }
             call.operands.push(match passing {
                 Passing::Out => continue,
                 Passing::Address if ty.is_local_handle() || ty == Ty::AtomicCounter => {
@@ -326,6 +332,10 @@ impl Compiler<'_, '_> {
     /// Does what had to wait until only the functions that `main` reaches are left.
     pub fn finish_calls(&mut self) -> Result {
         self.pass_task_payload();
+        // Its flag may come from a buffer, so only the directive tells that it is used.
+        if self.s.features.has("EXT_opacity_micromap") {
+            self.add_capability(Capability::RayTracingOpacityMicromapEXT);
+        }
         let faults = std::mem::take(&mut self.s.built_in_calls.faults);
         let kept = self.b.module.functions.values().map(|it| it.value);
         let kept = rustc_hash::FxHashSet::from_iter(kept.filter(|_| !faults.is_empty()));

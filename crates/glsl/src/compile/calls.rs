@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use lapidary_ir::{Op, Value, Values};
+use lapidary_ir::{Flags, Op, Value, Values};
 use smallvec::SmallVec;
 
 use super::constants::Operand;
@@ -348,6 +348,9 @@ impl Compiler<'_, '_> {
             function.result,
             function.precision,
         );
+        self.b.module[result.value]
+            .flags
+            .set(Flags::NON_UNIFORM, function.is_non_uniform && function.result != Ty::Void);
         for (position, argument) in arguments.iter().enumerate() {
             if let Parameter { ty, passing: Passing::Out | Passing::InOut } =
                 self.s.functions[index].parameters[position]

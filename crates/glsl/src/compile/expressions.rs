@@ -199,11 +199,11 @@ impl Compiler<'_, '_> {
                     self.compute(part, &[whole], |this| this.b.member(whole.value, known as u32)),
                 )
             }
-            (Term::Value(whole), None) => Term::Value(Operand::runtime(
-                self.b.element(whole.value, &[index.value]),
-                part,
-                whole.precision,
-            )),
+            (Term::Value(whole), None) => {
+                let value = self.b.element(whole.value, &[index.value]);
+                [whole, index].iter().for_each(|it| self.b.module.stand_for(it.value, value));
+                Term::Value(Operand::runtime(value, part, whole.precision))
+            }
         })
     }
 

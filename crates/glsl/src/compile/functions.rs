@@ -19,6 +19,7 @@ pub struct Function {
     pub result: Ty,
     pub precision: Precision,
     pub is_precise: bool,
+    pub is_non_uniform: bool,
     pub parameters: Vec<Parameter>,
     pub is_defined: bool,
 }
@@ -117,6 +118,7 @@ impl<'a> Compiler<'a, '_> {
                         result,
                         precision,
                         is_precise,
+                        is_non_uniform: qualifiers.access.contains(Access::NON_UNIFORM),
                         parameters: parameters.clone(),
                         is_defined: false,
                     });

@@ -133,7 +133,8 @@ impl Compiler<'_, '_> {
                 self.opaque_type(Opcode::TypeAccelerationStructureKHR, &[])
             }
             Ty::RayQuery => self.opaque_type(Opcode::TypeRayQueryKHR, &[]),
-            Ty::HitObject => self.opaque_type(Opcode::TypeHitObjectEXT, &[]),
+            Ty::HitObject { is_nvidias: false } => self.opaque_type(Opcode::TypeHitObjectEXT, &[]),
+            Ty::HitObject { is_nvidias: true } => self.opaque_type(Opcode::TypeHitObjectNV, &[]),
         };
         self.b.module.intern_type(kind)
     }

@@ -112,7 +112,12 @@ impl Compiler<'_, '_> {
 
     /// An element, a column or a lane, which is of type `part`.
     pub fn element_of(&mut self, place: Place, part: Ty, index: Value) -> Place {
-        let Place { lvalue, storage, mut address_bits } = place;
+        let Place { lvalue, mut storage, mut address_bits } = place;
+        // What such an index selects may be an index in turn.
+        let is_float = part.numeric().is_some_and(|it| it.scalar.is_float());
+        if self.b.module.is_non_uniform(index) && !is_float {
+            storage.access |= Access::NON_UNIFORM;
+        }
         if let (Some(bits), Some(layout)) = (&mut address_bits, storage.layout) {
             let stride = match storage.ty.numeric() {
                 Some(it) if it.is_matrix() && !layout.is_row_major => {
@@ -277,6 +282,9 @@ impl Compiler<'_, '_> {
 
     /// The same value, marked `NonUniform`.
     pub fn non_uniform(&mut self, value: Value) -> Value {
+        if self.b.module.is_non_uniform(value) {
+            return value;
+        }
         let copy = self.b.same(Op::Copy, &[value]);
         self.b.module[copy].flags |= Flags::NON_UNIFORM;
         copy

@@ -224,6 +224,7 @@ impl Word {
             "callableDataEXT" => other(S::CallableDataKHR, "+rgen +rchit +rmiss +rcall"),
             "callableDataInEXT" => other(S::IncomingCallableDataKHR, "+rcall"),
             "hitObjectAttributeEXT" => other(S::HitObjectAttributeEXT, "EXT_shader_invocation_reorder +rgen +rchit +rmiss"),
+            "hitObjectAttributeNV" => other(S::HitObjectAttributeNV, "NV_shader_invocation_reorder +rgen +rchit +rmiss"),
             "highp" => (Self::Precision(Precision::High), "", Site::all()),
             "mediump" | "lowp" => (Self::Precision(Precision::Relaxed), "", Site::all()),
             "readonly" => memory(A::READ_ONLY),

@@ -17,6 +17,9 @@ impl Compiler<'_, '_> {
         let (classes, qualifier): (&[_], _) = match kind {
             "@payload" => (&[S::RayPayloadKHR, S::IncomingRayPayloadKHR], "rayPayloadEXT"),
             "@callable" => (&[S::CallableDataKHR, S::IncomingCallableDataKHR], "callableDataEXT"),
+            _ if call.parameters[0].ty == (Ty::HitObject { is_nvidias: true }) => {
+                (&[S::HitObjectAttributeNV], "hitObjectAttributeNV")
+            }
             _ => (&[S::HitObjectAttributeEXT], "hitObjectAttributeEXT"),
         };
         let at = call.parameters.iter().position(|it| it.passing == Passing::Constant);

@@ -13,9 +13,7 @@ impl Compiler<'_, '_> {
     /// Checks a function of `GL_KHR_shader_subgroup` or its kin, which `action` carries out.
     pub fn check_subgroup_call(&mut self, action: &str, call: &Call) -> Result {
         let (location, version) = (call.name.location, self.s.target.version);
-        if version < (1, 3) {
-            return fail(location, "subgroups need SPIR-V 1.3: compile for Vulkan 1.1 or later");
-        }
+        self.require_spirv((1, 3), location, "a subgroup operation")?;
         let condition = match call.scalar {
             Scalar::Int(8) | Scalar::Uint(8) => "EXT_shader_subgroup_extended_types_int8",
             Scalar::Int(16) | Scalar::Uint(16) => "EXT_shader_subgroup_extended_types_int16",

@@ -383,6 +383,8 @@ impl Compiler<'_, '_> {
     fn qualify_texels(&mut self, tex: &mut Tex, op: Op, image: &Argument) -> Result {
         let Term::Place(place) = &image.term else { return Ok(()) };
         let access = place.storage.access;
+        let is_nontemporal = access.contains(Access::NONTEMPORAL);
+        tex.flags.set(TexFlags::NONTEMPORAL, is_nontemporal && self.s.target.version >= (1, 6));
         let scope = match op {
             Op::ImageRead if access.contains(Access::WRITE_ONLY) => {
                 return fail(image.location, "this image is `writeonly`, and cannot be read");

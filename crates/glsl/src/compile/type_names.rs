@@ -70,7 +70,12 @@ pub fn parse(name: &str) -> Option<(Ty, &'static str)> {
             return Some((Ty::AccelerationStructure, "EXT_ray_tracing EXT_ray_query"));
         }
         "rayQueryEXT" => return Some((Ty::RayQuery, "EXT_ray_query")),
-        "hitObjectEXT" => return Some((Ty::HitObject, "EXT_shader_invocation_reorder")),
+        "hitObjectEXT" => {
+            return Some((Ty::HitObject { is_nvidias: false }, "EXT_shader_invocation_reorder"));
+        }
+        "hitObjectNV" => {
+            return Some((Ty::HitObject { is_nvidias: true }, "NV_shader_invocation_reorder"));
+        }
         "atomic_uint" => {
             return Some((
                 Ty::AtomicCounter,
@@ -184,7 +189,9 @@ impl Types<'_> {
             Ty::Sampler { is_shadow } => if is_shadow { "samplerShadow" } else { "sampler" }.into(),
             Ty::AccelerationStructure => "accelerationStructureEXT".into(),
             Ty::RayQuery => "rayQueryEXT".into(),
-            Ty::HitObject => "hitObjectEXT".into(),
+            Ty::HitObject { is_nvidias } => {
+                if is_nvidias { "hitObjectNV" } else { "hitObjectEXT" }.into()
+            }
             Ty::AtomicCounter => "atomic_uint".into(),
         }
     }

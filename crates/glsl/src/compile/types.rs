@@ -109,7 +109,9 @@ pub enum Ty {
     },
     AccelerationStructure,
     RayQuery,
-    HitObject,
+    HitObject {
+        is_nvidias: bool,
+    },
     AtomicCounter,
 }
 
@@ -144,7 +146,7 @@ impl Ty {
 
     /// Whether it is opaque, and yet a shader's own variable.
     pub fn is_local_handle(self) -> bool {
-        matches!(self, Self::RayQuery | Self::HitObject)
+        matches!(self, Self::RayQuery | Self::HitObject { .. })
     }
 }
 

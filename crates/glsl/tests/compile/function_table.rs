@@ -149,6 +149,9 @@ impl<'a> Caller<'a> {
             ("mesh", _) => "layout(points, max_vertices = 1, max_primitives = 1) out;",
             (_, "@payload") => "layout(location = 1) rayPayloadEXT vec4 payload;",
             (_, "@callable") => "layout(location = 1) callableDataEXT vec4 data;",
+            (_, "@attribute") if name.ends_with("NV") => {
+                "layout(location = 1) hitObjectAttributeNV vec4 hit;"
+            }
             (_, "@attribute") => "layout(location = 1) hitObjectAttributeEXT vec4 hit;",
             _ => "",
         };

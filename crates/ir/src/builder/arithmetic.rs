@@ -164,8 +164,22 @@ impl Builder<'_> {
         let types = &self.module.types;
         let (source, target) = (types.shape(from), types.shape(to));
         let by_sign = |ty, signed, unsigned| if types.is_signed(ty) { signed } else { unsigned };
+        let is_stored = |&ty: &Type| types.holds(ty).intersects(self.storage_only);
         let op = match (source.class, target.class, source.bits.cmp(&target.bits)) {
             (a, b, Ordering::Equal) if a == b => return value,
+            // A width that is only stored can change nothing but its width.
+            (a, b, _)
+                if a != b
+                    && let Some(narrow) = [from, to].into_iter().find(is_stored) =>
+            {
+                let wide = match types[types.lane(narrow)] {
+                    TypeKind::Int { signed, .. } => TypeKind::Int { bits: 32, signed },
+                    _ => TypeKind::Float { bits: 32 },
+                };
+                let wide = self.lanes_like(wide, value);
+                let value = self.convert_number(value, from, wide);
+                return self.convert_number(value, wide, to);
+            }
             (Class::Bool, ..) => {
                 let [one, zero] = [1.0, 0.0].map(|number| self.constant(to, number));
                 return self.select(value, one, zero);

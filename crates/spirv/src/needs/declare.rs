@@ -49,15 +49,17 @@ pub fn declare_needs(module: &mut Module) -> Result<(), NeedsVersion> {
     capabilities.sort_by_key(candidates);
     for Need { want, .. } in capabilities {
         let (Want::AnyOf(all) | Want::SomeOf(all)) = want else { continue };
-        // Tools look for a type's capability by name, and miss one that is only implied.
-        let is_unnamed = all == [C::Int64] && !header.capabilities.contains(&C::Int64);
-        if is_unnamed || !declared.meets(want) {
+        // One that another only implies would miss its extension, and tools look for `Int64` by name.
+        let may_be_implied = |it| it != C::Int64 && declared.needs_of(it).is_none();
+        let is_there =
+            |&it| header.capabilities.contains(&it) || (declared.has(it) && may_be_implied(it));
+        if !all.iter().any(is_there) {
             let best = all.iter().copied().min_by_key(|&it| cost(&declared, it));
             header.capabilities.extend(best);
             best.into_iter().for_each(|it| declared.add(Declaration::Capability(it)));
         }
     }
-    others.extend(declared.capabilities.iter().filter_map(|&it| declared.needs_of(it)));
+    others.extend(header.capabilities.iter().filter_map(|&it| declared.needs_of(it)));
     others.sort_by_key(candidates);
     header.extensions.extend(sets.into_iter().filter(|it| declared.extensions.insert(it.clone())));
     for Need { want, cause, checked } in others {

@@ -233,6 +233,11 @@ impl<'a> Survey<'a> {
             }
             Family::Atomic => {
                 self.scope(operands[1]);
+                let counts =
+                    matches!(op, Op::AtomicLoad | Op::AtomicIncrement | Op::AtomicDecrement);
+                if !counts && self.class_of(operands[0]) == Some(S::AtomicCounter) {
+                    self.must(&[C::AtomicStorageOps]);
+                }
                 let ty = module.pointee(operands[0]).expect("the atomic verifies");
                 let shape = module.types.shape(ty);
                 if let Some(Encoding::Core(opcode)) = mapping::encoding(op) {
