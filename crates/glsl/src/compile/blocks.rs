@@ -28,9 +28,7 @@ impl<'a> Compiler<'a, '_> {
         let has = |flag| qualifiers.flags.contains(flag);
         let is_built_in = self.text(name).starts_with("gl_");
         let block_names = &mut self.s.interface.block_names;
-        if qualifiers.precision != Precision::None {
-            return fail(name.location, "a block cannot have a precision");
-        } else if !has(Flag::BUFFER_REFERENCE)
+        if !has(Flag::BUFFER_REFERENCE)
             && !has(Flag::BUFFER_TYPE)
             && let Some(earlier) = block_names.insert((name.symbol, qualifiers.class), name)
         {
@@ -60,14 +58,19 @@ impl<'a> Compiler<'a, '_> {
 
     /// The class of a `buffer`. As in glslang, any buffer reference in the shader selects the newer.
     pub fn buffer_class(&mut self) -> S {
+        let is_reference = |qualifiers: &[ast::Qualifier]| {
+            let words = qualifiers.iter().flat_map(|it| &it.arguments);
+            words
+                .filter_map(|it| self.as_name(it.value))
+                .any(|it| self.text(it) == "buffer_reference")
+        };
         let has_references = || {
             self.s.unit.items.iter().any(|item| match &item.declaration {
-                Declaration::Block { qualifiers, .. } | Declaration::Qualifiers(qualifiers, _) => {
-                    let words = qualifiers.iter().flat_map(|it| &it.arguments);
-                    words
-                        .filter_map(|it| self.as_name(it.value))
-                        .any(|it| self.text(it) == "buffer_reference")
+                Declaration::Block { qualifiers, members, .. } => {
+                    is_reference(qualifiers)
+                        || members.iter().any(|it| is_reference(&it.qualifiers))
                 }
+                Declaration::Qualifiers(qualifiers, _) => is_reference(qualifiers),
                 _ => false,
             })
         };
@@ -96,6 +99,11 @@ impl<'a> Compiler<'a, '_> {
                 );
             } else if self.s.types.contents(field.ty).contains(Contents::OPAQUE) && !is_heap {
                 return fail(*location, "a block's member cannot be opaque");
+            } else if field.name.starts_with("gl_")
+                && !self.text(block.name).starts_with("gl_")
+                && !self.declares_built_in(own)
+            {
+                return fail(*location, format!("the name `{}` is reserved", field.name));
             } else if may_end_open && index + 1 == count {
                 self.check_inner_lengths(field.ty, *location)?;
             } else {
@@ -157,16 +165,19 @@ impl<'a> Compiler<'a, '_> {
     }
 
     /// Makes the variable for a block of inputs or outputs. Gives it with the type of one vertex's part.
+    /// The members that `order` names are put in that order.
     pub fn add_varying_block(
         &mut self,
         block: &Block<'a, '_>,
         class: S,
         mut members: Vec<Member<'a>>,
+        order: &[&str],
     ) -> Result<(lapidary_ir::Value, Variable, Ty)> {
         let (qualifiers, location) = (block.qualifiers, block.name.location);
         let destination = (class == S::Output)
             .then(|| self.capture_members(qualifiers, &mut members, location))
             .transpose()?;
+        members.sort_by_key(|member| order.iter().position(|&it| it == member.0.name));
         self.s.entry.modes.is_passthrough |=
             members.iter().any(|it| it.1.has(Decoration::PassthroughNV));
         let def = self.block_struct(block.name, members, Decoration::Block)?;
@@ -188,11 +199,18 @@ impl<'a> Compiler<'a, '_> {
         Ok((global, variable, one))
     }
 
-    fn varying_block(&mut self, block: Block<'a, '_>, class: S) -> Result {
+    pub fn varying_block(&mut self, block: Block<'a, '_>, class: S) -> Result {
         let (mut members, location) = (self.varying_members(&block, class)?, block.name.location);
         let has_own_locations = members.iter().any(|it| it.1.number(Key::Location).is_some());
         let mut next = block.qualifiers.number(Key::Location);
         for (field, own, location) in &mut members {
+            // GLSL calls this an error, which glslang does not see in a block.
+            if self.lacks_flat(own, class, field.ty) {
+                self.warn(*location, "a fragment shader's integers and doubles must be `flat`");
+                field.decorations.retain(|it| it.kind != Decoration::NoPerspective);
+                field.decorations.push(self.annotation(Decoration::Flat, &[]));
+                own.decorations.push(Decoration::Flat);
+            }
             self.check_varying_type(own, class, field.ty, *location)?;
             if has_own_locations || own.number(Key::Component).is_some() {
                 let condition =
@@ -207,7 +225,7 @@ impl<'a> Compiler<'a, '_> {
                 next = next.and(Some(first + self.location_count(field.ty, class)));
             }
         }
-        let (global, variable, one) = self.add_varying_block(&block, class, members)?;
+        let (global, variable, one) = self.add_varying_block(&block, class, members, &[])?;
         if !has_own_locations {
             self.locate(global, block.qualifiers, class, one, location)?;
         } else if self.s.types.as_array(one).is_some() {
@@ -233,7 +251,7 @@ impl<'a> Compiler<'a, '_> {
             && self.s.found.lengths.len() > lengths
             && block.qualifiers.class == Some(Class::Uniform)
         {
-            self.s.interface.last_members.push(self.s.found.lengths.len() - 1);
+            self.s.interface.last_members.insert(self.s.found.lengths.len() - 1);
         }
         for member in &mut members {
             self.lay_out_member(member, block.qualifiers, layout)?;
@@ -253,23 +271,29 @@ impl<'a> Compiler<'a, '_> {
         layout: Layout,
     ) -> Result {
         let (field, own, location) = member;
-        let (offset, align) =
-            (own.number(Key::Offset), own.number(Key::Align).or(block.number(Key::Align)));
+        let (offset, mut align) = (own.number(Key::Offset), own.number(Key::Align).or(block.number(Key::Align)));
         let base = self.extent(field.ty, layout.amended(own)).align;
-        // glslang lets a vector's offset be that of any scalar, and then rounds it up.
-        let vector = field.ty.numeric().filter(|it| !it.is_matrix());
-        let least = vector.map_or(base, |it| it.scalar.bytes());
-        if offset.is_some_and(|it| !it.is_multiple_of(least)) {
-            return fail(*location, format!("its offset must be a multiple of {least}"));
-        } else if align.is_some_and(|it| !it.is_power_of_two()) {
+        let is_misaligned = offset.is_some_and(|it| !it.is_multiple_of(base));
+        // Unless a block names its packing, glslang rounds offsets up and ignores `align`. The
+        // application's own structs go by what it does.
+        let is_strict = block.packing.is_some() || block.flags.contains(Flag::PUSH_CONSTANT)
+            || matches!(block.class, Some(Class::ResourceHeap | Class::SamplerHeap));
+        if align.is_some_and(|it| !it.is_power_of_two()) {
             return fail(*location, "`align` must be a power of two");
+        } else if is_misaligned && is_strict {
+            return fail(*location, format!("its offset must be a multiple of {base}"));
+        } else if is_misaligned {
+            self.warn(*location, format!("its offset is rounded up to a multiple of {base}"));
+        }
+        if align.take_if(|_| !is_strict).is_some_and(|it| it > base) {
+            self.warn(*location, "`align` is ignored unless the block names a layout such as `std140`");
         }
         field.offset = offset.map(|it| it.checked_next_multiple_of(base).unwrap_or(u32::MAX));
         field.align = align;
         Ok(())
     }
 
-    fn check_overlaps(&mut self, id: StructId, layout: Layout, location: Location) -> Result {
+    pub fn check_overlaps(&mut self, id: StructId, layout: Layout, location: Location) -> Result {
         let mut spans = Vec::new();
         for (index, &start) in self.placement(id, layout).offsets.iter().enumerate() {
             let field = &self.s.types.structs[id].fields[index];
@@ -283,16 +307,14 @@ impl<'a> Compiler<'a, '_> {
             }
             spans.push((start, if is_open { u32::MAX } else { end }, name.location));
         }
-        if self.s.features.has("vulkan") {
-            spans.sort_by_key(|it| it.0);
-        }
+        spans.sort_by_key(|it| it.0);
         match spans.windows(2).find(|pair| pair[0].1 > pair[1].0) {
             Some(pair) => fail(pair[1].2, "this member starts before another one ends"),
             None => Ok(()),
         }
     }
 
-    fn is_open(&self, ty: Ty) -> bool {
+    pub fn is_open(&self, ty: Ty) -> bool {
         self.s.types.as_array(ty).is_some_and(|it| self.assumed_length(it.1).is_none())
     }
 
@@ -350,14 +372,14 @@ impl<'a> Compiler<'a, '_> {
         }
     }
 
-    fn add_resource_block(&mut self, block: &Block, id: StructId, storage: Storage) -> Result {
+    pub fn add_resource_block(&mut self, block: &Block, id: StructId, storage: Storage) -> Result {
         let (qualifiers, location) = (block.qualifiers, block.name.location);
         let is_buffer = qualifiers.class == Some(Class::Buffer);
         let ty = self.instance_type(id, block.instance).and_then(|ty| self.sized(ty, location))?;
         let (global, variable) =
             self.add_variable(self.instance_name(block), Storage { ty, ..storage }, qualifiers);
         for decoration in
-            self.memory_decorations(qualifiers.access).into_iter().filter(|_| is_buffer)
+            self.memory_decorations(qualifiers.access)
         {
             self.b.module.decorate(global, decoration);
         }
@@ -365,8 +387,8 @@ impl<'a> Compiler<'a, '_> {
             let resource =
                 if is_buffer { Resource::StorageBuffer } else { Resource::UniformBuffer };
             self.bind(global, qualifiers, Some(resource), ty, location)?;
-        } else if ty != storage.ty {
-            return fail(location, "such a block cannot be an array");
+        } else if ty != storage.ty || self.s.types.structs[id].fields.iter().any(|it| self.is_open(it.ty)) {
+            return fail(location, "such a block cannot be an array, or end in one with no length");
         }
         self.name_block(block, variable)
     }
@@ -394,6 +416,9 @@ impl<'a> Compiler<'a, '_> {
             Storage { ty, class, layout, precision: Precision::None, access: qualifiers.access };
         let (global, variable) = self.add_variable(self.instance_name(&block), storage, qualifiers);
         if layout.is_some() {
+            if ty != Ty::Struct(id) {
+                return fail(location, "a block of shared memory cannot be an array");
+            }
             // All such blocks start at the same address.
             self.s.interface.shared_blocks.push(global);
             if let &[first, .., last] = &self.s.interface.shared_blocks[..] {
@@ -421,7 +446,12 @@ impl<'a> Compiler<'a, '_> {
     pub fn new_referent(&mut self, name: Name) -> StructId {
         let (ir, layout) = (self.b.module.types.declare_struct(), self.s.defaults.buffer);
         let referent = Some(Referent { ir, layout, align: 16, access: Access::empty() });
-        self.s.types.structs.push(Struct { name: self.text(name), referent, ..Struct::default() })
+        let decoration = Some(Decoration::Block);
+        let def = Struct { name: self.text(name), referent, decoration, ..Struct::default() };
+        let id = self.s.types.structs.push(def);
+        // It may never get its members.
+        self.define_struct(ir, id, None);
+        id
     }
 
     pub fn define_referent(&mut self, id: StructId, block: &Block<'a, '_>) -> Result<Layout> {
@@ -440,7 +470,7 @@ impl<'a> Compiler<'a, '_> {
         Ok(layout)
     }
 
-    fn reference_block(&mut self, block: Block<'a, '_>) -> Result {
+    pub fn reference_block(&mut self, block: Block<'a, '_>) -> Result {
         self.check_site(block.qualifiers, Site::REFERENCE_BLOCK | Site::BUFFER_BLOCK)?;
         let id = self.referent(block.name)?;
         let layout = Some(self.define_referent(id, &block)?);
@@ -450,7 +480,7 @@ impl<'a> Compiler<'a, '_> {
         // An instance is an ordinary buffer of the same layout, which need not have a binding.
         let mut qualifiers = block.qualifiers.clone();
         if !self.s.target.assignment.bindings {
-            qualifiers.numbers.insert(0, (Key::Binding, 0));
+            qualifiers.numbers.push((Key::Binding, 0));
         }
         let (ty, class, access) = (Ty::Struct(id), S::StorageBuffer, qualifiers.access);
         let storage = Storage { ty, class, layout, precision: Precision::None, access };

@@ -24,6 +24,10 @@ struct Shape {
     members: &'static [&'static str],
 }
 
+impl Shape {
+fn is_per_primitive(&self) -> bool { matches!(self.arrayed, Some(PerVertex::Primitives)) }
+}
+
 #[rustfmt::skip]
 const SHAPES: [Shape; 5] = {
     const OUTPUTS: &[&str] = &[
@@ -59,8 +63,8 @@ impl<'a> Compiler<'a, '_> {
         let shape =
             SHAPES.iter().find(|it| it.instance == instance).expect("a test checks the table");
         let mut qualifiers = Qualifiers::default();
-        let is_per_primitive = matches!(shape.arrayed, Some(PerVertex::Primitives));
-        qualifiers.decorations.extend(is_per_primitive.then_some(Decoration::PerPrimitiveEXT));
+        
+        qualifiers.decorations.extend(shape.is_per_primitive().then_some(Decoration::PerPrimitiveEXT));
         let mut fields = Vec::new();
         for &name in shape.members {
             let Some(definition) = self.member_definition(name) else { continue };
@@ -131,6 +135,9 @@ impl<'a> Compiler<'a, '_> {
         } else if is_known {
             return fail(location, "a built-in block must be redeclared before it is used");
         }
+        let mut qualifiers = block.qualifiers.clone();
+        qualifiers.decorations.extend(shape.is_per_primitive().then_some(Decoration::PerPrimitiveEXT));
+        let block = Block { qualifiers: &qualifiers, ..block };
         let mut members = self.varying_members(&block, class)?;
         for (field, own, location) in &mut members {
             let definition =
@@ -144,17 +151,17 @@ impl<'a> Compiler<'a, '_> {
                 return fail(*location, "a built-in has no location");
             }
         }
-        members.sort_by_key(|member| shape.members.iter().position(|&it| it == member.0.name));
-        let names = Vec::from_iter(members.iter().filter_map(|it| it.0.declared));
-        let (_, variable, one) = self.add_varying_block(&block, class, members)?;
+
+        let (_, variable, one) = self.add_varying_block(&block, class, members, shape.members)?;
         if self.s.types.as_array(one).is_some() {
             return fail(location, "this block has too many dimensions");
         } else if let Some(instance) = block.instance {
             self.s.scopes.amend(instance.name.symbol, Meaning::Variable(variable));
         } else if class == S::Output {
             self.s.interface.built_ins.vertex = Some(variable);
-        } else {
-            for (index, name) in (0..).zip(names) {
+        } else if let Ty::Struct(id) = one {
+            for (index, field) in (0..).zip(&self.s.types.structs[id].fields) {
+                let name = field.declared.expect("the shader declared it");
                 let member = Variable { member: Some(index), ..variable };
                 self.s.scopes.amend(name.symbol, Meaning::Variable(member));
             }

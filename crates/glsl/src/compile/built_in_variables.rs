@@ -1,10 +1,10 @@
 //! Declares a built-in variable when a shader first names it, or redeclares it.
 
-use lapidary_ir::grammar::{BuiltIn, Decoration, StorageClass as S};
+use lapidary_ir::grammar::{BuiltIn, Capability, Decoration, StorageClass as S};
 use lapidary_ir::{Flags, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::constants::Operand;
+use super::constants::{Operand, Phase};
 use super::layout_qualifiers::Key;
 use super::places::{Root, Storage, Variable};
 use super::qualifiers::{Access, Class, Precision, Qualifiers, Site};
@@ -15,7 +15,10 @@ use super::varyings::PerVertex;
 use super::{Compiler, Result, fail, type_names};
 use crate::ast::Name;
 use crate::source::Location;
+use crate::symbol::Symbol;
 use crate::target::Stage;
+
+const MICROMAPS: &str = "gl_EnableOpacityMicromapEXT";
 
 #[derive(Default)]
 pub struct BuiltIns {
@@ -25,6 +28,8 @@ pub struct BuiltIns {
     pub vertex: Option<Variable>,
     /// Those that the shader has not declared, which are dropped unless its code names them.
     pub implicit: FxHashSet<Value>,
+    /// The ids that the shader gives to constants, which are made when it names them.
+    constant_ids: FxHashMap<Symbol, u32>,
     /// Each input and output that is named, with the member and the function that names it.
     named: FxHashSet<(Value, Option<u32>, Option<usize>)>,
     /// The same without the functions.
@@ -85,7 +90,19 @@ impl<'a> Compiler<'a, '_> {
                 let numbers =
                     Vec::from_iter(definition.rest.split(' ').map(|it| self.int(number(it))));
                 let ty = self.table_type(definition.ty);
-                Meaning::Value(self.construct(ty, &numbers, name.location)?)
+                if text == "gl_RayFlagsForceOpacityMicromap2StateEXT" {
+                    self.add_capability(Capability::RayTracingOpacityMicromapKHR);
+                }
+                let value = self.construct(ty, &numbers, name.location)?;
+                Meaning::Value(match self.s.interface.built_ins.constant_ids.get(&name.symbol) {
+                    Some(&id) => self.specialisation_constant(value, id, name)?,
+                    None => value,
+                })
+            }
+            "alias" => {
+                let (name, location) = (definition.ty, name.location);
+                let definition = self.definition(name).expect("a test checks the table");
+                Meaning::Variable(self.loose_built_in(name, definition, None, location)?)
             }
             "block" => Meaning::Variable(self.built_in_block(text)?),
             "vertex" => Meaning::Variable(self.member_of_vertex(name)?),
@@ -139,9 +156,10 @@ impl<'a> Compiler<'a, '_> {
         let is_relaxed = is_es && definition.has("mediump");
         let precision = if is_relaxed { Precision::Relaxed } else { Precision::High };
         let access = if self.is_volatile(definition) { Access::VOLATILE } else { Access::empty() };
-        let (storage, none) =
-            (Storage { ty, class, layout: None, precision, access }, Qualifiers::default());
-        let (global, variable) = self.add_variable(name, storage, &none);
+        let storage = Storage { ty, class, layout: None, precision, access };
+        let decorations = Vec::from_iter(definition.has("patch").then_some(Decoration::Patch));
+        let qualifiers = Qualifiers { decorations, ..Qualifiers::default() };
+        let (global, variable) = self.add_variable(name, storage, &qualifiers);
         self.s.interface.built_ins.implicit.insert(global);
         if definition.has("small") {
             self.b.module[global].flags |= Flags::RELAXED;
@@ -149,16 +167,18 @@ impl<'a> Compiler<'a, '_> {
         match definition.built_in() {
             Some(built_in) => self.decorate(global, Decoration::BuiltIn, &[built_in.0]),
             None => {
-                self.take_locations(&none, class, 0, ty, location)?;
+                self.take_locations(&qualifiers, class, 0, ty, location)?;
                 self.decorate(global, Decoration::Location, &[0]);
             }
         }
         let is_integer = self.s.types.contents(ty).contains(Contents::FLAT);
+        let is_volatile = !access.is_empty() && !self.has_vulkan_memory_model();
         let kinds = [
             (definition.has("patch"), Decoration::Patch),
             (is_integer && (stage, class) == (Stage::Fragment, S::Input), Decoration::Flat),
             (self.s.interface.is_all_invariant && class == S::Output, Decoration::Invariant),
-            (!access.is_empty() && !self.has_vulkan_memory_model(), Decoration::Volatile),
+            (is_volatile, Decoration::Volatile),
+            (is_volatile && stage != Stage::Fragment, Decoration::Coherent),
         ];
         kinds.into_iter().filter(|it| it.0).for_each(|it| self.decorate(global, it.1, &[]));
         Ok(variable)
@@ -226,10 +246,54 @@ impl<'a> Compiler<'a, '_> {
         }
     }
 
+    /// Obeys `layout(constant_id = 1) gl_MaxImageUnits;`.
+    pub fn specialise_built_in(&mut self, name: Name, id: u32) -> Result {
+        let text = self.text(name);
+        let is_constant = self.definition(text).is_some_and(|it| it.kind == "const");
+        if !is_constant || !self.s.scopes.is_global() || self.s.scopes.known(name.symbol).is_some()
+        {
+            return fail(
+                name.location,
+                "only a built-in constant that has not been used can be given an id",
+            );
+        }
+        self.s.interface.built_ins.constant_ids.insert(name.symbol, id);
+        if text == MICROMAPS
+            && let Meaning::Value(enable) = self.look_up(name)?
+        {
+            self.s.entry.modes.has_micromaps = Some(enable.value);
+        }
+        Ok(())
+    }
+
+    /// A name that starts with `gl_` is declared with a value, as only one constant may be.
+    pub fn define_built_in(
+        &mut self,
+        name: Name,
+        qualifiers: &Qualifiers,
+        value: Operand,
+    ) -> Result {
+        let text = self.text(name);
+        if text != MICROMAPS
+            || self.definition(text).is_none()
+            || self.s.scopes.known(name.symbol).is_some()
+        {
+            return fail(name.location, format!("`{text}` is reserved, or has been used already"));
+        } else if !qualifiers.is_const
+            || !qualifiers.numbers.is_empty()
+            || (value.ty, value.phase) != (Ty::BOOL, Phase::Constant)
+        {
+            return fail(name.location, "this must be a `const bool`, with no layout");
+        }
+        self.s.entry.modes.has_micromaps = Some(value.value);
+        self.s.scopes.amend(name.symbol, Meaning::Value(value));
+        Ok(())
+    }
+
     /// A declaration of a name that starts with `gl_`, which may give it a length or a layout.
     pub fn redeclare_built_in(&mut self, name: Name, qualifiers: &Qualifiers, ty: Ty) -> Result {
         let (text, location) = (self.text(name), name.location);
-        let definition = self.definition(text).filter(|it| it.has("open") || it.kind == "vertex");
+        let definition = self.definition(text).filter(|it| it.has("open"));
         let Some(definition) = definition else {
             return fail(location, format!("`{text}` is reserved, and cannot be declared"));
         };
@@ -260,7 +324,8 @@ impl<'a> Compiler<'a, '_> {
         };
         self.s.scopes.amend(name.symbol, Meaning::Variable(variable));
         self.give_length(variable, ty);
-        if !qualifiers.modes.is_empty() {
+        let is_first = matches!(variable.root, Root::Pointer(it) if self.s.interface.built_ins.implicit.contains(&it));
+        if is_first && own_site.intersects(Site::FRAG_COORD | Site::FRAG_DEPTH) {
             self.check_is_unused(variable, name)?;
         }
         self.declare_modes(qualifiers, location)?;
@@ -274,6 +339,9 @@ impl<'a> Compiler<'a, '_> {
         name: Name,
     ) -> Result {
         let class = variable.storage.class;
+        if qualifiers.is_interpolated && !self.s.types.contents(variable.storage.ty).intersects(Contents::FLAT | Contents::ARRAY) {
+            return fail(name.location, "the interpolation of this built-in cannot be changed");
+        }
         let mut own = qualifiers.clone();
         own.decorations.retain(|&it| it != Decoration::OverrideCoverageNV);
         self.varying_decorations(&own, class, name.location)?;
@@ -314,11 +382,22 @@ impl<'a> Compiler<'a, '_> {
     }
 
     /// Drops the built-ins that are not declared, and that no function which is called names.
-    pub fn finish_built_ins(&mut self, is_called: &[bool]) {
+    pub fn finish_built_ins(&mut self, is_called: &[bool]) -> Result {
+        // glslang gives these two to every vertex shader of OpenGL.
+        for name in ["gl_VertexID", "gl_InstanceID"] {
+            if let Some(definition) =
+                self.definition(name).filter(|_| self.s.features.has("opengl"))
+                && let Root::Pointer(global) =
+                    self.loose_built_in(name, definition, None, Location(0))?.root
+            {
+                self.s.interface.built_ins.implicit.remove(&global);
+            }
+        }
         let BuiltIns { implicit, named, .. } = &mut self.s.interface.built_ins;
         named.retain(|it| it.2.is_none_or(|function| is_called[function]));
         named.iter().for_each(|it| _ = implicit.remove(&it.0));
         self.b.module.globals.retain(|it| !implicit.contains(it));
+        Ok(())
     }
 
     fn find_built_in(&self, built_in: BuiltIn) -> Option<Value> {

@@ -117,11 +117,11 @@ impl<'a> Compiler<'a, '_> {
         let Some((element, Length::Open)) = self.s.types.as_array(ty) else { return ty };
         let which = self.s.found.lengths.len();
         self.s.found.lengths.push(Some(1));
-        let declared = self.s.assumed.declared.iter().find(|it| it.0 == which).copied();
-        self.s.found.declared.extend(declared);
+        let declared = self.s.assumed.declared.get(&which).copied();
+self.s.found.declared.extend(declared.map(|length| (which, length)));
         self.s
             .types
-            .array(element, declared.map_or(Length::Implicit(which), |it| Length::Fixed(it.1)))
+            .array(element, declared.map_or(Length::Implicit(which), Length::Fixed))
     }
 
     /// The type of a variable or a member that has no initial value, with all its lengths.
@@ -149,8 +149,7 @@ impl<'a> Compiler<'a, '_> {
         if let (Some((_, Length::Implicit(which))), Some(length)) =
             (types.as_array(ty), types.part_count(redeclared))
         {
-            self.s.found.declared.push((which, length));
-            self.s.found.declared.sort_unstable();
+            self.s.found.declared.insert(which, length);
         }
     }
 
@@ -264,9 +263,7 @@ impl<'a> Compiler<'a, '_> {
             .qualifiers(&variables.qualifiers)
             .and_then(|qualifiers| Ok((qualifiers, self.ty(&variables.ty)?)));
         let head = self.report(head);
-        if let (Some((qualifiers, Ty::AtomicCounter)), []) = (&head, &variables.declarators[..]) {
-            self.default_counter_offset(qualifiers);
-        }
+        
         for declarator in &variables.declarators {
             let declared =
                 head.as_ref().map(|(qualifiers, ty)| self.variable(qualifiers, *ty, declarator));
@@ -286,12 +283,13 @@ impl<'a> Compiler<'a, '_> {
         let mut ty = self.arrays(element, &declarator.dimensions, Some(name))?;
         let is_global = self.s.scopes.is_global();
         let has_value = declarator.initialiser.is_some();
-        if is_global
-            && !has_value
-            && self.text(name).starts_with("gl_")
-            && !self.declares_built_in(qualifiers)
-        {
-            return self.redeclare_built_in(name, qualifiers, ty);
+        if is_global && self.text(name).starts_with("gl_") && !self.declares_built_in(qualifiers) {
+            let Some(id) = declarator.initialiser else {
+                return self.redeclare_built_in(name, qualifiers, ty);
+            };
+            return self
+                .initialiser(ty, id)
+                .and_then(|it| self.define_built_in(name, qualifiers, it));
         } else if ty == Ty::Void {
             return fail(location, "a variable cannot be `void`");
         } else if !has_value && self.redeclares_array(name, ty) {
@@ -327,10 +325,11 @@ impl<'a> Compiler<'a, '_> {
         let meaning = match (initial, qualifiers.number(Key::ConstantId)) {
             (None, _) if qualifiers.is_const => return fail(location, "a constant needs a value"),
             (Some(initial), Some(id)) => {
-                Meaning::Value(self.specialisation_constant(initial, id, name)?)
+                Meaning::Value(self.specialisation_constant(Operand { precision, ..initial }, id, name)?)
             }
             (Some(initial), _) if qualifiers.is_const && initial.phase != Phase::Runtime => {
                 if initial.phase == Phase::Specialised
+                    && self.b.module[initial.value].op != Op::Spec
                     && self.b.module.names[initial.value].is_none()
                 {
                     self.b.module.names[initial.value] =
@@ -349,7 +348,7 @@ impl<'a> Compiler<'a, '_> {
         self.declare(name, meaning)
     }
 
-    fn specialisation_constant(
+    pub fn specialisation_constant(
         &mut self,
         default: Operand,
         id: u32,
@@ -367,6 +366,7 @@ impl<'a> Compiler<'a, '_> {
         }
         let value = self.add_specialisation_constant(default.value, id);
         self.b.module[value].flags.set(Flags::SIGNED, matches!(scalar, Scalar::Int(_)));
+self.b.module[value].flags.set(Flags::RELAXED, default.precision == Precision::Relaxed);
         self.b.module.names[value] = Some(self.b.module.text(self.text(name).as_bytes()));
         Ok(Operand { value, phase: Phase::Specialised, ..default })
     }
@@ -427,37 +427,30 @@ impl<'a> Compiler<'a, '_> {
             {
                 self.referent(name).map(drop)
             }
+            // A type with no variable looks like a name.
+            &[name] if let Some(ty) = self.named_type(name) => {
+                (ty == Ty::AtomicCounter).then(|| self.default_counter_offset(&qualifiers));
+                Ok(())
+            }
             _ => names.iter().try_for_each(|&name| self.requalify_name(&qualifiers, name)),
         }
     }
 
     fn requalify_name(&mut self, qualifiers: &Qualifiers, name: Name) -> Result {
         self.check_site(qualifiers, Site::REDECLARATION)?;
-        let meaning = match (self.look_up(name)?, qualifiers.number(Key::ConstantId)) {
-            _ if qualifiers.precision != Precision::None => {
-                return fail(name.location, "a variable's precision cannot be changed");
-            }
-            (Meaning::Value(default), Some(id)) if self.s.scopes.is_global() => {
-                Meaning::Value(self.specialisation_constant(default, id, name)?)
-            }
-            (Meaning::Variable(mut variable), None) => {
-                if qualifiers.has(Decoration::Invariant) {
-                    if !self.s.scopes.is_global() {
-                        return fail(name.location, "`invariant` cannot stand in a function");
-                    }
-                    self.make_invariant(variable, name)?;
-                }
-                variable.storage.access |= qualifiers.access;
-                Meaning::Variable(variable)
-            }
-            _ => {
-                return fail(
-                    name.location,
-                    format!("`{}` cannot take these qualifiers", self.text(name)),
-                );
-            }
+        if qualifiers.precision != Precision::None {
+            return fail(name.location, "a variable's precision cannot be changed");
+        } else if let Some(id) = qualifiers.number(Key::ConstantId) {
+            return self.specialise_built_in(name, id);
+        }
+        let Meaning::Variable(mut variable) = self.look_up(name)? else {
+            return fail(name.location, format!("`{}` is no variable", self.text(name)));
         };
-        self.s.scopes.amend(name.symbol, meaning);
+        if qualifiers.has(Decoration::Invariant) {
+            self.make_invariant(variable, name)?;
+        }
+        variable.storage.access |= qualifiers.access;
+        self.s.scopes.amend(name.symbol, Meaning::Variable(variable));
         Ok(())
     }
 }

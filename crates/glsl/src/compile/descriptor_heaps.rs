@@ -28,6 +28,8 @@ pub struct Heaps {
     pub types: FxHashMap<(Ty, Layout), HeapType>,
     /// The `descriptor_size` of members.
     pub sizes: FxHashMap<(StructId, usize), u32>,
+    /// Whether any stride is a specialisation constant.
+    pub has_arrays: bool,
     /// The pointers that have yet to lose their types.
     pointers: FxHashSet<Value>,
 }
@@ -121,7 +123,7 @@ impl<'a> Compiler<'a, '_> {
         }
         let is_sampler = matches!(element, Ty::Sampler { .. });
         self.check_fits_heap(element, is_sampler, location)?;
-        let ty = self.heap_type_of_size(storage.ty, SCALAR, stride, location)?.ir;
+        let ty = self.heap_type_of_size(storage.ty, SCALAR, stride).ir;
         self.add_view(is_sampler, ty, qualifiers, storage)
     }
 
@@ -190,7 +192,7 @@ impl<'a> Compiler<'a, '_> {
         if ty != Ty::Struct(id) {
             return fail(location, "a heap cannot be an array");
         }
-        let ir = self.heap_type(ty, layout, location)?.ir;
+        let ir = self.heap_type(ty, layout).ir;
         let (class, access) = (S::UniformConstant, qualifiers.access);
         let storage =
             Storage { ty, class, layout: Some(layout), precision: Precision::None, access };
@@ -249,6 +251,8 @@ impl<'a> Compiler<'a, '_> {
         let mut pointers = std::mem::take(&mut self.s.interface.heaps.pointers);
         if pointers.is_empty() {
             return Ok(());
+        } else if self.s.interface.heaps.has_arrays {
+            self.require_spirv((1, 2), end, "an array of descriptors in a heap")?;
         }
         let [in_heap, in_image] = [S::UniformConstant, S::Image].map(|it| self.untyped_pointer(it));
         let module = &mut *self.b.module;

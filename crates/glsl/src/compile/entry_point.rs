@@ -6,7 +6,7 @@ use lapidary_ir::{Builder, Control, Module, Op, Table, Type, Value};
 use super::modes::Modes;
 use super::{Compiler, Result, fail};
 use crate::source::Location;
-use crate::target::Stage;
+
 
 #[derive(Default)]
 pub struct EntryPoint {
@@ -54,7 +54,9 @@ fn used_by(module: &Module, main: Value, skips_dead_arms: bool) -> Table<bool> {
 impl Compiler<'_, '_> {
     pub fn finish_module(&mut self) -> Result {
         let end = self.s.shader.tokens.last().map_or(Location(0), |it| it.location);
-        self.check_stage()?;
+        if self.s.features.allows("+task +mesh") {
+self.require("EXT_mesh_shader", Location(0), "a shader of this stage")?;
+}
         self.check_block_names()?;
         let main = self.keep_what_main_calls(end)?;
         self.finish_calls()?;
@@ -86,20 +88,6 @@ impl Compiler<'_, '_> {
         Ok(())
     }
 
-    /// Fails unless the shader's version and extensions, and the version of SPIR-V, have its stage.
-    fn check_stage(&self) -> Result {
-        let (condition, version) = match self.s.features.stage {
-            Stage::Vertex | Stage::Fragment => return Ok(()),
-            Stage::TessellationControl | Stage::TessellationEvaluation => ("150 es310", (1, 0)),
-            Stage::Geometry => ("150 es310", (1, 0)),
-            Stage::Compute => ("420 es310", (1, 0)),
-            Stage::Task | Stage::Mesh => ("450 es320 & EXT_mesh_shader", (1, 4)),
-            _ => ("460 & EXT_ray_tracing", (1, 4)),
-        };
-        self.require(condition, Location(0), "a shader of this stage")?;
-        self.require_spirv(version, Location(0), "a shader of this stage")
-    }
-
     pub fn require_spirv(&self, version: (u8, u8), location: Location, what: &str) -> Result {
         if self.s.target.version < version {
             return fail(location, format!("{what} needs SPIR-V 1.{} or later", version.1));
@@ -129,7 +117,7 @@ impl Compiler<'_, '_> {
         if lapidary_ir::verify::callees_first(module).is_err() {
             return fail(end, "a function calls itself, directly or through others");
         }
-        self.finish_built_ins(&is_called);
+        self.finish_built_ins(&is_called)?;
         Ok(main)
     }
 

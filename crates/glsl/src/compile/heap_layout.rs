@@ -6,10 +6,9 @@
 use lapidary_ir::grammar::{Decoration, Opcode};
 use lapidary_ir::{Annotation, Op, Type, TypeKind};
 
+use super::Compiler;
 use super::constants::{Operand, Phase};
 use super::types::{Contents, Layout, Packing, StructId, Ty};
-use super::{Compiler, Result};
-use crate::source::Location;
 
 pub const SCALAR: Layout = Layout { packing: Packing::Scalar, is_row_major: false };
 
@@ -44,13 +43,13 @@ impl Compiler<'_, '_> {
         })
     }
 
-    pub fn heap_type(&mut self, ty: Ty, layout: Layout, location: Location) -> Result<HeapType> {
+    pub fn heap_type(&mut self, ty: Ty, layout: Layout) -> HeapType {
         if let Some(&known) = self.s.interface.heaps.types.get(&(ty, layout)) {
-            return Ok(known);
+            return known;
         }
-        let made = self.heap_type_of_size(ty, layout, None, location)?;
+        let made = self.heap_type_of_size(ty, layout, None);
         self.s.interface.heaps.types.insert((ty, layout), made);
-        Ok(made)
+        made
     }
 
     /// The same, where the shader may have given the size of the descriptors.
@@ -59,24 +58,23 @@ impl Compiler<'_, '_> {
         ty: Ty,
         layout: Layout,
         descriptor_size: Option<u32>,
-        location: Location,
-    ) -> Result<HeapType> {
+    ) -> HeapType {
         let ir = match ty {
             _ if !self.s.types.contents(ty).contains(Contents::OPAQUE) => {
                 let (ir, extent) = (self.laid_out(ty, Some(layout)), self.extent(ty, layout));
-                return Ok(HeapType {
+                return HeapType {
                     ir,
                     size: self.bytes(extent.size),
                     align: self.bytes(extent.align),
-                });
+                };
             }
             Ty::Array(id) => {
-                self.require_spirv((1, 2), location, "an array of descriptors in a heap")?;
+                self.s.interface.heaps.has_arrays = true;
                 let element = match (self.s.types.arrays[id].0, descriptor_size) {
-                    (element, None) => self.heap_type(element, layout, location)?,
-                    (element, size) => self.heap_type_of_size(element, layout, size, location)?,
+                    (element, None) => self.heap_type(element, layout),
+                    (element, size) => self.heap_type_of_size(element, layout, size),
                 };
-                return Ok(self.heap_array_type(ty, element));
+                return self.heap_array_type(ty, element);
             }
             Ty::Struct(id) => match self.s.interface.heaps.buffers.get(&id) {
                 Some(buffer) => {
@@ -86,7 +84,7 @@ impl Compiler<'_, '_> {
                         .module
                         .intern_type(TypeKind::Opaque { opcode: Opcode::TypeBufferEXT, operands })
                 }
-                None => return self.heap_struct_type(id, layout, location),
+                None => return self.heap_struct_type(id, layout),
             },
             _ => self.ir_type(ty),
         };
@@ -97,7 +95,7 @@ impl Compiler<'_, '_> {
             module.globals.push(size);
             Operand { phase: Phase::Specialised, ..Operand::constant(size, Ty::UINT) }
         });
-        Ok(HeapType { ir, size, align: size })
+        HeapType { ir, size, align: size }
     }
 
     fn heap_array_type(&mut self, ty: Ty, element: HeapType) -> HeapType {
@@ -129,12 +127,7 @@ impl Compiler<'_, '_> {
         HeapType { ir, size, ..element }
     }
 
-    fn heap_struct_type(
-        &mut self,
-        id: StructId,
-        layout: Layout,
-        location: Location,
-    ) -> Result<HeapType> {
+    fn heap_struct_type(&mut self, id: StructId, layout: Layout) -> HeapType {
         let plain = self.laid_out(Ty::Struct(id), Some(layout));
         let mut def = self.b.module.types.struct_def(plain).expect("it is a struct").clone();
         let (mut next, mut align) = (self.bytes(0), self.bytes(1));
@@ -146,8 +139,8 @@ impl Compiler<'_, '_> {
                 ..layout
             };
             let own = match self.s.interface.heaps.sizes.get(&(id, index)) {
-                Some(&size) => self.heap_type_of_size(ty, layout, Some(size), location)?,
-                None => self.heap_type(ty, layout, location)?,
+                Some(&size) => self.heap_type_of_size(ty, layout, Some(size)),
+                None => self.heap_type(ty, layout),
             };
             let mut start = match offset {
                 Some(offset) => self.bytes(offset),
@@ -167,6 +160,6 @@ impl Compiler<'_, '_> {
         let ir = self.b.module.types.declare_struct();
         self.b.module.types.define_struct(ir, def);
         self.b.module.type_names[ir] = self.b.module.type_names[plain];
-        Ok(HeapType { ir, size: self.aligned(next, align), align })
+        HeapType { ir, size: self.aligned(next, align), align }
     }
 }

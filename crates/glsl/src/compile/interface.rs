@@ -29,11 +29,11 @@ pub struct Interface {
     pub has_references: Option<bool>,
     pub is_all_invariant: bool,
     /// The implicit lengths of the arrays that end uniform blocks, which may turn out to be open.
-    pub last_members: Vec<usize>,
+    pub last_members: FxHashSet<usize>,
     /// The arrays that may be declared again with a length: where each stands, and its element.
     pub open_arrays: FxHashSet<(u32, Ty)>,
     /// What ray tracing's functions name by a location, which SPIR-V does not keep.
-    pub payloads: Vec<(S, u32, Value)>,
+    pub payloads: FxHashMap<(S, u32), Value>,
     pub built_ins: BuiltIns,
     pub claims: Vec<Claim>,
     pub locations: Locations,
@@ -46,6 +46,8 @@ pub struct Interface {
     pub constant_ids: FxHashSet<u32>,
     /// The classes that have their only variable.
     full_classes: Vec<S>,
+    /// Whether shared memory is in blocks, once there is any.
+    shares_blocks: Option<bool>,
 }
 
 impl Compiler<'_, '_> {
@@ -62,9 +64,15 @@ impl Compiler<'_, '_> {
     pub fn add_variable(
         &mut self,
         name: &str,
-        storage: Storage,
+        mut storage: Storage,
         qualifiers: &Qualifiers,
     ) -> (Value, Variable) {
+        if (self.s.features.stage, storage.class) == (Stage::TessellationControl, S::Output)
+            && self.s.types.as_array(storage.ty).is_some()
+            && !qualifiers.has(Decoration::Patch)
+        {
+            storage.access |= Access::ANY_VERTEX;
+        }
         let ir = self.laid_out(storage.ty, storage.layout);
         let global = self.add_global(storage.class, ir, name);
         self.b.module[global].flags.set(Flags::RELAXED, storage.precision == Precision::Relaxed);
@@ -209,15 +217,21 @@ impl Compiler<'_, '_> {
         ) {
             variable.storage.access |= Access::READ_ONLY;
         }
-        let payloads = &mut self.s.interface.payloads;
-        match qualifiers.number(Key::Location) {
-            _ if matches!(class, S::TileImageEXT | S::Input | S::Output) => {
-                self.locate(global, qualifiers, class, ty, location)?
-            }
-            Some(at) if payloads.iter().any(|it| (it.0, it.1) == (class, at)) => {
+        let is_block = variable.storage.layout.is_some();
+        if class == S::Workgroup && self.s.interface.shares_blocks.replace(is_block) == Some(!is_block) {
+            return fail(location, "either all shared memory is in blocks, or none is");
+        } else if matches!(class, S::TileImageEXT | S::Input | S::Output) {
+            self.locate(global, qualifiers, class, ty, location)?;
+        } else if let Some(at) = qualifiers.number(Key::Location) {
+            // A call can name an incoming one too.
+            let class = match class {
+                S::IncomingRayPayloadKHR => S::RayPayloadKHR,
+                S::IncomingCallableDataKHR => S::CallableDataKHR,
+                other => other,
+            };
+            if self.s.interface.payloads.insert((class, at), global).is_some() {
                 return fail(location, format!("location {at} is taken already"));
             }
-            at => payloads.extend(at.map(|at| (class, at, global))),
         }
         Ok(variable)
     }

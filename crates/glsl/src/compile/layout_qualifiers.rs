@@ -106,7 +106,7 @@ const ITEMS: &[(&str, Item, &str, Site)] = {
         ("push_constant", Item::Flag(Flag::PUSH_CONSTANT), "vulkan", S::PUSH_CONSTANT_BLOCK),
         ("shaderrecordext", Item::Flag(Flag::SHADER_RECORD), "EXT_ray_tracing +rgen +rint +rahit +rchit +rmiss +rcall", S::SHADER_RECORD_BLOCK),
         ("buffer_reference", Item::Flag(Flag::BUFFER_REFERENCE), "EXT_buffer_reference", S::REFERENCE_BLOCK),
-        ("buffer_reference_align", Number(Key::ReferenceAlign), "EXT_buffer_reference", S::REFERENCE_BLOCK),
+        ("buffer_reference_align", Number(Key::ReferenceAlign), "EXT_buffer_reference", S::REFERENCE_BLOCK.union(S::BUFFER_BLOCK)),
         ("primitive_culling", Item::Flag(Flag::PRIMITIVE_CULLING), "EXT_ray_flags_primitive_culling", S::EMPTY_DECLARATION),
         ("descriptor_heap", Item::Flag(Flag::DESCRIPTOR_HEAP), "EXT_descriptor_heap", RESOURCES),
         ("descriptor_stride", Number(Key::DescriptorStride), "EXT_descriptor_heap", RESOURCES),
@@ -226,14 +226,18 @@ impl Compiler<'_, '_> {
             return fail(location, format!("SPIR-V has no layout `{word}`; use `std140`"));
         }
         self.require(condition, location, &format!("`{word}`"))?;
-        all.sites.push((name, sites));
+        if all.sites.iter().all(|it| it.1 != sites) {
+ all.sites.push((name, sites));
+}
         match (item, key) {
             (Item::Number(key), Some(_)) => {
                 if !matches!(self.s.unit.expressions[value].kind, ExprKind::Number(_)) {
                     let what = "a layout's value that is no plain number";
                     self.require("440 ARB_enhanced_layouts", self.location(value), what)?;
                 }
-                all.numbers.push((key, self.natural(value)?));
+                // The last one wins.
+all.numbers.retain(|it| it.0 != key);
+all.numbers.push((key, self.natural(value)?));
             }
             (Item::HeapOffset, Some(_)) => all.heap_offset = Some(value),
             (Item::Number(_) | Item::HeapOffset, None) => {
@@ -241,12 +245,12 @@ impl Compiler<'_, '_> {
             }
             (_, Some(_)) => return fail(location, format!("`{word}` takes no value")),
             (Item::Flag(flag), _) => all.flags |= flag,
-            (Item::Mode(mode), _) => all.modes.push(mode),
-            (Item::Decoration(decoration), _) => all.decorations.push(decoration),
+            (Item::Mode(mode), _) if !all.modes.contains(&mode) => all.modes.push(mode),
+            (Item::Decoration(kind), _) if !all.has(kind) => all.decorations.push(kind),
             (Item::Packing(packing), _) => all.packing = Some(packing),
             (Item::RowMajor(is_row_major), _) => all.is_row_major = Some(is_row_major),
             (Item::Format(format), _) => all.format = Some(format),
-            (Item::Nothing, _) => {}
+            (Item::Mode(_) | Item::Decoration(_) | Item::Nothing, _) => {}
         }
         Ok(())
     }

@@ -23,7 +23,7 @@ pub struct Locations {
 struct Slot {
     /// A bit for each component.
     components: u32,
-    /// What shares a location must be of one scalar type.
+    /// What shares a location must be of one scalar type, but for its sign.
     scalar: Option<Scalar>,
 }
 
@@ -98,7 +98,10 @@ impl Compiler<'_, '_> {
             );
         }
         let components = self.components(qualifiers, ty, location)?;
-        let scalar = self.s.types.innermost(ty).numeric().map(|it| it.scalar);
+        let scalar = self.s.types.innermost(ty).numeric().map(|it| match it.scalar {
+            Scalar::Int(bits) => Scalar::Uint(bits),
+            other => other,
+        });
         // OpenGL lets attributes alias.
         let may_alias = class == S::Input && self.s.features.allows("opengl +vert & 110");
         for at in 0..count {

@@ -50,6 +50,7 @@ mod types;
 mod uniforms;
 mod varyings;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use lapidary_ir::grammar::{MemoryModel, Opcode};
@@ -89,7 +90,7 @@ struct Lengths {
     /// For each array that is declared without one. It has none if a variable indexes it.
     lengths: Vec<Option<u32>>,
     /// Those of them that a later declaration gives, each with its length.
-    declared: Vec<(usize, u32)>,
+    declared: BTreeMap<usize, u32>,
     /// Those of arrays with an element for each vertex or primitive, by [`varyings::PerVertex`].
     per_vertex: [Option<u32>; 3],
     /// Whether the shader uses something that only Vulkan's memory model has.

@@ -1,7 +1,7 @@
 //! The execution modes: those that the shader declares, and those that its stage has by default.
 
 use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionMode as M};
-use lapidary_ir::{Annotation, Op, Type};
+use lapidary_ir::{Annotation, Op, Type, Value};
 
 use super::constants::{Operand, Phase};
 use super::layout_qualifiers::Key;
@@ -53,6 +53,8 @@ pub struct Modes {
     workgroup_size: Option<Operand>,
     /// Whether a geometry shader passes its primitive through.
     pub is_passthrough: bool,
+    /// `gl_EnableOpacityMicromapEXT`, if it is redeclared.
+    pub has_micromaps: Option<Value>,
 }
 
 impl Modes {
@@ -78,12 +80,8 @@ impl Compiler<'_, '_> {
             let is_output = mode == M::InputPoints && qualifiers.class == Some(Class::Out);
             self.add_mode(if is_output { M::OutputPoints } else { mode }, None, location)?;
         }
-        let is_patch = self.s.features.stage == Stage::TessellationControl;
         for &(key, number) in &qualifiers.numbers {
             let (least, most) = match key {
-                Key::Mode(M::OutputVertices) if is_patch => {
-                    (1, self.limit("gl_MaxPatchVertices", 0))
-                }
                 Key::Mode(M::OutputVertices) if self.s.features.stage == Stage::Geometry => {
                     (0, self.limit("gl_MaxGeometryOutputVertices", 0))
                 }
@@ -164,6 +162,12 @@ impl Compiler<'_, '_> {
             && !self.s.entry.modes.has(&[M::LocalSize, M::LocalSizeId])
         {
             all.push(self.size_mode());
+        }
+        if self.s.features.has("EXT_opacity_micromap_ray_query_mode") {
+            let enable =
+                self.s.entry.modes.has_micromaps.unwrap_or_else(|| self.b.module.boolean(false));
+            self.require_spirv((1, 2), end, "`GL_EXT_opacity_micromap_ray_query_mode`")?;
+            all.push(Annotation { kind: M::OpacityMicromapIdKHR, operands: [enable][..].into() });
         }
         all.append(&mut self.s.entry.modes.verbatim);
         Ok(all)

@@ -118,6 +118,9 @@ impl Compiler<'_, '_> {
         if self.b.module.is_non_uniform(index) && !is_float {
             storage.access |= Access::NON_UNIFORM;
         }
+        if storage.access.contains(Access::ANY_VERTEX) && self.is_own_vertex(index) {
+            storage.access -= Access::ANY_VERTEX;
+        }
         if let (Some(bits), Some(layout)) = (&mut address_bits, storage.layout) {
             let stride = match storage.ty.numeric() {
                 Some(it) if it.is_matrix() && !layout.is_row_major => {
@@ -154,6 +157,9 @@ impl Compiler<'_, '_> {
         if access.contains(Access::WRITE_ONLY) && !self.s.types.innermost(ty).is_opaque() {
             return fail(location, "this is `writeonly`, and cannot be read");
         }
+        if place.storage.class == StorageClass::Output && self.s.features.stage == crate::target::Stage::Mesh {
+            return fail(location, "a mesh shader cannot read its outputs");
+        }
         self.check_is_sized(ty, location)?;
         let start = self.b.body.len();
         let mut value = self.b.read(&place.lvalue);
@@ -178,6 +184,9 @@ impl Compiler<'_, '_> {
                 "it is opaque"
             }
             Storage { class: S::Input, .. } => "it is an input",
+            Storage { access, .. } if access.contains(Access::ANY_VERTEX) => {
+                "its vertex is not `gl_InvocationID`"
+            }
             Storage { class: S::UniformConstant, .. } => "it is a uniform",
             Storage { access, .. } if access.contains(Access::READ_ONLY) => {
                 "it is `const`, `uniform` or `readonly`"

@@ -40,6 +40,8 @@ bitflags::bitflags! {
         const REPEATS_LANES = 1 << 13;
         /// It lies in a descriptor heap.
         const IN_HEAP = 1 << 14;
+        /// It is an output of a patch's vertex that may be another invocation's.
+        const ANY_VERTEX = 1 << 15;
         /// The memory qualifiers.
         const MEMORY = (1 << 11) - 1;
     }
@@ -119,7 +121,7 @@ impl Site {
         Self::HEAP_BLOCK,
     ]);
     const MEMORY: Self =
-        Self::of(&[Self::MEMORY_BLOCKS, Self::BLOCK_MEMBER, Self::IMAGE, Self::REFERENCE]);
+        Self::of(&[Self::MEMORY_BLOCKS, Self::BLOCK_MEMBER, Self::IMAGE, Self::REFERENCE, Self::PARAMETER]);
     const OWN: Self = Self::of(&[Self::VARIABLE, Self::GLOBAL_CONSTANT, Self::PARAMETER]);
 }
 
@@ -162,9 +164,8 @@ pub struct Qualifiers {
 }
 
 impl Qualifiers {
-    /// The last one wins.
     pub fn number(&self, key: Key) -> Option<u32> {
-        self.numbers.iter().rfind(|it| it.0 == key).map(|it| it.1)
+        self.numbers.iter().find(|it| it.0 == key).map(|it| it.1)
     }
 
     pub fn has(&self, decoration: Decoration) -> bool {
@@ -218,7 +219,7 @@ impl Word {
             "shared" => other(S::Workgroup, "+comp +task +mesh"),
             "taskPayloadSharedEXT" => other(S::TaskPayloadWorkgroupEXT, "+task +mesh"),
             "tileImageEXT" => other(S::TileImageEXT, "EXT_shader_tile_image +frag"),
-            "rayPayloadEXT" => other(S::RayPayloadKHR, "+rgen +rchit +rmiss"),
+            "rayPayloadEXT" => other(S::RayPayloadKHR, "+rgen +rahit +rchit +rmiss"),
             "rayPayloadInEXT" => other(S::IncomingRayPayloadKHR, "+rahit +rchit +rmiss"),
             "hitAttributeEXT" => other(S::HitAttributeKHR, "+rint +rahit +rchit"),
             "callableDataEXT" => other(S::CallableDataKHR, "+rgen +rchit +rmiss +rcall"),
@@ -246,7 +247,7 @@ impl Word {
             "noperspective" => interpolation(Some(D::NoPerspective), "130 NV_shader_noperspective_interpolation"),
             "centroid" => (Self::Auxiliary(D::Centroid), "", Site::VARYINGS),
             "sample" => (Self::Auxiliary(D::Sample), "400 es320 ARB_gpu_shader5 OES_shader_multisample_interpolation", Site::VARYINGS),
-            "patch" => (Self::Auxiliary(D::Patch), "+tesc +tese", any_varying),
+            "patch" => (Self::Auxiliary(D::Patch), "+tesc +tese", Site::INPUT | Site::OUTPUT | Site::VARYING_BLOCKS),
             "pervertexEXT" => (Self::Auxiliary(D::PerVertexKHR), "EXT_fragment_shader_barycentric +frag", any_varying),
             "pervertexNV" => (Self::Auxiliary(D::PerVertexKHR), "NV_fragment_shader_barycentric +frag", any_varying),
             "perprimitiveEXT" => (Self::PerPrimitive, "EXT_mesh_shader +mesh +frag", any_varying),

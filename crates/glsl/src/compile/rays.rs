@@ -14,22 +14,20 @@ impl Compiler<'_, '_> {
     /// Replaces the constant argument of a call by the variable that has it for its location.
     pub fn pass_by_location(&mut self, kind: &str, call: &mut Call) -> Result {
         use StorageClass as S;
-        let (classes, qualifier): (&[_], _) = match kind {
-            "@payload" => (&[S::RayPayloadKHR, S::IncomingRayPayloadKHR], "rayPayloadEXT"),
-            "@callable" => (&[S::CallableDataKHR, S::IncomingCallableDataKHR], "callableDataEXT"),
+        let (class, qualifier) = match kind {
+            "@payload" => (S::RayPayloadKHR, "rayPayloadEXT"),
+            "@callable" => (S::CallableDataKHR, "callableDataEXT"),
             _ if call.parameters[0].ty == (Ty::HitObject { is_nvidias: true }) => {
                 (&[S::HitObjectAttributeNV], "hitObjectAttributeNV")
             }
-            _ => (&[S::HitObjectAttributeEXT], "hitObjectAttributeEXT"),
+            _ => (S::HitObjectAttributeEXT, "hitObjectAttributeEXT"),
         };
         let at = call.parameters.iter().position(|it| it.passing == Passing::Constant);
         let at = at.expect("a test checks the table");
         let location = call.arguments[at].location;
         let number = self.fixed_word(call.operands[at], location)?;
-        let mut payloads = self.s.interface.payloads.iter();
-        let Some(&(.., variable)) = payloads.find(|it| classes.contains(&it.0) && it.1 == number)
-        else {
-            return fail(location, format!("no `{qualifier}` has the location {}", number as i32));
+        let Some(&variable) = self.s.interface.payloads.get(&(class, number)) else {
+return fail(location, format!("no `{qualifier}` has the location {}", number as i32));
         };
         call.operands[at] = Operand::runtime(variable, Ty::Void, Precision::None);
         Ok(())

@@ -2,7 +2,7 @@
 //!
 //! Under Vulkan's relaxed rules the last two are gathered into blocks that the shader does not declare.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use lapidary_ir::grammar::{Decoration, ImageFormat, StorageClass as S};
 use rustc_hash::FxHashMap;
@@ -26,7 +26,7 @@ pub struct Uniforms {
     /// The block for the counters of each binding, and with no binding that for plain uniforms.
     gathered: FxHashMap<Option<u32>, Variable>,
     /// Those of them that have gained members since their types were last defined.
-    grown: Vec<Option<u32>>,
+    grown: BTreeSet<Option<u32>>,
 }
 
 #[derive(Default)]
@@ -53,7 +53,6 @@ impl Compiler<'_, '_> {
         } else if declarator.initialiser.is_some() {
             return fail(location, "an opaque uniform cannot have an initial value");
         } else if innermost == Ty::AtomicCounter {
-            storage.ty = self.sized(storage.ty, location)?;
             return self.atomic_counter(qualifiers, storage, name);
         } else if resource_of(innermost).is_none()
             || matches!(innermost, Ty::Image(it) if it.kind == ImageKind::Attachment)
@@ -74,8 +73,9 @@ impl Compiler<'_, '_> {
         decorations
             .extend(attachment.map(|it| self.annotation(Decoration::InputAttachmentIndex, &[it])));
         decorations.into_iter().for_each(|it| self.b.module.decorate(global, it));
-        let assigns = self.s.target.assignment.locations && self.s.features.has("opengl");
-        if assigns || qualifiers.number(Key::Location).is_some() {
+        // Vulkan has no use for a uniform's location.
+        let is_located = self.s.target.assignment.locations || qualifiers.number(Key::Location).is_some();
+        if is_located && self.s.features.has("opengl") {
             self.locate(global, qualifiers, storage.class, storage.ty, location)?;
         }
         self.bind(global, qualifiers, resource_of(innermost), storage.ty, location)?;
@@ -134,21 +134,8 @@ impl Compiler<'_, '_> {
             }
             return self.gather(None, Field::new("", storage.ty, storage.precision), name);
         }
-        // The application sets a boolean as an integer, which a layout makes of it.
-        storage.layout = contents.contains(Contents::BOOL).then_some(STD140);
         let (global, variable) = self.add_variable(self.text(name), storage, qualifiers);
-        if let Some(initial) = initial {
-            let laid_out = self.compute(storage.ty, &[initial], |this| {
-                this.relayout(initial.value, storage.ty, storage.layout).unwrap_or(initial.value)
-            });
-            let ir = self.laid_out(storage.ty, storage.layout);
-            if laid_out.phase != Phase::Constant
-                || self.b.ty(laid_out.value) != self.b.module.types.signless(ir)
-            {
-                return fail(location, "this initial value is too large");
-            }
-            self.b.module.set_operands(global, &[laid_out.value]);
-        }
+        self.b.module.set_operands(global, initial.map(|it| it.value).as_slice());
         let may_lack_it =
             contents.contains(Contents::OPAQUE) && !self.s.target.assignment.locations;
         if !may_lack_it || qualifiers.number(Key::Location).is_some() {
@@ -158,9 +145,7 @@ impl Compiler<'_, '_> {
         if is_struct && self.s.target.assignment.bindings {
             // glslang gives it one, on which the later ones depend.
             self.bind(global, qualifiers, Some(Resource::UniformBuffer), storage.ty, location)?;
-        } else {
-            self.decorate(global, Decoration::DescriptorSet, &[0]);
-        }
+        } else if self.s.target.assignment.bindings { self.decorate(global, Decoration::DescriptorSet, &[0]); }
         Ok(variable)
     }
 
@@ -180,6 +165,9 @@ impl Compiler<'_, '_> {
         name: Name,
     ) -> Result<Variable> {
         self.check_site(qualifiers, Site::ATOMIC_COUNTER)?;
+        if self.s.types.contents(storage.ty).contains(Contents::UNSIZED) {
+            return fail(name.location, "an array of atomic counters needs its length");
+        }
         let is_relaxed = self.s.features.has("relaxed");
         let Some(binding) = qualifiers.number(Key::Binding).or(is_relaxed.then_some(0)) else {
             return fail(name.location, "an atomic counter needs `layout(binding = N)`");
@@ -231,7 +219,7 @@ impl<'a> Compiler<'a, '_> {
         def.fields.push(Field { name: text, declared: Some(name), ..field });
         let uniforms = &mut self.s.interface.uniforms;
         uniforms.gathered.insert(counters, block);
-        uniforms.grown.extend((!uniforms.grown.contains(&counters)).then_some(counters));
+        uniforms.grown.insert(counters);
         Ok(Variable { member: Some(member), ..block })
     }
 
@@ -271,7 +259,7 @@ impl<'a> Compiler<'a, '_> {
     /// Brings the types of the gathered blocks up to date, as code needs before it uses one.
     #[inline]
     pub fn define_gathered_blocks(&mut self) {
-        while let Some(counters) = self.s.interface.uniforms.grown.pop() {
+        while let Some(counters) = self.s.interface.uniforms.grown.pop_first() {
             let block = self.s.interface.uniforms.gathered[&counters];
             let (id, Root::Pointer(global), Some(layout)) =
                 (gathered_struct(block), block.root, block.storage.layout)

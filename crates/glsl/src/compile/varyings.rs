@@ -1,7 +1,7 @@
 //! A stage's inputs and outputs.
 
-use lapidary_ir::grammar::{Decoration, StorageClass as S};
-use lapidary_ir::{Annotation, Value};
+use lapidary_ir::grammar::{BuiltIn, Decoration, StorageClass as S};
+use lapidary_ir::{Annotation, Op, Value};
 
 use super::layout_qualifiers::Key;
 use super::places::{Root, Storage, Variable};
@@ -92,6 +92,15 @@ impl Compiler<'_, '_> {
         }
     }
 
+    /// Whether a value is `gl_InvocationID`.
+    pub fn is_own_vertex(&self, index: Value) -> bool {
+        let module = &*self.b.module;
+        let decorations = || module.decorations(module.operands(index)[0]);
+        module[index].op == Op::Load
+            && module.annotation_word(decorations(), Decoration::BuiltIn)
+                == Some(BuiltIn::InvocationId.0)
+    }
+
     /// An array with an element for each vertex or primitive.
     pub fn arrayed(&mut self, element: Ty, which: PerVertex) -> Ty {
         let most = self.limit("gl_MaxPatchVertices", 0);
@@ -141,6 +150,15 @@ impl Compiler<'_, '_> {
         }
     }
 
+    /// Whether a fragment shader's input cannot be interpolated, and its qualifiers ask for that.
+    pub fn lacks_flat(&self, qualifiers: &Qualifiers, class: S, ty: Ty) -> bool {
+        (self.s.features.stage, class) == (Stage::Fragment, S::Input)
+            && self.s.types.contents(ty).contains(Contents::FLAT)
+            && !qualifiers.has(Decoration::Flat)
+            && !qualifiers.has(Decoration::PerVertexKHR)
+            && qualifiers.annotations.is_empty()
+    }
+
     /// Checks the type of an input, an output or a member of one, without any array for its vertices.
     pub fn check_varying_type(
         &self,
@@ -150,16 +168,12 @@ impl Compiler<'_, '_> {
         location: Location,
     ) -> Result {
         let (contents, innermost) = (self.s.types.contents(ty), self.s.types.innermost(ty));
-        let is_flat =
-            [Decoration::Flat, Decoration::PerVertexKHR].iter().any(|&it| qualifiers.has(it))
-                || !qualifiers.annotations.is_empty();
         let cause = match (class, self.s.features.stage, innermost) {
             _ if contents.intersects(Contents::BOOL | Contents::OPAQUE) => {
                 "an input or an output cannot hold a `bool` or an opaque type"
             }
-            (S::Input, Stage::Fragment, _)
-                if contents.intersects(Contents::FLAT | Contents::REFERENCE) && !is_flat =>
-            {
+            _ if contents.contains(Contents::REFERENCE) => "an input or an output cannot hold a buffer reference; use a `uvec2`",
+ _ if self.lacks_flat(qualifiers, class, ty) => {
                 "a fragment shader's integers and doubles must be `flat`"
             }
             (S::Input, Stage::Vertex, Ty::Struct(_)) => {
@@ -226,7 +240,10 @@ impl Compiler<'_, '_> {
                 location,
                 "`patch` is for what passes between the tessellation stages, with no interpolation",
             );
-        } else if qualifiers.has(Decoration::Invariant) {
+        } else if qualifiers.has(Decoration::PerPrimitiveEXT) {
+            self.require_spirv((1, 4), location, "`perprimitiveEXT`")?;
+        }
+        if qualifiers.has(Decoration::Invariant) {
             self.check_may_be_invariant(class, location)?;
         }
         let is_invariant = self.s.interface.is_all_invariant && class == S::Output;
@@ -250,27 +267,31 @@ impl Compiler<'_, '_> {
 
     /// Obeys `invariant x;`.
     pub fn make_invariant(&mut self, variable: Variable, name: Name) -> Result {
+        if !self.s.scopes.is_global() {
+            return fail(name.location, "`invariant` cannot stand in a function");
+        }
         self.check_may_be_invariant(variable.storage.class, name.location)?;
         self.check_is_unused(variable, name)?;
         self.redecorate(variable, Decoration::Invariant, &[]);
         Ok(())
     }
 
-    /// Gives an input, an output or a member of a block without a name a decoration, once.
+    /// Gives an input or an output a decoration, once. A block has it on its members.
     pub fn redecorate(&mut self, variable: Variable, kind: Decoration, words: &[u32]) {
-        match (variable.root, variable.member) {
-            (_, Some(member)) => {
-                let (block, new) =
-                    (self.ir_type(variable.storage.ty), self.annotation(kind, words));
-                let mut def = self.b.module.types.struct_def(block).expect("it is a block").clone();
-                let decorations = &mut def.members[member as usize].decorations;
-                decorations.retain(|it| it.kind != kind);
-                decorations.push(new);
-                self.b.module.types.define_struct(block, def);
-            }
-            (Root::Pointer(global), None) => self.decorate_once(global, kind, words),
-            _ => {}
+        let Root::Pointer(global) = variable.root else { return };
+        let ty = self.s.types.innermost(variable.storage.ty);
+        if !self.is_descriptor(ty) {
+            return self.decorate_once(global, kind, words);
         }
+        let (block, new) = (self.ir_type(ty), self.annotation(kind, words));
+        let mut def = self.b.module.types.struct_def(block).expect("it is a block").clone();
+        for (index, member) in (0..).zip(&mut def.members) {
+            if variable.member.is_none_or(|it| it == index) {
+                member.decorations.retain(|it| it.kind != kind);
+                member.decorations.push(new.clone());
+            }
+        }
+        self.b.module.types.define_struct(block, def);
     }
 
     pub fn decorate_once(&mut self, global: Value, kind: Decoration, words: &[u32]) {
