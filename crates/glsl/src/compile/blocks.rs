@@ -2,16 +2,15 @@
 
 use lapidary_ir::grammar::{Decoration, StorageClass as S};
 
-use super::declarations::Member;
 use super::layout_qualifiers::{Flag, Key};
 use super::places::{Storage, Variable};
 use super::qualifiers::{Access, Class, Precision, Qualifiers, Site};
 use super::scopes::Meaning;
+use super::structs::Member;
 use super::types::{Contents, Layout, Packing, Referent, Struct, StructId, Ty};
 use super::{Compiler, Result, fail};
 use crate::ast::{self, Declaration, Declarator, Name};
 use crate::diagnostic::Diagnostic;
-use crate::source::Location;
 use crate::target::Resource;
 
 /// A block as the shader wrote it.
@@ -146,178 +145,6 @@ impl<'a> Compiler<'a, '_> {
         })
     }
 
-    /// The members of a block of inputs or outputs, with their interpolation and the like.
-    pub fn varying_members(&mut self, block: &Block<'a, '_>, class: S) -> Result<Vec<Member<'a>>> {
-        let (site, member_site) = match class {
-            S::Input => (Site::INPUT_BLOCK, Site::INPUT_MEMBER),
-            _ => (Site::OUTPUT_BLOCK, Site::OUTPUT_MEMBER),
-        };
-        self.check_site(block.qualifiers, site)?;
-        self.check_stage_has(class, true, block.name.location)?;
-        let mut members = self.block_members(block, member_site, false)?;
-        for (field, own, location) in &mut members {
-            let inherited = [Decoration::Patch, Decoration::PerPrimitiveEXT];
-            own.decorations.extend(inherited.into_iter().filter(|&it| block.qualifiers.has(it)));
-            field.decorations.extend(self.varying_decorations(own, class, *location)?);
-            own.decorations.extend(&block.qualifiers.decorations);
-        }
-        Ok(members)
-    }
-
-    /// Makes the variable for a block of inputs or outputs. Gives it with the type of one vertex's part.
-    /// The members that `order` names are put in that order.
-    pub fn add_varying_block(
-        &mut self,
-        block: &Block<'a, '_>,
-        class: S,
-        mut members: Vec<Member<'a>>,
-        order: &[&str],
-    ) -> Result<(lapidary_ir::Value, Variable, Ty)> {
-        let (qualifiers, location) = (block.qualifiers, block.name.location);
-        let destination = (class == S::Output)
-            .then(|| self.capture_members(qualifiers, &mut members, location))
-            .transpose()?;
-        members.sort_by_key(|member| order.iter().position(|&it| it == member.0.name));
-        self.s.entry.modes.is_passthrough |=
-            members.iter().any(|it| it.1.has(Decoration::PassthroughNV));
-        let def = self.block_struct(block.name, members, Decoration::Block)?;
-        let id = self.s.types.structs.push(def);
-        let ty = self.instance_type(id, block.instance)?;
-        let (ty, one) = self.size_varying(ty, class, qualifiers, location)?;
-        let storage = Storage {
-            ty,
-            class,
-            layout: None,
-            precision: Precision::None,
-            access: qualifiers.access,
-        };
-        let (global, variable) = self.add_variable(self.instance_name(block), storage, qualifiers);
-        for kind in [Decoration::PerVertexKHR, Decoration::PassthroughNV] {
-            qualifiers.has(kind).then(|| self.decorate(global, kind, &[]));
-        }
-        destination.inspect(|&it| self.direct(global, it));
-        Ok((global, variable, one))
-    }
-
-    pub fn varying_block(&mut self, block: Block<'a, '_>, class: S) -> Result {
-        let (mut members, location) = (self.varying_members(&block, class)?, block.name.location);
-        let has_own_locations = members.iter().any(|it| it.1.number(Key::Location).is_some());
-        let mut next = block.qualifiers.number(Key::Location);
-        for (field, own, location) in &mut members {
-            // GLSL calls this an error, which glslang does not see in a block.
-            if self.lacks_flat(own, class, field.ty) {
-                self.warn(*location, "a fragment shader's integers and doubles must be `flat`");
-                field.decorations.retain(|it| it.kind != Decoration::NoPerspective);
-                field.decorations.push(self.annotation(Decoration::Flat, &[]));
-                own.decorations.push(Decoration::Flat);
-            }
-            self.check_varying_type(own, class, field.ty, *location)?;
-            if has_own_locations || own.number(Key::Component).is_some() {
-                let condition =
-                    "440 es320 ARB_enhanced_layouts EXT_shader_io_blocks OES_shader_io_blocks";
-                self.require(condition, *location, "a member's `location`")?;
-                let Some(first) = own.number(Key::Location).or(next).filter(|_| has_own_locations)
-                else {
-                    return fail(*location, "this member needs a location too");
-                };
-                self.take_locations(own, class, first, field.ty, *location)?;
-                field.decorations.push(self.annotation(Decoration::Location, &[first]));
-                next = next.and(Some(first + self.location_count(field.ty, class)));
-            }
-        }
-        let (global, variable, one) = self.add_varying_block(&block, class, members, &[])?;
-        if !has_own_locations {
-            self.locate(global, block.qualifiers, class, one, location)?;
-        } else if self.s.types.as_array(one).is_some() {
-            return fail(location, "the members of an array of blocks cannot have locations");
-        }
-        self.name_block(&block, variable)
-    }
-
-    /// The struct of a block whose members have offsets.
-    pub fn laid_out_struct(
-        &mut self,
-        block: &Block<'a, '_>,
-        layout: Layout,
-        decoration: Decoration,
-    ) -> Result<Struct<'a>> {
-        let is_buffer = block.qualifiers.class == Some(Class::Buffer);
-        let lengths = self.s.found.lengths.len();
-        let mut members = self.block_members(block, Site::BLOCK_MEMBER, is_buffer)?;
-        let ends_open = members
-            .last()
-            .is_some_and(|it| self.s.types.contents(it.0.ty).contains(Contents::UNSIZED));
-        if ends_open
-            && self.s.found.lengths.len() > lengths
-            && block.qualifiers.class == Some(Class::Uniform)
-        {
-            self.s.interface.last_members.insert(self.s.found.lengths.len() - 1);
-        }
-        for member in &mut members {
-            self.lay_out_member(member, block.qualifiers, layout)?;
-            if is_buffer {
-                let decorations = self.memory_decorations(member.0.access);
-                member.0.decorations.extend(decorations);
-            }
-        }
-        self.block_struct(block.name, members, decoration)
-    }
-
-    /// Takes a member's `offset` and `align`.
-    pub fn lay_out_member(
-        &mut self,
-        member: &mut Member,
-        block: &Qualifiers,
-        layout: Layout,
-    ) -> Result {
-        let (field, own, location) = member;
-        let (offset, mut align) = (own.number(Key::Offset), own.number(Key::Align).or(block.number(Key::Align)));
-        let base = self.extent(field.ty, layout.amended(own)).align;
-        let is_misaligned = offset.is_some_and(|it| !it.is_multiple_of(base));
-        // Unless a block names its packing, glslang rounds offsets up and ignores `align`. The
-        // application's own structs go by what it does.
-        let is_strict = block.packing.is_some() || block.flags.contains(Flag::PUSH_CONSTANT)
-            || matches!(block.class, Some(Class::ResourceHeap | Class::SamplerHeap));
-        if align.is_some_and(|it| !it.is_power_of_two()) {
-            return fail(*location, "`align` must be a power of two");
-        } else if is_misaligned && is_strict {
-            return fail(*location, format!("its offset must be a multiple of {base}"));
-        } else if is_misaligned {
-            self.warn(*location, format!("its offset is rounded up to a multiple of {base}"));
-        }
-        if align.take_if(|_| !is_strict).is_some_and(|it| it > base) {
-            self.warn(*location, "`align` is ignored unless the block names a layout such as `std140`");
-        }
-        field.offset = offset.map(|it| it.checked_next_multiple_of(base).unwrap_or(u32::MAX));
-        field.align = align;
-        Ok(())
-    }
-
-    pub fn check_overlaps(&mut self, id: StructId, layout: Layout, location: Location) -> Result {
-        let mut spans = Vec::new();
-        for (index, &start) in self.placement(id, layout).offsets.iter().enumerate() {
-            let field = &self.s.types.structs[id].fields[index];
-            let is_row_major = field.is_row_major.unwrap_or(layout.is_row_major);
-            let Some(name) = field.declared else { continue };
-            let (ty, is_open) = (field.ty, self.is_open(field.ty));
-            let size = self.extent(ty, Layout { is_row_major, ..layout }).size;
-            let end = start.saturating_add(size);
-            if end == u32::MAX {
-                return fail(location, "this block comes to 4 GiB");
-            }
-            spans.push((start, if is_open { u32::MAX } else { end }, name.location));
-        }
-        spans.sort_by_key(|it| it.0);
-        match spans.windows(2).find(|pair| pair[0].1 > pair[1].0) {
-            Some(pair) => fail(pair[1].2, "this member starts before another one ends"),
-            None => Ok(()),
-        }
-    }
-
-    pub fn is_open(&self, ty: Ty) -> bool {
-        self.s.types.as_array(ty).is_some_and(|it| self.assumed_length(it.1).is_none())
-    }
-
     /// A `uniform` or a `buffer` block.
     fn resource_block(&mut self, block: Block<'a, '_>) -> Result {
         let (qualifiers, location, defaults) =
@@ -378,16 +205,16 @@ impl<'a> Compiler<'a, '_> {
         let ty = self.instance_type(id, block.instance).and_then(|ty| self.sized(ty, location))?;
         let (global, variable) =
             self.add_variable(self.instance_name(block), Storage { ty, ..storage }, qualifiers);
-        for decoration in
-            self.memory_decorations(qualifiers.access)
-        {
+        for decoration in self.memory_decorations(qualifiers.access) {
             self.b.module.decorate(global, decoration);
         }
         if matches!(storage.class, S::Uniform | S::StorageBuffer) {
             let resource =
                 if is_buffer { Resource::StorageBuffer } else { Resource::UniformBuffer };
             self.bind(global, qualifiers, Some(resource), ty, location)?;
-        } else if ty != storage.ty || self.s.types.structs[id].fields.iter().any(|it| self.is_open(it.ty)) {
+        } else if ty != storage.ty
+            || self.s.types.structs[id].fields.iter().any(|it| self.is_open(it.ty))
+        {
             return fail(location, "such a block cannot be an array, or end in one with no length");
         }
         self.name_block(block, variable)
@@ -485,14 +312,5 @@ impl<'a> Compiler<'a, '_> {
         let (ty, class, access) = (Ty::Struct(id), S::StorageBuffer, qualifiers.access);
         let storage = Storage { ty, class, layout, precision: Precision::None, access };
         self.add_resource_block(&Block { qualifiers: &qualifiers, ..block }, id, storage)
-    }
-
-    /// The size of a block, unless it is open or undefined.
-    pub fn block_size(&mut self, id: StructId, layout: Layout) -> Option<u32> {
-        let def = &self.s.types.structs[id];
-        let last = def.fields.last().filter(|_| !def.contents.contains(Contents::UNSIZED))?;
-        let (ty, is_row_major) = (last.ty, last.is_row_major.unwrap_or(layout.is_row_major));
-        let start = *self.placement(id, layout).offsets.last()?;
-        Some(start.saturating_add(self.extent(ty, Layout { is_row_major, ..layout }).size))
     }
 }

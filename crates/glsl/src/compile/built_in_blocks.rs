@@ -25,7 +25,9 @@ struct Shape {
 }
 
 impl Shape {
-fn is_per_primitive(&self) -> bool { matches!(self.arrayed, Some(PerVertex::Primitives)) }
+    fn is_per_primitive(&self) -> bool {
+        matches!(self.arrayed, Some(PerVertex::Primitives))
+    }
 }
 
 #[rustfmt::skip]
@@ -63,8 +65,10 @@ impl<'a> Compiler<'a, '_> {
         let shape =
             SHAPES.iter().find(|it| it.instance == instance).expect("a test checks the table");
         let mut qualifiers = Qualifiers::default();
-        
-        qualifiers.decorations.extend(shape.is_per_primitive().then_some(Decoration::PerPrimitiveEXT));
+
+        qualifiers
+            .decorations
+            .extend(shape.is_per_primitive().then_some(Decoration::PerPrimitiveEXT));
         let mut fields = Vec::new();
         for &name in shape.members {
             let Some(definition) = self.member_definition(name) else { continue };
@@ -136,7 +140,9 @@ impl<'a> Compiler<'a, '_> {
             return fail(location, "a built-in block must be redeclared before it is used");
         }
         let mut qualifiers = block.qualifiers.clone();
-        qualifiers.decorations.extend(shape.is_per_primitive().then_some(Decoration::PerPrimitiveEXT));
+        qualifiers
+            .decorations
+            .extend(shape.is_per_primitive().then_some(Decoration::PerPrimitiveEXT));
         let block = Block { qualifiers: &qualifiers, ..block };
         let mut members = self.varying_members(&block, class)?;
         for (field, own, location) in &mut members {

@@ -91,7 +91,7 @@ impl<'a> Compiler<'a, '_> {
                     Vec::from_iter(definition.rest.split(' ').map(|it| self.int(number(it))));
                 let ty = self.table_type(definition.ty);
                 if text == "gl_RayFlagsForceOpacityMicromap2StateEXT" {
-                    self.add_capability(Capability::RayTracingOpacityMicromapKHR);
+                    self.add_capability(Capability::RayTracingOpacityMicromapEXT);
                 }
                 let value = self.construct(ty, &numbers, name.location)?;
                 Meaning::Value(match self.s.interface.built_ins.constant_ids.get(&name.symbol) {
@@ -339,7 +339,13 @@ impl<'a> Compiler<'a, '_> {
         name: Name,
     ) -> Result {
         let class = variable.storage.class;
-        if qualifiers.is_interpolated && !self.s.types.contents(variable.storage.ty).intersects(Contents::FLAT | Contents::ARRAY) {
+        if qualifiers.is_interpolated
+            && !self
+                .s
+                .types
+                .contents(variable.storage.ty)
+                .intersects(Contents::FLAT | Contents::ARRAY)
+        {
             return fail(name.location, "the interpolation of this built-in cannot be changed");
         }
         let mut own = qualifiers.clone();

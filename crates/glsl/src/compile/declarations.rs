@@ -9,14 +9,9 @@ use super::layout_qualifiers::{Flag, Key};
 use super::places::{Storage, Variable};
 use super::qualifiers::{Access, Class, Precision, Qualifiers, Site};
 use super::scopes::Meaning;
-use super::types::{Contents, Field, Length, Scalar, Struct, Ty};
+use super::types::{Contents, Scalar, Ty};
 use super::{Compiler, Result, fail};
-use crate::ast::{self, Declaration, Declarator, ExprId, Name, Specifier};
-use crate::limits;
-use crate::source::Location;
-
-/// A member of a struct or a block, with its own qualifiers.
-pub type Member<'a> = (Field<'a>, Qualifiers, Location);
+use crate::ast::{self, Declaration, Declarator, Name, Specifier};
 
 impl<'a> Compiler<'a, '_> {
     pub fn declaration(&mut self, declaration: &'a Declaration) {
@@ -72,198 +67,12 @@ impl<'a> Compiler<'a, '_> {
         self.arrays(element, &ty.dimensions, None)
     }
 
-    /// Wraps a type in arrays, given from the outermost in.
-    pub fn arrays(
-        &mut self,
-        element: Ty,
-        dimensions: &[Option<ExprId>],
-        name: Option<Name>,
-    ) -> Result<Ty> {
-        dimensions.iter().rev().try_fold(element, |element, &dimension| {
-            let location = dimension
-                .map(|it| self.location(it))
-                .or(name.map(|it| it.location))
-                .unwrap_or(Location(0));
-            if element == Ty::Void || self.s.types.depth(element) >= limits::TYPE_DEPTH {
-                return fail(
-                    location,
-                    format!(
-                        "there cannot be an array of `void`, or of a type that nests {} deep",
-                        limits::TYPE_DEPTH
-                    ),
-                );
-            }
-            if self.s.types.as_array(element).is_some() {
-                self.require("430 es310", location, "an array of arrays")?;
-            }
-            let length = dimension.map_or(Ok(Length::Open), |id| self.array_length_of(id))?;
-            Ok(self.s.types.array(element, length))
-        })
-    }
-
-    fn array_length_of(&mut self, id: ExprId) -> Result<Length> {
-        let operand = self.value(id)?;
-        match (self.integer(operand).and_then(|it| i32::try_from(it).ok()), operand.phase) {
-            (Some(length @ 1..), Phase::Constant) => Ok(Length::Fixed(length as u32)),
-            (Some(length), Phase::Specialised) => {
-                Ok(Length::Specialised(self.cast(operand, Scalar::INT).value, length.max(1) as u32))
-            }
-            _ => fail(self.location(id), "an array's length must be a constant integer above 0"),
-        }
-    }
-
-    /// An array whose outermost length is open gets the length that its indices need.
-    pub fn sized_by_indices(&mut self, ty: Ty) -> Ty {
-        let Some((element, Length::Open)) = self.s.types.as_array(ty) else { return ty };
-        let which = self.s.found.lengths.len();
-        self.s.found.lengths.push(Some(1));
-        let declared = self.s.assumed.declared.get(&which).copied();
-self.s.found.declared.extend(declared.map(|length| (which, length)));
-        self.s
-            .types
-            .array(element, declared.map_or(Length::Implicit(which), Length::Fixed))
-    }
-
-    /// The type of a variable or a member that has no initial value, with all its lengths.
-    pub fn sized(&mut self, ty: Ty, location: Location) -> Result<Ty> {
-        self.check_inner_lengths(ty, location)?;
-        if matches!(self.s.types.as_array(ty), Some((_, Length::Open))) {
-            self.require("110 EXT_nonuniform_qualifier", location, "an array with no length")?;
-        }
-        Ok(self.sized_by_indices(ty))
-    }
-
-    pub fn check_inner_lengths(&self, ty: Ty, location: Location) -> Result {
-        let arrays =
-            std::iter::successors(self.s.types.as_array(ty), |it| self.s.types.as_array(it.0));
-        if arrays.skip(1).any(|it| it.1 == Length::Open) {
-            return fail(location, "only the outermost length of an array can be left out");
-        }
-        Ok(())
-    }
-
-    /// Gives an array that has no length that of its redeclaration. The next walk has it from the start.
-    pub fn give_length(&mut self, variable: Variable, redeclared: Ty) {
-        let (types, ty) = (&self.s.types, variable.storage.ty);
-        let ty = variable.member.and_then(|index| types.part(ty, index)).unwrap_or(ty);
-        if let (Some((_, Length::Implicit(which))), Some(length)) =
-            (types.as_array(ty), types.part_count(redeclared))
-        {
-            self.s.found.declared.insert(which, length);
-        }
-    }
-
-    /// Whether a declaration is the second of an array, whose first gave no length.
-    fn redeclares_array(&mut self, name: Name, ty: Ty) -> bool {
-        let Some((element, length)) = self.s.types.as_array(ty) else { return false };
-        let open_arrays = &mut self.s.interface.open_arrays;
-        let Some((Meaning::Variable(variable), first)) = self.s.scopes.in_this_scope(name.symbol)
-        else {
-            open_arrays.extend((length == Length::Open).then_some((name.location.0, element)));
-            return false;
-        };
-        let is_second = match length {
-            Length::Open => open_arrays.contains(&(first.0, element)),
-            Length::Fixed(_) => open_arrays.remove(&(first.0, element)),
-            _ => false,
-        };
-        is_second.then(|| self.give_length(variable, ty)).is_some()
-    }
-
-    fn struct_type(
-        &mut self,
-        location: Location,
-        name: Option<Name>,
-        members: &'a [ast::Variables],
-    ) -> Result<Ty> {
-        let mut fields = Vec::new();
-        for (field, qualifiers, location) in self.fields(members)? {
-            self.check_site(&qualifiers, Site::STRUCT_MEMBER)?;
-            if self.s.types.contents(field.ty).contains(Contents::UNSIZED) {
-                return fail(location, "a struct's member must have its length");
-            }
-            fields.push(field);
-        }
-        let name = name.map_or("", |name| self.text(name));
-        self.completed(Struct { name, fields, ..Struct::default() }, location)
-            .map(|it| Ty::Struct(self.s.types.structs.push(it)))
-    }
-
-    /// Works out what follows from a struct's members.
-    pub fn completed(&self, mut def: Struct<'a>, location: Location) -> Result<Struct<'a>> {
-        def.contents = def.fields.iter().map(|it| self.s.types.contents(it.ty)).collect();
-        def.depth = 1 + def.fields.iter().map(|it| self.s.types.depth(it.ty)).max().unwrap_or(0);
-        if def.depth > limits::TYPE_DEPTH {
-            return fail(location, format!("this type nests over {} deep", limits::TYPE_DEPTH));
-        }
-        Ok(def)
-    }
-
-    /// The members of a struct or a block, each with its qualifiers.
-    pub fn fields(&mut self, members: &'a [ast::Variables]) -> Result<Vec<Member<'a>>> {
-        let (mut fields, mut names) = (Vec::new(), rustc_hash::FxHashSet::default());
-        for member in members {
-            let (qualifiers, element) = self.member_head(member)?;
-            for &Declarator { name, ref dimensions, .. } in &member.declarators {
-                let (ty, text) = (self.arrays(element, dimensions, Some(name))?, self.text(name));
-                let ty = self.with_format(ty, &qualifiers, name.location)?;
-                if ty == Ty::Void || !names.insert(name.symbol) || fields.len() == limits::FIELDS {
-                    return fail(
-                        name.location,
-                        format!(
-                            "the member `{text}` is `void`, is declared twice, or is one too many"
-                        ),
-                    );
-                }
-                let precision = if text.starts_with("gl_") {
-                    Precision::High
-                } else {
-                    self.precision(&qualifiers, ty, name.location)?
-                };
-                let (access, is_row_major) = (qualifiers.access, qualifiers.is_row_major);
-                let field = Field {
-                    declared: Some(name),
-                    access,
-                    is_row_major,
-                    decorations: qualifiers.annotations.clone(),
-                    ..Field::new(text, ty, precision)
-                };
-                fields.push((field, qualifiers.clone(), name.location));
-            }
-        }
-        Ok(fields)
-    }
-
-    /// The qualifiers and the type that some members share.
-    fn member_head(&mut self, member: &'a ast::Variables) -> Result<(Qualifiers, Ty)> {
-        let qualifiers = self.qualifiers(&member.qualifiers)?;
-        match &member.ty.specifier {
-            Specifier::Struct { location, .. } => {
-                fail(*location, "a struct cannot be declared within a struct or a block")
-            }
-            Specifier::Block(location, members)
-                if qualifiers.flags.contains(Flag::BUFFER_REFERENCE) =>
-            {
-                self.require("EXT_structured_descriptor_heap", *location, "a block as a member")?;
-                self.check_site(&qualifiers, Site::REFERENCE_BLOCK)?;
-                let name = member.declarators[0].name;
-                let id = self.new_referent(name);
-                self.define_referent(
-                    id,
-                    &Block { qualifiers: &qualifiers, name, members, instance: None },
-                )?;
-                Ok((Qualifiers::default(), Ty::Reference(id)))
-            }
-            _ => Ok((qualifiers, self.ty(&member.ty)?)),
-        }
-    }
-
     pub fn variables(&mut self, variables: &'a ast::Variables) {
         let head = self
             .qualifiers(&variables.qualifiers)
             .and_then(|qualifiers| Ok((qualifiers, self.ty(&variables.ty)?)));
         let head = self.report(head);
-        
+
         for declarator in &variables.declarators {
             let declared =
                 head.as_ref().map(|(qualifiers, ty)| self.variable(qualifiers, *ty, declarator));
@@ -324,9 +133,11 @@ self.s.found.declared.extend(declared.map(|length| (which, length)));
         }
         let meaning = match (initial, qualifiers.number(Key::ConstantId)) {
             (None, _) if qualifiers.is_const => return fail(location, "a constant needs a value"),
-            (Some(initial), Some(id)) => {
-                Meaning::Value(self.specialisation_constant(Operand { precision, ..initial }, id, name)?)
-            }
+            (Some(initial), Some(id)) => Meaning::Value(self.specialisation_constant(
+                Operand { precision, ..initial },
+                id,
+                name,
+            )?),
             (Some(initial), _) if qualifiers.is_const && initial.phase != Phase::Runtime => {
                 if initial.phase == Phase::Specialised
                     && self.b.module[initial.value].op != Op::Spec
@@ -366,7 +177,7 @@ self.s.found.declared.extend(declared.map(|length| (which, length)));
         }
         let value = self.add_specialisation_constant(default.value, id);
         self.b.module[value].flags.set(Flags::SIGNED, matches!(scalar, Scalar::Int(_)));
-self.b.module[value].flags.set(Flags::RELAXED, default.precision == Precision::Relaxed);
+        self.b.module[value].flags.set(Flags::RELAXED, default.precision == Precision::Relaxed);
         self.b.module.names[value] = Some(self.b.module.text(self.text(name).as_bytes()));
         Ok(Operand { value, phase: Phase::Specialised, ..default })
     }

@@ -7,7 +7,6 @@ use super::modes::Modes;
 use super::{Compiler, Result, fail};
 use crate::source::Location;
 
-
 #[derive(Default)]
 pub struct EntryPoint {
     pub modes: Modes,
@@ -55,8 +54,8 @@ impl Compiler<'_, '_> {
     pub fn finish_module(&mut self) -> Result {
         let end = self.s.shader.tokens.last().map_or(Location(0), |it| it.location);
         if self.s.features.allows("+task +mesh") {
-self.require("EXT_mesh_shader", Location(0), "a shader of this stage")?;
-}
+            self.require("EXT_mesh_shader", Location(0), "a shader of this stage")?;
+        }
         self.check_block_names()?;
         let main = self.keep_what_main_calls(end)?;
         self.finish_calls()?;

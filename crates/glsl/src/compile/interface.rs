@@ -218,7 +218,9 @@ impl Compiler<'_, '_> {
             variable.storage.access |= Access::READ_ONLY;
         }
         let is_block = variable.storage.layout.is_some();
-        if class == S::Workgroup && self.s.interface.shares_blocks.replace(is_block) == Some(!is_block) {
+        if class == S::Workgroup
+            && self.s.interface.shares_blocks.replace(is_block) == Some(!is_block)
+        {
             return fail(location, "either all shared memory is in blocks, or none is");
         } else if matches!(class, S::TileImageEXT | S::Input | S::Output) {
             self.locate(global, qualifiers, class, ty, location)?;

@@ -227,8 +227,8 @@ impl Compiler<'_, '_> {
         }
         self.require(condition, location, &format!("`{word}`"))?;
         if all.sites.iter().all(|it| it.1 != sites) {
- all.sites.push((name, sites));
-}
+            all.sites.push((name, sites));
+        }
         match (item, key) {
             (Item::Number(key), Some(_)) => {
                 if !matches!(self.s.unit.expressions[value].kind, ExprKind::Number(_)) {
@@ -236,8 +236,8 @@ impl Compiler<'_, '_> {
                     self.require("440 ARB_enhanced_layouts", self.location(value), what)?;
                 }
                 // The last one wins.
-all.numbers.retain(|it| it.0 != key);
-all.numbers.push((key, self.natural(value)?));
+                all.numbers.retain(|it| it.0 != key);
+                all.numbers.push((key, self.natural(value)?));
             }
             (Item::HeapOffset, Some(_)) => all.heap_offset = Some(value),
             (Item::Number(_) | Item::HeapOffset, None) => {

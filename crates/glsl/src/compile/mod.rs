@@ -4,9 +4,11 @@
 //! layout such as `triangles`. The walk records those, and if any differs from what it assumed, it
 //! is made once more.
 
+mod array_lengths;
 mod atomics;
 mod barriers;
 mod bindings;
+mod block_layout;
 mod blocks;
 mod built_in_blocks;
 mod built_in_functions;
@@ -41,6 +43,7 @@ mod scopes;
 mod signatures;
 mod spirv_qualifiers;
 mod statements;
+mod structs;
 mod subgroups;
 mod tables;
 mod textures;
@@ -48,6 +51,7 @@ mod transform_feedback;
 mod type_names;
 mod types;
 mod uniforms;
+mod varying_blocks;
 mod varyings;
 
 use std::collections::BTreeMap;

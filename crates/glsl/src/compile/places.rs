@@ -157,7 +157,9 @@ impl Compiler<'_, '_> {
         if access.contains(Access::WRITE_ONLY) && !self.s.types.innermost(ty).is_opaque() {
             return fail(location, "this is `writeonly`, and cannot be read");
         }
-        if place.storage.class == StorageClass::Output && self.s.features.stage == crate::target::Stage::Mesh {
+        if place.storage.class == StorageClass::Output
+            && self.s.features.stage == crate::target::Stage::Mesh
+        {
             return fail(location, "a mesh shader cannot read its outputs");
         }
         self.check_is_sized(ty, location)?;

@@ -120,8 +120,13 @@ impl Site {
         Self::REFERENCE_BLOCK,
         Self::HEAP_BLOCK,
     ]);
-    const MEMORY: Self =
-        Self::of(&[Self::MEMORY_BLOCKS, Self::BLOCK_MEMBER, Self::IMAGE, Self::REFERENCE, Self::PARAMETER]);
+    const MEMORY: Self = Self::of(&[
+        Self::MEMORY_BLOCKS,
+        Self::BLOCK_MEMBER,
+        Self::IMAGE,
+        Self::REFERENCE,
+        Self::PARAMETER,
+    ]);
     const OWN: Self = Self::of(&[Self::VARIABLE, Self::GLOBAL_CONSTANT, Self::PARAMETER]);
 }
 

@@ -18,7 +18,7 @@ impl Compiler<'_, '_> {
             "@payload" => (S::RayPayloadKHR, "rayPayloadEXT"),
             "@callable" => (S::CallableDataKHR, "callableDataEXT"),
             _ if call.parameters[0].ty == (Ty::HitObject { is_nvidias: true }) => {
-                (&[S::HitObjectAttributeNV], "hitObjectAttributeNV")
+                (S::HitObjectAttributeNV, "hitObjectAttributeNV")
             }
             _ => (S::HitObjectAttributeEXT, "hitObjectAttributeEXT"),
         };
@@ -27,7 +27,7 @@ impl Compiler<'_, '_> {
         let location = call.arguments[at].location;
         let number = self.fixed_word(call.operands[at], location)?;
         let Some(&variable) = self.s.interface.payloads.get(&(class, number)) else {
-return fail(location, format!("no `{qualifier}` has the location {}", number as i32));
+            return fail(location, format!("no `{qualifier}` has the location {}", number as i32));
         };
         call.operands[at] = Operand::runtime(variable, Ty::Void, Precision::None);
         Ok(())

@@ -125,13 +125,15 @@ fn image(name: &str, texel: Scalar) -> Option<(Ty, &'static str)> {
         _ if kind == ImageKind::Attachment => "EXT_shader_tile_image +frag",
         Dim::SubpassData => "vulkan & +frag",
         Dim::Rect if kind == ImageKind::Texture => return None,
- Dim::Dim1D if kind == ImageKind::Texture => "vulkan & 110",
+        Dim::Dim1D if kind == ImageKind::Texture => "vulkan & 110",
         _ if kind == ImageKind::Texture => "vulkan",
         Dim::Rect => "opengl & 110",
-Dim::Dim1D => "110",
+        Dim::Dim1D => "110",
         Dim::Buffer => "140 es320 EXT_texture_buffer OES_texture_buffer",
-        Dim::Cube if is_arrayed && kind == ImageKind::Storage => "110 es320 EXT_texture_cube_map_array OES_texture_cube_map_array",
-Dim::Cube if is_arrayed => {
+        Dim::Cube if is_arrayed && kind == ImageKind::Storage => {
+            "110 es320 EXT_texture_cube_map_array OES_texture_cube_map_array"
+        }
+        Dim::Cube if is_arrayed => {
             "400 es320 ARB_texture_cube_map_array EXT_texture_cube_map_array OES_texture_cube_map_array"
         }
         _ => "",

@@ -74,7 +74,8 @@ impl Compiler<'_, '_> {
             .extend(attachment.map(|it| self.annotation(Decoration::InputAttachmentIndex, &[it])));
         decorations.into_iter().for_each(|it| self.b.module.decorate(global, it));
         // Vulkan has no use for a uniform's location.
-        let is_located = self.s.target.assignment.locations || qualifiers.number(Key::Location).is_some();
+        let is_located =
+            self.s.target.assignment.locations || qualifiers.number(Key::Location).is_some();
         if is_located && self.s.features.has("opengl") {
             self.locate(global, qualifiers, storage.class, storage.ty, location)?;
         }
@@ -145,7 +146,9 @@ impl Compiler<'_, '_> {
         if is_struct && self.s.target.assignment.bindings {
             // glslang gives it one, on which the later ones depend.
             self.bind(global, qualifiers, Some(Resource::UniformBuffer), storage.ty, location)?;
-        } else if self.s.target.assignment.bindings { self.decorate(global, Decoration::DescriptorSet, &[0]); }
+        } else if self.s.target.assignment.bindings {
+            self.decorate(global, Decoration::DescriptorSet, &[0]);
+        }
         Ok(variable)
     }
 

@@ -172,8 +172,10 @@ impl Compiler<'_, '_> {
             _ if contents.intersects(Contents::BOOL | Contents::OPAQUE) => {
                 "an input or an output cannot hold a `bool` or an opaque type"
             }
-            _ if contents.contains(Contents::REFERENCE) => "an input or an output cannot hold a buffer reference; use a `uvec2`",
- _ if self.lacks_flat(qualifiers, class, ty) => {
+            _ if contents.contains(Contents::REFERENCE) => {
+                "an input or an output cannot hold a buffer reference; use a `uvec2`"
+            }
+            _ if self.lacks_flat(qualifiers, class, ty) => {
                 "a fragment shader's integers and doubles must be `flat`"
             }
             (S::Input, Stage::Vertex, Ty::Struct(_)) => {
