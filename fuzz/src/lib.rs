@@ -3,10 +3,12 @@
 //! A target may refuse its input. A panic or an internal error is a find.
 
 mod mutate;
+mod tokens;
 
 use lapidary::lower::Lowerings;
 use lapidary::{Error, Floats, Inline, Level, Optimizer, Options};
 pub use mutate::mutate;
+pub use tokens::mutate_tokens;
 
 /// The whole words of some bytes.
 pub fn words(bytes: &[u8]) -> Vec<u32> {

@@ -5,9 +5,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use lapidary_compat::{FLAGS, Value};
-use lapidary_conformance::corpus::{self, Corpus};
+use lapidary_conformance::corpus::{self, Corpus, Selection};
 use lapidary_generate::Program;
 use lapidary_judges::{Judges, files};
+use regex::Regex;
 
 /// The longest input, in bytes. Most faults need little, and short inputs run fast.
 const MAX_BYTES: usize = 8192;
@@ -15,7 +16,7 @@ const MAX_BYTES: usize = 8192;
 #[derive(clap::Args)]
 pub struct Args {
     /// Which parser.
-    #[arg(value_parser = ["spirv", "text", "rules", "arguments"])]
+    #[arg(value_parser = ["spirv", "glsl", "text", "rules", "arguments"])]
     target: String,
     /// How long to run.
     #[arg(long, default_value_t = 1200)]
@@ -45,6 +46,7 @@ pub fn run(Args { target, seconds, rest }: &Args) -> Result<()> {
 fn seeds(target: &str) -> Result<Vec<Vec<u8>>> {
     Ok(match target {
         "text" => texts()?.into_iter().map(String::into_bytes).collect(),
+        "glsl" => shaders()?,
         "rules" => {
             let rules = lapidary::rules().map(|rule| format!("{}: {}", rule.name, rule.text));
             rules.map(String::into_bytes).collect()
@@ -69,6 +71,36 @@ fn seeds(target: &str) -> Result<Vec<Vec<u8>>> {
             arguments.cycle().zip(all).map(seed).collect()
         }
     })
+}
+
+/// The GLSL of the front end's tests, the traps, the examples and, if they are here, the suites.
+/// Each starts with the target's two bytes of options.
+fn shaders() -> Result<Vec<Vec<u8>>> {
+    const STAGES: &str =
+        "comp frag vert tesc tese geom task mesh rgen rint rahit rchit rmiss rcall";
+    let number = |stage: &str| STAGES.split(' ').position(|it| it == stage).unwrap_or(0) as u8;
+    let (selection, mut seeds) = (Selection::default(), Vec::new());
+    let found = selection.find(&Judges::install()?, &Corpus::USUAL[1..])?;
+    for (source, debug_info) in selection.glsl_sources(&found.shaders)?.iter().zip((0..4).cycle()) {
+        let choice = u8::from(source.how.env == "vulkan1.0") + 4 * debug_info;
+        seeds.push(
+            [vec![number(&source.how.stage), choice], files::read(&source.how.path)?].concat(),
+        );
+    }
+    let tests = files::root().join("crates/glsl/tests");
+    let literal = Regex::new(r#"(?:"(\w+)",\s*)?"((?:[^"\\]|\\(?s:.))*;[^"]*)""#)?;
+    for name in files::list(&tests)? {
+        for found in
+            literal.captures_iter(&String::from_utf8_lossy(&files::read(&tests.join(name))?))
+        {
+            let text = found[2].replace("\\n", "\n").replace("\\\n", "");
+            let version = if text.contains("#version") { "" } else { "#version 460\n" };
+            let main = if text.contains("main(") { "" } else { "\nvoid main() {}" };
+            let stage = number(found.get(1).map_or("comp", |it| it.as_str()));
+            seeds.push([&[stage, 0], format!("{version}{text}{main}").as_bytes()].concat());
+        }
+    }
+    Ok(seeds)
 }
 
 /// The inputs of the file tests.

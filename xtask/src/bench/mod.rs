@@ -3,6 +3,9 @@
 mod amd;
 mod counts;
 mod dxbc;
+mod glsl;
+mod glsl_shapes;
+mod llama;
 mod plot;
 mod program;
 mod report;
@@ -55,6 +58,15 @@ pub struct Args {
     /// Measure the program, on one small module and on a large batch, and nothing else.
     #[arg(long)]
     program: bool,
+    /// Measure the GLSL front end beside glslang and naga, or with --shapes on those, and nothing else.
+    #[arg(long)]
+    glsl: bool,
+    /// Measure llama.cpp's shader build, with glslc and with us in its place, and nothing else.
+    #[arg(long)]
+    llama: bool,
+    /// The program to measure [default: a release build of this checkout].
+    #[arg(long, value_name = "FILE")]
+    lapidary: Option<PathBuf>,
     /// Also plot time against size for both tools, as SVG.
     #[arg(long, value_name = "FILE", conflicts_with = "ours_only")]
     plot: Option<PathBuf>,
@@ -106,8 +118,15 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let settings = [Setting::O0, Setting::O, Setting::Os, Setting::InlineAll];
     let mut ours = settings.map(|setting| Optimizer::new(setting.options()));
-    if args.shapes {
+    let program = || args.lapidary.clone().map_or_else(|| build("lapidary-cli", "lapidary"), Ok);
+    if args.shapes && args.glsl {
+        return glsl_shapes::run(&args.selection);
+    } else if args.shapes {
         return shapes::run(&args.selection, &judges);
+    } else if args.glsl {
+        return glsl::run(&args.selection, &judges, &program()?);
+    } else if args.llama {
+        return llama::run(&args.selection, &judges, &program()?);
     }
     let inputs = inputs(args, &judges)?;
     if args.amd {
@@ -117,7 +136,7 @@ pub fn run(args: &Args) -> Result<()> {
     } else if args.dxbc {
         return dxbc::run(&inputs);
     } else if args.program {
-        return program::run(&inputs, &judges, &build("lapidary-cli", "lapidary")?);
+        return program::run(&inputs, &judges, &program()?);
     }
     let path = build("lapidary-spirv-tools", "liblapidary_spirv_tools.so")?;
     if args.counts {

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use lapidary_judges::{self as judges, Judges, files};
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 use wait_timeout::ChildExt;
 
 use super::report::median;
@@ -19,6 +21,18 @@ pub fn run(inputs: &[Input], judges: &Judges, program: &Path) -> Result<()> {
     let folder = tempfile::tempdir()?;
     one_module(inputs, judges, program, &folder.path().join("out.spv"))?;
     batch(inputs, program, folder.path())
+}
+
+/// Runs a command. Gives the processor time that it and its children took, the kernel's included.
+pub fn process_time(command: &mut Command) -> Result<Duration> {
+    let spent = || -> Result<Duration> {
+        let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
+        let micros = (usage.user_time() + usage.system_time()).num_microseconds();
+        Ok(Duration::from_micros(micros.try_into()?))
+    };
+    let before = spent()?;
+    judges::output(command)?;
+    Ok(spent()? - before)
 }
 
 /// Takes the median of the modules under 10 KB.
@@ -38,9 +52,7 @@ fn one_module(inputs: &[Input], judges: &Judges, program: &Path, output: &Path) 
     let mut times = [Vec::new(), Vec::new()];
     for _ in 0..STARTS {
         for (command, times) in [&mut ours, &mut theirs].into_iter().zip(&mut times) {
-            let start = Instant::now();
-            judges::output(command)?;
-            times.push(start.elapsed().as_secs_f64() * 1e3);
+            times.push(process_time(command)?.as_secs_f64() * 1e3);
         }
     }
     let [ours, theirs] = times.map(median);

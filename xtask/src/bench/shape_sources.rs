@@ -13,6 +13,7 @@ macro_rules! shapes {
             &[$(Shape { name: stringify!($name), usual: $usual, write: $name }),*];
     };
 }
+pub(super) use shapes;
 
 shapes! {
     straight 2000, ifs 500, nesting 100, call_chain 100, call_tree 512, local_array 500, ssbo 1000,
@@ -34,16 +35,16 @@ fn mix(i: usize, target: &str, other: &str) -> String {
     format!("{target} = ({target} * {}) ^ ({other} >> {});", constant(i), i % 31 + 1)
 }
 
-fn step(i: usize) -> String {
+pub fn step(i: usize) -> String {
     mix(i, "x", "y")
 }
 
-fn each(n: usize, line: impl Fn(usize) -> String) -> String {
+pub fn each(n: usize, line: impl Fn(usize) -> String) -> String {
     (0..n).map(|i| line(i) + "\n").collect()
 }
 
 /// A compute shader that loads `x` and `y`, runs the body and stores them.
-fn shader(declarations: String, body: String) -> String {
+pub fn shader(declarations: String, body: String) -> String {
     format!(
         "#version 450\nlayout(local_size_x = 1) in;\n\
          layout(std430, binding = 0) buffer Src {{ uint src[]; }};\n\
@@ -52,7 +53,7 @@ fn shader(declarations: String, body: String) -> String {
     )
 }
 
-fn body(body: String) -> String {
+pub fn body(body: String) -> String {
     shader(String::new(), body)
 }
 

@@ -24,23 +24,43 @@ const SETTINGS: [Option<Setting>; 5] = [
     None,
 ];
 
+/// What ten times the work costs.
+pub struct Growth {
+    /// In time, and in peak heap.
+    ratios: [f64; 2],
+    /// The time of the larger.
+    time: Duration,
+}
+
 pub fn run(selection: &Selection, judges: &Judges) -> Result<()> {
     let names = SETTINGS.map(|setting| setting.map_or("dxbc", Setting::name));
-    let headings = ["shape", "N"].into_iter().chain(names).map(String::from).collect();
-    let (mut lines, mut worst) = (vec![headings], [(0.0, String::new()), (0.0, String::new())]);
+    let mut rows = Vec::new();
     for shape in selection.narrow(SHAPES.iter().collect(), |shape| shape.name.into())? {
         let modules =
             [compile(shape, shape.usual, judges)?, compile(shape, 10 * shape.usual, judges)?];
+        let cells = SETTINGS.into_iter().zip(names).map(|(setting, name)| {
+            measure(&modules, setting).with_context(|| format!("{} at {name}", shape.name))
+        });
+        rows.push((shape, cells.collect::<Result<_>>()?));
+    }
+    print(&names, &rows);
+    Ok(())
+}
+
+/// Prints a column for each way of compiling, and the worst of all.
+pub fn print(names: &[&str], rows: &[(&Shape, Vec<Option<Growth>>)]) {
+    let headings = ["shape", "N"].iter().chain(names).map(|&it| it.into()).collect();
+    let (mut lines, mut worst) = (vec![headings], [(0.0, String::new()), (0.0, String::new())]);
+    for (shape, cells) in rows {
         let mut line = vec![shape.name.into(), shape.usual.to_string()];
-        for (setting, name) in SETTINGS.into_iter().zip(names) {
-            let name = format!("{} at {name}", shape.name);
-            let Some((ratios, time)) = measure(&modules, setting).context(name.clone())? else {
+        for (cell, name) in cells.iter().zip(names) {
+            let &Some(Growth { ratios, time }) = cell else {
                 line.push("refused".into());
                 continue;
             };
             line.push(format!("{:.1}, {:.1} ({time:.0?})", ratios[0], ratios[1]));
             for (worst, ratio) in worst.iter_mut().zip(ratios).filter(|(it, ratio)| *ratio > it.0) {
-                *worst = (ratio, name.clone());
+                *worst = (ratio, format!("{} at {name}", shape.name));
             }
         }
         lines.push(line);
@@ -50,32 +70,36 @@ pub fn run(selection: &Selection, judges: &Judges) -> Result<()> {
     for (what, (ratio, name)) in ["time", "memory"].into_iter().zip(worst) {
         println!("The most {what}: {ratio:.1} times, for {name}.");
     }
-    Ok(())
 }
 
-/// The ratios of time and of memory, and the time of the larger. Nothing, if Direct3D lacks room.
-fn measure(
-    modules: &[Vec<u32>; 2],
-    setting: Option<Setting>,
-) -> Result<Option<([f64; 2], Duration)>> {
+/// Gives nothing if Direct3D lacks room.
+fn measure(modules: &[Vec<u32>; 2], setting: Option<Setting>) -> Result<Option<Growth>> {
     let optimizer = Optimizer::new(setting.unwrap_or(Setting::O).options());
-    let compile = |words: &[u32]| match setting {
+    let found = growth(modules, |words| match setting {
         Some(_) => was_processed(&optimizer.run(words)?),
         None => Ok(optimizer.dxbc(words, &Default::default()).map(drop)?),
-    };
+    });
+    match found.as_ref().map_err(anyhow::Error::downcast_ref) {
+        Err(Some(Error::Lacks { .. } | Error::Mismatch(_))) => Ok(None),
+        _ => found.map(Some),
+    }
+}
+
+/// Measures the compiling of an input, and of one that is ten times the work.
+pub fn growth<T>(inputs: &[T; 2], compile: impl Fn(&T) -> Result<()>) -> Result<Growth> {
     let (mut times, mut heaps) = ([Duration::MAX; 2], [0.0; 2]);
-    for (words, heap) in modules.iter().zip(&mut heaps) {
+    for (input, heap) in inputs.iter().zip(&mut heaps) {
         let mut outcome = Ok(());
-        *heap = allocation_counter::measure(|| outcome = compile(words)).bytes_max as f64;
-        match outcome.as_ref().map_err(anyhow::Error::downcast_ref) {
-            Err(Some(Error::Lacks { .. } | Error::Mismatch(_))) => return Ok(None),
-            _ => outcome?,
-        }
+        *heap = allocation_counter::measure(|| outcome = compile(input)).bytes_max as f64;
+        outcome?;
     }
     for at in [0, 1].repeat(ROUNDS) {
-        times[at] = times[at].min(time(|| compile(&modules[at]))?);
+        times[at] = times[at].min(time(|| compile(&inputs[at]))?);
     }
-    Ok(Some(([times[1].div_duration_f64(times[0]), heaps[1] / heaps[0]], times[1])))
+    Ok(Growth {
+        ratios: [times[1].div_duration_f64(times[0]), heaps[1] / heaps[0]],
+        time: times[1],
+    })
 }
 
 /// glslang takes its time over large shaders, so the cache keeps them.

@@ -96,6 +96,12 @@ pub struct Found {
     pub missing: Option<String>,
 }
 
+impl Default for Selection {
+    fn default() -> Self {
+        Self { only: Vec::new(), filter: None, every: std::num::NonZeroUsize::MIN, corpus: None }
+    }
+}
+
 impl Selection {
     /// Whether no flag narrows it.
     pub fn is_everything(&self) -> bool {

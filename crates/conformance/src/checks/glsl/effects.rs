@@ -7,6 +7,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use lapidary_grammar::{Decoration, InstructionClass, Opcode, Word, classify, instructions};
 
+/// The image operands `SignExtend` and `ZeroExtend`. In GLSL they only repeat the texel's type.
+const EXTENSIONS: u32 = 0x3000;
+
 /// An effect that only one of two optimised modules has.
 pub fn difference(theirs: &[u32], ours: &[u32]) -> Option<String> {
     let (theirs, ours) = (effects(theirs), effects(ours));
@@ -52,10 +55,15 @@ fn effects(words: &[u32]) -> BTreeSet<String> {
         };
         let mut parts = Vec::new();
         _ = classify(info.operands, rest, |word| {
-            parts.push(match word {
-                Word::Id(id) => constants.get(&id).map_or("_".into(), |it| format!("{it:#x}")),
-                Word::Literal(word) => word.to_string(),
-                Word::String(_) => "_".into(),
+            parts.extend(match word {
+                Word::Id(id) => {
+                    Some(constants.get(&id).map_or("_".into(), |it| format!("{it:#x}")))
+                }
+                Word::Literal(mask) if opcode.class() == C::Image => {
+                    Some(mask & !EXTENSIONS).filter(|&it| it != 0).map(|it| it.to_string())
+                }
+                Word::Literal(word) => Some(word.to_string()),
+                Word::String(_) => None,
             });
         });
         parts.extend(is_non_uniform.then(|| "NonUniform".into()));

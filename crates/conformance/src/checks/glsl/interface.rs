@@ -1,10 +1,10 @@
 //! Compares what two modules show to an application, a driver and the other stages.
 
 use std::collections::BTreeSet;
+use std::fmt::Debug;
 
 use anyhow::{Context, Result};
 use lapidary::Optimizer;
-use lapidary::reflect::Reflection;
 
 use crate::checks::drop_in::reflection::facts;
 use crate::setting::Setting;
@@ -14,35 +14,46 @@ const CONTEXT: usize = 4;
 
 /// The first way in which our module's interface is not that of glslang's.
 pub fn difference(theirs: &[u32], ours: &[u32]) -> Result<Option<String>> {
-    // To need less of a device does no harm.
-    let is_need = |fact: &String| fact.starts_with("capability") || fact.starts_with("extension");
-    let [their_facts, our_facts] = [theirs, ours].map(|words| {
-        BTreeSet::from_iter(facts(words).into_iter().filter(|fact| !fact.starts_with("has ")))
-    });
-    let lacking: Vec<_> = their_facts.difference(&our_facts).filter(|it| !is_need(it)).collect();
-    let extra: Vec<_> = our_facts.difference(&their_facts).collect();
-    // An entry point's list repeats each variable.
-    let Some(first) = lacking.iter().chain(&extra).min_by_key(|it| it.contains(" lists ")) else {
-        let [theirs, ours] = [reflect(theirs), reflect(ours)];
-        // The check of validity lists the modules that the reader does not take.
-        let Ok(theirs) = theirs else { return Ok(None) };
-        let [theirs, ours] = [theirs, ours?].map(|it| format!("{it:?}"));
-        return Ok((theirs != ours).then(|| contrast(&theirs, &ours)));
-    };
-    let shared = |other: &&&String| first.split(' ').filter(|it| other.contains(it)).count();
-    let is_alike = |other: &&&String| other.split('(').next() == first.split('(').next();
-    let counterpart = extra.iter().filter(is_alike).max_by_key(shared);
-    Ok(Some(match counterpart {
-        _ if extra.contains(first) => format!("only we have {}\n{first}", excerpt(first, 0)),
-        Some(ours) => contrast(first, ours),
-        None => format!("only glslang has {}\n{first}", excerpt(first, 0)),
-    }))
+    let declared = |words| facts(words).into_iter().filter(|it| !it.starts_with("has ")).collect();
+    let found = first_difference(declared(theirs), declared(ours));
+    // The check of validity lists the modules that the reader does not take.
+    Ok(match (found, reflect(theirs)) {
+        (None, Ok(theirs)) => first_difference(theirs, reflect(ours)?),
+        (found, _) => found,
+    })
 }
 
-fn reflect(words: &[u32]) -> Result<Reflection> {
+fn first_difference(theirs: BTreeSet<String>, ours: BTreeSet<String>) -> Option<String> {
+    // To need less of a device does no harm.
+    let is_need = |fact: &String| fact.starts_with("capability") || fact.starts_with("extension");
+    let lacking = theirs.difference(&ours).filter(|it| !is_need(it));
+    let extra: Vec<_> = ours.difference(&theirs).collect();
+    // An entry point's list repeats each variable.
+    let first = lacking.chain(extra.iter().copied()).min_by_key(|it| it.contains(" lists "))?;
+    let shared = |other: &&&String| first.split(' ').filter(|it| other.contains(it)).count();
+    let is_alike = |other: &&&String| other.split(' ').next() == first.split(' ').next();
+    Some(match extra.iter().filter(is_alike).max_by_key(shared) {
+        _ if extra.contains(&first) => format!("only we have {}\n{first}", excerpt(first, 0)),
+        Some(ours) => contrast(first, ours),
+        None => format!("only glslang has {}\n{first}", excerpt(first, 0)),
+    })
+}
+
+/// What `reflect` says, in no order.
+fn reflect(words: &[u32]) -> Result<BTreeSet<String>> {
     let mut options = Setting::O0.options();
     options.reflect = true;
-    Optimizer::new(options).run(words)?.reflection.context("there is no reflection")
+    let mut all = Optimizer::new(options).run(words)?.reflection.context("no reflection")?;
+    for entry in &mut all.entry_points {
+        entry.inputs.sort_by(|a, b| a.name.cmp(&b.name));
+        entry.outputs.sort_by(|a, b| a.name.cmp(&b.name));
+    }
+    fn shown(items: &[impl Debug]) -> Vec<String> {
+        items.iter().map(|it| format!("{it:?}")).collect()
+    }
+    let (entries, constants) = (shown(&all.entry_points), shown(&all.spec_constants));
+    let lists = [entries, constants, shown(&all.bindings), shown(&all.push_constants)];
+    Ok(lists.into_iter().flatten().collect())
 }
 
 /// Quotes two texts where they first differ.
