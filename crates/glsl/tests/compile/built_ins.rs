@@ -305,6 +305,9 @@ fn capabilities_follow_from_use() {
     let half = "layout(binding = 0) buffer B { f16vec2 h; };";
     let stores = shader("EXT_shader_16bit_storage", half, "h = f16vec2(1, 2); h.x = float16_t(0)");
     assert_eq!(capabilities(stores), "StorageBuffer16BitAccess");
+    let uniform = shader("EXT_shader_16bit_storage", &half.replace("buffer", "uniform"), "");
+    assert!(!capabilities(Source { version: (1, 0), ..uniform.into() }).contains("Float16"));
+    refused(shader("EXT_shader_16bit_storage", half, "abs(h)"), "computing with this type");
 }
 
 #[test]

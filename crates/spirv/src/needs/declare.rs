@@ -54,7 +54,8 @@ pub fn declare_needs(module: &mut Module) -> Result<(), NeedsVersion> {
         let is_there =
             |&it| header.capabilities.contains(&it) || (declared.has(it) && may_be_implied(it));
         if !all.iter().any(is_there) {
-            let best = all.iter().copied().min_by_key(|&it| cost(&declared, it));
+            let best =
+                all.iter().copied().min_by_key(|&it| (!declared.has(it), cost(&declared, it)));
             header.capabilities.extend(best);
             best.into_iter().for_each(|it| declared.add(Declaration::Capability(it)));
         }
