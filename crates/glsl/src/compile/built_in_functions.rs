@@ -2,6 +2,7 @@
 
 use lapidary_ir::grammar::{Capability, Opcode, StorageClass};
 use lapidary_ir::{Family, Flags, Op, Type, Value, Values};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::calls::Argument;
@@ -21,6 +22,8 @@ pub struct BuiltInCalls {
     sets: Vec<(&'static str, Value)>,
     /// Errors that count only if `main` reaches the function beside them.
     faults: Vec<(Value, Diagnostic)>,
+    /// The globals that stand for local variables, each after its function.
+    handles: Vec<(Value, Value)>,
     /// Whether the stage has derivatives, once a call has asked.
     pub has_derivatives: Option<bool>,
     /// The instructions that launch mesh shaders, and have yet to get their payload.
@@ -193,7 +196,8 @@ impl Compiler<'_, '_> {
             "@counter" => return Ok(self.counter(operation(rest, call.scalar), &call)),
             "@each_lane" => return self.each_lane(rest, call),
             "@ballot" => return self.wide_ballot(rest, call),
-            "@emit_mesh_tasks" => return Ok(self.emit_mesh_tasks(&call)),
+            "@emit_mesh_tasks" => return self.emit_mesh_tasks(&call),
+            "@mesh_outputs" => self.check_mesh_outputs(&call)?,
             "@subgroup" => self.check_subgroup_call(rest, &call)?,
             "@interlock" => self.check_interlock(&call)?,
             "@intersection" => call.operands[1] = self.intersection(&call)?,
@@ -320,11 +324,29 @@ impl Compiler<'_, '_> {
         Ok(Operand::runtime(value, call.result, place.storage.precision))
     }
 
+    /// Ends the invocation, from within an expression.
+    pub fn halt(&mut self, op: Op, operands: &[Value], location: Location) -> Result<Operand> {
+        if self.b.is_continuing() || self.function.is_none() {
+            return fail(location, "this call never returns, so make it a statement of its own");
+        }
+        self.b.terminate(op, operands);
+        Ok(Operand::runtime(operands[0], Ty::Void, Precision::None))
+    }
+
+    /// Notes the global that stands for a ray query or a hit object of the function at hand.
+    pub fn note_local_handle(&mut self, global: Value) {
+        let owner = self.current_function();
+        self.s.built_in_calls.handles.extend(owner.map(|it| (it, global)));
+    }
+
+    fn current_function(&self) -> Option<Value> {
+        Some(self.b.module.functions[self.s.functions[self.function?].func].value)
+    }
+
     /// Records an error that counts only if `main` reaches the function at hand: a header may have
     /// functions for other stages.
     pub fn refuse_if_called(&mut self, location: Location, message: impl Into<String>) -> Result {
-        let Some(index) = self.function else { return fail(location, message) };
-        let function = self.b.module.functions[self.s.functions[index].func].value;
+        let Some(function) = self.current_function() else { return fail(location, message) };
         self.s.built_in_calls.faults.push((function, *Diagnostic::error(location, message)));
         Ok(())
     }
@@ -336,9 +358,12 @@ impl Compiler<'_, '_> {
         if self.s.features.has("EXT_opacity_micromap") {
             self.add_capability(Capability::RayTracingOpacityMicromapEXT);
         }
-        let faults = std::mem::take(&mut self.s.built_in_calls.faults);
-        let kept = self.b.module.functions.values().map(|it| it.value);
-        let kept = rustc_hash::FxHashSet::from_iter(kept.filter(|_| !faults.is_empty()));
+        let BuiltInCalls { faults, handles, .. } = std::mem::take(&mut self.s.built_in_calls);
+        let kept = FxHashSet::from_iter(self.b.module.functions.values().map(|it| it.value));
+        // These would ask a device for ray tracing.
+        let idle =
+            FxHashSet::from_iter(handles.iter().filter(|it| !kept.contains(&it.0)).map(|it| it.1));
+        self.b.module.globals.retain(|it| !idle.contains(it));
         faults.into_iter().find(|it| kept.contains(&it.0)).map_or(Ok(()), |it| Err(Box::new(it.1)))
     }
 }

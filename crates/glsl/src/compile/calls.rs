@@ -185,7 +185,12 @@ impl Compiler<'_, '_> {
         let types = SmallVec::<[Ty; 4]>::from_iter(arguments.iter().map(|it| it.term.ty()));
         let chosen = match (self.choose(&own, &signatures, &available, &types), checks_itself) {
             (Ok(chosen), Some(_)) if chosen.costs.iter().all(|&it| it == 0) => chosen,
-            (_, Some(signature)) => return self.run_action(signature.action, &arguments, name),
+            (own, Some(signature)) => {
+                match (self.run_action(signature.action, &arguments, name), own) {
+                    (Err(_), Ok(chosen)) => chosen,
+                    (result, _) => return result,
+                }
+            }
             (Ok(chosen), None) => chosen,
             (Err(count), None) => {
                 return fail(

@@ -27,31 +27,34 @@ impl Compiler<'_, '_> {
         let mut operands = Vec::new();
         for &id in list.iter().skip(1) {
             let operand = self.value(id)?;
-            match operand.ty.numeric().filter(|it| !it.is_matrix()) {
-                Some(it) if it.scalar == Scalar::Bool && aborts => {
-                    operands.push(self.cast(operand, Scalar::UINT))
+            let shape = operand.ty.numeric().filter(|it| !it.is_matrix());
+            operands.push(match shape {
+                Some(it) if aborts && it.scalar == Scalar::Bool => self.cast(operand, Scalar::UINT),
+                Some(_) => operand,
+                None if matches!(operand.ty, Ty::Reference(_)) => operand,
+                None if !aborts && operand.ty != Ty::Void && !operand.ty.is_opaque() => operand,
+                None => {
+                    let message = format!("a message cannot hold {}", self.type_name(operand.ty));
+                    return fail(self.location(id), message);
                 }
-                Some(_) => operands.push(operand),
-                None => return fail(self.location(id), "a message takes only scalars and vectors"),
-            }
+            });
         }
         match aborts {
-            true => self.abort(&text, &operands),
-            false => self.print(&text, &operands),
+            true => self.abort(&text, &operands, location),
+            false => Ok(self.print(&text, &operands)),
         }
-        Ok(Operand::runtime(self.b.module.int(0), Ty::Void, Precision::None))
     }
 
-    fn print(&mut self, text: &[u8], operands: &[Operand]) {
+    fn print(&mut self, text: &[u8], operands: &[Operand]) -> Operand {
         let mut values = self.extended_instruction("NonSemantic.DebugPrintf", 1);
         values.push(self.b.module.string(text));
         values.extend(operands.iter().map(|&it| self.with_sign(it)));
-        self.b.inst(Op::Opaque, Type::VOID, &values);
+        Operand::runtime(self.b.inst(Op::Opaque, Type::VOID, &values), Ty::Void, Precision::None)
     }
 
     /// The message is a struct in scalar layout. It holds the text as words, which are the same
     /// bytes, and ask nothing more of a device.
-    fn abort(&mut self, text: &[u8], operands: &[Operand]) {
+    fn abort(&mut self, text: &[u8], operands: &[Operand], location: Location) -> Result<Operand> {
         let padded = [text, &[0; 4]].concat();
         let word =
             |&bytes| Operand::constant(self.b.module.int(u32::from_le_bytes(bytes)), Ty::UINT);
@@ -68,6 +71,6 @@ impl Compiler<'_, '_> {
         let ty = self.b.module.types.declare_struct();
         self.b.module.types.define_struct(ty, StructDef { members, decorations: Vec::new() });
         let message = self.b.inst(Op::Construct, ty, &values);
-        self.b.terminate(Op::Abort, &[message]);
+        self.halt(Op::Abort, &[message], location)
     }
 }

@@ -4,7 +4,7 @@ use lapidary_ir::{Flags, Op, Type, Value, Values};
 
 use super::built_in_functions::Call;
 use super::calls::Argument;
-use super::constants::Operand;
+use super::constants::{Operand, Phase};
 use super::qualifiers::Precision;
 use super::types::{Numeric, Scalar, Ty};
 use super::{Compiler, Result};
@@ -83,9 +83,10 @@ impl Compiler<'_, '_> {
 
     /// Vulkan has derivatives only of floats of 32 bits.
     pub fn derivative(&mut self, op: Op, call: &Call) -> Result<Operand> {
-        if !self.need_derivatives(call.name.location, "a derivative")? {
+        let is_constant = call.operands[0].phase == Phase::Constant;
+        if !self.need_derivatives(call.name.location, "a derivative")? || is_constant {
             let zero = self.b.number(call.operands[0].value, 0.0);
-            return Ok(Operand::runtime(zero, call.result, Precision::None));
+            return Ok(Operand { value: zero, ..call.operands[0] });
         }
         let wide = self.cast(call.operands[0], Scalar::FLOAT);
         let value = self.b.same(op, &[wide.value]);

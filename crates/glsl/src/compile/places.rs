@@ -311,7 +311,9 @@ impl Compiler<'_, '_> {
             self.s.types.contents(ty).intersects(Contents::ARRAY | Contents::REFERENCE)
                 || self.b.module.types.holds(ir).intersects(self.b.storage_only);
         let (root, class) = if self.s.types.innermost(ty).is_local_handle() {
-            (Root::Pointer(self.add_global(StorageClass::Private, ir, name)), StorageClass::Private)
+            let global = self.add_global(StorageClass::Private, ir, name);
+            self.note_local_handle(global);
+            (Root::Pointer(global), StorageClass::Private)
         } else if is_in_memory {
             let pointer = self.b.declare_local(ir);
             self.b.module.names[pointer] = Some(self.b.module.text(name.as_bytes()));

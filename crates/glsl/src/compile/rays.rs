@@ -1,4 +1,4 @@
-//! The built-in functions that start other shaders: those of ray tracing, and of task shaders.
+//! The built-in functions of ray tracing, and of task and mesh shaders.
 
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Op, Value, Values};
@@ -8,6 +8,7 @@ use super::constants::Operand;
 use super::qualifiers::Precision;
 use super::signatures::Passing;
 use super::types::Ty;
+use super::varyings::PerVertex;
 use super::{Compiler, Result, fail};
 
 impl Compiler<'_, '_> {
@@ -39,13 +40,28 @@ impl Compiler<'_, '_> {
         Ok(self.int(is_committed))
     }
 
-    pub fn emit_mesh_tasks(&mut self, call: &Call) -> Operand {
+    pub fn emit_mesh_tasks(&mut self, call: &Call) -> Result<Operand> {
         let counts = Values::from_iter(call.operands.iter().map(|it| it.value));
         let start = self.b.body.len();
-        self.b.terminate(Op::EmitMeshTasks, &counts);
-        let launch = self.b.body[start..].last();
-        self.s.built_in_calls.launches.extend(launch);
-        Operand::runtime(counts[0], Ty::Void, Precision::None)
+        let nothing = self.halt(Op::EmitMeshTasks, &counts, call.name.location)?;
+        self.s.built_in_calls.launches.extend(self.b.body[start..].last());
+        Ok(nothing)
+    }
+
+    pub fn check_mesh_outputs(&mut self, call: &Call) -> Result {
+        let limits =
+            [(PerVertex::Outputs, "max_vertices"), (PerVertex::Primitives, "max_primitives")];
+        for (at, (which, layout)) in limits.into_iter().enumerate() {
+            let count = self.b.module.bits(call.operands[at].value);
+            let most = self.s.found.per_vertex[which as usize];
+            if count.zip(most).is_some_and(|(count, most)| count > most.into()) {
+                self.refuse_if_called(
+                    call.arguments[at].location,
+                    format!("this is over `{layout}`"),
+                )?;
+            }
+        }
+        Ok(())
     }
 
     /// Gives each launch of mesh shaders the payload, which may have been declared after it.

@@ -284,6 +284,38 @@ fn an_abort_lays_out_its_text_and_its_values() {
     let source = shader("EXT_abort", "double d;", r#"abortEXT("abcd", true, d)"#);
     gives(source, &["abort %", "f64 [Offset(16)]"]);
     refused(shader("EXT_abort", "", "abortEXT(1)"), "must be a string");
+    refused(shader("EXT_abort", "", "for (;; abortEXT()) {}"), "a statement of its own");
+}
+
+#[test]
+fn a_print_keeps_the_signs_of_its_values() {
+    let source = |code| shader("EXT_debug_printf", "int i; uint u;", code);
+    assert_eq!(ir(source(r#"debugPrintfEXT("%d %u", i, u)"#)).matches("signed %").count(), 1);
+    refused(source(r#"debugPrintfEXT("", barrier())"#), "cannot hold `void`");
+}
+
+#[test]
+fn a_mesh_has_no_more_than_its_layout_says() {
+    let layout = "layout(points, max_vertices = 3, max_primitives = 1) out;";
+    valid(stage("mesh", shader("EXT_mesh_shader", layout, "SetMeshOutputsEXT(3, 1)")));
+    refused(
+        stage("mesh", shader("EXT_mesh_shader", layout, "SetMeshOutputsEXT(3, 2)")),
+        "`max_primitives`",
+    );
+}
+
+#[test]
+fn a_shaders_own_overload_takes_what_the_built_in_does_not() {
+    let own = "float inverse(float x) { return 1.0 / x; }";
+    assert_eq!(
+        compute(&shader("", own, "put(inverse(4)); put(inverse(mat2(2))[0][0])")),
+        [0.25, 0.5]
+    );
+}
+
+#[test]
+fn the_derivative_of_a_constant_is_a_constant() {
+    valid(stage("frag", shader("", "int sized[int(dFdx(2.0)) + 1];", "")));
 }
 
 #[test]
@@ -301,6 +333,10 @@ fn capabilities_follow_from_use() {
         capabilities(stage("vert", shader("", "", "gl_ClipDistance[0] = 0.0"))),
         "ClipDistance"
     );
+
+    let tracer = "void trace() { rayQueryEXT query; rayQueryProceedEXT(query); }";
+    assert_eq!(capabilities(shader("EXT_ray_query", tracer, "")), "");
+    assert!(capabilities(shader("EXT_ray_query", tracer, "trace()")).contains("RayQueryKHR"));
 
     let half = "layout(binding = 0) buffer B { f16vec2 h; };";
     let stores = shader("EXT_shader_16bit_storage", half, "h = f16vec2(1, 2); h.x = float16_t(0)");

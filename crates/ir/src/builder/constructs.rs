@@ -197,6 +197,11 @@ impl Builder<'_> {
         self.continue_target().is_some()
     }
 
+    /// Whether this lies in the continuing part of a loop, which no terminator may.
+    pub fn is_continuing(&self) -> bool {
+        self.frames().iter().any(|frame| matches!(frame.part, Part::Continuing { .. }))
+    }
+
     /// How many constructs are open. The verifier allows [`MAX_NESTING`](crate::MAX_NESTING).
     pub fn depth(&self) -> usize {
         self.frames().len()
