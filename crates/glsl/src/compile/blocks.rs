@@ -205,10 +205,11 @@ impl<'a> Compiler<'a, '_> {
         let ty = self.instance_type(id, block.instance).and_then(|ty| self.sized(ty, location))?;
         let (global, variable) =
             self.add_variable(self.instance_name(block), Storage { ty, ..storage }, qualifiers);
-        for decoration in self.memory_decorations(qualifiers.access) {
-            self.b.module.decorate(global, decoration);
-        }
+
         if matches!(storage.class, S::Uniform | S::StorageBuffer) {
+            for decoration in self.memory_decorations(qualifiers.access) {
+                self.b.module.decorate(global, decoration);
+            }
             let resource =
                 if is_buffer { Resource::StorageBuffer } else { Resource::UniformBuffer };
             self.bind(global, qualifiers, Some(resource), ty, location)?;

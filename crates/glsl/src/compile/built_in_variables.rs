@@ -134,7 +134,9 @@ impl<'a> Compiler<'a, '_> {
                 let storage = Storage { ty: own_type, ..variable.storage };
                 Variable { root: Root::Converted(global), storage, member: None }
             }
-            _ => variable,
+            _ if self.s.types.as_array(own_type).is_some() => variable,
+            // Two names of one built-in may differ in their signs.
+            _ => Variable { storage: Storage { ty: own_type, ..variable.storage }, ..variable },
         })
     }
 

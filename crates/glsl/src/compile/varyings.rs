@@ -235,13 +235,9 @@ impl Compiler<'_, '_> {
                 "a vertex shader's input and a fragment shader's output are not interpolated",
             );
         } else if qualifiers.has(Decoration::Patch)
-            && ((stage == Stage::TessellationControl) == (class == S::Input)
-                || qualifiers.is_interpolated)
+            && (stage == Stage::TessellationControl) == (class == S::Input)
         {
-            return fail(
-                location,
-                "`patch` is for what passes between the tessellation stages, with no interpolation",
-            );
+            return fail(location, "`patch` is for what passes between the tessellation stages");
         } else if qualifiers.has(Decoration::PerPrimitiveEXT) {
             self.require_spirv((1, 4), location, "`perprimitiveEXT`")?;
         }

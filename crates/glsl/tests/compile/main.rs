@@ -1,9 +1,13 @@
 //! Whole shaders: which are refused, what module the others give, and what that computes.
 
+mod blocks;
+mod built_in_variables;
 mod built_ins;
+mod declarations;
 mod function_table;
 mod interface;
 mod prerequisites;
+mod resources;
 
 use std::path::Path;
 
