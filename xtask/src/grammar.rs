@@ -70,6 +70,11 @@ fn supplement(core: &mut Value, more: &Value) -> Result<()> {
             all.extend_from_slice(list(more));
         }
     };
+    for instruction in core["instructions"].as_array_mut().into_iter().flatten() {
+        if let Some(operands) = more["operands"].get(text(&instruction["opname"])?) {
+            extend(&mut instruction["operands"], operands);
+        }
+    }
     extend(&mut core["instructions"], &more["instructions"]);
     for kind in core["operand_kinds"].as_array_mut().into_iter().flatten() {
         let enumerants = &more["enumerants"][text(&kind["kind"])?];

@@ -1859,7 +1859,7 @@ pub(crate) static INSTRUCTIONS: [Instruction; 874] = instruction_rows![
     "FetchMicroTriangleVertexBarycentricNV" Unclassed true true 78 [(Id) (Id) (Id) (Id) (Id)]
     "CooperativeVectorLoadNV" Memory true true 72 [(Id) (Id) (Enum(MemoryAccess) ?)]
     "CooperativeVectorStoreNV" Memory false false 72 [(Id) (Id) (Id) (Enum(MemoryAccess) ?)]
-    "HitObjectRecordFromQueryEXT" Unclassed false false 79 [(Id) (Id) (Id) (Id)]
+    "HitObjectRecordFromQueryEXT" Unclassed false false 79 [(Id) (Id) (Id) (Id) (Id ?)]
     "HitObjectRecordMissEXT" Unclassed false false 79 [(Id) (Id) (Id) (Id) (Id) (Id) (Id)]
     "HitObjectRecordMissMotionEXT" Unclassed false false 80 [(Id) (Id) (Id) (Id) (Id) (Id) (Id) (Id)]
     "HitObjectGetIntersectionTriangleVertexPositionsEXT" Unclassed true true 79 [(Id)]

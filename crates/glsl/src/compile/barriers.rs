@@ -149,6 +149,11 @@ impl Compiler<'_, '_> {
             Scope::Subgroup if !is_of_execution && self.s.target.version < (1, 3) => {
                 "`gl_ScopeSubgroup` needs SPIR-V 1.3: compile for Vulkan 1.1 or later"
             }
+            Scope::Subgroup
+                if self.s.target.version < (1, 3) && !features.allows("+tesc +comp") =>
+            {
+                "before SPIR-V 1.3, this stage cannot wait at a barrier"
+            }
             Scope::Workgroup if features.stage == Stage::TessellationControl => {
                 if !is_of_execution {
                     self.need_vulkan_memory_model();
