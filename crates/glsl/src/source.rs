@@ -210,6 +210,13 @@ impl Sources {
         }
     }
 
+    /// Each file that was read, once, with its text.
+    pub(crate) fn files(&self) -> impl Iterator<Item = (&Path, &[u8])> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let files = self.inclusions.iter().map(|it| (&*it.file.path, &*it.file.original));
+        files.filter(move |it| seen.insert(it.0))
+    }
+
     /// The files that `#include` read, each once, for a build system to watch.
     pub fn includes(&self) -> Vec<&Path> {
         let mut seen = rustc_hash::FxHashSet::default();

@@ -19,6 +19,8 @@ pub struct Target<'a> {
     pub debug_info: DebugInfo,
     /// Whether `min`, `max` and `clamp` give their other operand where one is a NaN.
     pub ignores_nan: bool,
+    /// Whether `discard` ends an invocation from SPIR-V 1.6 on, and does not make it a helper.
+    pub discard_terminates: bool,
 }
 
 /// The API that takes a module, which decides some of the language's rules.

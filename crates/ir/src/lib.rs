@@ -38,7 +38,7 @@ pub use entity::{Func, Struct, Table, Type, Value};
 pub use inst::{Flags, Inst};
 pub use lapidary_grammar as grammar;
 pub use module::{Annotation, EntryPoint, Function, Header, Ids, Line, Module};
-pub use op::{Constraint, Effect, Family, Op, Traits};
+pub use op::{Constraint, Effect, Encoding, Family, Op, Traits};
 pub use texture::{Tex, TexFlags, TexOperand};
 pub use types::{
     Class, Holds, Image, ImageDepth, ImageUsage, Member, Shape, StructDef, TypeKind, Types,

@@ -23,7 +23,7 @@ const VERSION: &str = "11:16.6.0";
 const WITHOUT_EFFECT: &[&str] = &[
     "-C", "-d", "-l", "-m", "-r", "-t", "-fhlsl_functionality1",
     "--absolute-path", "--enhanced-msgs", "--error-column", "--quiet", "--relaxed-errors",
-    "--discard-is-terminate", "--keep-uncalled", "--ku", "--lto", "--relax-set-binding-limits",
+    "--keep-uncalled", "--ku", "--lto", "--relax-set-binding-limits",
     "--hlsl-dx-position-w", "--hlsl-dx9-compatible", "--hlsl-enable-16bit-types",
 ];
 
@@ -119,6 +119,7 @@ impl Settings {
             "--stdin" => self.inputs.push("-".into()),
             "--spirv-val" => self.options.verify = true,
             "--nan-clamp" => glsl.ignore_nan = true,
+            "--discard-is-terminate" => glsl.discard_terminates = true,
             "--auto-map-locations" | "--aml" => glsl.assignment.locations = true,
             "--auto-map-binding" | "--auto-map-bindings" | "--amb" => {
                 glsl.assignment.bindings = true;

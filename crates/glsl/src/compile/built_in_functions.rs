@@ -85,6 +85,9 @@ impl Compiler<'_, '_> {
             ("@atomic", [_, ..]) => self.atomic(rest, arguments, name),
             ("@image_atomic", [_, ..]) => self.image_atomic(rest, arguments, name),
             ("@matrix", _) => self.matrix(operation(rest, Scalar::FLOAT), arguments, name),
+            ("@saturate", _) => self.saturated_convert(arguments, name),
+            ("@repack", _) => self.repack(rest, arguments, name),
+            ("@cooperative_vector", _) => self.vector_function(rest, arguments, name),
             ("@non_uniform", [argument]) => {
                 let operand = self.read_argument(argument)?;
                 Ok(Operand::runtime(self.non_uniform(operand.value), operand.ty, operand.precision))
@@ -214,8 +217,9 @@ impl Compiler<'_, '_> {
         let op = match head.split_once('.').map(|(set, it)| (set, name_for(it, call.scalar))) {
             None => self.with_nan_rule(operation(head, call.scalar)),
             Some(("Opaque", name)) => {
-                values.push(self.b.module.literal(Opcode::from_name(name).expect(CHECKED).0));
-                Op::Opaque
+                let opcode = Opcode::from_name(name).expect(CHECKED);
+                values.push(self.b.module.literal(opcode.0));
+                Op::carrying(opcode)
             }
             Some((set, number)) => {
                 values = self.extended_instruction(set, number.parse().expect(CHECKED));

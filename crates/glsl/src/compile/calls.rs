@@ -29,6 +29,12 @@ pub struct Argument {
     pub location: Location,
 }
 
+impl Argument {
+    pub fn new(term: Term, location: Location) -> Self {
+        Self { term, early: None, location }
+    }
+}
+
 pub type Arguments = SmallVec<[Argument; 4]>;
 
 #[derive(Clone, Copy)]
@@ -50,34 +56,45 @@ impl Compiler<'_, '_> {
     pub fn call(&mut self, callee: ExprId, list: ExprList) -> Result<Term> {
         let (location, list) = (self.location(callee), self.s.unit.list(list));
         let operand = match self.s.unit.expressions[callee].kind {
-            ExprKind::Field(base, method)
-                if &self.s.shader.symbols[method] == "length" && list.is_empty() =>
-            {
-                self.length(base, location)
-            }
+            ExprKind::Field(base, method) => match (&self.s.shader.symbols[method], list) {
+                ("length", []) => self.length(base, Scalar::INT, location),
+                ("length64", []) => self
+                    .require("EXT_shader_64bit_indexing", location, "`length64`")
+                    .and_then(|()| self.length(base, Scalar::Int(64), location)),
+                _ => fail(location, "the only method is `length()`"),
+            },
             _ if let Some(ty) = self.constructed_type(callee)? => {
-                let arguments =
-                    list.iter().map(|&id| self.value(id)).collect::<Result<SmallVec<[_; 4]>>>()?;
+                let arguments = list.iter().map(|&id| match self.term(id)? {
+                    Term::Value(operand) => Ok(operand),
+                    Term::Place(place) => self.read(&place, self.location(id)),
+                });
+                let arguments = arguments.collect::<Result<SmallVec<[_; 4]>>>()?;
                 self.construct(ty, &arguments, location)
             }
             ExprKind::Name(symbol) => self.call_function(Name { symbol, location }, list),
-            _ => fail(location, "this is no function or type that is supported"),
+            _ => fail(location, "this is no function or type"),
         };
         operand.map(Term::Value)
     }
 
     /// The type that an expression such as `vec2` or `float[3]` names, if it does one.
-    fn constructed_type(&mut self, mut id: ExprId) -> Result<Option<Ty>> {
+    pub fn constructed_type(&mut self, mut id: ExprId) -> Result<Option<Ty>> {
         let mut dimensions = Vec::new();
         while let ExprKind::Index(base, length) = self.s.unit.expressions[id].kind {
             dimensions.push(length);
             id = base;
         }
         dimensions.reverse();
-        let name = self.as_name(id);
-        name.and_then(|it| self.named_type(it))
-            .map(|element| self.arrays(element, &dimensions, name))
-            .transpose()
+        let location = self.location(id);
+        let element = match self.s.unit.expressions[id].kind {
+            ExprKind::Name(symbol) => self.named_type(Name { symbol, location }),
+            ExprKind::Parameterised(symbol, list) => {
+                Some(self.parametric_type(Name { symbol, location }, self.s.unit.list(list))?)
+            }
+            ExprKind::SpirVType(spelling) => Some(self.spirv_type(spelling)?),
+            _ => None,
+        };
+        element.map(|it| self.arrays(it, &dimensions, self.as_name(id))).transpose()
     }
 
     /// Whether an expression may write to anything. Past a small depth it is taken to.
@@ -180,6 +197,10 @@ impl Compiler<'_, '_> {
             return Err(self.unknown(name));
         } else if let Some(it) = checks_itself.filter(|it| it.action.starts_with("@string")) {
             return self.call_with_string(it.action, list, name.location);
+        } else if let Some(action) =
+            checks_itself.and_then(|it| it.action.strip_prefix("@cooperative "))
+        {
+            return self.matrix_function(action, list, name);
         }
         let arguments = self.arguments(list)?;
         let types = SmallVec::<[Ty; 4]>::from_iter(arguments.iter().map(|it| it.term.ty()));
@@ -199,16 +220,23 @@ impl Compiler<'_, '_> {
                 );
             }
         };
-        match chosen.callee {
-            Callee::Own(index) => self.call_own(index, &arguments),
-            Callee::BuiltIn(index, scalar) => self.call_built_in(
-                name,
-                signatures[index].action,
-                scalar,
-                chosen.result,
-                &chosen.parameters,
-                &arguments,
-            ),
+        self.move_to(name.location);
+        let Candidate { callee, result, parameters, .. } = chosen;
+        let (action, scalar) = match callee {
+            Callee::Own(index) => match self.s.functions[index].intrinsic {
+                Some(spelling) => {
+                    return self.call_intrinsic(index, spelling, &arguments, name.location);
+                }
+                None => return self.call_own(index, &arguments),
+            },
+            Callee::BuiltIn(index, scalar) => (signatures[index].action, scalar),
+        };
+        let call = |this: &mut Self, arguments: &[Argument]| {
+            this.call_built_in(name, action, scalar, result, &parameters, arguments)
+        };
+        match types.iter().find(|&&it| self.is_long(it)) {
+            Some(&model) => self.long_call(name, model, &parameters, &arguments, call),
+            None => call(self, &arguments),
         }
     }
 
@@ -228,6 +256,7 @@ impl Compiler<'_, '_> {
                 types,
             )
         });
+        let types = &SmallVec::<[Ty; 4]>::from_iter(types.iter().map(|&it| self.stand_in_type(it)));
         let fitting = || {
             available.iter().filter_map(|&index| Some((index, signatures[index].suggested(types)?)))
         };

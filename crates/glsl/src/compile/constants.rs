@@ -3,7 +3,7 @@
 //! Every operation is first built as code. If its operands are constants, it is then evaluated and
 //! taken out again. If they are specialisation constants, it moves to the module's globals.
 
-use lapidary_ir::eval::{self, Controls};
+use lapidary_ir::eval::{self, Controls, Format};
 use lapidary_ir::{Class, Flags, Module, Op, Type, Value, Values};
 use smallvec::SmallVec;
 
@@ -27,15 +27,22 @@ pub struct Operand {
     pub ty: Ty,
     pub phase: Phase,
     pub precision: Precision,
+    /// For a constant `float`, its value as a double: see [`Compiler::unrounded`].
+    pub double: Option<f64>,
 }
 
 impl Operand {
     pub fn constant(value: Value, ty: Ty) -> Self {
-        Self { value, ty, phase: Phase::Constant, precision: Precision::None }
+        Self { value, ty, phase: Phase::Constant, precision: Precision::None, double: None }
     }
 
     pub fn runtime(value: Value, ty: Ty, precision: Precision) -> Self {
-        Self { value, ty, phase: Phase::Runtime, precision }
+        Self { value, ty, phase: Phase::Runtime, precision, double: None }
+    }
+
+    /// What a function with no result gives. Any value will do.
+    pub fn void(value: Value) -> Self {
+        Self::runtime(value, Ty::Void, Precision::None)
     }
 }
 
@@ -74,15 +81,16 @@ impl Compiler<'_, '_> {
         };
         settled.map_or(Operand::runtime(value, ty, precision), |value| {
             self.b.body.truncate(start);
+            self.s.lines.placed = self.s.lines.placed.min(start);
             let phase = if self.b.module[value].op.is_constant() { Phase::Constant } else { phase };
-            Operand { value, ty, phase, precision }
+            Operand { value, ty, phase, precision, double: None }
         })
     }
 
     /// Moves the instructions from `first_new` on that lead to a value to the globals, if
     /// specialisation can compute them all.
     fn specialise(&mut self, value: Value, ty: Ty, first_new: usize) -> Option<Value> {
-        let module = &mut *self.b.module;
+        let module = &*self.b.module;
         let is_new = |it: Value| {
             it.index() >= first_new && !module[it].op.is_constant() && !module[it].op.is_immediate()
         };
@@ -96,13 +104,45 @@ impl Compiler<'_, '_> {
         }
         needed.sort_unstable();
         needed.dedup();
-        if needed.last() == Some(&value)
-            && ty.numeric().is_some_and(|it| matches!(it.scalar, Scalar::Int(_)))
-        {
-            module[value].flags |= Flags::SIGNED;
+        let mut shared = rustc_hash::FxHashMap::default();
+        for inst in needed {
+            let module = &*self.b.module;
+            let operands = Values::from_iter(
+                module.operands(inst).iter().map(|it| *shared.get(it).unwrap_or(it)),
+            );
+            let ir = if inst == value { self.ir_type(ty) } else { self.b.ty(inst) };
+            shared.insert(inst, self.specialised(self.b.module[inst].op, ir, &operands));
         }
-        module.globals.extend(needed);
-        Some(value)
+        Some(*shared.get(&value).unwrap_or(&value))
+    }
+
+    /// The one global that computes this, so that types with equal parameters are equal.
+    pub fn specialised(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        let module = &mut *self.b.module;
+        *self.s.specialised.entry((op, ty, operands.into())).or_insert_with(|| {
+            let own = if op == Op::Signed { ty } else { module.types.signless(ty) };
+            let (value, is_signed) = (module.add(op, own, operands), own != ty);
+            module[value].flags.set(Flags::SIGNED, is_signed);
+            module.globals.push(value);
+            value
+        })
+    }
+
+    /// A constant float of so many bits.
+    pub fn float(&mut self, bits: u8, number: f64) -> Operand {
+        let ty = Ty::vector(Scalar::Float(bits), 1);
+        let ir = self.ir_type(ty);
+        let value = self.b.module.scalar(ir, Format::ieee(bits).encode(number));
+        Operand { double: Some(number), ..Operand::constant(value, ty) }
+    }
+
+    /// The value of a constant `float`. Literals, and arithmetic on them, keep a double's precision as
+    /// they do in glslang: shaders rely on it when they write `double pi = 3.141592653589793`.
+    pub fn unrounded(&self, operand: Operand) -> Option<f64> {
+        let is_constant = operand.ty == Ty::FLOAT && operand.phase == Phase::Constant;
+        let (bits, format) =
+            (self.b.module.bits(operand.value).filter(|_| is_constant)?, Format::ieee(32));
+        Some(operand.double.filter(|&it| format.encode(it) == bits).unwrap_or(format.decode(bits)))
     }
 
     /// The value of an integer constant, or the default of a specialised one.
@@ -140,7 +180,11 @@ fn is_specialisable(module: &Module, inst: Value) -> bool {
         Construct => {
             module.member_count(module[inst].ty) == Some(module.operands(inst).len() as u32)
         }
-        UConvert => module.header.version >= (1, 4),
+        // To drop bits, the writer can use the signed conversion.
+        UConvert => {
+            let [from, to] = [module.operands(inst)[0], inst].map(|it| module.types.shape(module[it].ty).bits);
+            module.header.version >= (1, 4) || to < from
+        }
         Select => module.types.shape(module[inst].ty).class != Class::Other,
         op => {
             matches!(

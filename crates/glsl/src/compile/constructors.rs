@@ -5,13 +5,13 @@ use lapidary_ir::{Op, Value, Values};
 
 use super::constants::Operand;
 use super::qualifiers::Precision;
+use super::references::UINT64;
 use super::types::{Contents, ImageKind, Length, Numeric, Scalar, Ty};
 use super::{Compiler, Result, fail};
 use crate::ast::{ExprId, ExprKind};
 use crate::limits;
 use crate::source::Location;
 
-const UINT64: Ty = Ty::vector(Scalar::Uint(64), 1);
 const UVEC2: Ty = Ty::vector(Scalar::UINT, 2);
 
 impl Compiler<'_, '_> {
@@ -24,16 +24,9 @@ impl Compiler<'_, '_> {
         let ir = |this: &mut Self| this.ir_type(ty);
         let value = match (ty, arguments) {
             (_, []) => return fail(location, "a constructor needs an argument"),
-            (UINT64 | UVEC2, &[Operand { ty: Ty::Reference(_), value, .. }])
-            | (Ty::Reference(_), &[Operand { ty: Ty::Reference(_) | UINT64 | UVEC2, value, .. }]) =>
-            {
-                let op = match (arguments[0].ty, ty) {
-                    (UINT64, _) => Op::IntToPointer,
-                    (_, UINT64) => Op::PointerToInt,
-                    _ => Op::Bitcast,
-                };
-                let ir = ir(self);
-                self.b.convert(op, ir, value)
+            (UINT64 | UVEC2, &[source @ Operand { ty: Ty::Reference(_), .. }])
+            | (Ty::Reference(_), &[source @ Operand { ty: Ty::Reference(_) | UINT64 | UVEC2, .. }]) => {
+                return Ok(self.cast_reference(source, ty));
             }
             (Ty::AccelerationStructure, &[Operand { ty: UINT64 | UVEC2, value, .. }]) => {
                 let (ir, opcode) =
@@ -50,17 +43,17 @@ impl Compiler<'_, '_> {
                 return self.combine(ty, texture, sampler, location);
             }
             (Ty::Numeric(shape), _) => return self.construct_numeric(shape, arguments, location),
+            (Ty::Parametric(_), _) => return self.construct_parametric(ty, arguments, location),
             (Ty::Array(_) | Ty::Struct(_), _) => {
                 return self.construct_aggregate(ty, arguments, location);
             }
-            _ => {
-                return fail(
-                    location,
-                    format!("{} cannot be made of these arguments", self.type_name(ty)),
-                );
-            }
+            _ => return self.cannot_construct(ty, location),
         };
         Ok(Operand::runtime(value, ty, Precision::None))
+    }
+
+    pub fn cannot_construct<T>(&self, ty: Ty, location: Location) -> Result<T> {
+        fail(location, format!("{} cannot be made of these arguments", self.type_name(ty)))
     }
 
     fn combine(
@@ -104,7 +97,17 @@ impl Compiler<'_, '_> {
         let (ty, name) = (Ty::Numeric(shape), |this: &Self| this.type_name(Ty::Numeric(shape)));
         let mut sources = smallvec::SmallVec::<[(Operand, Numeric); 4]>::new();
         let mut given = 0;
-        for &argument in arguments {
+        for &(mut argument) in arguments {
+            if self.is_long(argument.ty) && given < shape.count() {
+                let mut parts = Vec::new();
+                self.take_apart(argument, (shape.count() - given).into(), &mut parts, location)?;
+                let all = sources
+                    .iter()
+                    .map(|it| it.0)
+                    .chain(parts)
+                    .chain(arguments[sources.len() + 1..].iter().copied());
+                return self.construct_numeric(shape, &Vec::from_iter(all), location);
+            }
             let Some(own) = argument.ty.numeric() else {
                 return fail(
                     location,
@@ -117,7 +120,15 @@ impl Compiler<'_, '_> {
                 return fail(location, format!("there are too many arguments for {}", name(self)));
             }
             given += own.count();
-            sources.push((argument, own));
+            self.check_cast(argument, shape.scalar, location)?;
+            let is_encoded =
+                [own.scalar, shape.scalar].iter().any(|it| matches!(it, Scalar::Encoded(_)));
+            if is_encoded && own.is_matrix() {
+                return self.cannot_construct(ty, location);
+            } else if is_encoded || own.count() == 1 {
+                argument = self.cast(argument, shape.scalar);
+            }
+            sources.push((argument, argument.ty.numeric().unwrap_or(own)));
         }
         let (first, own) = sources[0];
         if own.of(shape.scalar) == ty {
@@ -130,7 +141,8 @@ impl Compiler<'_, '_> {
         }
         // A matrix holds only floats, so it is taken apart before it is converted.
         let ir = |this: &mut Self, scalar| this.ir_type(Ty::vector(scalar, 1));
-        Ok(self.compute(ty, arguments, |this| {
+        let arguments = smallvec::SmallVec::<[_; 4]>::from_iter(sources.iter().map(|it| it.0));
+        Ok(self.compute(ty, &arguments, |this| {
             let (mut components, to) = (Values::new(), ir(this, shape.scalar));
             let wanted =
                 if shape.is_matrix() && own.is_matrix() { own.count() } else { shape.count() };
@@ -231,6 +243,9 @@ impl Compiler<'_, '_> {
             self.convert(part, self.s.types.part(ty, index).expect("they were counted"), location)
         });
         let (parts, ir) = (converted.collect::<Result<Vec<_>>>()?, self.ir_type(ty));
+        if let Ty::Parametric(_) = ty {
+            return self.construct_parametric(ty, &parts, location);
+        }
         Ok(self.compute(ty, &parts, |this| {
             this.b.construct(ir, &Vec::from_iter(parts.iter().map(|it| it.value)))
         }))
@@ -257,11 +272,13 @@ impl Compiler<'_, '_> {
         };
         let items = self.s.unit.list(items);
         if items.is_empty()
-            && !self
-                .s
-                .types
-                .contents(ty)
-                .intersects(Contents::OPAQUE | Contents::UNSIZED | Contents::REFERENCE)
+            && !self.s.types.contents(ty).intersects(
+                Contents::OPAQUE
+                    | Contents::UNSIZED
+                    | Contents::REFERENCE
+                    | Contents::PARAMETRIC
+                    | Contents::ENCODED,
+            )
         {
             self.require("EXT_null_initializer", location, "an empty initialiser")?;
             let ir = self.ir_type(ty);

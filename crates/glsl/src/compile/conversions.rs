@@ -1,7 +1,9 @@
 //! Implicit conversions, and which of several is the better.
 
-use super::constants::Operand;
-use super::types::{Scalar, Ty};
+use lapidary_ir::Op;
+
+use super::constants::{Operand, Phase};
+use super::types::{Family, Numeric, Scalar, Ty};
 use super::{Compiler, Result, fail, type_names};
 use crate::source::Location;
 
@@ -17,6 +19,7 @@ impl Compiler<'_, '_> {
             | (Int(8 | 16) | Uint(8 | 16), Int(32)) => 1,
             (Float(a), Float(b)) | (Int(a) | Uint(a), Int(b)) | (Uint(a), Uint(b)) if a < b => 2,
             (Int(a), Uint(b)) if a <= b => 2,
+            (Encoded(a), _) if a.widens_to(to) => 2,
             (Int(a) | Uint(a), Float(b)) if a <= b => 3,
             _ => return None,
         };
@@ -28,6 +31,7 @@ impl Compiler<'_, '_> {
             (Int(32) | Uint(32), Float(32)) => {
                 features.allows("110 EXT_shader_implicit_conversions")
             }
+            (Uint(32), Int(64)) => features.has("EXT_shader_explicit_arithmetic_types_int64"),
             _ => features.allows(type_names::condition(to)),
         };
         is_allowed.then(|| class * 32 + to.bytes() * 2 + u32::from(matches!(to, Uint(_))))
@@ -39,6 +43,12 @@ impl Compiler<'_, '_> {
             _ if from == to => Some(0),
             (Ty::Numeric(a), Ty::Numeric(b)) if a.of(b.scalar) == to => {
                 self.scalar_cost(a.scalar, b.scalar)
+            }
+            (Ty::Parametric(a), Ty::Parametric(b)) => {
+                let [a, b] = [a, b].map(|it| &self.s.types.parametrics[it]);
+                let fits =
+                    [a.family, b.family] == [Family::LongVector; 2] && a.parameters == b.parameters;
+                self.scalar_cost(a.component.filter(|_| fits)?, b.component?)
             }
             _ => None,
         }
@@ -56,9 +66,41 @@ impl Compiler<'_, '_> {
     /// Converts each component of a scalar, a vector or a matrix, as a constructor does.
     #[inline]
     pub fn cast(&mut self, operand: Operand, scalar: Scalar) -> Operand {
-        let Some(from) = operand.ty.numeric().filter(|it| it.scalar != scalar) else {
-            return operand;
-        };
+        match self.s.types.component(operand.ty) {
+            Some(from) if from != scalar => self.recast(operand, from, scalar),
+            _ => operand,
+        }
+    }
+
+    fn recast(&mut self, operand: Operand, from: Scalar, to: Scalar) -> Operand {
+        use Scalar::*;
+        let ty = self.s.types.with_component(operand.ty, to);
+        match (operand.ty, from, to) {
+            (Ty::Parametric(_), Bool, _) | (Ty::Parametric(_), _, Bool) => {
+                self.long_boolean_cast(operand, to)
+            }
+            (_, Encoded(_), _) | (_, _, Encoded(_)) => self.cast_encoded(operand, ty),
+            (_, _, Float(64)) if let Some(number) = self.unrounded(operand) => {
+                self.float(64, number)
+            }
+            // Before SPIR-V 1.4, a specialisation constant can only be widened by its sign.
+            (Ty::Numeric(it), Uint(narrow), Int(wide) | Uint(wide))
+                if narrow < wide
+                    && operand.phase == Phase::Specialised
+                    && self.s.target.version < (1, 4) =>
+            {
+                let ir = self.ir_type(it.of(Uint(wide)));
+                self.compute(ty, &[operand], |this| {
+                    let extended = this.b.inst(Op::SConvert, ir, &[operand.value]);
+                    this.b.op_word(Op::IAnd, extended, u32::MAX >> (32 - narrow))
+                })
+            }
+            (Ty::Numeric(it), ..) => self.cast_numbers(operand, it, to),
+            _ => self.convert_components(operand, ty),
+        }
+    }
+
+    fn cast_numbers(&mut self, operand: Operand, from: Numeric, scalar: Scalar) -> Operand {
         let [source, target] =
             [from.scalar, scalar].map(|it| self.ir_type(Ty::vector(it, from.rows)));
         self.compute(from.of(scalar), &[operand], |this| match from.is_matrix() {
@@ -75,9 +117,9 @@ impl Compiler<'_, '_> {
 
     #[inline]
     pub fn convert(&mut self, operand: Operand, to: Ty, location: Location) -> Result<Operand> {
-        match (self.conversion_cost(operand.ty, to), to) {
+        match (self.conversion_cost(operand.ty, to), self.s.types.component(to)) {
             (Some(0), _) => Ok(operand),
-            (Some(_), Ty::Numeric(to)) => Ok(self.cast(operand, to.scalar)),
+            (Some(_), Some(scalar)) => Ok(self.cast(operand, scalar)),
             _ => fail(
                 location,
                 format!(

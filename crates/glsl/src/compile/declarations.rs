@@ -1,6 +1,6 @@
 //! Declarations of types and variables.
 
-use lapidary_ir::grammar::{Decoration, StorageClass};
+use lapidary_ir::grammar::{Decoration, Opcode, StorageClass};
 use lapidary_ir::{Flags, Op};
 
 use super::blocks::Block;
@@ -9,9 +9,10 @@ use super::layout_qualifiers::{Flag, Key};
 use super::places::{Storage, Variable};
 use super::qualifiers::{Access, Class, Precision, Qualifiers, Site};
 use super::scopes::Meaning;
-use super::types::{Contents, Scalar, Ty};
+use super::types::{Contents, Family, Scalar, Ty};
 use super::{Compiler, Result, fail};
 use crate::ast::{self, Declaration, Declarator, Name, Specifier};
+use crate::source::Location;
 
 impl<'a> Compiler<'a, '_> {
     pub fn declaration(&mut self, declaration: &'a Declaration) {
@@ -42,8 +43,11 @@ impl<'a> Compiler<'a, '_> {
 
     pub fn ty(&mut self, ty: &'a ast::Type) -> Result<Ty> {
         let element = match &ty.specifier {
-            Specifier::Named(name, parameters) => match self.look_up(*name)? {
-                Meaning::Type(ty) if self.s.unit.list(*parameters).is_empty() => ty,
+            Specifier::Named(name, parameters) if !self.s.unit.list(*parameters).is_empty() => {
+                self.parametric_type(*name, self.s.unit.list(*parameters))?
+            }
+            Specifier::Named(name, _) => match self.look_up(*name)? {
+                Meaning::Type(ty) => ty,
                 _ => return fail(name.location, format!("`{}` is no type", self.text(*name))),
             },
             Specifier::Struct { location, name, members } => {
@@ -57,12 +61,7 @@ impl<'a> Compiler<'a, '_> {
                 declared?
             }
             Specifier::Block(location, _) => return fail(*location, "expected a type"),
-            Specifier::SpirV(id) => {
-                return fail(
-                    self.s.unit.spirv_types[*id].name.location,
-                    "`spirv_type` is not supported",
-                );
-            }
+            Specifier::SpirV(id) => self.spirv_type(*id)?,
         };
         self.arrays(element, &ty.dimensions, None)
     }
@@ -106,6 +105,7 @@ impl<'a> Compiler<'a, '_> {
         }
         let precision = self.precision(qualifiers, ty, location)?;
         if qualifiers.class.is_some() && is_global {
+            self.check_storable(qualifiers, ty, location)?;
             return self.interface_variable(qualifiers, ty, precision, declarator);
         }
         let site =
@@ -159,14 +159,33 @@ impl<'a> Compiler<'a, '_> {
         self.declare(name, meaning)
     }
 
+    /// Fails if storage with these qualifiers cannot hold a type.
+    pub fn check_storable(&self, qualifiers: &Qualifiers, ty: Ty, location: Location) -> Result {
+        let refused = match qualifiers.class {
+            Some(
+                Class::Uniform
+                | Class::Buffer
+                | Class::Other(StorageClass::Workgroup)
+                | Class::ResourceHeap,
+            ) => Contents::PRIVATE,
+            _ => Contents::PARAMETRIC | Contents::ENCODED,
+        };
+        let is_spelt = matches!(self.s.types.family(ty), Some(Family::SpirV(_)));
+        match self.s.types.contents(ty).intersects(refused) && !is_spelt {
+            true => fail(location, format!("this storage cannot hold {}", self.type_name(ty))),
+            false => Ok(()),
+        }
+    }
+
     pub fn specialisation_constant(
         &mut self,
         default: Operand,
         id: u32,
         name: Name,
     ) -> Result<Operand> {
-        let Some(scalar) = default.ty.as_scalar().filter(|_| default.phase == Phase::Constant)
-        else {
+        let is_constant =
+            default.phase == Phase::Constant || self.encoded_bits(default.value).is_some();
+        let Some(scalar) = default.ty.as_scalar().filter(|_| is_constant) else {
             return fail(
                 name.location,
                 "a specialisation constant must be a scalar, with a constant for its default",
@@ -187,10 +206,14 @@ impl<'a> Compiler<'a, '_> {
         default: lapidary_ir::Value,
         id: u32,
     ) -> lapidary_ir::Value {
-        let (value, id) = (
-            self.b.module.add(Op::Spec, self.b.module[default].ty, &[default]),
-            self.annotation(Decoration::SpecId, &[id]),
-        );
+        let (ty, id) = (self.b.ty(default), self.annotation(Decoration::SpecId, &[id]));
+        let value = match self.encoded_bits(default) {
+            Some(bits) => {
+                let operands = [Opcode::SpecConstant.0, bits].map(|it| self.b.module.literal(it));
+                self.b.module.add(Op::OpaquePure, ty, &operands)
+            }
+            None => self.b.module.add(Op::Spec, ty, &[default]),
+        };
         self.b.module.decorate(value, id);
         self.b.module.globals.push(value);
         value
@@ -205,7 +228,7 @@ impl<'a> Compiler<'a, '_> {
         name: Name,
         mut initial: Option<Operand>,
     ) -> Result<Variable> {
-        let access = qualifiers.access - Access::MEMORY;
+        let access = qualifiers.access - (Access::MEMORY - super::references::OF_REFERENT);
         let mut variable = if self.s.scopes.is_global() {
             let storage =
                 Storage { ty, class: StorageClass::Private, layout: None, precision, access };

@@ -1,6 +1,6 @@
 //! The entry point, and all that can be done only once the shader has ended.
 
-use lapidary_ir::grammar::{Opcode, SourceLanguage, StorageClass};
+use lapidary_ir::grammar::{ExecutionMode, StorageClass};
 use lapidary_ir::{Builder, Control, Module, Op, Table, Type, Value};
 
 use super::modes::Modes;
@@ -59,6 +59,10 @@ impl Compiler<'_, '_> {
         self.check_block_names()?;
         let main = self.keep_what_main_calls(end)?;
         self.finish_calls()?;
+        self.carry_unmodelled();
+        if self.s.pragmas.has_long_indices {
+            self.add_mode(ExecutionMode::Shader64BitIndexingEXT, None, end)?;
+        }
         self.define_gathered_blocks();
         self.untype_heap_pointers(end)?;
         if self.s.target.assignment.bindings {
@@ -80,10 +84,8 @@ impl Compiler<'_, '_> {
         let (model, name) = (self.s.features.stage.model(), self.s.target.entry.into());
         let entry = lapidary_ir::EntryPoint { model, name, function: main, interface, modes };
         self.b.module.entry_points.push(entry);
-        let language =
-            if self.s.features.is_es() { SourceLanguage::ESSL } else { SourceLanguage::GLSL };
-        let source = self.annotation(Opcode::Source, &[language.0, self.s.features.version.number]);
-        self.b.module.sources.push(source);
+        self.describe_sources();
+        self.b.module.track_variables();
         Ok(())
     }
 

@@ -1,15 +1,14 @@
 //! Walks expressions, and handles those that name something or a part of something.
 
-use lapidary_ir::eval::Format;
-use lapidary_ir::grammar::StorageClass;
+use lapidary_ir::grammar::{Opcode, StorageClass};
 use lapidary_ir::{Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::constants::{Operand, Phase};
 use super::places::Place;
-use super::qualifiers::Precision;
+use super::qualifiers::{Access, Precision};
 use super::scopes::{Meaning, suggestion};
-use super::types::{Length, Scalar, Ty};
+use super::types::{Encoding, Length, Scalar, Ty};
 use super::{Compiler, Result, fail, type_names};
 use crate::ast::{ExprId, ExprKind, FloatFormat, Name, Number};
 use crate::limits;
@@ -52,6 +51,14 @@ impl Compiler<'_, '_> {
     pub fn load(&mut self, term: Term, location: Location) -> Result<Operand> {
         match term {
             Term::Value(operand) => Ok(operand),
+            // As in glslang, an argument and the target of `+=` are read all the same. An image's
+            // qualifiers are about its texels.
+            Term::Place(Place { storage, .. })
+                if storage.access.contains(Access::WRITE_ONLY)
+                    && !self.s.types.innermost(storage.ty).is_opaque() =>
+            {
+                fail(location, "this is `writeonly`, and cannot be read")
+            }
             Term::Place(place) => self.read(&place, location),
         }
     }
@@ -108,7 +115,7 @@ impl Compiler<'_, '_> {
             ExprKind::String(_) => fail(location, "only `debugPrintfEXT` takes a string"),
             ExprKind::List(_) => fail(location, "a list can only initialise a variable"),
             ExprKind::Parameterised(..) | ExprKind::SpirVType(_) => {
-                fail(location, "this type is not supported")
+                fail(location, "this is a type, and has no value")
             }
         };
         operand.map(Term::Value)
@@ -146,24 +153,40 @@ impl Compiler<'_, '_> {
     }
 
     fn number(&mut self, number: Number, location: Location) -> Result<Operand> {
-        let float = |bits, value| (Scalar::Float(bits), Format::ieee(bits).encode(value));
-        let (scalar, bits) = match number {
-            Number::Int { value, width, is_signed } => {
-                (if is_signed { Scalar::Int(width) } else { Scalar::Uint(width) }, value)
-            }
-            Number::Float { value, format: FloatFormat::Single } => float(32, value),
-            Number::Float { value, format: FloatFormat::Half } => float(16, value),
-            Number::Float { value, format: FloatFormat::Double } => float(64, value),
-            Number::Float { .. } => {
-                return fail(location, "floats of this format are not supported");
-            }
+        let scalar = match number {
+            Number::Int { width, is_signed: true, .. } => Scalar::Int(width),
+            Number::Int { width, .. } => Scalar::Uint(width),
+            Number::Float { format, .. } => match format {
+                FloatFormat::Single => Scalar::FLOAT,
+                FloatFormat::Half => Scalar::Float(16),
+                FloatFormat::Double => Scalar::Float(64),
+                FloatFormat::E2M1 => Scalar::Encoded(Encoding::E2M1),
+                FloatFormat::E2M3 => Scalar::Encoded(Encoding::E2M3),
+                FloatFormat::E3M2 => Scalar::Encoded(Encoding::E3M2),
+                FloatFormat::UE8M0 => Scalar::Encoded(Encoding::UE8M0),
+                FloatFormat::MxInt8 => Scalar::Encoded(Encoding::MxInt8),
+            },
         };
         if scalar.bytes() != 4 {
             self.require(type_names::condition(scalar), location, "a number of this type")?;
         }
-        let ty = self.ir_type(Ty::vector(scalar, 1));
-        let value = self.b.module.scalar(self.b.module.types.signless(ty), bits);
-        Ok(Operand::constant(value, Ty::vector(scalar, 1)))
+        Ok(match (number, scalar) {
+            (Number::Float { value, .. }, Scalar::Encoded(it)) => self.encoded_constant(it, value),
+            (Number::Float { value, .. }, _) => self.float(scalar.bytes() as u8 * 8, value),
+            (Number::Int { value, width, .. }, _) => {
+                let ir = self.ir_type(Ty::vector(Scalar::Uint(width), 1));
+                Operand::constant(self.b.module.scalar(ir, value), Ty::vector(scalar, 1))
+            }
+        })
+    }
+
+    /// The part of a composite at a constant index.
+    pub fn part_of(&mut self, whole: Operand, part: Ty, index: u32) -> Operand {
+        if let Ty::Parametric(_) = whole.ty {
+            let index = self.b.module.literal(index);
+            return self.opaque(Opcode::CompositeExtract, part, &[whole.value, index]);
+        }
+        self.compute(part, &[whole], |this| this.b.member(whole.value, index))
     }
 
     fn index(&mut self, base: ExprId, index: ExprId, location: Location) -> Result<Term> {
@@ -183,21 +206,35 @@ impl Compiler<'_, '_> {
             return fail(location, format!("{} cannot be indexed", self.type_name(ty)));
         };
         let known = self.integer(index).filter(|_| index.phase == Phase::Constant);
-        let count = self.s.types.part_count(ty).unwrap_or(i32::MAX as u32);
-        if let Some(known) = known.filter(|it| !(0..count.into()).contains(it)) {
+        let is_open = matches!(self.s.types.as_array(ty), Some((_, Length::Open)));
+        let most = if is_open && self.s.features.has("EXT_shader_64bit_indexing") {
+            i64::MAX
+        } else {
+            i32::MAX.into()
+        };
+        let count = self.s.types.part_count(ty).map_or(most, i64::from);
+        if let Some(known) = known.filter(|it| !(0..count).contains(it)) {
             return fail(location, format!("{} has no element {known}", self.type_name(ty)));
         }
         if let Some((_, Length::Implicit(which))) = self.s.types.as_array(ty) {
             self.note_index(which, known, &base, location)?;
         }
-        // SPIR-V takes a narrow index for signed, whatever its type.
-        let index = if scalar.bytes() < 4 { self.cast(index, Scalar::INT) } else { index };
+        // SPIR-V takes an index for signed, whatever its type.
+        let index = match scalar {
+            _ if scalar.bytes() < 4 => self.cast(index, Scalar::INT),
+            Scalar::UINT if self.s.pragmas.promotes_indices => self.cast(index, Scalar::Uint(64)),
+            _ => index,
+        };
         Ok(match (base, known) {
             (Term::Place(place), _) => Term::Place(self.element_of(place, part, index.value)),
             (Term::Value(whole), Some(known)) => {
-                Term::Value(
-                    self.compute(part, &[whole], |this| this.b.member(whole.value, known as u32)),
-                )
+                Term::Value(self.part_of(whole, part, known as u32))
+            }
+            (Term::Value(whole @ Operand { ty: Ty::Parametric(_), .. }), None) => {
+                let copy = self.temporary(ty);
+                self.write(&copy, whole, location)?;
+                let element = self.element_of(copy, part, index.value);
+                Term::Value(self.read(&element, location)?)
             }
             (Term::Value(whole), None) => {
                 let value = self.b.element(whole.value, &[index.value]);
@@ -239,9 +276,9 @@ impl Compiler<'_, '_> {
 
     fn field(&mut self, base: ExprId, name: Name) -> Result<Term> {
         let (mut base, text) = (self.term(base)?, self.text(name));
+        let is_cast = matches!(base, Term::Value(_));
         if let Ty::Reference(id) = base.ty() {
-            let pointer = self.load(base, name.location)?.value;
-            base = Term::Place(self.dereference(pointer, id));
+            base = Term::Place(self.dereference(base, id, name.location)?);
         }
         let id = match base.ty() {
             Ty::Struct(id) => id,
@@ -265,7 +302,12 @@ impl Compiler<'_, '_> {
         };
         let (ty, precision) = (field.ty, field.precision);
         Ok(match base {
-            Term::Place(place) => Term::Place(self.field_of(place, id, index)),
+            Term::Place(place) => {
+                let mut member = self.field_of(place, id, index);
+                // glslang lets `Block(address).member` be written whatever the block says, and shaders do.
+                member.storage.access -= if is_cast { Access::READ_ONLY } else { Access::empty() };
+                Term::Place(member)
+            }
             Term::Value(whole) => {
                 Term::Value(self.compute(ty, &[Operand { precision, ..whole }], |this| {
                     this.b.member(whole.value, index)
@@ -288,7 +330,9 @@ impl Compiler<'_, '_> {
                 format!("{} has no components `{text}`", self.type_name(base.ty())),
             );
         };
-        if count == 1 {
+        if count == 1 && lanes.len() > 1 && matches!(scalar, Scalar::Encoded(_)) {
+            return fail(name.location, "use a constructor to make a vector of this");
+        } else if count == 1 {
             self.require("420 ARB_shading_language_420pack", name.location, "swizzling a scalar")?;
         }
         let ty = Ty::vector(scalar, lanes.len() as u8);
@@ -300,11 +344,23 @@ impl Compiler<'_, '_> {
         })
     }
 
-    /// `base.length()`
-    pub fn length(&mut self, base: ExprId, location: Location) -> Result<Operand> {
+    /// `base.length()`, or `base.length64()` if that is the result's `scalar`.
+    pub fn length(&mut self, base: ExprId, scalar: Scalar, location: Location) -> Result<Operand> {
         let base = self.term(base)?;
         let ty = base.ty();
-        match (self.s.types.as_array(ty).map(|it| it.1), self.s.types.part_count(ty), base) {
+        let length = match self.s.types.parameters(ty) {
+            &[lanes] => Some(lanes),
+            _ => self.s.types.as_array(ty).map(|it| it.1),
+        };
+        let length = match (length, self.s.types.part_count(ty), base) {
+            _ if self.s.types.matrix(ty).is_some() => {
+                let ir = self.ir_type(ty);
+                let name = self.b.module.type_name(ir);
+                Ok(Operand {
+                    ty: Ty::INT,
+                    ..self.opaque(Opcode::CooperativeMatrixLengthKHR, Ty::UINT, &[name])
+                })
+            }
             (_, Some(count), _) if !matches!(ty, Ty::Struct(_)) => Ok(self.int(count)),
             (Some(Length::Specialised(value, _)), ..) => {
                 Ok(Operand { phase: Phase::Specialised, ..Operand::constant(value, Ty::INT) })
@@ -314,14 +370,16 @@ impl Compiler<'_, '_> {
                     && !self.is_descriptor(self.s.types.innermost(ty)) =>
             {
                 let pointer = self.b.address(&place.lvalue).expect("a block is in memory");
-                Ok(Operand::runtime(self.array_length(pointer), Ty::INT, Precision::None))
+                let (result, ir) = (Ty::vector(scalar, 1), self.ir_type(Ty::vector(scalar, 1)));
+                Ok(Operand::runtime(self.array_length(pointer, ir), result, Precision::None))
             }
             _ => fail(location, format!("{} has no length", self.type_name(ty))),
-        }
+        };
+        length.map(|it| self.cast(it, scalar))
     }
 
     /// SPIR-V asks the block, and not its last member.
-    fn array_length(&mut self, member: Value) -> Value {
+    fn array_length(&mut self, member: Value, ty: Type) -> Value {
         let operands = self.b.module.operands(member).to_vec();
         let [base, ref path @ .., last] = operands[..] else {
             unreachable!("a member has an index")
@@ -329,6 +387,6 @@ impl Compiler<'_, '_> {
         let block = if path.is_empty() { base } else { self.b.access(base, path) };
         self.b.module.stand_for(member, block);
         let index = self.b.module.literal(self.b.module.bits(last).unwrap_or(0) as u32);
-        self.b.inst(Op::ArrayLength, Type::I32, &[block, index])
+        self.b.inst(Op::ArrayLength, ty, &[block, index])
     }
 }

@@ -40,6 +40,8 @@ impl Features {
         match (rows.first(), behaviour) {
             (_, Behaviour::Disable) if name == "all" => self.enabled.clear(),
             (None, _) => {}
+            // One of another profile gives nothing.
+            (Some(row), _) if !self.allows(row.condition) => {}
             (Some(row), _) => {
                 let names = || row.text.split_whitespace().chain([row.name]);
                 self.enabled.retain(|&old| names().all(|name| name != old));

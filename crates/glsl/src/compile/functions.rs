@@ -13,7 +13,7 @@ use super::{Compiler, Result, fail};
 use crate::ast::{self, Name};
 use crate::diagnostic::Diagnostic;
 
-pub struct Function {
+pub struct Function<'a> {
     pub name: Name,
     pub func: Func,
     pub result: Ty,
@@ -22,6 +22,8 @@ pub struct Function {
     pub is_non_uniform: bool,
     pub parameters: Vec<Parameter>,
     pub is_defined: bool,
+    /// Its `spirv_instruction`, if it is one.
+    pub intrinsic: Option<&'a ast::Qualifier>,
 }
 
 /// What a definition needs of a parameter, beside its type.
@@ -38,6 +40,8 @@ impl<'a> Compiler<'a, '_> {
         let ((index, formals), body) = (self.report(declared)?, function.body.as_ref()?);
         self.function = Some(index);
         let func = self.s.functions[index].func;
+        self.describe_function(index, function.name);
+        self.move_to(function.name.location);
         self.scoped(|this| {
             for (position, formal) in formals.into_iter().enumerate() {
                 let declared = this.declare_parameter(
@@ -50,6 +54,11 @@ impl<'a> Compiler<'a, '_> {
             }
             body.iter().for_each(|statement| this.statement(statement));
         });
+        if self.b.is_reachable() && self.s.functions[index].result == Ty::Void {
+            self.b.return_(None);
+        }
+        self.place_new_code();
+        self.s.lines.site.scope = None;
         self.b.finish_function(func);
         Some((func, self.precise))
     }
@@ -67,10 +76,13 @@ impl<'a> Compiler<'a, '_> {
             return fail(name.location, "a function's result cannot be opaque, or lack a length");
         }
         let precision = self.precision(&qualifiers, result, name.location)?;
+        let intrinsic =
+            function.qualifiers.iter().find(|it| self.text(it.name) == "spirv_instruction");
+        intrinsic.map_or(Ok(()), |it| self.check_intrinsic(it, function))?;
         let all = function
             .parameters
             .iter()
-            .map(|it| self.parameter(it, name))
+            .map(|it| self.parameter(it, name, intrinsic.is_some()))
             .collect::<Result<Vec<_>>>()?;
         let (mut parameters, mut formals): (Vec<_>, Vec<_>) = all.into_iter().unzip();
         if let ([Parameter { ty: Ty::Void, .. }], [Formal { name: None, .. }]) =
@@ -121,6 +133,7 @@ impl<'a> Compiler<'a, '_> {
                         is_non_uniform: qualifiers.access.contains(Access::NON_UNIFORM),
                         parameters: parameters.clone(),
                         is_defined: false,
+                        intrinsic,
                     });
                     self.s
                         .scopes
@@ -133,6 +146,7 @@ impl<'a> Compiler<'a, '_> {
             };
         let known = &mut self.s.functions[index];
         if (known.is_defined && function.body.is_some())
+            || known.intrinsic.is_some() != intrinsic.is_some()
             || known.result != result
             || known.parameters != parameters
         {
@@ -143,6 +157,8 @@ impl<'a> Compiler<'a, '_> {
             return Err(error.with_note(known.name.location, "it was declared here"));
         }
         known.is_defined |= function.body.is_some();
+        let func = known.func;
+        self.function_attributes(func, &function.attributes)?;
         Ok((index, formals))
     }
 
@@ -150,6 +166,7 @@ impl<'a> Compiler<'a, '_> {
         &mut self,
         parameter: &'a ast::Variables,
         function: Name,
+        is_intrinsic: bool,
     ) -> Result<(Parameter, Formal)> {
         let (qualifiers, element) =
             (self.qualifiers(&parameter.qualifiers)?, self.ty(&parameter.ty)?);
@@ -169,6 +186,16 @@ impl<'a> Compiler<'a, '_> {
             _ if contents.contains(Contents::OPAQUE) => {
                 return fail(location, "an opaque parameter cannot be `out`, or in a struct");
             }
+            _ if qualifiers.is_literal => match ty.as_scalar() {
+                Some(it) if is_intrinsic && it.bytes() == 4 => Passing::Constant,
+                _ => {
+                    return fail(
+                        location,
+                        "only a scalar operand of an instruction can be a literal",
+                    );
+                }
+            },
+            None | Some(Class::In) if qualifiers.is_by_reference => Passing::InOut,
             None | Some(Class::In) => Passing::In,
             Some(Class::Out) if !qualifiers.is_const => Passing::Out,
             Some(Class::InOut) if !qualifiers.is_const => Passing::InOut,
@@ -237,6 +264,7 @@ impl<'a> Compiler<'a, '_> {
                 variable
             }
         };
+        self.parameter = Some(position as u32 + 1);
         self.declare(name, Meaning::Variable(variable))
     }
 }

@@ -77,6 +77,12 @@ impl Compiler<'_, '_> {
                 Scalar::Int(bits) => TypeKind::Int { bits, signed: true },
                 Scalar::Uint(bits) => TypeKind::Int { bits, signed: false },
                 Scalar::Float(bits) => TypeKind::Float { bits },
+                Scalar::Encoded(it) => {
+                    self.s.has_unmodelled_types = true;
+                    let words =
+                        [it.bits().into(), it.in_spirv().0].map(|it| self.b.module.literal(it));
+                    self.opaque_type(Opcode::TypeFloat, &words)
+                }
             },
             Ty::Numeric(Numeric { scalar, rows, columns: 1 }) => {
                 TypeKind::Vector { lane: self.laid_out(Ty::vector(scalar, 1), layout), len: rows }
@@ -126,6 +132,9 @@ impl Compiler<'_, '_> {
                 } else {
                     kind
                 }
+            }
+            Ty::Parametric(id) => {
+                return self.parametric_ir_type(&self.s.types.parametrics[id].clone());
             }
             Ty::Sampler { .. } => TypeKind::Sampler,
             Ty::AtomicCounter => return Type::I32,
@@ -213,6 +222,14 @@ impl Compiler<'_, '_> {
                 Extent { size: stride.saturating_mul(count - 1).saturating_add(last), align }
             }
             Ty::Struct(id) => self.placement(id, layout).extent,
+            Ty::Parametric(_)
+                if let (Some(scalar), &[lanes]) =
+                    (self.s.types.component(ty), self.s.types.parameters(ty)) =>
+            {
+                let lanes = self.assumed_length(lanes).unwrap_or(1).max(1);
+                let first = Extent::of_vector(scalar, lanes.min(4) as u8, layout.packing);
+                Extent { size: scalar.bytes().saturating_mul(lanes), ..first }
+            }
             Ty::AtomicCounter => Extent { size: 4, align: 4 },
             _ => Extent { size: 8, align: 8 },
         }

@@ -6,6 +6,7 @@
 
 mod array_lengths;
 mod atomics;
+mod attributes;
 mod barriers;
 mod bindings;
 mod block_layout;
@@ -14,12 +15,17 @@ mod built_in_blocks;
 mod built_in_functions;
 mod built_in_variables;
 mod calls;
+mod conditionals;
 mod constants;
 mod constructors;
 mod conversions;
+mod cooperative_matrices;
+mod cooperative_vectors;
+mod debug_info;
 mod declarations;
 mod defaults;
 mod descriptor_heaps;
+mod encodings;
 mod entry_point;
 mod expressions;
 mod features;
@@ -27,18 +33,23 @@ mod functions;
 mod heap_layout;
 mod image_queries;
 mod interface;
+mod intrinsics;
 mod ir_types;
 mod layout_qualifiers;
+mod lines;
 mod locations;
+mod long_vectors;
 mod messages;
 mod modes;
 mod numeric_functions;
 mod operators;
+mod parametric;
 mod places;
 mod precise;
 mod prerequisites;
 mod qualifiers;
 mod rays;
+mod references;
 mod scopes;
 mod signatures;
 mod spirv_qualifiers;
@@ -52,13 +63,14 @@ mod type_names;
 mod types;
 mod uniforms;
 mod varying_blocks;
+mod unmodelled;
 mod varyings;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use lapidary_ir::grammar::{MemoryModel, Opcode};
-use lapidary_ir::{Annotation, Builder, Holds, Module, Type, Value};
+use lapidary_ir::{Annotation, Builder, Holds, Module, Op, Type, Value, Values};
 use rustc_hash::FxHashMap;
 
 use self::built_in_functions::BuiltInCalls;
@@ -77,7 +89,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::limits;
 use crate::preprocess::{Behaviour, Directive, Preprocessed};
 use crate::source::Location;
-use crate::target::Target;
+use crate::target::{DebugInfo, Target};
 
 /// How often a shader is walked at most.
 const WALKS: usize = 4;
@@ -101,6 +113,13 @@ struct Lengths {
     has_vulkan_memory_model: bool,
 }
 
+/// Those of `GL_EXT_shader_64bit_indexing`.
+#[derive(Default)]
+struct Pragmas {
+    has_long_indices: bool,
+    promotes_indices: bool,
+}
+
 /// What outlasts each declaration at the top level.
 struct State<'a> {
     shader: &'a Preprocessed,
@@ -115,7 +134,14 @@ struct State<'a> {
     built_in_calls: BuiltInCalls,
     scopes: Scopes,
     defaults: Defaults,
-    functions: Vec<Function>,
+    functions: Vec<Function<'a>>,
+    /// The globals that specialisation computes, by what they compute.
+    specialised: FxHashMap<(Op, Type, Values), Value>,
+    /// Whether the IR has types that it does not model.
+    has_unmodelled_types: bool,
+    pragmas: Pragmas,
+    lines: lines::Lines<'a>,
+    records: debug_info::Records<'a>,
     interface: Interface,
     entry: EntryPoint,
     assumed: Lengths,
@@ -132,6 +158,8 @@ struct Compiler<'a, 'b> {
     s: &'b mut State<'a>,
     /// The function that is being defined, as an index of [`State::functions`].
     function: Option<usize>,
+    /// The position, from 1, of the parameter that is being declared.
+    parameter: Option<u32>,
     /// The values that are assigned to something `precise`.
     precise: Vec<Value>,
     /// How deep the expression at hand lies in others.
@@ -202,6 +230,11 @@ fn walk<'a>(
         scopes: Scopes::default(),
         defaults: Defaults::new(&features),
         functions: Vec::new(),
+        specialised: FxHashMap::default(),
+        has_unmodelled_types: false,
+        pragmas: Pragmas::default(),
+        lines: Default::default(),
+        records: Default::default(),
         interface: Interface::default(),
         entry: EntryPoint::default(),
         assumed,
@@ -213,6 +246,7 @@ fn walk<'a>(
     };
     let mut module = Module::default();
     module.header.version = target.version;
+    module.debug = (target.debug_info == DebugInfo::Source).then(debug_info::tables);
     if s.assumed.has_vulkan_memory_model {
         module.header.memory_model = MemoryModel::Vulkan;
         s.found.has_vulkan_memory_model = true;
@@ -260,7 +294,8 @@ fn with_compiler<'a>(
     ] {
         b.storage_only.set(holds, !s.features.has(extension));
     }
-    work(Compiler { b, s, function: None, precise: Vec::new(), depth: 0 });
+    s.lines.placed = 0;
+    work(Compiler { b, s, function: None, parameter: None, precise: Vec::new(), depth: 0 });
 }
 
 impl State<'_> {
@@ -287,6 +322,8 @@ impl State<'_> {
             Directive::Pragma(tokens) => {
                 match &*String::from_iter(tokens.iter().map(|it| it.text(symbols))) {
                     "use_vulkan_memory_model" => module.header.memory_model = MemoryModel::Vulkan,
+                    "shader_64bit_indexing" => self.pragmas.has_long_indices = true,
+                    "promote_uint32_indices" => self.pragmas.promotes_indices = true,
                     "use_storage_buffer" => self.interface.wants_storage_buffer = true,
                     "STDGLinvariant(all)" => self.interface.is_all_invariant = true,
                     _ => {}

@@ -178,7 +178,9 @@ impl Compiler<'_, '_> {
         if size.phase == Phase::Specialised {
             // SPIR-V 1.6 deprecates the built-in.
             if self.s.target.version >= (1, 6) {
-                let operands = self.b.module.operands(size.value).into();
+                let operands: smallvec::SmallVec<_> = self.b.module.operands(size.value).into();
+                // A cooperative matrix of a workgroup must come after these.
+                self.b.module.globals.sort_by_key(|it| !operands.contains(it));
                 return Annotation { kind: M::LocalSizeId, operands };
             }
             self.decorate(size.value, Decoration::BuiltIn, &[BuiltIn::WorkgroupSize.0]);

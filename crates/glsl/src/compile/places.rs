@@ -9,6 +9,7 @@ use super::qualifiers::{Access, Precision};
 use super::types::{Contents, Layout, Length, StructId, Ty};
 use super::{Compiler, Result, fail};
 use crate::source::Location;
+use crate::target::DebugInfo;
 
 #[derive(Clone, Copy)]
 pub enum Root {
@@ -44,7 +45,7 @@ pub struct Place {
     pub lvalue: Lvalue,
     pub storage: Storage,
     /// Behind a buffer reference, the bits that its address may have. The lowest is its alignment.
-    address_bits: Option<u32>,
+    pub address_bits: Option<u32>,
 }
 
 impl Compiler<'_, '_> {
@@ -73,19 +74,6 @@ impl Compiler<'_, '_> {
             (Some(index), Ty::Struct(id)) => self.field_of(place, id, index),
             _ => place,
         }
-    }
-
-    /// The block that a buffer reference points to.
-    pub fn dereference(&mut self, pointer: Value, id: StructId) -> Place {
-        let referent = self.s.types.structs[id].referent.expect("a reference has one");
-        let storage = Storage {
-            ty: Ty::Struct(id),
-            class: StorageClass::PhysicalStorageBuffer,
-            layout: Some(referent.layout),
-            precision: Precision::None,
-            access: referent.access,
-        };
-        Place { lvalue: self.b.lvalue_at(pointer), storage, address_bits: Some(referent.align) }
     }
 
     pub fn field_of(&mut self, place: Place, id: StructId, index: u32) -> Place {
@@ -127,11 +115,19 @@ impl Compiler<'_, '_> {
                     matrix_stride(it, layout).size
                 }
                 Some(it) => it.scalar.bytes(),
+                None if let Ty::Parametric(_) = storage.ty => self.extent(part, layout).size,
                 None => self.stride(part, layout),
             };
             *bits |= stride.wrapping_mul(self.b.module.bits(index).unwrap_or(1) as u32);
         }
-        let (lvalue, storage) = (self.b.subscript(lvalue, index), Storage { ty: part, ..storage });
+        let lvalue = if let Ty::Parametric(_) = storage.ty {
+            let whole = self.b.address(&lvalue).expect("it is in memory");
+            let pointer = self.component_pointer(whole, part, index);
+            self.b.lvalue_at(pointer)
+        } else {
+            self.b.subscript(lvalue, index)
+        };
+        let storage = Storage { ty: part, ..storage };
         self.through_descriptor(Place { lvalue, storage, address_bits })
     }
 
@@ -153,10 +149,6 @@ impl Compiler<'_, '_> {
     #[inline]
     pub fn read(&mut self, place: &Place, location: Location) -> Result<Operand> {
         let Storage { ty, layout, precision, access, .. } = place.storage;
-        // An image's qualifiers are about its texels.
-        if access.contains(Access::WRITE_ONLY) && !self.s.types.innermost(ty).is_opaque() {
-            return fail(location, "this is `writeonly`, and cannot be read");
-        }
         if place.storage.class == StorageClass::Output
             && self.s.features.stage == crate::target::Stage::Mesh
         {
@@ -177,6 +169,11 @@ impl Compiler<'_, '_> {
     }
 
     pub fn check_is_writable(&self, place: &Place, location: Location) -> Result {
+        self.check_is_not_read_only(place, location)?;
+        self.check_is_sized(place.storage.ty, location)
+    }
+
+    pub fn check_is_not_read_only(&self, place: &Place, location: Location) -> Result {
         use StorageClass as S;
         let cause = match place.storage {
             Storage { access, .. } if access.contains(Access::REPEATS_LANES) => {
@@ -193,7 +190,7 @@ impl Compiler<'_, '_> {
             Storage { access, .. } if access.contains(Access::READ_ONLY) => {
                 "it is `const`, `uniform` or `readonly`"
             }
-            _ => return self.check_is_sized(place.storage.ty, location),
+            _ => return Ok(()),
         };
         fail(location, format!("this cannot be written to, since {cause}"))
     }
@@ -248,28 +245,35 @@ impl Compiler<'_, '_> {
             if is_load && has_precision && place.storage.precision == Precision::Relaxed {
                 self.b.module[inst].flags |= Flags::RELAXED;
             }
-            let (mut memory, scope) = (MemoryOperands::default(), self.coherence(place.storage));
-            memory.alignment = place.address_bits.map(|bits| 1 << bits.trailing_zeros());
-            memory.flags.set(
-                AccessFlags::VOLATILE,
-                self.has_vulkan_memory_model() && place.storage.access.contains(Access::VOLATILE),
-            );
-            memory.flags.set(
-                AccessFlags::NON_PRIVATE,
-                scope.is_some()
-                    || self.has_vulkan_memory_model()
-                        && place.storage.access.contains(Access::NON_PRIVATE),
-            );
-            memory
-                .flags
-                .set(AccessFlags::NONTEMPORAL, place.storage.access.contains(Access::NONTEMPORAL));
-            if !place.storage.ty.is_opaque() {
-                *if is_load { &mut memory.visible } else { &mut memory.available } = scope;
-                if memory != MemoryOperands::default() {
-                    self.b.module.set_memory_operands(inst, &memory);
-                }
+            let memory = self.memory_operands(place, is_load);
+            if memory != MemoryOperands::default() && !place.storage.ty.is_opaque() {
+                self.b.module.set_memory_operands(inst, &memory);
             }
         }
+    }
+
+    #[inline]
+    pub fn memory_operands(&mut self, place: &Place, is_load: bool) -> MemoryOperands {
+        if matches!(place.storage.class, StorageClass::Function | StorageClass::Private) {
+            return MemoryOperands::default();
+        }
+        let (mut memory, scope) = (MemoryOperands::default(), self.coherence(place.storage));
+        memory.alignment = place.address_bits.map(|bits| 1 << bits.trailing_zeros());
+        memory.flags.set(
+            AccessFlags::VOLATILE,
+            self.has_vulkan_memory_model() && place.storage.access.contains(Access::VOLATILE),
+        );
+        memory.flags.set(
+            AccessFlags::NON_PRIVATE,
+            scope.is_some()
+                || self.has_vulkan_memory_model()
+                    && place.storage.access.contains(Access::NON_PRIVATE),
+        );
+        memory
+            .flags
+            .set(AccessFlags::NONTEMPORAL, place.storage.access.contains(Access::NONTEMPORAL));
+        *if is_load { &mut memory.visible } else { &mut memory.available } = scope;
+        memory
     }
 
     /// Under Vulkan's memory model, the scope within which each access must be coherent.
@@ -301,22 +305,35 @@ impl Compiler<'_, '_> {
         copy
     }
 
-    /// A variable of the function at hand. It is in SSA form unless it may be indexed at run time.
+    /// A variable that has no name in the source.
+    pub fn temporary(&mut self, ty: Ty) -> Place {
+        let variable = self.local(ty, Precision::None, Access::empty(), "");
+        self.place_of(variable)
+    }
+
+    /// A variable of the function at hand. It is in SSA form, unless it may be indexed at run time or a
+    /// debugger is to see it.
     pub fn local(&mut self, ty: Ty, precision: Precision, access: Access, name: &str) -> Variable {
         let ir = self.ir_type(ty);
         let is_relaxed =
             precision == Precision::Relaxed && ty.numeric().is_some_and(|it| it.scalar.is_float());
         let flags = if is_relaxed { Flags::RELAXED } else { Flags::empty() };
-        let is_in_memory =
-            self.s.types.contents(ty).intersects(Contents::ARRAY | Contents::REFERENCE)
-                || self.b.module.types.holds(ir).intersects(self.b.storage_only);
+        let is_in_memory = self
+            .s
+            .types
+            .contents(ty)
+            .intersects(Contents::ARRAY | Contents::REFERENCE | Contents::PARAMETRIC)
+            || self.s.target.debug_info != DebugInfo::None && !name.is_empty()
+            || self.b.module.types.holds(ir).intersects(self.b.storage_only);
         let (root, class) = if self.s.types.innermost(ty).is_local_handle() {
             let global = self.add_global(StorageClass::Private, ir, name);
             self.note_local_handle(global);
             (Root::Pointer(global), StorageClass::Private)
         } else if is_in_memory {
             let pointer = self.b.declare_local(ir);
-            self.b.module.names[pointer] = Some(self.b.module.text(name.as_bytes()));
+            self.b.module.names[pointer] =
+                (!name.is_empty()).then(|| self.b.module.text(name.as_bytes()));
+            self.b.module[pointer].flags |= flags;
             (Root::Pointer(pointer), StorageClass::Function)
         } else {
             (

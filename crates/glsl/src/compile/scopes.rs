@@ -105,6 +105,10 @@ impl Compiler<'_, '_> {
                 .with_note(earlier, "it was declared here"));
         }
         self.s.scopes.bind(name, meaning);
+        if let (Meaning::Variable(variable), Some(_)) = (meaning, &self.b.module.debug) {
+            let position = self.parameter.take();
+            self.describe_variable(name, variable, position);
+        }
         if text.starts_with("gl_")
             || matches!(text, "true" | "false")
             || self.built_in_type(name).is_some()

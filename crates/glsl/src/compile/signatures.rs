@@ -114,6 +114,10 @@ impl Signature {
                 let length = Length::Fixed((length - b'0').into());
                 return Some(Pattern::Fixed(types.array(element, length)));
             }
+            [.., b'*'] => {
+                let lane = Lane::Fixed(type_names::parse(&text[..text.len() - 1])?.0.as_scalar()?);
+                return Some(Pattern::Vector { lane, lanes: None });
+            }
             _ => return Some(Pattern::Fixed(type_names::parse(text)?.0)),
         };
         let (scalars, lane) = letter(first)?;

@@ -1,6 +1,5 @@
 //! Statements. An error in one is recorded, and the walk goes on.
 
-use lapidary_ir::grammar::{LoopControl, SelectionControl};
 use lapidary_ir::{Op, Value};
 use rustc_hash::FxHashSet;
 
@@ -21,12 +20,13 @@ impl<'a> Compiler<'a, '_> {
 
     fn try_statement(&mut self, statement: &'a Statement) -> Result {
         let Statement { location, ref attributes, ref kind } = *statement;
+        self.move_to(location);
         match kind {
             StatementKind::Empty => {}
             StatementKind::Declaration(declaration) => self.declaration(declaration),
             StatementKind::Expression(id) => self.expression_statement(*id)?,
             StatementKind::Compound(statements) => {
-                self.scoped(|this| statements.iter().for_each(|it| this.statement(it)))
+                self.in_block(location, |this| statements.iter().for_each(|it| this.statement(it)))
             }
             StatementKind::If(branches, otherwise) => {
                 self.chain_of_ifs(branches, otherwise.as_deref(), attributes, location)?
@@ -38,7 +38,7 @@ impl<'a> Compiler<'a, '_> {
                 return fail(location, "a label must stand directly in a `switch`");
             }
             StatementKind::Loop(parts) => {
-                self.scoped(|this| this.repeat(parts, attributes, location))?
+                self.in_block(location, |this| this.repeat(parts, attributes, location))?
             }
             StatementKind::Break if self.b.may_break() => self.b.break_(),
             StatementKind::Continue if self.b.may_continue() => self.b.continue_(),
@@ -47,10 +47,12 @@ impl<'a> Compiler<'a, '_> {
             }
             StatementKind::Discard => {
                 self.require("+frag", location, "`discard`")?;
-                self.b.terminate(
-                    if self.s.target.version >= (1, 6) { Op::Terminate } else { Op::Discard },
-                    &[],
-                );
+                // SPIR-V 1.6 deprecates the one instruction that a device may take either way.
+                match (self.s.target.version >= (1, 6), self.s.target.discard_terminates) {
+                    (false, _) => self.b.terminate(Op::Discard, &[]),
+                    (_, true) => self.b.terminate(Op::Terminate, &[]),
+                    _ => _ = self.b.inst(Op::Demote, lapidary_ir::Type::VOID, &[]),
+                }
             }
             StatementKind::Return(value) => self.return_(*value, location)?,
         }
@@ -105,6 +107,7 @@ impl<'a> Compiler<'a, '_> {
 
     /// A condition's value. After an error any will do.
     fn condition_or_any(&mut self, id: ExprId) -> Value {
+        self.move_to(self.location(id));
         let condition = self.condition(id);
         self.report(condition).map_or_else(|| self.b.module.boolean(true), |it| it.value)
     }
@@ -135,25 +138,6 @@ impl<'a> Compiler<'a, '_> {
         otherwise.inspect(|it| self.body(it));
         branches.iter().for_each(|_| _ = self.b.end());
         Ok(())
-    }
-
-    /// An attribute that is not known is ignored, as the extension says.
-    fn hint_selection(&mut self, attributes: &[Qualifier]) {
-        let hint = attributes.iter().find_map(|it| match self.text(it.name) {
-            "flatten" => Some(SelectionControl::Flatten),
-            "dont_flatten" | "branch" => Some(SelectionControl::DontFlatten),
-            _ => None,
-        });
-        hint.inspect(|&hint| self.b.hint_selection(hint));
-    }
-
-    fn hint_loop(&mut self, attributes: &[Qualifier]) {
-        let hint = attributes.iter().find_map(|it| match self.text(it.name) {
-            "unroll" => Some(LoopControl::Unroll),
-            "dont_unroll" | "loop" => Some(LoopControl::DontUnroll),
-            _ => None,
-        });
-        hint.inspect(|&hint| self.b.hint_loop(hint, &[]));
     }
 
     fn switch(
@@ -219,7 +203,8 @@ impl<'a> Compiler<'a, '_> {
         self.check_depth(1, location)?;
         parts.start.as_ref().inspect(|it| self.statement(it));
         self.b.begin_loop();
-        self.hint_loop(attributes);
+        let hinted = self.hint_loop(attributes);
+        self.report(hinted);
         if parts.tests_last {
             self.body(&parts.body);
             self.b.begin_continuing();
@@ -228,6 +213,7 @@ impl<'a> Compiler<'a, '_> {
             self.test(parts.condition.as_ref());
             self.body(&parts.body);
             self.b.begin_continuing();
+            self.move_to(location);
             let step = parts.step.map(|id| self.term(id)).transpose();
             self.report(step);
         }

@@ -2,7 +2,7 @@
 
 use lapidary_ir::grammar::{Dim, ImageFormat};
 
-use super::types::{Image, ImageKind, Length, Numeric, Scalar, Ty, Types};
+use super::types::{Encoding, Family, Image, ImageKind, Length, Numeric, Scalar, Ty, Types};
 
 macro_rules! explicit {
     ($name:literal $(, $more:literal)*) => {
@@ -12,7 +12,7 @@ macro_rules! explicit {
 
 /// Each scalar's name, the prefix of its vectors and matrices, and the condition for it. Messages
 /// use the first row for a scalar.
-const SCALARS: [(&str, &str, Scalar, &str); 16] = [
+const SCALARS: [(&str, &str, Scalar, &str); 24] = [
     ("float", "", Scalar::FLOAT, ""),
     ("int", "i", Scalar::INT, ""),
     ("uint", "u", Scalar::UINT, ""),
@@ -34,6 +34,14 @@ const SCALARS: [(&str, &str, Scalar, &str); 16] = [
     ("uint32_t", "u32", Scalar::UINT, explicit!("int32")),
     ("float32_t", "f32", Scalar::FLOAT, explicit!("float32")),
     ("float64_t", "f64", Scalar::Float(64), explicit!("float64")),
+    ("bfloat16_t", "bf16", Scalar::Encoded(Encoding::BFloat16), "EXT_bfloat16"),
+    ("floate5m2_t", "fe5m2", Scalar::Encoded(Encoding::E5M2), "EXT_float_e5m2"),
+    ("floate4m3_t", "fe4m3", Scalar::Encoded(Encoding::E4M3), "EXT_float_e4m3"),
+    ("floate3m2_t", "fe3m2", Scalar::Encoded(Encoding::E3M2), "EXT_float_e3m2"),
+    ("floate2m3_t", "fe2m3", Scalar::Encoded(Encoding::E2M3), "EXT_float_e2m3"),
+    ("floate2m1_t", "fe2m1", Scalar::Encoded(Encoding::E2M1), "EXT_float_e2m1"),
+    ("floatue8m0_t", "fue8m0", Scalar::Encoded(Encoding::UE8M0), "EXT_float_ue8m0"),
+    ("floatmxint8_t", "fmxint8", Scalar::Encoded(Encoding::MxInt8), "EXT_float_mxint8"),
 ];
 
 const KINDS: [(&str, ImageKind); 5] = [
@@ -127,6 +135,9 @@ fn image(name: &str, texel: Scalar) -> Option<(Ty, &'static str)> {
         Dim::Rect if kind == ImageKind::Texture => return None,
         Dim::Dim1D if kind == ImageKind::Texture => "vulkan & 110",
         _ if kind == ImageKind::Texture => "vulkan",
+        _ if is_multisampled && kind == ImageKind::Storage => "110",
+        _ if is_multisampled && is_arrayed => "150 es320 ARB_texture_multisample OES_texture_storage_multisample_2d_array",
+        _ if is_multisampled => "150 es310 ARB_texture_multisample",
         Dim::Rect => "opengl & 110",
         Dim::Dim1D => "110",
         Dim::Buffer => "140 es320 EXT_texture_buffer OES_texture_buffer",
@@ -198,6 +209,27 @@ impl Types<'_> {
                 if is_nvidias { "hitObjectNV" } else { "hitObjectEXT" }.into()
             }
             Ty::AtomicCounter => "atomic_uint".into(),
+            Ty::Parametric(id) => {
+                let it = &self.parametrics[id];
+                let family = match it.family {
+                    Family::Matrix => "coopmat",
+                    Family::CooperativeVector => "coopvecNV",
+                    Family::LongVector => "vector",
+                    Family::TensorLayout => "tensorLayoutNV",
+                    Family::TensorView => "tensorViewNV",
+                    Family::SpirV(_) => return "spirv_type".into(),
+                };
+                let numbers = it.parameters.iter().map(|&it| match it {
+                    Length::Specialised(_, default) => format!("{default} by default"),
+                    Length::Fixed(number) => number.to_string(),
+                    _ => String::new(),
+                });
+                let component = it.component.map(|it| row(it).0.into());
+                format!(
+                    "{family}<{}>",
+                    Vec::from_iter(component.into_iter().chain(numbers)).join(", ")
+                )
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 use lapidary_ir::grammar::{Decoration, Dim, ImageFormat};
 use lapidary_ir::{Annotation, Type, Value};
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::qualifiers::{Access, Precision};
 use crate::ast::Name;
@@ -14,6 +15,31 @@ pub enum Scalar {
     Int(u8),
     Uint(u8),
     Float(u8),
+    Encoded(Encoding),
+}
+
+/// A float that is not IEEE 754's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Encoding {
+    BFloat16,
+    E5M2,
+    E4M3,
+    E3M2,
+    E2M3,
+    E2M1,
+    UE8M0,
+    MxInt8,
+}
+
+impl Encoding {
+    pub fn bits(self) -> u8 {
+        match self {
+            Self::BFloat16 => 16,
+            Self::E3M2 | Self::E2M3 => 6,
+            Self::E2M1 => 4,
+            _ => 8,
+        }
+    }
 }
 
 impl Scalar {
@@ -26,7 +52,12 @@ impl Scalar {
         match self {
             Self::Bool => 4,
             Self::Int(bits) | Self::Uint(bits) | Self::Float(bits) => u32::from(bits) / 8,
+            Self::Encoded(encoding) => encoding.bits().div_ceil(8).into(),
         }
+    }
+
+    pub fn has_arithmetic(self) -> bool {
+        self.is_integer() || self.is_float()
     }
 
     pub fn is_integer(self) -> bool {
@@ -113,7 +144,34 @@ pub enum Ty {
         is_nvidias: bool,
     },
     AtomicCounter,
+    Parametric(ParametricId),
 }
+
+/// A type with parameters, such as `vector<float, 8>`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Parametric {
+    pub family: Family,
+    pub component: Option<Scalar>,
+    /// The others, in order. Each is fixed or specialised.
+    pub parameters: SmallVec<[Length; 4]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Family {
+    /// A cooperative matrix.
+    Matrix,
+    CooperativeVector,
+    /// A `vector` of any length but a fixed 2, 3 or 4.
+    LongVector,
+    TensorLayout,
+    TensorView,
+    /// A `spirv_type`.
+    SpirV(Type),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ParametricId(u32);
+entity_impl!(ParametricId, "parametric");
 
 impl Ty {
     pub const BOOL: Self = Self::vector(Scalar::Bool, 1);
@@ -241,7 +299,7 @@ pub struct Layout {
 bitflags::bitflags! {
     /// What a type is, or has among its members.
     #[derive(Clone, Copy, Default, PartialEq, Eq)]
-    pub struct Contents: u8 {
+    pub struct Contents: u16 {
         const OPAQUE = 1 << 0;
         const ARRAY = 1 << 1;
         /// An array whose length the declaration does not fix.
@@ -252,6 +310,10 @@ bitflags::bitflags! {
         const REFERENCE = 1 << 5;
         /// An array whose length is a specialisation constant.
         const SPECIALISED = 1 << 6;
+        const PARAMETRIC = 1 << 7;
+        const ENCODED = 1 << 8;
+        /// Something that only an invocation's own variables can hold, such as a cooperative matrix.
+        const PRIVATE = 1 << 9;
     }
 }
 
@@ -260,9 +322,58 @@ pub struct Types<'a> {
     pub arrays: PrimaryMap<ArrayId, (Ty, Length)>,
     pub structs: PrimaryMap<StructId, Struct<'a>>,
     interned: FxHashMap<(Ty, Length), ArrayId>,
+    pub parametrics: PrimaryMap<ParametricId, Parametric>,
+    interned_parametrics: FxHashMap<Parametric, ParametricId>,
 }
 
 impl Types<'_> {
+    pub fn parametric(&mut self, it: Parametric) -> Ty {
+        let entry = self.interned_parametrics.entry(it);
+        Ty::Parametric(*entry.or_insert_with_key(|it| self.parametrics.push(it.clone())))
+    }
+
+    /// `vector<scalar, lanes>`
+    pub fn long_vector(&mut self, scalar: Scalar, lanes: u32) -> Ty {
+        let (family, parameters) = (Family::LongVector, smallvec![Length::Fixed(lanes)]);
+        match lanes {
+            2..=4 => Ty::vector(scalar, lanes as u8),
+            _ => self.parametric(Parametric { family, component: Some(scalar), parameters }),
+        }
+    }
+
+    #[inline]
+    pub fn family(&self, ty: Ty) -> Option<Family> {
+        if let Ty::Parametric(id) = ty { Some(self.parametrics[id].family) } else { None }
+    }
+
+    pub fn parameters(&self, ty: Ty) -> &[Length] {
+        if let Ty::Parametric(id) = ty { &self.parametrics[id].parameters } else { &[] }
+    }
+
+    /// The scope, the rows, the columns and the use of a cooperative matrix.
+    pub fn matrix(&self, ty: Ty) -> Option<[Length; 4]> {
+        self.parameters(ty).try_into().ok().filter(|_| self.family(ty) == Some(Family::Matrix))
+    }
+
+    /// The scalar of a scalar, or of any vector or matrix.
+    pub fn component(&self, ty: Ty) -> Option<Scalar> {
+        match ty {
+            Ty::Numeric(it) => Some(it.scalar),
+            Ty::Parametric(id) => self.parametrics[id].component,
+            _ => None,
+        }
+    }
+
+    /// The same shape, of another scalar.
+    pub fn with_component(&mut self, ty: Ty, scalar: Scalar) -> Ty {
+        match ty {
+            Ty::Numeric(it) => it.of(scalar),
+            Ty::Parametric(id) => self
+                .parametric(Parametric { component: Some(scalar), ..self.parametrics[id].clone() }),
+            _ => ty,
+        }
+    }
+
     pub fn array(&mut self, element: Ty, length: Length) -> Ty {
         Ty::Array(
             *self
@@ -302,7 +413,19 @@ impl Types<'_> {
             Ty::Void | Ty::Numeric(Numeric { scalar: Scalar::Float(16 | 32), .. }) => {
                 Contents::empty()
             }
+            Ty::Numeric(Numeric { scalar: Scalar::Encoded(it), .. }) if it.bits() < 8 => {
+                Contents::ENCODED | Contents::PRIVATE
+            }
+            Ty::Numeric(Numeric { scalar: Scalar::Encoded(_), .. }) => Contents::ENCODED,
             Ty::Numeric(_) => Contents::FLAT,
+            Ty::Parametric(id) => match &self.parametrics[id] {
+                &Parametric { family: Family::LongVector, component: Some(it), .. }
+                    if it != Scalar::Bool =>
+                {
+                    Contents::PARAMETRIC | self.contents(Ty::vector(it, 1))
+                }
+                _ => Contents::PARAMETRIC | Contents::PRIVATE,
+            },
             Ty::Struct(id) => self.structs[id].contents,
             Ty::Reference(_) => Contents::REFERENCE,
             Ty::Array(id) => {
@@ -324,6 +447,7 @@ impl Types<'_> {
             Ty::Numeric(it) if it.rows > 1 => Some(Ty::vector(it.scalar, 1)),
             Ty::Array(id) => Some(self.arrays[id].0),
             Ty::Struct(id) => self.structs[id].fields.get(index as usize).map(|field| field.ty),
+            Ty::Parametric(id) => self.parametrics[id].component.map(|it| Ty::vector(it, 1)),
             _ => None,
         }
     }
@@ -335,6 +459,7 @@ impl Types<'_> {
             Ty::Numeric(it) if it.rows > 1 => Some(it.rows.into()),
             Ty::Array(id) if let Length::Fixed(length) = self.arrays[id].1 => Some(length),
             Ty::Struct(id) => Some(self.structs[id].fields.len() as u32),
+            Ty::Parametric(_) if let &[Length::Fixed(lanes)] = self.parameters(ty) => Some(lanes),
             _ => None,
         }
     }

@@ -69,7 +69,16 @@ fn attempt(source: impl Into<Source>) -> (Option<Module>, String) {
         Err(errors) => return (None, shader.show(&errors)),
     };
     let assignment = &assignment;
-    let target = Target { stage, api, version, entry: "main", assignment, debug_info, ignores_nan };
+    let target = Target {
+        stage,
+        api,
+        version,
+        entry: "main",
+        assignment,
+        debug_info,
+        ignores_nan,
+        discard_terminates: false,
+    };
     let compiled = compile(&shader, &unit, target);
     (compiled.module, shader.show(&compiled.diagnostics))
 }

@@ -3,6 +3,7 @@
 mod opcodes;
 mod table;
 
+pub use opcodes::Encoding;
 pub use table::Op;
 use table::{EFFECTS, FAMILIES, NAMES, SIGNATURES, TRAITS};
 

@@ -109,7 +109,8 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
     /// AMD's extension enables its group instructions with no capability.
     pub(super) fn is_opcode_checked(&self, opcode: Opcode) -> Checked {
         let amd = Opcode::GroupIAddNonUniformAMD..=Opcode::GroupSMaxNonUniformAMD;
-        if amd.contains(&opcode) && self.has_amd_ballot() { Never } else { Always }
+        let is_amds = amd.contains(&opcode) && self.has_amd_ballot();
+        if is_amds || self.declared.enables_by_alias(opcode) { Never } else { Always }
     }
 
     pub(super) fn is_enumerant_checked(&self, kind: EnumKind, value: u32) -> Checked {

@@ -8,7 +8,7 @@ use lapidary_grammar::{
     Opcode, Operand, Requirement, Scope, StorageClass as S, choices,
 };
 use lapidary_ir::{
-    Annotation, Class, Family, Flags, Holds, Image, Member, Module, Op, Table, TexFlags,
+    Annotation, Class, Encoding, Family, Flags, Holds, Image, Member, Module, Op, Table, TexFlags,
     TexOperand, Type, TypeKind, Value,
 };
 use rustc_hash::FxHashSet;
@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 use super::declared::Declared;
 use super::widths::NARROW;
 use super::{Cause, Checked, Need, Want, prose};
-use crate::mapping::{self, Encoding, FLAG_DECORATIONS, IMAGE_FLAGS, IMAGE_OPERANDS};
+use crate::mapping::{FLAG_DECORATIONS, IMAGE_FLAGS, IMAGE_OPERANDS};
 
 pub struct Survey<'a> {
     module: &'a Module,
@@ -240,7 +240,7 @@ impl<'a> Survey<'a> {
                 }
                 let ty = module.pointee(operands[0]).expect("the atomic verifies");
                 let shape = module.types.shape(ty);
-                if let Some(Encoding::Core(opcode)) = mapping::encoding(op) {
+                if let Some(Encoding::Core(opcode)) = op.encoding() {
                     let is_float = shape.class == Class::Float;
                     self.must(match shape.lanes {
                         1 => prose::atomic_capability(opcode, is_float, shape.bits.into()),
@@ -271,7 +271,7 @@ impl<'a> Survey<'a> {
 
     /// What every use of an operation needs.
     fn operation(&mut self, op: Op) {
-        match mapping::encoding(op).or(op.opaque_opcode().map(Encoding::Core)) {
+        match op.encoding().or(op.opaque_opcode().map(Encoding::Core)) {
             Some(Encoding::Core(opcode)) => self.opcode(opcode),
             Some(Encoding::Glsl(glsl)) => {
                 let requirement = glsl.info().and_then(|info| info.requirement());
@@ -403,7 +403,9 @@ impl<'a> Survey<'a> {
         let module = self.module;
         let operands = module.operands(inst);
         let opcode = Opcode(module.word(operands[0]).expect("the instruction verifies"));
-        self.opcode(opcode);
+        if !self.declared.enables_by_alias(opcode) {
+            self.opcode(opcode);
+        }
         match opcode {
             Opcode::PtrEqual | Opcode::PtrNotEqual | Opcode::PtrDiff => {
                 operands.get(1).into_iter().for_each(|&pointer| self.chosen(pointer));
@@ -497,7 +499,7 @@ impl<'a> Survey<'a> {
             TypeKind::Opaque { opcode, operands } => {
                 let operands = module.operands(operands);
                 match (opcode, operands) {
-                    (Opcode::TypeVector, &[_, len]) if module.word(len) > Some(4) => {
+                    (Opcode::TypeVector, &[_, len]) if !matches!(module.word(len), Some(2..=4)) => {
                         self.must(&[C::LongVectorEXT])
                     }
                     (Opcode::TypeCooperativeMatrixKHR, &[component, ..]) => {

@@ -183,7 +183,7 @@ impl<'a> Reader<'a> {
     fn spec_operation(&mut self, raw: Raw<'a>, ty: Type, id: u32) -> Parsed {
         let mut words = Words(&raw.words.0[2..]);
         let inner = Opcode(words.next()?);
-        match mapping::from_core(inner).or(mapping::mirrored(inner)) {
+        match Op::from_opcode(inner).or(mapping::mirrored(inner)) {
             Some(op) if matches!(op.effect(), Effect::Pure | Effect::Partial) => {
                 let mirror = mapping::mirrored(inner).is_some();
                 self.operation(op, raw, Some((ty, id)), words, mirror)?;

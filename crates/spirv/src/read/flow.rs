@@ -16,7 +16,6 @@ use super::scopes::{JoinId, RegionId};
 use super::switch::{Move, Switch};
 use super::words::{Raw, known};
 use super::{Parsed, Reader};
-use crate::mapping;
 
 /// The block to read next, with a value for each of its phis.
 pub struct Arrival {
@@ -154,7 +153,7 @@ impl<'a> Reader<'a> {
             (Opcode::Return | Opcode::ReturnValue, _) => self.leave(raw).map(|()| None),
             (Opcode::AbortKHR, _) => self.abort(raw).map(|()| None),
             _ => {
-                let op = mapping::from_core(raw.opcode).expect("the IR has every terminator");
+                let op = Op::from_opcode(raw.opcode).expect("the IR has every terminator");
                 self.operation(op, raw, None, words, false).map(|()| None)
             }
         }

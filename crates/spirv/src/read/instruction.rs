@@ -1,7 +1,7 @@
 //! Reads the instructions that make values and effects.
 
 use lapidary_grammar::{EnumKind, Glsl, InstructionClass, Opcode, Word};
-use lapidary_ir::{Class, Constraint, Effect, Flags, Holds, Op, Type, Value, verify};
+use lapidary_ir::{Class, Constraint, Flags, Holds, Op, Type, Value, verify};
 use smallvec::smallvec;
 
 use super::ids::{Def, Operands};
@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     pub(super) fn instruction(&mut self, raw: Raw<'a>) -> Parsed {
-        let Some(op) = mapping::from_core(raw.opcode) else { return self.irregular(raw) };
+        let Some(op) = Op::from_opcode(raw.opcode) else { return self.irregular(raw) };
         let mut words = raw.words;
         let destination = match op.typing().0 {
             Constraint::Void => None,
@@ -238,8 +238,7 @@ impl<'a> Reader<'a> {
         if is_structural || !self.is_exotic(raw)? {
             invalid!("Op{}: {cause}", raw.opcode);
         }
-        let is_pure = matches!(op.effect(), Effect::Pure | Effect::Partial);
-        self.opaque(if is_pure { Op::OpaquePure } else { Op::Opaque }, raw)
+        self.opaque(op.made_opaque(), raw)
     }
 
     /// Whether its result or an operand has a type that the IR does not model.
@@ -297,7 +296,7 @@ impl<'a> Reader<'a> {
             Def::DebugSet => self.debug_instruction(id, number.0, words.0),
             Def::Dropped => self.ids.define(id, Def::Dropped).map(drop),
             _ if raw.opcode != Opcode::ExtInst => unsupported!("Op{}", raw.opcode),
-            Def::GlslSet => match (mapping::from_glsl(number), number) {
+            Def::GlslSet => match (Op::from_glsl(number), number) {
                 (Some(op), _) => self.operation(op, raw, Some((ty, id)), words, false),
                 (_, Glsl::Modf) => self.split_through_pointer(Op::Modf, ty, id, words),
                 (_, Glsl::Frexp) => self.split_through_pointer(Op::Frexp, ty, id, words),
@@ -329,7 +328,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// How to carry an instruction that the IR has no operation for. When in doubt, it does anything.
+/// How to carry an instruction that the IR has no operation for.
 fn unmodelled(raw: Raw) -> Parsed<Op> {
     use InstructionClass::{Annotation, ConstantCreation, Debug, Function, ModeSetting};
     use Opcode as O;
@@ -344,21 +343,6 @@ fn unmodelled(raw: Raw) -> Parsed<Op> {
         }
         // It would have to stay in the first block, which an opaque instruction does not.
         O::UntypedVariableKHR => unsupported!("an untyped variable in a function"),
-        O::UntypedAccessChainKHR | O::UntypedInBoundsAccessChainKHR | O::BitcastExtractEXT => {
-            Op::OpaquePure
-        }
-        O::FmaKHR | O::CompositeConstructReplicateEXT | O::ConvertUToAccelerationStructureKHR => {
-            Op::OpaquePure
-        }
-        O::CooperativeMatrixLengthKHR | O::CooperativeMatrixLengthNV => Op::OpaquePure,
-        O::CooperativeMatrixMulAddKHR | O::CooperativeMatrixMulAddNV => Op::OpaqueRead,
-        O::PtrEqual | O::PtrNotEqual | O::PtrDiff | O::GroupNonUniformRotateKHR => Op::OpaqueRead,
-        O::RayQueryGetIntersectionClusterIdNV
-        | O::RayQueryGetIntersectionSpherePositionNV
-        | O::RayQueryGetIntersectionSphereRadiusNV
-        | O::RayQueryGetIntersectionLSSPositionsNV
-        | O::RayQueryGetIntersectionLSSRadiiNV
-        | O::RayQueryGetIntersectionLSSHitValueNV => Op::OpaqueRead,
-        _ => Op::Opaque,
+        opcode => Op::carrying(opcode),
     })
 }

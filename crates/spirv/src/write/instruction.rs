@@ -1,11 +1,11 @@
 //! Writes the instructions that make values and effects, and their operands.
 
 use lapidary_grammar::{Opcode, PackedVectorFormat, StorageClass};
-use lapidary_ir::{Constraint, Family, Flags, Line, Op, Type, TypeKind, Value};
+use lapidary_ir::{Constraint, Encoding, Family, Flags, Line, Op, Type, TypeKind, Value};
 
 use super::section::push_string;
 use super::{Id, Words, Writer, Written};
-use crate::mapping::{self, Encoding, GLSL_SET};
+use crate::mapping::GLSL_SET;
 use lapidary_analysis::signs::Incoming;
 use lapidary_analysis::signs::rules::{self as sign_rules, Need, has_sign, is_int};
 
@@ -86,7 +86,7 @@ impl Writer<'_> {
     pub(super) fn encode(&mut self, inst: Value, signed: bool) -> Opcode {
         let module = self.module;
         let (op, operands) = (module[inst].op, module.operands(inst));
-        let opcode = match mapping::encoding(op) {
+        let opcode = match op.encoding() {
             // The reader may have found the two types to be one.
             _ if op == Op::CopyLogical && module[operands[0]].ty == module[inst].ty => {
                 Opcode::CopyObject

@@ -173,6 +173,7 @@ fn target(stage: Option<Stage>, options: &Options) -> Result<Target<'_>, &'stati
         assignment: &options.glsl.assignment,
         debug_info: options.glsl.debug_info.max(least),
         ignores_nan: options.glsl.ignore_nan,
+        discard_terminates: options.glsl.discard_terminates,
     })
 }
 

@@ -27,6 +27,8 @@ pub struct Options {
     pub debug_info: DebugInfo,
     /// Make `min`, `max` and `clamp` give their other operand where one is a NaN.
     pub ignore_nan: bool,
+    /// From SPIR-V 1.6 on, make `discard` end an invocation, and not turn it into a helper.
+    pub discard_terminates: bool,
     /// Refuse a shader that has a warning.
     pub warnings_are_errors: bool,
 }
