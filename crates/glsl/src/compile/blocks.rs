@@ -91,7 +91,7 @@ impl<'a> Compiler<'a, '_> {
         let (count, is_heap) = (members.len(), site.contains(Site::HEAP_MEMBER));
         for (index, (field, own, location)) in members.iter_mut().enumerate() {
             self.check_site(own, site | self.site_of(field.ty))?;
-            self.check_storable(&block.qualifiers, field.ty, *location)?;
+            self.check_storable(block.qualifiers, field.ty, *location)?;
             if own.class.is_some() && own.class != block.qualifiers.class && !is_heap {
                 return fail(
                     *location,

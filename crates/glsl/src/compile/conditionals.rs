@@ -88,7 +88,8 @@ impl Compiler<'_, '_> {
             return self.select(condition, a, b, location);
         }
         if let Some(truth) = self.b.module.bits(condition.value) {
-            let mut arm = |id, is_taken| if is_taken { self.value(id) } else { self.unevaluated(id) };
+            let mut arm =
+                |id, is_taken| if is_taken { self.value(id) } else { self.unevaluated(id) };
             let [a, b] = [arm(arms[0], truth != 0)?, arm(arms[1], truth == 0)?];
             return self.select(condition, a, b, location);
         }
@@ -119,7 +120,9 @@ impl Compiler<'_, '_> {
         let operand = self.value(id);
         self.b.end();
         operand.map(|it| match it.phase {
-            Phase::Runtime if it.ty != Ty::Void => Operand { value: self.b.module.undef(self.b.ty(it.value)), ..it },
+            Phase::Runtime if it.ty != Ty::Void => {
+                Operand { value: self.b.module.undef(self.b.ty(it.value)), ..it }
+            }
             _ => it,
         })
     }

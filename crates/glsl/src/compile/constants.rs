@@ -180,11 +180,7 @@ fn is_specialisable(module: &Module, inst: Value) -> bool {
         Construct => {
             module.member_count(module[inst].ty) == Some(module.operands(inst).len() as u32)
         }
-        // To drop bits, the writer can use the signed conversion.
-        UConvert => {
-            let [from, to] = [module.operands(inst)[0], inst].map(|it| module.types.shape(module[it].ty).bits);
-            module.header.version >= (1, 4) || to < from
-        }
+        UConvert => module.header.version >= (1, 4),
         Select => module.types.shape(module[inst].ty).class != Class::Other,
         op => {
             matches!(

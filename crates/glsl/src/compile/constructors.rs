@@ -25,7 +25,10 @@ impl Compiler<'_, '_> {
         let value = match (ty, arguments) {
             (_, []) => return fail(location, "a constructor needs an argument"),
             (UINT64 | UVEC2, &[source @ Operand { ty: Ty::Reference(_), .. }])
-            | (Ty::Reference(_), &[source @ Operand { ty: Ty::Reference(_) | UINT64 | UVEC2, .. }]) => {
+            | (
+                Ty::Reference(_),
+                &[source @ Operand { ty: Ty::Reference(_) | UINT64 | UVEC2, .. }],
+            ) => {
                 return Ok(self.cast_reference(source, ty));
             }
             (Ty::AccelerationStructure, &[Operand { ty: UINT64 | UVEC2, value, .. }]) => {

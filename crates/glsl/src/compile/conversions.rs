@@ -83,16 +83,20 @@ impl Compiler<'_, '_> {
             (_, _, Float(64)) if let Some(number) = self.unrounded(operand) => {
                 self.float(64, number)
             }
-            // Before SPIR-V 1.4, a specialisation constant can only be widened by its sign.
-            (Ty::Numeric(it), Uint(narrow), Int(wide) | Uint(wide))
-                if narrow < wide
+            // Before SPIR-V 1.4, a specialisation constant has only the signed conversion.
+            (Ty::Numeric(it), Uint(old), Int(new) | Uint(new))
+                if old != new
                     && operand.phase == Phase::Specialised
                     && self.s.target.version < (1, 4) =>
             {
-                let ir = self.ir_type(it.of(Uint(wide)));
+                let ir = self.ir_type(it.of(Uint(new)));
                 self.compute(ty, &[operand], |this| {
-                    let extended = this.b.inst(Op::SConvert, ir, &[operand.value]);
-                    this.b.op_word(Op::IAnd, extended, u32::MAX >> (32 - narrow))
+                    match this.b.inst(Op::SConvert, ir, &[operand.value]) {
+                        extended if old < new => {
+                            this.b.op_word(Op::IAnd, extended, u32::MAX >> (32 - old))
+                        }
+                        truncated => truncated,
+                    }
                 })
             }
             (Ty::Numeric(it), ..) => self.cast_numbers(operand, it, to),

@@ -98,7 +98,9 @@ impl<'a> Compiler<'a, '_> {
             operands.push(self.intrinsic_operand(parameter, argument, &mut copies)?);
         }
         let terminator = Op::from_opcode(opcode).filter(|it| it.is_terminator());
-        if let Some(op) = terminator.filter(|it| it.typing().1.is_empty() && operands.is_empty() && !self.b.is_continuing()) {
+        if let Some(op) = terminator
+            .filter(|it| it.typing().1.is_empty() && operands.is_empty() && !self.b.is_continuing())
+        {
             self.b.terminate(op, &[]);
             return Ok(Operand::void(self.int(0).value));
         }
@@ -253,7 +255,8 @@ impl<'a> Compiler<'a, '_> {
             (Opcode::TypeSampler, ..) => Ty::Sampler { is_shadow: false },
             (Opcode::TypeAccelerationStructureKHR, ..) => Ty::AccelerationStructure,
             (Opcode::TypeRayQueryKHR, ..) => Ty::RayQuery,
-            (Opcode::TypeHitObjectEXT, ..) => Ty::HitObject,
+            (Opcode::TypeHitObjectEXT, ..) => Ty::HitObject { is_nvidias: false },
+            (Opcode::TypeHitObjectNV, ..) => Ty::HitObject { is_nvidias: true },
             _ if opcode.0 > Opcode::TypeForwardPointer.0
                 || (opcode, words.len()) == (Opcode::TypeFloat, 2) =>
             {

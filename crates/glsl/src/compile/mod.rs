@@ -62,8 +62,8 @@ mod transform_feedback;
 mod type_names;
 mod types;
 mod uniforms;
-mod varying_blocks;
 mod unmodelled;
+mod varying_blocks;
 mod varyings;
 
 use std::collections::BTreeMap;

@@ -16,12 +16,17 @@ pub const UINT64: Ty = Ty::vector(Scalar::Uint(64), 1);
 const INT64: Ty = Ty::vector(Scalar::Int(64), 1);
 
 /// The memory qualifiers of a variable that are about the block that it refers to.
-pub const OF_REFERENT: Access = Access::MEMORY
-    .difference(Access::READ_ONLY.union(Access::WRITE_ONLY).union(Access::RESTRICT));
+pub const OF_REFERENT: Access =
+    Access::MEMORY.difference(Access::READ_ONLY.union(Access::WRITE_ONLY).union(Access::RESTRICT));
 
 impl Compiler<'_, '_> {
     /// The block that a buffer reference points to.
-    pub fn dereference(&mut self, reference: Term, id: StructId, location: Location) -> Result<Place> {
+    pub fn dereference(
+        &mut self,
+        reference: Term,
+        id: StructId,
+        location: Location,
+    ) -> Result<Place> {
         let own = match &reference {
             Term::Place(it) if it.storage.layout.is_none() => it.storage.access & OF_REFERENT,
             _ => Access::empty(),
@@ -56,7 +61,9 @@ impl Compiler<'_, '_> {
     pub fn cast_reference(&mut self, source: Operand, ty: Ty) -> Operand {
         let op = match (source.ty, ty) {
             (UINT64, _) => Op::IntToPointer,
-            (_, UINT64) if let Some(address) = self.constant_address(source.value) => return address,
+            (_, UINT64) if let Some(address) = self.constant_address(source.value) => {
+                return address;
+            }
             (_, UINT64) => Op::PointerToInt,
             _ => Op::Bitcast,
         };
@@ -65,9 +72,16 @@ impl Compiler<'_, '_> {
     }
 
     /// Moves a reference by so many of its blocks, or gives the distance between two.
-    pub fn step_reference(&mut self, id: StructId, left: Operand, operator: Kind, right: Operand) -> Option<Operand> {
+    pub fn step_reference(
+        &mut self,
+        id: StructId,
+        left: Operand,
+        operator: Kind,
+        right: Operand,
+    ) -> Option<Operand> {
         let referent = self.s.types.structs[id].referent?;
-        let size = u64::from(self.block_size(id, referent.layout)?).next_multiple_of(referent.align.into());
+        let size = u64::from(self.block_size(id, referent.layout)?)
+            .next_multiple_of(referent.align.into());
         let long = self.ir_type(UINT64);
         let size = Operand::constant(self.b.module.scalar(long, size), UINT64);
         let apply = |this: &mut Self, op, ty, operands: [Operand; 2]| {
@@ -82,7 +96,8 @@ impl Compiler<'_, '_> {
             }),
         };
         let operands = [bytes(left)?, bytes(right)?];
-        let result = apply(self, if operator == Kind::Plus { Op::IAdd } else { Op::ISub }, UINT64, operands);
+        let result =
+            apply(self, if operator == Kind::Plus { Op::IAdd } else { Op::ISub }, UINT64, operands);
         match left.ty == right.ty {
             true => (operator == Kind::Minus).then(|| apply(self, Op::SDiv, INT64, [result, size])),
             false => Some(self.cast_reference(result, Ty::Reference(id))),

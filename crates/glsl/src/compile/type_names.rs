@@ -136,7 +136,9 @@ fn image(name: &str, texel: Scalar) -> Option<(Ty, &'static str)> {
         Dim::Dim1D if kind == ImageKind::Texture => "vulkan & 110",
         _ if kind == ImageKind::Texture => "vulkan",
         _ if is_multisampled && kind == ImageKind::Storage => "110",
-        _ if is_multisampled && is_arrayed => "150 es320 ARB_texture_multisample OES_texture_storage_multisample_2d_array",
+        _ if is_multisampled && is_arrayed => {
+            "150 es320 ARB_texture_multisample OES_texture_storage_multisample_2d_array"
+        }
         _ if is_multisampled => "150 es310 ARB_texture_multisample",
         Dim::Rect => "opengl & 110",
         Dim::Dim1D => "110",

@@ -23,7 +23,7 @@ const EXTENSIONS: &str =
     EXT_shader_subgroup_extended_types_int8 EXT_shader_subgroup_extended_types_int16
     EXT_shader_subgroup_extended_types_int64 EXT_shader_subgroup_extended_types_float16
     EXT_texture_shadow_lod EXT_samplerless_texture_functions AMD_texture_gather_bias_lod
-    KHR_memory_scope_semantics EXT_shader_atomic_int64 EXT_shader_image_int64";
+    KHR_memory_scope_semantics EXT_shader_atomic_int64 EXT_shader_image_int64 EXT_long_vector";
 
 struct Row {
     name: &'static str,
@@ -52,6 +52,9 @@ fn rows() -> Vec<Row> {
 
 /// The type for a pattern, where capitals stand for the scalar `generic`.
 fn type_name(pattern: &str, generic: char, lanes: char) -> String {
+    if let Some(scalar) = pattern.strip_suffix('*') {
+        return if lanes == '1' { scalar.into() } else { format!("vector<{scalar}, {lanes}>") };
+    }
     let (letter, shape) = match Vec::from_iter(pattern.chars())[..] {
         [letter] => (letter, '1'),
         [letter, 'n' | 'v'] => (letter, lanes),

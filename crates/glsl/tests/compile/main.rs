@@ -3,11 +3,16 @@
 mod blocks;
 mod built_in_variables;
 mod built_ins;
+mod debug_info;
 mod declarations;
+mod expressions;
 mod function_table;
 mod interface;
+mod intrinsics;
+mod machine_learning;
 mod prerequisites;
 mod resources;
+mod statements;
 
 use std::path::Path;
 
@@ -50,6 +55,12 @@ impl<T: AsRef<str>> From<T> for Source {
 /// A source of the stage whose files have this extension.
 fn stage(extension: &str, text: impl AsRef<str>) -> Source {
     Source { stage: Stage::from_extension(extension).unwrap(), ..text.into() }
+}
+
+/// A source that starts by enabling these extensions, which are named without `GL_`.
+fn with(extensions: &str, text: &str) -> String {
+    let enable = |name| format!("#extension GL_{name} : require\n");
+    String::from_iter(extensions.split_whitespace().map(enable)) + text
 }
 
 /// The module, unless there is an error, and all messages.
