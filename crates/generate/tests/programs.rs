@@ -108,11 +108,16 @@ fn an_invalid_module_is_caught() {
 }
 
 #[test]
-fn the_programs_give_every_pass_work() {
+fn the_programs_give_every_pass_of_the_levels_work() {
+    // The source names each pass by its module, even those that share the one step of a sweep.
+    let pipeline = include_str!("../../opt/src/pipeline.rs");
+    let modules: HashSet<_> = pipeline.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     let mut idle: BTreeSet<_> = lapidary_passes::all()
-        .filter(|it| it.role == lapidary_passes::Role::Optimisation)
         .map(|it| it.name)
+        .filter(|name| modules.contains(&*name.replace('-', "_")))
+        .chain(["drop-unused-members"])
         .collect();
+    assert!(idle.contains("unroll-loops") && idle.contains("number-values"), "{idle:?}");
     let mut options = lapidary_options::Options::default();
     (options.strip, options.level) = (true, lapidary_options::Level::Size);
     options.drop_unused_members = true;
@@ -126,9 +131,6 @@ fn the_programs_give_every_pass_work() {
         .log;
         log.iter().for_each(|rewrite| _ = idle.remove(rewrite.pass));
     }
-    // These only run others.
-    let recipes = ["inline-all", "optimise", "optimise-size", "try-legalise-hlsl"];
     // The programs make no copy that is only read.
-    idle.retain(|&name| !recipes.contains(&name) && name != "forward-array-copies");
-    assert!(idle.is_empty(), "{idle:?}");
+    assert_eq!(idle, BTreeSet::from(["forward-array-copies"]));
 }

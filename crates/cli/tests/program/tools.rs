@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::Folder;
+use crate::{Folder, instruction, module};
 
 const SHADER: &str = "capability Shader
 @count: i32 = spec 4 [SpecId(3)]
@@ -110,4 +110,31 @@ fn a_report_compares_folders_or_stored_statistics() {
     folder.text("report out in --fail-on-regression 20%");
     folder.put("new.json", stored.replace("\"version\": 1", "\"version\": 2"));
     folder.run("report new.json out").exits(1, &["newer"]);
+}
+
+#[test]
+fn statistics_count_debug_info_only_as_bytes() {
+    const DEBUG_NO_SCOPE: u32 = 24;
+    const DEBUG_NO_LINE: u32 = 104;
+    let string = |text: &[u8]| -> Vec<u32> {
+        text.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+    };
+    let declarations = [
+        instruction(10, &string(b"SPV_KHR_non_semantic_info\0\0\0")), // OpExtension
+        instruction(11, &[vec![5], string(b"NonSemantic.Shader.DebugInfo.100\0\0\0\0")].concat()),
+    ];
+    let code =
+        [instruction(12, &[2, 6, 5, DEBUG_NO_SCOPE]), instruction(12, &[2, 7, 5, DEBUG_NO_LINE])];
+    let (plain, mut debug) = (module(1), module(1));
+    let (bound, after_capability, before_return) = (12..16, 28, plain.len() - 8);
+    debug.splice(before_return..before_return, code.concat());
+    debug.splice(after_capability..after_capability, declarations.concat());
+    debug.splice(bound, 8u32.to_ne_bytes());
+
+    for bytes in [plain, debug] {
+        let stats = Folder::new().put("in/a.spv", &bytes).text("stats in --json");
+        let shader = &serde_json::from_str::<Value>(&stats).unwrap()["shaders"][0];
+        let figures = ["instructions", "arithmetic", "bytes"].map(|it| &shader[it]);
+        assert_eq!(json!(figures), json!([1, 0, bytes.len()]));
+    }
 }
