@@ -1,8 +1,8 @@
 //! `cargo xtask piglit`: runs piglit's shader tests before and after optimising.
 //!
 //! Mesa's developers wrote their expected results, so they judge us independently of anything that
-//! we wrote. A test goes through [`script`], [`modernise`], [`compile`] and [`link`] to become a
-//! [`program`], which [`runner`] runs on llvmpipe. `docs/piglit.md` has the method.
+//! we wrote. A test goes through `script`, `modernise`, `compile` and `link` to become a
+//! `program`, which `runner` runs on llvmpipe. `docs/piglit.md` has the method.
 
 mod compile;
 mod constants;
