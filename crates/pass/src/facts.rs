@@ -5,7 +5,7 @@ use lapidary_analysis::arrays::is_aggregate;
 use lapidary_analysis::calls::instructions;
 use lapidary_analysis::form::Form;
 use lapidary_analysis::interface::innermost;
-use lapidary_ir::grammar::StorageClass;
+use lapidary_ir::grammar::{Decoration, StorageClass};
 use lapidary_ir::{Module, Op, TexOperand, Value};
 use lapidary_options::lower::{LateRules, Lowerings};
 
@@ -37,7 +37,10 @@ fn breaks(module: &Module, asked: &Lowerings, fact: Form, inst: Value) -> bool {
             ((sides.inputs && class == Some(S::Input))
                 || (sides.outputs && class == Some(S::Output)))
                 && pointer
-                    .and_then(|it| module.pointee(root(module, it)))
+                    .map(|it| root(module, it))
+                    // A built-in stays whole.
+                    .filter(|&it| !module.has_decoration(it, Decoration::BuiltIn))
+                    .and_then(|it| module.pointee(it))
                     .is_some_and(|ty| is_aggregate(module, innermost(module, ty)))
         }
         Form::STATIC_LANES => matches!(op, Op::ExtractDynamic | Op::InsertDynamic),
