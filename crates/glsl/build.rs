@@ -8,7 +8,7 @@ use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=tables");
-    for table in ["extensions", "functions", "variables"] {
+    for table in ["extensions", "functions", "macros", "variables"] {
         let source = fs::read_to_string(format!("tables/{table}.txt"))?;
         let (mut rows, mut condition) = (Vec::new(), "");
         for line in

@@ -1,6 +1,6 @@
 //! What a shader's version, stage and extensions let it use.
 
-use super::tables::{self, EXTENSIONS};
+use super::tables::{self, EXTENSIONS, MACROS};
 use crate::preprocess::{Behaviour, Profile, Version};
 use crate::target::{Api, Stage};
 
@@ -17,10 +17,14 @@ pub fn predefined(name: &str, version: Version, api: Api) -> Option<u32> {
     let features = Features::new(version, Stage::Vertex, api);
     match name.strip_prefix("GL_") {
         Some("SPIRV") => (api == Api::OpenGl).then_some(100),
-        Some(name) => tables::find(EXTENSIONS, name)
-            .iter()
-            .any(|row| features.allows(row.condition))
-            .then_some(1),
+        Some(name) => {
+            let condition = tables::find(EXTENSIONS, name).first()?.condition;
+            let is_usual =
+                features.allows(condition) && !(features.is_es() && condition.is_empty());
+            let is_exception =
+                tables::find(MACROS, name).iter().any(|it| features.allows(it.condition));
+            (is_usual != is_exception).then_some(1)
+        }
         None => (name == "VULKAN" && api != Api::OpenGl).then_some(100),
     }
 }
@@ -97,7 +101,9 @@ impl Features {
             }
             (Some(number), _) => self.is_es().then(|| format!("`#version {number} es`")),
             (_, Ok(number)) => (!self.is_es()).then(|| format!("`#version {number}`")),
-            _ => predefined(&format!("GL_{word}"), self.version, self.api)
+            _ => tables::find(EXTENSIONS, word)
+                .iter()
+                .find(|row| self.allows(row.condition))
                 .map(|_| format!("`#extension GL_{word} : enable`")),
         };
         match Vec::from_iter(words(condition, false).filter_map(way).take(2)) {

@@ -4,7 +4,7 @@ use super::features::Features;
 use super::tables::{self, EXTENSIONS};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::limits;
-use crate::preprocess::{Behaviour, Directive, Preprocessed};
+use crate::preprocess::{Behaviour, Directive, Preprocessed, Profile};
 use crate::source::Location;
 use crate::target::{Stage, Target};
 
@@ -22,9 +22,13 @@ pub(super) fn check(shader: &Preprocessed, target: Target) -> Vec<Diagnostic> {
         let (stage, cause) = (target.stage.extension(), features.explain(versions));
         *Diagnostic::error(Location(0), format!("for SPIR-V, a `{stage}` shader {cause}"))
     });
+    let is_compatible = features.version.profile == Profile::Compatibility;
+    let profile = is_compatible.then(|| {
+        *Diagnostic::error(Location(0), "SPIR-V has no `compatibility` profile; use `core`")
+    });
     let required =
         unsupported_extensions(shader, false).filter(|it| it.severity == Severity::Error);
-    too_old.into_iter().chain(required).collect()
+    too_old.into_iter().chain(profile).chain(required).collect()
 }
 
 /// A diagnostic for each `#extension` that turns on an unsupported one.

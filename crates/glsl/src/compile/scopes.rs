@@ -113,6 +113,8 @@ impl Compiler<'_, '_> {
             || matches!(text, "true" | "false")
             || self.built_in_type(name).is_some()
             || is_reserved(text)
+            || text.ends_with("sampler2DRect") && type_names::parse(text).is_some()
+            || text == "demote" && self.s.features.has("EXT_demote_to_helper_invocation")
         {
             return fail(name.location, format!("the name `{text}` is reserved"));
         }

@@ -12,6 +12,7 @@ pub struct Row {
 
 pub static EXTENSIONS: &[Row] = &include!(concat!(env!("OUT_DIR"), "/extensions.rs"));
 pub static FUNCTIONS: &[Row] = &include!(concat!(env!("OUT_DIR"), "/functions.rs"));
+pub static MACROS: &[Row] = &include!(concat!(env!("OUT_DIR"), "/macros.rs"));
 pub static VARIABLES: &[Row] = &include!(concat!(env!("OUT_DIR"), "/variables.rs"));
 
 /// The rows for a name, in the order of their file.

@@ -29,3 +29,21 @@ fn an_unsupported_extension_is_an_error_if_it_is_required_or_the_shader_fails() 
     assert_eq!(outcome("enable", "\n#ifdef GL_X_y\nyX();\n#endif\n"), (true, "warning".into()));
     assert_eq!(outcome("disable", ""), (true, "".into()));
 }
+
+#[test]
+fn an_extension_has_a_macro_where_it_does_in_glslang() {
+    let is_defined = |version: &str, name: &str| {
+        let text = format!("#version {version}\n#ifdef GL_{name}\nvoid main() {{}}\n#endif");
+        crate::attempt(text).0.is_some()
+    };
+    let names =
+        ["KHR_shader_subgroup_basic", "EXT_multiview", "ARB_shader_clock", "OES_texture_buffer"];
+    assert_eq!(names.map(|it| is_defined("450", it)), [true, true, false, false]);
+    assert_eq!(names.map(|it| is_defined("310 es", it)), [false, true, false, true]);
+}
+
+#[test]
+fn the_compatibility_profile_is_refused() {
+    crate::refused("#version 450 compatibility\nvoid main() {}", "no `compatibility` profile");
+    crate::valid("#version 450 core\nvoid main() {}");
+}
