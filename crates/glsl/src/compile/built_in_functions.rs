@@ -22,6 +22,8 @@ pub struct BuiltInCalls {
     sets: Vec<(&'static str, Value)>,
     /// Errors that count only if `main` reaches the function beside them.
     faults: Vec<(Value, Diagnostic)>,
+    /// The capabilities that do not follow from the IR, each after the function that needs it.
+    capabilities: Vec<(Value, Capability)>,
     /// The globals that stand for local variables, each after its function.
     handles: Vec<(Value, Value)>,
     /// Whether the stage has derivatives, once a call has asked.
@@ -343,6 +345,14 @@ impl Compiler<'_, '_> {
         self.s.built_in_calls.handles.extend(owner.map(|it| (it, global)));
     }
 
+    /// Declares a capability, provided that `main` reaches the function at hand.
+    pub fn add_capability_if_called(&mut self, capability: Capability) {
+        match self.current_function() {
+            Some(function) => self.s.built_in_calls.capabilities.push((function, capability)),
+            None => self.add_capability(capability),
+        }
+    }
+
     fn current_function(&self) -> Option<Value> {
         Some(self.b.module.functions[self.s.functions[self.function?].func].value)
     }
@@ -362,8 +372,12 @@ impl Compiler<'_, '_> {
         if self.s.features.has("EXT_opacity_micromap") {
             self.add_capability(Capability::RayTracingOpacityMicromapEXT);
         }
-        let BuiltInCalls { faults, handles, .. } = std::mem::take(&mut self.s.built_in_calls);
+        let BuiltInCalls { faults, capabilities, handles, .. } =
+            std::mem::take(&mut self.s.built_in_calls);
         let kept = FxHashSet::from_iter(self.b.module.functions.values().map(|it| it.value));
+        for (_, capability) in capabilities.into_iter().filter(|it| kept.contains(&it.0)) {
+            self.add_capability(capability);
+        }
         // These would ask a device for ray tracing.
         let idle =
             FxHashSet::from_iter(handles.iter().filter(|it| !kept.contains(&it.0)).map(|it| it.1));

@@ -395,7 +395,7 @@ impl Compiler<'_, '_> {
             self.s.types.component(ty).expect("it is a matrix"),
             name.location,
         )?;
-        self.add_capability(Capability::CooperativeMatrixConversionsEXT);
+        self.add_capability_if_called(Capability::CooperativeMatrixConversionsEXT);
         let transposed = self.convert_components(source, ty);
         self.decorate(transposed.value, Decoration::CooperativeMatrixTransposeEXT, &[]);
         self.write_argument(result, transposed).map(|()| Some(Operand::void(transposed.value)))

@@ -265,10 +265,12 @@ impl Compiler<'_, '_> {
             _ => return Ok(false),
         };
         self.require(condition, location, "converting to another use")?;
-        self.add_capability(match self.s.features.has("EXT_cooperative_matrix_maintenance1") {
-            true => Capability::CooperativeMatrixConversionsEXT,
-            false => Capability::CooperativeMatrixConversionsNV,
-        });
+        self.add_capability_if_called(
+            match self.s.features.has("EXT_cooperative_matrix_maintenance1") {
+                true => Capability::CooperativeMatrixConversionsEXT,
+                false => Capability::CooperativeMatrixConversionsNV,
+            },
+        );
         Ok(true)
     }
 

@@ -347,6 +347,17 @@ fn capabilities_follow_from_use() {
 }
 
 #[test]
+fn only_a_function_that_is_called_asks_for_a_capability() {
+    let convert = "void convert() {
+        coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseAccumulator> sum;
+        coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA>(sum);
+    }";
+    let extensions = "KHR_memory_scope_semantics KHR_cooperative_matrix NV_cooperative_matrix2";
+    let converts = |code| capabilities(shader(extensions, convert, code)).contains("Conversions");
+    assert!(converts("convert()") && !converts(""));
+}
+
+#[test]
 fn a_vendors_extension_gets_its_namesake() {
     let source = shader("NV_shader_subgroup_partitioned", "uint x;", "subgroupPartitionNV(x)");
     assert!(capabilities(source).ends_with("SPV_NV_shader_subgroup_partitioned"));

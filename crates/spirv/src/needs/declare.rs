@@ -49,8 +49,9 @@ pub fn declare_needs(module: &mut Module) -> Result<(), NeedsVersion> {
     capabilities.sort_by_key(candidates);
     for Need { want, .. } in capabilities {
         let (Want::AnyOf(all) | Want::SomeOf(all)) = want else { continue };
-        // One that another only implies would miss its extension, and tools look for `Int64` by name.
-        let may_be_implied = |it| it != C::Int64 && declared.needs_of(it).is_none();
+        // One that is only implied would miss its extension, and tools look for a width's by name.
+        let is_width = |it| matches!(it, C::Int8 | C::Int16 | C::Int64 | C::Float16 | C::Float64);
+        let may_be_implied = |it| !is_width(it) && declared.needs_of(it).is_none();
         let is_there =
             |&it| header.capabilities.contains(&it) || (declared.has(it) && may_be_implied(it));
         if !all.iter().any(is_there) {

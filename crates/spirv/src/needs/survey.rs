@@ -251,9 +251,8 @@ impl<'a> Survey<'a> {
             Family::Barrier => self.scope(operands[usize::from(op == Op::ControlBarrier)]),
             Family::Sample | Family::Texel => self.texture(inst),
             Family::Ballot | Family::Reduce if let Some(word) = module.word(operands[1]) => {
-                // The grammar lets the capability for one kind of reduction stand for another.
-                if op.family() == Family::Reduce && word <= GroupOperation::ExclusiveScan.0 {
-                    self.must(&[C::GroupNonUniformArithmetic]);
+                if op.family() == Family::Reduce {
+                    self.reduction(word);
                 }
                 self.enumerant(EnumKind::GroupOperation, word, &[]);
             }
@@ -406,6 +405,13 @@ impl<'a> Survey<'a> {
         if !self.declared.enables_by_alias(opcode) {
             self.opcode(opcode);
         }
+        if (Opcode::GroupNonUniformIAdd..=Opcode::GroupNonUniformLogicalXor).contains(&opcode) {
+            operands
+                .get(2)
+                .and_then(|&it| module.word(it))
+                .into_iter()
+                .for_each(|it| self.reduction(it));
+        }
         match opcode {
             Opcode::PtrEqual | Opcode::PtrNotEqual | Opcode::PtrDiff => {
                 operands.get(1).into_iter().for_each(|&pointer| self.chosen(pointer));
@@ -426,6 +432,13 @@ impl<'a> Survey<'a> {
         }
         for &set in operands.iter().filter(|&&it| module[it].op == Op::Import) {
             self.import(module.bytes(module.operands(set)[0]).unwrap_or_default());
+        }
+    }
+
+    /// The grammar lets the capability for one kind of reduction stand for another.
+    fn reduction(&mut self, kind: u32) {
+        if kind <= GroupOperation::ExclusiveScan.0 {
+            self.must(&[C::GroupNonUniformArithmetic]);
         }
     }
 
