@@ -13,6 +13,7 @@ mod declare;
 mod declared;
 mod prose;
 mod survey;
+mod survey_declarations;
 mod trim;
 mod widths;
 
