@@ -128,11 +128,14 @@ impl Compiler<'_, '_> {
         })
     }
 
-    /// A constant float of so many bits.
+    /// A constant float of so many bits. As in glslang, a half is rounded towards zero, so that one just
+    /// above the largest is no infinity.
     pub fn float(&mut self, bits: u8, number: f64) -> Operand {
         let ty = Ty::vector(Scalar::Float(bits), 1);
         let ir = self.ir_type(ty);
-        let value = self.b.module.scalar(ir, Format::ieee(bits).encode(number));
+        let nearest = Format::ieee(bits).encode(number);
+        let has_grown = bits == 16 && number.abs() < 65536.0 && Format::ieee(bits).decode(nearest).abs() > number.abs();
+        let value = self.b.module.scalar(ir, nearest - u64::from(has_grown));
         Operand { double: Some(number), ..Operand::constant(value, ty) }
     }
 

@@ -3,7 +3,7 @@
 use lapidary_ir::grammar::Opcode;
 use lapidary_ir::{Op, Value, Values};
 
-use super::constants::Operand;
+use super::constants::{Operand, Phase};
 use super::qualifiers::Precision;
 use super::references::UINT64;
 use super::types::{Contents, ImageKind, Length, Numeric, Scalar, Ty};
@@ -128,7 +128,7 @@ impl Compiler<'_, '_> {
                 [own.scalar, shape.scalar].iter().any(|it| matches!(it, Scalar::Encoded(_)));
             if is_encoded && own.is_matrix() {
                 return self.cannot_construct(ty, location);
-            } else if is_encoded || own.count() == 1 {
+            } else if is_encoded || own.count() == 1 || argument.phase == Phase::Constant && !own.is_matrix() {
                 argument = self.cast(argument, shape.scalar);
             }
             sources.push((argument, argument.ty.numeric().unwrap_or(own)));

@@ -1,6 +1,6 @@
 //! Implicit conversions, and which of several is the better.
 
-use lapidary_ir::Op;
+use lapidary_ir::{Holds, Op};
 
 use super::constants::{Operand, Phase};
 use super::types::{Family, Numeric, Scalar, Ty};
@@ -82,6 +82,11 @@ impl Compiler<'_, '_> {
             (_, Encoded(_), _) | (_, _, Encoded(_)) => self.cast_encoded(operand, ty),
             (_, _, Float(64)) if let Some(number) = self.unrounded(operand) => {
                 self.float(64, number)
+            }
+            (Ty::Numeric(it), _, Float(16))
+                if operand.phase == Phase::Constant && !it.is_matrix() && !self.b.storage_only.contains(Holds::FLOAT16) =>
+            {
+                self.cast_encoded(operand, ty)
             }
             // Before SPIR-V 1.4, a specialisation constant has only the signed conversion.
             (Ty::Numeric(it), Uint(old), Int(new) | Uint(new))

@@ -80,7 +80,7 @@ impl Encoding {
         Some(Fields { exponent, fraction, largest })
     }
 
-    /// The code of the nearest number. Without an infinity, what is too large saturates.
+    /// The code of a number, rounded as glslang does: mostly towards zero. Without an infinity, what is too large saturates.
     fn encode(self, number: f64) -> u32 {
         let exponent = (number.abs().to_bits() >> 52) as i32 - 1023;
         let Some(fields) = self.fields() else {
@@ -95,8 +95,8 @@ impl Encoding {
             return fields.sign() - 1;
         }
         let exponent = exponent.clamp(1 - fields.bias(), 256);
-        let steps = (number.abs() * 2f64.powi(fields.fraction as i32 - exponent)).round_ties_even();
-        // The steps include the leading one, and so carry into the exponent as they should.
+        let steps = (number.abs() * 2f64.powi(fields.fraction as i32 - exponent)).floor();
+        // The steps include the leading one, which adds one to the exponent.
         let below = ((exponent + fields.bias() - 1) as u32) << fields.fraction;
         let sign = if number.is_sign_negative() { fields.sign() } else { 0 };
         below.saturating_add(steps as u32).min(fields.largest) | sign
@@ -161,7 +161,7 @@ impl Compiler<'_, '_> {
         lanes.iter().map(|&it| Some(encoding.decode(self.encoded_bits(it)?))).collect()
     }
 
-    /// Converts a scalar or a vector from or to one of these floats.
+    /// Converts a scalar or a vector from or to one of these floats, or a constant to halves.
     pub fn cast_encoded(&mut self, operand: Operand, ty: Ty) -> Operand {
         let to = self.s.types.component(ty).expect("it has numbers");
         let Some(numbers) = self.constant_lanes(operand) else {
@@ -169,6 +169,7 @@ impl Compiler<'_, '_> {
         };
         let lanes = Vec::from_iter(numbers.into_iter().map(|number| match to {
             Scalar::Encoded(encoding) => self.encoded_constant(encoding, number),
+            Scalar::Float(bits) => self.float(bits, number),
             _ => {
                 let double = self.float(64, number);
                 self.cast(double, to)
@@ -252,11 +253,11 @@ mod tests {
     }
 
     #[test]
-    fn numbers_round_to_even_and_saturate() {
+    fn numbers_round_towards_zero_and_saturate() {
         let rounded = |encoding: super::Encoding, number| encoding.decode(encoding.encode(number));
         assert_eq!(
             [0.25, 0.75, 2.5, 5.0, -9.0].map(|it| rounded(E2M1, it)),
-            [0.0, 1.0, 2.0, 4.0, -6.0]
+            [0.0, 0.5, 2.0, 4.0, -6.0]
         );
         assert_eq!(
             [E4M3, E3M2, E2M3, E5M2].map(|it| rounded(it, 1e9)),

@@ -190,3 +190,12 @@ fn each_mistake_is_reported_once_with_a_hint() {
     assert_eq!(messages.matches("error:").count(), 2, "{messages}");
     assert!(messages.contains("did you mean `colour`?"), "{messages}");
 }
+
+#[test]
+fn a_constant_half_is_rounded_towards_zero() {
+    let code = "void main() {
+        put(float(1.0009hf)); put(float(f16vec3(vec2(0, -65530), 0).y)); put(float(float16_t(65536)));
+    }";
+    let results = compute(&with("EXT_shader_explicit_arithmetic_types_float16", code));
+    assert_eq!(results, [1.0, -65504.0, f64::INFINITY]);
+}
