@@ -20,6 +20,10 @@ pub struct Unit {
     /// a chain of operators can be walked without recursion, however long it is.
     pub expressions: PrimaryMap<ExprId, Expr>,
     pub spirv_types: PrimaryMap<SpirVType, Qualifier>,
+    /// Whether it names a type with parameters, and whether one is a cooperative matrix or vector.
+    /// Those change how all of a shader's buffers are declared and accessed.
+    pub has_parametric_types: bool,
+    pub has_cooperative_types: bool,
     /// The operands of all calls and initialiser lists.
     pub(crate) operands: Vec<ExprId>,
 }

@@ -134,7 +134,9 @@ impl Compiler<'_, '_> {
         let ty = Ty::vector(Scalar::Float(bits), 1);
         let ir = self.ir_type(ty);
         let nearest = Format::ieee(bits).encode(number);
-        let has_grown = bits == 16 && number.abs() < 65536.0 && Format::ieee(bits).decode(nearest).abs() > number.abs();
+        let has_grown = bits == 16
+            && number.abs() < 65536.0
+            && Format::ieee(bits).decode(nearest).abs() > number.abs();
         let value = self.b.module.scalar(ir, nearest - u64::from(has_grown));
         Operand { double: Some(number), ..Operand::constant(value, ty) }
     }

@@ -128,7 +128,10 @@ impl Compiler<'_, '_> {
                 [own.scalar, shape.scalar].iter().any(|it| matches!(it, Scalar::Encoded(_)));
             if is_encoded && own.is_matrix() {
                 return self.cannot_construct(ty, location);
-            } else if is_encoded || own.count() == 1 || argument.phase == Phase::Constant && !own.is_matrix() {
+            } else if is_encoded
+                || own.count() == 1
+                || argument.phase == Phase::Constant && !own.is_matrix()
+            {
                 argument = self.cast(argument, shape.scalar);
             }
             sources.push((argument, argument.ty.numeric().unwrap_or(own)));

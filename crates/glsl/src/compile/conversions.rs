@@ -84,7 +84,9 @@ impl Compiler<'_, '_> {
                 self.float(64, number)
             }
             (Ty::Numeric(it), _, Float(16))
-                if operand.phase == Phase::Constant && !it.is_matrix() && !self.b.storage_only.contains(Holds::FLOAT16) =>
+                if operand.phase == Phase::Constant
+                    && !it.is_matrix()
+                    && !self.b.storage_only.contains(Holds::FLOAT16) =>
             {
                 self.cast_encoded(operand, ty)
             }

@@ -110,10 +110,7 @@ impl Compiler<'_, '_> {
                 }
                 Ok(place.clone())
             }
-            _ => fail(
-                array.location,
-                "expected an array in shared memory, or in a buffer from SPIR-V 1.3 on",
-            ),
+            _ => fail(array.location, "expected an array in a buffer or in shared memory"),
         }
     }
 

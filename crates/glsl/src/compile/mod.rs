@@ -183,9 +183,11 @@ pub fn compile(shader: &Preprocessed, unit: &Unit, target: Target) -> Compiled {
     if !diagnostics.is_empty() {
         return Compiled { module: None, diagnostics };
     }
-    let (mut module, mut state) = walk(shader, unit, target, Lengths::default());
+    let assumed =
+        Lengths { has_vulkan_memory_model: unit.has_cooperative_types, ..Lengths::default() };
+    let (mut module, mut state) = walk(shader, unit, target, assumed);
     let mut is_settled = !state.has_guessed
-        && !state.found.has_vulkan_memory_model
+        && state.found.has_vulkan_memory_model == state.assumed.has_vulkan_memory_model
         && state.found.declared.is_empty()
         && state.found.lengths.iter().all(|&length| length == Some(1));
     // An error that a wrong length caused may have hidden some code from the walk before.
@@ -246,6 +248,7 @@ fn walk<'a>(
     };
     let mut module = Module::default();
     module.header.version = target.version;
+    s.interface.wants_storage_buffer = unit.has_parametric_types;
     module.debug = (target.debug_info == DebugInfo::Source).then(debug_info::tables);
     if s.assumed.has_vulkan_memory_model {
         module.header.memory_model = MemoryModel::Vulkan;

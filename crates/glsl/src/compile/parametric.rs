@@ -69,8 +69,7 @@ impl Compiler<'_, '_> {
             (Family::LongVector, &[Length::Fixed(lanes)]) => {
                 return Ok(self.s.types.long_vector(scalar, lanes));
             }
-            (Family::LongVector, _) => {}
-            _ => self.need_vulkan_memory_model(),
+            _ => {}
         }
         Ok(self.s.types.parametric(Parametric { family, component: Some(scalar), parameters }))
     }

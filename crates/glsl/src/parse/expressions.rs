@@ -154,6 +154,9 @@ impl Parser<'_> {
 
     /// From `<` to `>`. No operator in them binds as loosely as those two do.
     pub(super) fn type_parameters(&mut self) -> Result<ExprList> {
+        self.unit.has_parametric_types = true;
+        self.unit.has_cooperative_types |=
+            self.symbols[self.tokens[self.at - 1].symbol].contains("coop");
         self.expect(Kind::Less)?;
         self.nested(|this| {
             this.list(Kind::Greater, |this| this.binary(Kind::Greater.precedence().unwrap_or(0)))

@@ -141,7 +141,8 @@ fn long_vectors_do_what_short_ones_do() {
 fn a_long_vector_is_aligned_as_one_of_four() {
     let block =
         "layout(binding = 0) buffer B { float a; vector<float, 5> v; float b; }; void main() {}";
-    gives(with("EXT_long_vector", block), &["Offset(16)", "Offset(36)"]);
+    let source = Source { version: (1, 0), ..with("EXT_long_vector", block).into() };
+    gives(source, &["Offset(16)", "Offset(36)", "StorageBuffer"]);
 }
 
 #[test]
