@@ -5,6 +5,7 @@ use std::fmt::Debug;
 
 use anyhow::{Context, Result};
 use lapidary::Optimizer;
+use lapidary_grammar::{Capability, Opcode, instructions};
 
 use crate::checks::drop_in::reflection::facts;
 use crate::setting::Setting;
@@ -15,12 +16,27 @@ const CONTEXT: usize = 4;
 /// The first way in which our module's interface is not that of glslang's.
 pub fn difference(theirs: &[u32], ours: &[u32]) -> Result<Option<String>> {
     let declared = |words| facts(words).into_iter().filter(|it| !it.starts_with("has ")).collect();
-    let found = first_difference(declared(theirs), declared(ours));
+    let mut their_facts: BTreeSet<_> = declared(theirs);
+    their_facts.extend(capabilities(theirs).iter().map(|it| format!("capability {it}")));
+    let found = first_difference(their_facts, declared(ours));
     // The check of validity lists the modules that the reader does not take.
     Ok(match (found, reflect(theirs)) {
         (None, Ok(theirs)) => first_difference(theirs, reflect(ours)?),
         (found, _) => found,
     })
+}
+
+/// Those that a module declares, and those that they imply.
+fn capabilities(words: &[u32]) -> Vec<Capability> {
+    let declarations = instructions(words).filter(|it| it.1 == Opcode::Capability);
+    let (mut due, mut all) =
+        (Vec::from_iter(declarations.map(|it| Capability(it.2[0]))), Vec::new());
+    while let Some(capability) = due.pop() {
+        let requirement = capability.info().and_then(|it| it.requirement());
+        due.extend(requirement.into_iter().flat_map(|it| it.capabilities));
+        all.push(capability);
+    }
+    all
 }
 
 fn first_difference(theirs: BTreeSet<String>, ours: BTreeSet<String>) -> Option<String> {
