@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use anyhow::{Context, Result};
 use lapidary::Optimizer;
-use lapidary_grammar::{Capability, Kind, Opcode, instructions};
+use lapidary_grammar::{Capability, EnumKind, Opcode, instructions};
 
 use crate::checks::drop_in::reflection::facts;
 use crate::setting::Setting;
@@ -32,7 +32,8 @@ fn capabilities(words: &[u32]) -> Vec<Capability> {
     let (mut due, mut all) =
         (Vec::from_iter(declarations.map(|it| Capability(it.2[0]))), Vec::new());
     while let Some(capability) = due.pop() {
-        let requirement = Kind::Capability.enumerant(capability.0).and_then(|it| it.requirement());
+        let requirement =
+            EnumKind::Capability.enumerant(capability.0).and_then(|it| it.requirement());
         due.extend(requirement.into_iter().flat_map(|it| it.capabilities));
         all.push(capability);
     }
