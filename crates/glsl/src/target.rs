@@ -112,27 +112,33 @@ pub enum Stage {
 }
 
 /// In the order of [`Stage`].
-const STAGES: [(Stage, &str, ExecutionModel); 14] = [
-    (Stage::Vertex, "vert", ExecutionModel::Vertex),
-    (Stage::TessellationControl, "tesc", ExecutionModel::TessellationControl),
-    (Stage::TessellationEvaluation, "tese", ExecutionModel::TessellationEvaluation),
-    (Stage::Geometry, "geom", ExecutionModel::Geometry),
-    (Stage::Fragment, "frag", ExecutionModel::Fragment),
-    (Stage::Compute, "comp", ExecutionModel::GLCompute),
-    (Stage::Task, "task", ExecutionModel::TaskEXT),
-    (Stage::Mesh, "mesh", ExecutionModel::MeshEXT),
-    (Stage::RayGeneration, "rgen", ExecutionModel::RayGenerationKHR),
-    (Stage::Intersection, "rint", ExecutionModel::IntersectionKHR),
-    (Stage::AnyHit, "rahit", ExecutionModel::AnyHitKHR),
-    (Stage::ClosestHit, "rchit", ExecutionModel::ClosestHitKHR),
-    (Stage::Miss, "rmiss", ExecutionModel::MissKHR),
-    (Stage::Callable, "rcall", ExecutionModel::CallableKHR),
+#[rustfmt::skip]
+const STAGES: [(Stage, &str, ExecutionModel, &str); 14] = [
+    (Stage::Vertex, "vert", ExecutionModel::Vertex, "GL_VERTEX_SHADER"),
+    (Stage::TessellationControl, "tesc", ExecutionModel::TessellationControl, "GL_TESSELLATION_CONTROL_SHADER"),
+    (Stage::TessellationEvaluation, "tese", ExecutionModel::TessellationEvaluation, "GL_TESSELLATION_EVALUATION_SHADER"),
+    (Stage::Geometry, "geom", ExecutionModel::Geometry, "GL_GEOMETRY_SHADER"),
+    (Stage::Fragment, "frag", ExecutionModel::Fragment, "GL_FRAGMENT_SHADER"),
+    (Stage::Compute, "comp", ExecutionModel::GLCompute, "GL_COMPUTE_SHADER"),
+    (Stage::Task, "task", ExecutionModel::TaskEXT, "GL_TASK_SHADER_EXT"),
+    (Stage::Mesh, "mesh", ExecutionModel::MeshEXT, "GL_MESH_SHADER_EXT"),
+    (Stage::RayGeneration, "rgen", ExecutionModel::RayGenerationKHR, "GL_RAY_GENERATION_SHADER_EXT"),
+    (Stage::Intersection, "rint", ExecutionModel::IntersectionKHR, "GL_INTERSECTION_SHADER_EXT"),
+    (Stage::AnyHit, "rahit", ExecutionModel::AnyHitKHR, "GL_ANY_HIT_SHADER_EXT"),
+    (Stage::ClosestHit, "rchit", ExecutionModel::ClosestHitKHR, "GL_CLOSEST_HIT_SHADER_EXT"),
+    (Stage::Miss, "rmiss", ExecutionModel::MissKHR, "GL_MISS_SHADER_EXT"),
+    (Stage::Callable, "rcall", ExecutionModel::CallableKHR, "GL_CALLABLE_SHADER_EXT"),
 ];
 
 impl Stage {
     /// The stage whose files have this extension, such as `frag`.
     pub fn from_extension(extension: &str) -> Option<Self> {
         STAGES.iter().find(|row| row.1 == extension).map(|row| row.0)
+    }
+
+    /// The stage for which desktop GLSL defines this macro, such as `GL_FRAGMENT_SHADER`.
+    pub fn from_macro(name: &str) -> Option<Self> {
+        STAGES.iter().find(|row| row.3 == name).map(|row| row.0)
     }
 
     /// The extension of its files.

@@ -200,3 +200,20 @@ fn threads_compile_at_once() {
     });
     assert_eq!(modules, [1, 2, 3, 4].map(shader));
 }
+
+#[test]
+fn desktop_glsl_has_a_macro_for_its_stage() {
+    let macros = |head: &str, path: &str, options: &Options| {
+        let text = format!("#version {head}\nGL_VERTEX_SHADER GL_FRAGMENT_SHADER");
+        let text = preprocess(text.as_bytes(), path.as_ref(), options).unwrap().text;
+        text.trim_end().lines().last().unwrap().trim().to_string()
+    };
+    let (plain, vertex) = (Options::default(), with(|it| it.stage = Some(Stage::Vertex)));
+    assert_eq!(macros("450", "a.frag", &plain), "GL_VERTEX_SHADER 1");
+    assert_eq!(macros("450", "a.frag", &vertex), "1 GL_FRAGMENT_SHADER");
+    assert_eq!(
+        macros("450\n#pragma shader_stage(vertex)", "a.frag", &plain),
+        "1 GL_FRAGMENT_SHADER"
+    );
+    assert_eq!(macros("310 es", "a.frag", &plain), "GL_VERTEX_SHADER GL_FRAGMENT_SHADER");
+}

@@ -1,5 +1,6 @@
 //! Runs the stages of the `glsl` crate, and gathers what they report.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use lapidary_glsl as glsl;
@@ -78,10 +79,28 @@ fn read(text: &[u8], path: &Path, options: &Options) -> Result<glsl::Preprocesse
         Includes::Unconfined => &Folders::unconfined(&options.include_dirs),
         Includes::Resolver(resolver) => &**resolver,
     };
-    let predefined = &|name: &str, version| glsl::predefined(name, version, api(options));
-    let (preamble, version) = (&options.glsl.preamble, options.glsl.version);
-    let environment = Environment { defines: &defines, preamble, version, resolver, predefined };
-    Ok(glsl::preprocess(path, text, environment))
+    let (defines, preamble, version) = (&defines, &options.glsl.preamble, options.glsl.version);
+    let tests_stage = Cell::new(false);
+    let read_as = |stage: Option<Stage>| {
+        let stage = stage.and_then(glsl_stage);
+        let predefined = &|name: &str, version: glsl::Version| match glsl::Stage::from_macro(name) {
+            Some(named) if version.profile != glsl::Profile::Es => {
+                tests_stage.set(true);
+                (Some(named) == stage).then_some(1)
+            }
+            _ => glsl::predefined(name, version, api(options)),
+        };
+        glsl::preprocess(
+            path,
+            text,
+            Environment { defines, preamble, version, resolver, predefined },
+        )
+    };
+    // A pragma overrules the path, but is known only once the shader has been read.
+    let likely = options.stage.or_else(|| Stage::from_path(path));
+    let shader = read_as(likely);
+    let actual = stage(&shader, path, options, &mut Vec::new());
+    Ok(if tests_stage.get() && actual != likely { read_as(actual) } else { shader })
 }
 
 /// The caller's macros, in the order in which they are defined and undefined.
@@ -147,9 +166,13 @@ fn stage(
     options.stage.or_else(of_pragma).or_else(|| Stage::from_path(path))
 }
 
+fn glsl_stage(stage: Stage) -> Option<glsl::Stage> {
+    glsl::Stage::from_extension(&stage.to_string())
+}
+
 fn target(stage: Option<Stage>, options: &Options) -> Result<Target<'_>, &'static str> {
     let stage = stage
-        .and_then(|stage| glsl::Stage::from_extension(&stage.to_string()))
+        .and_then(glsl_stage)
         .ok_or("the stage is unknown: give it, name the file like `a.frag.glsl`, or add `#pragma shader_stage(fragment)`")?;
     let entry = options.entry.as_deref().unwrap_or("main");
     if entry.is_empty() || entry.contains('\0') {
