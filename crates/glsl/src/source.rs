@@ -196,6 +196,12 @@ impl Sources {
         renumberings.push(Renumbering { from: file.line_of(offset).0 + 1, line, string, path });
     }
 
+    /// The file and the line that hold a location, whatever `#line` says.
+    pub(crate) fn actual_line(&self, location: Location) -> (&Path, u32) {
+        let (Inclusion { file, .. }, offset) = self.inclusion(location);
+        (&file.path, file.line_of(offset).0 + 1)
+    }
+
     /// Where the user would look for a location. That of an expansion is its outermost call's.
     pub fn position(&self, location: Location) -> Position<'_> {
         let (Inclusion { file, renumberings, .. }, offset) = self.inclusion(location);

@@ -67,7 +67,7 @@ impl<'a> Compiler<'a, '_> {
         Operand::Value(self.b.module.string(text.as_bytes()))
     }
 
-    pub fn source_record(&mut self, path: &'a Path) -> RecordId {
+    fn source_record(&mut self, path: &'a Path) -> RecordId {
         if self.s.records.sources.is_empty() {
             for (path, text) in self.s.shader.sources.files() {
                 let text = Vec::from_iter(pieces(text).iter().map(|it| self.string(it)));
@@ -87,8 +87,19 @@ impl<'a> Compiler<'a, '_> {
 
     /// A source, a line and a column.
     fn place(&mut self, location: Location) -> [Operand; 3] {
-        let position = self.s.shader.sources.position(location);
-        [Named(self.source_record(position.path)), Number(position.line), Number(0)]
+        let (source, line) = self.source_line(location);
+        [Named(source), Number(line), Number(0)]
+    }
+
+    /// A debugger shows the module's own text, so `#line` counts only if it names a file without any.
+    pub fn source_line(&mut self, location: Location) -> (RecordId, u32) {
+        let sources = &self.s.shader.sources;
+        let (named, (path, line)) = (sources.position(location), sources.actual_line(location));
+        let source = self.source_record(named.path);
+        match self.tables().records[source].operands.len() {
+            1 => (source, named.line),
+            _ => (self.source_record(path), line),
+        }
     }
 
     fn unit(&mut self) -> Operand {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use lapidary_ir::debug::{RecordId, Site, Span};
+use lapidary_ir::debug::{Site, Span};
 use lapidary_ir::grammar::{Opcode, SourceLanguage};
 use lapidary_ir::{Annotation, Line, Value};
 use rustc_hash::FxHashMap;
@@ -52,8 +52,8 @@ impl<'a> Compiler<'a, '_> {
         let position = self.s.shader.sources.position(location);
         let here = Line { file: self.file_name(position.path), line: position.line, column: 0 };
         if self.s.lines.here.replace(here) != Some(here) && self.b.module.debug.is_some() {
-            let source: RecordId = self.source_record(position.path);
-            let span = Span { source, bounds: [here.line, here.line, 0, 0] };
+            let (source, line) = self.source_line(location);
+            let span = Span { source, bounds: [line, line, 0, 0] };
             self.s.lines.site.span = self.b.module.debug.as_mut().map(|it| it.spans.push(span));
         }
     }

@@ -84,3 +84,13 @@ fn a_debugger_gets_scopes_and_variables() {
     let inner = debug.sites[first(&module, Op::IMul)].scope.unwrap();
     assert!(!debug.definitions.values().any(|&it| it == inner));
 }
+
+#[test]
+fn a_debugger_gets_the_lines_of_the_text_that_it_shows() {
+    let line = |source: &str| {
+        let module = module(DebugInfo::Source, source);
+        let debug = module.debug.as_ref().unwrap();
+        debug.spans[debug.sites[first(&module, Op::IMul)].span.unwrap()].bounds[0]
+    };
+    assert_eq!([line(&SHADER.replace(" \"other\"", "")), line(SHADER)], [10, 70]);
+}
