@@ -23,6 +23,8 @@ pub const EXPRESSION_DEPTH: usize = 500;
 pub const TYPE_DEPTH: usize = 255;
 /// How many parameters a function has, as in SPIR-V.
 pub const PARAMETERS: usize = 255;
+/// How many copies of functions are made, for the formats of the images that they are passed.
+pub const INSTANCES: usize = 64;
 /// How many members a struct has, as in SPIR-V.
 pub const FIELDS: usize = 16_383;
 /// How many parts a constructor takes, as in SPIR-V.

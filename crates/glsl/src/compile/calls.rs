@@ -12,7 +12,7 @@ use super::qualifiers::Precision;
 use super::scopes::Meaning;
 use super::signatures::{Parameter, Passing, Signature};
 use super::tables::{self, FUNCTIONS};
-use super::types::{Image, Scalar, Ty};
+use super::types::{Contents, Image, Scalar, Ty};
 use super::{Compiler, Result, fail};
 use crate::ast::{ExprId, ExprKind, ExprList, Name};
 use crate::source::Location;
@@ -71,7 +71,11 @@ impl Compiler<'_, '_> {
                 let arguments = arguments.collect::<Result<SmallVec<[_; 4]>>>()?;
                 self.construct(ty, &arguments, location)
             }
-            ExprKind::Name(symbol) => self.call_function(Name { symbol, location }, list),
+            ExprKind::Name(symbol) => {
+                let is_void = |id| self.as_name(id).is_some_and(|it| self.text(it) == "void");
+                let list = if matches!(*list, [only] if is_void(only)) { &[] } else { list };
+                self.call_function(Name { symbol, location }, list)
+            }
             _ => fail(location, "this is no function or type"),
         };
         operand.map(Term::Value)
@@ -110,13 +114,18 @@ impl Compiler<'_, '_> {
     }
 
     pub fn arguments(&mut self, list: &[ExprId]) -> Result<Arguments> {
+        self.arguments_after(0, list)
+    }
+
+    /// The same, where the first few are known to be `addresses`, which must not be read.
+    fn arguments_after(&mut self, addresses: usize, list: &[ExprId]) -> Result<Arguments> {
         let last_writer = list.iter().rposition(|&id| self.may_write(id, 3)).unwrap_or(0);
         let evaluate = |(position, &id): (usize, &ExprId)| {
             let (term, location) = (self.term(id)?, self.location(id));
             let early = match &term {
                 Term::Place(place)
-                    if position < last_writer
-                        && !self.s.types.innermost(place.storage.ty).is_opaque() =>
+                    if (addresses..last_writer).contains(&position)
+                        && !self.s.types.contents(place.storage.ty).contains(Contents::OPAQUE) =>
                 {
                     self.read(place, location).ok()
                 }
@@ -202,7 +211,9 @@ impl Compiler<'_, '_> {
         {
             return self.matrix_function(action, list, name);
         }
-        let arguments = self.arguments(list)?;
+        let is_atomic =
+            own.is_empty() && checks_itself.is_some_and(|it| it.action.starts_with("@atomic"));
+        let arguments = self.arguments_after(is_atomic.into(), list)?;
         let types = SmallVec::<[Ty; 4]>::from_iter(arguments.iter().map(|it| it.term.ty()));
         let chosen = match (self.choose(&own, &signatures, &available, &types), checks_itself) {
             (Ok(chosen), Some(_)) if chosen.costs.iter().all(|&it| it == 0) => chosen,
@@ -227,7 +238,7 @@ impl Compiler<'_, '_> {
                 Some(spelling) => {
                     return self.call_intrinsic(index, spelling, &arguments, name.location);
                 }
-                None => return self.call_own(index, &arguments),
+                None => return self.call_own(index, &arguments, name.location),
             },
             Callee::BuiltIn(index, scalar) => (signatures[index].action, scalar),
         };
@@ -344,17 +355,27 @@ impl Compiler<'_, '_> {
         )
     }
 
-    fn call_own(&mut self, index: usize, arguments: &[Argument]) -> Result<Operand> {
+    fn call_own(
+        &mut self,
+        index: usize,
+        arguments: &[Argument],
+        location: Location,
+    ) -> Result<Operand> {
+        let Some(index) = self.instance_for(index, arguments, location)? else {
+            let result = self.s.functions[index].result;
+            let ir = self.ir_type(if result == Ty::Void { Ty::UINT } else { result });
+            let any = self.b.module.undef(self.b.module.types.signless(ir));
+            return Ok(Operand::runtime(any, result, Precision::None));
+        };
         let mut values = Values::new();
         for (position, argument) in arguments.iter().enumerate() {
             let Parameter { ty, passing } = self.s.functions[index].parameters[position];
             values.push(match passing {
                 Passing::In | Passing::Constant => self.read_as(argument, ty)?.value,
-                Passing::Address if argument.term.ty() != ty => {
-                    return fail(
-                        argument.location,
-                        "this image has another format than the parameter",
-                    );
+                Passing::Address if let Term::Value(_) = argument.term => {
+                    let message = "a function takes an opaque variable or an element of one; \
+                        use `nonuniformEXT` on the index, and combine a sampler where it is used";
+                    return fail(argument.location, message);
                 }
                 Passing::Address => {
                     let (pointer, Place { storage, .. }) = self.address_of(argument)?;

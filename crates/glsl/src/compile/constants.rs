@@ -121,7 +121,9 @@ impl Compiler<'_, '_> {
         let module = &mut *self.b.module;
         *self.s.specialised.entry((op, ty, operands.into())).or_insert_with(|| {
             let own = if op == Op::Signed { ty } else { module.types.signless(ty) };
-            let (value, is_signed) = (module.add(op, own, operands), own != ty);
+            // SPIR-V gives `OpUConvert` no signed result.
+            let (value, is_signed) =
+                (module.add(op, own, operands), own != ty && op != Op::UConvert);
             module[value].flags.set(Flags::SIGNED, is_signed);
             module.globals.push(value);
             value

@@ -9,7 +9,7 @@ use super::types::{Image, ImageKind, Layout, Packing, Scalar, Ty};
 use super::{Compiler, Result, fail, type_names};
 use crate::ast::{self, Name};
 use crate::source::Location;
-use crate::target::Stage;
+use crate::target::{Api, Stage};
 
 pub struct Defaults {
     /// From `precision` statements, the innermost last.
@@ -97,6 +97,10 @@ impl<'a> Compiler<'a, '_> {
             (None, given) if given == Precision::None || is_number => Ok(Precision::None),
             (None, _) | (Some(Ty::AtomicCounter), Precision::Relaxed) => {
                 fail(location, format!("{} cannot have this precision", self.type_name(ty)))
+            }
+            // Only GLSL ES and Vulkan give the qualifiers a meaning.
+            _ if self.s.features.api == Api::OpenGl && !self.s.features.is_es() => {
+                Ok(Precision::High)
             }
             (Some(key), Precision::None) => {
                 match self.s.defaults.precisions.iter().rfind(|it| it.0 == key) {

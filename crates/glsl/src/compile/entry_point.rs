@@ -58,6 +58,7 @@ impl Compiler<'_, '_> {
         }
         self.check_block_names()?;
         let main = self.keep_what_main_calls(end)?;
+        super::precise::propagate(self.b.module, std::mem::take(&mut self.s.precise));
         self.finish_calls()?;
         self.carry_unmodelled();
         if self.s.pragmas.has_long_indices {

@@ -365,6 +365,9 @@ impl Compiler<'_, '_> {
             (Some(Length::Specialised(value, _)), ..) => {
                 Ok(Operand { phase: Phase::Specialised, ..Operand::constant(value, Ty::INT) })
             }
+            (Some(Length::Open), _, Term::Place(Place { address_bits: Some(_), .. })) => {
+                fail(location, "behind a buffer reference, nothing knows this array's length")
+            }
             (Some(Length::Open), _, Term::Place(place))
                 if place.storage.layout.is_some()
                     && !self.is_descriptor(self.s.types.innermost(ty)) =>

@@ -1,7 +1,7 @@
 //! Declares and defines the shader's own functions.
 
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Flags, Func, Type, Value};
+use lapidary_ir::{Flags, Func, Type};
 
 use super::constants::Operand;
 use super::places::{Root, Storage, Variable};
@@ -13,6 +13,7 @@ use super::{Compiler, Result, fail};
 use crate::ast::{self, Name};
 use crate::diagnostic::Diagnostic;
 
+#[derive(Clone)]
 pub struct Function<'a> {
     pub name: Name,
     pub func: Func,
@@ -22,28 +23,42 @@ pub struct Function<'a> {
     pub is_non_uniform: bool,
     pub parameters: Vec<Parameter>,
     pub is_defined: bool,
+    /// How many of the functions after it are its instances: see `image_parameters.rs`.
+    pub instances: usize,
     /// Its `spirv_instruction`, if it is one.
     pub intrinsic: Option<&'a ast::Qualifier>,
 }
 
 /// What a definition needs of a parameter, beside its type.
-struct Formal {
+#[derive(Clone, Copy)]
+pub struct Formal {
     name: Option<Name>,
     precision: Precision,
     access: Access,
 }
 
 impl<'a> Compiler<'a, '_> {
-    /// Gives the function if this defines it, with the values that it assigns to something `precise`.
-    pub fn function(mut self, function: &'a ast::Function) -> Option<(Func, Vec<Value>)> {
+    /// Gives the function if this defines it, with what the definitions of its instances need.
+    pub fn function(mut self, function: &'a ast::Function) -> Option<(usize, Vec<Formal>)> {
         let declared = self.signature(function);
-        let ((index, formals), body) = (self.report(declared)?, function.body.as_ref()?);
+        let (index, formals) = self.report(declared).filter(|_| function.body.is_some())?;
+        self.define_function(index, &formals, function);
+        Some((index, formals))
+    }
+
+    pub fn define_function(
+        mut self,
+        index: usize,
+        formals: &[Formal],
+        function: &'a ast::Function,
+    ) {
+        self.s.functions[index].is_defined = true;
         self.function = Some(index);
         let func = self.s.functions[index].func;
         self.describe_function(index, function.name);
         self.move_to(function.name.location);
         self.scoped(|this| {
-            for (position, formal) in formals.into_iter().enumerate() {
+            for (position, &formal) in formals.iter().enumerate() {
                 let declared = this.declare_parameter(
                     func,
                     this.s.functions[index].parameters[position],
@@ -52,7 +67,7 @@ impl<'a> Compiler<'a, '_> {
                 );
                 this.report(declared);
             }
-            body.iter().for_each(|statement| this.statement(statement));
+            function.body.iter().flatten().for_each(|statement| this.statement(statement));
         });
         if self.b.is_reachable() && self.s.functions[index].result == Ty::Void {
             self.b.return_(None);
@@ -60,7 +75,6 @@ impl<'a> Compiler<'a, '_> {
         self.place_new_code();
         self.s.lines.site.scope = None;
         self.b.finish_function(func);
-        Some((func, self.precise))
     }
 
     pub fn declare_function(&mut self, function: &'a ast::Function) -> Result<usize> {
@@ -117,34 +131,26 @@ impl<'a> Compiler<'a, '_> {
             match self.s.scopes.overloads.get(&name.symbol).into_iter().flatten().find(is_same) {
                 Some(&index) => index,
                 None => {
-                    let types =
-                        Vec::from_iter(parameters.iter().map(|&it| self.parameter_type(it)));
-                    let ir = self.ir_type(result);
-                    let func = self.b.module.add_function(&types, ir);
-                    self.b.module.names[self.b.module.functions[func].value] =
-                        Some(self.b.module.text(self.s.shader.symbols[name.symbol].as_bytes()));
-                    let is_precise = qualifiers.access.contains(Access::PRECISE);
+                    let (index, func) =
+                        (self.s.functions.len(), self.add_function(name, &parameters, result));
                     self.s.functions.push(Function {
                         name,
                         func,
                         result,
                         precision,
-                        is_precise,
+                        is_precise: false,
                         is_non_uniform: qualifiers.access.contains(Access::NON_UNIFORM),
                         parameters: parameters.clone(),
                         is_defined: false,
+                        instances: 0,
                         intrinsic,
                     });
-                    self.s
-                        .scopes
-                        .overloads
-                        .entry(name.symbol)
-                        .or_default()
-                        .push(self.s.functions.len() - 1);
-                    self.s.functions.len() - 1
+                    self.s.scopes.overloads.entry(name.symbol).or_default().push(index);
+                    self.declare_instances(index);
+                    index
                 }
             };
-        let known = &mut self.s.functions[index];
+        let known = &self.s.functions[index];
         if (known.is_defined && function.body.is_some())
             || known.intrinsic.is_some() != intrinsic.is_some()
             || known.result != result
@@ -156,10 +162,21 @@ impl<'a> Compiler<'a, '_> {
             );
             return Err(error.with_note(known.name.location, "it was declared here"));
         }
-        known.is_defined |= function.body.is_some();
-        let func = known.func;
-        self.function_attributes(func, &function.attributes)?;
+        for instance in index..=index + known.instances {
+            // The prototype need not have said so.
+            self.s.functions[instance].is_precise |= qualifiers.access.contains(Access::PRECISE);
+            self.function_attributes(self.s.functions[instance].func, &function.attributes)?;
+        }
         Ok((index, formals))
+    }
+
+    pub fn add_function(&mut self, name: Name, parameters: &[Parameter], result: Ty) -> Func {
+        let types = Vec::from_iter(parameters.iter().map(|&it| self.parameter_type(it)));
+        let (result, text) = (self.ir_type(result), self.text(name));
+        let module = &mut *self.b.module;
+        let func = module.add_function(&types, result);
+        module.names[module.functions[func].value] = Some(module.text(text.as_bytes()));
+        func
     }
 
     fn parameter(
@@ -176,15 +193,15 @@ impl<'a> Compiler<'a, '_> {
         let ty = self.arrays(element, declarator.map_or(&[], |it| &it.dimensions), name)?;
         self.check_site(&qualifiers, Site::PARAMETER | self.site_of(ty))?;
         let ty = self.with_format(ty, &qualifiers, location)?;
-        let (contents, is_opaque) =
-            (self.s.types.contents(ty), self.s.types.innermost(ty).is_opaque());
+        let contents = self.s.types.contents(ty);
+        let is_opaque = contents.contains(Contents::OPAQUE);
         let passing = match qualifiers.class {
             _ if contents.contains(Contents::UNSIZED) => {
                 return fail(location, "an array parameter needs a length");
             }
             None | Some(Class::In) if is_opaque => Passing::Address,
-            _ if contents.contains(Contents::OPAQUE) => {
-                return fail(location, "an opaque parameter cannot be `out`, or in a struct");
+            _ if is_opaque => {
+                return fail(location, "an opaque parameter cannot be `out` or `inout`");
             }
             _ if qualifiers.is_literal => match ty.as_scalar() {
                 Some(it) if is_intrinsic && it.bytes() == 4 => Passing::Constant,

@@ -31,6 +31,7 @@ mod expressions;
 mod features;
 mod functions;
 mod heap_layout;
+mod image_parameters;
 mod image_queries;
 mod interface;
 mod intrinsics;
@@ -66,7 +67,7 @@ mod unmodelled;
 mod varying_blocks;
 mod varyings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use lapidary_ir::grammar::{MemoryModel, Opcode};
@@ -92,7 +93,7 @@ use crate::source::Location;
 use crate::target::{DebugInfo, Target};
 
 /// How often a shader is walked at most.
-const WALKS: usize = 4;
+const WALKS: usize = 8;
 
 type Result<T = ()> = std::result::Result<T, Box<Diagnostic>>;
 
@@ -111,6 +112,8 @@ struct Lengths {
     per_vertex: [Option<u32>; 3],
     /// Whether the shader uses something that only Vulkan's memory model has.
     has_vulkan_memory_model: bool,
+    /// The functions that are passed images with formats.
+    instances: BTreeSet<image_parameters::Instance>,
 }
 
 /// Those of `GL_EXT_shader_64bit_indexing`.
@@ -140,6 +143,8 @@ struct State<'a> {
     /// Whether the IR has types that it does not model.
     has_unmodelled_types: bool,
     pragmas: Pragmas,
+    /// The values that are assigned to something `precise`.
+    precise: Vec<Value>,
     lines: lines::Lines<'a>,
     records: debug_info::Records<'a>,
     interface: Interface,
@@ -160,8 +165,6 @@ struct Compiler<'a, 'b> {
     function: Option<usize>,
     /// The position, from 1, of the parameter that is being declared.
     parameter: Option<u32>,
-    /// The values that are assigned to something `precise`.
-    precise: Vec<Value>,
     /// How deep the expression at hand lies in others.
     depth: usize,
 }
@@ -189,17 +192,24 @@ pub fn compile(shader: &Preprocessed, unit: &Unit, target: Target) -> Compiled {
     let mut is_settled = !state.has_guessed
         && state.found.has_vulkan_memory_model == state.assumed.has_vulkan_memory_model
         && state.found.declared.is_empty()
+        && state.found.instances.is_empty()
         && state.found.lengths.iter().all(|&length| length == Some(1));
     // An error that a wrong length caused may have hidden some code from the walk before.
     for _ in 1..WALKS {
         if !is_settled {
             (module, state) = walk(shader, unit, target, state.found);
             is_settled = state.found.lengths == state.assumed.lengths
-                && state.found.declared == state.assumed.declared;
+                && state.found.declared == state.assumed.declared
+                && state.found.instances == state.assumed.instances;
         }
     }
     if !is_settled && state.errors.is_empty() {
-        let message = "the lengths of this shader's arrays depend on each other; declare them";
+        let message = match state.found.instances == state.assumed.instances {
+            true => "the lengths of this shader's arrays depend on each other; declare them",
+            false => {
+                "an image is passed on through too many functions; give the parameters its format"
+            }
+        };
         state.errors.push(*Diagnostic::error(Location(0), message));
     }
     if state.errors.is_empty() {
@@ -235,6 +245,7 @@ fn walk<'a>(
         specialised: FxHashMap::default(),
         has_unmodelled_types: false,
         pragmas: Pragmas::default(),
+        precise: Vec::new(),
         lines: Default::default(),
         records: Default::default(),
         interface: Interface::default(),
@@ -273,7 +284,18 @@ fn walk<'a>(
                 compiler.b.finish();
             }
         });
-        defined.into_iter().for_each(|(func, roots)| precise::propagate(&mut module, func, roots));
+        if let (Some((index, formals)), Declaration::Function(function)) =
+            (defined, &item.declaration)
+        {
+            for instance in index + 1..=index + s.functions[index].instances {
+                // It would repeat the function's own errors.
+                if s.errors.is_empty() {
+                    with_compiler(&mut module, &mut s, &mut code, |compiler| {
+                        compiler.define_function(instance, &formals, function)
+                    });
+                }
+            }
+        }
         // What is left initialises globals, or else was folded.
         if std::mem::take(&mut s.entry.is_initialising) {
             s.entry.initialisers.append(&mut code);
@@ -298,7 +320,7 @@ fn with_compiler<'a>(
         b.storage_only.set(holds, !s.features.has(extension));
     }
     s.lines.placed = 0;
-    work(Compiler { b, s, function: None, parameter: None, precise: Vec::new(), depth: 0 });
+    work(Compiler { b, s, function: None, parameter: None, depth: 0 });
 }
 
 impl State<'_> {

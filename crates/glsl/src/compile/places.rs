@@ -6,7 +6,7 @@ use lapidary_ir::{AccessFlags, Flags, Lvalue, MemoryOperands, Op, Value};
 use super::constants::Operand;
 use super::ir_types::matrix_stride;
 use super::qualifiers::{Access, Precision};
-use super::types::{Contents, Layout, Length, StructId, Ty};
+use super::types::{Contents, Layout, Length, Packing, StructId, Ty};
 use super::{Compiler, Result, fail};
 use crate::source::Location;
 use crate::target::DebugInfo;
@@ -200,7 +200,7 @@ impl Compiler<'_, '_> {
         let Storage { ty, layout, access, .. } = place.storage;
         let mut value = operand.value;
         if access.contains(Access::PRECISE) {
-            self.precise.push(value);
+            self.s.precise.push(value);
         }
         if layout.is_some() {
             value =
@@ -258,7 +258,11 @@ impl Compiler<'_, '_> {
             return MemoryOperands::default();
         }
         let (mut memory, scope) = (MemoryOperands::default(), self.coherence(place.storage));
-        memory.alignment = place.address_bits.map(|bits| 1 << bits.trailing_zeros());
+        // Vulkan needs each scalar to be aligned, whatever `buffer_reference_align` promises.
+        let scalars = Layout { packing: Packing::Scalar, is_row_major: false };
+        memory.alignment = place.address_bits.map(|bits| {
+            self.extent(place.storage.ty, scalars).align.max(1 << bits.trailing_zeros())
+        });
         memory.flags.set(
             AccessFlags::VOLATILE,
             self.has_vulkan_memory_model() && place.storage.access.contains(Access::VOLATILE),

@@ -1,16 +1,17 @@
-//! Marks as exact all arithmetic of a function that leads to a `precise` variable.
+//! Marks as exact all arithmetic that leads to a `precise` variable.
 
-use lapidary_ir::{Class, Flags, Func, Module, Op, Value};
+use lapidary_ir::{Class, Flags, Module, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// `work` holds the values that are assigned to such variables.
-pub fn propagate(module: &mut Module, func: Func, mut work: Vec<Value>) {
+/// `work` holds the values that are assigned to such variables. They are followed through variables,
+/// global ones too, but not into a call: a function says itself whether its result is `precise`.
+pub fn propagate(module: &mut Module, mut work: Vec<Value>) {
     if work.is_empty() {
         return;
     }
     // What flows into each phi, and into each variable in memory.
     let mut sources = FxHashMap::<Value, Vec<Value>>::default();
-    for &inst in &module.functions[func].body {
+    for &inst in module.functions.values().flat_map(|it| &it.body) {
         if let Some((label, arguments)) = module.edge(inst) {
             module
                 .params(label)

@@ -68,6 +68,8 @@ impl<'a> Compiler<'a, '_> {
             "terminateInvocation" => (Op::Terminate, "EXT_terminate_invocation +frag"),
             "ignoreIntersectionEXT" => (Op::IgnoreIntersection, "+rahit"),
             "terminateRayEXT" => (Op::TerminateRay, "+rahit"),
+            // A declaration of nothing, such as `int;`.
+            _ if self.as_name(id).is_some_and(|it| self.named_type(it).is_some()) => return Ok(()),
             _ => return self.term(id).map(drop),
         };
         self.require(condition, self.location(id), &format!("`{text}`"))?;
@@ -89,7 +91,7 @@ impl<'a> Compiler<'a, '_> {
             }
             _ => return fail(location, format!("this function returns {}", self.type_name(ty))),
         };
-        self.precise.extend(value.filter(|_| is_precise));
+        self.s.precise.extend(value.filter(|_| is_precise));
         self.b.return_(value);
         Ok(())
     }

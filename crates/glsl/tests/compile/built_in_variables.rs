@@ -17,7 +17,10 @@ fn meeting(condition: &str, code: &str) -> Source {
         if version.len() == 3 && version != "460" && stage_ == "comp" { "vert" } else { stage_ };
     let mut head = format!("#version {version}\n");
     let implied = ["EXT_mesh_shader", "EXT_ray_tracing"].into_iter().filter(|_| version == "460");
-    for extension in words().filter(|it| it.contains('_') && version == "460").chain(implied) {
+    for extension in words()
+        .filter(|it| it.contains('_') && (version == "460" || condition.contains('&')))
+        .chain(implied)
+    {
         head += &format!("#extension GL_{extension} : enable\n");
     }
     head += match stage_ {

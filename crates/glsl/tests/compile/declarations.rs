@@ -123,3 +123,15 @@ fn decorations_modes_and_classes_can_be_given_by_number() {
     refused(with("comp", "spirv_execution_mode(4461);"), "number of operands");
     refused(only("comp", "spirv_decorate(0) int a;"), "GL_EXT_spirv_intrinsics");
 }
+
+#[test]
+fn precision_is_relaxed_only_where_it_has_a_meaning() {
+    let source = |version: &str| {
+        automatic(only("frag", &format!("#version {version}\nin mediump float a;")))
+    };
+    let opengl =
+        |version| Source { api: lapidary_glsl::Api::OpenGl, version: (1, 0), ..source(version) };
+    gives(source("450"), &["relaxed"]);
+    gives(opengl("310 es"), &["relaxed"]);
+    lacks(opengl("450"), "relaxed");
+}

@@ -199,3 +199,37 @@ fn a_constant_half_is_rounded_towards_zero() {
     let results = compute(&with("EXT_shader_explicit_arithmetic_types_float16", code));
     assert_eq!(results, [1.0, -65504.0, f64::INFINITY]);
 }
+
+#[test]
+fn what_a_reference_points_to_is_aligned_to_its_scalars() {
+    let source = |code: &str| {
+        let head = "layout(buffer_reference, buffer_reference_align = 4) buffer B { double d; float a[]; };";
+        with(
+            "EXT_buffer_reference_uvec2",
+            &format!("{head} void main() {{ B b = B(uvec2(8)); {code} }}"),
+        )
+    };
+    let alignment = |code| {
+        let module = valid(source(code));
+        let mut code = module.functions.values().flat_map(|it| &it.body);
+        let store = code.rfind(|&&it| module[it].op == lapidary_ir::Op::Store).unwrap();
+        module.memory_operands(*store).unwrap().alignment
+    };
+    assert_eq!([alignment("b.d = 1.0;"), alignment("b.a[0] = 1.0;")], [Some(8), Some(4)]);
+    refused(source("b.d = b.a.length();"), "nothing knows this array's length");
+}
+
+#[test]
+fn a_specialised_zero_extension_is_unsigned() {
+    let is_signed = |ty: &str, op| {
+        let text = format!(
+            "layout(constant_id = 0) const {ty} n = {ty}(200); const int wide = int(n);
+            shared int a[wide]; void main() {{ a[0] = wide; }}"
+        );
+        let module = valid(with("EXT_shader_explicit_arithmetic_types", &text));
+        let wide = module.globals.iter().find(|&&it| module[it].op == op).unwrap();
+        module[*wide].flags.contains(lapidary_ir::Flags::SIGNED)
+    };
+    assert!(!is_signed("uint8_t", lapidary_ir::Op::UConvert));
+    assert!(is_signed("int16_t", lapidary_ir::Op::SConvert));
+}

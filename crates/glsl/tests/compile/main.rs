@@ -7,6 +7,7 @@ mod debug_info;
 mod declarations;
 mod expressions;
 mod function_table;
+mod functions;
 mod interface;
 mod intrinsics;
 mod machine_learning;

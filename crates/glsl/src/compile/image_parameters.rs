@@ -1,0 +1,79 @@
+//! Functions that take images of any format.
+//!
+//! A parameter names no format, and in SPIR-V a format is part of the type. So such a function has an
+//! instance for each list of formats that it is called with. The calls come after the function, so
+//! one walk finds them and the next defines the instances.
+
+use lapidary_ir::grammar::ImageFormat;
+
+use super::calls::Argument;
+use super::functions::Function;
+use super::signatures::Passing;
+use super::types::{Image, Ty};
+use super::{Compiler, Result, fail};
+use crate::limits;
+use crate::source::Location;
+
+/// Where a function is first declared, and the format of each of its parameters that is an image.
+pub type Instance = (u32, Vec<u32>);
+
+fn format_of(ty: Ty) -> Option<u32> {
+    if let Ty::Image(image) = ty { Some(image.format.0) } else { None }
+}
+
+impl Compiler<'_, '_> {
+    /// Declares the instances of the function that has just been declared. They come right after it.
+    pub fn declare_instances(&mut self, index: usize) {
+        let place = self.s.functions[index].name.location.0;
+        let wanted = self.s.assumed.instances.iter().filter(|it| it.0 == place);
+        for (_, formats) in Vec::from_iter(wanted.cloned()) {
+            let mut instance = Function { instances: 0, ..self.s.functions[index].clone() };
+            let mut formats = formats.into_iter().map(ImageFormat);
+            for parameter in &mut instance.parameters {
+                if let Ty::Image(image) = parameter.ty {
+                    let format = formats.next().expect("each image has one");
+                    parameter.ty = Ty::Image(Image { format, ..image });
+                }
+            }
+            instance.func = self.add_function(instance.name, &instance.parameters, instance.result);
+            self.s.functions.push(instance);
+            self.s.functions[index].instances += 1;
+        }
+    }
+
+    /// The function or the instance that takes these arguments, unless only the next walk has it.
+    pub fn instance_for(
+        &mut self,
+        index: usize,
+        arguments: &[Argument],
+        location: Location,
+    ) -> Result<Option<usize>> {
+        let function = &self.s.functions[index];
+        let fits = |&index: &usize| {
+            let mut pairs = self.s.functions[index].parameters.iter().zip(arguments);
+            pairs.all(|(it, given)| it.passing != Passing::Address || it.ty == given.term.ty())
+        };
+        let instance = (index..=index + function.instances).find(fits);
+        if instance == Some(index) {
+            return Ok(instance);
+        }
+        let mut formats = Vec::new();
+        for (parameter, argument) in function.parameters.iter().zip(arguments) {
+            let (own, given) = (format_of(parameter.ty), format_of(argument.term.ty()));
+            if own != given && own != Some(ImageFormat::Unknown.0) {
+                return fail(argument.location, "this image has another format than the parameter");
+            }
+            formats.extend(given);
+        }
+        let (all, wanted) = (&mut self.s.found.instances, (function.name.location.0, formats));
+        if all.len() == limits::INSTANCES && !all.contains(&wanted) {
+            let message = format!(
+                "functions may be called with {} lists of image formats in all",
+                limits::INSTANCES
+            );
+            return fail(location, message);
+        }
+        all.insert(wanted);
+        Ok(instance)
+    }
+}

@@ -1,0 +1,84 @@
+//! What a shader's own functions take, and what reaches across them.
+
+use lapidary_glsl::{Api, limits};
+
+use super::interface::{automatic, lacks, only};
+use super::*;
+
+const IMAGES: &str = "layout(binding = 0, rgba8) uniform image2D a;
+    layout(binding = 1, r32f) uniform image2D b;
+    layout(binding = 2) uniform writeonly image2D c;";
+
+#[test]
+fn a_function_has_an_instance_for_each_format() {
+    let source = |code: &str| {
+        format!(
+            "{IMAGES} void twice(writeonly image2D i);
+            int clear(float x, writeonly image2D i) {{ imageStore(i, ivec2(0), vec4(x)); return 1; }}
+            void main() {{ {code} }}
+            void twice(writeonly image2D i) {{ clear(clear(0.0, i), i); }}"
+        )
+    };
+    let functions = |code| valid(source(code)).functions.len() - 1;
+    assert_eq!(functions("clear(0.0, a); clear(1.0, a);"), 1);
+    assert_eq!(functions("clear(0.0, a); clear(0.0, b); clear(0.0, c);"), 3);
+    assert_eq!(functions("twice(a); twice(b); clear(0.0, b);"), 4);
+    let fixed =
+        |name| format!("{IMAGES} void f(layout(r32f) image2D i) {{}} void main() {{ f({name}); }}");
+    valid(fixed("b"));
+    refused(fixed("a"), "another format than the parameter");
+}
+
+#[test]
+fn instances_are_limited() {
+    let source = |count: usize| {
+        let calls =
+            (0..count).map(|it| format!("void f{it}(image2D i) {{}} void g{it}() {{ f{it}(a); }}"));
+        only("comp", &format!("{IMAGES} {}", String::from_iter(calls)))
+    };
+    valid(source(limits::INSTANCES));
+    refused(source(limits::INSTANCES + 1), "lists of image formats");
+    let chain = |depth: usize| {
+        let links = (0..depth).map(|it| format!("void f{}(image2D i) {{ f{it}(i); }}", it + 1));
+        let links = String::from_iter(links);
+        format!("{IMAGES} void f0(image2D i) {{}} {links} void main() {{ f{depth}(a); }}")
+    };
+    valid(chain(6));
+    refused(chain(7), "through too many functions");
+}
+
+#[test]
+fn a_struct_with_a_sampler_is_passed_by_its_address() {
+    let head =
+        "struct S { sampler2D t; float k; }; vec4 f(S s) { return texture(s.t, vec2(s.k)); }";
+    let code = "uniform S all[2]; out vec4 o; void main() { o = f(all[1]); }";
+    let source = automatic(stage("frag", format!("{head} {code}")));
+    assert_eq!(valid(Source { api: Api::OpenGl, version: (1, 0), ..source }).functions.len(), 2);
+    // A header may have it, though Vulkan has nothing to call it with.
+    valid(only("frag", head));
+    refused(only("frag", &head.replace("S s", "inout S s")), "cannot be `out`");
+}
+
+#[test]
+fn void_is_an_empty_list_of_arguments() {
+    assert_eq!(compute("int f(void) { int; return 3; } void main() { put(f(void)); }"), [3.0]);
+    refused("void f() {} void main() { f(int); }", "has no value");
+}
+
+#[test]
+fn precise_reaches_through_globals_and_past_prototypes() {
+    let source = |code: &str| {
+        format!("layout(binding = 0) buffer B {{ float a; }}; float g; float f(); {code}")
+    };
+    let through = "void h() { g = a * a; } void main() { h(); precise float p = g; a = p; }";
+    gives(source(through), &["exact"]);
+    lacks(source(&through.replace("p = g", "p = a")), "exact");
+    gives(source("precise float f() { return a * a; } void main() { a = f(); }"), &["exact"]);
+}
+
+#[test]
+fn an_atomic_does_not_load_its_memory() {
+    let source = "shared uint n; uint f() { return 1u; } void main() { atomicAdd(n, f()); }";
+    lacks(source, "load");
+    gives(source.replace("atomicAdd", "max"), &["load"]);
+}
