@@ -379,6 +379,7 @@ impl Compiler<'_, '_> {
                 }
                 Passing::Address => {
                     let (pointer, Place { storage, .. }) = self.address_of(argument)?;
+                    self.check_has_no_placeholder(*storage, argument.location)?;
                     if self.parameter_class(Parameter { ty, passing }) != Some(storage.class)
                         || storage.access.contains(super::qualifiers::Access::IN_HEAP)
                     {

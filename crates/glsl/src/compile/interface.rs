@@ -9,6 +9,7 @@ use super::built_in_variables::BuiltIns;
 use super::descriptor_heaps::Heaps;
 use super::layout_qualifiers::Key;
 use super::locations::Locations;
+use super::opaque_members::OpaqueMembers;
 use super::places::{Root, Storage, Variable};
 use super::qualifiers::{Access, Class, Precision, Qualifiers, Site};
 use super::scopes::Meaning;
@@ -39,6 +40,7 @@ pub struct Interface {
     pub locations: Locations,
     pub feedback: Feedback,
     pub uniforms: Uniforms,
+    pub opaque_members: OpaqueMembers,
     pub heaps: Heaps,
     pub block_names: FxHashMap<(Symbol, Option<Class>), Name>,
     pub shared_blocks: Vec<Value>,

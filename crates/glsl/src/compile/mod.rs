@@ -43,6 +43,7 @@ mod long_vectors;
 mod messages;
 mod modes;
 mod numeric_functions;
+mod opaque_members;
 mod operators;
 mod parametric;
 mod places;

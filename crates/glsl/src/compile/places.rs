@@ -95,7 +95,8 @@ impl Compiler<'_, '_> {
         let index = self.b.module.int(index);
         let lvalue = self.b.subscript(lvalue, index);
         let address_bits = address_bits.map(|it| it | offset);
-        self.through_descriptor(Place { lvalue, storage, address_bits })
+        let place = self.through_descriptor(Place { lvalue, storage, address_bits });
+        self.through_placeholder(place)
     }
 
     /// An element, a column or a lane, which is of type `part`.
@@ -128,7 +129,8 @@ impl Compiler<'_, '_> {
             self.b.subscript(lvalue, index)
         };
         let storage = Storage { ty: part, ..storage };
-        self.through_descriptor(Place { lvalue, storage, address_bits })
+        let place = self.through_descriptor(Place { lvalue, storage, address_bits });
+        self.through_placeholder(place)
     }
 
     pub fn lanes_of(&mut self, place: Place, ty: Ty, lanes: &[u8]) -> Place {
@@ -155,6 +157,7 @@ impl Compiler<'_, '_> {
             return fail(location, "a mesh shader cannot read its outputs");
         }
         self.check_is_sized(ty, location)?;
+        self.check_has_no_placeholder(place.storage, location)?;
         let start = self.b.body.len();
         let mut value = self.b.read(&place.lvalue);
         self.qualify_accesses(place, start);

@@ -114,7 +114,7 @@ impl Compiler<'_, '_> {
     ) -> Result<Variable> {
         let (name, location) = (declarator.name, declarator.name.location);
         let contents = self.s.types.contents(storage.ty);
-        if !self.s.features.has("opengl") && contents.contains(Contents::OPAQUE) {
+        if !self.s.features.allows("opengl relaxed") && contents.contains(Contents::OPAQUE) {
             return fail(location, "in Vulkan an opaque uniform cannot be a member of a struct");
         } else if !self.s.features.allows("opengl relaxed") {
             return fail(location, "in Vulkan a uniform that is not opaque must be in a block");
@@ -133,7 +133,10 @@ impl Compiler<'_, '_> {
             if initial.is_some() {
                 self.warn(location, "in Vulkan a uniform's initial value is ignored");
             }
-            return self.gather(None, Field::new("", storage.ty, storage.precision), name);
+            return match contents.contains(Contents::OPAQUE) {
+                true => self.split_uniform(storage, name),
+                false => self.gather(None, Field::new("", storage.ty, storage.precision), name),
+            };
         }
         let (global, variable) = self.add_variable(self.text(name), storage, qualifiers);
         self.b.module.set_operands(global, initial.map(|it| it.value).as_slice());
@@ -206,7 +209,12 @@ impl Compiler<'_, '_> {
 
 impl<'a> Compiler<'a, '_> {
     /// Adds a member to the block for the counters of a binding, or to that for plain uniforms.
-    fn gather(&mut self, counters: Option<u32>, field: Field<'a>, name: Name) -> Result<Variable> {
+    pub fn gather(
+        &mut self,
+        counters: Option<u32>,
+        field: Field<'a>,
+        name: Name,
+    ) -> Result<Variable> {
         let block = match self.s.interface.uniforms.gathered.get(&counters) {
             Some(&block) => block,
             None => self.open_block(counters, name.location)?,

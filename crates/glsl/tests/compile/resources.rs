@@ -129,10 +129,31 @@ fn relaxed_rules_gather_uniforms_into_blocks() {
     (named.assignment.default_block, named.assignment.counter_blocks) =
         (Some(("U".into(), 1, 7)), Some(("C".into(), 3)));
     gives(named, &["$U [DescriptorSet(1), Binding(7)]", "$C_2 [DescriptorSet(3), Binding(2)]"]);
-    refused(
-        relaxed(automatic(only("comp", "uniform struct S { sampler2D t; } s;"))),
-        "member of a struct",
-    );
+}
+
+#[test]
+fn relaxed_rules_take_the_opaque_members_out_of_a_struct() {
+    let source = |code: &str| {
+        let head =
+            "struct S { sampler2D t[2]; float k; }; uniform S s[2]; uniform int i; void f(S s) {}";
+        automatic(format!("{head} void main() {{ {code}; }}").into())
+    };
+    let code = "textureLod(s[1].t[0], vec2(s[i].k), 0.0)";
+    let module = valid(relaxed(source(code)));
+    let name = |it| module.readable(module.names[it]);
+    let names = Vec::from_iter(module.globals.iter().filter_map(|&it| name(it)));
+    assert_eq!(names[..4], ["s[0].t[0]", "s[0].t[1]", "s[1].t[0]", "s[1].t[1]"]);
+    let operands =
+        module.functions.values().flat_map(|it| &it.body).flat_map(|&it| module.operands(it));
+    let used = operands.filter_map(|&it| name(it)).filter(|it| it.starts_with("s["));
+    assert_eq!(Vec::from_iter(used), ["s[1].t[0]"]);
+    gives(relaxed(source(code)), &["k: f32 [Offset(32)]", "i: i32 [Offset(96)]"]);
+    for code in ["textureSize(s[i].t[0], 0)", "f(s[0])", "s[0] == s[1]"] {
+        refused(relaxed(source(code)), "one by one, with constant indices");
+    }
+    refused(source(code), "member of a struct");
+    let huge = only("comp", "uniform struct S { sampler2D t[99999]; } s[99999];");
+    refused(relaxed(automatic(huge)), "too many parts");
 }
 
 #[test]

@@ -28,6 +28,11 @@ impl Lvalue {
     pub fn without_swizzle(&self) -> (Self, &[u8]) {
         (Self { lanes: SmallVec::new(), ..self.clone() }, &self.lanes)
     }
+
+    /// Its indices, if it is a part of what this pointer points to.
+    pub fn indices_from(&self, pointer: Value) -> Option<&[Value]> {
+        matches!(self.root, Root::Pointer(base) if base == pointer).then_some(&self.indices)
+    }
 }
 
 /// Lvalues.
