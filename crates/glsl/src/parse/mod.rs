@@ -99,9 +99,12 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn eat(&mut self, kind: Kind) -> bool {
-        let is_next = self.peek() == kind;
-        self.at += usize::from(is_next);
-        is_next
+        // Not `+= usize::from(..)`, which Rust 1.95 miscompiles (rust-lang/rust#158206).
+        if self.peek() != kind {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
     fn eat_word(&mut self, word: &str) -> bool {
