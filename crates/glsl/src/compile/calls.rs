@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::constants::Operand;
 use super::expressions::Term;
 use super::places::Place;
-use super::qualifiers::Precision;
+use super::qualifiers::{Access, Precision};
 use super::scopes::Meaning;
 use super::signatures::{Parameter, Passing, Signature};
 use super::tables::{self, FUNCTIONS};
@@ -348,8 +348,9 @@ impl Compiler<'_, '_> {
         all.dedup();
         let fault =
             if fitting == 0 { "fits no overload" } else { "fits several overloads equally well" };
+        let verb = if all.len() == 1 { "is" } else { "are" };
         format!(
-            "the call {} {fault}; there are {}",
+            "the call {} {fault}; there {verb} {}",
             show(&mut types.iter().copied()),
             all.join(", ")
         )
@@ -380,8 +381,14 @@ impl Compiler<'_, '_> {
                 Passing::Address => {
                     let (pointer, Place { storage, .. }) = self.address_of(argument)?;
                     self.check_has_no_placeholder(*storage, argument.location)?;
+                    // A parameter may promise less than `restrict`, but must keep to the others.
+                    let kept = self.s.functions[index].accesses[position] | Access::RESTRICT | Access::NONTEMPORAL;
+                    if matches!(ty, Ty::Image(_)) && !kept.contains(storage.access & Access::MEMORY) {
+                        let message = "the parameter needs this image's memory qualifiers, such as `readonly` or `coherent`";
+                        return fail(argument.location, message);
+                    }
                     if self.parameter_class(Parameter { ty, passing }) != Some(storage.class)
-                        || storage.access.contains(super::qualifiers::Access::IN_HEAP)
+                        || storage.access.contains(Access::IN_HEAP)
                     {
                         return fail(argument.location, "this cannot be passed to a function");
                     }

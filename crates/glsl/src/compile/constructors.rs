@@ -50,6 +50,14 @@ impl Compiler<'_, '_> {
             (Ty::Array(_) | Ty::Struct(_), _) => {
                 return self.construct_aggregate(ty, arguments, location);
             }
+            (
+                Ty::Image(_),
+                &[Operand { ty: Ty::Image(_), .. }, Operand { ty: Ty::Numeric(_), .. }, ..],
+            ) => {
+                let message =
+                    format!("{} is a type here; the function is `texture`", self.type_name(ty));
+                return fail(location, message);
+            }
             _ => return self.cannot_construct(ty, location),
         };
         Ok(Operand::runtime(value, ty, Precision::None))
@@ -237,7 +245,7 @@ impl Compiler<'_, '_> {
                 return fail(
                     location,
                     format!(
-                        "{} has {count} parts, and {} are given",
+                        "the number of parts of {} is {count}, and here it is {}",
                         self.type_name(ty),
                         parts.len()
                     ),

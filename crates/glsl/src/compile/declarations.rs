@@ -152,7 +152,10 @@ impl<'a> Compiler<'a, '_> {
             _ if site == Site::GLOBAL_CONSTANT
                 && !self.s.types.contents(ty).contains(Contents::REFERENCE) =>
             {
-                return fail(location, "a global constant needs a constant value");
+                return fail(
+                    location,
+                    "a global constant needs a constant value; leave out `const` to compute it at run time",
+                );
             }
             _ => Meaning::Variable(self.own_variable(qualifiers, ty, precision, name, initial)?),
         };

@@ -1,6 +1,7 @@
 //! The entry point, and all that can be done only once the shader has ended.
 
 use lapidary_ir::grammar::{ExecutionMode, StorageClass};
+use lapidary_ir::verify::{Fault, callees_first};
 use lapidary_ir::{Builder, Control, Module, Op, Table, Type, Value};
 
 use super::modes::Modes;
@@ -108,16 +109,19 @@ impl Compiler<'_, '_> {
         let module = &mut *self.b.module;
         let main = module.functions[self.s.functions[main].func].value;
         let is_used = used_by(module, main, false);
-        let is_called = Vec::from_iter(
-            self.s.functions.iter().map(|it| is_used[module.functions[it.func].value]),
-        );
+        let values =
+            Vec::from_iter(self.s.functions.iter().map(|it| module.functions[it.func].value));
+        let is_called = Vec::from_iter(values.iter().map(|&it| is_used[it]));
         let mut called = self.s.functions.iter().zip(&is_called).filter(|it| *it.1);
         if let Some((missing, _)) = called.find(|it| !it.0.is_defined) {
             return fail(missing.name.location, "this function is called, and never defined");
         }
         module.retain_functions(|it| is_used[it.value]);
-        if lapidary_ir::verify::callees_first(module).is_err() {
-            return fail(end, "a function calls itself, directly or through others");
+        if let Err(Fault { value: call, .. }) = callees_first(module) {
+            let at = values.iter().position(|&it| it == module.operands(call)[0]);
+            let name = self.s.functions[at.expect("it is the shader's own")].name;
+            let message = format!("`{}` calls itself, directly or through others", self.text(name));
+            return fail(name.location, message);
         }
         self.finish_built_ins(&is_called)?;
         Ok(main)

@@ -71,7 +71,7 @@ impl Compiler<'_, '_> {
 
     pub fn writable(&self, term: Term, location: Location) -> Result<Place> {
         let Term::Place(place) = term else {
-            return fail(location, "this is no variable, and cannot be written to");
+            return fail(location, "this is a constant or a result, and cannot be written to");
         };
         self.check_is_writable(&place, location).map(|()| place)
     }

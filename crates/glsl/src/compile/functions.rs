@@ -22,7 +22,11 @@ pub struct Function<'a> {
     pub is_precise: bool,
     pub is_non_uniform: bool,
     pub parameters: Vec<Parameter>,
+    /// The qualifiers that any of its declarations gives each parameter.
+    pub accesses: Vec<Access>,
     pub is_defined: bool,
+    /// Whether its body has a `return` so far.
+    pub has_return: bool,
     /// How many of the functions after it are its instances: see `image_parameters.rs`.
     pub instances: usize,
     /// Its `spirv_instruction`, if it is one.
@@ -69,8 +73,12 @@ impl<'a> Compiler<'a, '_> {
             }
             function.body.iter().flatten().for_each(|statement| this.statement(statement));
         });
-        if self.b.is_reachable() && self.s.functions[index].result == Ty::Void {
+        let Function { result, has_return, .. } = self.s.functions[index];
+        if self.b.is_reachable() && result == Ty::Void {
             self.b.return_(None);
+        } else if result != Ty::Void && !has_return && self.s.errors.is_empty() {
+            let message = format!("this function must return {}", self.type_name(result));
+            self.report(fail::<()>(function.name.location, message));
         }
         self.place_new_code();
         self.s.lines.site.scope = None;
@@ -141,7 +149,9 @@ impl<'a> Compiler<'a, '_> {
                         is_precise: false,
                         is_non_uniform: qualifiers.access.contains(Access::NON_UNIFORM),
                         parameters: parameters.clone(),
+                        accesses: vec![Access::empty(); parameters.len()],
                         is_defined: false,
+                        has_return: false,
                         instances: 0,
                         intrinsic,
                     });
@@ -163,8 +173,10 @@ impl<'a> Compiler<'a, '_> {
             return Err(error.with_note(known.name.location, "it was declared here"));
         }
         for instance in index..=index + known.instances {
-            // The prototype need not have said so.
-            self.s.functions[instance].is_precise |= qualifiers.access.contains(Access::PRECISE);
+            // The prototype need not have had these.
+            let known = &mut self.s.functions[instance];
+            known.is_precise |= qualifiers.access.contains(Access::PRECISE);
+            known.accesses.iter_mut().zip(&formals).for_each(|(it, own)| *it |= own.access);
             self.function_attributes(self.s.functions[instance].func, &function.attributes)?;
         }
         Ok((index, formals))

@@ -75,6 +75,10 @@ impl Compiler<'_, '_> {
                     Struct { name: def.name, fields: def.fields.clone(), ..Struct::default() };
                 for (index, field) in (0..).zip(&mut def.fields) {
                     let name = format!("{name}.{}", field.name);
+                    // Reflection must not take a placeholder for the uniform.
+                    if self.s.types.innermost(field.ty).is_opaque() {
+                        field.name = "";
+                    }
                     field.ty = part(self, field.ty, field.precision, index, name)?;
                 }
                 self.completed(def, location).map(|it| Ty::Struct(self.s.types.structs.push(it)))

@@ -11,7 +11,7 @@ use super::signatures::Signature;
 use super::tables::{self, FUNCTIONS, VARIABLES};
 use super::types::Ty;
 use super::{Compiler, Result, fail, type_names};
-use crate::ast::Name;
+use crate::ast::{Declaration, Name};
 use crate::diagnostic::Diagnostic;
 use crate::source::Location;
 use crate::symbol::Symbol;
@@ -168,7 +168,28 @@ impl Compiler<'_, '_> {
             .or(rows().next())
             .map(|row| row.condition)
             .or(type_names::parse(text).map(|it| it.1));
+        let is_declared_later = self.s.unit.items.iter().any(|item| {
+            matches!(&item.declaration, Declaration::Function(it) if it.name.symbol == name.symbol)
+        });
         let message = match condition {
+            _ if let ("gl_VertexID" | "gl_InstanceID", true) =
+                (text, features.allows("vulkan & +vert")) =>
+            {
+                format!(
+                    "`{text}` exists only for OpenGL; Vulkan has `{}`",
+                    text.replace("ID", "Index")
+                )
+            }
+            None if is_declared_later => {
+                format!("`{text}` is not declared yet; move it up, or give it a prototype")
+            }
+            Some(_)
+                if rows().any(|row| {
+                    row.text.starts_with("member") && features.allows(row.condition)
+                }) =>
+            {
+                format!("in this stage `{text}` is at most a member of a block such as `gl_in`")
+            }
             Some(condition) if features.allows(condition) => {
                 format!("`{text}` cannot be used like this")
             }

@@ -82,7 +82,8 @@ impl<'a> Compiler<'a, '_> {
     }
 
     fn return_(&mut self, value: Option<ExprId>, location: Location) -> Result {
-        let function = &self.s.functions[self.function.expect("a statement is in a function")];
+        let function = &mut self.s.functions[self.function.expect("a statement is in a function")];
+        function.has_return = true;
         let (ty, is_precise) = (function.result, function.is_precise);
         let value = match value {
             None if ty == Ty::Void => None,

@@ -50,13 +50,14 @@ impl<'a> Compiler<'a, '_> {
             for &Declarator { name, ref dimensions, .. } in &member.declarators {
                 let (ty, text) = (self.arrays(element, dimensions, Some(name))?, self.text(name));
                 let ty = self.with_format(ty, &qualifiers, name.location)?;
-                if ty == Ty::Void || !names.insert(name.symbol) || fields.len() == limits::FIELDS {
-                    return fail(
-                        name.location,
-                        format!(
-                            "the member `{text}` is `void`, is declared twice, or is one too many"
-                        ),
-                    );
+                if ty == Ty::Void {
+                    return fail(name.location, "a member cannot be `void`");
+                } else if !names.insert(name.symbol) {
+                    return fail(name.location, format!("the member `{text}` is declared twice"));
+                } else if fields.len() == limits::FIELDS {
+                    let message =
+                        format!("a struct or a block may have {} members", limits::FIELDS);
+                    return fail(name.location, message);
                 }
                 let precision = if text.starts_with("gl_") {
                     Precision::High

@@ -226,6 +226,19 @@ impl Compiler<'_, '_> {
                 }
                 Ok(image)
             }
+            Ty::Image(image @ Image { kind: ImageKind::Texture, .. })
+                if let whole = (Image { kind: ImageKind::Combined, ..image })
+                    && fits(whole) =>
+            {
+                let whole = self.s.types.name(Ty::Image(whole));
+                fail(
+                    argument.location,
+                    format!(
+                        "`{}` does not take a texture alone; pass `{whole}(texture, sampler)`",
+                        self.text(name)
+                    ),
+                )
+            }
             other => fail(
                 argument.location,
                 format!("`{}` does not take {}", self.text(name), self.type_name(other)),

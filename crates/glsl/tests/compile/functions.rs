@@ -82,3 +82,39 @@ fn an_atomic_does_not_load_its_memory() {
     lacks(source, "load");
     gives(source.replace("atomicAdd", "max"), &["load"]);
 }
+
+#[test]
+fn an_image_keeps_its_memory_qualifiers() {
+    let source = |own: &str, formal: &str| {
+        format!(
+            "layout(binding = 0, r32f) {own} uniform image2D a;
+            void f({formal} image2D i) {{}} void main() {{ f(a); }}"
+        )
+    };
+    valid(source("restrict readonly", "readonly coherent"));
+    refused(source("readonly", "writeonly"), "this image's memory qualifiers");
+    refused(source("coherent writeonly", "writeonly"), "this image's memory qualifiers");
+}
+
+#[test]
+fn a_function_with_a_result_has_a_return() {
+    valid(only("comp", "float f(bool b) { if (b) return 1.0; }"));
+    refused(only("comp", "float f(bool b) {}"), "must return `float`");
+}
+
+#[test]
+fn habits_from_elsewhere_get_a_hint() {
+    for (code, hint) in [
+        ("texture2D(s, vec2(0))", "the function is `texture`"),
+        ("texture(t, vec2(0))", "`sampler2D(texture, sampler)`"),
+        ("imageSize(t)", "does not take `texture2D`"),
+        ("gl_InstanceID", "Vulkan has `gl_InstanceIndex`"),
+        ("late()", "give it a prototype"),
+        ("never()", "`never` is not declared\n"),
+    ] {
+        let head = "uniform sampler2D s; uniform texture2D t;";
+        let text = format!("{head} void main() {{ {code}; }} void late() {{}}");
+        refused(automatic(stage("vert", text)), hint);
+    }
+    refused(stage("frag", "void main() { gl_Position; }"), "a member of a block");
+}

@@ -35,7 +35,10 @@ fn a_name_lasts_to_the_end_of_its_scope() {
 #[test]
 fn functions_are_defined_and_do_not_recurse() {
     refused("void f(); void main() { f(); }", "never defined");
-    refused("void f(); void g() { f(); } void f() { g(); } void main() { f(); }", "calls itself");
+    refused(
+        "void f(); void g() { f(); } void f() { g(); } void main() { f(); }",
+        "`f` calls itself",
+    );
     refused("int f() { return; } void main() {}", "returns `int`");
 }
 
