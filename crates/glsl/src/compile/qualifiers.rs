@@ -236,7 +236,8 @@ impl Word {
             "readonly" => memory(A::READ_ONLY),
             "writeonly" => memory(A::WRITE_ONLY),
             "restrict" => memory(A::RESTRICT),
-            "volatile" => coherence(A::VOLATILE, ""),
+            // glslang takes it on a local variable, where habits from C put it.
+            "volatile" => (Self::Access(A::VOLATILE), "", Site::MEMORY | Site::SHARED_VARIABLE | Site::VARIABLE),
             "coherent" => coherence(A::COHERENT, ""),
             "queuefamilycoherent" => coherence(A::COHERENT, SCOPES),
             "devicecoherent" => coherence(A::DEVICE_COHERENT, SCOPES),

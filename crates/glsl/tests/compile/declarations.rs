@@ -135,3 +135,12 @@ fn precision_is_relaxed_only_where_it_has_a_meaning() {
     gives(opengl("310 es"), &["relaxed"]);
     lacks(opengl("450"), "relaxed");
 }
+
+#[test]
+fn any_variable_may_be_volatile() {
+    assert_eq!(
+        compute("volatile int g = 1; void main() { volatile int x = 2; put(g + x); }"),
+        [3.0]
+    );
+    refused("void main() { readonly int x = 2; }", "`readonly` does not suit this variable");
+}
