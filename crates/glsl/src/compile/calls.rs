@@ -12,7 +12,7 @@ use super::qualifiers::{Access, Precision};
 use super::scopes::Meaning;
 use super::signatures::{Parameter, Passing, Signature};
 use super::tables::{self, FUNCTIONS};
-use super::types::{Contents, Image, Scalar, Ty};
+use super::types::{Contents, Scalar, Ty};
 use super::{Compiler, Result, fail};
 use crate::ast::{ExprId, ExprKind, ExprList, Name};
 use crate::source::Location;
@@ -300,14 +300,10 @@ impl Compiler<'_, '_> {
         (result, parameters): (Ty, SmallVec<[Parameter; 4]>),
         types: &[Ty],
     ) -> Option<Candidate> {
-        let cost = |(&Parameter { ty, passing }, &argument): (&Parameter, &Ty)| match (
-            passing, argument, ty,
-        ) {
-            (Passing::In | Passing::Constant, ..) => self.conversion_cost(argument, ty),
-            (Passing::Out, ..) => self.conversion_cost(ty, argument),
-            // A format is a qualifier, and no part of the type.
-            (_, Ty::Image(a), Ty::Image(b)) => (Image { format: b.format, ..a } == b).then_some(0),
-            _ => (argument == ty).then_some(0),
+        let cost = |(&Parameter { ty, passing }, &argument): (&Parameter, &Ty)| match passing {
+            Passing::In | Passing::Constant => self.conversion_cost(argument, ty),
+            Passing::Out => self.conversion_cost(ty, argument),
+            _ => self.is_same_but_for_format(argument, ty).then_some(0),
         };
         let costs = (parameters.len() == types.len())
             .then(|| parameters.iter().zip(types).map(cost).collect::<Option<_>>())??;
@@ -383,7 +379,8 @@ impl Compiler<'_, '_> {
                     self.check_has_no_placeholder(*storage, argument.location)?;
                     // A parameter may promise less than `restrict`, but must keep to the others.
                     let kept = self.s.functions[index].accesses[position] | Access::RESTRICT | Access::NONTEMPORAL;
-                    if matches!(ty, Ty::Image(_)) && !kept.contains(storage.access & Access::MEMORY) {
+                    let is_image = matches!(self.s.types.innermost(ty), Ty::Image(_));
+if is_image && !kept.contains(storage.access & Access::MEMORY) {
                         let message = "the parameter needs this image's memory qualifiers, such as `readonly` or `coherent`";
                         return fail(argument.location, message);
                     }

@@ -45,6 +45,9 @@ impl<'a> Compiler<'a, '_> {
     /// Gives the function if this defines it, with what the definitions of its instances need.
     pub fn function(mut self, function: &'a ast::Function) -> Option<(usize, Vec<Formal>)> {
         let declared = self.signature(function);
+        if declared.is_err() {
+            self.s.scopes.overloads.entry(function.name.symbol).or_default();
+        }
         let (index, formals) = self.report(declared).filter(|_| function.body.is_some())?;
         self.define_function(index, &formals, function);
         Some((index, formals))

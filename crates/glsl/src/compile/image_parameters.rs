@@ -14,14 +14,23 @@ use super::{Compiler, Result, fail};
 use crate::limits;
 use crate::source::Location;
 
-/// Where a function is first declared, and the format of each of its parameters that is an image.
+/// Where a function is first declared, and the format of each of its parameters that holds images.
 pub type Instance = (u32, Vec<u32>);
 
-fn format_of(ty: Ty) -> Option<u32> {
-    if let Ty::Image(image) = ty { Some(image.format.0) } else { None }
-}
-
 impl Compiler<'_, '_> {
+    /// Whether two types are the same, but for a format: that is a qualifier in GLSL.
+    pub fn is_same_but_for_format(&self, a: Ty, b: Ty) -> bool {
+        match (a, b, self.s.types.as_array(a).zip(self.s.types.as_array(b))) {
+            (Ty::Image(a), Ty::Image(b), _) => Image { format: b.format, ..a } == b,
+            (.., Some((a, b))) => a.1 == b.1 && self.is_same_but_for_format(a.0, b.0),
+            _ => a == b,
+        }
+    }
+
+    fn format_of(&self, ty: Ty) -> Option<u32> {
+        if let Ty::Image(image) = self.s.types.innermost(ty) { Some(image.format.0) } else { None }
+    }
+
     /// Declares the instances of the function that has just been declared. They come right after it.
     pub fn declare_instances(&mut self, index: usize) {
         let place = self.s.functions[index].name.location.0;
@@ -30,9 +39,10 @@ impl Compiler<'_, '_> {
             let mut instance = Function { instances: 0, ..self.s.functions[index].clone() };
             let mut formats = formats.into_iter().map(ImageFormat);
             for parameter in &mut instance.parameters {
-                if let Ty::Image(image) = parameter.ty {
+                if let Ty::Image(image) = self.s.types.innermost(parameter.ty) {
                     let format = formats.next().expect("each image has one");
-                    parameter.ty = Ty::Image(Image { format, ..image });
+                    let image = Ty::Image(Image { format, ..image });
+                    parameter.ty = self.s.types.with_innermost(parameter.ty, image);
                 }
             }
             instance.func = self.add_function(instance.name, &instance.parameters, instance.result);
@@ -59,7 +69,7 @@ impl Compiler<'_, '_> {
         }
         let mut formats = Vec::new();
         for (parameter, argument) in function.parameters.iter().zip(arguments) {
-            let (own, given) = (format_of(parameter.ty), format_of(argument.term.ty()));
+            let (own, given) = (self.format_of(parameter.ty), self.format_of(argument.term.ty()));
             if own != given && own != Some(ImageFormat::Unknown.0) {
                 return fail(argument.location, "this image has another format than the parameter");
             }

@@ -1,8 +1,8 @@
 //! Checks a syntax tree and builds its IR, in one walk.
 //!
 //! A few array lengths depend on what comes later in the shader: on its greatest index, or on a
-//! layout such as `triangles`. The walk records those, and if any differs from what it assumed, it
-//! is made once more.
+//! layout such as `triangles`. So do the formats of images that are parameters. The walk records
+//! those, and if any differs from what it assumed, it is made once more.
 
 mod array_lengths;
 mod atomics;

@@ -42,7 +42,7 @@ pub struct Scopes {
     /// Where each open scope starts among the entries.
     starts: Vec<usize>,
     built_ins: FxHashMap<Symbol, Meaning>,
-    /// The shader's functions of each name.
+    /// The shader's functions of each name. There are none if its declarations were wrong.
     pub overloads: FxHashMap<Symbol, Vec<usize>>,
     /// The built-in functions of each name that has been called.
     pub signatures: FxHashMap<Symbol, Rc<[Signature]>>,
@@ -172,6 +172,9 @@ impl Compiler<'_, '_> {
             matches!(&item.declaration, Declaration::Function(it) if it.name.symbol == name.symbol)
         });
         let message = match condition {
+            _ if self.s.scopes.overloads.get(&name.symbol).is_some_and(Vec::is_empty) => {
+                String::new()
+            }
             _ if let ("gl_VertexID" | "gl_InstanceID", true) =
                 (text, features.allows("vulkan & +vert")) =>
             {

@@ -118,3 +118,27 @@ fn habits_from_elsewhere_get_a_hint() {
     }
     refused(stage("frag", "void main() { gl_Position; }"), "a member of a block");
 }
+
+#[test]
+fn an_array_of_images_gives_its_format_too() {
+    let source = |length: u32| {
+        format!(
+            "layout(binding = 0, r8) uniform image2D all[2];
+            void f(writeonly image2D i[{length}]) {{ imageSize(i[1]); }} void main() {{ f(all); }}"
+        )
+    };
+    valid(source(2));
+    refused(source(3), "fits no overload");
+}
+
+#[test]
+fn the_calls_of_a_wrong_function_add_no_errors() {
+    let (module, messages) = attempt("void f(out sampler2D s) {} void main() { f(); }");
+    assert_eq!((module.is_none(), messages.matches("error:").count()), (true, 1), "{messages}");
+}
+
+#[test]
+fn a_counter_is_passed_whatever_its_block_says() {
+    let text = "uniform atomic_uint c; void f(atomic_uint a) { atomicCounterIncrement(a); } void main() { f(c); }";
+    gives(automatic(Source { api: Api::RelaxedVulkan, ..text.into() }), &["atomic_increment"]);
+}
