@@ -340,7 +340,8 @@ impl State<'_> {
             Directive::Extension(name, behaviour) => {
                 self.features.set(&symbols[*name], *behaviour);
                 // `declare_needs` goes by these where several extensions of SPIR-V would do.
-                if *behaviour != Behaviour::Disable {
+                // Google's are the preprocessor's, whose output must give the same module.
+                if *behaviour != Behaviour::Disable && !symbols[*name].starts_with("GL_GOOGLE_") {
                     let operands = [module.text(symbols[*name].as_bytes())].into_iter().collect();
                     module.sources.push(Annotation { kind: Opcode::SourceExtension, operands });
                 }
