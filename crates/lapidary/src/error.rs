@@ -1,9 +1,8 @@
 //! What can go wrong.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
-use crate::source;
+use crate::{panics, source};
 
 /// Why there is no output.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -113,10 +112,7 @@ pub(crate) fn from_passes(error: lapidary_passes::Error) -> Error {
     }
 }
 
-/// Turns a panic into an error. All that `work` changes is dropped with it.
+/// Turns a panic into an error.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
-        let message = payload.downcast_ref::<String>().map(String::as_str);
-        Err(internal(message.or(payload.downcast_ref().copied()).unwrap_or("a panic")))
-    })
+    panics::catch(work).map_err(internal)?
 }

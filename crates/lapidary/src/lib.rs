@@ -8,6 +8,7 @@ pub mod ir;
 mod link;
 pub mod lower;
 mod optimizer;
+mod panics;
 mod pipeline;
 mod prepared;
 pub mod reflect;

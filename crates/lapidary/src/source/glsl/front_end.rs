@@ -8,7 +8,7 @@ use lapidary_glsl::{Api, DebugInfo, Environment, Folders, Severity, Target};
 use lapidary_ir::Module;
 
 use super::Includes;
-use crate::error::guarded;
+use crate::panics;
 use crate::source::diagnostic::{Diagnostic, Error};
 use crate::source::options::{Options, Stage, TargetEnv};
 use crate::source::parsed::Parsed;
@@ -65,7 +65,7 @@ fn catching<T: Send>(
     path: &Path,
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> Result<T, Error> {
-    let work = || guarded(|| Ok(work())).map_err(|panic| panic.to_string());
+    let work = || panics::catch(work).map_err(|cause| format!("internal error: {cause}"));
     // The limits on nesting are set for the frames of optimised code.
     let outcome =
         if cfg!(debug_assertions) { stack::run(UNOPTIMISED_STACK, work).flatten() } else { work() };
