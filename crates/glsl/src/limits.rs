@@ -1,5 +1,5 @@
 //! How large and how deep a shader may be. Past a limit it is refused at once. Below them all, it
-//! takes linear time and fits a stack of 2 MiB.
+//! takes linear time and fits a stack of 2 MiB in a release build.
 
 /// The bytes of all files together, each counted as often as it is included.
 pub const SOURCE_BYTES: usize = 32 << 20;
@@ -17,8 +17,9 @@ pub const MACRO_PARAMETERS: usize = 256;
 /// How deep brackets, statements and operators that group to the right nest. Chains such as
 /// `a + b + c` and `else if` do not add up.
 pub const NESTING: usize = 1023;
-/// How deep operands nest in one another, a chain of members and indices included.
-pub const EXPRESSION_DEPTH: usize = 500;
+/// How deep an operand lies. What encloses it counts by the stack that it takes: a statement 1, an
+/// operator, a member or an index 2, and a call 6.
+pub const EXPRESSION_DEPTH: usize = 1200;
 /// How deep structs and arrays nest.
 pub const TYPE_DEPTH: usize = 255;
 /// How many parameters a function has, as in SPIR-V.

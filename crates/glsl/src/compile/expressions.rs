@@ -77,15 +77,14 @@ impl Compiler<'_, '_> {
     }
 
     pub fn term(&mut self, id: ExprId) -> Result<Term> {
-        if self.depth == limits::EXPRESSION_DEPTH {
-            return fail(
-                self.location(id),
-                format!("this expression nests over {} deep", self.depth),
-            );
+        let is_call = matches!(self.s.unit.expressions[id].kind, ExprKind::Call(..));
+        let weight = if is_call { 6 } else { 2 };
+        if self.depth + weight > limits::EXPRESSION_DEPTH {
+            return fail(self.location(id), "this expression nests too deep; split it up");
         }
-        self.depth += 1;
+        self.depth += weight;
         let term = self.unguarded_term(id);
-        self.depth -= 1;
+        self.depth -= weight;
         term
     }
 

@@ -166,7 +166,7 @@ struct Compiler<'a, 'b> {
     function: Option<usize>,
     /// The position, from 1, of the parameter that is being declared.
     parameter: Option<u32>,
-    /// How deep the expression at hand lies in others.
+    /// What has been used of [`limits::EXPRESSION_DEPTH`].
     depth: usize,
 }
 

@@ -14,7 +14,9 @@ const MAX_DEPTH: usize = lapidary_ir::MAX_NESTING - 1;
 
 impl<'a> Compiler<'a, '_> {
     pub fn statement(&mut self, statement: &'a Statement) {
+        self.depth += 1;
         let result = self.try_statement(statement);
+        self.depth -= 1;
         self.report(result);
     }
 

@@ -5,6 +5,7 @@ mod built_in_variables;
 mod built_ins;
 mod debug_info;
 mod declarations;
+mod depth;
 mod expressions;
 mod function_table;
 mod functions;
