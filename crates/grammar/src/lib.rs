@@ -251,9 +251,14 @@ impl Opcode {
 
     /// The opcode with this name or alias, without `Op`.
     pub fn from_name(name: &str) -> Option<Self> {
-        let end = (generated::PAGE_OF_OPCODE.len() * generated::PAGE_SIZE) as u32;
-        let by_alias = || value_of_alias(generated::OPCODE_ALIASES, name).map(Self);
-        (0..end).map(Self).find(|opcode| opcode.name() == Some(name)).or_else(by_alias)
+        use generated::{INSTRUCTIONS, OPCODE_ALIASES, PAGE_OF_OPCODE, PAGE_SIZE, PAGES};
+        let Some(index) = INSTRUCTIONS.iter().position(|it| it.name == name) else {
+            return value_of_alias(OPCODE_ALIASES, name).map(Self);
+        };
+        // The reverse of `info`, which is far quicker than trying every opcode.
+        let slot = PAGES.as_flattened().iter().position(|&it| usize::from(it) == index)?;
+        let page = PAGE_OF_OPCODE.iter().position(|&it| usize::from(it) == slot / PAGE_SIZE)?;
+        Some(Self((page * PAGE_SIZE + slot % PAGE_SIZE) as u32))
     }
 }
 
