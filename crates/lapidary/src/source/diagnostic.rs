@@ -20,8 +20,15 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub(super) fn of_file(path: &Path, message: String) -> Self {
-        let shown = format!("{}: error: {message}", path.display());
+        let shown = format!("error: {}: {message}", path.display());
         Self { path: path.into(), line: None, message, shown }
+    }
+
+    /// The same, in the form of GLSL's other messages.
+    #[cfg(feature = "glsl")]
+    pub(super) fn of_glsl_file(path: &Path, message: String) -> Self {
+        let shown = format!("{}: error: {message}", path.display());
+        Self { shown, ..Self::of_file(path, message) }
     }
 
     #[cfg(feature = "glsl")]

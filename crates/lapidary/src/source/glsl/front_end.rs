@@ -55,7 +55,7 @@ pub(in crate::source) fn parse(
         let includes = includes(&shader);
         match module {
             Ok(module) => Ok(Parsed { warnings, includes, ..Parsed::new(module) }),
-            Err(cause) => Err(Error { includes, ..Error::of_file(path, cause) }),
+            Err(cause) => Err(Error { includes, ..of_file(path, cause) }),
         }
     })
 }
@@ -69,11 +69,11 @@ fn catching<T: Send>(
     // The limits on nesting are set for the frames of optimised code.
     let outcome =
         if cfg!(debug_assertions) { stack::run(UNOPTIMISED_STACK, work).flatten() } else { work() };
-    outcome.map_err(|cause| Error::of_file(path, cause))?
+    outcome.map_err(|cause| of_file(path, cause))?
 }
 
 fn read(text: &[u8], path: &Path, options: &Options) -> Result<glsl::Preprocessed, Error> {
-    let defines = defines(options).map_err(|cause| Error::of_file(path, cause))?;
+    let defines = defines(options).map_err(|cause| of_file(path, cause))?;
     let resolver: &dyn glsl::Resolver = match &options.glsl.includes {
         Includes::Confined => &Folders::confined(path, &options.include_dirs),
         Includes::Unconfined => &Folders::unconfined(&options.include_dirs),
@@ -225,6 +225,10 @@ fn conclude(
         errors if errors.is_empty() => Ok(of(Severity::Warning)),
         diagnostics => Err(Error { diagnostics, includes: includes(shader) }),
     }
+}
+
+fn of_file(path: &Path, message: String) -> Error {
+    Diagnostic::of_glsl_file(path, message).into()
 }
 
 fn includes(shader: &glsl::Preprocessed) -> Vec<PathBuf> {
