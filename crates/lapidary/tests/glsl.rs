@@ -217,3 +217,15 @@ fn desktop_glsl_has_a_macro_for_its_stage() {
     );
     assert_eq!(macros("310 es", "a.frag", &plain), "GL_VERTEX_SHADER GL_FRAGMENT_SHADER");
 }
+
+#[test]
+fn debug_info_names_no_length_that_is_gone() {
+    let text = "#version 450
+        layout(constant_id = 0) const int X = 2;
+        void main() { float a[X * 3]; a[0] = 1.0; float b[X * 3] = a; }";
+    let front_end = with(|it| it.glsl.debug_info = lapidary::source::glsl::DebugInfo::Source);
+    let mut options = lapidary::Options::default();
+    options.strict = true;
+    let optimised = lapidary::Optimizer::new(options).run(&words(text, &front_end)).unwrap();
+    assert!(lapidary_spirv::read(&optimised.words).unwrap().module.debug.is_some());
+}

@@ -6,7 +6,7 @@
 use lapidary_grammar::Opcode;
 use lapidary_ir::debug::{DebugInfo, Event, Operand, Placed, Placer, RecordId, Site, kind};
 use lapidary_ir::{Function, Holds, Op, Table, Type, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Id, Words, Writer};
@@ -146,7 +146,8 @@ impl<'a> Writer<'a> {
             }
             _ => {
                 let not_selectable = module.storage_only() | Holds::HANDLE | Holds::UNSIZED;
-                if mark.ty == Type::VOID || module.types.holds(mark.ty).intersects(not_selectable) {
+                let is_unfit = module.types.holds(mark.ty).intersects(not_selectable);
+                if mark.ty == Type::VOID || is_unfit || self.lacks_a_constant(mark.ty) {
                     return;
                 }
                 Late::Undef(mark.ty)
@@ -163,6 +164,27 @@ impl<'a> Writer<'a> {
         operands.extend(mark.path.iter().copied().map(Late::Number));
         let kind = if mark.event == Event::Declared { kind::DECLARE } else { kind::VALUE };
         self.put_debug(kind, &operands);
+    }
+
+    /// Whether a type is sized by a specialisation constant that is gone, as no code has that type.
+    fn lacks_a_constant(&self, ty: Type) -> bool {
+        let (module, mut seen) = (self.module, FxHashSet::default());
+        let (mut types, mut values) = (vec![ty], Vec::new());
+        while let Some(ty) = types.pop() {
+            if seen.insert(ty) {
+                module.types.parts(ty, |it| types.push(it), |it| values.extend_from_slice(it));
+            }
+            while let Some(value) = values.pop() {
+                let op = module[value].op;
+                if op.is_immediate() {
+                    values.extend_from_slice(module.operands(value));
+                    types.push(module[value].ty);
+                } else if !op.is_constant() && !self.values[value].is_global {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// Writes the records, and fills the gaps in the code.
