@@ -70,10 +70,22 @@ fn supplement(core: &mut Value, more: &Value) -> Result<()> {
             all.extend_from_slice(list(more));
         }
     };
+    for instruction in core["instructions"].as_array_mut().into_iter().flatten() {
+        if let Some(operands) = more["operands"].get(text(&instruction["opname"])?) {
+            extend(&mut instruction["operands"], operands);
+        }
+    }
     extend(&mut core["instructions"], &more["instructions"]);
     for kind in core["operand_kinds"].as_array_mut().into_iter().flatten() {
-        let more = &more["enumerants"][text(&kind["kind"])?];
-        extend(&mut kind["enumerants"], more);
+        let enumerants = &more["enumerants"][text(&kind["kind"])?];
+        extend(&mut kind["enumerants"], enumerants);
+        if kind["kind"] == "Capability" {
+            for capability in kind["enumerants"].as_array_mut().into_iter().flatten() {
+                if let Some(extension) = more["extensions"].get(text(&capability["enumerant"])?) {
+                    extend(&mut capability["extensions"], &[extension.clone()][..].into());
+                }
+            }
+        }
     }
     Ok(())
 }

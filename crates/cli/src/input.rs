@@ -15,7 +15,7 @@ use crate::{guard, output, panics};
 
 const MAX_BYTES: u64 = 256 << 20;
 
-/// The front ends' flags, for a subcommand to flatten into its own.
+// The front ends' flags, for a subcommand to flatten into its own.
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "GLSL and WGSL")]
 pub struct InputArgs {
@@ -40,6 +40,9 @@ pub struct InputArgs {
     /// Say in the module which file and line each instruction came from
     #[arg(long)]
     pub lines: bool,
+    #[cfg(feature = "glsl")]
+    #[command(flatten)]
+    pub glsl: crate::glsl::GlslArgs,
 }
 
 impl InputArgs {
@@ -60,8 +63,7 @@ impl InputArgs {
         if self.language(path, bytes).is_none() {
             return Ok(words(bytes).in_file(path)?.into());
         }
-        let text = String::from_utf8_lossy(bytes);
-        let shader = Loaded::of_source(&text, name(path), &self.front_end(), options);
+        let shader = Loaded::of_source_bytes(bytes, name(path), &self.front_end(), options);
         let includes = shader.as_ref().map_or_else(|error| error.includes(), |it| &it.includes);
         includes.iter().for_each(|include| guard::protect(include));
         Ok(shader?)
@@ -73,6 +75,10 @@ impl InputArgs {
         (options.entry, options.lines) = (self.entry.clone(), self.lines);
         options.target_env = self.target_env.unwrap_or_default();
         (options.defines, options.include_dirs) = (self.defines.clone(), self.include_dirs.clone());
+        #[cfg(feature = "glsl")]
+        {
+            options.glsl = self.glsl.options();
+        }
         options
     }
 

@@ -15,7 +15,7 @@ use lapidary_passes::{optimise, optimise_size};
 use crate::ignored::{Flag, refuse};
 use crate::input::InputArgs;
 
-/// The optimiser's flags, for a subcommand to flatten into its own.
+// The optimiser's flags, for a subcommand to flatten into its own.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Optimiser")]
 pub struct OptimizerArgs {
@@ -165,6 +165,8 @@ impl OptimizerArgs {
     /// For a command whose only use for lines is to put them in its output.
     pub fn refuse_stripped_lines(&self, source: &InputArgs) {
         refuse(&[("--lines", source.lines && self.strip)], "with --strip, which removes them");
+        #[cfg(feature = "glsl")]
+        refuse(&[("-g", source.glsl.debug_info && self.strip)], "with --strip, which removes it");
     }
 
     /// Refuses what the Direct3D back end decides for itself.

@@ -1,11 +1,11 @@
 //! Declares what a module needs, for a front end that has declared nothing.
 
-use lapidary_grammar::{AddressingModel, Capability as C};
+use lapidary_grammar::{AddressingModel, Capability as C, Opcode};
 use lapidary_ir::Module;
 
 use super::declared::{Declaration, Declared, requirement};
 use super::survey::Survey;
-use super::{Checked, Need, Want};
+use super::{Checked, Need, Want, prose};
 
 /// A module uses something that its version of SPIR-V lacks, and that no extension brings.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,7 +19,8 @@ pub struct NeedsVersion {
 }
 
 /// Adds to the header of a module that verifies the capabilities, the extensions and the addressing
-/// model that it needs. What the header has already stays, and settles any choice.
+/// model that it needs. What the header has already stays, and settles any choice. So do the
+/// extensions of GLSL that the module says its source had.
 ///
 /// A front end calls this once it has built everything. Passes go by the header, and keep it true.
 pub fn declare_needs(module: &mut Module) -> Result<(), NeedsVersion> {
@@ -29,6 +30,14 @@ pub fn declare_needs(module: &mut Module) -> Result<(), NeedsVersion> {
     header.extensions.iter().for_each(|it| declared.add(Declaration::Extension(it.clone())));
 
     let Survey { needs, sets, is_physical, .. } = Survey::of(module, &declared);
+    let named = module.sources.iter().filter(|it| it.kind == Opcode::SourceExtension);
+    let named = named.filter_map(|it| module.bytes(*it.operands.first()?)?.strip_prefix(b"GL_"));
+    let named = Vec::from_iter(named.map(<[u8]>::to_vec));
+    // A device that has the source's extension has its namesake, and may lack that one's successor.
+    let rank = |extension: &str| {
+        let stem = extension.trim_start_matches("SPV_").as_bytes();
+        (!named.iter().any(|it| it.starts_with(stem)), vendor_rank(extension))
+    };
     let header = &mut module.header;
     if is_physical && header.addressing == AddressingModel::Logical {
         header.addressing = AddressingModel::PhysicalStorageBuffer64;
@@ -39,8 +48,15 @@ pub fn declare_needs(module: &mut Module) -> Result<(), NeedsVersion> {
         needs.into_iter().partition(|need| matches!(need.want, Want::AnyOf(_) | Want::SomeOf(_)));
     capabilities.sort_by_key(candidates);
     for Need { want, .. } in capabilities {
-        if let (Want::AnyOf(all) | Want::SomeOf(all), false) = (want, declared.meets(want)) {
-            let best = all.iter().copied().min_by_key(|&it| cost(&declared, it));
+        let (Want::AnyOf(all) | Want::SomeOf(all)) = want else { continue };
+        // One that is only implied would miss its extension, and tools look for a width's by name.
+        let is_width = |it| matches!(it, C::Int8 | C::Int16 | C::Int64 | C::Float16 | C::Float64);
+        let may_be_implied = |it| !is_width(it) && declared.needs_of(it).is_none();
+        let is_there =
+            |&it| header.capabilities.contains(&it) || (declared.has(it) && may_be_implied(it));
+        if !all.iter().any(is_there) {
+            let best =
+                all.iter().copied().min_by_key(|&it| (!declared.has(it), cost(&declared, it)));
             header.capabilities.extend(best);
             best.into_iter().for_each(|it| declared.add(Declaration::Capability(it)));
         }
@@ -52,7 +68,7 @@ pub fn declare_needs(module: &mut Module) -> Result<(), NeedsVersion> {
         match want {
             _ if declared.meets(want) => {}
             Want::Extension(all) => {
-                let best = all.iter().min_by_key(|name| vendor_rank(name)).map(ToString::to_string);
+                let best = all.iter().min_by_key(|name| rank(name)).map(ToString::to_string);
                 header.extensions.extend(best.clone());
                 declared.extensions.extend(best);
             }
@@ -62,7 +78,11 @@ pub fn declare_needs(module: &mut Module) -> Result<(), NeedsVersion> {
             _ => {}
         }
     }
-    Ok(())
+    let needs = header.extensions.iter().map(|it| (it, prose::least_version(it)));
+    match needs.max_by_key(|it| it.1).filter(|it| it.1 > declared.minor) {
+        Some((name, minor)) => Err(NeedsVersion { what: format!("the extension {name}"), minor }),
+        None => Ok(()),
+    }
 }
 
 fn candidates(need: &Need) -> usize {
