@@ -52,7 +52,9 @@ fn built_in(module: &Module) -> Option<Option<Sides>> {
 pub fn fault(module: &Module) -> Option<&'static str> {
     let built_in = built_in(module).flatten();
     let in_entry = |entry: &EntryPoint| {
-        let mut sizes = by_mode(entry).into_iter().chain(built_in);
+        // Beside the built-in, literals are placeholders.
+        let counts = |sides: &Sides| built_in.is_none() || module.word(sides[0]).is_none();
+        let mut sizes = by_mode(entry).filter(counts).into_iter().chain(built_in);
         sizes.find_map(|sides| fault_of(module, &entry.modes, &sides))
     };
     module.entry_points.iter().find_map(in_entry).or_else(|| fault_of(module, &[], &built_in?))
@@ -64,7 +66,7 @@ fn fault_of(
     sides: &[Value],
 ) -> Option<&'static str> {
     let has = |kind| modes.iter().any(|mode| mode.kind == kind);
-    let sides = sides.iter().map(|&side| module.bits(side));
+    let sides = sides.iter().map(|&side| module.word(side).map(u64::from).or(module.bits(side)));
     let total = sides.clone().try_fold(1u64, |total, side| Some(total.wrapping_mul(side?)));
     if sides.clone().any(|side| side == Some(0)) {
         Some("a workgroup would have no invocations")

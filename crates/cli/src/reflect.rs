@@ -26,13 +26,6 @@ pub struct Args {
     source: InputArgs,
 }
 
-#[derive(serde::Serialize)]
-struct Document<'a> {
-    version: u32,
-    #[serde(flatten)]
-    reflection: &'a Reflection,
-}
-
 pub fn run(args: &Args) -> Result<ExitCode> {
     refuse(&[("--lines", args.source.lines)], "on reflection");
     args.source.refuse_ignored([&args.input], EntryUse::OfSource);
@@ -47,7 +40,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     response.code.in_file(&args.input)?;
     let reflection = &response.reflection.context("internal error: there is no reflection")?;
     output::print(&match args.json {
-        true => serde_json::to_string_pretty(&Document { version: 1, reflection })? + "\n",
+        true => serde_json::to_string_pretty(&reflection.document())? + "\n",
         false => describe(reflection),
     })?;
     Ok(ExitCode::SUCCESS)

@@ -17,7 +17,7 @@ mod symbol;
 mod target;
 mod token;
 
-pub use compile::{Compiled, compile, predefined, unsupported_extensions};
+pub use compile::{Compiled, compile, is_limit, predefined, unsupported_extensions};
 pub use diagnostic::{Diagnostic, Severity};
 pub use include::{Folders, Include, Included, Resolver};
 pub use parse::parse;

@@ -15,6 +15,9 @@ pub struct Target<'a> {
     pub entry: &'a str,
     /// How variables get the bindings and locations that the source does not give.
     pub assignment: &'a Assignment,
+    /// The device's limits that are not the defaults, by names such as `gl_MaxDrawBuffers` and
+    /// `gl_MaxComputeWorkGroupSize.x`. A later entry overrides an earlier one.
+    pub limits: &'a [(String, i32)],
     /// What the module says about its source.
     pub debug_info: DebugInfo,
     /// Whether `min`, `max` and `clamp` give their other operand where one is a NaN.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use lapidary_ir::grammar::Capability;
 use lapidary_ir::{Module, verify};
 use lapidary_options::Options;
+use lapidary_specialise::workgroup;
 use lapidary_spirv::ReadError;
 
 use crate::error::{Error, Warning, from_passes, guarded, internal};
@@ -47,6 +48,8 @@ pub struct Loaded<'a> {
     /// The keys of [`Options::spec`] that the front end has taken, for WGSL's overrides.
     pub overridden: Vec<String>,
     is_for_opengl: bool,
+    /// Whether its front end may have folded the workgroup's size into the code.
+    reads_size: bool,
     contents: Contents<'a>,
 }
 
@@ -118,8 +121,14 @@ impl Loaded<'static> {
         options: &Options,
     ) -> Result<Self, Error> {
         let mut front_end = front_end.clone();
+        // A key of `spec` that no override takes is still refused, by the optimiser.
+        front_end.spec.extend(options.spec_data.iter().map(|(id, data)| {
+            let bits = lapidary_specialise::constants::bits_of(data);
+            (id.to_string(), format!("{bits:#x}"))
+        }));
         front_end.spec.extend(options.spec.iter().cloned());
-        front_end.ignore_unknown_spec |= options.ignore_unknown_spec;
+        front_end.ignore_unknown_spec |=
+            options.ignore_unknown_spec || !options.spec_data.is_empty();
         let (language, parsed) = source::parse(text, path, &front_end)?;
         Ok(Self {
             language: Some(language),
@@ -127,6 +136,7 @@ impl Loaded<'static> {
             includes: parsed.includes,
             overridden: parsed.overridden,
             is_for_opengl: front_end.target_env == TargetEnv::OpenGl,
+            reads_size: parsed.reads_size,
             contents: match language {
                 Language::Lir => Contents::Handwritten(Cow::Owned(parsed.module)),
                 _ => Contents::Compiled(parsed.module.into()),
@@ -138,7 +148,18 @@ impl Loaded<'static> {
 impl<'a> Loaded<'a> {
     fn new(contents: Contents<'a>) -> Self {
         let (warnings, includes, overridden) = Default::default();
-        Self { language: None, warnings, includes, overridden, is_for_opengl: false, contents }
+        let (is_for_opengl, reads_size) = (false, false);
+        Self { language: None, warnings, includes, overridden, is_for_opengl, reads_size, contents }
+    }
+
+    /// A copy that borrows nothing, and has no warnings or includes.
+    pub(crate) fn detached(&self) -> Loaded<'static> {
+        let contents = match &self.contents {
+            Contents::SpirV(words) => Contents::SpirV(words.to_vec().into()),
+            Contents::Compiled(module) => Contents::Compiled(module.clone()),
+            Contents::Handwritten(it) => Contents::Handwritten(Cow::Owned(Module::clone(it))),
+        };
+        Loaded { reads_size: self.reads_size, ..Loaded::new(contents) }
     }
 
     /// The options that are left for the optimiser: those given, less the values that are in the
@@ -186,6 +207,10 @@ impl<'a> Loaded<'a> {
         };
         if options.verify {
             verify::module(&module).map_err(|e| internal(format!("after reading, {e}")))?;
+        }
+        let changes = |size| workgroup::changes_a_number(&module, size);
+        if self.reads_size && options.workgroup_size.is_some_and(changes) {
+            return Err(Error::Spec(workgroup::IS_READ.into()));
         }
         let dropped = dropped.into_iter().filter(|_| !options.strip);
         Ok((module, dropped.map(Warning::Dropped).collect()))

@@ -51,10 +51,13 @@ pub(crate) fn link(stages: &[Loaded], asked: &Options, pack: bool) -> Result<Vec
     for module in &mut modules {
         let mut own = options.clone();
         own.ignore_unknown_spec = true;
+        let has_size = |entry| lapidary_analysis::workgroup::sides(module, entry).is_some();
+        own.workgroup_size.take_if(|_| !module.entry_points.iter().any(has_size));
         own.uniforms.retain(|(path, _)| has_uniform(module, path));
         lapidary_passes::run(module, &own).map_err(from_passes)?;
     }
-    (options.spec, options.uniforms) = Default::default();
+    (options.spec, options.spec_data, options.uniforms) = Default::default();
+    options.workgroup_size = None;
     lapidary_link::check(&modules).map_err(from_passes)?;
     let before: Vec<_> = modules.iter().map(Traffic::of).collect();
     lapidary_passes::link(&mut modules, &options, pack).map_err(from_passes)?;

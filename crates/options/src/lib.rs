@@ -82,6 +82,13 @@ pub struct Options {
     /// Specialisation constants to fix: the id or name of each, and its value. That is `true`,
     /// `false` or a decimal number, as the constant's type asks, or its bits after `0x`.
     pub spec: Vec<(String, String)>,
+    /// More of them, as in `VkSpecializationInfo`: the id of each, and as many bytes as its type has,
+    /// or four for a boolean. An id that the module lacks is ignored, and `spec` overrides these.
+    pub spec_data: Vec<(u32, Vec<u8>)>,
+    /// The size of a workgroup, whether specialisation constants give it or numbers. A side of 0 is
+    /// kept. GLSL that reads `gl_WorkGroupSize` can change only the former. In SPIR-V, a number that
+    /// its compiler has folded into the code stays as it is.
+    pub workgroup_size: Option<[u32; 3]>,
     /// Give the specialisation constants that `spec` does not name their defaults.
     pub freeze_spec_constants: bool,
     /// Make a key of `spec` that names no constant a warning, and not an error.
@@ -118,6 +125,9 @@ impl Options {
     /// Whether any specialisation constant is to be fixed.
     #[doc(hidden)]
     pub fn specialises(&self) -> bool {
-        self.freeze_spec_constants || !self.spec.is_empty()
+        self.freeze_spec_constants
+            || !self.spec.is_empty()
+            || !self.spec_data.is_empty()
+            || self.workgroup_size.is_some()
     }
 }

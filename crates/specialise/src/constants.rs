@@ -42,6 +42,13 @@ fn set(module: &mut Module, cx: &mut Context) -> Result {
         format!("{cause}; the module has {known}")
     };
     let mut given = Vec::new();
+    for (id, data) in &cx.options().spec_data {
+        for constant in named(module, &id.to_string()) {
+            let bits = decode(data, module.types.shape(module[constant].ty));
+            given
+                .push((constant, bits.map_err(|it| refuse(module, format!("`{id}` takes {it}")))?));
+        }
+    }
     for (key, text) in &cx.options().spec {
         let constants = named(module, key);
         if constants.is_empty() && !cx.options().ignore_unknown_spec {
@@ -55,6 +62,11 @@ fn set(module: &mut Module, cx: &mut Context) -> Result {
                 |wanted| refuse(module, format!("`{key}` takes {wanted}, not `{text}`")),
             )?;
             given.push((constant, bits));
+        }
+    }
+    if let Some(size) = cx.options().workgroup_size {
+        for (id, side) in crate::workgroup::resize(module, size)? {
+            given.extend(named(module, &id.to_string()).into_iter().map(|it| (it, side.into())));
         }
     }
     fix(module, |constant, default| {
@@ -123,6 +135,23 @@ fn opaque_default(module: &Module, global: Value) -> Option<u32> {
         return None;
     };
     module.word(default).filter(|_| module.word(opcode) == Some(Opcode::SpecConstant.0))
+}
+
+/// The number that at most eight bytes hold, in the machine's order.
+pub fn bits_of(data: &[u8]) -> u64 {
+    let add = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
+    if cfg!(target_endian = "big") { data.iter().fold(0, add) } else { data.iter().rfold(0, add) }
+}
+
+/// The bits that Vulkan's data for a constant stand for, or what it should have been.
+fn decode(data: &[u8], Shape { class, bits, .. }: Shape) -> Result<u64, String> {
+    let size = if class == Class::Bool { 4 } else { bits as usize / 8 };
+    match class {
+        Class::Other => Err("only its default, as its type is not modelled".into()),
+        _ if data.len() != size => Err(format!("{size} bytes, not {}", data.len())),
+        Class::Bool => Ok((bits_of(data) != 0).into()),
+        _ => Ok(bits_of(data)),
+    }
 }
 
 /// The bits that a text stands for, or what it should have been. Hexadecimal gives them directly.

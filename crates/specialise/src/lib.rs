@@ -4,3 +4,4 @@
 
 pub mod constants;
 pub mod uniforms;
+pub mod workgroup;

@@ -59,6 +59,11 @@ impl Definition {
         BuiltIn::from_name(self.rest.split(' ').next()?)
     }
 
+    /// The lanes of a constant.
+    pub fn numbers(self) -> impl Iterator<Item = u32> {
+        self.rest.split(' ').map_while(|it| Some(it.parse::<i64>().ok()? as u32))
+    }
+
     fn has(self, word: &str) -> bool {
         self.rest.split(' ').any(|it| it == word)
     }
@@ -67,13 +72,6 @@ impl Definition {
 impl<'a> Compiler<'a, '_> {
     fn definition(&self, name: &str) -> Option<Definition> {
         Definition::all(name).find(|it| it.kind != "member" && self.s.features.allows(it.condition))
-    }
-
-    /// A lane of a constant such as `gl_MaxPatchVertices`, whether or not the shader has it.
-    pub fn limit(&self, name: &str, lane: usize) -> u32 {
-        let number =
-            Definition::all(name).find_map(|it| it.rest.split(' ').nth(lane)?.parse().ok());
-        number.expect("the table has it")
     }
 
     pub fn built_in_variable(&mut self, name: Name) -> Result<Option<Meaning>> {
@@ -86,9 +84,8 @@ impl<'a> Compiler<'a, '_> {
         Ok(Some(match definition.kind {
             "size" => Meaning::Value(self.workgroup_size()),
             "const" => {
-                let number = |it: &str| it.parse::<i64>().expect("a test checks the table") as u32;
-                let numbers =
-                    Vec::from_iter(definition.rest.split(' ').map(|it| self.int(number(it))));
+                let number = |(lane, it)| self.int(self.given_limit(text, lane).unwrap_or(it));
+                let numbers = Vec::from_iter(definition.numbers().enumerate().map(number));
                 let ty = self.table_type(definition.ty);
                 if text == "gl_RayFlagsForceOpacityMicromap2StateEXT" {
                     self.add_capability(Capability::RayTracingOpacityMicromapEXT);

@@ -85,7 +85,13 @@ impl Compiler<'_, '_> {
                 Key::Mode(M::OutputVertices) if self.s.features.stage == Stage::Geometry => {
                     (0, self.limit("gl_MaxGeometryOutputVertices", 0))
                 }
-                Key::LocalSize(axis, false) => (1, self.limit("gl_MaxComputeWorkGroupSize", axis)),
+                Key::Mode(M::OutputVertices) if self.s.features.stage == Stage::Mesh => {
+                    (1, self.limit("gl_MaxMeshOutputVerticesEXT", 0))
+                }
+                Key::Mode(M::OutputPrimitivesEXT) => {
+                    (1, self.limit("gl_MaxMeshOutputPrimitivesEXT", 0))
+                }
+                Key::LocalSize(axis, false) => (1, self.workgroup_limit(axis)),
                 Key::Mode(_) => (1, i32::MAX as u32),
                 _ => (0, u32::MAX),
             };

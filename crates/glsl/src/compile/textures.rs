@@ -17,9 +17,6 @@ use crate::ast::{Declaration, Name};
 use crate::source::Location;
 use crate::target::Stage;
 
-/// The offsets that every device takes, but for those of gathers.
-const OFFSETS: std::ops::RangeInclusive<i32> = -8..=7;
-
 bitflags! {
     /// The words after `@texture` in the table: what a function does, and which operands it has.
     #[derive(Clone, Copy)]
@@ -369,8 +366,9 @@ impl Compiler<'_, '_> {
             {
                 let lanes = self.b.members(operand.value);
                 let mut lanes = lanes.iter().filter_map(|&it| self.b.module.bits(it));
-                if lanes.any(|it| !OFFSETS.contains(&(it as i32))) {
-                    let (least, most) = OFFSETS.into_inner();
+                let [least, most] = ["gl_MinProgramTexelOffset", "gl_MaxProgramTexelOffset"]
+                    .map(|name| self.limit(name, 0) as i32);
+                if lanes.any(|it| !(least..=most).contains(&(it as i32))) {
                     return fail(location, format!("an offset must be from {least} to {most}"));
                 }
             }

@@ -103,7 +103,7 @@ impl Compiler<'_, '_> {
 
     /// An array with an element for each vertex or primitive.
     pub fn arrayed(&mut self, element: Ty, which: PerVertex) -> Ty {
-        let most = self.limit("gl_MaxPatchVertices", 0);
+        let most = self.limit("gl_MaxPatchVertices", 0).clamp(1, crate::limits::MEMBERS);
         let length = match (self.s.features.stage, which) {
             (Stage::TessellationControl | Stage::TessellationEvaluation, PerVertex::Inputs) => {
                 Some(most)

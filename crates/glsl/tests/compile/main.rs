@@ -86,6 +86,7 @@ fn attempt(source: impl Into<Source>) -> (Option<Module>, String) {
         version,
         entry: "main",
         assignment,
+        limits: &[],
         debug_info,
         ignores_nan,
         discard_terminates: false,

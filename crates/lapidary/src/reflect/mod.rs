@@ -22,6 +22,20 @@ pub struct Reflection {
     pub spec_constants: Vec<SpecConstant>,
 }
 
+#[cfg(feature = "serde")]
+impl Reflection {
+    /// What `lapidary reflect --json` writes: the same, after the version of that format.
+    pub fn document(&self) -> impl serde::Serialize {
+        #[derive(serde::Serialize)]
+        struct Document<'a> {
+            version: u32,
+            #[serde(flatten)]
+            reflection: &'a Reflection,
+        }
+        Document { version: 1, reflection: self }
+    }
+}
+
 /// A function that a pipeline can start.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]

@@ -62,7 +62,7 @@ pub struct Compiled {
 /// the optimiser with no SPIR-V between.
 pub fn compile(text: &str, path: impl AsRef<Path>, options: &Options) -> Result<Compiled, Error> {
     let path = path.as_ref();
-    let (_, Parsed { module, warnings, includes, overridden }) =
+    let (_, Parsed { module, warnings, includes, overridden, .. }) =
         parse(text.as_bytes(), path, options)?;
     let words = match why_not_spirv(&module) {
         Some(cause) => Err(cause),

@@ -12,10 +12,13 @@ pub(crate) struct Parsed {
     pub warnings: Vec<Diagnostic>,
     pub includes: Vec<PathBuf>,
     pub overridden: Vec<String>,
+    /// Whether the workgroup's size may have been folded into the code.
+    pub reads_size: bool,
 }
 
 impl Parsed {
     pub(super) fn new(module: Module) -> Self {
-        Self { module, warnings: Vec::new(), includes: Vec::new(), overridden: Vec::new() }
+        let (warnings, includes, overridden) = Default::default();
+        Self { module, warnings, includes, overridden, reads_size: false }
     }
 }

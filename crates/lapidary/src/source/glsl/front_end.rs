@@ -23,6 +23,8 @@ pub struct Preprocessed {
     pub text: String,
     /// The stage that the options, `#pragma shader_stage` or the path give, in that order.
     pub stage: Option<Stage>,
+    /// The stage that `#pragma shader_stage` gives.
+    pub declared_stage: Option<Stage>,
     /// The preprocessor's warnings.
     pub warnings: Vec<Diagnostic>,
     /// The files that `#include` read.
@@ -32,12 +34,14 @@ pub struct Preprocessed {
 /// Runs only the preprocessor, which takes every version of GLSL. The arguments are those of
 /// [`compile`](crate::source::compile).
 pub fn preprocess(text: &[u8], path: &Path, options: &Options) -> Result<Preprocessed, Error> {
-    catching(path, || {
+    catching(path, options, || {
         let mut shader = read(text, path, options)?;
         let mut diagnostics = std::mem::take(&mut shader.diagnostics);
         let stage = stage(&shader, path, options, &mut diagnostics);
         let warnings = conclude(&shader, diagnostics, options)?;
-        Ok(Preprocessed { text: shader.text(), stage, warnings, includes: includes(&shader) })
+        let declared_stage = shader.stage().ok().and_then(|it| it?.extension().parse().ok());
+        let (text, includes) = (shader.text(), includes(&shader));
+        Ok(Preprocessed { text, stage, declared_stage, warnings, includes })
     })
 }
 
@@ -46,28 +50,38 @@ pub(in crate::source) fn parse(
     path: &Path,
     options: &Options,
 ) -> Result<Parsed, Error> {
-    catching(path, || {
+    catching(path, options, || {
         let mut shader = read(text, path, options)?;
         let mut diagnostics = std::mem::take(&mut shader.diagnostics);
         let module = compile(&shader, path, options, &mut diagnostics);
         let warnings = conclude(&shader, diagnostics, options)?;
         let includes = includes(&shader);
         match module {
-            Ok(module) => Ok(Parsed { warnings, includes, ..Parsed::new(module) }),
+            Ok(module) => {
+                let reads_size = reads_workgroup_size(&shader, &module);
+                Ok(Parsed { warnings, includes, reads_size, ..Parsed::new(module) })
+            }
             Err(cause) => Err(Error { includes, ..Error::of_file(path, cause) }),
         }
     })
 }
 
+fn reads_workgroup_size(shader: &glsl::Preprocessed, module: &Module) -> bool {
+    let has_size = |entry| lapidary_analysis::workgroup::sides(module, entry).is_some();
+    let is_size = |token: &glsl::Token| token.text(&shader.symbols) == "gl_WorkGroupSize";
+    module.entry_points.iter().any(has_size) && shader.tokens.iter().any(is_size)
+}
+
 /// Turns a panic into an error.
 fn catching<T: Send>(
     path: &Path,
+    options: &Options,
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> Result<T, Error> {
     let work = || guarded(|| Ok(work())).map_err(|panic| panic.to_string());
     // The limits on nesting are set for the frames of optimised code.
-    let outcome =
-        if cfg!(debug_assertions) { stack::run(UNOPTIMISED_STACK, work).flatten() } else { work() };
+    let needs_stack = cfg!(debug_assertions) && !options.glsl.has_large_stack;
+    let outcome = if needs_stack { stack::run(UNOPTIMISED_STACK, work).flatten() } else { work() };
     outcome.map_err(|cause| Error::of_file(path, cause))?
 }
 
@@ -115,6 +129,9 @@ fn compile(
     let stage = stage(shader, path, options, diagnostics);
     if diagnostics.iter().any(|it| it.severity == Severity::Error) {
         return Err(FAILED.into());
+    }
+    if let Some((name, _)) = options.glsl.limits.iter().find(|it| !glsl::is_limit(&it.0)) {
+        return Err(format!("{name:?} is no limit, such as `gl_MaxComputeWorkGroupSize.x`"));
     }
     let target = target(stage, options)?;
     let unit = glsl::parse(shader).map_err(|errors| {
@@ -171,6 +188,7 @@ fn target(stage: Option<Stage>, options: &Options) -> Result<Target<'_>, &'stati
         version,
         entry,
         assignment: &options.glsl.assignment,
+        limits: &options.glsl.limits,
         debug_info: options.glsl.debug_info.max(least),
         ignores_nan: options.glsl.ignore_nan,
         discard_terminates: options.glsl.discard_terminates,

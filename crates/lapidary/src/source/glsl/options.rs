@@ -23,6 +23,9 @@ pub struct Options {
     pub relaxed: bool,
     /// How variables get the bindings and locations that the source does not give.
     pub assignment: Assignment,
+    /// The device's limits that are not the defaults, by names such as `gl_MaxDrawBuffers` and
+    /// `gl_MaxComputeWorkGroupSize.x`. A later entry overrides an earlier one.
+    pub limits: Vec<(String, i32)>,
     /// What the module says about its source. It is at least the lines if `lines` is set.
     pub debug_info: DebugInfo,
     /// Make `min`, `max` and `clamp` give their other operand where one is a NaN.
@@ -31,6 +34,9 @@ pub struct Options {
     pub discard_terminates: bool,
     /// Refuse a shader that has a warning.
     pub warnings_are_errors: bool,
+    /// The caller has a stack of 64 MiB, so an unoptimised build need not start a thread for one.
+    #[doc(hidden)]
+    pub has_large_stack: bool,
 }
 
 /// Where `#include` gets its text.
