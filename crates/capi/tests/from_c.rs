@@ -1,6 +1,6 @@
-//! Installs both C libraries, and builds `program.c` against them with `cc` and `pkg-config`.
+//! Builds `program.c` and `compile.c` against the C libraries, with `cc` and `pkg-config`.
 //!
-//! With `LAPIDARY_VALGRIND` set, as it is in CI, the program runs under valgrind.
+//! With `LAPIDARY_VALGRIND` set, as it is in CI, they run under valgrind.
 
 use std::path::Path;
 use std::{env, fs};
@@ -13,9 +13,10 @@ fn the_header_is_what_cbindgen_makes() {
     let mut config = cbindgen::Config::default();
     (config.language, config.cpp_compat) = (cbindgen::Language::C, true);
     config.usize_is_size_t = true;
+    config.documentation_style = cbindgen::DocumentationStyle::C99;
     config.include_guard = Some("LAPIDARY_H".into());
     config.header =
-        Some("/* The lapidary shader optimiser. Generated from src/lib.rs: do not edit. */".into());
+        Some("/* The lapidary shader compiler. Generated from src/: do not edit. */".into());
     let (source, path) =
         (Path::new(CRATE).join("src/lib.rs"), Path::new(CRATE).join("include/lapidary.h"));
     let mut header = Vec::new();
@@ -125,4 +126,22 @@ fn a_c_program_links_both_libraries_either_way_and_runs() {
     let output = shell.env("BUILT", built()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     assert_eq!(output.stdout, concat!(env!("CARGO_PKG_VERSION"), "\n").repeat(4).as_bytes());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_c_program_compiles_links_and_specialises_source() {
+    const SCRIPT: &str = r#"
+        set -e
+        mkdir headers
+        echo 'void main() { o = 11; }' > headers/main.glsl
+        echo 'void main() { o = 22; }' > main.glsl
+        cc -std=c99 -D_POSIX_C_SOURCE=200809L -Wall -Werror -pthread -I"$CRATE/include" \
+            "$CRATE/tests/compile.c" "$BUILT/liblapidary_capi.so"
+        ${LAPIDARY_VALGRIND:+valgrind -q --error-exitcode=1 --leak-check=full} ./a.out"#;
+    let folder = tempfile::tempdir().unwrap();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", SCRIPT]).current_dir(folder.path()).env("CRATE", CRATE);
+    let output = shell.env("BUILT", built()).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }

@@ -1,17 +1,21 @@
-//! What the two C libraries share. It exports no symbol, so that a program can link both.
+//! What the C libraries share. It exports no symbol, so that a program can link them all.
 //!
 //! # Safety
 //!
-//! In every function of either library, a pointer may be null, which is an error. Any other must be
-//! what its type says: an object that the library made and has not destroyed, a string that ends
-//! with a zero, or so many items. One object may be used by one thread at a time, but a prepared
-//! module by many.
+//! In every function of each library, a pointer may be null, which is an error unless it has a
+//! meaning. Any other must be what its type says: an object that the library made and has not
+//! destroyed, a function, a string that ends with a zero, or so many items. An object may be changed
+//! by one thread at a time, or read by many.
 
 #![allow(unsafe_code, reason = "a C interface")]
 #![expect(clippy::missing_safety_doc, reason = "all functions share the contract above")]
 
+mod stack;
+
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+
+pub use stack::{HAS_OWN_STACK, on_callers_stack, on_own_stack};
 
 /// Keeps a panic from crossing into C.
 pub fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
@@ -30,6 +34,19 @@ pub unsafe fn text<'a>(pointer: *const c_char) -> Result<&'a str, String> {
     }
     // SAFETY: the crate's contract.
     unsafe { CStr::from_ptr(pointer) }.to_str().map_err(|_| "a string is not UTF-8".into())
+}
+
+/// A caller's string, unless it is null.
+pub unsafe fn optional_text<'a>(pointer: *const c_char) -> Result<Option<&'a str>, String> {
+    // SAFETY: the crate's contract.
+    (!pointer.is_null()).then(|| unsafe { text(pointer) }).transpose()
+}
+
+/// A caller's string of so many bytes.
+pub unsafe fn counted_text<'a>(start: *const c_char, length: usize) -> Result<&'a str, String> {
+    // SAFETY: the crate's contract.
+    let bytes = unsafe { items(start.cast(), length) }?;
+    str::from_utf8(bytes).map_err(|_| "a string is not UTF-8".into())
 }
 
 /// A caller's array.

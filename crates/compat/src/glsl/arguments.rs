@@ -10,8 +10,10 @@ use lapidary::source::{self, Language, Stage};
 
 pub type Result<T = ()> = std::result::Result<T, String>;
 
+/// Why HLSL is refused.
 pub const NO_HLSL: &str =
     "lapidary does not compile HLSL; compile it with DXC, and optimise the module with lapidary";
+/// Why assembly is refused.
 pub const NO_ASSEMBLY: &str =
     "lapidary does not read or write SPIR-V assembly; use spirv-as or spirv-dis";
 pub const NO_LIMITS: &str = "lapidary's limits are glslang's defaults, and cannot be changed";

@@ -149,10 +149,7 @@ impl Settings {
         if self.gives_rule {
             self.messages = Messages::Errors;
         }
-        let glsl = &mut self.front_end.glsl;
-        glsl.warnings_are_errors &= self.messages == Messages::All;
-        self.options.strip =
-            self.options.level != Level::None && glsl.debug_info == DebugInfo::None;
+        settle(&mut self.front_end, &mut self.options, self.messages);
         let jobs = self.inputs.iter().map(|(input, stage)| self.job(input, *stage));
         Ok(Command::Run(jobs.collect::<Result<_>>()?, self.messages))
     }
@@ -210,6 +207,12 @@ impl Settings {
             },
         })
     }
+}
+
+/// Applies what one option means for another, whatever their order.
+pub fn settle(front_end: &mut source::Options, options: &mut Options, messages: Messages) {
+    front_end.glsl.warnings_are_errors &= messages == Messages::All;
+    options.strip = options.level != Level::None && front_end.glsl.debug_info == DebugInfo::None;
 }
 
 /// What `-c` calls a module, which goes into the working folder. A stage's extension stays.

@@ -6,13 +6,16 @@ mod arguments;
 mod glslang;
 mod glslc;
 mod job;
+mod shaderc;
 
 use std::ffi::OsString;
 
 use lapidary::Error;
 
 use self::arguments::Arguments;
+pub use self::arguments::{NO_ASSEMBLY, NO_HLSL};
 pub use self::job::{Command, Job, Messages, Outcome, Product, Rule};
+pub use self::shaderc::Shaderc;
 
 /// A program that lapidary stands in for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
