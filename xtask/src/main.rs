@@ -11,6 +11,7 @@ mod neighbours;
 mod pages;
 mod prove;
 mod rules;
+mod shaderc;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -18,6 +19,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use lapidary_conformance::{self as conformance, corpus, piglit};
+use lapidary_judges::shaderc::Invocation;
 use lapidary_judges::{self as judges, Judges, dxc};
 use lapidary_vulkan as vulkan;
 
@@ -53,12 +55,16 @@ enum Task {
     Prove(prove::Args),
     /// Count the rules that fire on the corpora, and measure what matching costs.
     Rules(rules::Args),
+    /// Run programs that were written for shaderc on our library in its place.
+    Shaderc(shaderc::Args),
     /// Regenerate the tables of crates/grammar from Khronos's JSON.
     Grammar,
     /// Install the judges, and print where they lie.
     Judges,
     #[command(hide = true)]
     Solo { library: PathBuf, modules: Vec<PathBuf> },
+    #[command(hide = true)]
+    FirstShader { library: PathBuf, file: PathBuf, stage: String, env: String, flags: Vec<String> },
     #[command(hide = true)]
     Vulkan(vulkan::ChildArgs),
     #[command(hide = true)]
@@ -83,6 +89,9 @@ fn run(task: Task) -> Result<()> {
         Task::Damage(args) => damage::run(&args),
         Task::Fuzz(args) => fuzz::run(&args),
         Task::Solo { library, modules } => bench::solo(&library, &modules),
+        Task::FirstShader { library, file, stage, env, flags } => {
+            bench::shaderc::child(&library, &Invocation::new(file, &stage, &env, &flags)?)
+        }
         Task::Vulkan(args) => vulkan::child(&args),
         Task::Dxc { library, file, flags } => dxc::child(&library, &file, &flags),
         Task::Amd { loader, job } => vulkan::statistics::child(&loader, &job),
@@ -100,6 +109,7 @@ fn run(task: Task) -> Result<()> {
         Task::Piglit(args) => piglit::run(&args),
         Task::Prove(args) => prove::run(&args),
         Task::Rules(args) => rules::run(&args),
+        Task::Shaderc(args) => shaderc::run(&args),
         Task::Grammar => grammar::run(),
         Task::Judges => {
             let judges = Judges::install()?;

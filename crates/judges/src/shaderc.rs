@@ -19,6 +19,7 @@ functions!(Api {
     new_options = "shaderc_compile_options_initialize"() -> Handle;
     drop_options = "shaderc_compile_options_release"(Handle);
     set_target = "shaderc_compile_options_set_target_env"(Handle, c_int, u32);
+    set_level = "shaderc_compile_options_set_optimization_level"(Handle, c_int);
     set_auto_bindings = "shaderc_compile_options_set_auto_bind_uniforms"(Handle, bool);
     set_auto_locations = "shaderc_compile_options_set_auto_map_locations"(Handle, bool);
     set_includer = "shaderc_compile_options_set_include_callbacks"(Handle, Resolve, unsafe extern "C" fn(Handle, *mut Included), Handle);
@@ -84,25 +85,37 @@ impl Invocation {
     }
 }
 
-/// The judges' copy.
+/// A library with shaderc's functions.
 pub struct Shaderc {
     api: Api,
     /// glslang keeps its parsed built-ins for as long as some compiler lives.
     compiler: Handle,
+    level: c_int,
 }
 
 // SAFETY: shaderc.h lets threads share a compiler.
 unsafe impl Sync for Shaderc {}
 
 impl Shaderc {
-    /// Loads it.
+    /// Loads the judges' copy.
     pub fn load(judges: &Judges) -> Result<Self> {
-        let api = Api::open(&judges.path("lib/libshaderc.so"))?;
-        // SAFETY: it takes no arguments.
-        Ok(Self { compiler: unsafe { (api.new_compiler)() }, api })
+        Self::open(&judges.path("lib/libshaderc.so"))
     }
 
-    /// Compiles GLSL for Vulkan, unoptimised. Gives the module's bytes, or glslang's messages.
+    /// Loads any.
+    pub fn open(path: &Path) -> Result<Self> {
+        let api = Api::open(path)?;
+        // SAFETY: it takes no arguments.
+        Ok(Self { compiler: unsafe { (api.new_compiler)() }, api, level: 0 })
+    }
+
+    /// Makes it optimise for performance.
+    pub fn optimising(mut self) -> Self {
+        self.level = 2;
+        self
+    }
+
+    /// Compiles GLSL for Vulkan. Gives the module's bytes, or glslang's messages.
     pub fn compile(&self, source: &[u8], how: &Invocation) -> Result<Result<Vec<u8>>> {
         let (api, name) = (&self.api, CString::new(how.path.as_os_str().as_encoded_bytes())?);
         let &(_, kind) = KINDS.iter().find(|it| it.0 == how.stage).context("no such stage")?;
@@ -111,6 +124,7 @@ impl Shaderc {
         unsafe {
             let options = (api.new_options)();
             (api.set_target)(options, 0, 1 << 22 | minor << 12);
+            (api.set_level)(options, self.level);
             (api.set_auto_bindings)(options, how.assigns_bindings);
             (api.set_auto_locations)(options, how.assigns_locations);
             (api.set_includer)(options, resolve, release, std::ptr::null_mut());

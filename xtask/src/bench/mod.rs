@@ -9,6 +9,7 @@ mod llama;
 mod plot;
 mod program;
 mod report;
+pub mod shaderc;
 mod shape_sources;
 mod shapes;
 mod specialise;
@@ -64,6 +65,9 @@ pub struct Args {
     /// Measure llama.cpp's shader build, with glslc and with us in its place, and nothing else.
     #[arg(long)]
     llama: bool,
+    /// Measure our library beside shaderc's, and nothing else [default: a release build].
+    #[arg(long, value_name = "LIBRARY")]
+    shaderc: Option<Option<PathBuf>>,
     /// The program to measure [default: a release build of this checkout].
     #[arg(long, value_name = "FILE")]
     lapidary: Option<PathBuf>,
@@ -125,6 +129,9 @@ pub fn run(args: &Args) -> Result<()> {
         return shapes::run(&args.selection, &judges);
     } else if args.glsl {
         return glsl::run(&args.selection, &judges, &program()?);
+    } else if let Some(library) = &args.shaderc {
+        let library = library.clone().map_or_else(shaderc::library, Ok)?;
+        return shaderc::run(&args.selection, &judges, &library);
     } else if args.llama {
         return llama::run(&args.selection, &judges, &program()?);
     }
