@@ -21,5 +21,26 @@ pub fn rule_for<'a>(target: &str, inputs: impl Iterator<Item = &'a Path>) -> Res
 fn escape(path: &Path) -> Result<String> {
     let text = path.to_str().filter(|text| !text.contains(['\n', '\r']));
     let text = text.with_context(|| format!("a depfile cannot name {path:?}"))?;
-    Ok(text.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$"))
+    let mut escaped = String::new();
+    for next in text.chars() {
+        let backslashes = escaped.len() - escaped.trim_end_matches('\\').len();
+        match next {
+            // Backslashes are plain, as in a path of Windows, unless they come before a space.
+            ' ' => escaped += &"\\".repeat(backslashes + 1),
+            '#' => escaped.push('\\'),
+            '$' => escaped.push('$'),
+            _ => {}
+        }
+        escaped.push(next);
+    }
+    Ok(escaped)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_backslash_is_doubled_only_before_a_space() {
+        let escaped = super::escape(r"C:\a b\ c\$#".as_ref()).unwrap();
+        assert_eq!(escaped, r"C:\a\ b\\\ c\$$\#");
+    }
 }

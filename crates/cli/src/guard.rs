@@ -13,6 +13,9 @@ use anyhow::{Result, ensure};
 use crate::input::is_standard;
 use crate::output::{self, Destination};
 
+/// Whether the system's usual file systems take `A.spv` and `a.spv` for one file.
+const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
+
 #[derive(Default)]
 struct Files {
     inputs: HashSet<PathBuf>,
@@ -85,12 +88,17 @@ pub fn plan<'a>(outputs: impl IntoIterator<Item = (&'a Path, Option<&'a Path>)>)
                 if !own.is_some_and(|input| is_in_place(input, output)) {
                     check(output)?;
                 }
-                let is_new = planned.insert(files().real(output));
+                let is_new = planned.insert(fold_case(files().real(output), IGNORES_CASE));
                 ensure!(is_new, "{}: another output would replace it", output.display());
             }
         }
     }
     Ok(())
+}
+
+/// [`resolve`] finds how a name is spelt only if its file exists, which an output's may not.
+fn fold_case(path: PathBuf, ignores_case: bool) -> PathBuf {
+    path.to_str().filter(|_| ignores_case).map(|it| it.to_lowercase().into()).unwrap_or(path)
 }
 
 /// The one name of a file that need not exist, nor its folders.
@@ -110,4 +118,15 @@ fn resolve(path: &Path) -> PathBuf {
         }
     }
     real
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fold_case;
+
+    #[test]
+    fn names_collide_by_case_only_where_it_is_ignored() {
+        assert_eq!(fold_case("Été.spv".into(), true), fold_case("été.SPV".into(), true));
+        assert_ne!(fold_case("A.spv".into(), false), fold_case("a.spv".into(), false));
+    }
 }

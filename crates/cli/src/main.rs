@@ -97,10 +97,17 @@ enum Command {
 fn main() -> ExitCode {
     panics::silence();
     signals::handle();
-    panics::catch(dispatch).unwrap_or_else(|error| {
+    let work = if cfg!(windows) { dispatch_on_large_stack } else { dispatch };
+    panics::catch(work).unwrap_or_else(|error| {
         output::report(&error);
         ExitCode::FAILURE
     })
+}
+
+/// Windows gives the first thread 1 MiB, which is too little for deeply nested source.
+fn dispatch_on_large_stack() -> anyhow::Result<ExitCode> {
+    let thread = std::thread::Builder::new().stack_size(8 << 20).spawn(dispatch)?;
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn dispatch() -> anyhow::Result<ExitCode> {

@@ -48,7 +48,7 @@ pub fn destination(path: &Path) -> Destination {
             None => last = link,
         }
     }
-    if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
+    if is_windows_device(&last) || fs::metadata(path).is_ok_and(|it| !it.is_file()) {
         Destination::Stream
     } else {
         Destination::File(last)
@@ -59,6 +59,13 @@ pub fn destination(path: &Path) -> Destination {
 pub fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
     let next = |path: &PathBuf| Some(path.parent()?.join(path.read_link().ok()?));
     std::iter::successors(std::path::absolute(path).ok(), next).take(MAX_LINKS)
+}
+
+/// Whether an absolute path is such as `\\.\NUL` or `\\.\pipe\a`, whose metadata cannot be read, or
+/// only by connecting to it. A path that goes on with a drive or a share is a file's.
+fn is_windows_device(path: &Path) -> bool {
+    let rest = path.to_str().and_then(|it| it.strip_prefix(r"\\.\"));
+    rest.is_some_and(|it| it.split_once('\\').is_none_or(|it| it.0.eq_ignore_ascii_case("pipe")))
 }
 
 /// The open descriptor that a path such as `/dev/fd/1` names.
@@ -81,7 +88,8 @@ pub fn write_together(files: &[(&Path, impl AsRef<[u8]>)]) -> Result<()> {
         match target {
             Destination::Stdout => to_stdout(bytes).context("cannot write to standard output")?,
             Destination::Stream => {
-                let stream = File::options().append(true).open(path);
+                // On Windows, the right to append to a pipe is the right to make another.
+                let stream = File::options().write(true).append(cfg!(unix)).open(path);
                 stream.and_then(|mut it| it.write_all(bytes)).with_context(|| failed(path))?;
             }
             Destination::File(file) => files.push((path, bytes, file)),
@@ -90,10 +98,23 @@ pub fn write_together(files: &[(&Path, impl AsRef<[u8]>)]) -> Result<()> {
     let _writing = signals::Hold::new();
     let drafts =
         files.iter().map(|(path, bytes, file)| draft(file, bytes).with_context(|| failed(path)));
-    for (draft, (path, _, file)) in drafts.collect::<Result<Vec<_>>>()?.into_iter().zip(files) {
-        draft.persist(file).map_err(io::Error::from).with_context(|| failed(path))?;
+    for (draft, (path, bytes, file)) in drafts.collect::<Result<Vec<_>>>()?.into_iter().zip(files) {
+        let renamed = draft.persist(file).map_err(io::Error::from);
+        renamed.or_else(|error| overwrite(file, bytes, error)).with_context(|| failed(path))?;
     }
     Ok(())
+}
+
+/// Writes in place if the error says that the file could not be replaced since it is in use: on
+/// Windows by any reader, such as an engine that reloads it, and elsewhere as a mount point.
+fn overwrite(file: &Path, bytes: &[u8], error: io::Error) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let is_open = matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION));
+    match error.kind() == ErrorKind::ResourceBusy || cfg!(windows) && is_open {
+        true => fs::write(file, bytes),
+        false => Err(error),
+    }
 }
 
 /// Fails if no file could be made at this path, and makes nothing that stays.
@@ -196,5 +217,25 @@ pub fn warn(input: &Path, warnings: &[Warning]) {
             Warning::Source(diagnostic) => say(diagnostic),
             _ => say(format_args!("warning: {}: {warning}", crate::input::name(input).display())),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn devices_of_windows_are_told_from_its_files() {
+        let is_device = |path: &str| is_windows_device(path.as_ref());
+        assert!([r"\\.\NUL", r"\\.\CON", r"\\.\PIPE\build"].into_iter().all(is_device));
+        assert!(![r"\\.\C:\a.spv", r"\\host\share\a.spv", r"C:\a.spv"].into_iter().any(is_device));
+    }
+
+    #[test]
+    fn only_a_file_in_use_is_written_in_place() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        overwrite(file.path(), b"new", ErrorKind::ResourceBusy.into()).unwrap();
+        overwrite(file.path(), b"newer", ErrorKind::StorageFull.into()).unwrap_err();
+        assert_eq!(io::read_to_string(file).unwrap(), "new");
     }
 }

@@ -27,6 +27,7 @@ mod tools;
 mod uniforms;
 #[cfg(feature = "wgsl")]
 mod wgsl;
+mod windows;
 
 use std::fs;
 use std::io::Write;
