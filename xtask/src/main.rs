@@ -8,6 +8,7 @@ mod generate;
 mod grammar;
 mod lower;
 mod neighbours;
+mod optimizer_class;
 mod pages;
 mod prove;
 mod rules;
@@ -47,6 +48,8 @@ enum Task {
     Bless,
     /// Check that the C library leaves shaderc and SPIRV-Tools working in the same process.
     Neighbours(neighbours::Args),
+    /// Build one C++ program against SPIRV-Tools' optimiser and against ours, and compare them.
+    OptimizerClass(optimizer_class::Args),
     /// Drive the pages of `explain` and `report` in headless Chromium.
     Pages(pages::Args),
     /// Run piglit's shader tests before and after optimising.
@@ -105,6 +108,7 @@ fn run(task: Task) -> Result<()> {
         }
         Task::Lower(args) => lower::run(&args),
         Task::Neighbours(args) => neighbours::run(&args),
+        Task::OptimizerClass(args) => optimizer_class::run(&args),
         Task::Pages(args) => pages::run(&args),
         Task::Piglit(args) => piglit::run(&args),
         Task::Prove(args) => prove::run(&args),
