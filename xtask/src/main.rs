@@ -10,6 +10,7 @@ mod lower;
 mod neighbours;
 mod optimizer_class;
 mod pages;
+mod platforms;
 mod prove;
 mod rules;
 mod shaderc;
@@ -50,6 +51,8 @@ enum Task {
     Neighbours(neighbours::Args),
     /// Build one C++ program against SPIRV-Tools' optimiser and against ours, and compare them.
     OptimizerClass(optimizer_class::Args),
+    /// Type-check for Windows and macOS, and run the library as WebAssembly.
+    Platforms,
     /// Drive the pages of `explain` and `report` in headless Chromium.
     Pages(pages::Args),
     /// Run piglit's shader tests before and after optimising.
@@ -109,6 +112,7 @@ fn run(task: Task) -> Result<()> {
         Task::Lower(args) => lower::run(&args),
         Task::Neighbours(args) => neighbours::run(&args),
         Task::OptimizerClass(args) => optimizer_class::run(&args),
+        Task::Platforms => platforms::run(),
         Task::Pages(args) => pages::run(&args),
         Task::Piglit(args) => piglit::run(&args),
         Task::Prove(args) => prove::run(&args),
