@@ -6,6 +6,7 @@ mod damage;
 mod fuzz;
 mod generate;
 mod grammar;
+mod install;
 mod lower;
 mod neighbours;
 mod optimizer_class;
@@ -51,6 +52,8 @@ enum Task {
     Neighbours(neighbours::Args),
     /// Build one C++ program against SPIRV-Tools' optimiser and against ours, and compare them.
     OptimizerClass(optimizer_class::Args),
+    /// Build the last commit from a git URL, install and package it, and run the recipes.
+    Install(install::Args),
     /// Type-check for Windows and macOS, and run the library as WebAssembly.
     Platforms,
     /// Drive the pages of `explain` and `report` in headless Chromium.
@@ -112,6 +115,7 @@ fn run(task: Task) -> Result<()> {
         Task::Lower(args) => lower::run(&args),
         Task::Neighbours(args) => neighbours::run(&args),
         Task::OptimizerClass(args) => optimizer_class::run(&args),
+        Task::Install(args) => install::run(&args),
         Task::Platforms => platforms::run(),
         Task::Pages(args) => pages::run(&args),
         Task::Piglit(args) => piglit::run(&args),

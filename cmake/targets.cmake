@@ -1,0 +1,62 @@
+# The targets that users link. The build and the installed package both define them from here.
+
+# Each is the package lapidary-NAME of the folder crates/NAME, with a dash for the underscore.
+set(lapidary_libraries capi shaderc spirv_tools)
+
+# Sets the names of a library's files: `shared`, `soname` and `unversioned`, which are the same on
+# Windows, `static`, and there `import`.
+macro(lapidary_name_files library)
+  if(WIN32)
+    set(shared "lapidary_${library}.dll")
+    set(soname "${shared}")
+    set(unversioned "${shared}")
+    set(import "${shared}.lib")
+    set(static "lapidary_${library}.lib")
+  else()
+    # Before 1.0, a minor version may change the ABI.
+    string(REGEX MATCH "^(0\\.)?[0-9]+" abi "${lapidary_VERSION}")
+    set(stem "liblapidary_${library}")
+    set(static "${stem}.a")
+    if(APPLE)
+      set(shared "${stem}.${lapidary_VERSION}.dylib")
+      set(soname "${stem}.${abi}.dylib")
+      set(unversioned "${stem}.dylib")
+    else()
+      set(shared "${stem}.so.${lapidary_VERSION}")
+      set(soname "${stem}.so.${abi}")
+      set(unversioned "${stem}.so")
+    endif()
+  endif()
+endmacro()
+
+# Defines the targets for files in these folders. `scope` is GLOBAL or empty.
+function(lapidary_add_targets bin lib include scope)
+  add_executable(lapidary::lapidary IMPORTED ${scope})
+  set_property(TARGET lapidary::lapidary PROPERTY IMPORTED_LOCATION "${bin}/lapidary${CMAKE_EXECUTABLE_SUFFIX}")
+
+  foreach(library IN LISTS lapidary_libraries)
+    lapidary_name_files(${library})
+    set(target lapidary::${library})
+    add_library(${target} SHARED IMPORTED ${scope})
+    add_library(${target}_static STATIC IMPORTED ${scope})
+    set_property(TARGET ${target}_static PROPERTY IMPORTED_LOCATION "${lib}/${static}")
+    if(WIN32)
+      set_target_properties(${target} PROPERTIES IMPORTED_LOCATION "${bin}/${shared}" IMPORTED_IMPLIB "${lib}/${import}")
+      target_link_libraries(${target}_static INTERFACE kernel32 ntdll userenv ws2_32 dbghelp)
+    elseif(APPLE)
+      set_target_properties(${target} PROPERTIES IMPORTED_LOCATION "${lib}/${shared}" IMPORTED_SONAME "@rpath/${soname}")
+    else()
+      set_target_properties(${target} PROPERTIES IMPORTED_LOCATION "${lib}/${shared}" IMPORTED_SONAME "${soname}")
+      target_link_libraries(${target}_static INTERFACE pthread ${CMAKE_DL_LIBS} m)
+    endif()
+  endforeach()
+
+  foreach(kind "" _static)
+    target_include_directories(lapidary::capi${kind} INTERFACE "${include}")
+    set(target lapidary::optimizer${kind})
+    add_library(${target} INTERFACE IMPORTED ${scope})
+    target_link_libraries(${target} INTERFACE lapidary::capi${kind})
+    target_include_directories(${target} INTERFACE "${include}/lapidary")
+    target_compile_features(${target} INTERFACE cxx_std_17)
+  endforeach()
+endfunction()
