@@ -6,9 +6,12 @@ mod damage;
 mod fuzz;
 mod generate;
 mod grammar;
+mod install;
 mod lower;
 mod neighbours;
+mod optimizer_class;
 mod pages;
+mod platforms;
 mod prove;
 mod rules;
 mod shaderc;
@@ -47,6 +50,12 @@ enum Task {
     Bless,
     /// Check that the C library leaves shaderc and SPIRV-Tools working in the same process.
     Neighbours(neighbours::Args),
+    /// Build one C++ program against SPIRV-Tools' optimiser and against ours, and compare them.
+    OptimizerClass(optimizer_class::Args),
+    /// Build the last commit from a git URL, install and package it, and run the recipes.
+    Install(install::Args),
+    /// Type-check for Windows and macOS, and run the library as WebAssembly.
+    Platforms,
     /// Drive the pages of `explain` and `report` in headless Chromium.
     Pages(pages::Args),
     /// Run piglit's shader tests before and after optimising.
@@ -105,6 +114,9 @@ fn run(task: Task) -> Result<()> {
         }
         Task::Lower(args) => lower::run(&args),
         Task::Neighbours(args) => neighbours::run(&args),
+        Task::OptimizerClass(args) => optimizer_class::run(&args),
+        Task::Install(args) => install::run(&args),
+        Task::Platforms => platforms::run(),
         Task::Pages(args) => pages::run(&args),
         Task::Piglit(args) => piglit::run(&args),
         Task::Prove(args) => prove::run(&args),
