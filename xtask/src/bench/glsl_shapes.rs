@@ -13,7 +13,7 @@ use super::shapes::{growth, print};
 
 shapes! {
     macros 1000, macro_chain 500, macro_arguments 25, conditionals 1000, comments 2000, includes 500,
-    included_once 500, parentheses 40, long_sum 1000, else_ifs 500, scopes 80, shadowing 80,
+    included_once 500, parentheses 40, long_sum 1000, else_ifs 100, scopes 80, shadowing 80,
     initialiser 2000, nested_initialiser 300, constants 1000, uniforms 500, inputs 300, types 500,
     overloads 100, unused_functions 500, prototypes 500, built_in_calls 1000, precise_chain 500,
 }
