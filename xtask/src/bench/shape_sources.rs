@@ -16,7 +16,7 @@ macro_rules! shapes {
 pub(super) use shapes;
 
 shapes! {
-    straight 2000, ifs 500, nesting 100, call_chain 100, call_tree 512, local_array 500, ssbo 1000,
+    straight 2000, ifs 500, nesting 50, call_chain 100, call_tree 512, local_array 500, ssbo 1000,
     switch 500, sums 2000, repeats 1000, dead_code 2000, known_conditions 500, fall_through 500,
     loops 200, nested_loops 50, loop_variables 500, breaks 500, returns 300, live_variables 300,
     case_variables 100, functions 300, twins 300, out_parameters 200, privates 500, barriers 500,
