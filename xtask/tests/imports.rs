@@ -34,7 +34,9 @@ impl Crate {
         let is_in_name = |c: char| c.is_alphanumeric() || "_:$".contains(c);
         let starts = code
             .char_indices()
-            .filter(|&(at, c)| c.is_alphabetic() && !code[..at].ends_with(is_in_name));
+            .filter(|&(at, c)| c.is_alphabetic() && !code[..at].ends_with(is_in_name))
+            // The path of a visibility imports nothing.
+            .filter(|&(at, _)| !code[..at].ends_with("pub(in "));
         let mut paths = Vec::new();
         for (at, _) in starts {
             let word = code[at..].split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();

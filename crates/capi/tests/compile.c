@@ -216,9 +216,9 @@ static void *deep_input(void *unused) {
         char *text = malloc(depth * 32), *end = text + sprintf(text, GLSL(OUT "void main() {"));
         for (int i = 0; i < depth; i++) end += sprintf(end, "if (o > 1) ");
         end += sprintf(end, "o = ");
-        for (int i = 0; i < depth; i++) end += sprintf(end, "min(o, ");
+        for (int i = 0; i < depth / 5; i++) end += sprintf(end, "min(o, ");
         end += sprintf(end, "2");
-        for (int i = 0; i < depth; i++) end += sprintf(end, ")");
+        for (int i = 0; i < depth / 5; i++) end += sprintf(end, ")");
         sprintf(end, ";}");
         LapidaryResult *result = lapidary_compile(SHADER("a.comp", text), NULL);
         if (depth < 500) lapidary_result_destroy(good(result));

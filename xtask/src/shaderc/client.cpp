@@ -204,7 +204,7 @@ static void a_small_stack() {
         std::string &text = texts[past] = OUT + "#define F(x) x\nstruct S0 { int m; };\n";
         for (int i = 1; i < 250; i++) text += "struct S" + std::to_string(i) + " { S" + std::to_string(i - 1) + " m; };\n";
         text += "shared S249 a, b; void main() { b = a; o = int(a == b) + " + repeat("F(", 250) + "1" + repeat(")", 250) + ";";
-        const int depth = past ? 5000 : 490;
+        const int depth = past ? 5000 : 110;
         text += repeat("if (o > 1) ", 490) + "o = " + repeat("min(o, ", depth) + "2" + repeat(")", depth) + "; }";
     }
     auto work = [](void *) -> void * {

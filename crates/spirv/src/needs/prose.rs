@@ -2,7 +2,8 @@
 
 use lapidary_grammar::{
     AddressingModel, BuiltIn, Capability as C, Decoration, Dim, EnumKind, FPEncoding, Glsl,
-    GroupOperation, ImageFormat, MemoryModel, Opcode, Requirement, Scope, StorageClass,
+    GroupOperation, ImageFormat, LoopControl, MemoryModel, Opcode, Requirement, Scope,
+    StorageClass,
 };
 
 use super::Checked::{self, Always, InVulkan, Never};
@@ -126,6 +127,8 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
             {
                 Never
             }
+            // glslang gives this hint without its capability, and the validator lets it.
+            EnumKind::LoopControl if value == LoopControl::MultipleWaitQueuesQCOM.0 => Never,
             // The grammar has a scope's needs, but a scope is a constant like any other.
             EnumKind::Scope => Never,
             _ => Always,
