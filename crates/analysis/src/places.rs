@@ -2,7 +2,7 @@
 //!
 //! A place is a base and a path. A texel's path is that of its image's descriptor, then its
 //! coordinate, sample and level, so one comparison serves buffers, shared memory and images. A byte
-//! address's path is that of its buffer, then its dynamic part, and last its [`Bytes`].
+//! address's path is that of its buffer, then its dynamic part, and last its `Bytes`.
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;

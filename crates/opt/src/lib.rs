@@ -1,6 +1,6 @@
 //! The optimisations: the passes that a shader can do without.
 //!
-//! Each lies in the file of its name, whose head says why it is sound. Those under [`sweep`] share
+//! Each lies in the file of its name, whose head says why it is sound. Those under [`sweep`](mod@sweep) share
 //! one walk over each function. [`pipeline`] gives the order in which they run.
 
 #![allow(missing_docs, reason = "the head of each file documents its pass")]
