@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use lapidary_judges::d3dcompiler::{Answer, D3dCompiler};
-use lapidary_judges::files;
+use lapidary_judges::d3dcompiler::D3dCompiler;
+use lapidary_judges::{Answer, files};
 
 const LIMIT: Duration = Duration::from_secs(300);
 

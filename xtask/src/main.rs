@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod damage;
+mod dxil;
 mod fuzz;
 mod fxc;
 mod generate;
@@ -24,7 +25,7 @@ use anyhow::Result;
 use clap::Parser;
 use lapidary_conformance::{self as conformance, corpus, piglit};
 use lapidary_judges::shaderc::Invocation;
-use lapidary_judges::{self as judges, Judges, dxc};
+use lapidary_judges::{self as judges, Judges};
 use lapidary_vulkan as vulkan;
 
 /// The project's chores.
@@ -41,6 +42,8 @@ enum Task {
     Corpus,
     /// Optimise corpus modules that have one word changed.
     Damage(damage::Args),
+    /// Have Microsoft's validators and disassembler read DXIL, or compile HLSL to it with DXC.
+    Dxil(dxil::Args),
     /// Fuzz one of the parsers, with cargo-fuzz.
     Fuzz(fuzz::Args),
     /// Compile HLSL with FXC, or read containers with Microsoft's disassembler and reflection.
@@ -80,8 +83,6 @@ enum Task {
     #[command(hide = true)]
     Vulkan(vulkan::ChildArgs),
     #[command(hide = true)]
-    Dxc { library: PathBuf, file: String, flags: Vec<String> },
-    #[command(hide = true)]
     Amd { loader: PathBuf, job: PathBuf },
 }
 
@@ -99,6 +100,7 @@ fn run(task: Task) -> Result<()> {
         Task::Generate(args) => generate::run(&args),
         Task::Corpus => corpus::build::run(),
         Task::Damage(args) => damage::run(&args),
+        Task::Dxil(args) => dxil::run(&args),
         Task::Fuzz(args) => fuzz::run(&args),
         Task::Fxc(args) => fxc::run(&args),
         Task::Solo { library, modules } => bench::solo(&library, &modules),
@@ -106,7 +108,6 @@ fn run(task: Task) -> Result<()> {
             bench::shaderc::child(&library, &Invocation::new(file, &stage, &env, &flags)?)
         }
         Task::Vulkan(args) => vulkan::child(&args),
-        Task::Dxc { library, file, flags } => dxc::child(&library, &file, &flags),
         Task::Amd { loader, job } => vulkan::statistics::child(&loader, &job),
         Task::Bless => {
             let mut cargo = std::process::Command::new(env!("CARGO"));

@@ -1,52 +1,23 @@
-// Serves requests to d3dcompiler_47.dll under Wine, whose start is too slow to pay for each shader.
+// Serves requests to d3dcompiler_47.dll under Wine.
 //
-// A request is a line "VERB PROFILE FLAGS SECONDS LENGTH" and so many bytes.
-// An answer is a line "SUCCEEDED NANOSECONDS LENGTH" and so many bytes.
+// The fields of a request are "compile SOURCE PROFILE", or one of "disassemble",
+// "disassemble-exactly" and "reflect" and a container.
 
 #define INITGUID
 #include <d3dcompiler.h>
-#include <fcntl.h>
-#include <io.h>
 #include <stdarg.h>
-#include <stdio.h>
 
-typedef unsigned long long u64;
+#include "serve.h"
 
-static HMODULE library;
-#define CALL(function) ((__typeof__(&function))(void *)GetProcAddress(library, #function))
-
-// The process's processor time. Wine rounds its own figure to 10 ms, so this asks Linux.
-static u64 nanoseconds(void) {
-    u64 time[2], call = 228; // clock_gettime, of CLOCK_PROCESS_CPUTIME_ID
-    __asm__ volatile("syscall" : "+a"(call) : "D"(2), "S"(time) : "rcx", "r11", "memory");
-    return time[0] * 1000000000 + time[1];
-}
-
-static void answer(int succeeded, u64 time, const void *bytes, size_t length) {
-    printf("%d %llu %zu\n", succeeded, time, length);
-    fwrite(bytes, 1, length, stdout);
-    fflush(stdout);
-}
+#define CALL(function) ((__typeof__(&function))SYMBOL(#function))
 
 static void answer_blob(HRESULT result, u64 time, ID3DBlob *blob) {
-    char code[32];
-    if (!blob) return answer(0, time, code, sprintf(code, "error %#lx", result));
+    if (!blob) return answer_error(result);
     answer(SUCCEEDED(result), time, blob->lpVtbl->GetBufferPointer(blob), blob->lpVtbl->GetBufferSize(blob));
 }
 
 static void release(void *object) {
     if (object) ((IUnknown *)object)->lpVtbl->Release(object);
-}
-
-static volatile u64 deadline = -1;
-
-static DWORD WINAPI watch(void *unused) {
-    while (nanoseconds() < deadline) Sleep(500);
-    return TerminateProcess(GetCurrentProcess(), 2);
-}
-
-static LONG WINAPI crash(EXCEPTION_POINTERS *unused) {
-    return TerminateProcess(GetCurrentProcess(), 3);
 }
 
 static void compile(const char *source, size_t length, const char *profile, UINT flags) {
@@ -148,31 +119,18 @@ static void reflect(const char *bytes, size_t length) {
     static const GUID iid = {0x8d536ca1, 0x0cca, 0x4956, {0xa8, 0x37, 0x78, 0x69, 0x63, 0x75, 0x55, 0x84}};
     void *shader = NULL;
     HRESULT result = CALL(D3DReflect)(bytes, length, &iid, &shader);
-    if (FAILED(result)) return answer_blob(result, 0, NULL);
+    if (FAILED(result)) return answer_error(result);
     text_length = 0, is_whole = 1;
     say_shader(shader);
     answer(is_whole, 0, text, text_length);
     release(shader);
 }
 
-int main(int count, char **arguments) {
-    if (count != 2 || !(library = LoadLibraryA(arguments[1]))) return 1;
-    _setmode(0, _O_BINARY), _setmode(1, _O_BINARY);
-    SetUnhandledExceptionFilter(crash);
-    CreateThread(NULL, 0, watch, NULL, 0, NULL);
-    answer(1, 0, "", 0);
-
-    char line[128], verb[16], profile[16];
-    unsigned flags, seconds, length;
-    while (fgets(line, sizeof line, stdin) && sscanf(line, "%15s %15s %u %u %u", verb, profile, &flags, &seconds, &length) == 5) {
-        char *bytes = malloc(length + 1);
-        if (fread(bytes, 1, length, stdin) != length) return 1;
-        deadline = nanoseconds() + seconds * 1000000000ull;
-        if (!strcmp(verb, "compile")) compile(bytes, length, profile, flags);
-        else if (!strcmp(verb, "disassemble")) disassemble(bytes, length, flags);
-        else reflect(bytes, length);
-        deadline = -1;
-        free(bytes);
-    }
-    return 0;
+static void serve(Field *fields, unsigned count) {
+    const char *verb = fields[0].bytes;
+    Field it = fields[1];
+    if (!strcmp(verb, "compile")) compile(it.bytes, it.length, fields[2].bytes, D3DCOMPILE_OPTIMIZATION_LEVEL3);
+    else if (!strcmp(verb, "disassemble")) disassemble(it.bytes, it.length, 0);
+    else if (!strcmp(verb, "disassemble-exactly")) disassemble(it.bytes, it.length, D3D_DISASM_PRINT_HEX_LITERALS);
+    else reflect(it.bytes, it.length);
 }

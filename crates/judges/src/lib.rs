@@ -4,17 +4,20 @@
 
 pub mod c_api;
 pub mod d3dcompiler;
-pub mod dxbc_spirv;
 pub mod dxc;
 pub mod files;
 pub mod packages;
+mod server;
 pub mod shaderc;
 pub mod spirv_tools;
+pub mod translator;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
 use anyhow::{Context, Result, ensure};
+
+pub use crate::server::{Answer, Timed};
 
 /// The conda-forge packages of the judges.
 pub const PACKAGES: &[&str] = &[

@@ -4,14 +4,24 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 
 use crate::{files, output};
 
+/// This package ships Microsoft's libraries for Windows.
+pub(crate) const WEBGPU: [&str; 3] = ["npm", "webgpu", "0.6.2"];
+
 /// The SHA-256 of some bytes, in hexadecimal.
 pub fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|it| format!("{it:02x}")).collect()
+}
+
+/// A file of a package, which must have this SHA-256.
+pub(crate) fn pinned(package: [&str; 3], file: &str, digest: &str) -> Result<PathBuf> {
+    let path = fetch(package)?.join(file);
+    ensure!(sha256(&files::read(&path)?) == digest, "{} is not the pinned file", path.display());
+    Ok(path)
 }
 
 /// The root of a package, which is downloaded and unpacked into the cache if need be.

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use lapidary_dxbc::machine::Stage;
-use lapidary_judges::d3dcompiler::{Compiled, D3dCompiler};
-use lapidary_judges::files;
+use lapidary_judges::d3dcompiler::D3dCompiler;
 use lapidary_judges::packages::sha256;
+use lapidary_judges::{Timed, files};
 
 use super::Input;
 use super::program::process_time;
@@ -45,8 +45,7 @@ pub fn compile(fxc: &D3dCompiler, input: &Input, stage: Stage, is_timed: bool) -
     let compile = || fxc.compile(&hlsl, &profile, LIMIT).map(Result::ok);
     let name = format!("fxc/{}", sha256(&hlsl));
     let (bytes, time) = if is_timed {
-        let Compiled { bytes, time } =
-            compile()?.unwrap_or(Compiled { bytes: Vec::new(), time: LIMIT });
+        let Timed { bytes, time } = compile()?.unwrap_or(Timed { bytes: Vec::new(), time: LIMIT });
         files::write(&files::cache()?.join(name), &bytes)?;
         (bytes, Some(translating + time))
     } else {

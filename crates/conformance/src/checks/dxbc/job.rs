@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use ash::vk::{self, DescriptorType as Type};
 use lapidary::dxbc::{Kind, Map, Origin, Output, Parameter};
 use lapidary_grammar::{Decoration, Opcode};
-use lapidary_judges::{dxbc_spirv, files};
+use lapidary_judges::{files, translator};
 use lapidary_vulkan::{Binding, Element, Job, Resource, Trial, Work};
 
 use super::varyings;
@@ -31,7 +31,7 @@ pub fn rebind(job: &mut Job, words: &[u32], output: &Output) -> Result<()> {
 
 /// Adds a descriptor for each register of the map. The runner never multisamples.
 pub fn bind(trial: &mut Trial, set: u32, map: &Map) -> Result<()> {
-    trial.constants.push((dxbc_spirv::SAMPLE_COUNT, files::bytes(&[1])));
+    trial.constants.push((translator::SAMPLE_COUNT, files::bytes(&[1])));
     for register in &map.bindings {
         let element = match register.origin {
             Origin::Descriptor { set, binding, element } => {
@@ -69,7 +69,7 @@ pub fn bind(trial: &mut Trial, set: u32, map: &Map) -> Result<()> {
             _ if is_written => Type::STORAGE_TEXEL_BUFFER,
             _ => Type::UNIFORM_TEXEL_BUFFER,
         };
-        let binding = dxbc_spirv::binding(register.kind.letter(), register.slot);
+        let binding = 128 * "btus".find(register.kind.letter()).unwrap_or(0) as u32 + register.slot;
         trial.bindings.push(Binding { set, binding, kind, elements: vec![element] });
     }
     Ok(())

@@ -17,9 +17,9 @@ use lapidary_generate::Program;
 use lapidary_grammar::ExecutionModel;
 use lapidary_ir::Module;
 use lapidary_judges::d3dcompiler::{self, D3dCompiler};
-use lapidary_judges::dxbc_spirv::{self, DxbcSpirv};
 use lapidary_judges::files;
 use lapidary_judges::spirv_tools::Layout;
+use lapidary_judges::translator::{self, Translator};
 use lapidary_vulkan::Job;
 use rayon::prelude::*;
 
@@ -50,13 +50,14 @@ enum Verdict {
 struct Panel<'a> {
     harness: &'a Harness<'a>,
     microsoft: D3dCompiler,
-    translator: DxbcSpirv,
+    translator: Translator,
     validator: Validator<'a>,
 }
 
 /// Compiles every module, runs a fixed sample of them or all, and prints what came of it.
 pub fn check(harness: &Harness, shaders: &[Shader]) -> Result<()> {
-    let (microsoft, translator) = (D3dCompiler::install()?, DxbcSpirv::install()?);
+    let (microsoft, translator) =
+        (D3dCompiler::install()?, Translator::install(&translator::DXBC)?);
     let panel =
         Panel { harness, microsoft, translator, validator: Validator::new(&harness.tools)? };
     let sampled = sample(shaders, harness.full)?;
@@ -77,7 +78,7 @@ pub fn check(harness: &Harness, shaders: &[Shader]) -> Result<()> {
     });
     let reports = reports.collect::<Result<Vec<_>>>()?;
     println!("\nDirect3D bytecode, read by {}", d3dcompiler::VERSION);
-    println!("and run through {}, on {}", dxbc_spirv::VERSION, harness.runner.name);
+    println!("and run through dxbc-spirv {}, on {}", translator::VERSION, harness.runner.name);
     print(reports);
     if has_examples {
         println!("{} whole pipelines draw the same", pipelines::check(&panel)?);

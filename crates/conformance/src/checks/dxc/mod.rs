@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 use lapidary_grammar::{Capability, Decoration, Opcode, instructions};
-use lapidary_judges::dxc::Dxc;
+use lapidary_judges::dxc::{self, Dxc};
 use lapidary_judges::files;
 use lapidary_judges::spirv_tools::{ANY_ENV, Layout};
 use rayon::prelude::*;
@@ -41,7 +41,7 @@ enum Verdict {
 }
 
 pub fn check(harness: &Harness, corpus: &Path) -> Result<()> {
-    let dxc = Dxc::install()?;
+    let dxc = Dxc::install(&dxc::NATIVE)?;
     let tests = sources::tests(corpus, harness.full)?;
     if tests.is_none() {
         println!("\nNOT CHECKED: DXC's tests: there is no dxc.tsv in {}", corpus.display());
@@ -92,7 +92,7 @@ fn judge(
     }
     let compile = |more: &str| {
         let flags: Vec<_> = source.flags.split(' ').chain(more.split(' ')).collect();
-        dxc.compile(&set.folder, contents, &source.file, &flags)
+        dxc.to_spirv(&set.folder, contents, &source.file, &flags)
     };
     let input =
         compile("-fcgl -Vd")?.map_err(|error| anyhow!("DXC does not compile {name}: {error}"))?;
