@@ -77,7 +77,7 @@ enum Task {
     /// Install the judges, and print where they lie.
     Judges,
     #[command(hide = true)]
-    Solo { library: PathBuf, modules: Vec<PathBuf> },
+    Tour(bench::tour::ChildArgs),
     #[command(hide = true)]
     FirstShader { library: PathBuf, file: PathBuf, stage: String, env: String, flags: Vec<String> },
     #[command(hide = true)]
@@ -103,7 +103,7 @@ fn run(task: Task) -> Result<()> {
         Task::Dxil(args) => dxil::run(&args),
         Task::Fuzz(args) => fuzz::run(&args),
         Task::Fxc(args) => fxc::run(&args),
-        Task::Solo { library, modules } => bench::solo(&library, &modules),
+        Task::Tour(args) => bench::tour::child(&args),
         Task::FirstShader { library, file, stage, env, flags } => {
             bench::shaderc::child(&library, &Invocation::new(file, &stage, &env, &flags)?)
         }

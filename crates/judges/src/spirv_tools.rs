@@ -3,7 +3,7 @@
 #![allow(unsafe_code, reason = "a C interface")]
 
 use std::ffi::{CStr, CString, c_char, c_int};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
 use std::time::Duration;
 
@@ -54,9 +54,13 @@ pub const ANY_ENV: &str = "spv1.6";
 impl SpirvTools {
     /// Loads it.
     pub fn load(judges: &Judges) -> Result<Self> {
-        // It links the validator's library.
-        let path = judges.path("lib/libSPIRV-Tools-opt.so");
+        let path = Self::path(judges);
         Ok(Self { core: CoreApi::open(&path)?, optimizer: OptimizerApi::open(&path)? })
+    }
+
+    /// The optimiser's library, which links the validator's.
+    pub fn path(judges: &Judges) -> PathBuf {
+        judges.path("lib/libSPIRV-Tools-opt.so")
     }
 
     /// The number of an environment.

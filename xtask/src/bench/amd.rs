@@ -13,7 +13,7 @@ use lapidary_judges::{Judges, files};
 use lapidary_vulkan::statistics::{self, FAMILY, Pipeline, Statistics};
 use rayon::prelude::*;
 
-use super::report::mean_ratio;
+use super::tables::mean_ratio;
 use super::{Input, reflect};
 
 const FORMS: [&str; 3] = ["unoptimised", "spirv-opt -O", "lapidary -O"];

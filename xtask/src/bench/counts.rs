@@ -1,51 +1,77 @@
-//! `cargo xtask bench --counts`: what `-O` costs in instructions and allocations, which have no noise.
+//! `cargo xtask bench --counts`: what `-O` costs in instructions, allocations and memory, which have no noise.
 
-use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use lapidary::Optimizer;
 use lapidary_conformance::setting::Setting;
-use lapidary_judges::{self as judges, files};
+use lapidary_judges::files;
 
-use super::Input;
-use super::report::print_table;
+use super::tables::{Page, table};
+use super::tour::Library;
+use super::{Input, SMALL};
 
-/// By size, the application corpus has them at its 10th, 30th, 50th, 90th and 100th percentile.
-const MODULES: [&str; 5] = [
-    "bevy/allocate_uniforms.allocate_fan",
-    "threepp/dof_coc.comp",
-    "bevy/ui.fragment",
-    "sapien/default_deferred.frag",
-    "threepp/deferred_shade.comp",
-];
-
-pub fn run(inputs: &[Input], library: &Path) -> Result<()> {
-    let headings = ["module", "its instructions", "executed", "for each", "allocations"];
-    let mut lines = vec![headings.map(String::from).to_vec()];
-    for name in MODULES {
-        let Some(input) = inputs.iter().find(|input| input.name == name) else {
-            println!("LEFT OUT {name}: the corpus does not have it");
-            continue;
-        };
-        let words = &files::read_words(&input.path)?;
-        let size = lapidary_grammar::instructions(words).count() as u64;
-        let executed = executed(library, &input.path)?;
-        let heap =
-            allocation_counter::measure(|| _ = Optimizer::new(Setting::O.options()).run(words));
-        let figures = [size, executed, executed / size, heap.count_total].map(|it| it.to_string());
-        lines.push([input.name.clone()].into_iter().chain(figures).collect());
-    }
-    print_table(lines);
-    Ok(())
+/// What a set of modules costs.
+#[derive(Clone, Default)]
+struct Cost {
+    modules: u64,
+    /// The modules' own, debug instructions included.
+    instructions: u64,
+    executed: u64,
+    allocations: u64,
+    /// The most bytes that a process needs for one module, and that module's name.
+    peak: (u64, String),
 }
 
-/// The machine instructions of one `spvOptimizerRun`, in a process that has made no other.
-fn executed(library: &Path, module: &Path) -> Result<u64> {
+pub fn run(inputs: &[Input], library: Library, page: Page) -> Result<()> {
+    let is_small = |input: &&Input| input.path.metadata().is_ok_and(|it| it.len() < SMALL as u64);
+    let (small, large): (Vec<_>, Vec<_>) = inputs.iter().partition(is_small);
+    let small = Cost::default().with(&small, library)?;
+    let all = small.clone().with(&large, library)?;
+    let headings = [
+        "",
+        "Their instructions",
+        "Instructions executed for each",
+        "Allocations for each module",
+        "The most memory for one",
+    ];
+    let line = |(name, cost): (&str, Cost)| {
+        Some(vec![
+            name.into(),
+            cost.instructions.to_string(),
+            cost.executed.checked_div(cost.instructions)?.to_string(),
+            (cost.allocations / cost.modules).to_string(),
+            format!("{:.0} MB, for `{}`", cost.peak.0 as f64 / 1e6, cost.peak.1),
+        ])
+    };
+    let lines = [("All modules", all), ("Under 10 KB", small)].into_iter().filter_map(line);
+    let lines = [headings.map(String::from).into()].into_iter().chain(lines);
+    page.show("counts", &table(lines.collect()))
+}
+
+impl Cost {
+    fn with(mut self, inputs: &[&Input], library: Library) -> Result<Self> {
+        for &input in inputs {
+            let words = &files::read_words(&input.path)?;
+            let optimise = || _ = Optimizer::new(Setting::O.options()).run(words);
+            self.modules += 1;
+            self.instructions += lapidary_grammar::instructions(words).count() as u64;
+            self.allocations += allocation_counter::measure(optimise).count_total;
+            self.peak = self.peak.max((library.tour(&[input])?.peak, input.name.clone()));
+        }
+        self.executed += executed(inputs, library)?;
+        Ok(self)
+    }
+}
+
+/// The machine instructions of a tour, within the library's functions.
+fn executed(inputs: &[&Input], library: Library) -> Result<u64> {
     let (mut valgrind, out) = (Command::new("valgrind"), tempfile::NamedTempFile::new()?);
-    valgrind.args(["--tool=callgrind", "--toggle-collect=spvOptimizerRun"]);
+    valgrind.args(["--tool=callgrind", "--toggle-collect=spvOptimizer*"]);
     valgrind.arg(format!("--callgrind-out-file={}", out.path().display()));
-    judges::output(valgrind.arg(std::env::current_exe()?).arg("solo").args([library, module]))?;
+    valgrind.arg(std::env::current_exe()?);
+    let times = library.tour_by(valgrind, inputs)?.times;
+    ensure!(times.iter().all(Option::is_some), "a module cannot be optimised");
     let profile = files::read_text(out.path())?;
     let total = profile.lines().find_map(|line| line.strip_prefix("totals: "));
     Ok(total.context("callgrind gives no total")?.parse()?)

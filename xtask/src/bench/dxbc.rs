@@ -1,18 +1,22 @@
 //! `cargo xtask bench --dxbc`: the size of our Direct3D bytecode and its time, beside FXC's.
 
 use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::ProgressIterator;
 use lapidary::{Error, Optimizer};
 use lapidary_conformance::setting::Setting;
+use lapidary_dxbc::machine::Stage;
 use lapidary_judges::d3dcompiler::{self, D3dCompiler};
 use lapidary_judges::files;
 
+use super::Input;
 use super::fxc::{self, Outcome};
-use super::report::median;
-use super::{Input, time};
+use super::program::process_time;
+use super::tables::{Page, median, speeds, table};
+use super::tour::{self, each, time};
 
 /// A module is counted as much longer than FXC's above this ratio.
 const MUCH_LONGER: f64 = 1.25;
@@ -32,82 +36,109 @@ type Figure = fn(Size) -> u32;
 
 /// A module that both compile. Ours comes first.
 struct Row<'a> {
-    name: &'a str,
+    input: &'a Input,
+    stage: Stage,
     sizes: [Size; 2],
-    times: Option<[Duration; 2]>,
 }
 
 /// Measures the modules that have one entry point and compile, and prints the figures.
-pub fn run(inputs: &[Input], times_theirs: bool, tsv: Option<&Path>) -> Result<()> {
+pub fn run(
+    inputs: &[Input],
+    program: &Path,
+    times_theirs: bool,
+    tsv: Option<&Path>,
+    page: Page,
+) -> Result<()> {
     let (microsoft, optimizer) = (fxc::install()?, Optimizer::new(Setting::O.options()));
-    let (mut rows, mut beside_o, mut no_hlsl, mut no_bytecode) = (Vec::new(), Vec::new(), 0, 0);
+    let (mut rows, mut modules, mut no_hlsl, mut no_bytecode) = (Vec::new(), Vec::new(), 0, 0);
     for input in inputs.iter().progress() {
         let words = files::read_words(&input.path)?;
-        let compile = || optimizer.dxbc(&words, &Default::default());
-        let ours = match compile() {
+        let ours = match optimizer.dxbc(&words, &Default::default()) {
             Err(Error::Lacks { .. } | Error::Mismatch(_)) => continue,
             outcome => outcome?,
         };
-        let our_time = time(|| Ok(compile()?))?;
-        beside_o.push(our_time.div_duration_f64(time(|| Ok(optimizer.run(&words)?))?));
+        modules.push(words);
         let stage = lapidary_dxbc::validate(&ours.bytes)?.program.stage;
-        match fxc::compile(&microsoft, input, stage, times_theirs)? {
+        match fxc::compile(&microsoft, input, stage)? {
             Outcome::NoHlsl => no_hlsl += 1,
             Outcome::NoBytecode => no_bytecode += 1,
-            Outcome::Compiled(theirs, their_time) => rows.push(Row {
-                name: &input.name,
-                sizes: [Size::of(&microsoft, &ours.bytes)?, Size::of(&microsoft, &theirs)?],
-                times: their_time.map(|theirs| [our_time, theirs]),
-            }),
+            Outcome::Compiled(theirs) => {
+                let sizes = [Size::of(&microsoft, &ours.bytes)?, Size::of(&microsoft, &theirs)?];
+                rows.push(Row { input, stage, sizes });
+            }
         }
     }
     ensure!(!rows.is_empty(), "no module compiles both ways");
     println!(
         "We compile {} modules, in {:.2} times the time of -O at the median.",
-        beside_o.len(),
-        median(beside_o)
+        modules.len(),
+        beside_optimising(&modules, &optimizer)?
     );
     println!(
         "SPIRV-Cross refuses {no_hlsl}. FXC refuses {no_bytecode} more, or takes over {:?}.",
         fxc::LIMIT
     );
-    print(&rows);
-    tsv.map_or(Ok(()), |path| files::write(&std::path::absolute(path)?, table(&rows).as_bytes()))
+    print_sizes(&rows, page)?;
+    if times_theirs {
+        let output = tempfile::NamedTempFile::new()?;
+        let ours = each(|row: &Row| {
+            let mut command = Command::new(program);
+            process_time(command.arg("dxbc").arg(&row.input.path).arg("-o").arg(output.path()))
+        });
+        let theirs = each(|row: &Row| fxc::time(&microsoft, row.input, row.stage));
+        let pairs = tour::best(&rows, [&ours, &theirs])?.into_iter().flatten().collect();
+        page.show("dxbc-speed", &speeds([("Beside SPIRV-Cross and FXC", pairs)]))?;
+    }
+    tsv.map_or(Ok(()), |path| {
+        files::write(&std::path::absolute(path)?, by_module(&rows).as_bytes())
+    })
 }
 
-fn print(rows: &[Row]) {
-    println!("\n{} modules, beside {}", rows.len(), d3dcompiler::VERSION);
-    println!(
-        "{:<14}{:>9}{:>9}{:>16}{:>8}{:>7}{:>7}",
-        "", "ours", "FXC's", "geometric mean", "median", "fewer", "more"
-    );
-    let figures: [(_, Figure); 3] = [
-        ("instructions", |it| it.instructions),
-        ("temporaries", |it| it.temps),
-        ("with arrays", |it| it.temps + it.elements),
+/// The median ratio of our time for bytecode to that for `-O`.
+fn beside_optimising(modules: &[Vec<u32>], optimizer: &Optimizer) -> Result<f64> {
+    let bytecode = each(|it: &Vec<u32>| time(|| Ok(optimizer.dxbc(it, &Default::default())?)));
+    let spirv = each(|it: &Vec<u32>| time(|| Ok(optimizer.run(it)?)));
+    let ratio = |times: Option<[Duration; 2]>| times.map(|it| it[0].div_duration_f64(it[1]));
+    let ratios: Option<_> =
+        tour::best(modules, [&bytecode, &spirv])?.into_iter().map(ratio).collect();
+    Ok(median(ratios.context("a module cannot be optimised")?))
+}
+
+fn print_sizes(rows: &[Row], page: Page) -> Result<()> {
+    println!("\nBeside {}", d3dcompiler::VERSION);
+    let modules = format!("{} modules", rows.len());
+    let headings = [
+        &modules,
+        "Ours",
+        "FXC's",
+        "Geometric mean of the ratios",
+        "Median",
+        "Modules where we have fewer, and more",
     ];
-    for (name, figure) in figures {
+    let figures: [(_, Figure); 3] = [
+        ("Instructions", |it| it.instructions),
+        ("Temporaries", |it| it.temps),
+        ("The same, with the elements of arrays", |it| it.temps + it.elements),
+    ];
+    let line = |(name, figure): (&str, Figure)| {
         let pairs = || rows.iter().map(|row| row.sizes.map(figure));
-        let [ours, theirs] = [0, 1].map(|side| pairs().map(|it| it[side]).sum::<u32>());
+        let [ours, theirs] = [0, 1].map(|side| pairs().map(|it| it[side]).sum::<u32>().to_string());
         let [fewer, more] = [0, 1].map(|side| pairs().filter(|it| it[side] < it[1 - side]).count());
         let mean = (pairs().map(|it| ratio(it).ln()).sum::<f64>() / rows.len() as f64).exp();
-        let median = median(pairs().map(ratio).collect());
-        println!("{name:<14}{ours:>9}{theirs:>9}{mean:>16.3}{median:>8.3}{fewer:>7}{more:>7}");
-    }
+        let [mean, median] =
+            [mean, median(pairs().map(ratio).collect())].map(|it| format!("{it:.2}"));
+        vec![name.into(), ours, theirs, mean, median, format!("{fewer}, {more}")]
+    };
+    let lines = [headings.map(String::from).into()].into_iter().chain(figures.map(line));
+    page.show("dxbc-size", &table(lines.collect()))?;
     let longer = rows.iter().filter(|row| ratio(row.sizes.map(|it| it.instructions)) > MUCH_LONGER);
-    let longer: Vec<_> = longer.map(|row| row.name).collect();
+    let longer: Vec<_> = longer.map(|row| &*row.input.name).collect();
     println!(
         "{} have over {MUCH_LONGER} times its instructions: {}",
         longer.len(),
         longer.join(" ")
     );
-    let speeds = rows.iter().filter_map(|row| row.times).map(|it| it[1].div_duration_f64(it[0]));
-    if let Some(least) = speeds.clone().reduce(f64::min) {
-        let median = median(speeds.collect());
-        println!(
-            "We are {median:.0} times as fast as both tools at the median, and {least:.0} at least."
-        );
-    }
+    Ok(())
 }
 
 /// Ours to FXC's. A shader with no temporary counts as having one.
@@ -115,14 +146,12 @@ fn ratio([ours, theirs]: [u32; 2]) -> f64 {
     f64::from(ours.max(1)) / f64::from(theirs.max(1))
 }
 
-fn table(rows: &[Row]) -> String {
-    let mut text =
-        "module\tcompiler\tinstructions\ttemporaries\telements\tmicroseconds\n".to_owned();
-    for Row { name, sizes, times } in rows {
+fn by_module(rows: &[Row]) -> String {
+    let mut text = "module\tcompiler\tinstructions\ttemporaries\telements\n".to_owned();
+    for Row { input: Input { name, .. }, sizes, .. } in rows {
         for (side, compiler) in ["lapidary", "fxc"].into_iter().enumerate() {
             let Size { instructions, temps, elements } = sizes[side];
-            let time = times.map(|it| it[side].as_micros().to_string()).unwrap_or_default();
-            text += &format!("{name}\t{compiler}\t{instructions}\t{temps}\t{elements}\t{time}\n");
+            text += &format!("{name}\t{compiler}\t{instructions}\t{temps}\t{elements}\n");
         }
     }
     text

@@ -3,11 +3,11 @@
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use lapidary_dxbc::machine::Stage;
 use lapidary_judges::d3dcompiler::D3dCompiler;
+use lapidary_judges::files;
 use lapidary_judges::packages::sha256;
-use lapidary_judges::{Timed, files};
 
 use super::Input;
 use super::program::process_time;
@@ -31,27 +31,34 @@ pub enum Outcome {
     NoHlsl,
     /// FXC refuses it, or runs out of time.
     NoBytecode,
-    /// The container, and the processor time of both tools unless it comes from the cache.
-    Compiled(Vec<u8>, Option<Duration>),
+    /// The container.
+    Compiled(Vec<u8>),
 }
 
-pub fn compile(fxc: &D3dCompiler, input: &Input, stage: Stage, is_timed: bool) -> Result<Outcome> {
-    let folder = tempfile::tempdir()?;
-    let path = folder.path().join("module.hlsl");
-    let mut cross = Command::new("spirv-cross");
-    let translating = process_time(cross.arg(&input.path).args(FLAGS).arg("--output").arg(&path));
-    let Ok(translating) = translating else { return Ok(Outcome::NoHlsl) };
-    let (hlsl, profile) = (files::read(&path)?, format!("{}_5_0", stage.name()));
-    let compile = || fxc.compile(&hlsl, &profile, LIMIT).map(Result::ok);
-    let name = format!("fxc/{}", sha256(&hlsl));
-    let (bytes, time) = if is_timed {
-        let Timed { bytes, time } = compile()?.unwrap_or(Timed { bytes: Vec::new(), time: LIMIT });
-        files::write(&files::cache()?.join(name), &bytes)?;
-        (bytes, Some(translating + time))
-    } else {
-        (files::cached(&name, || Ok(compile()?.map(|it| it.bytes).unwrap_or_default()))?, None)
-    };
-    Ok(if bytes.is_empty() { Outcome::NoBytecode } else { Outcome::Compiled(bytes, time) })
+/// The cache keeps FXC's answers.
+pub fn compile(fxc: &D3dCompiler, input: &Input, stage: Stage) -> Result<Outcome> {
+    let Ok((hlsl, _)) = translate(input) else { return Ok(Outcome::NoHlsl) };
+    let bytes = files::cached(&format!("fxc/{}", sha256(&hlsl)), || {
+        Ok(fxc.compile(&hlsl, &profile(stage), LIMIT)?.map(|it| it.bytes).unwrap_or_default())
+    })?;
+    Ok(if bytes.is_empty() { Outcome::NoBytecode } else { Outcome::Compiled(bytes) })
+}
+
+/// The processor time of SPIRV-Cross's process and of the call to FXC.
+pub fn time(fxc: &D3dCompiler, input: &Input, stage: Stage) -> Result<Duration> {
+    let (hlsl, translating) = translate(input)?;
+    let compiled = fxc.compile(&hlsl, &profile(stage), LIMIT)?;
+    Ok(translating + compiled.map_err(|cause| anyhow!(cause))?.time)
+}
+
+fn translate(input: &Input) -> Result<(Vec<u8>, Duration)> {
+    let (mut cross, hlsl) = (Command::new("spirv-cross"), tempfile::NamedTempFile::new()?);
+    let time = process_time(cross.arg(&input.path).args(FLAGS).arg("--output").arg(hlsl.path()))?;
+    Ok((files::read(hlsl.path())?, time))
+}
+
+fn profile(stage: Stage) -> String {
+    format!("{}_5_0", stage.name())
 }
 
 /// Fails unless SPIRV-Cross can be run, so that its absence is not taken for refusals.

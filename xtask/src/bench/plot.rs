@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Row;
+use super::optimise::Row;
 use super::report::{ours, theirs};
 
 /// The powers of ten along each axis: of bytes, and of seconds.

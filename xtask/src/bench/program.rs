@@ -10,7 +10,7 @@ use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 use wait_timeout::ChildExt;
 
-use super::report::median;
+use super::tables::median;
 use super::{Input, peak_size};
 
 const STARTS: usize = 200;

@@ -1,90 +1,77 @@
-//! The benchmark's tables, as Markdown.
+//! The tables of our sizes and our speed at `-O`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use lapidary_conformance::size::Size;
 
-use super::{Row, peak_memory};
+use super::optimise::Row;
+use super::tables::{Page, mean_ratio, speeds, table};
+use super::{SMALL, family};
 
-/// A heading, and how to work out its cell from a family's rows.
-type Column<'a> = (&'a str, &'a dyn Fn(&[&Row]) -> Result<String>);
+/// A heading, and how to work out its cell from some rows.
+type Column<'a> = (&'a str, &'a dyn Fn(&[&Row]) -> String);
 
-/// Prints our figures, then those against spirv-opt if it ran.
-pub fn print(rows: &[Row], library: &Path) -> Result<()> {
-    ensure!(!rows.is_empty(), "no module could be measured");
+/// Rows that share a line of a table, and its name.
+type Set<'a> = (&'a str, Vec<&'a Row<'a>>);
+
+/// Ours to spirv-opt's at the same level.
+const SIZES: [Column; 5] = [
+    ("`-O`: instructions", &|rows| instructions(rows, |row| [row.speed, row.their_speed])),
+    ("Bytes", &|rows| bytes(rows, |row| [row.speed, row.their_speed])),
+    ("`-O --inline=all`: instructions", &|rows| {
+        instructions(rows, |row| [row.inlined, row.their_speed])
+    }),
+    ("`-Os`: instructions", &|rows| instructions(rows, |row| [row.small, row.their_small])),
+    ("Bytes", &|rows| bytes(rows, |row| [row.small, row.their_small])),
+];
+
+/// Prints our figures, then those against spirv-opt: first by family, and then as the page has them.
+pub fn print(rows: &[Row], page: Page) -> Result<()> {
     let mut families = BTreeMap::<_, Vec<_>>::new();
-    for row in rows {
-        let family = row.input.name.split_once('/').map_or(".", |(family, _)| family);
-        families.entry(family).or_default().push(row);
-    }
-    let mut families: Vec<_> = families.into_iter().collect();
-    families.push(("under 10 KB", rows.iter().filter(|row| row.bytes < 10_000).collect()));
-    families.retain(|(_, rows)| !rows.is_empty());
-    families.push(("all", rows.iter().collect()));
+    rows.iter().for_each(|row| families.entry(family(&row.input.name)).or_default().push(row));
+    let families = Vec::from_iter(families);
+    let mut wholes = vec![("All modules", rows.iter().collect())];
+    wholes.push(("Under 10 KB", Vec::from_iter(rows.iter().filter(|row| row.bytes < SMALL))));
+    wholes.retain(|(_, rows)| !rows.is_empty());
 
     println!("lapidary. Times are processor time; sizes are output / input.\n");
-    table(
-        &families,
-        &[
-            ("modules", &|rows| Ok(rows.len().to_string())),
-            ("-O0 ns/inst", &|rows| Ok(per_instruction(rows, |row| row.round_trip.time))),
-            ("-O ns/inst", &|rows| Ok(per_instruction(rows, ours))),
-            ("-O total", &|rows| Ok(format!("{:.1?}", total(rows, ours)))),
-            ("peak MB", &|rows| Ok(format!("{:.0}", peak_memory(rows, library)? as f64 / 1e6))),
-            ("-O insts", &|rows| Ok(instructions(rows, |row| [row.speed.size, row.size]))),
-            ("-O most bytes", &|rows| Ok(most_growth(rows, |row| row.speed.size))),
-            ("-Os most bytes", &|rows| Ok(most_growth(rows, |row| row.small))),
-            ("slowest", &|rows| Ok(slowest(rows, ours))),
-        ],
-    )?;
-
-    println!("\nSizes, as geometric means of ours / spirv-opt's at the same level.\n");
-    table(
-        &families,
-        &[
-            ("-O insts", &|rows| Ok(instructions(rows, |row| [row.speed.size, row.their_speed]))),
-            ("-O bytes", &|rows| Ok(bytes(rows, |row| [row.speed.size, row.their_speed]))),
-            ("--inline=all insts", &|rows| {
-                Ok(instructions(rows, |row| [row.inlined, row.their_speed]))
-            }),
-            ("-Os insts", &|rows| Ok(instructions(rows, |row| [row.small, row.their_small]))),
-            ("-Os bytes", &|rows| Ok(bytes(rows, |row| [row.small, row.their_small]))),
-        ],
-    )?;
+    let own: [Column; _] = [
+        ("modules", &|rows| rows.len().to_string()),
+        ("-O ns/inst", &|rows| per_instruction(rows)),
+        ("-O insts", &|rows| instructions(rows, |row| [row.speed, row.size])),
+        ("-O most bytes", &|rows| most_growth(rows, |row| row.speed)),
+        ("-Os most bytes", &|rows| most_growth(rows, |row| row.small)),
+        ("slowest", &|rows| slowest(rows)),
+    ];
+    println!("{}", by_set(&[&families[..], &wholes].concat(), &own));
+    println!("Sizes, as geometric means of ours / spirv-opt's at the same level.\n");
+    print!("{}", by_set(&families, &SIZES));
+    page.show("size", &by_set(&wholes, &SIZES))?;
     if rows[0].their_time.is_none() {
         return Ok(());
     }
-
-    println!("\nSpeed at -O, as spirv-opt's time / ours.\n");
-    let speed_up = |rows: &[&Row]| total(rows, theirs).div_duration_f64(total(rows, ours));
-    table(
-        &families,
-        &[
-            ("median", &|rows| {
-                Ok(format!("{:.1}", median(rows.chunks(1).map(speed_up).collect())))
-            }),
-            ("total", &|rows| Ok(format!("{:.1}", speed_up(rows)))),
-            ("their total", &|rows| Ok(format!("{:.1?}", total(rows, theirs)))),
-            ("their slowest", &|rows| Ok(slowest(rows, theirs))),
-        ],
-    )
+    let times = |sets: &[Set]| {
+        let pairs = |rows: &[&Row]| rows.iter().map(|row| [ours(row), theirs(row)]).collect();
+        speeds(sets.iter().map(|(name, rows)| (*name, pairs(rows))))
+    };
+    print!("Speed at -O, as spirv-opt's time / ours.\n\n{}", times(&families));
+    page.show("speed", &times(&wholes))
 }
 
 /// A line for each module: instructions and bytes of each form, then times.
 pub fn tsv(rows: &[Row]) -> String {
     let forms = ["input", "O0", "O", "Os", "inline-all", "spirv-opt O", "spirv-opt Os"];
     let headings = forms.map(|form| format!("\t{form}\t{form} bytes")).concat();
-    let mut text = format!("name{headings}\tO0 ns\tO ns\tspirv-opt ns\n");
+    let mut text = format!("name{headings}\tO ns\tspirv-opt ns\n");
     for row in rows {
         let Row { size, round_trip, speed, small, inlined, their_speed, their_small, .. } = *row;
         text += &row.input.name;
-        for size in [size, round_trip.size, speed.size, small, inlined, their_speed, their_small] {
+        for size in [size, round_trip, speed, small, inlined, their_speed, their_small] {
             text += &format!("\t{}\t{}", size.instructions, size.bytes);
         }
-        for time in [round_trip.time, speed.time].into_iter().chain(row.their_time) {
+        for time in [row.time].into_iter().chain(row.their_time) {
             text += &format!("\t{}", time.as_nanos());
         }
         text += "\n";
@@ -92,48 +79,31 @@ pub fn tsv(rows: &[Row]) -> String {
     text
 }
 
-fn table(families: &[(&str, Vec<&Row>)], columns: &[Column]) -> Result<()> {
-    let mut lines = vec![vec!["family".to_owned()]];
-    lines[0].extend(columns.iter().map(|&(heading, _)| heading.to_owned()));
-    for (family, rows) in families {
-        let cells = columns.iter().map(|(_, cell)| cell(rows));
-        lines.push([Ok(family.to_string())].into_iter().chain(cells).collect::<Result<_>>()?);
-    }
-    print_table(lines);
-    Ok(())
-}
-
-/// Prints lines of equally many cells. The first holds the headings.
-pub fn print_table(mut lines: Vec<Vec<String>>) {
-    let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
-    let widths: Vec<_> = (0..lines[0].len()).filter_map(width).collect();
-    lines.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
-    for line in lines {
-        let cells = line.iter().zip(&widths).map(|(cell, width)| format!("| {cell:width$} "));
-        println!("{}|", cells.collect::<String>());
-    }
+fn by_set(sets: &[Set], columns: &[Column]) -> String {
+    let headings = [""].into_iter().chain(columns.iter().map(|it| it.0)).map(String::from);
+    let line = |(name, rows): &Set| {
+        [name.to_string()].into_iter().chain(columns.iter().map(|(_, cell)| cell(rows))).collect()
+    };
+    table([headings.collect()].into_iter().chain(sets.iter().map(line)).collect())
 }
 
 pub fn ours(row: &Row) -> Duration {
-    row.speed.time
+    row.time
 }
 
 pub fn theirs(row: &Row) -> Duration {
     row.their_time.expect("spirv-opt was timed on every module or on none")
 }
 
-fn total(rows: &[&Row], of: fn(&Row) -> Duration) -> Duration {
-    rows.iter().map(|row| of(row)).sum()
-}
-
-fn per_instruction(rows: &[&Row], of: fn(&Row) -> Duration) -> String {
+fn per_instruction(rows: &[&Row]) -> String {
     let instructions: usize = rows.iter().map(|row| row.instructions).sum();
-    format!("{:.0}", total(rows, of).as_nanos() as f64 / instructions as f64)
+    let time: Duration = rows.iter().map(|row| row.time).sum();
+    format!("{:.0}", time.as_nanos() as f64 / instructions as f64)
 }
 
-fn slowest(rows: &[&Row], of: fn(&Row) -> Duration) -> String {
-    let row = rows.iter().max_by_key(|row| of(row)).expect("a family has modules");
-    format!("{} {:.1?}", row.input.name, of(row))
+fn slowest(rows: &[&Row]) -> String {
+    let row = rows.iter().max_by_key(|row| row.time).expect("a set has modules");
+    format!("{} {:.1?}", row.input.name, row.time)
 }
 
 fn most_growth(rows: &[&Row], of: fn(&Row) -> Size) -> String {
@@ -147,27 +117,4 @@ fn instructions(rows: &[&Row], pair: fn(&Row) -> [Size; 2]) -> String {
 
 fn bytes(rows: &[&Row], pair: fn(&Row) -> [Size; 2]) -> String {
     mean_ratio(rows.iter().map(|row| pair(row).map(|size| size.bytes)))
-}
-
-pub fn mean_ratio(pairs: impl ExactSizeIterator<Item = [usize; 2]>) -> String {
-    let count = pairs.len() as f64;
-    let logarithms = pairs.map(|[above, below]| (above as f64 / below as f64).ln());
-    format!("{:.3}", (logarithms.sum::<f64>() / count).exp())
-}
-
-pub fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn averages() {
-        assert_eq!(mean_ratio([[1, 2], [8, 1]].into_iter()), "2.000");
-        assert_eq!(median(vec![9.0, 1.0, 2.0]), 2.0);
-        assert_eq!(median(vec![9.0, 1.0, 2.0, 4.0]), 3.0);
-    }
 }

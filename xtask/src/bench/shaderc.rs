@@ -9,8 +9,8 @@ use lapidary_conformance::corpus::{Corpus, GlslSource, Selection};
 use lapidary_judges::shaderc::{Invocation, Shaderc};
 use lapidary_judges::{self as judges, Judges, files};
 
-use super::report::{median, print_table};
-use super::time;
+use super::tables::{median, table};
+use super::tour::time;
 
 pub(super) fn run(selection: &Selection, judges: &Judges, ours: &Path) -> Result<()> {
     let sources = selection.glsl_sources(&selection.find(judges, &[Corpus::Apps])?.shaders)?;
@@ -37,7 +37,7 @@ pub(super) fn run(selection: &Selection, judges: &Judges, ours: &Path) -> Result
     let headings = ["", "our median", "theirs", "median ratio", "least"].map(String::from);
     let lines = ["first, with loading", "warm"].into_iter().enumerate().map(line);
     println!("{} shaders, in processor time\n", rows.len());
-    print_table([headings.into()].into_iter().chain(lines).collect());
+    print!("{}", table([headings.into()].into_iter().chain(lines).collect()));
     Ok(())
 }
 

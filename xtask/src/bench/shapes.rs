@@ -8,9 +8,9 @@ use lapidary_conformance::corpus::Selection;
 use lapidary_conformance::setting::{Setting, was_processed};
 use lapidary_judges::{self as judges, Judges, files};
 
-use super::report::print_table;
 use super::shape_sources::{SHAPES, Shape};
-use super::time;
+use super::tables::table;
+use super::tour::time;
 
 /// How often the two sizes are timed in turn, so that both meet the same noise.
 const ROUNDS: usize = 3;
@@ -66,7 +66,7 @@ pub fn print(names: &[&str], rows: &[(&Shape, Vec<Option<Growth>>)]) {
         lines.push(line);
     }
     println!("What 10 N costs over N: in time, and in peak heap. Then the time of 10 N.\n");
-    print_table(lines);
+    print!("{}", table(lines));
     for (what, (ratio, name)) in ["time", "memory"].into_iter().zip(worst) {
         println!("The most {what}: {ratio:.1} times, for {name}.");
     }

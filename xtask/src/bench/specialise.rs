@@ -3,19 +3,37 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use lapidary::{Optimizer, Values};
+use lapidary::{Optimizer, Prepared, Values};
 use lapidary_conformance::setting::Setting;
 use lapidary_judges::files;
 use lapidary_judges::spirv_tools::{Recipe, SpirvTools};
 
-use super::report::median;
-use super::{Input, fastest, reflect, time};
+use super::tables::median;
+use super::tour::{self, each, time};
+use super::{Input, reflect};
+
+/// A module with specialisation constants, and their defaults as each tool takes them.
+struct Job<'a> {
+    env: &'a str,
+    words: Vec<u32>,
+    prepared: Prepared,
+    values: Values,
+    defaults: String,
+}
 
 pub fn run(inputs: &[Input], tools: &SpirvTools) -> Result<()> {
-    let mut rows = Vec::new();
+    let (optimizer, mut jobs) = (Optimizer::new(Setting::O.options()), Vec::new());
     for input in inputs {
-        rows.extend(measure(input, tools).context(input.name.clone())?);
+        jobs.extend(job(input, &optimizer).context(input.name.clone())?);
     }
+    let special = each(|job: &Job| time(|| Ok(job.prepared.specialize(&job.values)?)));
+    let whole = each(|job: &Job| time(|| Ok(optimizer.run(&job.words)?)));
+    let theirs = each(|job: &Job| {
+        Ok(tools.optimize(&job.words, job.env, Recipe::Specialise(&job.defaults))?.1)
+    });
+    let rows: Option<Vec<_>> =
+        tour::best(&jobs, [&special, &whole, &theirs])?.into_iter().collect();
+    let rows = rows.context("a module cannot be specialised")?;
     ensure!(!rows.is_empty(), "no module has specialisation constants");
     let ratio = |above: usize, below: usize| {
         median(rows.iter().map(|it| it[above].div_duration_f64(it[below])).collect())
@@ -35,7 +53,7 @@ pub fn run(inputs: &[Input], tools: &SpirvTools) -> Result<()> {
     Ok(())
 }
 
-fn measure(input: &Input, tools: &SpirvTools) -> Result<Option<[Duration; 3]>> {
+fn job<'a>(input: &'a Input, optimizer: &Optimizer) -> Result<Option<Job<'a>>> {
     let words = files::read_words(&input.path)?;
     let mut constants = reflect(&words)?.spec_constants;
     constants.dedup_by_key(|it| it.id);
@@ -45,17 +63,11 @@ fn measure(input: &Input, tools: &SpirvTools) -> Result<Option<[Duration; 3]>> {
     let values =
         constants.iter().fold(Values::default(), |values, it| values.spec(it.id, &it.default));
     let defaults: Vec<_> = constants.iter().map(|it| format!("{}:{}", it.id, it.default)).collect();
-    let optimizer = Optimizer::new(Setting::O.options());
     let prepared = optimizer.prepare(&words)?;
     // Some defaults are not meant to be used, and leave an array empty.
     if let Err(lapidary::Error::Spec(cause)) = prepared.specialize(&values) {
         println!("LEFT OUT {}: {cause}", input.name);
         return Ok(None);
     }
-    let theirs = || tools.optimize(&words, &input.env, Recipe::Specialise(&defaults.join(" ")));
-    Ok(Some([
-        time(|| Ok(prepared.specialize(&values)?))?,
-        time(|| Ok(optimizer.run(&words)?))?,
-        fastest(theirs)?.time,
-    ]))
+    Ok(Some(Job { env: &input.env, words, prepared, values, defaults: defaults.join(" ") }))
 }
