@@ -26,7 +26,7 @@ pub use crate::device::STAGES;
 
 use crate::check::Check;
 use crate::checks::{
-    consumers, drop_in, dxbc, dxc, glsl, linked, reflection, traps, validity, wgsl,
+    consumers, direct3d, drop_in, dxc, glsl, linked, reflection, traps, validity, wgsl,
 };
 use crate::corpus::{Corpus, Selection};
 use crate::expectations::Expectations;
@@ -93,7 +93,7 @@ pub fn run(args: &Args) -> Result<()> {
         Check::Consumers => consumers::check(&harness, shaders),
         Check::Linked => linked::check(&harness, shaders),
         Check::Reflection => reflection::check(&harness, shaders),
-        Check::Dxbc => dxbc::check(&harness, shaders),
+        Check::Dxbc => direct3d::dxbc::check(&harness, shaders),
         Check::Options => drop_in::options::check(&harness, shaders),
         Check::Refusals => drop_in::refusals::check(&harness, shaders),
         Check::Hlsl => drop_in::hlsl::check(&harness),

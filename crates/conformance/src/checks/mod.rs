@@ -2,8 +2,8 @@
 
 pub mod consumers;
 pub mod device;
+pub mod direct3d;
 pub mod drop_in;
-pub mod dxbc;
 pub mod dxc;
 pub mod glsl;
 pub mod linked;

@@ -1,7 +1,7 @@
-//! What it takes to run a tessellation shader back from bytecode, without its other stage.
+//! What it takes to run a tessellation shader back from a container, without its other stage.
 
 use anyhow::{Context, Result};
-use lapidary::dxbc::{Domain, Spacing, Tessellation, Winding};
+use lapidary_direct3d::tessellation::{Domain, Spacing, Tessellation, Winding};
 use lapidary_grammar::{
     BuiltIn, ExecutionMode as Mode, ExecutionModel as Model, Opcode, instructions,
 };

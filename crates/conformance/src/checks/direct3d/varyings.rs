@@ -1,17 +1,17 @@
 //! Connects the registers of a translation to the stages that were generated for the original.
 //!
-//! dxbc-spirv takes a register's number for its location. It leaves out streams, and between a hull
-//! and a domain shader it has no built-ins but the factors.
+//! Both translators take a register's number for its location, and between a hull and a domain shader
+//! have no built-ins but the factors. dxbc-spirv also leaves out streams.
 
 use anyhow::{Context, Result};
 use lapidary_direct3d::linkage::first_cull_distance;
 use lapidary_direct3d::signature::{DISTANCES_REGISTER, Element, SystemValue};
 use lapidary_direct3d::stage::Stage;
 use lapidary_direct3d::tessellation::Domain;
-use lapidary_dxbc::container::Container;
 use lapidary_grammar::{BuiltIn, Decoration, StorageClass};
 use lapidary_interp::{self as interp, Interface, IoComponent};
 
+use super::model::{Compiled, ShaderModel};
 use crate::device::edit::Editor;
 
 /// Where the levels pass that the domain does not use. No patch constant's location is so high.
@@ -19,23 +19,25 @@ const SPARE_LEVELS: u32 = 29;
 
 /// Gives each varying the slot and the stream that its semantic stands for, if a variable of its
 /// type can have that slot. [`route`] knows where the others pass.
-pub fn restore(module: &mut Editor, container: &Container) -> Result<()> {
-    let stage = container.program.stage;
+pub fn restore(model: &dyn ShaderModel, module: &mut Editor, container: &Compiled) -> Result<()> {
     let sides = [
         (StorageClass::Input, &container.inputs, Stage::Vertex),
         (StorageClass::Output, &container.outputs, Stage::Pixel),
     ];
-    for (class, elements, _) in sides.into_iter().filter(|side| side.2 != stage) {
+    for (class, elements, _) in sides.into_iter().filter(|side| side.2 != container.stage) {
         for (variable, _) in module.interface(class) {
             let is_patch = module.decoration(variable, Decoration::Patch).is_some();
-            let mut elements = if is_patch { &container.patch_constants } else { elements }.iter();
-            let Some(register) = module.word(variable, Decoration::Location) else {
+            let (first, mut elements) = match is_patch {
+                true => (model.first_patch_location(elements), container.patch_constants.iter()),
+                false => (0, elements.iter()),
+            };
+            let Some(location) = module.word(variable, Decoration::Location) else {
                 let value = module.word(variable, Decoration::BuiltIn).and_then(system_value);
                 let element = elements.find(|it| value.is_some() && it.system_value == value);
                 element.into_iter().for_each(|it| set_stream(module, variable, it));
                 continue;
             };
-            let element = elements.find(|it| it.register == register);
+            let element = elements.find(|it| it.register.checked_add(first) == Some(location));
             let element = element.context("the signature lacks a register")?;
             set_stream(module, variable, element);
             match (element.system_value, &*element.semantic) {
