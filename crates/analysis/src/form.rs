@@ -36,6 +36,8 @@ bitflags::bitflags! {
         const NO_BYTE_ADDRESSES = 1 << 12;
         /// No label has parameters.
         const NO_PHIS = 1 << 13;
+        /// No value is of a narrow type that the machine lacks.
+        const NO_NARROW_TYPES = 1 << 14;
     }
 }
 

@@ -53,6 +53,8 @@ impl Setting {
                 Lowerings::names()
                     .for_each(|name| options.lower.enable(name).expect("it is listed"));
                 options.lower.source_mods = None;
+                // To Vulkan, loading a word races with whoever writes any of its bytes.
+                options.lower.narrow_types.get_or_insert_default().accesses = false;
                 options.lower.vectorize_access.get_or_insert_default().bounds = Bounds::EachWord;
             }
         }

@@ -59,6 +59,12 @@ impl Configuration {
         if let Some(options) = &mut lower.vectorize_access {
             (options.bounds, options.natural_alignment) = (Bounds::EachWord, dice.percent(30));
         }
+        if let Some(options) = &mut lower.narrow_types {
+            [options.int8, options.int16, options.float16, options.packing_truncates] =
+                [80, 70, 70, 50].map(|chance| dice.percent(chance));
+            // To the interpreter a word is undefined if any of its bytes is, or is raced for.
+            options.accesses = false;
+        }
         if let Some(options) = &mut lower.scalarize {
             options.max_width = dice.pick(&[1, 1, 2, 3]);
         }

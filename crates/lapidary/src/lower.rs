@@ -11,8 +11,8 @@ pub use lapidary_analysis::variables::{Move, Variable, Variables, sequence};
 pub use lapidary_lower::{Folded, Source, Swizzle};
 pub use lapidary_options::lower::{
     Aggregates, Bounds, DynamicIndexing, ExplicitOffsets, IoSlots, LateRules, Lowerings, Matrices,
-    Modifiers, Scalarize, Scratch, SourceMods, TexLod, TexOffsets, TexProjector, UnknownLowering,
-    VectorizeAccess,
+    Modifiers, NarrowTypes, Scalarize, Scratch, SourceMods, TexLod, TexOffsets, TexProjector,
+    UnknownLowering, VectorizeAccess,
 };
 pub use lapidary_pass::Kept;
 

@@ -14,6 +14,7 @@ mod io_slots;
 mod late_rules;
 mod leave_ssa;
 mod matrices;
+mod narrow_types;
 mod params;
 mod pipeline;
 mod scalarize;
@@ -38,6 +39,7 @@ pub static PASSES: &[&lapidary_pass::Pass] = &[
     &tex_lod::PASS,
     &matrices::PASS,
     &aggregates::PASS,
+    &narrow_types::PASS,
     &vectorize_access::PASS,
     &scalarize::PASS,
     &late_rules::PASS,

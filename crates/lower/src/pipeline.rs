@@ -12,7 +12,8 @@ use crate::*;
 /// Runs each lowering that the options ask for, but `source-mods`, which makes a view of the result.
 pub static LOWER: &[Step] = &[
     Then(BEFORE_OPTIMISING, &[When(optimises, AFTER_LOWERING)]),
-    Then(&[Run(&scalarize::PASS)], &[When(optimises, SIMPLIFY)]),
+    // Narrow accesses are shared and forwarded first, while their addresses still tell them apart.
+    Then(&[Run(&narrow_types::PASS), Run(&scalarize::PASS)], &[When(optimises, SIMPLIFY)]),
     Then(AFTER_OPTIMISING, &[When(only_tidies, TIDY)]),
     When(has_late_rules, &[If(optimises, LATE, &[Run(&late::PASS)]), Run(&late_rules::LEFTOVERS)]),
     Run(&buffer_views::PASS),

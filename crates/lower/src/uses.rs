@@ -10,7 +10,7 @@ use lapidary_analysis::calls::instructions;
 use lapidary_analysis::interface::is_arrayed;
 
 /// The most scalars and vectors that one access is split into.
-const MAX_LEAVES: u32 = 1 << 14;
+pub const MAX_LEAVES: u32 = 1 << 14;
 
 /// The one obstacle that leaves all other accesses free to change, if the declaration does not.
 pub const PINNED: &str = "an instruction that is not modelled has a pointer to it";
@@ -206,7 +206,8 @@ impl Uses {
     }
 }
 
-fn split_copy(e: &mut Emitter, copy: Value) -> Value {
+/// A load and a store in place of a copy.
+pub fn split_copy(e: &mut Emitter, copy: Value) -> Value {
     let operands = Values::from_slice(e.module.operands(copy));
     let [target, source] = e.module.copy_operands(copy);
     let value = e.transfer(operands[1], None, source);

@@ -65,14 +65,22 @@ struct Merge {
 struct Planner<'a> {
     module: &'a mut Module,
     options: &'a VectorizeAccess,
+    wants: Filter<'a>,
     runs: Vec<Run>,
     merges: Vec<Merge>,
 }
 
+/// Whether a load or a store may be merged.
+type Filter<'a> = &'a dyn Fn(&Module, Value) -> bool;
+
 fn run(module: &mut Module, options: &VectorizeAccess, job: &mut Job) {
+    merge(module, options, job, &|_, _| true);
+}
+
+pub fn merge(module: &mut Module, options: &VectorizeAccess, job: &mut Job, wants: Filter) {
     let mut memory = Memory::new(module, job.assumes_no_alias);
     let insts: Vec<_> = instructions(module).collect();
-    let mut planner = Planner { module, options, runs: Vec::new(), merges: Vec::new() };
+    let mut planner = Planner { module, options, wants, runs: Vec::new(), merges: Vec::new() };
     for (position, inst) in insts.into_iter().enumerate() {
         planner.visit(&mut memory, job, position, inst);
     }
@@ -144,6 +152,7 @@ impl Planner<'_> {
         let may_end_anywhere =
             !matches!(class, StorageClass::PushConstant | StorageClass::Workgroup);
         let is_plain = operands.len() == 1 + usize::from(module[inst].op == Op::Store)
+            && (self.wants)(module, inst)
             && !module.types.holds(ty).intersects(job.storage_only)
             && !(may_end_anywhere && self.options.bounds == Bounds::Whole);
         let (ty, end) =

@@ -6,7 +6,7 @@ use lapidary_analysis::calls::instructions;
 use lapidary_analysis::form::Form;
 use lapidary_analysis::interface::innermost;
 use lapidary_ir::grammar::{Decoration, StorageClass};
-use lapidary_ir::{Module, Op, TexOperand, Value};
+use lapidary_ir::{Family, Holds, Module, Op, TexOperand, Value};
 use lapidary_options::lower::{LateRules, Lowerings};
 
 /// The facts of `form` that do not hold, as far as the lowerings' options ask for them.
@@ -74,6 +74,12 @@ fn breaks(module: &Module, asked: &Lowerings, fact: Form, inst: Value) -> bool {
         Form::NO_MATRICES => op.is_matrix() && (asked.matrices.unwrap_or_default().filter)(op),
         Form::NO_AGGREGATES => {
             pointer.and_then(|it| module.pointee(it)).is_some_and(|ty| is_aggregate(module, ty))
+        }
+        Form::NO_NARROW_TYPES => {
+            let (machine, holds) = (asked.narrow_types.unwrap_or_default(), module.types.holds(ty));
+            (machine.accesses || op.is_arithmetic() && op.family() != Family::Convert)
+                && holds.intersects(machine.widths())
+                && !holds.contains(Holds::OPAQUE)
         }
         Form::SCALAR => {
             let machine = asked.scalarize.unwrap_or_default();

@@ -56,6 +56,12 @@ fn options(text: &str) -> Result<Options> {
             ("--bounds", "each-word") => {
                 options.lower.vectorize_access.get_or_insert_default().bounds = Bounds::EachWord;
             }
+            ("--narrow", choices) => {
+                let (it, has) =
+                    (options.lower.narrow_types.get_or_insert_default(), |it| choices.contains(it));
+                (it.int8, it.int16, it.float16) = (has("int8"), has("int16"), has("float16"));
+                (it.accesses, it.packing_truncates) = (has("accesses"), has("truncates"));
+            }
             ("--bit-fields", "") => {
                 options.lower.late_rules.get_or_insert_default().bit_fields = true
             }

@@ -115,6 +115,9 @@ fn variants(turn: usize, full: bool) -> Result<Vec<Lowerings>> {
         [&mut all, &mut single].into_iter().try_for_each(|lower| lower.enable(name))?;
         singles.push(single);
     }
+    // To the interpreter a word is undefined if any of its bytes is, or is raced for.
+    let narrow = singles.iter_mut().chain([&mut all]).filter_map(|it| it.narrow_types.as_mut());
+    narrow.for_each(|options| options.accesses = false);
     all.vectorize_access.iter_mut().for_each(|options| options.bounds = Bounds::EachWord);
     let combinations = (0..=u8::MAX).map(|bits| {
         let mut lower = Lowerings::default();

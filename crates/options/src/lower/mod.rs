@@ -8,7 +8,7 @@ mod values;
 pub use memory::{Bounds, DynamicIndexing, ExplicitOffsets, IoSlots, Scratch, VectorizeAccess};
 pub use source_mods::{Modifiers, SourceMods};
 pub use textures::{TexLod, TexOffsets, TexProjector};
-pub use values::{Aggregates, LateRules, Matrices, Scalarize};
+pub use values::{Aggregates, LateRules, Matrices, NarrowTypes, Scalarize};
 
 /// Which lowerings to run, each with its options. The default is none.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +30,8 @@ pub struct Lowerings {
     pub matrices: Option<Matrices>,
     /// `aggregates`
     pub aggregates: Option<Aggregates>,
+    /// `narrow-types`
+    pub narrow_types: Option<NarrowTypes>,
     /// `vectorize-access`, which works on what `explicit-offsets` makes.
     pub vectorize_access: Option<VectorizeAccess>,
     /// `scalarize`
@@ -96,6 +98,7 @@ static ROWS: &[Row] = rows! {
     "tex-lod" tex_lod,
     "matrices" matrices,
     "aggregates" aggregates,
+    "narrow-types" narrow_types,
     "vectorize-access" vectorize_access,
     "scalarize" scalarize,
     "late-rules" late_rules,
@@ -111,12 +114,12 @@ impl Lowerings {
     }
 
     /// Turns a lowering on, as `--lower` does: with its default options, save that `late-rules` gets
-    /// [`LateRules::all`], and that `vectorize-access` and `buffer-views` bring `explicit-offsets`.
+    /// [`LateRules::all`], and that those which work on byte addresses bring `explicit-offsets`.
     pub fn enable(&mut self, name: &str) -> Result<(), UnknownLowering> {
         let row = ROWS.iter().find(|row| row.name == name);
         match name {
             "late-rules" => _ = self.late_rules.get_or_insert_with(LateRules::all),
-            "vectorize-access" | "buffer-views" => self.explicit_offsets.turn_on(),
+            "narrow-types" | "vectorize-access" | "buffer-views" => self.explicit_offsets.turn_on(),
             _ => {}
         }
         row.map(|row| (row.turn_on)(self)).ok_or_else(|| UnknownLowering(name.into()))

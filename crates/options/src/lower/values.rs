@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lapidary_ir::{Module, Op, Value};
+use lapidary_ir::{Holds, Module, Op, Value};
 use lapidary_rules::{RuleSet, Target};
 
 /// The options of `matrices`.
@@ -30,6 +30,39 @@ pub struct Aggregates {
 impl Default for Aggregates {
     fn default() -> Self {
         Self { max_leaves: 4096 }
+    }
+}
+
+/// The options of `narrow-types`. The default lowers all three types, and their accesses.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct NarrowTypes {
+    /// Whether integers of 8 bits go.
+    pub int8: bool,
+    /// Whether integers of 16 bits go.
+    pub int16: bool,
+    /// Whether floats of 16 bits go.
+    pub float16: bool,
+    /// Whether loads and stores by byte address go by words. Otherwise they stay, beside conversions.
+    pub accesses: bool,
+    /// Whether the machine's `pack_half2x16` may truncate, so that floats must first be rounded to
+    /// nearest by arithmetic. By default it rounds to nearest itself.
+    pub packing_truncates: bool,
+}
+
+impl Default for NarrowTypes {
+    fn default() -> Self {
+        Self { int8: true, int16: true, float16: true, accesses: true, packing_truncates: false }
+    }
+}
+
+impl NarrowTypes {
+    /// The types that go.
+    #[doc(hidden)]
+    pub fn widths(&self) -> Holds {
+        let all =
+            [(self.int8, Holds::INT8), (self.int16, Holds::INT16), (self.float16, Holds::FLOAT16)];
+        all.into_iter().filter_map(|(goes, it)| goes.then_some(it)).collect()
     }
 }
 
