@@ -14,6 +14,7 @@ pub const REQUIRED: Form = Form::IO_SLOTS
     .union(Form::BYTE_ADDRESSES)
     .union(Form::NO_PROJECTORS)
     .union(Form::NO_MATRICES)
+    .union(Form::NO_NARROW_TYPES)
     .union(Form::NATIVE_OPS);
 
 /// The one lowering that is the user's to ask for.
@@ -65,6 +66,8 @@ fn lowerings() -> Lowerings {
     all.explicit_offsets.get_or_insert_default().clears_shared = true;
     all.tex_projector = Some(Default::default());
     all.matrices = Some(Default::default());
+    // `f32tof16` rounds toward zero.
+    all.narrow_types.get_or_insert_default().packing_truncates = true;
     all
 }
 

@@ -121,6 +121,7 @@ impl Selector<'_> {
                 let from_bottom = self.op(IAdd, &[&from_top.negated(), &int(31)]);
                 self.op(MovC, &[&found, &from_bottom, &int(!0)])
             }
+            Op::PackHalf2x16 if x.words[1] == Word::Constant(0) => self.op(F32ToF16, &[&x.lane(0)]),
             Op::PackHalf2x16 => {
                 let halves = self.op(F32ToF16, &[x]);
                 self.op(IMad, &[&halves.lane(1), &int(1 << 16), &halves.lane(0)])

@@ -25,7 +25,7 @@ impl Selector<'_> {
                 | M::ContractionOff
                 | M::RoundingModeRTE => {}
                 M::MaximallyReconvergesKHR | M::SubgroupUniformControlFlowKHR => {}
-                // The machine flushes floats and keeps doubles. Halves are refused where they are used.
+                // The machine flushes floats and keeps doubles. Halves that stay are refused where they are used.
                 M::DenormFlushToZero if width != Some(64) => {}
                 M::DenormPreserve if width != Some(32) => {}
                 M::RoundingModeRTZ if width == Some(16) => {}

@@ -10,6 +10,7 @@ use crate::machine::{self, Instruction, Stage, Traits, control, limits};
 use crate::validate::counts_cubes;
 
 const CHOSEN_POINTERS: &str = "pointers and handles that are chosen at run time";
+const NARROW: &str = "8- and 16-bit numbers";
 pub const SUBGROUPS: &str = "subgroup operations";
 const RAY_QUERIES: &str = "ray queries";
 const DOT_PRODUCTS: &str = "dot products of integers or of mixed types";
@@ -19,13 +20,15 @@ pub fn too_many_temps() -> Error {
     Error::lacks(format!("more than {} temporaries", limits::TEMPS))
 }
 
-/// Gives a refusal the line of `origin`, unless it has one. Selection meets the pointers that are
-/// left, but only the lowering knows why they are.
+/// Gives a refusal the line of `origin`, unless it has one. Selection meets the pointers and the
+/// narrow numbers that are left, but only the lowering knows why they are.
 pub fn explain(mut error: Error, shader: &Shader, origin: Value) -> Error {
     let Error::Lacks { feature, place: None, .. } = &mut error else { return error };
-    let kept = shader.kept.iter().find(|it| it.lowering == "explicit-offsets");
-    if let Some(kept) = kept.filter(|_| feature == CHOSEN_POINTERS) {
+    let kept = |lowering| shader.kept.iter().find(|it| it.lowering == lowering);
+    if let Some(kept) = kept("explicit-offsets").filter(|_| feature == CHOSEN_POINTERS) {
         *feature = format!("a layout for {}: {}", kept.subject, kept.reason);
+    } else if let Some(kept) = kept("narrow-types").filter(|_| feature == NARROW) {
+        *feature = format!("{NARROW} in {}: {}", kept.subject, kept.reason);
     }
     error.at(shader.module(), origin)
 }
@@ -127,7 +130,7 @@ fn opcode(opcode: Opcode) -> Error {
     };
     let feature = match opcode {
         O::TypeVector | O::TypeVectorIdEXT => Some("vectors of more than four lanes"),
-        O::TypeFloat => Some("8- and 16-bit numbers"),
+        O::TypeFloat => Some("floats other than those of IEEE 754"),
         O::PtrEqual | O::PtrNotEqual | O::PtrDiff | O::PtrAccessChain => {
             Some("arithmetic on pointers")
         }
@@ -141,7 +144,7 @@ pub fn ty(module: &Module, ty: Type) -> Error {
     let shape = module.types.shape(ty);
     Error::lacks(match module.types[module.types.lane(ty)] {
         _ if (shape.class, shape.bits) == (Class::Int, 64) => "64-bit integers",
-        _ if shape.class != Class::Other => "8- and 16-bit numbers",
+        _ if shape.class != Class::Other => NARROW,
         TypeKind::Opaque { opcode: it, .. } => return opcode(it),
         TypeKind::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => "physical pointers",
         _ => CHOSEN_POINTERS,

@@ -6,7 +6,7 @@ use lapidary_ir::text;
 
 fn compute(declarations: &str, body: &str) -> Result<lapidary_dxbc::Output, Error> {
     crate::compile(&format!(
-        "capability Shader, Int64, Int16, Float64
+        "capability Shader, Int64, Float16, Float64
         @file = string \"a.comp\"
         struct $Data [BufferBlock] {{ word: u32 [Offset(0)] }}
         var @data: Uniform $Data [DescriptorSet(0), Binding(0)]
@@ -32,7 +32,12 @@ fn a_refusal_names_the_feature() {
     for (declarations, body, feature) in [
         ("", "%y = subgroup_broadcast_first Subgroup, %x".into(), "subgroup operations"),
         ("", squared("u64"), "64-bit integers"),
-        ("", squared("u16"), "8- and 16-bit numbers"),
+        (
+            "",
+            "%f: f32 = utof %x\n%h: f16 = fconvert %f [FPRoundingMode(RTP)]\n%y: u32 = ftou %h"
+                .into(),
+            "8- and 16-bit numbers in an instruction `fconvert`: its halves are flushed or not rounded",
+        ),
         ("", "%d: f64 = utof %x\n%r = sqrt %d\n%y: u32 = ftou %r".into(), "of doubles"),
         ("var @a: Workgroup array<u32, 8193>", indexed("@a"), "32 KiB of shared memory"),
         ("var @a: Private array<u32, 4096>", indexed("@a"), "4096 temporaries"),
