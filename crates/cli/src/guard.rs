@@ -30,7 +30,17 @@ fn files() -> MutexGuard<'static, Files> {
 
 impl Files {
     fn real(&mut self, path: &Path) -> PathBuf {
-        self.resolved.entry(path.into()).or_insert_with(|| resolve(path)).clone()
+        if let Some(real) = self.resolved.get(path) {
+            return real.clone();
+        }
+        // Files share their folders. But only the whole path shows how the case of a name is spelt.
+        let in_folder =
+            path.parent().zip(path.file_name()).filter(|_| !IGNORES_CASE).map(|(folder, name)| {
+                let folder = self.resolved.entry(Path::new(".").join(folder));
+                folder.or_insert_with_key(|it| resolve(it)).join(name)
+            });
+        let real = in_folder.filter(|it| !it.is_symlink()).unwrap_or_else(|| resolve(path));
+        self.resolved.entry(path.into()).or_insert(real).clone()
     }
 
     /// Standard input may be redirected from a file, too.
