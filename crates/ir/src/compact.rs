@@ -4,6 +4,7 @@
 //! module, and every side table of a later pass, pays for it. This is a mark-and-compact collection.
 //! The live values keep their order, so no later pass or writer can tell that it ran.
 
+use crate::arena::Arena;
 use crate::{Annotation, Module, Op, Table, Value};
 
 /// The new number of each live value.
@@ -33,7 +34,8 @@ impl Module {
         live.iter().for_each(|&value| self.visit_attachments(value, &mut renumber));
         self.move_attachments(&live, &numbers);
 
-        let (mut insts, mut pool) = (Vec::with_capacity(live.len()), Vec::new());
+        let (mut insts, mut pool) = (Arena::default(), Vec::new());
+        insts.reserve(live.len());
         for &old in &live {
             let mut inst = self[old];
             match inst.op {

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::compact::Renumbering;
-use crate::{Class, Module, Op, Type, Value};
+use crate::{Class, Flags, Inst, Module, Op, Type, Value};
 
 /// Literals below this, which are nearly all of them, are found without hashing.
 const SMALL_WORDS: usize = 32;
@@ -42,13 +42,12 @@ impl Module {
         let (ty, shape) = (self.types.signless(ty), self.types.shape(ty));
         debug_assert!(shape.lanes == 1 && shape.class != Class::Other);
         let bits = bits & (u64::MAX >> (64 - shape.bits));
-        if let Some(&value) = self.interner.by_bits.get(&(ty, bits)) {
-            return value;
-        }
-        let value = self.add_payload(Op::Scalar, ty, self.interner.bits.len() as u32);
-        self.interner.bits.push(bits);
-        self.interner.by_bits.insert((ty, bits), value);
-        value
+        let Interner { by_bits, bits: all_bits, .. } = &mut self.interner;
+        *by_bits.entry((ty, bits)).or_insert_with(|| {
+            let data = all_bits.len() as u32;
+            all_bits.push(bits);
+            self.insts.push(Inst { op: Op::Scalar, flags: Flags::empty(), ty, data, len: 0 })
+        })
     }
 
     /// The scalar constant of this signless type with these bits, if it has been made.

@@ -52,6 +52,14 @@ handle! {
     /// An instruction, and the value that it makes.
     Value, "%"
 }
+impl Value {
+    /// One more than its index, as it is stored.
+    #[inline]
+    pub(crate) const fn number(self) -> usize {
+        self.0.get() as usize
+    }
+}
+
 handle! {
     /// An interned type.
     Type, "type"

@@ -9,6 +9,7 @@
 
 mod access;
 mod address;
+mod arena;
 mod builder;
 pub mod cast;
 mod compact;

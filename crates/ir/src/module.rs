@@ -10,6 +10,7 @@ use lapidary_grammar::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::arena::Arena;
 use crate::constants::Interner;
 use crate::debug_info::DebugInfo;
 use crate::{Flags, Func, Holds, Inst, Op, Table, Type, Types, Value};
@@ -163,9 +164,9 @@ pub struct Module {
     #[doc(hidden)]
     pub debug: Option<Box<DebugInfo>>,
 
-    pub(crate) insts: Vec<Inst>,
+    pub(crate) insts: Arena,
     pub(crate) pool: Vec<Value>,
-    pub(crate) decorations: FxHashMap<Value, Vec<Annotation<Decoration>>>,
+    pub(crate) decorations: FxHashMap<Value, SmallVec<[Annotation<Decoration>; 2]>>,
     pub(crate) interner: Interner,
 }
 
@@ -174,14 +175,14 @@ impl Index<Value> for Module {
 
     #[inline]
     fn index(&self, value: Value) -> &Inst {
-        &self.insts[value.index()]
+        &self.insts[value]
     }
 }
 
 impl IndexMut<Value> for Module {
     #[inline]
     fn index_mut(&mut self, value: Value) -> &mut Inst {
-        &mut self.insts[value.index()]
+        &mut self.insts[value]
     }
 }
 
@@ -219,18 +220,16 @@ impl Module {
     #[inline]
     pub fn add(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let data = self.pool.len() as u32;
-        self.pool.extend_from_slice(operands);
-        self.push(Inst { op, flags: Flags::empty(), ty, data, len: operands.len() as u32 })
-    }
-
-    pub(crate) fn add_payload(&mut self, op: Op, ty: Type, data: u32) -> Value {
-        self.push(Inst { op, flags: Flags::empty(), ty, data, len: 0 })
+        // There are too few for a call of `memcpy` to pay.
+        for &operand in operands {
+            self.pool.push(operand);
+        }
+        self.insts.push(Inst { op, flags: Flags::empty(), ty, data, len: operands.len() as u32 })
     }
 
     #[inline]
-    fn push(&mut self, inst: Inst) -> Value {
-        self.insts.push(inst);
-        Value::at(self.insts.len() - 1)
+    pub(crate) fn add_payload(&mut self, op: Op, ty: Type, data: u32) -> Value {
+        self.insts.push(Inst { op, flags: Flags::empty(), ty, data, len: 0 })
     }
 
     /// Makes an instruction like `original`, with its operands, flags, decorations and line.
@@ -240,9 +239,9 @@ impl Module {
             self.pool.extend_from_within(inst.span());
             inst.data = self.pool.len() as u32 - inst.len;
         }
-        let copy = self.push(inst);
+        let copy = self.insts.push(inst);
         if inst.flags.contains(Flags::DECORATED) {
-            self.decorations.insert(copy, self.decorations(original).to_vec());
+            self.decorations.insert(copy, self.decorations(original).into());
         }
         self.copy_line(original, copy);
         if self.debug.is_some() {
@@ -265,15 +264,14 @@ impl Module {
     /// The operands of an instruction.
     #[inline]
     pub fn operands(&self, value: Value) -> &[Value] {
-        // A payload is an empty span that may lie outside the pool.
-        self.pool.get(self[value].span()).unwrap_or_default()
+        or_empty(self.pool.get(self[value].span()))
     }
 
     /// The operands of an instruction that is not interned.
     #[inline]
     pub fn operands_mut(&mut self, value: Value) -> &mut [Value] {
         let span = self[value].span();
-        self.pool.get_mut(span).unwrap_or_default()
+        or_empty(self.pool.get_mut(span))
     }
 
     /// Gives an instruction other operands.
@@ -330,7 +328,7 @@ impl Module {
     #[inline]
     #[doc(hidden)]
     pub fn resolved(&self, value: Value) -> Value {
-        resolved(&self.insts, value)
+        self.insts.resolved(value)
     }
 
     /// Brings the operands of an instruction up to date with [`replace`](Self::replace).
@@ -338,8 +336,8 @@ impl Module {
     #[doc(hidden)]
     pub fn resolve(&mut self, inst: Value) {
         let span = self[inst].span();
-        for operand in self.pool.get_mut(span).unwrap_or_default() {
-            *operand = resolved(&self.insts, *operand);
+        for operand in or_empty(self.pool.get_mut(span)) {
+            *operand = self.insts.resolved(*operand);
         }
     }
 
@@ -460,13 +458,11 @@ impl Module {
     }
 }
 
+/// A payload is an empty span that may lie outside the pool. A branch on that costs less than a select.
 #[inline]
-fn resolved(insts: &[Inst], mut value: Value) -> Value {
-    loop {
-        let inst = &insts[value.index()];
-        if inst.op != Op::Removed || inst.data as usize == value.index() {
-            return value;
-        }
-        value = Value::at(inst.data as usize);
-    }
+fn or_empty<T: Default>(operands: Option<T>) -> T {
+    operands.unwrap_or_else(|| {
+        std::hint::cold_path();
+        T::default()
+    })
 }

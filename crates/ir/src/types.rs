@@ -224,7 +224,7 @@ impl Default for Types {
             structs: PrimaryMap::new(),
         };
         for kind in [TypeKind::Void, TypeKind::Bool, TypeKind::Int { bits: 32, signed: false }] {
-            types.intern(kind);
+            types.add(kind);
         }
         types
     }
@@ -284,12 +284,16 @@ impl Module {
 
     /// The declared type of the part of `base`'s pointee that these indices select.
     pub fn accessed_type(&self, base: Value, indices: &[Value]) -> Option<Type> {
-        indices.iter().try_fold(self.types.pointee(self[base].ty)?, |ty, &index| {
-            match self.types[ty] {
-                TypeKind::Struct(_) => self.types.member(ty, self.bits(index)?.try_into().ok()?),
-                _ => self.types.member(ty, 0),
-            }
-        })
+        indices.iter().try_fold(self.pointee(base)?, |ty, &index| self.selected_type(ty, index))
+    }
+
+    /// The declared type of the member that one index of an access chain selects.
+    #[inline]
+    pub fn selected_type(&self, ty: Type, index: Value) -> Option<Type> {
+        match self.types[ty] {
+            TypeKind::Struct(_) => self.types.member(ty, self.bits(index)?.try_into().ok()?),
+            _ => self.types.member(ty, 0),
+        }
     }
 
     /// The declared type of the member of `composite` that these literals select.
@@ -306,9 +310,10 @@ impl Module {
 impl Types {
     /// The one type of this kind. An opaque one needs [`Module::intern_type`].
     pub fn intern(&mut self, kind: TypeKind) -> Type {
-        if let Some(&ty) = self.interned.get(&kind) {
-            return ty;
-        }
+        self.find(kind).unwrap_or_else(|| self.add(kind))
+    }
+
+    fn add(&mut self, kind: TypeKind) -> Type {
         let signless = match kind {
             TypeKind::Int { bits, signed: true } => {
                 Some(self.intern(TypeKind::Int { bits, signed: false }))
@@ -334,7 +339,7 @@ impl Types {
     /// A new struct with no members yet, so that they can point to it.
     pub fn declare_struct(&mut self) -> Type {
         let id = self.structs.push(StructDef::default());
-        self.intern(TypeKind::Struct(id))
+        self.add(TypeKind::Struct(id))
     }
 
     /// Gives a declared struct its members. No type may contain it yet, save through a pointer.

@@ -149,8 +149,7 @@ impl Builder<'_> {
         let frame = flow.frames.pop().expect("a construct is open");
         flow.ssa.leave(frame.opened, end);
         // A continuing part may have no `unreachable`, so there the code after it stays.
-        let is_continuing = |frame: &Frame| matches!(frame.part, Part::Continuing { .. });
-        if !flow.ssa.has_edges(end) && !flow.frames.iter().any(is_continuing) {
+        if !flow.ssa.has_edges(end) && !self.is_continuing() {
             self.terminate(Op::Unreachable, &[]);
         }
         self.module.params(label).into()
