@@ -27,6 +27,12 @@ mod walk;
 pub use generated::*;
 pub use walk::{Choice, Mismatch, Word, choices, classify, instructions, string_length};
 
+/// The name of the set of extended instructions that [`Glsl`] numbers.
+pub const GLSL_SET: &str = "GLSL.std.450";
+
+/// The name of the set of debug instructions that debuggers of shaders read, without its version.
+pub const DEBUG_SET: &str = "NonSemantic.Shader.DebugInfo";
+
 /// The shape of an instruction.
 #[derive(Debug)]
 pub struct Instruction {
@@ -218,6 +224,7 @@ impl EnumKind {
     }
 
     /// The enumerant with this value; for a mask, one bit or zero.
+    #[inline]
     pub fn enumerant(self, value: u32) -> Option<&'static Enumerant> {
         self.table().get(value)
     }
@@ -277,7 +284,7 @@ impl Glsl {
 /// Whether a set of extended instructions is known to take only ids, and is none of debug info.
 pub fn is_opaque_set(name: &str) -> bool {
     (name.starts_with("NonSemantic.") || name.starts_with("SPV_AMD_"))
-        && !name.starts_with("NonSemantic.Shader.DebugInfo")
+        && !name.starts_with(DEBUG_SET)
 }
 
 #[cfg(test)]

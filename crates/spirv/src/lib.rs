@@ -16,5 +16,5 @@ mod write;
 pub use header::MAGIC;
 pub use layout::{LayoutFeatures, check_layouts};
 pub use needs::{NeedsVersion, check_declared, declare_needs};
-pub use read::{DEBUG_SET, Input, ReadError, peek_header, read, read_before_legalisation};
+pub use read::{Input, ReadError, peek_header, read, read_before_legalisation};
 pub use write::{TooLarge, inexpressible, write};

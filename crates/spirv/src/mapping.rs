@@ -3,9 +3,6 @@
 use lapidary_grammar::{Decoration, Dim, ImageOperands, Opcode};
 use lapidary_ir::{Flags, ImageDepth, ImageUsage, Op, TexFlags, TexOperand};
 
-/// The name of the extended instruction set that the IR models.
-pub const GLSL_SET: &[u8] = b"GLSL.std.450";
-
 /// The "less than" that means this "greater than" once its operands change places.
 pub fn mirrored(opcode: Opcode) -> Option<Op> {
     Some(match opcode {

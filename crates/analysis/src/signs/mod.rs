@@ -26,7 +26,8 @@ pub enum Incoming {
 /// The signs of a module's integers. A parameter that needs no phi has that of its [source](Self::source).
 pub struct Signs {
     solver: Solver,
-    incoming: Table<Incoming>,
+    /// What each parameter is always given, or itself if it needs a phi.
+    incoming: Table<Option<Value>>,
     /// A cast of these takes three instructions: see [`Module::storage_only`].
     storage_only: Holds,
 }
@@ -45,7 +46,7 @@ impl Signs {
     /// Takes in a function. Each may be added only once.
     pub fn add(&mut self, module: &Module, function: &Function) {
         for &param in module.params(function.entry) {
-            self.incoming[param] = Incoming::Phi;
+            self.incoming[param] = Some(param);
             if is_int(module, param) {
                 self.declare(module, param);
             }
@@ -88,7 +89,11 @@ impl Signs {
     /// What a label's parameter is given.
     #[inline]
     pub fn incoming(&self, param: Value) -> Incoming {
-        self.incoming[param]
+        match self.incoming[param] {
+            None => Incoming::Nothing,
+            Some(source) if source != param => Incoming::Always(source),
+            Some(_) => Incoming::Phi,
+        }
     }
 
     /// The value that a use of `value` reads, past any `signed` and any parameter that needs no phi.
@@ -101,10 +106,9 @@ impl Signs {
     }
 
     fn indirect_source(&self, module: &Module, value: Value) -> Value {
-        match (module[value].op, self.incoming[value]) {
-            (Op::Signed, _) => self.source(module, module.operands(value)[0]),
-            (_, Incoming::Always(source)) => source,
-            _ => value,
+        match module[value].op {
+            Op::Signed => self.source(module, module.operands(value)[0]),
+            _ => self.incoming[value].unwrap_or(value),
         }
     }
 
@@ -113,7 +117,7 @@ impl Signs {
         self.solver.define(value, Some(module[value].flags.contains(Flags::SIGNED)), 1);
     }
 
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, module: &Module, value: Value) {
         let is_narrow = module.types.holds(module[value].ty).intersects(self.storage_only);
         self.solver.define(value, rules::fixed(module, value), if is_narrow { 3 } else { 1 });
@@ -123,6 +127,9 @@ impl Signs {
     fn instruction(&mut self, module: &Module, inst: Value) {
         if has_sign(module, inst) {
             self.define(module, inst);
+        }
+        if rules::takes_either(module[inst].op) {
+            return;
         }
         for (position, &operand) in module.operands(inst).iter().enumerate() {
             if self.solver.is_free(operand) || !is_int(module, operand) {
@@ -141,20 +148,21 @@ impl Signs {
         // The back edge comes after the uses of a loop's parameters.
         let is_loop = module[inst].op == Op::Loop;
         for (&param, &arg) in module.params(label).iter().zip(args) {
-            let (arg, before) = (self.source(module, arg), self.incoming[param]);
+            let (arg, before) = (self.source(module, arg), self.incoming(param));
             // Only a phi can carry a mark that the argument lacks.
             let is_marked = module.is_non_uniform(param) && !module.is_non_uniform(arg);
-            self.incoming[param] = match before {
-                Incoming::Nothing if !is_loop && !is_marked => Incoming::Always(arg),
-                Incoming::Always(same) if same == arg => before,
-                _ => Incoming::Phi,
+            let source = match before {
+                Incoming::Nothing if !is_loop && !is_marked => arg,
+                Incoming::Always(same) if same == arg => arg,
+                _ => param,
             };
+            self.incoming[param] = Some(source);
             if !is_int(module, param) {
                 continue;
             } else if before == Incoming::Nothing {
                 self.define(module, param);
             }
-            if self.incoming[param] == Incoming::Phi {
+            if source == param {
                 if let Incoming::Always(first) = before {
                     self.solver.link(param, first);
                 }

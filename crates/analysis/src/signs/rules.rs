@@ -24,7 +24,7 @@ pub fn is_int(module: &Module, value: Value) -> bool {
 }
 
 /// Whether a value has a sign to work in.
-#[inline]
+#[inline(always)]
 pub fn has_sign(module: &Module, value: Value) -> bool {
     is_int(module, value) || matches!(module[value].op, Op::IEq | Op::INe)
 }
@@ -41,7 +41,7 @@ pub fn truncates(module: &Module, inst: Value) -> bool {
 }
 
 /// The sign that an operation is defined on, if it is defined on only one.
-#[inline]
+#[inline(always)]
 fn native(module: &Module, inst: Value) -> Option<bool> {
     match module[inst].op {
         // Shading languages pack a pair of halves, or of words, only as an unsigned integer.
@@ -77,13 +77,29 @@ pub fn fixed(module: &Module, value: Value) -> Option<bool> {
     declared.map(|ty| module.types.is_signed(ty))
 }
 
-/// What `inst` asks of the integer at `position`. Edges and returns are the caller's to see to.
+/// Whether an operation asks nothing of any operand's sign.
 #[inline]
+pub(super) fn takes_either(op: Op) -> bool {
+    matches!(op, Op::Access | Op::PointerAccess | Op::Load | Op::Signed)
+}
+
+/// What `inst` asks of the integer at `position`. Edges and returns are the caller's to see to.
+#[inline(always)]
 pub fn need(module: &Module, inst: Value, position: usize) -> Need {
+    match module[inst].op {
+        op if takes_either(op) => Need::Either,
+        Op::IAdd | Op::ISub | Op::IMul | Op::IAnd | Op::IOr | Op::IXor | Op::IEq | Op::INe => {
+            Need::Same
+        }
+        _ => rarer_need(module, inst, position),
+    }
+}
+
+#[inline(never)]
+fn rarer_need(module: &Module, inst: Value, position: usize) -> Need {
     let (op, ty, operands) = (module[inst].op, module[inst].ty, module.operands(inst));
     let constraint = op.typing().1.get(position).copied();
     let declared = match (op, position) {
-        (Op::Access | Op::PointerAccess | Op::Load | Op::Signed, _) => None,
         (Op::Shl | Op::UShr | Op::SShr, 1) => None,
         (Op::Construct | Op::Insert, _) if is_int(module, inst) => return Need::Same,
         (Op::Construct, _) => module.types.member(ty, position as u32),

@@ -58,7 +58,7 @@ impl Figures {
                 (Opcode::ExtInstImport, [id, name @ ..]) => {
                     let name: Vec<_> = name.iter().flat_map(|word| word.to_le_bytes()).collect();
                     silent_sets.extend(
-                        name.starts_with(lapidary_spirv::DEBUG_SET.as_bytes()).then_some(*id),
+                        name.starts_with(lapidary_ir::grammar::DEBUG_SET.as_bytes()).then_some(*id),
                     );
                 }
                 (Opcode::Function | Opcode::FunctionEnd, _) => {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use lapidary_ir::debug::Operand::{self, Number, Record as Named};
 use lapidary_ir::debug::{DebugInfo, Event, Mark, Record, RecordId, kind};
+use lapidary_ir::grammar::DEBUG_SET;
 use lapidary_ir::{Func, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -46,7 +47,7 @@ pub struct Records<'a> {
 /// The tables that a module with such debug info starts with.
 pub fn tables() -> Box<DebugInfo> {
     let mut tables = Box::<DebugInfo>::default();
-    tables.set = "NonSemantic.Shader.DebugInfo.100".into();
+    tables.set = format!("{DEBUG_SET}.100");
     tables
 }
 

@@ -1,6 +1,6 @@
 //! The functions and types of `GL_EXT_spirv_intrinsics`, which spell SPIR-V out.
 
-use lapidary_ir::grammar::{Count, Glsl, InstructionClass, Kind, Opcode, is_opaque_set};
+use lapidary_ir::grammar::{Count, GLSL_SET, Glsl, InstructionClass, Kind, Opcode, is_opaque_set};
 use lapidary_ir::{Op, TypeKind, Value, Values};
 
 use super::calls::Argument;
@@ -24,11 +24,11 @@ struct Spelling<'a> {
 /// Fails unless a module with this extended instruction can be read back.
 fn check_set(set: &[u8], id: u32, operands: usize, location: Location) -> Result {
     let cause = match (str::from_utf8(set), Glsl(id).info()) {
-        (Ok("GLSL.std.450"), Some(it)) if it.parameters.len() == operands => return Ok(()),
-        (Ok("GLSL.std.450"), Some(it)) => {
+        (Ok(GLSL_SET), Some(it)) if it.parameters.len() == operands => return Ok(()),
+        (Ok(GLSL_SET), Some(it)) => {
             format!("`{}` takes {} operands, and has {operands}", it.name, it.parameters.len())
         }
-        (Ok("GLSL.std.450"), None) => format!("GLSL.std.450 has no instruction {id}"),
+        (Ok(GLSL_SET), None) => format!("{GLSL_SET} has no instruction {id}"),
         (Ok(name), _) if is_opaque_set(name) && !name.contains('\0') => return Ok(()),
         _ => format!("lapidary knows no instruction set {:?}", String::from_utf8_lossy(set)),
     };

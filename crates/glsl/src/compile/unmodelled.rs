@@ -3,7 +3,7 @@
 //! Extensions let ordinary operations take types such as a cooperative matrix. The walk builds those
 //! as it would any other, and they become opaque once the shader has ended.
 
-use lapidary_ir::grammar::Opcode;
+use lapidary_ir::grammar::{GLSL_SET, Opcode};
 use lapidary_ir::{Encoding, Flags, Holds, Op, Type, Value, Values, verify};
 
 use super::Compiler;
@@ -51,7 +51,7 @@ impl Compiler<'_, '_> {
         for (inst, encoding) in misfits {
             let mut operands = match encoding {
                 Encoding::Core(opcode) => Values::from_slice(&[self.b.module.literal(opcode.0)]),
-                Encoding::Glsl(number) => self.extended_instruction(b"GLSL.std.450", number.0),
+                Encoding::Glsl(number) => self.extended_instruction(GLSL_SET.as_bytes(), number.0),
             };
             let module = &mut *self.b.module;
             operands.extend_from_slice(module.operands(inst));

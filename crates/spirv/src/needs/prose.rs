@@ -1,15 +1,14 @@
 //! The needs that the specifications give in their text, and the grammar does not.
 
 use lapidary_grammar::{
-    AddressingModel, BuiltIn, Capability as C, Decoration, Dim, EnumKind, FPEncoding, Glsl,
-    GroupOperation, ImageFormat, MemoryModel, Opcode, Requirement, Scope, StorageClass,
+    AddressingModel, BuiltIn, Capability as C, Decoration, Dim, EnumKind, FPEncoding, GLSL_SET,
+    Glsl, GroupOperation, ImageFormat, MemoryModel, Opcode, Requirement, Scope, StorageClass,
 };
 
 use super::Checked::{self, Always, InVulkan, Never};
 use super::widths::{AMD_HALF, AMD_INT16, STORES_16};
 use super::{Cause, Facts, Need, Scan, Want};
 use crate::definitions::string;
-use crate::mapping::GLSL_SET;
 
 pub const NON_SEMANTIC: &str = "SPV_KHR_non_semantic_info";
 pub const AMD_BALLOT: &str = "SPV_AMD_shader_ballot";
@@ -138,7 +137,7 @@ impl<F: FnMut(usize, Need)> Scan<'_, F> {
     fn import(&mut self, id: u32, name: &str) {
         let cause = Cause::Other("this set of extended instructions");
         match name {
-            _ if name.as_bytes() == GLSL_SET => self.facts.set(id, Facts::GLSL_SET),
+            _ if name == GLSL_SET => self.facts.set(id, Facts::GLSL_SET),
             _ if name.starts_with("NonSemantic.") && self.declared.minor < 6 => {
                 self.need(cause, Want::Extension(&[NON_SEMANTIC]), Always);
             }

@@ -24,7 +24,10 @@ pub struct RawAnnotation<'a> {
     /// The name, or the decoration and its operands.
     pub words: Words<'a>,
     pub offset: usize,
-    earlier: Option<RawAnnotationId>,
+    /// Those of one id form a ring, so the last leads to the first.
+    next: RawAnnotationId,
+    /// Whether an earlier one says the same, in a module with groups.
+    is_repeat: bool,
 }
 
 impl RawAnnotation<'_> {
@@ -34,6 +37,10 @@ impl RawAnnotation<'_> {
         Some((Decoration(kind), operands))
     }
 }
+
+/// What is left of the annotations of one id, in the module's order: the one before them, and the last.
+#[derive(Clone, Copy)]
+pub struct List(Option<[RawAnnotationId; 2]>);
 
 #[derive(Default)]
 pub struct Annotations<'a> {
@@ -48,25 +55,53 @@ impl<'a> Annotations<'a> {
         Self { all: Vec::with_capacity(annotations), ..Self::default() }
     }
 
-    /// The annotations of one id, in the module's order.
-    #[inline(always)]
-    pub fn list(&self, mut last: Option<RawAnnotationId>) -> SmallVec<[RawAnnotation<'a>; 4]> {
-        let mut annotations = SmallVec::<[RawAnnotation; 4]>::new();
-        while let Some(id) = last {
-            let annotation = self.all[id.get() as usize - 1];
-            annotations.push(annotation);
-            last = annotation.earlier;
+    /// The annotations that end with `last`.
+    #[inline]
+    pub fn list(&mut self, last: Option<RawAnnotationId>) -> List {
+        if self.has_groups
+            && let Some(last) = last
+        {
+            self.mark_repeats(last);
         }
-        annotations.reverse();
-        // A decoration may come through several groups, but may be written out only once.
-        if self.has_groups {
-            let mut seen = FxHashSet::default();
-            annotations.retain(|annotation| {
-                seen.insert((annotation.is_name, annotation.member, annotation.words.0))
-            });
-        }
-        annotations
+        List(last.map(|last| [last; 2]))
     }
+
+    /// Takes the first of a list.
+    #[inline(always)]
+    pub fn take(&self, list: &mut List) -> Option<RawAnnotation<'a>> {
+        loop {
+            let [before, last] = list.0?;
+            let first = self.all[index(before)].next;
+            list.0 = (first != last).then_some([first, last]);
+            let annotation = self.all[index(first)];
+            if !annotation.is_repeat {
+                return Some(annotation);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn iter(&self, mut list: List) -> impl Iterator<Item = RawAnnotation<'a>> {
+        std::iter::from_fn(move || self.take(&mut list))
+    }
+
+    /// A decoration may come through several groups, but may be written out only once.
+    #[cold]
+    fn mark_repeats(&mut self, last: RawAnnotationId) {
+        let (mut seen, mut at) = (FxHashSet::default(), last);
+        loop {
+            at = self.all[index(at)].next;
+            let it = &mut self.all[index(at)];
+            it.is_repeat = !seen.insert((it.is_name, it.member, it.words.0));
+            if at == last {
+                break;
+            }
+        }
+    }
+}
+
+fn index(id: RawAnnotationId) -> usize {
+    id.get() as usize - 1
 }
 
 impl<'a> Reader<'a> {
@@ -82,7 +117,8 @@ impl<'a> Reader<'a> {
             !matches!(opcode, O::Name | O::Decorate | O::DecorateId | O::DecorateString);
         let member = of_member.then(|| words.next()).transpose()?;
         let is_name = matches!(opcode, O::Name | O::MemberName);
-        self.file(target, RawAnnotation { is_name, member, words, offset, earlier: None })
+        let (next, is_repeat) = (RawAnnotationId::MIN, false);
+        self.file(target, RawAnnotation { is_name, member, words, offset, next, is_repeat })
     }
 
     /// Gives each target of an `OpGroupDecorate` or `OpGroupMemberDecorate` the group's annotations.
@@ -93,11 +129,13 @@ impl<'a> Reader<'a> {
         }
         self.annotations.has_groups = true;
         let annotations = self.annotations.list(self.ids.entry(group)?.annotation);
+        let decorations =
+            Vec::from_iter(self.annotations.iter(annotations).filter(|it| !it.is_name));
         while let Some(&target) = words.0.split_off_first() {
             let of_member = opcode == Opcode::GroupMemberDecorate;
             let member = of_member.then(|| words.next()).transpose()?;
-            for annotation in annotations.iter().filter(|annotation| !annotation.is_name) {
-                self.file(target, RawAnnotation { member, ..*annotation })?;
+            for &annotation in &decorations {
+                self.file(target, RawAnnotation { member, ..annotation })?;
             }
             if self.annotations.all.len() > 8 * self.words.len() {
                 unsupported!("decoration groups that expand to many times the module's size");
@@ -106,21 +144,28 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn file(&mut self, target: u32, annotation: RawAnnotation<'a>) -> Parsed {
         let entry = self.ids.entry(target)?;
         if !annotation.is_name && entry.def != Def::None {
             invalid!("%{target} is decorated after its definition");
         }
-        self.annotations.all.push(RawAnnotation { earlier: entry.annotation, ..annotation });
-        entry.annotation = RawAnnotationId::new(self.annotations.all.len() as u32);
+        let all = &mut self.annotations.all;
+        let id = RawAnnotationId::MIN.saturating_add(all.len() as u32);
+        let last = entry.annotation.replace(id);
+        let next = last.map_or(id, |last| std::mem::replace(&mut all[index(last)].next, id));
+        all.push(RawAnnotation { next, ..annotation });
         Ok(())
     }
 
     /// Makes `id` stand for a new value of this declared type, and gives that its annotations.
     #[inline(always)]
     pub(super) fn define(&mut self, id: u32, value: Value, declared: Type) -> Parsed {
-        let signed = self.module.types.is_signed(declared);
+        self.define_with_sign(id, value, self.module.types.is_signed(declared))
+    }
+
+    #[inline(always)]
+    pub(super) fn define_with_sign(&mut self, id: u32, value: Value, signed: bool) -> Parsed {
         match self.ids.define(id, Def::Value { value, signed })? {
             None => Ok(()),
             annotations => self.annotate(value, signed, annotations),
@@ -132,12 +177,8 @@ impl<'a> Reader<'a> {
         if self.module[value].ty != self.module.types.signless(declared) {
             invalid!("%{id} is not of its operand's type");
         }
-        if self
-            .annotations
-            .list(self.ids.entry(id)?.annotation)
-            .iter()
-            .all(|annotation| annotation.is_name)
-        {
+        let annotations = self.annotations.list(self.ids.entry(id)?.annotation);
+        if self.annotations.iter(annotations).all(|annotation| annotation.is_name) {
             return self.define(id, value, declared);
         }
         let copy = self.module.add(Op::Copy, self.module[value].ty, &[value]);
@@ -151,7 +192,8 @@ impl<'a> Reader<'a> {
         // A constant is shared, so it has no flags, and a stand-in takes its decorations.
         let is_constant = self.module[value].op.is_constant();
         let mut holder = (!is_constant).then_some(value);
-        for mut annotation in self.annotations.list(last) {
+        let mut annotations = self.annotations.list(last);
+        while let Some(mut annotation) = self.annotations.take(&mut annotations) {
             self.offset = annotation.offset;
             if annotation.member.is_some() {
                 invalid!("only a struct has members");
@@ -219,6 +261,13 @@ impl<'a> Reader<'a> {
         words: Words,
         wrap: fn(u32) -> K,
     ) -> Parsed<Annotation<K>> {
+        if let &[number, ref rest @ ..] = words.0
+            && kind.enumerant(number).is_some_and(|it| Words(rest).are_literals(it.parameters))
+        {
+            let mut operands = SmallVec::new();
+            rest.iter().for_each(|&word| operands.push(self.module.literal(word)));
+            return Ok(Annotation { kind: wrap(number), operands });
+        }
         let mut operands = Operands::new();
         let grammar = [Operand { kind: Kind::Enum(kind), count: Count::One }];
         self.by_grammar(&grammar, words, false, &mut operands)?;

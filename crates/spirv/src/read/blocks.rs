@@ -158,6 +158,9 @@ impl<'a> Reader<'a> {
         let first_phi = self.blocks.phis.len();
         let mut merge = None;
         let terminator = loop {
+            if merge.is_none() {
+                *offset = skip_plain(self.words, *offset);
+            }
             let mut raw = self.advance(offset)?;
             match raw.opcode {
                 O::Branch | O::BranchConditional | O::Switch | O::Return | O::ReturnValue => {
@@ -242,5 +245,22 @@ impl<'a> Reader<'a> {
         }
         self.offset = offset;
         Ok(args)
+    }
+}
+
+/// Goes past instructions that have no part in a block's outline. It may stop early, and does at one
+/// that is malformed or the last.
+#[inline]
+fn skip_plain(words: &[u32], mut offset: usize) -> usize {
+    let Some(mut first) = words.get(offset) else { return offset };
+    loop {
+        // Control flow has its opcodes from `OpPhi` on.
+        let (opcode, count) = (Opcode(first & 0xffff), (first >> 16) as usize);
+        match words.get(offset + count) {
+            Some(next) if count != 0 && opcode < Opcode::Phi && opcode != Opcode::FunctionEnd => {
+                (first, offset) = (next, offset + count)
+            }
+            _ => return offset,
+        }
     }
 }

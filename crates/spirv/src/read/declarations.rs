@@ -1,8 +1,8 @@
 //! Reads what comes before the functions.
 
 use lapidary_grammar::{
-    AddressingModel, Capability, EnumKind, ExecutionMode, ExecutionModel, InstructionClass,
-    MemoryModel, Opcode,
+    AddressingModel, Capability, DEBUG_SET, EnumKind, ExecutionMode, ExecutionModel, GLSL_SET,
+    InstructionClass, MemoryModel, Opcode, StorageClass,
 };
 use lapidary_ir::{Annotation, Class, Effect, EntryPoint, Flags, Line, Op, Type, Value};
 use rustc_hash::FxHashMap;
@@ -11,10 +11,7 @@ use smallvec::SmallVec;
 use super::ids::{Def, Operands};
 use super::words::{Raw, Words, known};
 use super::{Parsed, Reader};
-use crate::mapping::{self, GLSL_SET};
-
-/// The set of debug instructions that is kept.
-pub const DEBUG_SET: &str = "NonSemantic.Shader.DebugInfo";
+use crate::mapping;
 
 /// The sets of debug instructions, by prefix: each has several versions.
 const DEBUG_SETS: [&str; 3] = [DEBUG_SET, "OpenCL.DebugInfo", "DebugInfo"];
@@ -53,6 +50,12 @@ impl<'a> Reader<'a> {
                     .push(Annotation { kind: opcode, operands: operands[..].into() });
             }
             O::TypeForwardPointer => self.forward_pointer(words)?,
+            O::Variable
+                if let &[ty, id, class] = words.0
+                    && let Some(made) = self.variable(ty, id, StorageClass(class)) =>
+            {
+                self.accept(made)?
+            }
             O::Line | O::NoLine | O::Nop | O::Undef | O::Variable => self.irregular(raw)?,
             O::UntypedVariableKHR => self.opaque(Op::Opaque, raw)?,
             O::ExtInst | O::ExtInstWithForwardRefsKHR => {
@@ -73,7 +76,7 @@ impl<'a> Reader<'a> {
     }
 
     fn requirement(&mut self, raw: Raw) -> Parsed {
-        raw.words.classify(raw.info()?.operands, |_| Ok(()))?;
+        raw.words.check(raw.info()?.operands)?;
         let header = &mut self.module.header;
         match *raw.words.0 {
             [addressing, memory] => {
@@ -93,7 +96,7 @@ impl<'a> Reader<'a> {
 
     fn import(&mut self, mut words: Words) -> Parsed {
         let (id, name) = (words.next()?, words.string()?);
-        let def = if name.as_bytes() == GLSL_SET {
+        let def = if name == GLSL_SET {
             Def::GlslSet
         } else if name.starts_with(DEBUG_SET) && self.module.debug.is_none() {
             self.module.debug.get_or_insert_default().set = name;

@@ -6,7 +6,7 @@
 
 use lapidary_grammar::{EnumKind, Opcode};
 use lapidary_ir::verify::{Construct, may_exit_to};
-use lapidary_ir::{Control, MAX_NESTING, Op, Type, Value};
+use lapidary_ir::{Control, Func, MAX_NESTING, Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::blocks::{BlockId, PendingFunction};
@@ -49,7 +49,9 @@ pub struct Flow {
     pub frames: Vec<Frame>,
     pub moves: Vec<Move>,
     root: RegionId,
-    /// The signless type that the function returns.
+    /// The function at hand.
+    pub func: Option<Func>,
+    /// The signless type that it returns.
     result: Option<Type>,
     /// How many continuing parts are open.
     pub continuing: u32,
@@ -62,7 +64,7 @@ impl<'a> Reader<'a> {
         self.debug.function = Some(function.value);
         self.offset = pending_function.offset;
         self.blocks.current = pending_function.blocks.clone();
-        self.flow.result = Some(result);
+        (self.flow.func, self.flow.result) = (Some(pending_function.func), Some(result));
         self.flow.root = self.scopes.open(None);
         for (position, &(ty, id)) in pending_function.params.iter().enumerate() {
             let param = self.module.params(entry)[position];
@@ -118,6 +120,8 @@ impl<'a> Reader<'a> {
                 Opcode::Variable if block != self.blocks.current.start => {
                     invalid!("a variable must be in the first block of its function")
                 }
+                Opcode::FunctionCall => self.call(raw)?,
+                _ if let Some(made) = self.common(raw) => self.accept(made)?,
                 _ => self.instruction(raw)?,
             }
         }
@@ -245,7 +249,10 @@ impl<'a> Reader<'a> {
         let first = !self.scopes.is_reached(join);
         let inst = self.module.add_control(control, args);
         self.scopes.add_edge(join, inst);
-        self.append_checked(inst)?;
+        match (control, args) {
+            (Control::Exit { .. }, []) => self.append(inst),
+            _ => self.append_checked(inst)?,
+        };
 
         // What a loop defines after its first `continue` is hidden from the continuing part.
         let continues = |frame: &&mut Frame| frame.construct.continuing == Some(label);

@@ -56,24 +56,28 @@ impl Ids {
 
     #[inline]
     pub fn get(&self, id: u32) -> Def {
-        self.entries.get(id as usize).map_or(Def::None, |entry| entry.def)
+        let Some(entry) = self.entries.get(id as usize) else {
+            std::hint::cold_path();
+            return Def::None;
+        };
+        entry.def
     }
 
     #[inline]
     pub fn entry(&mut self, id: u32) -> Parsed<&mut Entry> {
-        if id == 0 || id as usize >= self.entries.len() {
-            self.grow(id)?;
+        if id != 0 && (id as usize) < self.entries.len() {
+            return Ok(&mut self.entries[id as usize]);
         }
-        Ok(&mut self.entries[id as usize])
+        self.grow(id)
     }
 
     #[cold]
-    fn grow(&mut self, id: u32) -> Parsed {
+    fn grow(&mut self, id: u32) -> Parsed<&mut Entry> {
         if id == 0 || id >= self.bound {
             invalid!("id %{id} is not between 0 and the bound of {}", self.bound);
         }
         self.entries.resize(id as usize + 1, Entry::default());
-        Ok(())
+        Ok(&mut self.entries[id as usize])
     }
 
     /// Gives the last of the id's annotations.

@@ -1,6 +1,6 @@
 //! Reads the instructions that make values and effects.
 
-use lapidary_grammar::{EnumKind, Glsl, InstructionClass, Opcode, Word};
+use lapidary_grammar::{EnumKind, GLSL_SET, Glsl, InstructionClass, Opcode, Word};
 use lapidary_ir::{Class, Constraint, Flags, Holds, Op, Type, Value, verify};
 use smallvec::smallvec;
 
@@ -52,7 +52,8 @@ impl<'a> Reader<'a> {
         Ok((destination, words))
     }
 
-    #[inline(always)]
+    /// Any instruction of a body.
+    #[inline(never)]
     pub(super) fn instruction(&mut self, raw: Raw<'a>) -> Parsed {
         let Some(op) = Op::from_opcode(raw.opcode) else { return self.irregular(raw) };
         let mut words = raw.words;
@@ -60,7 +61,7 @@ impl<'a> Reader<'a> {
             Constraint::Void => None,
             _ => Some((self.ids.ty(words.next()?)?, words.next()?)),
         };
-        self.operation_inline(op, raw, destination, words, false)
+        self.operation(op, raw, destination, words, false)
     }
 
     /// An instruction that is not one operation with the same operands.
@@ -125,19 +126,6 @@ impl<'a> Reader<'a> {
     /// An operation whose operands are SPIR-V's. With `mirror`, they are in reverse.
     #[inline(never)]
     pub(super) fn operation(
-        &mut self,
-        op: Op,
-        raw: Raw<'a>,
-        destination: Destination,
-        words: Words,
-        mirror: bool,
-    ) -> Parsed {
-        self.operation_inline(op, raw, destination, words, mirror)
-    }
-
-    /// Most of a module goes through this, in the loop over a block's instructions.
-    #[inline(always)]
-    fn operation_inline(
         &mut self,
         op: Op,
         raw: Raw<'a>,
@@ -279,7 +267,7 @@ impl<'a> Reader<'a> {
             operands.push(self.module.literal(inner.opcode.0));
             grammar = inner.info()?.operands;
         } else if raw.opcode == Opcode::ExtInst && self.ids.get(words.0[0]) == Def::GlslSet {
-            let name = self.module.text(mapping::GLSL_SET);
+            let name = self.module.text(GLSL_SET.as_bytes());
             operands.push(self.module.add(Op::Import, Type::VOID, &[name]));
             (grammar, words) = (&grammar[1..], Words(&words.0[1..]));
         }

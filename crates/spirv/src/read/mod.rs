@@ -15,6 +15,8 @@ macro_rules! unsupported {
 
 mod annotations;
 mod blocks;
+mod calls;
+mod common;
 mod debug;
 mod declarations;
 mod flow;
@@ -31,10 +33,9 @@ mod words;
 use std::fmt;
 
 use lapidary_grammar::{Capability, Opcode, instructions};
-use lapidary_ir::{Header, Line, Module, Table, Type, Value, verify};
+use lapidary_ir::{Header, Line, Module, Table, Type, Value};
 use rustc_hash::FxHashMap;
 
-pub use self::declarations::DEBUG_SET;
 use self::words::{Raw, Words};
 use crate::header::{MAGIC, MAX_BOUND};
 
@@ -42,6 +43,7 @@ const HEADER_WORDS: usize = 5;
 const MAX_BYTES: usize = 256 << 20;
 /// Room is made for at most so many words at first, so that refusing a huge module takes little.
 const MAX_RESERVED_WORDS: usize = 4 << 20;
+const USUAL_TYPES: usize = 64;
 
 /// A module that was read.
 #[derive(Clone, Debug)]
@@ -151,6 +153,7 @@ struct Reader<'a> {
     line: Option<Line>,
     debug: debug::State<'a>,
     blocks: blocks::Blocks<'a>,
+    calls: calls::Calls,
     flow: flow::Flow,
     scopes: scopes::Scopes,
 }
@@ -175,16 +178,7 @@ impl<'a> Reader<'a> {
             self.function(pending_function)?;
         }
         self.finish_declarations()?;
-        if let Err(fault) = verify::callees_first(&self.module) {
-            let holds_call = |pending_function: &&blocks::PendingFunction| {
-                self.module.functions[pending_function.func].body.contains(&fault.value)
-            };
-            self.offset = pending_functions
-                .iter()
-                .find(holds_call)
-                .map_or(0, |pending_function| pending_function.offset);
-            invalid!("{}", fault.cause);
-        }
+        self.refuse_recursion(&pending_functions)?;
         self.finish_debug_info();
         Ok(())
     }
@@ -220,6 +214,9 @@ impl<'a> Reader<'a> {
         let words = self.words.len().min(MAX_RESERVED_WORDS);
         let values = words / 3;
         self.module.reserve(values, words * 2 / 3);
+        self.module.names.resize(values);
+        self.module.type_names.resize(USUAL_TYPES);
+        self.struct_depths.resize(USUAL_TYPES);
         self.ids = ids::Ids::new(bound, self.words.len());
         self.scopes = scopes::Scopes::new(values);
         self.annotations = annotations::Annotations::with_capacity(values / 6 + 16);

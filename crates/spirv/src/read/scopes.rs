@@ -75,7 +75,7 @@ impl Scopes {
         scopes
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sees(&self, value: Value) -> bool {
         self.regions[self.places[value].region as usize].closed == NOT_YET
     }

@@ -16,7 +16,7 @@ impl<'a> Reader<'a> {
         destination: Destination,
         mut words: Words,
     ) -> Parsed {
-        words.classify(raw.info()?.operands, |_| Ok(()))?;
+        words.check(raw.info()?.operands)?;
         let image = words.next()?;
         let mut tex = Tex::new(self.value(image)?, self.value(words.next()?)?);
         tex.flags.set(TexFlags::SPARSE, form.sparse);

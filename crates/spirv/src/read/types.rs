@@ -6,7 +6,7 @@ use lapidary_grammar::{
 use lapidary_ir::{Class, Holds, Image, MAX_NESTING, Member, Op, StructDef, Type, TypeKind};
 use smallvec::smallvec;
 
-use super::annotations::RawAnnotation;
+use super::annotations::{List, RawAnnotation};
 use super::ids::{Def, Operands};
 use super::words::{Raw, Words, known};
 use super::{Parsed, Reader};
@@ -19,7 +19,7 @@ impl<'a> Reader<'a> {
     pub(super) fn type_declaration(&mut self, raw: Raw<'a>) -> Parsed {
         let mut words = raw.words;
         let id = words.next()?;
-        words.classify(raw.info()?.operands, |_| Ok(()))?;
+        words.check(raw.info()?.operands)?;
         if raw.opcode == Opcode::TypeFunction {
             words.0.iter().try_for_each(|&id| self.ids.ty(id).map(drop))?;
             return self.ids.define(id, Def::Signature(raw.offset as u32)).map(drop);
@@ -29,7 +29,7 @@ impl<'a> Reader<'a> {
         let (earlier, annotations) =
             (std::mem::take(&mut entry.def), self.annotations.list(entry.annotation));
         let ty = if raw.opcode == Opcode::TypeStruct {
-            let def = self.struct_def(words, &annotations)?;
+            let def = self.struct_def(words, annotations)?;
             let ty = match earlier {
                 Def::Promised(ty) => ty,
                 _ => self.module.types.declare_struct(),
@@ -42,7 +42,7 @@ impl<'a> Reader<'a> {
             self.module.types.define_struct(ty, def);
             ty
         } else {
-            self.interned_type(raw, words, &annotations)?
+            self.interned_type(raw, words, annotations)?
         };
         match earlier {
             Def::None => {}
@@ -54,8 +54,9 @@ impl<'a> Reader<'a> {
         if self.module.types.depth(ty) as usize > MAX_NESTING {
             invalid!("types nest more than {MAX_NESTING} deep");
         }
-        if let Some(mut name) = annotations
-            .into_iter()
+        if let Some(mut name) = self
+            .annotations
+            .iter(annotations)
             .find(|annotation| annotation.is_name && annotation.member.is_none())
         {
             let name = self.module.text(&name.words.bytes()?);
@@ -93,7 +94,7 @@ impl<'a> Reader<'a> {
             }
         };
         let annotations = self.annotations.list(self.ids.entry(id)?.annotation);
-        let stride = annotations.iter().find_map(stride);
+        let stride = self.annotations.iter(annotations).find_map(stride);
         let kind = TypeKind::Pointer { class: StorageClass(class), pointee, stride };
         let def = Def::Type(self.module.types.intern(kind));
         if self.ids.get(id) != def {
@@ -104,29 +105,26 @@ impl<'a> Reader<'a> {
 
     /// A type that is no struct. Its kind has room for a stride at most, and each other decoration
     /// makes an opaque type around it.
-    fn interned_type(
-        &mut self,
-        raw: Raw,
-        words: Words,
-        annotations: &[RawAnnotation],
-    ) -> Parsed<Type> {
+    fn interned_type(&mut self, raw: Raw, words: Words, mut annotations: List) -> Parsed<Type> {
         use Opcode as O;
         let is_array = matches!(raw.opcode, O::TypeArray | O::TypeRuntimeArray);
         let has_stride = is_array || raw.opcode == O::TypePointer;
-        let kind = self.type_kind(raw, words, annotations.iter().find_map(stride))?;
+        let first_stride = self.annotations.iter(annotations).find_map(stride);
+        let kind = self.type_kind(raw, words, first_stride)?;
         let mut ty = self.module.intern_type(kind);
-        for annotation in
-            annotations.iter().filter(|annotation| !has_stride || stride(annotation).is_none())
-        {
-            let Some((decoration, _)) = annotation.decoration() else { continue };
+        while let Some(annotation) = self.annotations.take(&mut annotations) {
+            let is_in_kind = has_stride && stride(annotation).is_some();
+            let Some((decoration, _)) = annotation.decoration().filter(|_| !is_in_kind) else {
+                continue;
+            };
             // SPIR-V lets no other type be declared twice, and a variable needs a plain pointer.
             if !is_array && raw.opcode != O::TypeUntypedPointerKHR {
                 unsupported!("the decoration {decoration} on an Op{}", raw.opcode);
             }
-            let opcode = if self.has_ids(annotation) { O::DecorateId } else { O::Decorate };
+            let opcode = if self.has_ids(&annotation) { O::DecorateId } else { O::Decorate };
             let mut operands: Operands =
                 smallvec![self.module.type_name(ty), self.module.literal(decoration.0)];
-            operands.extend(self.decoration(*annotation)?.operands);
+            operands.extend(self.decoration(annotation)?.operands);
             let operands = self.module.list(&operands);
             ty = self.module.intern_type(TypeKind::Opaque { opcode, operands });
         }
@@ -177,10 +175,11 @@ impl<'a> Reader<'a> {
             (O::TypeRuntimeArray, &[element]) => {
                 TypeKind::Array { element: self.part(element)?, len: None, stride }
             }
-            (O::TypePointer, &[class, pointee]) => {
-                let class = StorageClass(known(EnumKind::StorageClass, class)?);
-                TypeKind::Pointer { class, pointee: self.ids.ty(pointee)?, stride }
-            }
+            (O::TypePointer, &[class, pointee]) => TypeKind::Pointer {
+                class: StorageClass(class),
+                pointee: self.ids.ty(pointee)?,
+                stride,
+            },
             (O::TypeImage, _) => TypeKind::Image(self.image(words)?),
             (O::TypeSampledImage, &[image]) => {
                 let ty = self.ids.ty(image)?;
@@ -234,14 +233,14 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn struct_def(&mut self, words: Words, annotations: &[RawAnnotation]) -> Parsed<StructDef> {
+    fn struct_def(&mut self, words: Words, mut annotations: List) -> Parsed<StructDef> {
         let mut def =
             StructDef { members: Vec::with_capacity(words.0.len()), decorations: Vec::new() };
         for &id in words.0 {
             def.members.push(Member::new(self.part(id)?));
         }
         let offset = self.offset;
-        for &(mut annotation) in annotations {
+        while let Some(mut annotation) = self.annotations.take(&mut annotations) {
             self.offset = annotation.offset;
             let Some(index) = annotation.member else {
                 if !annotation.is_name {
@@ -265,7 +264,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn stride(annotation: &RawAnnotation) -> Option<u32> {
+fn stride(annotation: RawAnnotation) -> Option<u32> {
     match annotation.decoration()? {
         (Decoration::ArrayStride, &[bytes]) => Some(bytes),
         _ => None,

@@ -76,6 +76,29 @@ impl<'a> Words<'a> {
         Ok(text)
     }
 
+    /// Refuses words that do not fit the grammar's `operands`.
+    #[inline]
+    pub fn check(self, operands: &[Operand]) -> Parsed {
+        let is_word = |(operand, &word): (&Operand, _)| {
+            operand.kind == Kind::Id || is_literal(operand.kind, word)
+        };
+        let are_counted = match operands {
+            [fixed @ .., Operand { kind: Kind::Id, count: Count::Any }] => {
+                self.0.len() >= fixed.len()
+            }
+            _ => self.0.len() == operands.len(),
+        };
+        let fits = are_counted && operands.iter().zip(self.0).all(is_word);
+        if fits { Ok(()) } else { self.classify(operands, |_| Ok(())) }
+    }
+
+    /// Whether the words are these operands, and each is one literal.
+    #[inline]
+    pub fn are_literals(self, operands: &[Operand]) -> bool {
+        self.0.len() == operands.len()
+            && operands.iter().zip(self.0).all(|(operand, &word)| is_literal(operand.kind, word))
+    }
+
     /// Visits all the words, which the grammar describes as `operands`.
     pub fn classify(self, operands: &[Operand], mut visit: impl FnMut(Word) -> Parsed) -> Parsed {
         let mut destination = Ok(());
@@ -92,8 +115,17 @@ impl<'a> Words<'a> {
     }
 }
 
+/// Whether a word is a whole operand of this kind, and no id.
+#[inline]
+fn is_literal(kind: Kind, word: u32) -> bool {
+    match kind {
+        Kind::Enum(kind) => kind.enumerant(word).is_some_and(|it| it.parameters.is_empty()),
+        _ => kind == Kind::Literal,
+    }
+}
+
 /// An enumerant or a mask that has no parameters, if the grammar knows it.
 pub fn known(kind: EnumKind, word: u32) -> Parsed<u32> {
     let operand = Operand { kind: Kind::Enum(kind), count: Count::One };
-    Words(&[word]).classify(&[operand], |_| Ok(())).map(|()| word)
+    Words(&[word]).check(&[operand]).map(|()| word)
 }

@@ -96,7 +96,7 @@ impl Writer<'_> {
     }
 
     /// Gives `id`, which stands for `value` with this sign, its name and decorations.
-    #[inline]
+    #[inline(always)]
     pub(super) fn annotate(&mut self, value: Value, id: Id, signed: bool) {
         self.name(value, id);
         if !(self.module[value].flags - Flags::SIGNED).is_empty() {
@@ -122,7 +122,16 @@ impl Writer<'_> {
     }
 
     /// `target` is an id, and then the index of a member if it is one.
-    fn decorate(&mut self, target: &[u32], decoration: &Annotation<Decoration>) {
+    fn decorate<const N: usize>(&mut self, target: &[u32; N], decoration: &Annotation<Decoration>) {
+        let (module, kind) = (self.module, decoration.kind.0);
+        let plain = if N == 1 { Opcode::Decorate } else { Opcode::MemberDecorate };
+        match decoration.operands[..] {
+            [] => return self.decorations.put_parts(plain, target, &[kind]),
+            [only] if let Some(word) = module.word(only) => {
+                return self.decorations.put_parts(plain, target, &[kind, word]);
+            }
+            _ => {}
+        }
         // A pass may have taken away the variable that it speaks of.
         let is_gone = |&it: &Value| {
             matches!(self.module[it].op, Op::Global | Op::Removed) && !self.values[it].is_global
@@ -133,30 +142,34 @@ impl Writer<'_> {
         let ops = || decoration.operands.iter().map(|&operand| self.module[operand].op);
         let only_strings = ops().next().is_some() && ops().all(|op| op == Op::Text);
         let has_ids = ops().any(|op| !matches!(op, Op::Literal | Op::Text));
-        let opcode = match target {
+        let opcode = match target[..] {
             [_, _] if only_strings => Opcode::MemberDecorateString,
             [_, _] if has_ids => Opcode::MemberDecorateIdEXT,
-            [_, _] => Opcode::MemberDecorate,
             _ if only_strings => Opcode::DecorateString,
             _ if has_ids => Opcode::DecorateId,
-            _ => Opcode::Decorate,
+            _ => plain,
         };
-        let mut words = Words::from_slice(&[decoration.kind.0]);
+        let mut words = Words::from_slice(&[kind]);
         decoration.operands.iter().for_each(|&it| self.push_plain(&mut words, it));
         self.decorations.put_parts(opcode, target, &words);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn name(&mut self, value: Value, id: Id) {
         if let Some(name) = self.module.names[value] {
-            self.put_name(Opcode::Name, &[id], name);
-            for &alias in self.module.aliases.get(&value).into_iter().flatten() {
-                self.put_name(Opcode::Name, &[id], alias);
-            }
+            self.put_names(value, id, name);
         }
     }
 
     #[inline(never)]
+    fn put_names(&mut self, value: Value, id: Id, first: Value) {
+        self.put_name(Opcode::Name, &[id], first);
+        if let Some(aliases) = self.module.aliases.get(&value) {
+            aliases.iter().for_each(|&alias| self.put_name(Opcode::Name, &[id], alias));
+        }
+    }
+
+    #[inline(always)]
     fn put_name(&mut self, opcode: Opcode, target: &[u32], name: Value) {
         self.names.put_string(opcode, target, self.module.bytes(name).unwrap_or_default());
     }

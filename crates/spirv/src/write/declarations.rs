@@ -97,50 +97,47 @@ impl<'a> Writer<'a> {
     fn put_type(&mut self, ty: Type, signed: bool, id: Id) {
         use Opcode as O;
         let module = self.module;
-        let (opcode, operands): (_, Words) = match module.types[ty] {
-            TypeKind::Void => (O::TypeVoid, smallvec![]),
-            TypeKind::Bool => (O::TypeBool, smallvec![]),
-            TypeKind::Sampler => (O::TypeSampler, smallvec![]),
-            TypeKind::Int { bits, .. } => (O::TypeInt, smallvec![bits.into(), signed.into()]),
-            TypeKind::Float { bits } => (O::TypeFloat, smallvec![bits.into()]),
+        let (opcode, operands): (_, &[u32]) = match module.types[ty] {
+            TypeKind::Void => (O::TypeVoid, &[]),
+            TypeKind::Bool => (O::TypeBool, &[]),
+            TypeKind::Sampler => (O::TypeSampler, &[]),
+            TypeKind::Int { bits, .. } => (O::TypeInt, &[bits.into(), signed.into()]),
+            TypeKind::Float { bits } => (O::TypeFloat, &[bits.into()]),
             TypeKind::Vector { lane, len } => {
-                (O::TypeVector, smallvec![self.type_with_sign(lane, signed), len.into()])
+                (O::TypeVector, &[self.type_with_sign(lane, signed), len.into()])
             }
-            TypeKind::Matrix { column, len } => {
-                (O::TypeMatrix, smallvec![self.ty(column), len.into()])
-            }
+            TypeKind::Matrix { column, len } => (O::TypeMatrix, &[self.ty(column), len.into()]),
             TypeKind::Array { element, len: Some(len), .. } => {
-                (O::TypeArray, smallvec![self.ty(element), self.either_sign(len, false)])
+                (O::TypeArray, &[self.ty(element), self.either_sign(len, false)])
             }
-            TypeKind::Array { element, .. } => (O::TypeRuntimeArray, smallvec![self.ty(element)]),
+            TypeKind::Array { element, .. } => (O::TypeRuntimeArray, &[self.ty(element)]),
             TypeKind::Struct(def) => {
                 let members = &module.types[def].members;
                 members.iter().for_each(|member| self.constants_of(&member.decorations));
-                (O::TypeStruct, members.iter().map(|member| self.ty(member.ty)).collect())
+                (O::TypeStruct, &members.iter().map(|member| self.ty(member.ty)).collect::<Words>())
             }
             TypeKind::Pointer { class, pointee, .. } => {
-                (O::TypePointer, smallvec![class.0, self.ty(pointee)])
+                (O::TypePointer, &[class.0, self.ty(pointee)])
             }
             TypeKind::Image(it) => {
                 let depth = mapping::word_of(mapping::IMAGE_DEPTHS, it.depth);
                 let sampled = mapping::word_of(mapping::IMAGE_USAGES, it.usage);
                 let (arrayed, samples) = (it.arrayed.into(), it.multisampled.into());
                 let texel = self.ty(it.texel);
-                let words = [texel, it.dim.0, depth, arrayed, samples, sampled, it.format.0];
-                (O::TypeImage, words[..].into())
+                (O::TypeImage, &[texel, it.dim.0, depth, arrayed, samples, sampled, it.format.0])
             }
-            TypeKind::SampledImage(image) => (O::TypeSampledImage, smallvec![self.ty(image)]),
+            TypeKind::SampledImage(image) => (O::TypeSampledImage, &[self.ty(image)]),
             TypeKind::Opaque { opcode, operands } => match (opcode, module.operands(operands)) {
                 (O::Decorate | O::DecorateId, [plain, decoration @ ..]) => {
                     let decoration = self.plain_operands(decoration);
                     self.decorations.put_parts(opcode, &[id], &decoration);
                     return self.put_type(module[*plain].ty, false, id);
                 }
-                (_, operands) => (opcode, self.plain_operands(operands)),
+                (_, operands) => (opcode, &self.plain_operands(operands)),
             },
             kind => unreachable!("the writer lacks {kind:?}"),
         };
-        self.declarations.put_parts(opcode, &[id], &operands);
+        self.declarations.put_parts(opcode, &[id], operands);
         self.types.written.push((ty, id));
     }
 

@@ -1,11 +1,12 @@
 //! Writes the instructions that make values and effects, and their operands.
 
-use lapidary_grammar::{Opcode, PackedVectorFormat, StorageClass};
-use lapidary_ir::{Constraint, Encoding, Family, Flags, Line, Op, Type, TypeKind, Value};
+use lapidary_grammar::{GLSL_SET, Opcode, PackedVectorFormat, StorageClass};
+use lapidary_ir::{
+    Constraint, Encoding, Family, Flags, Inst, Line, Module, Op, Type, TypeKind, Value,
+};
 
 use super::section::push_string;
 use super::{Id, Words, Writer, Written};
-use crate::mapping::GLSL_SET;
 use lapidary_analysis::signs::Incoming;
 use lapidary_analysis::signs::rules::{self as sign_rules, Need, has_sign, is_int};
 
@@ -35,14 +36,16 @@ impl Writer<'_> {
     /// Writes an instruction into the block at hand. Gives its id, if it has one.
     #[inline]
     pub(super) fn put(&mut self, inst: Value) -> Id {
-        let (signed, start) = (self.sign_of(inst), self.operands.len());
+        let (module, start) = (self.module, self.operands.len());
+        let (Inst { op, ty, .. }, is_int) = (module[inst], is_int(module, inst));
+        let signed = self.sign_of(inst);
         let opcode = self.encode(inst, signed);
         self.set_line(inst);
         if self.debug.is_some() && opcode != Opcode::Variable {
             self.put_site_of(inst);
         }
-        if self.module[inst].ty != Type::VOID || opcode.info().is_some_and(|it| it.has_result) {
-            return self.define(inst, signed && is_int(self.module, inst), opcode, start);
+        if ty != Type::VOID || (op != Op::Store && opcode.info().is_some_and(|it| it.has_result)) {
+            return self.define(inst, signed && is_int, opcode, start);
         }
         self.code.put(opcode, &self.operands[start..]);
         self.operands.truncate(start);
@@ -64,12 +67,13 @@ impl Writer<'_> {
     /// Writes an instruction with a result, and takes its operands off the stack from `start` on.
     #[inline(always)]
     fn define(&mut self, value: Value, signed: bool, opcode: Opcode, start: usize) -> Id {
-        let (ty, id) = (self.type_with_sign(self.module[value].ty, signed), self.fresh());
+        let (ty, is_int) = (self.module[value].ty, is_int(self.module, value));
+        let (ty, id) = (self.type_with_sign(ty, signed), self.fresh());
         self.code.put_parts(opcode, &[ty, id], &self.operands[start..]);
         self.operands.truncate(start);
         let written = &mut self.values[value];
         (written.ids[usize::from(signed)], written.signed) = (id, signed);
-        written.is_settled = !written.per_block && !is_int(self.module, value);
+        written.is_settled = !written.per_block && !is_int;
         self.annotate(value, id, signed);
         id
     }
@@ -108,8 +112,10 @@ impl Writer<'_> {
             }
             Some(Encoding::Core(opcode)) => opcode,
             Some(Encoding::Glsl(number)) => {
-                let set = self.import(GLSL_SET);
-                self.operands.extend([set, number.0]);
+                if self.glsl_set == 0 {
+                    self.glsl_set = self.import(GLSL_SET.as_bytes());
+                }
+                self.operands.extend([self.glsl_set, number.0]);
                 Opcode::ExtInst
             }
             None if op.is_texture() => return self.texture(inst),
@@ -121,7 +127,8 @@ impl Writer<'_> {
                 Opcode::Variable
             }
         };
-        for (position, &operand) in operands.iter().enumerate().skip(op.is_opaque().into()) {
+        for position in usize::from(op.is_opaque())..operands.len() {
+            let operand = operands[position];
             let word = match self.values[operand] {
                 Written { is_settled: true, ids: [id, _], .. } => id,
                 _ if let Some(word) = module.word(operand) => word,
@@ -129,7 +136,13 @@ impl Writer<'_> {
                     self.push_unsettled(operand);
                     continue;
                 }
-                _ => self.integer(inst, position, signed),
+                written => {
+                    let need = sign_rules::need(module, inst, position);
+                    match self.at_hand(operand, written, need, signed) {
+                        0 => self.integer(inst, position, need, signed),
+                        id => id,
+                    }
+                }
             };
             self.operands.push(word);
         }
@@ -139,12 +152,26 @@ impl Writer<'_> {
         opcode
     }
 
+    /// What [`Self::integer`] would give, if that has been written and is plain to see, or else 0.
+    #[inline(always)]
+    fn at_hand(&self, operand: Value, written: Written, need: Need, signed: bool) -> Id {
+        let signed = match need {
+            _ if written.is_global => return 0,
+            Need::Same => signed,
+            Need::Signed(signed) => signed,
+            Need::Either if is_small(self.module, operand) => written.ids[0] == 0,
+            Need::Either if self.module[operand].op.is_constant() => return 0,
+            Need::Either => written.signed,
+        };
+        written.ids[usize::from(signed)]
+    }
+
     /// The id of an integer operand, for an instruction that works in this sign.
-    #[inline]
-    fn integer(&mut self, inst: Value, position: usize, signed: bool) -> Id {
+    #[inline(never)]
+    fn integer(&mut self, inst: Value, position: usize, need: Need, signed: bool) -> Id {
         let (module, op) = (self.module, self.module[inst].op);
         let (operand, is_global) = (module.operands(inst)[position], self.values[inst].is_global);
-        let wanted = match sign_rules::need(module, inst, position) {
+        let wanted = match need {
             // Such signs are the input's own, and adding zero is how it casts.
             Need::Same if is_global && !op.moves() && self.values[operand].is_global => {
                 return self.either_sign(operand, signed);
@@ -207,10 +234,7 @@ impl Writer<'_> {
         let (module, value) = (self.module, self.signs.source(self.module, value));
         let written = &self.values[value];
         let signed = match module[value].op {
-            // The sign of a small number changes nothing, not even at relaxed precision.
-            Op::Scalar if module.bits(value) < Some(1 << 7) && written.ids != [0; 2] => {
-                written.ids[0] == 0
-            }
+            _ if is_small(module, value) && written.ids != [0; 2] => written.ids[0] == 0,
             op if op.is_constant() => preferred && is_int(module, value),
             _ if written.is_global => module[value].flags.contains(Flags::SIGNED),
             _ => written.signed,
@@ -269,4 +293,10 @@ impl Writer<'_> {
             None => self.code.put(Opcode::NoLine, &[]),
         }
     }
+}
+
+/// Whether a value is a number whose sign changes nothing, not even at relaxed precision.
+#[inline]
+fn is_small(module: &Module, value: Value) -> bool {
+    module.bits(value).is_some_and(|bits| bits < 1 << 7)
 }

@@ -93,6 +93,8 @@ struct Writer<'a> {
     values: Table<Written>,
     types: declarations::Types,
     imports: SmallVec<[(&'a [u8], Id); 2]>,
+    /// The id of the commonest of those, or 0.
+    glsl_set: Id,
     signatures: FxHashMap<Words, Id>,
     spare_zero: Id,
 
@@ -138,6 +140,7 @@ impl<'a> Writer<'a> {
             values,
             types: declarations::Types::new(module),
             imports: SmallVec::new(),
+            glsl_set: 0,
             signatures: FxHashMap::default(),
             spare_zero: 0,
             signs: Signs::new(module),

@@ -236,6 +236,28 @@ fn recursion() {
 }
 
 #[test]
+fn calls_are_refused_exactly_when_they_form_a_cycle() {
+    for graph in 0..1 << 9 {
+        let calls = |from: u32, to: u32| graph >> (3 * from + to) & 1 == 1;
+        let mut source = format!("{PRELUDE}; %plain = TypeFunction %void");
+        for from in 0..3 {
+            source += &format!("; %f{from} = Function %void None %plain; %entry{from}:");
+            for to in (0..3).filter(|&to| calls(from, to)) {
+                source += &format!("%call{from}{to} = FunctionCall %void %f{to};");
+            }
+            source += "Return; FunctionEnd";
+        }
+        // Among three functions, a chain of three calls meets one twice.
+        let has_cycle =
+            (0..81).any(|it| [1, 3, 9].iter().all(|step| calls(it / step % 3, it / step / 3 % 3)));
+        match read(&assemble(&source).0) {
+            Err(error) => assert!(has_cycle && error.to_string().contains("recursion"), "{error}"),
+            Ok(_) => assert!(!has_cycle, "{source}"),
+        }
+    }
+}
+
+#[test]
 fn what_may_be_valid_is_unsupported_and_named() {
     let unsupported = |words: &[u32], why: &str| match read(words).map(drop) {
         Err(ReadError::Unsupported(cause)) if cause.contains(why) => {}
