@@ -1,48 +1,178 @@
-//! A discrimination tree, which finds the few rules whose pattern has an instruction's shape.
+//! Finds the few rules whose pattern may have an instruction's shape.
 //!
-//! A pattern is the list of its symbols in preorder, and the tree holds all those lists. A search
-//! follows the instruction's operands down it, so its cost depends on the instruction and hardly on
-//! the number of rules. It looks at neither types nor lanes: the matcher does that.
+//! The rules are sorted by the operation at their root, and each is one bit. For everything that an
+//! operand can be, a table has the rules that accept it as their first operand and as their second.
+//! So two look-ups and an `and` try 64 rules at once. The index looks no deeper, and at neither
+//! types nor lanes.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::borrow::Cow;
 
 use lapidary_ir::eval::Format;
 use lapidary_ir::{Class, Module, Op, Value};
 use smallvec::SmallVec;
 
-use crate::table::MAX_PATTERN_TERMS;
 use crate::view::{commutes, operation, source};
-use crate::{Kind, Literal, Node, NodeId, RuleSet};
+use crate::{Kind, Literal, Node, NodeId, Rule};
 
-/// A step in the tree. The first ones are the roots, by operation.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Edge {
-    /// What the next term of the pattern is.
-    pub symbol: u16,
-    /// Where the edges that follow start, sorted by symbol. After the last term, the rule.
-    pub next: u16,
-    /// How many follow.
-    pub count: u16,
+/// The tables that find a set's rules.
+#[derive(Clone, Debug)]
+pub struct Index {
+    /// For each operation, the first bit of its rules and the one past their last.
+    pub roots: Cow<'static, [[u16; 2]]>,
+    /// The rule of each bit.
+    pub rules: Cow<'static, [u16]>,
+    /// The column of each symbol. Those that no pattern names share one.
+    pub columns: Cow<'static, [u16]>,
+    /// How many columns there are.
+    pub width: usize,
+    /// A row for each 64 bits. A cell has the rules that accept its symbol as each operand.
+    pub cells: Cow<'static, [[u64; 2]]>,
 }
 
+/// What a pattern asks of an operand, or what an operand is.
+type Symbol = usize;
+
 /// Any value.
-const ANY: u16 = 0;
+const ANY: Symbol = 0;
 /// Any constant.
-const CONSTANT: u16 = 1;
-/// Plus a position in the pattern: the value that was seen there.
-const SAME: u16 = 2;
+const CONSTANT: Symbol = 1;
+/// The same value as the first operand.
+const SAME: Symbol = 2;
 /// Plus a digest of its bits: one constant.
-const LITERAL: u16 = 32;
+const LITERAL: Symbol = 3;
 /// Plus its discriminant: an operation.
-const OP: u16 = LITERAL + 256;
+const OP: Symbol = LITERAL + 256;
+const SYMBOLS: Symbol = OP + Op::ALL.len();
 
-const _: () = assert!(SAME as usize + MAX_PATTERN_TERMS <= LITERAL as usize);
+const ROW: usize = u64::BITS as usize;
 
-const ROOTS: usize = Op::ALL.len();
+/// A rule that may match an instruction.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    pub rule: u16,
+    /// Whether it may with the first two operands as they stand, and the other way round.
+    pub orders: [bool; 2],
+}
+
+pub(crate) type Candidates = SmallVec<[Candidate; 8]>;
+
+impl Index {
+    pub(crate) fn new(nodes: &[Node], rules: &[Rule]) -> Self {
+        let shape = |(rule, index): (&Rule, u16)| (shape(nodes, rule.pattern), index);
+        let mut shapes: Vec<_> = rules.iter().zip(0..).map(shape).collect();
+        shapes.sort_by_key(|&((op, _), _)| op as usize);
+
+        let mut named = vec![ANY, CONSTANT, SAME];
+        named.extend(shapes.iter().flat_map(|&((_, symbols), _)| symbols));
+        named.sort_unstable();
+        named.dedup();
+        let column = |symbol| named.binary_search(&symbol).unwrap_or(widened(symbol)) as u16;
+
+        let mut roots = vec![[0; 2]; Op::ALL.len()];
+        let mut cells = vec![[0; 2]; rules.len().div_ceil(ROW) * named.len()];
+        for (bit, &((op, symbols), _)) in shapes.iter().enumerate() {
+            let [start, end] = &mut roots[op as usize];
+            (*start, *end) = (if *end == 0 { bit as u16 } else { *start }, bit as u16 + 1);
+            for (cell, &symbol) in cells[bit / ROW * named.len()..].iter_mut().zip(&named) {
+                for (mask, asked) in cell.iter_mut().zip(symbols) {
+                    *mask |=
+                        u64::from([ANY, widened(symbol), symbol].contains(&asked)) << (bit % ROW);
+                }
+            }
+        }
+        Self {
+            roots: roots.into(),
+            rules: shapes.iter().map(|&(_, rule)| rule).collect(),
+            columns: (0..SYMBOLS).map(column).collect(),
+            width: named.len(),
+            cells: cells.into(),
+        }
+    }
+
+    /// How many bytes it takes.
+    pub(crate) fn size(&self) -> usize {
+        let Self { roots, rules, columns, cells, .. } = self;
+        size_of_val(&**roots)
+            + size_of_val(&**rules)
+            + size_of_val(&**columns)
+            + size_of_val(&**cells)
+    }
+
+    /// The rules that may match `inst`, in order of precedence.
+    #[inline]
+    pub(crate) fn candidates(&self, module: &Module, inst: Value) -> Candidates {
+        let (op, mut found) = (operation(module[inst].op), Candidates::new());
+        let [mut start, end] = self.roots[op as usize].map(usize::from);
+        while start < end {
+            let (row, count) = (start / ROW, (ROW - start % ROW).min(end - start));
+            let accepted = self.accepted(row, module, op, module.operands(inst));
+            let orders = accepted.map(|bits| bits >> (start % ROW));
+            let mut bits = (orders[0] | orders[1]) & u64::MAX >> (ROW - count);
+            while bits != 0 {
+                let bit = bits.trailing_zeros() as usize;
+                let orders = orders.map(|bits| bits >> bit & 1 == 1);
+                found.push(Candidate { rule: self.rules[start + bit], orders });
+                bits &= bits - 1;
+            }
+            start += count;
+        }
+        found
+    }
+
+    /// The rules of a row that accept the first two of these operands, in each order.
+    #[inline]
+    fn accepted(&self, row: usize, module: &Module, op: Op, operands: &[Value]) -> [u64; 2] {
+        let first = source(module, operands[0]);
+        let a = self.accepting(row, module, first);
+        let Some(&second) = operands.get(1) else { return [a[0], 0] };
+        let second = source(module, second);
+        let b = self.accepting(row, module, second);
+        let same = if first == second { self.cell(row, SAME)[1] } else { 0 };
+        let swapped = if commutes(op) { b[0] & a[1] } else { 0 };
+        [a[0] & (b[1] | same), swapped]
+    }
+
+    /// The rules of a row that accept a value as their first operand, and as their second.
+    #[inline(always)]
+    fn accepting(&self, row: usize, module: &Module, value: Value) -> [u64; 2] {
+        match module[value].op {
+            Op::Scalar => self.accepting_lanes(row, module, value, &[value]),
+            Op::Composite => self.accepting_lanes(row, module, value, module.operands(value)),
+            op => self.cell(row, OP + operation(op) as usize),
+        }
+    }
+
+    /// The same for a constant. A swizzle may pick any of its lanes.
+    fn accepting_lanes(
+        &self,
+        row: usize,
+        module: &Module,
+        value: Value,
+        lanes: &[Value],
+    ) -> [u64; 2] {
+        // No pattern matches an array, which may also be too long to look through.
+        let Some(kind) = Kind::of(module.types.shape(module[value].ty)) else { return [0; 2] };
+        lanes.iter().fold([0; 2], |[first, second], &lane| {
+            let symbol = module.bits(lane).map_or(CONSTANT, |bits| literal_symbol(kind, bits));
+            let cell = self.cell(row, symbol);
+            [first | cell[0], second | cell[1]]
+        })
+    }
+
+    #[inline]
+    fn cell(&self, row: usize, symbol: Symbol) -> [u64; 2] {
+        self.cells[row * self.width + usize::from(self.columns[symbol])]
+    }
+}
+
+/// The next most general symbol. Its column has its own number.
+fn widened(symbol: Symbol) -> Symbol {
+    if (LITERAL..OP).contains(&symbol) { CONSTANT } else { ANY }
+}
 
 /// The same at every width that holds the number.
 #[inline]
-fn literal_symbol(kind: Kind, lane: u64) -> u16 {
+fn literal_symbol(kind: Kind, lane: u64) -> Symbol {
     let digest = match kind.class() {
         Class::Float => {
             let bits = Format::ieee(kind.bits()).decode(lane).to_bits();
@@ -50,201 +180,43 @@ fn literal_symbol(kind: Kind, lane: u64) -> u16 {
         }
         _ => lane,
     };
-    LITERAL + u16::from(digest as u8)
+    LITERAL + usize::from(digest as u8)
 }
 
-/// The tree while it is being built.
-#[derive(Debug, Default)]
-pub(crate) struct Tree {
-    root: Branch,
-    edges: usize,
-}
-
-#[derive(Debug, Default)]
-struct Branch {
-    children: BTreeMap<u16, Branch>,
-    rules: Vec<u16>,
-}
-
-impl Tree {
-    /// Adds a rule, unless there is no room.
-    pub fn add(&mut self, nodes: &[Node], pattern: NodeId, rule: usize) -> Option<()> {
-        let mut symbols = Vec::new();
-        list_symbols(nodes, pattern, &mut Vec::new(), &mut symbols);
-        let mut branch = &mut self.root;
-        for symbol in symbols {
-            self.edges += usize::from(!branch.children.contains_key(&symbol));
-            branch = branch.children.entry(symbol).or_default();
-        }
-        self.edges += 1;
-        u16::try_from(ROOTS + self.edges).ok()?;
-        branch.rules.push(rule as u16);
-        Some(())
-    }
-
-    pub fn flatten(&self) -> Vec<Edge> {
-        let mut edges = vec![Edge::default(); ROOTS];
-        let place = |symbol: u16| usize::from(symbol - OP);
-        let roots = self.root.children.iter();
-        let mut pending: VecDeque<_> =
-            roots.map(|(&symbol, branch)| (place(symbol), branch)).collect();
-        while let Some((at, branch)) = pending.pop_front() {
-            let first = edges.len();
-            edges.extend(branch.rules.iter().map(|&next| Edge { next, ..Edge::default() }));
-            for (&symbol, child) in &branch.children {
-                pending.push_back((edges.len(), child));
-                edges.push(Edge { symbol, ..Edge::default() });
-            }
-            (edges[at].next, edges[at].count) = (first as u16, (edges.len() - first) as u16);
-        }
-        edges
-    }
-}
-
-/// `places` has the position at which each variable first appears.
-fn list_symbols(nodes: &[Node], id: NodeId, places: &mut Vec<u16>, symbols: &mut Vec<u16>) {
-    let (node, position) = (nodes[usize::from(id)], symbols.len() as u16);
-    match node {
-        Node::Named { .. } => places.push(position),
-        Node::Variable { slot, constant, .. } => {
-            symbols.push(match places.get(usize::from(slot)) {
-                Some(_) if constant => CONSTANT,
-                Some(place) => SAME + place,
-                None => {
-                    places.push(position);
-                    if constant { CONSTANT } else { ANY }
-                }
-            })
-        }
-        Node::Constant { literal, .. } => symbols.push(match literal {
-            Literal::Int(_) => literal_symbol(Kind::I64, literal.bits(Kind::I64)),
-            Literal::Float(bytes)
-                if Format::ieee(16).decode(literal.bits(Kind::F16)).to_le_bytes() == bytes =>
-            {
-                literal_symbol(Kind::F64, literal.bits(Kind::F64))
-            }
-            _ => CONSTANT,
-        }),
-        Node::Expression { op, .. } => symbols.push(OP + op as u16),
-        Node::Query { .. } | Node::Option { .. } => unreachable!("a pattern asks nothing"),
-    }
-    node.children().iter().for_each(|&child| list_symbols(nodes, child, places, symbols));
-}
-
-pub(crate) type Candidates = SmallVec<[u16; 16]>;
-
-/// The operands that are still to be looked at, as a list on the call stack.
-struct Pending<'a> {
-    values: &'a [Value],
-    rest: Option<&'a Pending<'a>>,
-}
-
-struct Search<'a> {
-    edges: &'a [Edge],
-    module: &'a Module,
-    seen: [Value; MAX_PATTERN_TERMS],
-    found: Candidates,
-}
-
-impl RuleSet {
-    /// The rules that may match `inst`, in order of precedence.
-    #[inline]
-    pub(crate) fn candidates(&self, module: &Module, inst: Value) -> Candidates {
-        let op = operation(module[inst].op);
-        let root = self.edges[op as usize];
-        if root.count == 0 {
-            return Candidates::new();
-        }
-        let (seen, found) = ([inst; MAX_PATTERN_TERMS], Candidates::new());
-        let mut search = Search { edges: &self.edges, module, seen, found };
-        search.operands(root, op, inst, 1, None);
-        search.found.sort_unstable();
-        search.found.dedup();
-        search.found
-    }
-}
-
-impl Search<'_> {
-    fn operands(
-        &mut self,
-        edge: Edge,
-        op: Op,
-        inst: Value,
-        position: usize,
-        rest: Option<&Pending>,
-    ) {
-        let values = self.module.operands(inst);
-        self.step(edge, position, values, rest);
-        if commutes(op) && values[0] != values[1] {
-            let swapped = [values[1], values[0], values[values.len() - 1]];
-            self.step(edge, position, &swapped[..values.len()], rest);
-        }
-    }
-
-    fn step<'a>(
-        &mut self,
-        edge: Edge,
-        position: usize,
-        mut values: &'a [Value],
-        mut rest: Option<&'a Pending>,
-    ) {
-        let (module, mut edges) =
-            (self.module, &self.edges[edge.next.into()..][..edge.count.into()]);
-        while let ([], Some(outer)) = (values, rest) {
-            (values, rest) = (outer.values, outer.rest);
-        }
-        let Some((&operand, values)) = values.split_first() else {
-            return edges.iter().for_each(|edge| self.found.push(edge.next));
-        };
-        let value = source(module, operand);
-        let op = module[value].op;
-        let is_constant = matches!(op, Op::Scalar | Op::Composite);
-        while let [edge @ Edge { symbol: ..LITERAL, .. }, others @ ..] = edges {
-            let fits = match edge.symbol {
-                ANY => true,
-                CONSTANT => is_constant,
-                same => self.seen[usize::from(same - SAME)] == value,
-            };
-            if fits {
-                self.seen[position] = value;
-                self.step(*edge, position + 1, values, rest);
-            }
-            edges = others;
-        }
-        if edges.is_empty() {
-            return;
-        }
-        let find =
-            |symbol| Some(edges[edges.binary_search_by_key(&symbol, |edge| edge.symbol).ok()?]);
-        if is_constant {
-            // No literal matches an array, which may also be too long to search for repeats.
-            let Some(kind) = Kind::of(module.types.shape(module[value].ty)) else { return };
-            // A swizzle may pick any lane.
-            let lanes = if op == Op::Scalar {
-                std::slice::from_ref(&value)
-            } else {
-                module.operands(value)
-            };
-            for (index, &lane) in lanes.iter().enumerate() {
-                let symbol = || Some(literal_symbol(kind, module.bits(lane)?));
-                if !lanes[..index].contains(&lane)
-                    && let Some(edge) = symbol().and_then(find)
-                {
-                    self.step(edge, position + 1, values, rest);
-                }
-            }
-        } else if op.is_arithmetic()
-            && let Some(edge) = find(OP + operation(op) as u16)
+/// The operation at the root of a pattern, and what it asks of its first two operands.
+fn shape(nodes: &[Node], pattern: NodeId) -> (Op, [Symbol; 2]) {
+    let node = |id: NodeId| &nodes[usize::from(id)];
+    let root @ &Node::Expression { op, .. } = node(pattern) else {
+        unreachable!("a pattern is an operation")
+    };
+    let children = root.children();
+    let second = match *children {
+        [first, second, ..]
+            if first == second && matches!(node(first), Node::Variable { constant: false, .. }) =>
         {
-            self.seen[position] = value;
-            self.operands(
-                edge,
-                operation(op),
-                value,
-                position + 1,
-                Some(&Pending { values, rest }),
-            );
+            SAME
         }
+        [_, second, ..] => symbol(nodes, second),
+        _ => ANY,
+    };
+    (op, [symbol(nodes, children[0]), second])
+}
+
+fn symbol(nodes: &[Node], id: NodeId) -> Symbol {
+    match nodes[usize::from(id)] {
+        Node::Named { inner, .. } => symbol(nodes, inner),
+        Node::Variable { constant: false, .. } => ANY,
+        Node::Constant { literal: literal @ Literal::Int(_), .. } => {
+            literal_symbol(Kind::I64, literal.bits(Kind::I64))
+        }
+        Node::Constant { literal: literal @ Literal::Float(bytes), .. }
+            if Format::ieee(16).decode(literal.bits(Kind::F16)).to_le_bytes() == bytes =>
+        {
+            literal_symbol(Kind::F64, literal.bits(Kind::F64))
+        }
+        Node::Variable { .. } | Node::Constant { .. } => CONSTANT,
+        Node::Expression { op, .. } => OP + op as usize,
+        Node::Query { .. } | Node::Option { .. } => unreachable!("a pattern asks nothing"),
     }
 }
 
@@ -253,6 +225,7 @@ mod tests {
     use lapidary_ir::{Type, TypeKind};
 
     use super::*;
+    use crate::RuleSet;
 
     #[test]
     fn a_long_constant_array_is_not_searched_for_literals() {
@@ -264,6 +237,20 @@ mod tests {
         let ty = module.types.intern(TypeKind::Array { element: Type::I32, len, stride: None });
         let (condition, array) = (module.add_param(Type::BOOL), module.composite(ty, &members));
         let select = module.add(Op::Select, ty, &[condition, array, array]);
-        assert!(set.candidates(&module, select).is_empty());
+        assert!(set.index.candidates(&module, select).is_empty());
+    }
+
+    #[test]
+    fn the_rules_of_one_operation_may_take_several_rows() {
+        let rules =
+            (0..200).map(|n| format!("r{n}: imul(x, {}) => x\ns{n}: iadd(x, x) => x\n", n % 70));
+        let set = RuleSet::compile(&rules.collect::<String>()).unwrap();
+        let mut module = Module::default();
+        let (x, five) = (module.add_param(Type::I32), module.int(5));
+        let [product, sum] = [Op::IMul, Op::IAdd].map(|op| module.add(op, Type::I32, &[five, x]));
+        let found =
+            set.index.candidates(&module, product).into_iter().map(|it| (it.rule, it.orders));
+        assert!(found.eq([10, 150, 290].map(|rule| (rule, [false, true]))));
+        assert!(set.index.candidates(&module, sum).is_empty());
     }
 }

@@ -31,14 +31,17 @@ impl Kind {
     /// The kind of the lanes of a scalar or vector.
     #[inline]
     pub fn of(shape: Shape) -> Option<Self> {
-        let at_8_bits = match (shape.class, shape.bits) {
-            (Class::Bool, _) => return Some(Self::Bool),
-            (Class::Int, 8 | 16 | 32 | 64) => Self::I8 as usize,
-            (Class::Float, 16 | 32 | 64) => Self::F16 as usize - 1,
+        Some(match (shape.bits, shape.class) {
+            (32, Class::Float) => Self::F32,
+            (32, Class::Int) => Self::I32,
+            (_, Class::Bool) => Self::Bool,
+            (8, Class::Int) => Self::I8,
+            (16, Class::Int) => Self::I16,
+            (64, Class::Int) => Self::I64,
+            (16, Class::Float) => Self::F16,
+            (64, Class::Float) => Self::F64,
             _ => return None,
-        };
-        // Within a class, each kind is twice as wide as the one before.
-        Some(Self::ALL[at_8_bits + shape.bits.trailing_zeros() as usize - 3])
+        })
     }
 
     /// Whether it is a boolean, an integer or a float.

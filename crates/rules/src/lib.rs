@@ -27,7 +27,7 @@ pub use apply::{Environment, Host, Rewrite, Target};
 pub use compile::{Compiler, Error};
 pub use evidence::{Evidence, Verdicts};
 pub use facts::{Facts, FloatFacts, IntFacts};
-pub use index::Edge;
+pub use index::Index;
 pub use kind::{Kind, Kinds, LaneUse, lane_counts, lane_use};
 pub use table::{Literal, MAX_TYPES, Node, NodeId, Query, Rule, RuleSet, Typing};
 pub use trial::{Counterexample, edge_values, instances, test};

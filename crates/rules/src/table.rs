@@ -6,7 +6,7 @@ use lapidary_ir::eval::{self, Format};
 use lapidary_ir::{Flags, Op};
 
 use crate::kind::is_resize;
-use crate::{Edge, Kind, Kinds, lane_counts};
+use crate::{Index, Kind, Kinds, lane_counts};
 
 /// The most variables that one rule may have.
 pub(crate) const MAX_VARIABLES: usize = 8;
@@ -163,8 +163,8 @@ pub struct RuleSet {
     pub nodes: Cow<'static, [Node]>,
     /// The rules.
     pub rules: Cow<'static, [Rule]>,
-    /// The tree that finds the rules that may match an instruction.
-    pub edges: Cow<'static, [Edge]>,
+    /// What finds the rules that may match an instruction.
+    pub index: Index,
     /// A line for each rule, spaced in the standard way. The matcher does not read it.
     pub text: Cow<'static, str>,
 }
@@ -199,7 +199,7 @@ impl RuleSet {
 
     /// How many bytes the matcher's tables take.
     pub fn size(&self) -> usize {
-        size_of_val(&*self.nodes) + size_of_val(&*self.rules) + size_of_val(&*self.edges)
+        size_of_val(&*self.nodes) + size_of_val(&*self.rules) + self.index.size()
     }
 
     /// How many bytes they would take with 64-bit pointers in place of indices.
@@ -207,7 +207,8 @@ impl RuleSet {
         let widened = |size: usize, indices: usize| (size + indices * 6).next_multiple_of(8);
         self.nodes.len() * widened(size_of::<Node>(), 4)
             + self.rules.len() * widened(size_of::<Rule>(), 3)
-            + self.edges.len() * widened(size_of::<Edge>(), 1)
+            + self.index.size()
+            + self.index.rules.len() * 6
     }
 
     /// The nodes under `root`, each before its children.

@@ -4,9 +4,10 @@ use lapidary_ir::eval::{self, Controls, Format, Operand};
 use lapidary_ir::{Class, Flags, Op};
 use smallvec::SmallVec;
 
+use super::query::{about_constant, about_value};
 use super::{MatchState, Matcher, Target};
 use crate::kind::MAX_LANES;
-use crate::{FloatFacts, IntFacts, Kind, LaneUse, Node, NodeId, Query, lane_counts, lane_use};
+use crate::{Kind, LaneUse, Node, NodeId, Query, lane_counts, lane_use};
 
 /// A constant, in the lanes of the operation that uses it.
 #[derive(Clone, Copy, Debug)]
@@ -27,8 +28,11 @@ impl Constant {
         Self { kind, lanes: [lane & eval::mask(kind.bits()); MAX_LANES], len: 1 }
     }
 
-    fn map(self, kind: Kind, f: impl Fn(u64) -> u64) -> Self {
-        Self::new(kind, self.lanes.map(|lane| f(lane) & eval::mask(kind.bits())), self.len)
+    fn try_map(mut self, kind: Kind, f: impl Fn(u64) -> Option<u64>) -> Option<Self> {
+        for lane in &mut self.lanes {
+            *lane = f(*lane)? & eval::mask(kind.bits());
+        }
+        Some(Self::new(kind, self.lanes, self.len))
     }
 }
 
@@ -89,7 +93,7 @@ impl Matcher<'_> {
         // Most guards only compare bounds or masks, and most of those fail.
         if let &[a, b] = args
             && (a.len, b.len) == (1, 1)
-            && let Some(lane) = simple(op, a.lanes[0], b.lanes[0], a.kind.bits())
+            && let Some(lane) = simple(op, a.lanes[0], b.lanes[0], a.kind)
         {
             return Some(Constant::splat(kind, lane));
         }
@@ -130,68 +134,45 @@ impl Matcher<'_> {
     ) -> Option<Constant> {
         let node = self.set.node(arg);
         let of = state.kind(node);
-        let (bits, format) = (of.bits(), Format::ieee(of.bits()));
-        let int = |facts: IntFacts| match query {
-            Query::Ones => facts.ones,
-            Query::Zeros => facts.zeros,
-            Query::ULow => facts.unsigned.0,
-            Query::UHigh => facts.unsigned.1,
-            Query::SLow => facts.signed.0 as u64,
-            _ => facts.signed.1 as u64,
-        };
-        let float = |facts: FloatFacts| match query {
-            Query::FLow => format.encode(facts.low),
-            Query::FHigh => format.encode(facts.high),
-            Query::Number => (!facts.nan).into(),
-            Query::Finite => facts.is_finite().into(),
-            _ => facts.whole.into(),
-        };
         let view = match *node {
             Node::Variable { slot, .. } => Some(self.variables[usize::from(slot)]),
             _ => None,
         };
         let value = view.map(|view| view.whole.unwrap_or(view.source));
-        let is_float = of.class() == Class::Float;
         let answer = match (query, self.constant(arg, state)) {
-            (Query::Width, _) => bits.into(),
+            (Query::Width, _) => of.bits().into(),
             (Query::Once, _) => {
                 [value?, view?.source].iter().all(|&value| self.host.is_used_once(value)).into()
             }
-            (Query::Pow2, constant) => {
-                let is_power = |lane: u64| match is_float {
-                    true => {
-                        lane & eval::mask(format.fraction_bits()) == 0
-                            && format.decode(lane).is_normal()
-                    }
-                    false => lane.is_power_of_two(),
-                };
-                return Some(constant?.map(kind, |lane| is_power(lane).into()));
-            }
-            (_, Some(constant)) if is_float => {
-                return Some(
-                    constant.map(kind, |lane| float(FloatFacts::exactly(format.decode(lane)))),
-                );
-            }
             (_, Some(constant)) => {
-                return Some(constant.map(kind, |lane| int(IntFacts::exactly(lane, bits))));
+                return constant.try_map(kind, |lane| about_constant(query, lane, of));
             }
-            (_, None) if is_float => float(self.host.float_facts(self.module, value?)),
-            (_, None) => int(self.host.int_facts(self.module, value?)),
+            (_, None) => about_value(query, self.host, self.module, value?, of)?,
         };
         Some(Constant::splat(kind, answer))
     }
 }
 
-/// The integer operations that are defined for all operands and need no evaluator.
-fn simple(op: Op, a: u64, b: u64, bits: u8) -> Option<u64> {
+/// The usual operations of guards, which need no evaluator. `a` is of this kind. The result may have
+/// bits beyond its width.
+#[inline]
+pub(super) fn simple(op: Op, a: u64, b: u64, kind: Kind) -> Option<u64> {
+    let bits = kind.bits();
+    let float = |lane| Format::ieee(bits).decode(lane);
     Some(match op {
         Op::IAnd => a & b,
         Op::IOr => a | b,
+        Op::IAdd => a.wrapping_add(b),
+        Op::Shl if b < bits.into() => a << b,
+        Op::UShr if b < bits.into() => a >> b,
         Op::IEq => (a == b).into(),
+        Op::INe => (a != b).into(),
         Op::ULt => (a < b).into(),
         Op::ULe => (a <= b).into(),
         Op::SLt => (eval::signed(a, bits) < eval::signed(b, bits)).into(),
         Op::SLe => (eval::signed(a, bits) <= eval::signed(b, bits)).into(),
+        Op::FLt => (float(a) < float(b)).into(),
+        Op::FLe => (float(a) <= float(b)).into(),
         _ => return None,
     })
 }

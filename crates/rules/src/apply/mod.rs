@@ -7,7 +7,9 @@
 mod constant;
 mod host;
 mod marks;
+mod query;
 mod replace;
+mod screen;
 
 use lapidary_ir::float::{Mode, PERMISSIONS};
 use lapidary_ir::{Flags, Module, Op, Value};
@@ -47,8 +49,12 @@ impl RuleSet {
         if !module[inst].op.is_arithmetic() {
             return None;
         }
-        let candidates = self.candidates(module, inst);
-        candidates.iter().find_map(|&rule| self.apply(rule.into(), module, inst, env, host))
+        self.index.candidates(module, inst).iter().find_map(|candidate| {
+            let (index, rule) = (candidate.rule.into(), &self.rules[usize::from(candidate.rule)]);
+            let may_apply = (!rule.fast || env.floats.mode() == Mode::Fast)
+                && screen::may_apply(self, rule, module, inst, candidate.orders, host);
+            may_apply.then(|| self.apply(index, module, inst, env, host))?
+        })
     }
 
     fn apply(
@@ -60,10 +66,7 @@ impl RuleSet {
         host: &mut dyn Host,
     ) -> Option<Rewrite> {
         let (rule, len) = (&self.rules[index], lane_count(module, root));
-        if (rule.fast && env.floats.mode() != Mode::Fast)
-            || usize::from(len) > MAX_LANES
-            || !host.is_enabled(index)
-        {
+        if usize::from(len) > MAX_LANES || !host.is_enabled(index) {
             return None;
         }
         let view = View::of(root, len);

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::{Rule, RuleSet};
+use crate::{Index, Rule, RuleSet};
 
 impl RuleSet {
     /// A constant Rust expression for the set, for a build script to write.
@@ -24,11 +24,16 @@ impl RuleSet {
             .replace("op: ", "op: lapidary_ir::Op::")
             .replace("query: ", "query: lapidary_rules::Query::")
             .replace("literal: ", "literal: lapidary_rules::Literal::");
+        let Index { roots, rules: bits, columns, width, cells } = &self.index;
+        let index = format!(
+            "Index {{ roots: Borrowed(&{roots:?}), rules: Borrowed(&{bits:?}), \
+             columns: Borrowed(&{columns:?}), width: {width}, cells: Borrowed(&{cells:?}) }}"
+        );
         format!(
-            "{{ use {{lapidary_rules::{{Edge, Kinds, Node, Rule, RuleSet}}, std::borrow::Cow::Borrowed}};\n\
+            "{{ use {{lapidary_rules::{{Index, Kinds, Node, Rule, RuleSet}}, std::borrow::Cow::Borrowed}};\n\
              RuleSet {{ nodes: Borrowed(const {{ &[{nodes}] }}), rules: Borrowed(const {{ &[{rules}] }}), \
-             edges: Borrowed(&{:?}), text: Borrowed({:?}) }} }}",
-            self.edges, self.text
+             index: {index}, text: Borrowed({:?}) }} }}",
+            self.text
         )
     }
 }

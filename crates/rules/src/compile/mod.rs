@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use parse::{Head, Parsed, Term};
 
-use crate::{Literal, MAX_TYPES, Node, NodeId, Rule, RuleSet, index};
+use crate::{Index, Literal, MAX_TYPES, Node, NodeId, Rule, RuleSet};
 
 /// What is wrong with a rule, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,7 +37,6 @@ pub struct Compiler {
     interned: FxHashMap<Node, NodeId>,
     rules: Vec<Rule>,
     names: FxHashSet<String>,
-    tree: index::Tree,
     text: String,
 }
 
@@ -76,11 +75,11 @@ impl Compiler {
 
     /// The tables.
     pub fn finish(self) -> RuleSet {
-        let edges = self.tree.flatten().into();
+        let index = Index::new(&self.nodes, &self.rules);
         RuleSet {
             nodes: self.nodes.into(),
             rules: self.rules.into(),
-            edges,
+            index,
             text: self.text.into(),
         }
     }
@@ -110,7 +109,7 @@ impl Compiler {
             text,
         });
         self.text.extend([&parsed.text, "\n"]);
-        self.tree.add(&self.nodes, pattern, self.rules.len() - 1).ok_or((0, TOO_MANY.into()))
+        u16::try_from(self.rules.len()).map(drop).map_err(|_| (0, TOO_MANY.into()))
     }
 
     fn conjunction(&mut self, guards: &[NodeId]) -> Result<NodeId, Problem> {

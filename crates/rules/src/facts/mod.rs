@@ -9,7 +9,8 @@ mod int;
 
 use lapidary_ir::eval::Format;
 use lapidary_ir::float::FloatEnv;
-use lapidary_ir::{Class, Flags, Module, Op, Table, Value};
+use lapidary_ir::{Class, Flags, Module, Op, Value};
+use rustc_hash::FxHashMap;
 
 pub use float::FloatFacts;
 pub use int::IntFacts;
@@ -21,44 +22,15 @@ const MAX_DEPTH: u8 = 8;
 #[derive(Debug)]
 pub struct Facts {
     env: FloatEnv,
-    ints: Answers<IntFacts>,
-    floats: Answers<FloatFacts>,
+    ints: FxHashMap<Value, IntFacts>,
+    floats: FxHashMap<Value, FloatFacts>,
     depth: u8,
-}
-
-/// Facts are large and few, so they lie apart, in the order in which they were asked for.
-#[derive(Debug)]
-struct Answers<T> {
-    /// One more than a value's place in `facts`.
-    places: Table<u32>,
-    facts: Vec<T>,
-}
-
-impl<T: Copy> Answers<T> {
-    fn new() -> Self {
-        Self { places: Table::new(), facts: Vec::new() }
-    }
-
-    fn get(&self, value: Value) -> Option<T> {
-        Some(self.facts[self.places[value].checked_sub(1)? as usize])
-    }
-
-    fn put(&mut self, module: &Module, value: Value, facts: T) -> T {
-        // Many sweeps ask nothing.
-        if self.facts.is_empty() {
-            (self.places, self.facts) =
-                (module.table(), Vec::with_capacity(module.value_count() / 16));
-        }
-        self.facts.push(facts);
-        self.places[value] = self.facts.len() as u32;
-        facts
-    }
 }
 
 impl Facts {
     /// No answers yet.
     pub fn new(env: FloatEnv) -> Self {
-        Self { env, ints: Answers::new(), floats: Answers::new(), depth: 0 }
+        Self { env, ints: FxHashMap::default(), floats: FxHashMap::default(), depth: 0 }
     }
 
     /// What is known about an integer or a vector of them.
@@ -68,7 +40,7 @@ impl Facts {
         if let Some(lane) = module.bits(value) {
             return IntFacts::exactly(lane, bits);
         }
-        if let Some(facts) = self.ints.get(value) {
+        if let Some(&facts) = self.ints.get(&value) {
             return facts;
         }
         if !self.may_look_into(module, value) {
@@ -87,7 +59,7 @@ impl Facts {
             !module[value].flags.contains(Flags::RELAXED) || facts.unsigned.1 <= i16::MAX as u64
         };
         let facts = built_in::facts(module, value).or(facts).filter(survives);
-        self.ints.put(module, value, facts.unwrap_or(IntFacts::unknown(bits)))
+        remember(&mut self.ints, module, value, facts.unwrap_or(IntFacts::unknown(bits)))
     }
 
     /// What is known about a float or a vector of them.
@@ -97,7 +69,7 @@ impl Facts {
             let format = Format::ieee(module.types.shape(module[value].ty).bits);
             return FloatFacts::exactly(format.decode(lane)).coarsened();
         }
-        if let Some(facts) = self.floats.get(value) {
+        if let Some(&facts) = self.floats.get(&value) {
             return facts;
         }
         if !self.may_look_into(module, value) {
@@ -111,7 +83,7 @@ impl Facts {
             None => self.derive_float(module, value).map(FloatFacts::coarsened),
         };
         self.depth -= 1;
-        self.floats.put(module, value, facts.unwrap_or(FloatFacts::UNKNOWN))
+        remember(&mut self.floats, module, value, facts.unwrap_or(FloatFacts::UNKNOWN))
     }
 
     fn may_look_into(&self, module: &Module, value: Value) -> bool {
@@ -119,6 +91,20 @@ impl Facts {
             && module[value].op != Op::Param
             && !module[value].flags.contains(Flags::DECORATED)
     }
+}
+
+fn remember<T: Copy>(
+    known: &mut FxHashMap<Value, T>,
+    module: &Module,
+    value: Value,
+    facts: T,
+) -> T {
+    // Many sweeps ask nothing, and few ask about more values than this.
+    if known.is_empty() {
+        known.reserve(module.value_count() / 64 + 16);
+    }
+    known.insert(value, facts);
+    facts
 }
 
 /// The scalars and vectors that all of a value's lanes come from, if it only moves lanes.
