@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::addresses::root;
 use crate::memory::access_qualifiers;
+use crate::outline::Outline;
 use crate::scopes::{ScopeId, Scopes};
 
 #[derive(Default)]
@@ -44,14 +45,15 @@ pub fn is_aggregate(module: &Module, ty: lapidary_ir::Type) -> bool {
 }
 
 impl Arrays {
-    /// Nothing, if the body has no such local.
-    pub fn survey(module: &Module, body: &[Value]) -> Option<Self> {
-        let is_array = |&inst: &Value| {
-            module[inst].op == Op::Local
-                && module.pointee(inst).is_some_and(|ty| is_struct_or_array(module, ty))
-        };
-        let locals: Vec<_> = body.iter().copied().filter(is_array).collect();
-        locals.first()?;
+    /// The locals of a function that hold a struct or an array.
+    pub fn locals(module: &Module, outline: &Outline) -> Vec<Value> {
+        let is_array =
+            |&it: &Value| module.pointee(it).is_some_and(|ty| is_struct_or_array(module, ty));
+        outline.locals.iter().copied().filter(is_array).collect()
+    }
+
+    /// How a body uses these locals.
+    pub fn survey(module: &Module, body: &[Value], locals: Vec<Value>) -> Self {
         let fresh = |&local: &Value| (local, Uses { follows_store: true, ..Uses::default() });
         let mut found =
             Self { uses: locals.iter().map(fresh).collect(), locals, copies: FxHashMap::default() };
@@ -88,6 +90,6 @@ impl Arrays {
                 uses.live_to = uses.live_to.max(around.map_or(position, |it| it.end));
             }
         }
-        Some(found)
+        found
     }
 }

@@ -4,6 +4,8 @@ use lapidary_ir::grammar::Decoration;
 use lapidary_ir::{EntryPoint, Func, Module, Op, Table, Value, verify};
 use rustc_hash::FxHashSet;
 
+use crate::outline::Outlines;
+
 /// An entry point's function, and all that it calls.
 pub fn functions_of(module: &Module, entry: &EntryPoint) -> Vec<Func> {
     let (mut functions, mut next) = (Vec::from_iter(module.func(entry.function)), 0);
@@ -53,17 +55,69 @@ pub fn named_by(module: &Module, inst: Value) -> impl Iterator<Item = Func> {
     operands.iter().filter_map(|&operand| module.func(operand))
 }
 
-/// Marks these functions, and all that they name. It does not look into one that is marked already.
-pub fn mark_reachable(module: &Module, is_marked: &mut Table<bool, Func>, mut work: Vec<Func>) {
-    while let Some(func) = work.pop() {
-        if !std::mem::replace(&mut is_marked[func], true) {
-            let body = module.functions[func].body.iter();
-            work.extend(body.flat_map(|&inst| named_by(module, inst)));
-        }
-    }
+/// Who names whom, as the module stood when it was made.
+pub struct CallGraph {
+    /// The instructions that name a function, by the function that they stand in.
+    sites: Vec<Value>,
+    /// Where those of each function start, and then where the last end.
+    starts: Vec<u32>,
 }
 
-/// Every function, each after all that it calls. The verifier finds this order to refuse recursion.
-pub fn callees_first(module: &Module) -> Vec<Func> {
-    verify::callees_first(module).expect("the module verifies")
+impl CallGraph {
+    pub fn new(module: &Module, outlines: &mut Outlines) -> Self {
+        let count = module.functions.len();
+        let (mut sites, mut starts) =
+            (Vec::with_capacity(4 * count), Vec::with_capacity(count + 1));
+        starts.push(0);
+        for func in module.functions.keys() {
+            sites.extend_from_slice(&outlines.of(module, func).calls);
+            starts.push(sites.len() as u32);
+        }
+        Self { sites, starts }
+    }
+
+    /// The instructions of a function that may [name another](named_by).
+    pub fn sites(&self, func: Func) -> &[Value] {
+        &self.sites[self.starts[func.index()] as usize..self.starts[func.index() + 1] as usize]
+    }
+
+    /// Each call in a function, with its callee.
+    pub fn calls_in(&self, module: &Module, func: Func) -> impl Iterator<Item = (Value, Func)> {
+        self.sites(func).iter().filter_map(|&site| Some((site, module.callee(site)?)))
+    }
+
+    /// Each call in the module, with its callee.
+    pub fn calls(&self, module: &Module) -> impl Iterator<Item = (Value, Func)> {
+        self.sites.iter().filter_map(|&site| Some((site, module.callee(site)?)))
+    }
+
+    /// The functions that stay, with their signatures, whatever becomes of their calls: the
+    /// [`roots`], and the callbacks of opaque instructions.
+    pub fn pinned(&self, module: &Module) -> Table<bool, Func> {
+        let mut is_pinned = Table::new();
+        is_pinned.resize(module.functions.len());
+        let opaque = self.sites.iter().filter(|&&site| module[site].op != Op::Call);
+        let callbacks = opaque.flat_map(|&site| named_by(module, site));
+        roots(module).chain(callbacks).for_each(|func| is_pinned[func] = true);
+        is_pinned
+    }
+
+    /// Marks these functions, and all that they name. It does not look into one that is marked already.
+    pub fn mark_reachable(
+        &self,
+        module: &Module,
+        is_marked: &mut Table<bool, Func>,
+        mut work: Vec<Func>,
+    ) {
+        while let Some(func) = work.pop() {
+            if !std::mem::replace(&mut is_marked[func], true) {
+                work.extend(self.sites(func).iter().flat_map(|&site| named_by(module, site)));
+            }
+        }
+    }
+
+    /// Every function, each after all that it calls.
+    pub fn callees_first(&self, module: &Module) -> Vec<Func> {
+        verify::callees_first_among(module, |func| self.sites(func)).expect("the module verifies")
+    }
 }

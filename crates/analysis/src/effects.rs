@@ -4,8 +4,9 @@ use lapidary_ir::grammar::MemorySemantics;
 use lapidary_ir::{Effect, Module, Op, Value};
 
 use crate::addresses::root;
-use crate::calls::callees_first;
+use crate::calls::CallGraph;
 use crate::memory::{AliasClasses, Memory, Qualifiers};
+use crate::outline::Outlines;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effects {
@@ -72,26 +73,30 @@ pub fn ordered_by_atomic(module: &Module, inst: Value) -> AliasClasses {
     semantics.map(|&semantics| ordered(module, semantics)).collect()
 }
 
+#[inline]
+fn may_have_effects(op: Op) -> bool {
+    matches!(op.effect(), Effect::Read | Effect::Write) || op.halts()
+}
+
 impl Memory {
     /// Works out what each function does, unless that is known. Optimising only takes effects away.
-    pub fn summarise_calls(&mut self, module: &Module) {
+    pub fn summarise_calls(&mut self, module: &Module, outlines: &mut Outlines) {
         if !self.calls.is_empty() || module.functions.len() < 2 {
             return;
         }
         let is_entry = module.entry_functions();
-        for func in callees_first(module) {
+        for func in CallGraph::new(module, outlines).callees_first(module) {
             let function = &module.functions[func];
             if is_entry[func] {
                 continue;
             }
             let mut all = if function.body.is_empty() { Effects::ANY } else { Effects::default() };
-            let mut has_loop = false;
-            for &inst in &function.body {
-                has_loop |= module[inst].op == Op::Loop;
+            let has_loop = outlines.of(module, func).has_loop;
+            for &inst in function.body.iter().filter(|&&inst| may_have_effects(module[inst].op)) {
                 let is_own = matches!(module[inst].op, Op::Load | Op::Store)
                     && module[root(module, module.operands(inst)[0])].op == Op::Local;
                 if !is_own {
-                    all.add(self.effects(module, inst));
+                    all.add(self.of_impure(module, inst));
                 }
             }
             // It may be waiting for another invocation.
@@ -109,9 +114,9 @@ impl Memory {
     /// A local counts as touched by a call or an opaque instruction only if that has a pointer to one.
     #[inline]
     pub fn effects(&mut self, module: &Module, inst: Value) -> Effects {
-        match module[inst].op.effect() {
-            Effect::Read | Effect::Write | Effect::Control => self.of_impure(module, inst),
-            _ => Effects::default(),
+        match may_have_effects(module[inst].op) {
+            true => self.of_impure(module, inst),
+            false => Effects::default(),
         }
     }
 

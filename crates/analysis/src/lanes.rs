@@ -76,11 +76,13 @@ pub fn lane_source(module: &Module, vector: Value, lane: u32) -> Option<(Value, 
 /// A bit for each lane of a vector that is read.
 pub type Mask = u16;
 
+#[inline]
 pub fn lane_count(module: &Module, value: Value) -> u32 {
     module.types.shape(module[value].ty).lanes.into()
 }
 
 /// Marks the lanes of its operands that an instruction reads, once its users have marked its own.
+#[inline]
 pub fn mark_read(module: &Module, read: &mut Table<Mask>, inst: Value) {
     let mask = read[inst];
     let (op, operands, count) = (module[inst].op, module.operands(inst), lane_count(module, inst));

@@ -26,6 +26,7 @@ pub mod layout;
 pub mod liveness;
 pub mod loops;
 pub mod memory;
+pub mod outline;
 pub mod places;
 pub mod regions;
 pub mod scopes;

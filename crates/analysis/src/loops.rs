@@ -29,9 +29,6 @@ pub struct Loop {
 /// Every loop, in the order in which they start.
 pub fn find(module: &Module, body: &[Value]) -> Vec<Loop> {
     let (mut loops, mut open, mut innermost) = (Vec::<Loop>::new(), Vec::new(), None);
-    if body.iter().all(|&inst| module[inst].op != Op::Loop) {
-        return loops;
-    }
     for (position, &inst) in body.iter().enumerate() {
         let Some(control) = module.control(inst) else { continue };
         if module[inst].op.opens() {

@@ -83,6 +83,10 @@ impl Scopes {
                     let top_level = self.frames.get(at + 1).map_or(outside, |inner| inner.outside);
                     self.frames[at].at_first_continue.get_or_insert(top_level);
                 }
+                // A marker comes next, and starts a scope itself.
+                if matches!(control, Control::Exit { .. }) {
+                    return;
+                }
                 outside
             }
             Control::Leave => return,
@@ -96,10 +100,16 @@ impl Scopes {
         self.restart(self.open.len());
     }
 
+    /// Has the innermost construct start later, so that what came before stays in scope at its end.
+    /// `last` is the last scope that now lies outside it.
+    pub fn start_construct_after(&mut self, last: ScopeId) {
+        let frame = self.frames.last_mut().expect("a construct is open");
+        frame.outside = frame.outside.max(self.open.partition_point(|scope| scope.0 <= last.0));
+    }
+
     fn restart(&mut self, keep: usize) {
-        for scope in self.open.drain(keep..) {
-            self.is_open[scope.0 as usize] = false;
-        }
+        self.open[keep..].iter().for_each(|scope| self.is_open[scope.0 as usize] = false);
+        self.open.truncate(keep);
         self.open.push(ScopeId(self.is_open.len() as u32));
         self.is_open.push(true);
     }

@@ -109,10 +109,10 @@ impl Module {
     #[inline]
     pub fn control(&self, inst: Value) -> Option<Control> {
         // Every walk asks this of every instruction, so the usual answer must need no call.
-        self[inst].op.is_control().then(|| self.decode(inst))?
+        if self[inst].op.is_control() { self.decode(inst) } else { None }
     }
 
-    #[inline]
+    #[inline(never)]
     fn decode(&self, inst: Value) -> Option<Control> {
         let op = self[inst].op;
         Some(match (op, self.operands(inst)) {

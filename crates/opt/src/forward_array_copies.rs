@@ -28,9 +28,12 @@ pub static PASS: Pass = Pass {
 
 fn run(module: &mut Module, cx: &mut Context) -> Result {
     for func in cx.functions(module) {
-        let Some(mut arrays) = Arrays::survey(module, &module.functions[func].body) else {
+        let (locals, body) =
+            (Arrays::locals(module, cx.outlines.of(module, func)), &module.functions[func].body);
+        if locals.is_empty() || !body.iter().any(|&inst| copies_to_local(module, inst)) {
             continue;
-        };
+        }
+        let mut arrays = Arrays::survey(module, body, locals);
         let mut has_changed = false;
         for local in std::mem::take(&mut arrays.locals) {
             if let Some(source) = source(module, cx, &arrays, local)
@@ -53,6 +56,12 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
         }
     }
     Ok(())
+}
+
+fn copies_to_local(module: &Module, inst: Value) -> bool {
+    module[inst].op == Op::Store
+        && matches!(*module.operands(inst), [target, value]
+            if module[target].op == Op::Local && matches!(module[value].op, Op::Load | Op::CopyLogical))
 }
 
 /// The pointer that can stand for a local.

@@ -53,10 +53,10 @@ struct Hoister {
 fn run(module: &mut Module, cx: &mut Context) -> Result {
     let mut hoister = None;
     for func in cx.functions(module) {
-        let loops = loops::find(module, &module.functions[func].body);
-        if loops.is_empty() {
+        if !cx.outlines.of(module, func).has_loop {
             continue;
         }
+        let loops = loops::find(module, &module.functions[func].body);
         let body = std::mem::take(&mut module.functions[func].body);
         let hoister = hoister.get_or_insert_with(|| Hoister {
             info: BodyInfo::new(module),

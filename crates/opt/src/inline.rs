@@ -6,8 +6,9 @@
 
 use lapidary_ir::{Func, Module, Op, Table};
 
-use crate::inliner::{Callees, Inliner};
-use lapidary_analysis::size::{FUNCTION_WORDS, PARAM_WORDS, words};
+use crate::callees::Callees;
+use crate::inliner::Inliner;
+use lapidary_analysis::size::{FUNCTION_WORDS, PARAM_WORDS, of_body};
 use lapidary_options::{Inline, Level};
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Mode, Pass, Result};
@@ -61,26 +62,23 @@ fn run(module: &mut Module, cx: &mut Context, limits: InlineBudget) -> Result {
     if cx.mode.inline == Inline::None || module.functions.len() < 2 {
         return Ok(());
     }
-    let mut callees = Callees::survey(module, cx);
+    let mut callees = Callees::survey(module, cx, |_| true);
     let (mut sizes, mut call_costs) = (Table::<u64, Func>::new(), Table::<u64, Func>::new());
     for (func, function) in &module.functions {
-        for &inst in &function.body {
-            let operands = module.operands(inst);
-            sizes[func] += words(module, inst);
-            if let Some(callee) = module.callee(inst) {
-                let folds = |op: Op| op.is_constant() || op == Op::Local;
-                let folded = operands.iter().filter(|&&arg| folds(module[arg].op)).count() as u64;
-                call_costs[callee] +=
-                    CALL_WORDS + operands.len() as u64 - 1 + folded * FOLDED_WORDS;
-            }
-        }
+        sizes[func] = of_body(module, &function.body);
+    }
+    for (call, callee) in callees.graph.calls(module) {
+        let args = &module.operands(call)[1..];
+        let folds = |op: Op| op.is_constant() || op == Op::Local;
+        let folded = args.iter().filter(|&&arg| folds(module[arg].op)).count() as u64;
+        call_costs[callee] += CALL_WORDS + args.len() as u64 + folded * FOLDED_WORDS;
     }
     let mut budget =
         (sizes.values().sum::<u64>().saturating_mul(limits.percent) / 100).min(MAX_GROWTH);
     for position in 0..callees.order.len() {
         let func = callees.order[position];
         let function = &module.functions[func];
-        let inlined = function.body.iter().filter_map(|&inst| module.callee(inst));
+        let inlined = callees.graph.calls_in(module, func).map(|(_, callee)| callee);
         sizes[func] +=
             inlined.filter(|&it| callees.facts[it].is_wanted).map(|it| sizes[it]).sum::<u64>();
 

@@ -4,7 +4,8 @@
 
 use lapidary_ir::Module;
 
-use crate::inliner::{Callees, Inliner};
+use crate::callees::Callees;
+use crate::inliner::Inliner;
 use lapidary_options::Inline;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
@@ -20,9 +21,9 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
     if cx.mode.inline == Inline::None || module.functions.len() < 2 {
         return Ok(());
     }
-    let mut callees = Callees::survey(module, cx);
+    let mut callees = Callees::survey(module, cx, |it| it.calls == 1 && !it.is_pinned);
     for callee in callees.facts.values_mut() {
-        callee.is_wanted = callee.may_inline && callee.calls == 1 && !callee.is_pinned;
+        callee.is_wanted = callee.may_inline;
     }
     Inliner::moving(&PASS, &callees).run(module, cx);
     Ok(())

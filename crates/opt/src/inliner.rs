@@ -4,94 +4,13 @@
 //! result is written once. A body with an early return is wrapped in a `block`. A return cannot
 //! leave a loop or a switch in one step, so those yield a flag and the result to a conditional exit.
 
-use lapidary_ir::grammar::{Decoration, FunctionControl};
 use lapidary_ir::{Control, Func, MAX_NESTING, Module, Op, Table, Type, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use lapidary_analysis::addresses::root;
-use lapidary_analysis::calls::{callees_first, named_by, roots};
-use lapidary_options::Inline;
+use crate::callees::{Callee, Callees};
 use lapidary_pass::Context;
 use lapidary_pass::Pass;
-
-/// What decides whether a function is inlined.
-#[derive(Clone, Copy, Default)]
-pub struct Callee {
-    pub calls: u32,
-    /// Whether it stays even with no call left.
-    pub is_pinned: bool,
-    pub may_inline: bool,
-    /// For the pass to set.
-    pub is_wanted: bool,
-    depth: usize,
-    /// Whether its one terminator at the top level is a return, and it has no other return.
-    is_straight: bool,
-    has_unreachable: bool,
-    /// Whether it can end the invocation, which nothing in a continuing part may do.
-    terminates: bool,
-    /// Whether a parameter says more of its memory than some argument does, which would be lost.
-    says_more: bool,
-}
-
-pub struct Callees {
-    pub facts: Table<Callee, Func>,
-    /// Each after all that it calls.
-    pub order: Vec<Func>,
-}
-
-impl Callees {
-    pub fn survey(module: &Module, cx: &Context) -> Self {
-        let mut facts = Table::<Callee, Func>::with_capacity(module.functions.len());
-        roots(module).for_each(|func| facts[func].is_pinned = true);
-        for (func, function) in &module.functions {
-            let (mut own, mut depth, mut returns, mut all_ordinary) =
-                (Callee::default(), 0, 0, true);
-            for &inst in &function.body {
-                match module[inst].op {
-                    op if op.opens() => depth += 1,
-                    Op::End => {
-                        let params = module.params(module.operands(inst)[0]);
-                        all_ordinary &=
-                            params.iter().all(|&it| cx.is_selectable(module, module[it].ty));
-                        (own.depth, depth) = (own.depth.max(depth), depth - 1);
-                    }
-                    Op::Return => returns += 1,
-                    Op::Unreachable => own.has_unreachable = true,
-                    op if op.halts() => own.terminates = true,
-                    Op::Call => named_by(module, inst).for_each(|callee| {
-                        facts[callee].calls += 1;
-                        facts[callee].says_more |= says_more(module, callee, inst);
-                    }),
-                    _ => {
-                        named_by(module, inst).for_each(|callback| facts[callback].is_pinned = true)
-                    }
-                }
-            }
-            own.is_straight =
-                returns == 1 && function.body.last().is_some_and(|&it| module[it].op == Op::Return);
-            let may_wrap = all_ordinary && cx.is_selectable(module, function.result);
-            own.terminates |= own.has_unreachable && !may_wrap;
-            own.may_inline = !function.body.is_empty()
-                && (own.is_straight || may_wrap)
-                && (function.control.0 & FunctionControl::DontInline.0 == 0
-                    || cx.mode.inline == Inline::All);
-            let Callee { calls, is_pinned, says_more, .. } = facts[func];
-            facts[func] = Callee { calls, is_pinned, says_more, ..own };
-        }
-        facts.values_mut().for_each(|callee| callee.may_inline &= !callee.says_more);
-        Self { facts, order: callees_first(module) }
-    }
-}
-
-fn says_more(module: &Module, callee: Func, call: Value) -> bool {
-    let params = module.params(module.functions[callee].entry);
-    params.iter().zip(&module.operands(call)[1..]).any(|(&param, &arg)| {
-        [Decoration::Volatile, Decoration::Coherent].into_iter().any(|kind| {
-            module.has_decoration(param, kind) && !module.has_decoration(root(module, arg), kind)
-        })
-    })
-}
 
 /// A body that is being read.
 #[derive(Clone, Copy)]
@@ -166,13 +85,13 @@ impl<'a> Inliner<'a> {
 
     /// Gives whether any call was inlined.
     fn expand(&mut self, module: &mut Module, cx: &mut Context, root: Func) -> bool {
-        let body = &module.functions[root].body;
-        let callees = || body.iter().filter_map(|&inst| module.callee(inst));
-        if !callees().any(|callee| self.callees.facts[callee].is_wanted) {
+        let Callees { graph, facts, .. } = self.callees;
+        let callees = || graph.calls_in(module, root).map(|(_, callee)| callee);
+        if !callees().any(|callee| facts[callee].is_wanted) {
             callees().for_each(|callee| self.is_called[callee] = true);
             return false;
         }
-        self.out = Vec::with_capacity(body.len() * 2);
+        self.out = Vec::with_capacity(module.functions[root].body.len() * 2);
         self.sources.push(Source {
             func: root,
             position: 0,
@@ -181,13 +100,9 @@ impl<'a> Inliner<'a> {
             outside: 0,
             must_finish: false,
         });
-        while let Some(source) = self.sources.last_mut() {
-            source.position += 1;
-            match module.functions[source.func].body.get(source.position - 1) {
-                Some(&inst) => {
-                    let inst = self.take(module, inst);
-                    self.put(module, cx, inst);
-                }
+        while !self.sources.is_empty() {
+            match self.take_run(module) {
+                Some(inst) => self.put(module, cx, inst),
                 None => self.leave(module),
             }
         }
@@ -195,25 +110,27 @@ impl<'a> Inliner<'a> {
         true
     }
 
-    /// An instruction of the source at hand, as the new body would have it.
-    #[inline]
-    fn take(&mut self, module: &mut Module, mut inst: Value) -> Value {
-        if let Some(copies) = self.copies.as_mut().filter(|_| self.sources.len() > 1) {
-            let original = inst;
-            inst = module.duplicate(original);
-            copies[original] = Some(inst);
-            for position in 0..module.operands(inst).len() {
-                let operand = module.operands(inst)[position];
-                module.operands_mut(inst)[position] = copies[operand].unwrap_or(operand);
+    /// Writes the source at hand up to its next call or control instruction, and gives that as the
+    /// new body would have it.
+    fn take_run(&mut self, module: &mut Module) -> Option<Value> {
+        let Source { func, position, call, .. } = self.sources.last_mut()?;
+        let mut copies = self.copies.as_mut().filter(|_| call.is_some());
+        let noted_call = call.filter(|_| module.debug.is_some());
+        let body = std::mem::take(&mut module.functions[*func].body);
+        let mut rest = body[*position..].iter().copied();
+        let stop = rest.find_map(|original| {
+            let inst = copies.as_mut().map_or(original, |copies| copy(module, copies, original));
+            noted_call.into_iter().for_each(|call| module.note_inlined(inst, call));
+            module.resolve(inst);
+            if module[inst].op.is_control() || module[inst].op == Op::Call {
+                return Some(inst);
             }
-        }
-        if module.debug.is_some()
-            && let Some(call) = self.sources[self.sources.len() - 1].call
-        {
-            module.note_inlined(inst, call);
-        }
-        module.resolve(inst);
-        inst
+            self.out.push(inst);
+            None
+        });
+        *position = body.len() - rest.len();
+        module.functions[*func].body = body;
+        stop
     }
 
     fn put(&mut self, module: &mut Module, cx: &mut Context, inst: Value) {
@@ -420,6 +337,14 @@ impl<'a> Inliner<'a> {
     fn last_written(&self, module: &Module) -> Value {
         self.out.last().copied().unwrap_or(module.functions[self.sources[0].func].value)
     }
+}
+
+/// Duplicates an instruction, with the copies of its operands.
+fn copy(module: &mut Module, copies: &mut Table<Option<Value>>, original: Value) -> Value {
+    let inst = module.duplicate(original);
+    copies[original] = Some(inst);
+    module.operands_mut(inst).iter_mut().for_each(|it| *it = copies[*it].unwrap_or(*it));
+    inst
 }
 
 /// Which of these open constructs a return must leave first. SPIR-V could leave a loop from a switch

@@ -5,6 +5,7 @@
 
 #![allow(missing_docs, reason = "the head of each file documents its pass")]
 
+mod callees;
 mod inliner;
 pub mod pipeline;
 mod relay;

@@ -8,7 +8,7 @@ use lapidary_ir::{Flags, Func, Module, Op, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use lapidary_analysis::addresses::root;
-use lapidary_analysis::calls::named_by;
+use lapidary_analysis::calls::{CallGraph, named_by};
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
 
@@ -33,7 +33,7 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
     if movable.is_empty() {
         return Ok(());
     }
-    let runs_once = uncalled_entries(module);
+    let runs_once = uncalled_entries(module, &CallGraph::new(module, &mut cx.outlines));
     for &global in &module.globals {
         module.operands(global).iter().for_each(|operand| _ = movable.remove(operand));
     }
@@ -44,17 +44,13 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
             .flat_map(|entry| &entry.interface)
             .for_each(|it| _ = movable.remove(it));
     }
-    for (func, function) in &module.functions {
-        for &inst in &function.body {
-            for (position, &operand) in module.operands(inst).iter().enumerate() {
-                let is_address = matches!(
-                    (module[inst].op, position),
-                    (Op::Load | Op::Store | Op::Access | Op::Copy, 0) | (Op::CopyMemory, _)
-                );
-                if is_private(module, operand) && !(is_address && runs_once[func]) {
-                    movable.remove(&root(module, operand));
-                }
+    // The other functions come first, since they often leave nothing to move.
+    for is_entry in [false, true] {
+        for (_, function) in module.functions.iter().filter(|it| runs_once[it.0] == is_entry) {
+            if movable.is_empty() {
+                return Ok(());
             }
+            drop_escaping(module, &function.body, is_entry, &mut movable);
         }
     }
     for &global in &module.globals {
@@ -77,10 +73,24 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
     Ok(())
 }
 
+/// Drops the globals that a body uses at all, or in an entry point for anything but their contents.
+fn drop_escaping(module: &Module, body: &[Value], is_entry: bool, movable: &mut FxHashSet<Value>) {
+    for &inst in body {
+        let operands = match (module[inst].op, module.operands(inst)) {
+            (Op::Load | Op::Store | Op::Access | Op::Copy, [_, rest @ ..]) if is_entry => rest,
+            (Op::CopyMemory, _) if is_entry => &[],
+            (_, all) => all,
+        };
+        for &pointer in operands.iter().filter(|&&it| is_private(module, it)) {
+            movable.remove(&root(module, pointer));
+        }
+    }
+}
+
 /// The entry points that no function calls.
-fn uncalled_entries(module: &Module) -> Table<bool, Func> {
+fn uncalled_entries(module: &Module, graph: &CallGraph) -> Table<bool, Func> {
     let mut runs_once = module.entry_functions();
-    for &inst in module.functions.values().flat_map(|function| &function.body) {
+    for &inst in module.functions.keys().flat_map(|func| graph.sites(func)) {
         named_by(module, inst).for_each(|callee| runs_once[callee] = false);
     }
     runs_once

@@ -10,8 +10,9 @@
 //! undefined value, so the order does not matter. Equal arrays of one function share a variable.
 
 use lapidary_ir::{Flags, Module, Op, Traits, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use lapidary_analysis::addresses::root;
 use lapidary_analysis::arrays::{Arrays, Uses};
 use lapidary_analysis::size::MAX_MEMBERS;
 use lapidary_pass::Context;
@@ -26,7 +27,13 @@ pub static PASS: Pass = Pass {
 
 fn run(module: &mut Module, cx: &mut Context) -> Result {
     for func in cx.functions(module) {
-        let Some(arrays) = Arrays::survey(module, &module.functions[func].body) else { continue };
+        let (mut locals, body) =
+            (Arrays::locals(module, cx.outlines.of(module, func)), &module.functions[func].body);
+        drop_variable(module, body, &mut locals);
+        if locals.is_empty() {
+            continue;
+        }
+        let arrays = Arrays::survey(module, body, locals);
         let (mut tables, mut by_contents) = (Vec::new(), FxHashMap::default());
         let mut has_changed = false;
         for &local in &arrays.locals {
@@ -63,6 +70,18 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
         }
     }
     Ok(())
+}
+
+/// Drops the locals that are given anything but a constant, which is nearly all of them.
+fn drop_variable(module: &Module, body: &[Value], locals: &mut Vec<Value>) {
+    if locals.is_empty() {
+        return;
+    }
+    let stores =
+        body.iter().filter(|&&inst| module[inst].op == Op::Store).map(|&it| module.operands(it));
+    let variable: FxHashSet<_> =
+        stores.filter(|it| !module[it[1]].op.is_constant()).map(|it| root(module, it[0])).collect();
+    locals.retain(|local| !variable.contains(local));
 }
 
 /// The constant that a local holds wherever it is defined.

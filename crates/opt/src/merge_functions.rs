@@ -5,7 +5,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use lapidary_analysis::calls::callees_first;
+use lapidary_analysis::calls::CallGraph;
 use lapidary_ir::{Func, Function, Module, Op, Table, Value};
 use rustc_hash::{FxHashMap, FxHasher};
 
@@ -25,9 +25,9 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
     }
     let (mut by_hash, mut twins) = (FxHashMap::default(), Table::<Option<Value>, Func>::new());
     let is_entry = module.entry_functions();
-    for func in callees_first(module) {
-        for position in 0..module.functions[func].body.len() {
-            let inst = module.functions[func].body[position];
+    let graph = CallGraph::new(module, &mut cx.outlines);
+    for func in graph.callees_first(module) {
+        for &inst in graph.sites(func) {
             if let Some(twin) = module.callee(inst).and_then(|callee| twins[callee]) {
                 module.operands_mut(inst)[0] = twin;
             }

@@ -16,9 +16,9 @@ use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Builder, Flags, Func, Holds, Module, Op, Table, Type, Value};
 use smallvec::SmallVec;
 
-use crate::inliner::Callees;
 use lapidary_analysis::addresses::is_fixed_path;
 use lapidary_analysis::addresses::root;
+use lapidary_analysis::calls::CallGraph;
 use lapidary_analysis::memory::access_qualifiers;
 use lapidary_options::Inline;
 use lapidary_pass::Context;
@@ -65,21 +65,18 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
     if cx.mode.inline == Inline::All || !module.functions.values().any(takes_pointer) {
         return Ok(());
     }
-    let (callees, mut signatures) = (Callees::survey(module, cx), Table::<Signature, Func>::new());
-    for &inst in module.functions.values().flat_map(|function| &function.body) {
-        if let Some(callee) = module.callee(inst) {
-            signatures[callee].may_alias |= may_alias(module, &module.operands(inst)[1..]);
-        }
+    let graph = CallGraph::new(module, &mut cx.outlines);
+    let (is_pinned, mut signatures) = (graph.pinned(module), Table::<Signature, Func>::new());
+    for (call, callee) in graph.calls(module) {
+        signatures[callee].may_alias |= may_alias(module, &module.operands(call)[1..]);
     }
-    for &func in &callees.order {
+    for func in graph.callees_first(module) {
         let mut body = std::mem::take(&mut module.functions[func].body);
-        let is_changed =
-            |&inst: &Value| module.callee(inst).is_some_and(|it| !signatures[it].params.is_empty());
-        if body.iter().any(is_changed) {
+        if graph.calls_in(module, func).any(|(_, callee)| !signatures[callee].params.is_empty()) {
             body = rewrite_calls(module, &signatures, &body);
             cx.revisit(module, func);
         }
-        if !callees.facts[func].is_pinned
+        if !is_pinned[func]
             && !body.is_empty()
             && let Some(params) = choose(module, cx, func, &body, signatures[func].may_alias)
             && cx.spend(&PASS, "by-value", module, module.functions[func].value)
@@ -127,12 +124,15 @@ fn choose(
     };
     let mut passing: Vec<_> =
         params.iter().map(|&it| if fits(it) { Passing::In } else { Passing::Unchanged }).collect();
+    if !passing.contains(&Passing::In) {
+        return None;
+    }
     let mut may_write = false;
     for &inst in body {
         let (op, operands) = (module[inst].op, module.operands(inst));
-        for (slot, &operand) in
-            operands.iter().enumerate().filter(|it| local_pointee(module, *it.1).is_some())
-        {
+        let may_lead_to_param =
+            |value: Value| module[value].op != Op::Local && local_pointee(module, value).is_some();
+        for (slot, &operand) in operands.iter().enumerate().filter(|it| may_lead_to_param(*it.1)) {
             let root = root(module, operand);
             let Some(at) = params.iter().position(|&it| it == root) else { continue };
             may_write |= !matches!(op, Op::Access | Op::Copy | Op::Load);

@@ -18,7 +18,6 @@ pub static OPTIMISE: &[Step] = &[
     Run(&pass_values::PASS),
     Run(&localise_privates::PASS),
     All(SIMPLIFY),
-    Run(&merge_functions::PASS),
     Run(&trim_signatures::PASS),
     Run(&inline::PASS),
     Run(&remove_dead_functions::PASS),
@@ -59,7 +58,6 @@ pub static SIMPLIFY: &[Step] = &[Rounds(
             simplify_branches,
         ],
         Run(&remove_dead_code::PASS),
-        Run(&propagate_constants::PASS),
     ],
 )];
 

@@ -37,20 +37,21 @@ struct Node {
 struct Liveness {
     nodes: Table<Node>,
     work: Vec<Value>,
-    /// The reads of shared memory that keep a loop, as it may be waiting on them.
-    polls: Vec<Value>,
+    /// The instructions that read memory, each with the loop around it.
+    reads: Vec<(Value, Option<Value>)>,
 }
 
 fn run(module: &mut Module, cx: &mut Context) -> Result {
-    cx.memory.summarise_calls(module);
-    let (nodes, work) = (module.table(), Vec::with_capacity(128));
-    let mut liveness = Liveness { nodes, work, polls: Vec::new() };
+    cx.memory.summarise_calls(module, &mut cx.outlines);
+    let (work, reads) = (Vec::with_capacity(128), Vec::with_capacity(64));
+    let mut liveness = Liveness { nodes: module.table(), work, reads };
     for func in cx.functions(module) {
         let mut body = std::mem::take(&mut module.functions[func].body);
         liveness.link(module, cx, &body);
         liveness.spread(module);
+        let polls = liveness.keep_reads(module, cx);
         liveness.draw_fuel(module, cx, &body);
-        let has_dead_poll = liveness.polls.drain(..).any(|poll| !liveness.nodes[poll].is_live);
+        let has_dead_poll = polls.into_iter().any(|poll| !liveness.nodes[poll].is_live);
         if liveness.sweep(module, &mut body) || has_dead_poll {
             cx.revisit(module, func);
         }
@@ -77,7 +78,9 @@ impl Liveness {
         for &inst in body {
             let (op, owner) = (module[inst].op, open.last().copied());
             self.nodes[inst].owner = owner;
-            if !matches!(op.effect(), Effect::Read | Effect::Write | Effect::Control) {
+            if op == Op::Local
+                || !matches!(op.effect(), Effect::Read | Effect::Write | Effect::Control)
+            {
                 continue;
             }
             match module.control(inst) {
@@ -108,7 +111,11 @@ impl Liveness {
                     loops.push(inst);
                 }
                 Some(_) => {}
-                None => self.link_access(module, cx, inst, loops.last().copied()),
+                None if op == Op::Store => self.link_store(module, inst),
+                None if op != Op::Load && cx.memory.effects(module, inst).has_side_effects => {
+                    self.mark(inst)
+                }
+                None => self.reads.push((inst, loops.last().copied())),
             }
             if op.opens() {
                 open.push(inst);
@@ -119,28 +126,34 @@ impl Liveness {
         }
     }
 
-    fn link_access(
-        &mut self,
-        module: &Module,
-        cx: &mut Context,
-        inst: Value,
-        in_loop: Option<Value>,
-    ) {
-        if module[inst].op == Op::Store && access_qualifiers(module, inst).is_empty() {
-            let variable = root(module, module.operands(inst)[0]);
-            if module[variable].op == Op::Local {
-                return self.chain(variable, inst);
+    fn link_store(&mut self, module: &Module, store: Value) {
+        let variable = root(module, module.operands(store)[0]);
+        match module[variable].op == Op::Local && access_qualifiers(module, store).is_empty() {
+            true => self.chain(variable, store),
+            false => self.mark(store),
+        }
+    }
+
+    /// Marks the reads that must stay though nothing needs their values. Gives those of shared memory
+    /// that only keep their loop, as it may be waiting on them.
+    fn keep_reads(&mut self, module: &Module, cx: &mut Context) -> Vec<Value> {
+        let mut polls = Vec::new();
+        while let Some((read, in_loop)) = self.reads.pop() {
+            if self.nodes[read].is_live {
+                continue;
+            }
+            let effects = cx.memory.effects(module, read);
+            if effects.has_side_effects || (effects.polls && in_loop.is_some()) {
+                self.mark(read);
+            } else if let Some(opener) =
+                in_loop.filter(|_| effects.reads.contains(AliasClasses::SHARED))
+            {
+                polls.push(read);
+                self.mark(opener);
             }
         }
-        let effects = cx.memory.effects(module, inst);
-        if effects.has_side_effects || (effects.polls && in_loop.is_some()) {
-            self.mark(inst);
-        } else if let Some(opener) =
-            in_loop.filter(|_| effects.reads.contains(AliasClasses::SHARED))
-        {
-            self.polls.push(inst);
-            self.mark(opener);
-        }
+        self.spread(module);
+        polls
     }
 
     fn place(&mut self, module: &Module, label: Value, opener: Value) {
@@ -154,24 +167,24 @@ impl Liveness {
         while let Some(value) = self.work.pop() {
             let Node { owner, position, next, .. } = self.nodes[value];
             owner.into_iter().for_each(|owner| self.mark(owner));
-            match module[value].op {
-                Op::Label | Op::Local => self.mark_chain(next, Some),
+            let (op, mut needed) = (module[value].op, module.operands(value));
+            match op {
+                Op::Label => {
+                    self.mark_chain(next, Some);
+                    continue;
+                }
+                Op::Local => self.mark_chain(next, Some),
                 Op::Param => {
                     let edges = owner.and_then(|label| self.nodes[label].next);
                     self.mark_chain(edges, |edge| {
                         module.args(edge).get(position as usize).copied()
                     });
                 }
+                // An edge needs its label, but its arguments only for the parameters that are needed.
+                _ if let Some(label) = op.label_position() => needed = &needed[..=label],
                 _ => {}
             }
-            let (op, operands) = (module[value].op, module.operands(value));
-            // An edge needs its label, but its arguments only for the parameters that are needed.
-            let needed = op.label_position().map_or(operands.len(), |label| label + 1);
-            for &operand in operands[..needed].iter().filter(|_| op != Op::Label) {
-                if !module[operand].op.is_constant() && !module[operand].op.is_immediate() {
-                    self.mark(operand);
-                }
-            }
+            needed.iter().for_each(|&operand| self.mark(operand));
         }
     }
 
@@ -203,36 +216,48 @@ impl Liveness {
     /// Gives whether a region was left with nothing to do but its exit.
     fn sweep(&self, module: &mut Module, body: &mut Vec<Value>) -> bool {
         let (mut was_emptied, mut is_bare, mut has_lost) = (false, false, false);
-        let mut labels = Vec::new();
-        body.retain(|&inst| {
-            let (op, node) = (module[inst].op, self.nodes[inst]);
-            // Markers and exits stay with the construct that they stand in.
-            let is_part = op.effect() == Effect::Control && !op.opens();
-            let stays = node.is_live
-                || (is_part
-                    && !matches!(op, Op::ExitIf | Op::ExitUnless)
-                    && node.owner.is_some_and(|it| self.nodes[it].is_live));
-            if !stays {
+        let (mut labels, mut len) = (Vec::new(), 0);
+        for position in 0..body.len() {
+            let inst = body[position];
+            let op = module[inst].op;
+            if !self.nodes[inst].is_live && !self.stays_with_construct(op, inst) {
                 has_lost = true;
-                return false;
+                continue;
             }
-            was_emptied |= op == Op::Exit && is_bare && has_lost;
+            (body[len], len) = (inst, len + 1);
+            if op.is_control() {
+                was_emptied |= op == Op::Exit && is_bare && has_lost;
+                labels.extend(self.drop_dead_args(module, inst));
+            }
             (is_bare, has_lost) = (matches!(op, Op::If | Op::Else), false);
-            if let Some((label, [_, ..])) = module.edge(inst) {
-                let is_live = |&param: &Value| self.nodes[param].is_live;
-                let kept: SmallVec<[bool; 16]> = module.params(label).iter().map(is_live).collect();
-                if kept.contains(&false) {
-                    module.retain_args(inst, |position| kept[position]);
-                    labels.push(label);
-                }
-            }
-            true
-        });
+        }
+        body.truncate(len);
         for label in labels {
             let mut params = SmallVec::<[Value; 16]>::from(module.params(label));
             params.retain(|param| self.nodes[*param].is_live);
             module.set_operands(label, &params);
         }
         was_emptied
+    }
+
+    /// Markers and terminators stay with the construct that they stand in.
+    fn stays_with_construct(&self, op: Op, inst: Value) -> bool {
+        op.is_control()
+            && !op.opens()
+            && !matches!(op, Op::ExitIf | Op::ExitUnless)
+            && self.nodes[inst].owner.is_some_and(|opener| self.nodes[opener].is_live)
+    }
+
+    /// Gives the label of an edge, if that has a dead parameter.
+    fn drop_dead_args(&self, module: &mut Module, inst: Value) -> Option<Value> {
+        let (label, [_, ..]) = module.edge(inst)? else { return None };
+        let params = module.params(label);
+        if params.iter().all(|&param| self.nodes[param].is_live) {
+            return None;
+        }
+        let kept: SmallVec<[bool; 16]> =
+            params.iter().map(|&param| self.nodes[param].is_live).collect();
+        module.retain_args(inst, |position| kept[position]);
+        Some(label)
     }
 }

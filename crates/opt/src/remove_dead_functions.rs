@@ -1,6 +1,6 @@
 //! Removes the functions that nothing reaches from an entry point or an export.
 
-use lapidary_analysis::calls::{callees_first, mark_reachable, roots};
+use lapidary_analysis::calls::{CallGraph, roots};
 use lapidary_ir::{Func, Module, Table};
 
 use lapidary_pass::Context;
@@ -17,15 +17,16 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
     if module.functions.len() == 1 {
         return Ok(());
     }
-    let mut is_live: Table<bool, Func> = Table::new();
-    mark_reachable(module, &mut is_live, roots(module).collect());
+    let (graph, mut is_live) =
+        (CallGraph::new(module, &mut cx.outlines), Table::<bool, Func>::new());
+    graph.mark_reachable(module, &mut is_live, roots(module).collect());
     if module.functions.keys().all(|func| is_live[func]) {
         return Ok(());
     }
     // Callers draw their fuel first, so that one that stays for want of fuel keeps its callees.
-    for func in callees_first(module).into_iter().rev() {
+    for func in graph.callees_first(module).into_iter().rev() {
         if !is_live[func] && !cx.spend(&PASS, "dead", module, module.functions[func].value) {
-            mark_reachable(module, &mut is_live, vec![func]);
+            graph.mark_reachable(module, &mut is_live, vec![func]);
         }
     }
     let mut keys = module.functions.keys();

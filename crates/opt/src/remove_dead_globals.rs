@@ -76,7 +76,7 @@ impl Usage<'_> {
     }
 
     /// Marks what a value needs directly.
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, value: Value) {
         let module = self.module;
         self.add(module.operands(value));

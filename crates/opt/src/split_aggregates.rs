@@ -73,15 +73,14 @@ fn is_local(module: &Module, pointer: Value) -> bool {
 fn run(module: &mut Module, cx: &mut Context) -> Result {
     let mut splitter = None;
     for func in cx.functions(module) {
-        let wants_work = |&inst: &Value| match module[inst].op {
-            Op::Local => splittable(module, inst).is_some(),
-            op => op == Op::CopyMemory,
-        };
-        if !module.functions[func].body.iter().any(wants_work) {
+        let outline = cx.outlines.of(module, func);
+        let has_copy = outline.has_copy;
+        if !has_copy && !outline.has_free_local(module, |local| splittable(module, local).is_some())
+        {
             continue;
         }
         let mut body = std::mem::take(&mut module.functions[func].body);
-        if body.iter().any(|&inst| module[inst].op == Op::CopyMemory) {
+        if has_copy {
             body = expand_copies(module, cx, &body);
         }
         let splitter = splitter
@@ -211,10 +210,20 @@ impl Splitter {
         let mut out = Vec::with_capacity(body.len() * 2);
         // From here on a pointer has a part only if that is split.
         for &inst in body {
-            let split = |pointer: Option<&Value>| self.part_of[*pointer?];
-            let (op, base) = (module[inst].op, split(module.operands(inst).first()));
-            let own = self.part_of[inst].take();
+            let op = module[inst].op;
+            let (base, own) = match op {
+                Op::Local => (None, self.part_of[inst].take()),
+                Op::Access | Op::Copy => {
+                    (self.part_of[module.operands(inst)[0]], self.part_of[inst].take())
+                }
+                Op::Load | Op::Store => (self.part_of[module.operands(inst)[0]], None),
+                _ => (None, None),
+            };
             module.resolve(inst);
+            if base.or(own).is_none() {
+                out.push(inst);
+                continue;
+            }
             let mut builder = Builder::with_origin(module, &mut out, inst);
             match (op, base, own) {
                 (Op::Local, _, Some(part)) if !self.part(part).must_stay_whole => {

@@ -9,8 +9,8 @@
 
 use lapidary_ir::{Flags, Func, Module, Op, Table, Type, Value};
 
-use crate::inliner::Callees;
 use lapidary_analysis::body::BodyInfo;
+use lapidary_analysis::calls::CallGraph;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
 
@@ -25,19 +25,15 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
     if module.functions.len() < 2 {
         return Ok(());
     }
-    let (callees, mut info) = (Callees::survey(module, cx), BodyInfo::new(module));
+    let (graph, mut info) = (CallGraph::new(module, &mut cx.outlines), BodyInfo::new(module));
     let mut calls = Table::<Vec<(Func, Value)>, Func>::new();
     for (func, function) in &module.functions {
         info.add(module, &function.body);
-        for &inst in &function.body {
-            module.callee(inst).into_iter().for_each(|callee| calls[callee].push((func, inst)));
-        }
+        graph.calls_in(module, func).for_each(|(call, callee)| calls[callee].push((func, call)));
     }
-    let mut order = callees.order;
+    let (mut order, is_pinned) = (graph.callees_first(module), graph.pinned(module));
     order.retain(|&func| {
-        !callees.facts[func].is_pinned
-            && !calls[func].is_empty()
-            && !module.functions[func].body.is_empty()
+        !is_pinned[func] && !calls[func].is_empty() && !module.functions[func].body.is_empty()
     });
     // Constants travel down the calls, and the news that a value is unused travels up.
     for &func in order.iter().rev() {

@@ -61,6 +61,9 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
         _ => cx.original_size as u64 * WORDS_PER_VALUE + SPARE_WORDS,
     };
     for func in cx.functions(module) {
+        if !cx.outlines.of(module, func).has_loop {
+            continue;
+        }
         let loops = loops::find(module, &module.functions[func].body);
         if loops.iter().all(|it| it.test.is_none()) {
             continue;

@@ -7,9 +7,11 @@ use lapidary_analysis::constants::ConstantFolder;
 use lapidary_analysis::dialect::{self, Foreign};
 use lapidary_analysis::form::Form;
 use lapidary_analysis::memory::Memory;
+use lapidary_analysis::outline::Outlines;
 use lapidary_ir::float::{self, FloatEnv};
 use lapidary_ir::{Func, Holds, Module, Type, Value};
 use lapidary_options::{Inline, Level, Options};
+use smallvec::SmallVec;
 
 use crate::{Pass, Report, Rewrite, facts};
 
@@ -43,6 +45,8 @@ pub struct Context<'a> {
     pub is_for_opengl: bool,
     /// The alias analysis.
     pub memory: Memory,
+    /// What each function holds.
+    pub outlines: Outlines,
     /// About how many values the module came with, whatever its names and debug info. Budgets for
     /// growth are multiples of it.
     pub original_size: usize,
@@ -80,6 +84,7 @@ impl<'a> Context<'a> {
             // Now, since debug info may be all that says so, and that may be stripped.
             is_for_opengl: options.opengl || dialect::is_for_opengl(module),
             memory: Memory::new(module, options.assume_no_alias),
+            outlines: Outlines::default(),
             original_size: 0,
             report: Report::default(),
             is_recording: false,
@@ -122,13 +127,10 @@ impl<'a> Context<'a> {
         self.pending = module.functions.values().map(|function| function.value).collect();
     }
 
-    /// Drops what was learnt about the values of a module that has been replaced.
+    /// Drops what was learnt about the values of a module that has been lowered or replaced.
     pub(crate) fn forget_code(&mut self, module: &Module) {
         self.caches.clear();
-        self.forget_memory(module);
-    }
-
-    pub(crate) fn forget_memory(&mut self, module: &Module) {
+        self.outlines = Outlines::default();
         self.memory = Memory::new(module, self.options().assume_no_alias);
     }
 
@@ -236,12 +238,12 @@ impl<'a> Context<'a> {
     }
 
     /// The functions that a pass should work on. Each has a body.
-    pub fn functions(&self, module: &Module) -> Vec<Func> {
-        let mut functions: Vec<_> = match &self.round {
+    pub fn functions(&self, module: &Module) -> SmallVec<[Func; 8]> {
+        let mut functions: SmallVec<_> = match &self.round {
             Some(round) => round.iter().filter_map(|&value| module.func(value)).collect(),
             None => module.functions.keys().collect(),
         };
-        functions.retain(|&func| !module.functions[func].body.is_empty());
+        functions.retain(|&mut func| !module.functions[func].body.is_empty());
         functions
     }
 

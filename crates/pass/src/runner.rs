@@ -162,7 +162,7 @@ impl<'a> Runner<'a> {
                 }
                 match role {
                     Role::Optimisation => {}
-                    Role::Lowering => self.cx.forget_memory(module),
+                    Role::Lowering => self.cx.forget_code(module),
                     Role::Effect | Role::Preparation => self.is_stale = true,
                 }
                 has_noted || self.cx.report.rewrites > rewrites

@@ -67,6 +67,15 @@ pub fn module(module: &Module) -> Result<(), Fault> {
 
 /// Every function, each after all that it calls. It fails if there is recursion.
 pub fn callees_first(module: &Module) -> Result<Vec<Func>, Fault> {
+    callees_first_among(module, |func| &module.functions[func].body)
+}
+
+/// The same, for a caller that knows which instructions of each function may be calls.
+#[doc(hidden)]
+pub fn callees_first_among<'a>(
+    module: &Module,
+    sites: impl Fn(Func) -> &'a [Value],
+) -> Result<Vec<Func>, Fault> {
     #[derive(Clone, Copy, Default, PartialEq)]
     enum State {
         #[default]
@@ -84,7 +93,7 @@ pub fn callees_first(module: &Module) -> Result<Vec<Func>, Fault> {
         loop {
             if let Some(func) = next.take() {
                 states[func] = State::Open;
-                path.push((func, module.functions[func].body.iter()));
+                path.push((func, sites(func).iter()));
             }
             let Some((func, rest)) = path.last_mut() else { break };
             match rest.find_map(|&inst| Some((inst, module.callee(inst)?))) {

@@ -14,7 +14,7 @@
 
 mod survey;
 
-use lapidary_ir::{Builder, Effect, Flags, Module, Op, TypeKind, Value};
+use lapidary_ir::{Builder, Flags, Module, Op, TypeKind, Value};
 use smallvec::SmallVec;
 
 use self::survey::{Survey, VarId};
@@ -34,10 +34,10 @@ pub static PASS: Pass = Pass {
 fn run(module: &mut Module, cx: &mut Context) -> Result {
     let mut survey = None;
     for func in cx.functions(module) {
-        let body = &module.functions[func].body;
-        if !body.iter().any(|&inst| module[inst].op == Op::Local) {
+        if !cx.outlines.of(module, func).has_free_local(module, |_| true) {
             continue;
         }
+        let body = &module.functions[func].body;
         let survey = survey.get_or_insert_with(|| Survey::new(module));
         survey.function(module, cx, body);
         for variable in survey.variables.iter_mut().filter(|variable| variable.is_promotable) {
@@ -68,51 +68,65 @@ impl Promoter<'_> {
     fn rewrite(&mut self, module: &mut Module, body: &[Value]) -> Vec<Value> {
         let mut out = Vec::with_capacity(body.len());
         for &inst in body {
-            module.resolve(inst);
             let op = module[inst].op;
             let pointer = match op {
                 Op::Load | Op::Store => module.operands(inst)[0],
                 _ => inst,
             };
-            let Some(var) = self.survey.promoted(pointer) else {
-                if op.effect() == Effect::Control {
-                    self.control(module, inst);
+            match self.survey.promoted(pointer) {
+                Some(var) if module[pointer].op == Op::Local => {
+                    self.whole(module, inst, pointer, var)
                 }
-                out.push(inst);
-                continue;
-            };
-            let mut builder = Builder::with_origin(module, &mut out, inst);
-            match op {
-                Op::Local => self.set(var, builder.module.operands(inst).first().copied()),
-                Op::Load if builder.module[pointer].op == Op::Local => {
-                    let whole = self.get(module, var);
-                    module.stand_for(pointer, whole);
-                    module.replace(inst, whole);
+                Some(var) => {
+                    module.resolve(inst);
+                    self.part(&mut Builder::with_origin(module, &mut out, inst), inst, var);
                 }
-                Op::Load => {
-                    let (whole, path) =
-                        (self.get(builder.module, var), address(builder.module, pointer).1);
-                    let value = read(&mut builder, whole, &path);
-                    if value != whole {
-                        module.inherit(inst, value);
+                None => {
+                    module.resolve(inst);
+                    if op.is_control() {
+                        self.control(module, inst);
                     }
-                    module.stand_for(pointer, value);
-                    module.replace(inst, value);
+                    out.push(inst);
                 }
-                Op::Store => {
-                    let (mut value, path) =
-                        (builder.module.operands(inst)[1], address(builder.module, pointer).1);
-                    if !path.is_empty() {
-                        let whole = self.get(builder.module, var);
-                        value = write(&mut builder, whole, &path, value);
-                        module[value].flags = self.precision(module, var);
-                    }
-                    self.set(var, Some(value));
-                }
-                _ => {}
             }
         }
         out
+    }
+
+    /// Takes the place of a variable's declaration, or of a load or a store of all of it.
+    #[inline]
+    fn whole(&mut self, module: &mut Module, inst: Value, local: Value, var: VarId) {
+        if module[inst].op == Op::Load {
+            let value = self.get(module, var);
+            module.stand_for(local, value);
+            module.replace(inst, value);
+        } else {
+            let position = usize::from(module[inst].op == Op::Store);
+            self.set(var, module.operands(inst).get(position).map(|&it| module.resolved(it)));
+        }
+    }
+
+    /// Takes the place of an access, or of a load or a store through one.
+    fn part(&mut self, builder: &mut Builder, inst: Value, var: VarId) {
+        let (op, pointer) = (builder.module[inst].op, builder.module.operands(inst)[0]);
+        if op == Op::Load {
+            let (whole, path) = (self.get(builder.module, var), address(builder.module, pointer).1);
+            let value = read(builder, whole, &path);
+            if value != whole {
+                builder.module.inherit(inst, value);
+            }
+            builder.module.stand_for(pointer, value);
+            builder.module.replace(inst, value);
+        } else if op == Op::Store {
+            let (mut value, path) =
+                (builder.module.operands(inst)[1], address(builder.module, pointer).1);
+            if !path.is_empty() {
+                let whole = self.get(builder.module, var);
+                value = write(builder, whole, &path, value);
+                builder.module[value].flags = self.precision(builder.module, var);
+            }
+            self.set(var, Some(value));
+        }
     }
 
     fn get(&self, module: &mut Module, var: VarId) -> Value {
@@ -143,7 +157,7 @@ impl Promoter<'_> {
                 self.current[var as usize] = before;
             }
         }
-        if let Some((label, _)) = module.edge(inst) {
+        if let Some((label, _)) = module.edge(inst).filter(|it| self.survey.carries_any(it.0)) {
             let args: SmallVec<[Value; 8]> =
                 self.survey.carried(label).map(|var| self.get(module, var)).collect();
             if !args.is_empty() {
@@ -152,7 +166,7 @@ impl Promoter<'_> {
         }
         let outside = self.log.len();
         self.marks.pop_if(|_| op == Op::End);
-        if let Some(label) = module.placed_label(inst) {
+        if let Some(label) = module.placed_label(inst).filter(|&it| self.survey.carries_any(it)) {
             self.place(module, label);
         }
         if op.opens() {

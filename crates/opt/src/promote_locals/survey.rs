@@ -88,6 +88,12 @@ impl Survey {
         self.index[pointer].checked_sub(1).filter(|&var| self.variables[var as usize].is_promotable)
     }
 
+    /// False if no variable needs a parameter at a label.
+    #[inline]
+    pub fn carries_any(&self, label: Value) -> bool {
+        self.index[label] != 0
+    }
+
     /// The variables that need a parameter at a label.
     pub fn carried(&self, label: Value) -> impl Iterator<Item = VarId> {
         let list =

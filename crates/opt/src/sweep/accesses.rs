@@ -5,7 +5,7 @@ use std::ops::Range;
 use lapidary_ir::{Effect, Flags, Op, Value};
 
 use super::Sweep;
-use super::part::Hooks;
+use super::part::Parts;
 use lapidary_analysis::history::{Access, Event};
 
 impl Sweep<'_, '_> {
@@ -14,7 +14,7 @@ impl Sweep<'_, '_> {
     #[inline]
     pub(super) fn access_memory(&mut self, inst: Value) -> Option<Value> {
         let touches_memory = matches!(self.module[inst].op.effect(), Effect::Read | Effect::Write);
-        if !touches_memory || !self.hooks.intersects(Hooks::MEMORY) {
+        if !touches_memory || !self.parts.intersects(Parts::MEMORY) {
             return None;
         }
         let event = self.history.event(self.module, &mut self.cx.memory, inst)?;
@@ -36,10 +36,10 @@ impl Sweep<'_, '_> {
     }
 
     fn drops_store(&mut self, store: &Access) -> bool {
-        let removes = self.hooks.contains(Hooks::REMOVE_DEAD_STORES)
+        let removes = self.parts.contains(Parts::REMOVE_DEAD_STORES)
             && self.history.may_have_met(&store.place);
         if (removes && self.is_write_back(store))
-            || (self.hooks.contains(Hooks::COMBINE_STORES) && self.combine_store(store))
+            || (self.parts.contains(Parts::COMBINE_STORES) && self.combine_store(store))
         {
             return true;
         }

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use super::Sweep;
 use super::forward_stores;
-use super::part::{Hooks, Part, alone};
+use super::part::{Part, Parts, alone};
 use lapidary_analysis::addresses::root;
 use lapidary_analysis::history::{Access, Event, EventId, MAX_STEPS, Merge, START};
 use lapidary_analysis::memory::AliasClasses;
@@ -33,7 +33,7 @@ pub static PASS: Pass = Pass {
     ..Pass::OPTIMISATION
 };
 
-pub static PART: Part = Part::on_hook(&PASS, Hooks::COMBINE_LOADS);
+pub static PART: Part = Part(&PASS, Parts::COMBINE_LOADS);
 
 /// How many merges, or levels of members, a value may be put together through.
 const MAX_DEPTH: u32 = 6;
@@ -56,7 +56,7 @@ pub struct Search {
     /// The access that asks.
     pub inst: Value,
     /// Whether loads may serve, and whether stores may.
-    hooks: Hooks,
+    parts: Parts,
     /// Whether a relaxed load may serve.
     pub takes_relaxed: bool,
     used_store: bool,
@@ -72,7 +72,7 @@ impl Search {
     pub fn new(module: &Module, inst: Value) -> Self {
         Self {
             inst,
-            hooks: Hooks::all(),
+            parts: Parts::all(),
             takes_relaxed: !module.precision(inst).is_empty(),
             used_store: false,
             met_part: false,
@@ -94,7 +94,7 @@ impl Sweep<'_, '_> {
         if !self.history.may_have_met(&load.place) {
             return None;
         }
-        let mut search = Search { hooks: self.hooks, ..Search::new(self.module, inst) };
+        let mut search = Search { parts: self.parts, ..Search::new(self.module, inst) };
         let source = load.value.and_then(|_| self.assemble(&load.place, ty, &mut search, 0));
         let Some(source) = source else {
             if self.cx.is_recording {
@@ -276,10 +276,10 @@ impl Sweep<'_, '_> {
     ) -> Option<Source> {
         let (module, value) = (&*self.module, self.module.resolved(access.value?));
         let is_allowed = match is_store {
-            true => search.hooks.contains(Hooks::FORWARD_STORES) && self.may_forward(access),
+            true => search.parts.contains(Parts::FORWARD_STORES) && self.may_forward(access),
             // A relaxed load may have kept only 16 bits of what the place holds.
             false => {
-                search.hooks.contains(Hooks::COMBINE_LOADS)
+                search.parts.contains(Parts::COMBINE_LOADS)
                     && (search.takes_relaxed || module.precision(access.inst).is_empty())
             }
         };

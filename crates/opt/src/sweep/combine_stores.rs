@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use super::Sweep;
 use super::combine_loads::{Search, Source};
-use super::part::{Hooks, Part, alone};
+use super::part::{Part, Parts, alone};
 use lapidary_analysis::history::Access;
 use lapidary_pass::{Form, Pass};
 
@@ -27,7 +27,7 @@ pub static PASS: Pass = Pass {
     ..Pass::OPTIMISATION
 };
 
-pub static PART: Part = Part::on_hook(&PASS, Hooks::COMBINE_STORES);
+pub static PART: Part = Part(&PASS, Parts::COMBINE_STORES);
 
 impl Sweep<'_, '_> {
     /// Whether a store of a lane has been replaced by one of its whole vector.

@@ -4,11 +4,13 @@
 //! passes may take it apart again, by editing the tail of the new body.
 
 use lapidary_ir::{Control, Op, Type, Value};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::Sweep;
 use super::fold_branches;
-use super::part::Hooks;
+use super::part::Parts;
+use lapidary_analysis::addresses::root;
 use lapidary_analysis::history::Event;
 
 /// A construct that is open in the new body.
@@ -19,6 +21,9 @@ pub struct Frame {
     /// The marker of the old body that started the region at hand.
     pub marker: Value,
     pub end: Value,
+    /// The other labels of a loop: its continuing part and its head.
+    loop_labels: Option<[Value; 2]>,
+    is_if: bool,
     /// The exits to its end.
     pub exits: Edges,
     /// Those to its continuing part, or to its next case.
@@ -38,6 +43,8 @@ pub struct Flow {
     pub frames: Vec<Frame>,
     /// Whether code has been skipped, whose values a continuing part may have used.
     pub has_skipped: bool,
+    /// The locals of which an access has come to have a constant index.
+    indexed: FxHashSet<Value>,
 }
 
 /// What has become of a construct that has ended.
@@ -75,7 +82,19 @@ impl Sweep<'_, '_> {
             && module.operands(inst).iter().any(|&index| {
                 module[index].op == Op::Removed && module[module.resolved(index)].op == Op::Scalar
             })
-            && module[lapidary_analysis::addresses::root(module, inst)].op == Op::Local
+            && let local = root(module, inst)
+            && module[local].op == Op::Local
+        {
+            self.flow.indexed.insert(local);
+        }
+    }
+
+    /// Asks for another round if such a local has lost its last variable index.
+    pub(super) fn revisit_for_locals(&mut self) {
+        let (module, indexed) = (&*self.module, std::mem::take(&mut self.flow.indexed));
+        let is_indexed = |local| indexed.contains(&local);
+        if !indexed.is_empty()
+            && self.cx.outlines.of(module, self.func).has_free_local(module, is_indexed)
         {
             self.revisit();
         }
@@ -84,7 +103,7 @@ impl Sweep<'_, '_> {
     /// Gives the position to go on from.
     fn control(&mut self, body: &[Value], position: usize, control: Control) -> usize {
         let inst = body[position];
-        if self.hooks.contains(Hooks::FOLD_BRANCHES)
+        if self.parts.contains(Parts::FOLD_BRANCHES)
             && let Some(next) = self.fold_branch(body, position, control)
         {
             return next;
@@ -119,40 +138,47 @@ impl Sweep<'_, '_> {
         self.flow.frames.last().is_some_and(|frame| frame.in_continuing)
     }
 
-    fn put_control(&mut self, inst: Value) {
-        self.scopes.pass(self.module.control(inst).expect("it is control"));
+    fn put_control(&mut self, inst: Value) -> Control {
+        let control = self.module.control(inst).expect("it is control");
+        self.define(inst);
+        self.scopes.pass(control);
         self.out.push(inst);
+        control
     }
 
     /// Writes an opener. Its first region is the one that `marker` started in the old body.
     pub fn open(&mut self, opener: Value, marker: Value, start: Option<Event>) {
         self.history.open(start);
+        let (start, control) = (self.out.len(), self.put_control(opener));
         self.flow.frames.push(Frame {
-            start: self.out.len(),
-            divider: self.out.len(),
+            start,
+            divider: start,
             marker,
             end: self.module.operands(opener)[0],
+            loop_labels: match control {
+                Control::Loop { continuing, head, .. } => Some([continuing, head]),
+                _ => None,
+            },
+            is_if: matches!(control, Control::If { .. }),
             exits: Edges::new(),
             inner_exits: Edges::new(),
             is_decided: false,
             is_left_through_switch: false,
             in_continuing: self.in_continuing(),
         });
-        self.put_control(opener);
-        if let Some(Control::If { condition, .. }) = self.module.control(opener) {
+        if let Control::If { condition, .. } = control {
             self.assume(condition, true);
         }
     }
 
     pub fn divide(&mut self, marker: Value) {
-        let divider = self.out.len();
-        self.put_control(marker);
+        let (divider, control) = (self.out.len(), self.put_control(marker));
         let frame = self.frame();
         (frame.marker, frame.divider) = (marker, divider);
-        let (start, mut edges) = (frame.start, frame.inner_exits.clone());
+        let (start, mut edges) = (frame.start, Edges::from_slice(&frame.inner_exits));
         self.history.divide();
-        match self.module.control(marker) {
-            Some(Control::Continuing { label }) => {
+        match control {
+            Control::Continuing { label } => {
                 self.frame().in_continuing = true;
                 if edges[..] == [self.out[divider - 1]] {
                     self.history.follow(edges[0]);
@@ -162,7 +188,7 @@ impl Sweep<'_, '_> {
                 }
                 self.place(label, &edges);
             }
-            Some(Control::Case { label, .. }) => {
+            Control::Case { label, .. } => {
                 self.frame().inner_exits.clear();
                 edges.push(marker);
                 if edges.len() > 1 {
@@ -182,10 +208,9 @@ impl Sweep<'_, '_> {
         let mut through_switch = false;
         let innermost = self.flow.frames.len() - 1;
         let target = self.flow.frames.iter().rposition(|frame| {
-            let opener = self.module.control(self.out[frame.start]);
-            let is_target = frame.end == label
-                || matches!(opener, Some(Control::Loop { continuing, head, .. }) if label == continuing || label == head);
-            through_switch |= !is_target && !matches!(opener, Some(Control::If { .. }));
+            let is_target =
+                frame.end == label || frame.loop_labels.is_some_and(|it| it.contains(&label));
+            through_switch |= !is_target && !frame.is_if;
             is_target
         });
         self.history.exit(inst, target.unwrap_or(innermost) + 1, self.module[inst].op != Op::Exit);
@@ -196,8 +221,7 @@ impl Sweep<'_, '_> {
         } else if self.module[frame.marker].op != Op::Continuing {
             frame.inner_exits.push(inst);
         }
-        self.put_control(inst);
-        if let Some(Control::ExitIf { condition, when, .. }) = self.module.control(inst) {
+        if let Control::ExitIf { condition, when, .. } = self.put_control(inst) {
             self.assume(condition, !when);
         }
     }
@@ -206,10 +230,10 @@ impl Sweep<'_, '_> {
         let mut frame = self.flow.frames.pop().expect("the body verifies");
         let mut ending = Ending::Kept;
         let merge = self.history.close();
-        if self.hooks.contains(Hooks::FOLD_BRANCHES) {
+        if self.parts.contains(Parts::FOLD_BRANCHES) {
             ending = self.dissolve(&mut frame);
         }
-        if ending == Ending::Kept && self.hooks.contains(Hooks::SIMPLIFY_BRANCHES) {
+        if ending == Ending::Kept && self.parts.contains(Parts::SIMPLIFY_BRANCHES) {
             ending = self.simplify_construct(&mut frame, body[position]);
         }
         if let (Ending::Dissolved, &[only]) = (ending, &frame.exits[..]) {
@@ -222,7 +246,7 @@ impl Sweep<'_, '_> {
             // A continuing part must lead to its back edge even where it never gets there.
             if !frame.exits.is_empty()
                 || self.in_continuing()
-                || !self.hooks.contains(Hooks::FOLD_BRANCHES)
+                || !self.parts.contains(Parts::FOLD_BRANCHES)
                 || self.module[body[position + 1]].op == Op::Unreachable
                 || !self.spend(&fold_branches::PASS, "unreachable", body[position])
             {
@@ -242,7 +266,7 @@ impl Sweep<'_, '_> {
 
     /// Brings the parameters of a label into scope.
     pub fn place(&mut self, label: Value, edges: &[Value]) {
-        if self.hooks.contains(Hooks::FOLD_BRANCHES) {
+        if self.parts.contains(Parts::FOLD_BRANCHES) {
             self.drop_trivial_params(label, edges);
         }
         self.define_params(label);

@@ -19,7 +19,7 @@ use smallvec::SmallVec;
 
 use super::Sweep;
 use super::flow::{Ending, Frame};
-use super::part::{Hooks, Part, alone, ops};
+use super::part::{Part, Parts, alone};
 use lapidary_analysis::scopes::ScopeId;
 use lapidary_pass::Pass;
 
@@ -30,12 +30,7 @@ pub static PASS: Pass = Pass {
     ..Pass::OPTIMISATION
 };
 
-pub static PART: Part = Part::on_instructions(
-    &PASS,
-    ops!(|op| matches!(op, Op::Select | Op::And | Op::Or | Op::Not)),
-    |sweep, inst| sweep.use_known_conditions(inst),
-)
-.and(Hooks::FOLD_BRANCHES);
+pub static PART: Part = Part(&PASS, Parts::FOLD_BRANCHES);
 
 /// How many levels of `and`, `or` and `not` a tested condition is taken apart.
 const MAX_LOGIC_DEPTH: u32 = 4;
@@ -246,7 +241,6 @@ impl Sweep<'_, '_> {
             self.forward_args(opener);
             self.module[opener].op = Op::Block;
             self.module.set_operands(opener, &[end]);
-            self.is_stale = true;
             return self.revisit();
         }
         // All that the loop defines is still in scope here, and must not replace a parameter.
@@ -254,7 +248,6 @@ impl Sweep<'_, '_> {
         self.scopes.pass(Control::Else);
         self.drop_trivial_params(head, &[opener, back_edge]);
         if self.module.params(head).len() < count {
-            self.is_stale = true;
             self.revisit();
         }
     }

@@ -10,11 +10,11 @@
 //! It also sees through copies, joins chains of accesses, and finds a whole that was only taken
 //! apart and put together again.
 
-use lapidary_ir::{Family, Flags, Module, Op, TypeKind, Value};
+use lapidary_ir::{Flags, Module, Op, TypeKind, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::Sweep;
-use super::part::{Part, alone, ops};
+use super::part::{Part, Parts, alone};
 use lapidary_analysis::lanes::lane_source;
 use lapidary_pass::Pass;
 
@@ -25,12 +25,7 @@ pub static PASS: Pass = Pass {
     ..Pass::OPTIMISATION
 };
 
-pub static PART: Part = Part::on_instructions(
-    &PASS,
-    ops!(|op| matches!(op.family(), Family::Copy | Family::Composite)
-        || matches!(op, Op::Access | Op::ImageOf)),
-    |sweep, inst| sweep.forward_composites(inst),
-);
+pub static PART: Part = Part(&PASS, Parts::FORWARD_COMPOSITES);
 
 /// How many instructions one extract looks through.
 const MAX_STEPS: usize = 64;

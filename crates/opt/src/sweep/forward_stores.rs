@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use super::Sweep;
 use super::combine_loads::Source;
-use super::part::{Hooks, Part, alone};
+use super::part::{Part, Parts, alone};
 use lapidary_analysis::history::Access;
 use lapidary_analysis::memory::AliasClasses;
 use lapidary_pass::{Form, Pass};
@@ -29,7 +29,7 @@ pub static PASS: Pass = Pass {
     ..Pass::OPTIMISATION
 };
 
-pub static PART: Part = Part::on_hook(&PASS, Hooks::FORWARD_STORES);
+pub static PART: Part = Part(&PASS, Parts::FORWARD_STORES);
 
 /// The classes in which a store may come to nothing.
 pub fn unreliable_groups(module: &Module, is_for_opengl: bool) -> AliasClasses {

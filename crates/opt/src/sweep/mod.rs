@@ -2,10 +2,12 @@
 //!
 //! Each instruction is offered to them in turn, with its operands already simplified, and is
 //! written to a new body unless one of them has a value that can stand for it. What they build goes
-//! the same way, so one pass sees the work of another at once. `flow.rs` walks the constructs,
-//! `accesses.rs` follows memory, and `part.rs` says how a pass takes part.
+//! the same way, so one pass sees the work of another at once. `dispatch.rs` chooses the passes for an
+//! instruction, `flow.rs` walks the constructs, and `accesses.rs` follows memory.
 
 mod accesses;
+mod digests;
+mod dispatch;
 mod flow;
 mod part;
 
@@ -23,38 +25,35 @@ pub mod remove_dead_stores;
 pub mod simplify_branches;
 pub mod vectorise;
 
-use std::num::NonZero;
-
 use lapidary_analysis::body::BodyInfo;
 use lapidary_analysis::history::History;
 use lapidary_analysis::memory::AliasClasses;
 use lapidary_analysis::scopes::{ScopeId, Scopes};
-use lapidary_ir::{Flags, Func, Module, Op, Table, Type, Value};
+use lapidary_ir::{Func, Module, Op, Table, Type, Value};
 use lapidary_pass::{Context, Pass, Result};
 
-use self::part::Hooks;
-pub use self::part::Schedule;
-
-/// How deep the instructions that passes build may lead to more of them.
-const MAX_DEPTH: u32 = 16;
+use self::digests::Digests;
+pub use self::part::Part;
+use self::part::Parts;
 
 pub struct Sweep<'a, 'c> {
     module: &'a mut Module,
     cx: &'a mut Context<'c>,
-    schedule: &'static Schedule,
-    /// A bit for each of its parts that may run, and their hooks.
-    enabled: u16,
-    hooks: Hooks,
+    /// The passes that may run.
+    parts: Parts,
     func: Func,
     /// The new body. What is taken out of it again is left in place as [`Op::Removed`].
     out: Vec<Value>,
-    /// Whether `out` has such a gap, or a use of a value that was replaced after that use was met.
+    /// Whether `out` has such a gap.
+    has_gaps: bool,
+    /// Whether it may have a use of a value that was replaced after that use was met.
     is_stale: bool,
     /// Of the old body. Its counts of uses are kept roughly right, and only guide choices.
     info: BodyInfo,
     scopes: Scopes,
     defined_in: Table<ScopeId>,
     flow: flow::Flow,
+    digests: Box<Digests>,
     numbers: number_values::Numbers,
     conditions: fold_branches::Conditions,
     rules: apply_rules::Rules<'c>,
@@ -65,31 +64,25 @@ pub struct Sweep<'a, 'c> {
 }
 
 /// Sweeps each function that is due, with those of the passes that may run.
-pub fn run(module: &mut Module, cx: &mut Context, schedule: &'static Schedule) -> Result {
-    let (mut enabled, mut hooks) = (0, Hooks::empty());
-    for (position, part) in schedule.parts.iter().enumerate() {
-        if cx.may_run(part.pass, module) {
-            enabled |= 1 << position;
-            hooks |= part.hooks;
-        }
-    }
+pub fn run(module: &mut Module, cx: &mut Context, parts: &[&Part]) -> Result {
+    let parts: Parts = parts.iter().filter(|it| cx.may_run(it.0, module)).map(|it| it.1).collect();
     let functions = cx.functions(module);
-    let Some(&func) = functions.first().filter(|_| enabled != 0) else { return Ok(()) };
-    cx.memory.summarise_calls(module);
+    let Some(&func) = functions.first().filter(|_| !parts.is_empty()) else { return Ok(()) };
+    cx.memory.summarise_calls(module, &mut cx.outlines);
     let mut sweep = Sweep {
-        schedule,
-        enabled,
-        hooks,
+        parts,
         func,
         out: Vec::new(),
+        has_gaps: false,
         is_stale: false,
         info: BodyInfo::new(module),
         scopes: Scopes::default(),
         defined_in: module.table(),
         flow: flow::Flow::default(),
+        digests: cx.take_cache().unwrap_or_else(|| Box::new(Digests(module.table()))),
         numbers: number_values::Numbers::default(),
         conditions: fold_branches::Conditions::default(),
-        rules: apply_rules::Rules::new(module, cx, hooks.contains(Hooks::LATE_RULES)),
+        rules: apply_rules::Rules::new(module, cx, parts.contains(Parts::LATE_RULES)),
         unreliable: forward_stores::unreliable_groups(module, cx.is_for_opengl),
         history: History::default(),
         depth: 0,
@@ -97,7 +90,7 @@ pub fn run(module: &mut Module, cx: &mut Context, schedule: &'static Schedule) -
         cx,
     };
     functions.into_iter().for_each(|func| sweep.function(func));
-    sweep.rules.finish(sweep.cx);
+    sweep.cx.keep_cache(sweep.digests);
     Ok(())
 }
 
@@ -110,17 +103,20 @@ impl Sweep<'_, '_> {
         self.numbers.start_function(body.len());
         self.history.start_function(body.len());
         self.walk(&body);
-        if std::mem::take(&mut self.is_stale) {
+        if std::mem::take(&mut self.has_gaps) {
             self.out.retain(|&inst| self.module[inst].op != Op::Removed);
+        }
+        if std::mem::take(&mut self.is_stale) {
             self.out.iter().for_each(|&inst| self.module.resolve(inst));
         }
         self.module.functions[func].body = std::mem::take(&mut self.out);
+        self.revisit_for_locals();
     }
 
     /// Simplifies an instruction that is not control, and gives the value that stands for it.
     #[inline]
     pub fn emit(&mut self, inst: Value) -> Value {
-        match self.simplify(inst).or_else(|| self.access_memory(inst)) {
+        match self.simplify(inst) {
             Some(value) => {
                 self.count_operands(inst, -1);
                 self.replace(inst, value);
@@ -131,24 +127,6 @@ impl Sweep<'_, '_> {
                 self.out.push(inst);
                 inst
             }
-        }
-    }
-
-    #[inline]
-    fn simplify(&mut self, inst: Value) -> Option<Value> {
-        if self.module[inst].flags.contains(Flags::DECORATED) || self.depth > MAX_DEPTH {
-            return None;
-        }
-        let mut later = self.enabled;
-        loop {
-            // Looked up each time, since a pass may have changed the operation.
-            let due = self.schedule.visitors[self.module[inst].op as usize] & later;
-            let position = NonZero::new(due)?.trailing_zeros();
-            let (_, visit) = self.schedule.parts[position as usize].visitor?;
-            if let Some(value) = visit(self, inst) {
-                return Some(value);
-            }
-            later &= !1 << position;
         }
     }
 
@@ -180,6 +158,7 @@ impl Sweep<'_, '_> {
 
     #[inline]
     pub fn replace(&mut self, old: Value, new: Value) {
+        self.is_stale |= self.defined_in[old] != ScopeId::default();
         self.info.count(self.module, new, self.info.uses(old) as i32, 0);
         self.module.replace(old, new);
     }
@@ -187,7 +166,7 @@ impl Sweep<'_, '_> {
     /// Takes an instruction that has been written out of the new body again.
     pub fn withdraw(&mut self, inst: Value) {
         self.module.remove(inst);
-        self.is_stale = true;
+        self.has_gaps = true;
     }
 
     #[inline]

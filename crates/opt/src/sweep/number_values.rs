@@ -9,14 +9,11 @@
 //! That covers pure operations, and reads of memory that never changes. The earlier one must be in
 //! scope, so it has run, and in at least the invocations that a derivative needs. Nothing moves.
 
-use std::hash::{Hash, Hasher};
-
 use hashbrown::HashTable;
-use lapidary_ir::{Effect, Module, Op, Value};
-use rustc_hash::FxHasher;
+use lapidary_ir::{Effect, Inst, Module, Value};
 
 use super::Sweep;
-use super::part::{Part, alone, ops};
+use super::part::{Part, Parts, alone};
 use lapidary_pass::Pass;
 
 pub static PASS: Pass = Pass {
@@ -26,12 +23,7 @@ pub static PASS: Pass = Pass {
     ..Pass::OPTIMISATION
 };
 
-pub static PART: Part = Part::on_instructions(
-    &PASS,
-    ops!(|op| matches!(op.effect(), Effect::Pure | Effect::Partial | Effect::Derivative)
-        || matches!(op, Op::Load | Op::Fetch)),
-    |sweep, inst| sweep.number_value(inst),
-);
+pub static PART: Part = Part(&PASS, Parts::NUMBER_VALUES);
 
 /// The last instruction of each form, with its hash. It may have gone out of scope.
 #[derive(Default)]
@@ -43,15 +35,19 @@ impl Numbers {
     }
 }
 
+#[inline]
 fn hash(module: &Module, inst: Value) -> u32 {
-    let (mut hasher, mut operands) = (FxHasher::default(), module.operands(inst));
-    (module[inst].op as u32, module[inst].ty).hash(&mut hasher);
-    if let (true, &[a, b, ref rest @ ..]) = (module[inst].op.commutes(), operands) {
-        (a.min(b), a.max(b)).hash(&mut hasher);
+    const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+    let (Inst { op, ty, .. }, mut operands) = (module[inst], module.operands(inst));
+    let mut hash = (op as u64) << 32 | ty.index() as u64;
+    let mut mix = |word: usize| hash = hash.wrapping_mul(MIXER).wrapping_add(word as u64);
+    if let (true, &[a, b, ref rest @ ..]) = (op.commutes(), operands) {
+        mix(a.min(b).index());
+        mix(a.max(b).index());
         operands = rest;
     }
-    operands.iter().for_each(|operand| operand.hash(&mut hasher));
-    hasher.finish() as u32
+    operands.iter().for_each(|operand| mix(operand.index()));
+    (hash.wrapping_mul(MIXER) >> 32) as u32
 }
 
 /// The table takes its buckets from the low bits, and its tags from the high ones.
@@ -74,22 +70,10 @@ pub fn are_alike(module: &Module, a: Value, b: Value) -> bool {
 }
 
 impl Sweep<'_, '_> {
+    /// For an instruction that is pure, or reads memory that never changes.
     #[inline]
     pub fn number_value(&mut self, inst: Value) -> Option<Value> {
-        let (module, op) = (&*self.module, self.module[inst].op);
-        let is_repeatable = match op.effect() {
-            // One narrow integer could not be stored with both signs, since it may not be cast.
-            Effect::Pure | Effect::Partial | Effect::Derivative => {
-                !module.types.holds(module[inst].ty).intersects(self.cx.storage_only)
-            }
-            _ => {
-                matches!(op, Op::Load | Op::Fetch)
-                    && self.cx.memory.accessed(module, inst).is_constant()
-            }
-        };
-        if !is_repeatable {
-            return None;
-        }
+        let module = &*self.module;
         let hash = hash(module, inst);
         let is_match =
             |&(other, earlier): &(u32, Value)| other == hash && are_alike(module, earlier, inst);
@@ -100,7 +84,10 @@ impl Sweep<'_, '_> {
             *slot = inst;
             return None;
         }
-        self.spend(&PASS, "merge", inst).then(|| {
+        // One narrow integer could not be stored with both signs, since it may not be cast.
+        let may_share = !module.types.holds(module[inst].ty).intersects(self.cx.storage_only)
+            || module[inst].op.effect() == Effect::Read;
+        (may_share && self.spend(&PASS, "merge", inst)).then(|| {
             self.module.merge(inst, earlier);
             earlier
         })

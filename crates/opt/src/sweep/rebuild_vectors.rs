@@ -13,7 +13,7 @@ use lapidary_ir::{Op, Type, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::Sweep;
-use super::part::{Part, alone, ops};
+use super::part::{Part, Parts, alone};
 use lapidary_analysis::lanes::Lane;
 use lapidary_pass::Pass;
 
@@ -24,11 +24,7 @@ pub static PASS: Pass = Pass {
     ..Pass::OPTIMISATION
 };
 
-pub static PART: Part = Part::on_instructions(
-    &PASS,
-    ops!(|op| matches!(op, Op::Construct | Op::Insert | Op::Shuffle)),
-    |sweep, inst| sweep.rebuild_vector(inst),
-);
+pub static PART: Part = Part(&PASS, Parts::REBUILD_VECTORS);
 
 type Lanes = SmallVec<[Lane; 4]>;
 type Operands = SmallVec<[Value; 6]>;

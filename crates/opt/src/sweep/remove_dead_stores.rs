@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use super::Sweep;
 use super::combine_loads::Search;
-use super::part::{Hooks, Part, alone};
+use super::part::{Part, Parts, alone};
 use lapidary_analysis::history::{Access, Event, START};
 use lapidary_analysis::places::{Overlap, Place};
 use lapidary_pass::{Form, Pass};
@@ -28,7 +28,7 @@ pub static PASS: Pass = Pass {
     ..Pass::OPTIMISATION
 };
 
-pub static PART: Part = Part::on_hook(&PASS, Hooks::REMOVE_DEAD_STORES);
+pub static PART: Part = Part(&PASS, Parts::REMOVE_DEAD_STORES);
 
 impl Sweep<'_, '_> {
     /// Whether a store writes what its place holds, and has drawn the fuel to go.

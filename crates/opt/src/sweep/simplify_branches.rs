@@ -25,7 +25,7 @@ use smallvec::SmallVec;
 use super::Sweep;
 use super::flow::{Ending, Frame};
 use super::number_values::are_alike;
-use super::part::{Hooks, Part, alone};
+use super::part::{Part, Parts, alone};
 use lapidary_analysis::addresses::fixed_member;
 use lapidary_analysis::places::descriptor_levels;
 use lapidary_pass::Pass;
@@ -37,7 +37,7 @@ pub static PASS: Pass = Pass {
     ..Pass::OPTIMISATION
 };
 
-pub static PART: Part = Part::on_hook(&PASS, Hooks::SIMPLIFY_BRANCHES);
+pub static PART: Part = Part(&PASS, Parts::SIMPLIFY_BRANCHES);
 
 /// How much work both arms together may do and still be run always, in cheap instructions.
 const MAX_SPECULATED: u32 = 8;
@@ -45,7 +45,8 @@ const MAX_SPECULATED: u32 = 8;
 impl Sweep<'_, '_> {
     /// Simplifies a construct that has just ended. `end` is its marker, which is not written yet.
     pub fn simplify_construct(&mut self, frame: &mut Frame, end: Value) -> Ending {
-        if self.module[self.out[frame.start]].op == Op::Block {
+        let was_block = self.module[self.out[frame.start]].op == Op::Block;
+        if was_block {
             self.block_to_if(frame);
         }
         if self.module[self.out[frame.start]].op != Op::If {
@@ -55,7 +56,12 @@ impl Sweep<'_, '_> {
         match frame.exits[..] {
             [a, b] if [a, b] == terminators => {
                 self.hoist_common_start(frame);
-                self.flatten(frame)
+                let ending = self.flatten(frame);
+                // The counts of uses have followed neither step well.
+                if was_block && ending == Ending::Dissolved {
+                    self.revisit();
+                }
+                ending
             }
             [only] if terminators.contains(&only) => self.move_survivor_out(frame, only, end),
             _ => Ending::Kept,
@@ -94,7 +100,7 @@ impl Sweep<'_, '_> {
             }
             self.module.merge(b, a);
             self.replace(b, a);
-            self.is_stale = true;
+            self.has_gaps = true;
             self.defined_in[a] = self.scopes.outside();
             self.out.swap(frame.start, in_then);
             frame.start = in_then;
@@ -227,6 +233,7 @@ impl Sweep<'_, '_> {
             return;
         }
         self.withdraw(opener);
+        self.scopes.start_construct_after(self.defined_in[self.out[start]]);
         (frame.start, frame.divider) = (start, divider);
         if is_tail {
             self.out.truncate(end);
@@ -242,9 +249,7 @@ impl Sweep<'_, '_> {
             self.split_conditional_exit(frame, early);
         }
         self.module.operands_mut(self.out[frame.start])[0] = frame.end;
-        // What the block defined before the `if` is out of scope for the rest of this sweep.
         self.scopes.pass(Control::Else);
-        self.revisit();
     }
 
     /// The positions of the markers of the `if` at a block's top level that holds `exit` directly.

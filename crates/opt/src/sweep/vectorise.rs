@@ -13,7 +13,7 @@ use lapidary_ir::{Constraint, Flags, Op, Value};
 use smallvec::SmallVec;
 
 use super::Sweep;
-use super::part::{Part, alone, ops};
+use super::part::{Part, Parts, alone};
 use lapidary_analysis::lanes::Lane;
 use lapidary_pass::{Form, Pass};
 
@@ -25,10 +25,7 @@ pub static PASS: Pass = Pass {
     ..Pass::OPTIMISATION
 };
 
-pub static PART: Part =
-    Part::on_instructions(&PASS, ops!(|op| matches!(op, Op::Construct)), |sweep, inst| {
-        sweep.vectorise(inst)
-    });
+pub static PART: Part = Part(&PASS, Parts::VECTORISE);
 
 const MAX_DEPTH: u32 = 5;
 

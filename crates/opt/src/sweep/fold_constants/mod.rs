@@ -10,10 +10,10 @@
 
 mod undefined;
 
-use lapidary_ir::{Op, Value};
+use lapidary_ir::{Op, Value, Values};
 
 use super::Sweep;
-use super::part::{Part, alone, ops};
+use super::part::{Part, Parts, alone};
 use lapidary_pass::Pass;
 
 pub static PASS: Pass = Pass {
@@ -23,35 +23,39 @@ pub static PASS: Pass = Pass {
     ..Pass::OPTIMISATION
 };
 
-pub static PART: Part = Part::on_instructions(
-    &PASS,
-    ops!(|op| !matches!(op, Op::Load | Op::Store | Op::Local | Op::Call)),
-    |sweep, inst| sweep.fold_constants(inst),
-);
+pub static PART: Part = Part(&PASS, Parts::FOLD_CONSTANTS);
 
 impl Sweep<'_, '_> {
     #[inline]
-    pub fn fold_constants(&mut self, inst: Value) -> Option<Value> {
+    pub fn fold_arithmetic(&mut self, inst: Value) -> Option<Value> {
         self.define_operands(inst);
-        let (module, op) = (&*self.module, self.module[inst].op);
-        let operands = module.operands(inst);
-        if !operands.first().is_some_and(|&first| module[first].op.is_constant()) {
+        let (module, operands) = (&*self.module, self.module.operands(inst));
+        if !module[operands[0]].op.is_constant() {
             return None;
         }
-        let value = match (op, module.bits(operands[0])) {
+        let value = match (module[inst].op, module.bits(operands[0])) {
             (Op::Select, Some(condition)) => operands[2 - condition as usize],
-            _ if !self.is_selectable(inst) => return None,
-            // A vector may be made of vectors, which is for `rebuild-vectors`.
-            (Op::Construct, _) => {
-                let is_whole = module.member_count(module[inst].ty) == Some(operands.len() as u32);
-                if !is_whole || !operands.iter().all(|&member| module[member].op.is_constant()) {
-                    return None;
-                }
-                let (ty, members) = (module[inst].ty, operands.to_vec());
-                self.module.composite(ty, &members)
-            }
+            _ if !self.is_foldable(inst) => return None,
             _ => self.cx.folder().fold(self.module, inst)?,
         };
         self.spend(&PASS, "fold", inst).then_some(value)
+    }
+
+    #[inline]
+    pub fn fold_construct(&mut self, inst: Value) -> Option<Value> {
+        let (ty, members) = (self.module[inst].ty, self.module.operands(inst));
+        // A vector may be made of vectors, which is for `rebuild-vectors`.
+        let is_whole = || self.module.member_count(ty) == Some(members.len() as u32);
+        if members.is_empty() || !self.is_foldable(inst) || !is_whole() {
+            return None;
+        }
+        let members = Values::from(members);
+        let value = self.module.composite(ty, &members);
+        self.spend(&PASS, "fold", inst).then_some(value)
+    }
+
+    fn is_foldable(&self, inst: Value) -> bool {
+        self.module.operands(inst).iter().all(|&operand| self.module[operand].op.is_constant())
+            && self.is_selectable(inst)
     }
 }

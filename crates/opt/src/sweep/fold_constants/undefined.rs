@@ -20,27 +20,30 @@ impl Sweep<'_, '_> {
                 let width = self.module.types.shape(self.module[inst].ty).bits;
                 self.change_lanes(inst, 1, |count| count % u64::from(width));
             }
-            Op::Access => self.bound_indices(inst),
             _ => {}
         }
     }
 
     /// Not in buffers, where shaders do index past the declared end of an array.
-    fn bound_indices(&mut self, access: Value) {
+    #[inline]
+    pub fn bound_indices(&mut self, access: Value) -> Option<Value> {
         use StorageClass as S;
         let class = self.module.types.storage_class(self.module[access].ty);
-        if !matches!(class, Some(S::Function | S::Private | S::Workgroup)) {
-            return;
+        if !self.cx.foreign.constants
+            || !matches!(class, Some(S::Function | S::Private | S::Workgroup))
+        {
+            return None;
         }
         let mut whole = self.module.pointee(self.module.operands(access)[0]);
         for position in 1..self.module.operands(access).len() {
-            let Some(ty) = whole else { return };
+            let ty = whole?;
             let index = self.module.bits(self.module.operands(access)[position]).unwrap_or(0);
             if self.module.member_count(ty).is_some_and(|count| index >= count.into()) {
                 self.change_lanes(access, position, |_| 0);
             }
             whole = self.module.types.member(ty, index as u32);
         }
+        None
     }
 
     /// Changes each lane of an operand, if that is a constant.
