@@ -55,7 +55,7 @@ impl Widener<'_> {
     pub fn transfer(&mut self, e: &mut Emitter, inst: Value, old: &[Value]) -> Value {
         let Some(half) = self.types.of_memory(e.module, e.ty(old[0])) else {
             if self.options.accesses {
-                e.keep::<()>(inst, "its memory has a layout, but no byte addresses");
+                e.keep::<()>(inst, "its memory must keep its type, and has no byte addresses");
             }
             return self.stay(e, inst, old);
         };

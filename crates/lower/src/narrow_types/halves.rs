@@ -1,6 +1,7 @@
 //! Conversions between floats and the bits of halves.
 
-use lapidary_ir::{Flags, Op, Type, TypeKind, Value, Values};
+use lapidary_ir::grammar::ExecutionMode;
+use lapidary_ir::{Flags, Module, Op, Type, TypeKind, Value, Values};
 
 use super::words::source;
 use crate::emit::Emitter;
@@ -42,7 +43,8 @@ pub fn pack(e: &mut Emitter, floats: Value) -> Value {
 pub fn round(e: &mut Emitter, floats: Value) -> Value {
     const LEAST_NORMAL: f32 = 1.0 / 16384.0;
     const OVERFLOW: f32 = 65536.0;
-    let outer = std::mem::replace(&mut e.flags, Flags::EXACT);
+    let exact = allowing(e.module, Flags::empty());
+    let outer = std::mem::replace(&mut e.flags, exact);
     let (ty, words) = (e.ty(floats), e.lanes_like(WORD, floats));
     let bits = e.convert(Op::Bitcast, words, floats);
     let leading = e.op_word(Op::IAnd, bits, f32::INFINITY.to_bits());
@@ -61,6 +63,15 @@ pub fn round(e: &mut Emitter, floats: Value) -> Value {
     let signed = e.op(Op::IOr, &[rounded, sign]);
     e.flags = outer;
     e.convert(Op::Bitcast, ty, signed)
+}
+
+/// Flags that give an instruction no more than these permissions, in the way that the module allows.
+pub fn allowing(module: &Module, permissions: Flags) -> Flags {
+    let mut modes = module.entry_points.iter().flat_map(|entry| &entry.modes);
+    match modes.any(|mode| mode.kind == ExecutionMode::FPFastMathDefault) {
+        true => Flags::FAST_MATH | permissions,
+        false => Flags::EXACT,
+    }
 }
 
 /// Whether an operation on halves gives a half with no rounding.

@@ -45,10 +45,6 @@ impl Widener<'_> {
         if ty != e.ty(inst) {
             e.module[new].flags -= Flags::PRECISION | Flags::NO_WRAP;
         }
-        let [before, after] = [inst, new].map(|it| e.job.floats.permissions(e.module, it));
-        if half == Half::Float && !before.contains(after) {
-            e.module[new].flags |= Flags::EXACT;
-        }
         new
     }
 
@@ -87,6 +83,12 @@ impl Widener<'_> {
             return e.construct(ty, &parts);
         }
         let new = self.widened(e, inst, Half::Float, &operands);
+        // A module may permit less for halves than for floats.
+        let [before, after] = [inst, new].map(|it| e.job.floats.permissions(e.module, it));
+        if op.is_arithmetic() && !before.contains(after) {
+            let flags = halves::allowing(e.module, before);
+            e.module[new].flags |= flags;
+        }
         if let Some(Shape { class: Class::Int, bits, .. }) = self.narrow_shape(e.module, inst) {
             return integers::correct(e, new, bits.into());
         } else if rounds_halves(e.module, inst) {

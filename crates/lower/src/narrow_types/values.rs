@@ -2,7 +2,7 @@
 //!
 //! The old instructions stay readable until the end, since their types say how to extend operands.
 
-use lapidary_analysis::calls::instructions;
+use lapidary_analysis::calls::{instructions, named_by};
 use lapidary_ir::{Class, Family, Flags, Holds, Module, Op, Shape, Table, Type, Value, Values};
 use lapidary_options::lower::NarrowTypes;
 
@@ -48,6 +48,9 @@ pub fn run(module: &mut Module, job: &mut Job, widths: Holds, options: &NarrowTy
             "it needs an array of great or open length to be converted",
         );
     }
+    if let Some(inst) = instructions(module).find(|&it| has_narrow_callback(module, it, widths)) {
+        return job.keep(module, inst, "it calls a function whose types must stay");
+    }
     for global in module.globals.clone() {
         if module[global].op == Op::Global {
             widener.redeclare(module, global);
@@ -61,6 +64,15 @@ pub fn run(module: &mut Module, job: &mut Job, widths: Holds, options: &NarrowTy
         widener.converted.drain(..).for_each(|constant| widener.wide[constant] = None);
     }
     widener.retired.into_iter().for_each(|old| module.remove(old));
+}
+
+/// Whether an instruction that is not modelled names a function that takes or gives a narrow type.
+fn has_narrow_callback(module: &Module, inst: Value, widths: Holds) -> bool {
+    module[inst].op.is_opaque()
+        && named_by(module, inst).map(|func| &module.functions[func]).any(|function| {
+            let params = module.params(function.entry).iter().map(|&param| module[param].ty);
+            params.chain([function.result]).any(|ty| module.types.holds(ty).intersects(widths))
+        })
 }
 
 impl Widener<'_> {
