@@ -9,12 +9,12 @@
 //! share a register, as can each pair of their sources. Temporaries are joined to that end, so it
 //! never takes a move. It runs after coalescing, which has the first call on each register's lanes.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::schedule::{Node, Schedule};
+use super::schedule::{Node, Schedule, open_result};
 use super::{Lane, Temp, move_result, rename};
 use crate::machine::Opcode::{self, *};
-use crate::machine::{File, Instruction, Lanes, Operand, Operation, Role};
+use crate::machine::{Instruction, Lanes, Operand, Operation, Role};
 
 /// How many partners are tried for one instruction, the nearest first.
 const MAX_PARTNERS: usize = 8;
@@ -36,59 +36,77 @@ pub fn run(code: &mut Vec<Instruction>, temps: &mut [Temp], widths: Vec<u8>) {
     let mut schedule = Schedule::new(temps.len());
     let homes = (0..temps.len() as u32).map(|temp| (temp, 0)).collect();
     let mut packer = Packer { temps, widths, homes, joins_sources: false };
-    let mut nodes: Vec<_> = code.drain(..).map(|it| schedule.node(it)).collect();
+    let mut nodes: Vec<_> = code.iter_mut().map(|it| schedule.node(it)).collect();
     // Chains that are truly alike read the same registers, and so get their lanes first.
     for joins_sources in [false, true] {
         packer.joins_sources = joins_sources;
+        schedule.nodes.reserve(nodes.len());
         nodes.into_iter().for_each(|node| packer.place(node, &mut schedule));
         nodes = schedule.take();
     }
-    code.extend(nodes.into_iter().map(|it| it.instruction));
-    code.iter_mut().for_each(|instruction| rename(instruction, |lane| packer.home(lane)));
+    let placed = |node: Node| {
+        rename(node.instruction, |lane| packer.home(lane));
+        std::mem::replace(node.instruction, Instruction::new(Ret, &[]))
+    };
+    *code = nodes.into_iter().map(placed).collect();
 }
 
 impl Packer<'_> {
-    fn place(&mut self, mut node: Node, schedule: &mut Schedule) {
-        let Some(result) = packed_result(&node.instruction) else { return schedule.push(node) };
+    fn place<'a>(&mut self, mut node: Node<'a>, schedule: &mut Schedule<'a>) {
+        let Some(&result) = result_of(&node) else { return schedule.push(node) };
         let may_pack = |other: &Node| {
-            are_related(&node, other)
-                && packed_result(&other.instruction)
-                    .is_some_and(|it| self.join(&mut Joins::new(), it, result).is_some())
+            result_of(other).is_some_and(|it| {
+                are_related(&node, other) && self.join(&mut Joins::new(), it, &result).is_some()
+            })
         };
         let partners = schedule.independent(&node, may_pack);
-        let plans = partners.into_iter().take(MAX_PARTNERS).filter_map(|at| {
-            let other = &schedule.nodes[at];
-            Some((at, self.plan(other, &node)?))
-        });
-        let Some((at, (joins, forms))) = plans.min_by_key(|(_, (joins, _))| joins.len()) else {
+        if partners.is_empty() {
+            return schedule.push(node);
+        }
+        let mut seconds = Vec::with_capacity(8);
+        forms(&node).into_iter().for_each(|form| push_commuted(&mut seconds, form));
+        let plans = partners
+            .iter()
+            .take(MAX_PARTNERS)
+            .filter_map(|&at| Some((at, self.plan(&schedule.nodes[at], &result, &seconds)?)));
+        let Some((at, (joins, first, second))) = plans.min_by_key(|(_, plan)| plan.0.len()) else {
             return schedule.push(node);
         };
         joins.into_iter().for_each(|pair| self.unite(pair));
-        let results = [&schedule.nodes[at], &node].map(|it| it.instruction.result().copied());
-        let [first, second] = [0, 1].map(|side| {
-            let result = results[side].expect("it has a result");
-            let mut instruction = forms[side].clone().into_instruction(result);
+        let other = &schedule.nodes[at];
+        let renamed = |form: Operation, result| {
+            let mut instruction = form.into_instruction(result);
             rename(&mut instruction, |lane| self.home(lane));
             instruction
-        });
-        node.instruction = fuse(&first, &second).expect("their registers were joined");
+        };
+        let first =
+            renamed(forms(other).swap_remove(first), *result_of(other).expect("it may pack"));
+        let second = renamed(seconds.swap_remove(second), result);
+        *node.instruction = fuse(&first, &second).expect("their registers were joined");
+        node.open_result = open_result(node.instruction);
         schedule.merge(at, node);
     }
 
-    /// The forms in which two instructions can become one, and what must be joined for that.
-    fn plan(&self, first: &Node, second: &Node) -> Option<(Joins, [Operation; 2])> {
+    /// What must be joined for a node to take in an instruction that has this result and these
+    /// forms, and which form each then has.
+    fn plan(
+        &self,
+        node: &Node,
+        result: &Operand,
+        seconds: &[Operation],
+    ) -> Option<(Joins, usize, usize)> {
         let mut of_results = Joins::new();
-        self.join(&mut of_results, first.instruction.result()?, second.instruction.result()?)?;
-        let (firsts, mut best) = (forms(first), None::<(Joins, _)>);
-        for second in forms(second).into_iter().flat_map(commuted) {
-            for first in firsts.iter().filter(|it| it.is_like(&second)) {
-                let mut joins = of_results.clone();
+        self.join(&mut of_results, result_of(node)?, result)?;
+        let (firsts, mut best) = (forms(node), None::<(Joins, _, _)>);
+        for (second_at, second) in seconds.iter().enumerate() {
+            for (first_at, first) in firsts.iter().enumerate().filter(|it| it.1.is_like(second)) {
+                let mut joins = Joins::from_slice(&of_results);
                 let mut sources = first.sources.iter().zip(&second.sources);
                 if sources.all(|(a, b)| self.join(&mut joins, a, b).is_some())
                     && (self.joins_sources || joins.len() == of_results.len())
                     && best.as_ref().is_none_or(|best| joins.len() < best.0.len())
                 {
-                    best = Some((joins, [first.clone(), second.clone()]));
+                    best = Some((joins, first_at, second_at));
                 }
             }
         }
@@ -146,11 +164,8 @@ impl Packer<'_> {
 }
 
 /// The result of an instruction that has room for another's lanes.
-fn packed_result(instruction: &Instruction) -> Option<&Operand> {
-    instruction.opcode.is_lanewise().then(|| instruction.result())?.filter(|result| {
-        matches!(result.register.file, File::Temp | File::Output)
-            && matches!(result.lanes, Lanes::Mask(..0xf))
-    })
+fn result_of<'a>(node: &'a Node) -> Option<&'a Operand> {
+    node.open_result.map(|at| &node.instruction.operands[at])
 }
 
 /// Whether two instructions may have a form in common.
@@ -167,10 +182,10 @@ fn are_related(a: &Node, b: &Node) -> bool {
 }
 
 /// The ways to write an instruction. Sums and products are all cases of a multiply-add.
-fn forms(node: &Node) -> SmallVec<[Operation; 4]> {
-    let own = Operation::of(&node.instruction).expect("it is lanewise");
+fn forms(node: &Node) -> Vec<Operation> {
+    let own = Operation::of(node.instruction).expect("it is lanewise");
     let (source, is_copy) = (own.sources[0], node.instruction.is_copy());
-    let mut forms = SmallVec::<[Operation; 4]>::new();
+    let mut forms = Vec::with_capacity(4);
     if is_copy && !source.is_constant() {
         forms.push(own.with(IMad, &[source, Operand::word(1), Operand::word(0)]));
     }
@@ -191,29 +206,28 @@ fn forms(node: &Node) -> SmallVec<[Operation; 4]> {
     forms
 }
 
-/// An operation with its first two sources in each order, and with each sign, that it allows.
-fn commuted(operation: Operation) -> SmallVec<[Operation; 4]> {
-    let opcode = operation.opcode;
+/// Adds an operation with its first two sources in each order, and with each sign, that it allows.
+fn push_commuted(all: &mut Vec<Operation>, operation: Operation) {
+    let (opcode, is_precise, own) = (operation.opcode, operation.is_precise, all.len());
     let is_product = matches!(opcode, Mul | Mad | IMul | IMad);
-    let mut all: SmallVec<[_; 4]> = smallvec![operation];
+    all.push(operation);
     // Which of two zeros is the lesser may depend on their order.
     if is_product
         || matches!(opcode, Add | And | Or | Xor | Eq | Ne | IEq | INe | IMin | IMax | UMin | UMax)
-        || matches!(opcode, Min | Max) && !all[0].is_precise
+        || matches!(opcode, Min | Max) && !is_precise
     {
-        all.push(all[0].clone());
-        all[1].sources.swap(0, 1);
+        all.push(all[own].clone());
+        all[own + 1].sources.swap(0, 1);
     }
     if matches!(opcode, Mad | IMad)
-        && all[0].sources[..2].iter().any(|it| it.neg || it.is_constant())
+        && all[own].sources[..2].iter().any(|it| it.neg || it.is_constant())
     {
         let role = if opcode == Mad { Role::Float } else { Role::Int };
-        for at in 0..2 {
+        for at in own..own + 2 {
             all.push(all[at].clone());
-            all[2 + at].sources[..2].iter_mut().for_each(|it| *it = it.negated(role));
+            all[at + 2].sources[..2].iter_mut().for_each(|it| *it = it.negated(role));
         }
     }
-    all
 }
 
 /// One instruction for two that are alike, and name the same registers.

@@ -3,23 +3,26 @@
 use smallvec::SmallVec;
 
 use super::{Lane, lane, reads, writes};
-use crate::machine::{File, Instruction, Opcode, Traits, control, lanes_of, limits};
+use crate::machine::{File, Instruction, Lanes, Opcode, Traits, control, lanes_of, limits};
 
 /// How far back an instruction looks for a partner. It bounds the time, and how much longer a value
 /// may come to live.
 const WINDOW: usize = 40;
 
 /// An instruction, with the lanes that order it. They keep their numbers when temporaries are joined.
-pub struct Node {
-    pub instruction: Instruction,
+pub struct Node<'a> {
+    /// Nodes move often, and instructions are large.
+    pub instruction: &'a mut Instruction,
+    /// The position of its result, if that has room for another instruction's lanes.
+    pub open_result: Option<usize>,
     /// Whether all that it reads was made by float arithmetic that is not precise.
     pub moves_floats: bool,
     reads: SmallVec<[Lane; 6]>,
     writes: SmallVec<[Lane; 4]>,
 }
 
-pub struct Schedule {
-    pub nodes: Vec<Node>,
+pub struct Schedule<'a> {
+    pub nodes: Vec<Node<'a>>,
     /// Where the block at hand starts.
     start: usize,
     /// A lane that stands for all memory and every effect. Those of the outputs follow it.
@@ -37,7 +40,16 @@ fn ends_block(instruction: &Instruction) -> bool {
     instruction.opcode.has(Traits::FLOW) || instruction.operands.is_empty()
 }
 
-impl Schedule {
+/// See [`Node::open_result`].
+pub fn open_result(instruction: &Instruction) -> Option<usize> {
+    instruction.opcode.is_lanewise().then(|| instruction.result_position())?.filter(|&at| {
+        let result = &instruction.operands[at];
+        matches!(result.register.file, File::Temp | File::Output)
+            && matches!(result.lanes, Lanes::Mask(..0xf))
+    })
+}
+
+impl<'a> Schedule<'a> {
     pub fn new(temps: usize) -> Self {
         let memory = 4 * temps;
         let marks = vec![[0; 2]; memory + 1 + 4 * limits::VARYINGS as usize];
@@ -53,10 +65,10 @@ impl Schedule {
     }
 
     /// The node of the next instruction of the code.
-    pub fn node(&mut self, instruction: Instruction) -> Node {
+    pub fn node(&mut self, instruction: &'a mut Instruction) -> Node<'a> {
         let (opcode, mut read) = (instruction.opcode, SmallVec::new());
-        reads(&instruction, |lane| read.push(lane));
-        let mut written: SmallVec<_> = writes(&instruction).collect();
+        reads(instruction, |lane| read.push(lane));
+        let mut written: SmallVec<_> = writes(instruction).collect();
         let moves_floats = opcode == Opcode::Mov
             && instruction.operands[1].temp().is_some()
             && read.iter().all(|&lane| self.floats[lane] == self.block);
@@ -65,7 +77,7 @@ impl Schedule {
             && !matches!(opcode, Opcode::Mov | Opcode::MovC | Opcode::Min | Opcode::Max)
             && instruction.control & control::PRECISE == 0;
         written.iter().for_each(|&lane| self.floats[lane] = u32::from(makes_floats) * self.block);
-        self.block += u32::from(ends_block(&instruction));
+        self.block += u32::from(ends_block(instruction));
 
         match instruction.result().filter(|_| !opcode.has(Traits::EFFECT)) {
             Some(result) if result.temp().is_some() => {}
@@ -84,18 +96,24 @@ impl Schedule {
         } else if opcode.has(Traits::PIXEL) || names([File::Array, File::Output]) {
             read.push(self.memory);
         }
-        Node { instruction, moves_floats, reads: read, writes: written }
+        Node {
+            open_result: open_result(instruction),
+            instruction,
+            moves_floats,
+            reads: read,
+            writes: written,
+        }
     }
 
-    pub fn push(&mut self, node: Node) {
-        if ends_block(&node.instruction) {
+    pub fn push(&mut self, node: Node<'a>) {
+        if ends_block(node.instruction) {
             self.start = self.nodes.len() + 1;
         }
         self.nodes.push(node);
     }
 
     /// Gives the nodes in their order, and starts afresh.
-    pub fn take(&mut self) -> Vec<Node> {
+    pub fn take(&mut self) -> Vec<Node<'a>> {
         self.start = 0;
         std::mem::take(&mut self.nodes)
     }
@@ -142,7 +160,7 @@ impl Schedule {
     /// Adds a node that does its own work, and that of the independent one at `at`.
     ///
     /// Either what the new one needs moves up, or what needs the old one moves down: whichever is less.
-    pub fn merge(&mut self, at: usize, mut node: Node) {
+    pub fn merge(&mut self, at: usize, mut node: Node<'a>) {
         let (old, end) = (self.nodes.remove(at), self.nodes.len());
         let (needed, needing) = (self.tied_to(&node, (at..end).rev()), self.tied_to(&old, at..end));
         node.reads.extend(old.reads);

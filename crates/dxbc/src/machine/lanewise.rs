@@ -28,7 +28,9 @@ impl Operation {
             which,
             saturates: control & control::SATURATE != 0,
             is_precise: control & control::PRECISE != 0,
-            sources: instruction.operands[instruction.opcode.result_count()..].into(),
+            sources: SmallVec::from_slice(
+                &instruction.operands[instruction.opcode.result_count()..],
+            ),
         })
     }
 
@@ -36,7 +38,7 @@ impl Operation {
         let mut instruction =
             Instruction::new(self.opcode, &[Operand::NULL; 2][..self.opcode.result_count()]);
         instruction.operands[self.which] = result;
-        instruction.operands.extend(self.sources);
+        instruction.operands.extend_from_slice(&self.sources);
         instruction.control = u32::from(self.saturates) * control::SATURATE
             + u32::from(self.is_precise) * control::PRECISE;
         instruction
@@ -44,7 +46,12 @@ impl Operation {
 
     /// Another operation with the same qualifiers.
     pub fn with(&self, opcode: Opcode, sources: &[Operand]) -> Self {
-        Self { opcode, which: usize::from(opcode == IMul), sources: sources.into(), ..*self }
+        Self {
+            opcode,
+            which: usize::from(opcode == IMul),
+            sources: SmallVec::from_slice(sources),
+            ..*self
+        }
     }
 
     /// What it does for one lane of the result.
