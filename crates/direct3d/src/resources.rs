@@ -9,7 +9,7 @@ use lapidary_analysis::interface::{Interface, Resource, ResourceKind, Usage};
 use lapidary_analysis::layout::{Layouts, Packing, Size};
 use lapidary_backend::{Error, Origin};
 use lapidary_ir::{Image, ImageUsage, Module, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bindings::{Binding, Kind, Parameter};
 use crate::constant_buffers::{self, Field, MAX_BYTES};
@@ -44,7 +44,12 @@ pub struct Registers<'a> {
     interface: &'a Interface,
     /// The variables whose blocks have been described, each with the number of its buffer.
     described: FxHashSet<(Value, usize)>,
+    numbers: FxHashMap<Key, usize>,
+    names: FxHashSet<String>,
 }
+
+/// What tells one register from another.
+type Key = (Origin, Kind, Option<(Dimension, Channel)>);
 
 impl<'a> Registers<'a> {
     /// With none yet.
@@ -55,6 +60,8 @@ impl<'a> Registers<'a> {
             module,
             interface,
             described: FxHashSet::default(),
+            numbers: FxHashMap::default(),
+            names: FxHashSet::default(),
         }
     }
 
@@ -176,13 +183,12 @@ impl<'a> Registers<'a> {
         view: Option<(Dimension, Channel)>,
         name: impl FnOnce() -> String,
     ) -> usize {
-        let is_it = |it: &BoundResource| {
-            (it.binding.origin, it.binding.kind, it.view) == (origin, kind, view)
-        };
-        self.all.iter().position(is_it).unwrap_or_else(|| {
+        self.numbers.get(&(origin, kind, view)).copied().unwrap_or_else(|| {
+            self.numbers.insert((origin, kind, view), self.all.len());
             let mut name = name();
-            if self.all.iter().any(|it| it.binding.name == name) {
+            if !self.names.insert(name.clone()) {
                 name += &format!("_{}", self.all.len());
+                self.names.insert(name.clone());
             }
             let binding = Binding { origin, kind, slot: 0, name };
             self.all.push(BoundResource {

@@ -48,6 +48,9 @@ pub struct Interface {
     pub shared: Vec<Value>,
     used: FxHashSet<Value>,
     usage: FxHashMap<Value, Usage>,
+    /// Each variable's place among the resources.
+    places: FxHashMap<Value, usize>,
+    usage_by_binding: FxHashMap<Option<(u32, u32)>, Usage>,
 }
 
 impl Interface {
@@ -63,7 +66,7 @@ impl Interface {
             let variables = entry.interface.iter().copied().chain(unlisted).filter(is_in(class));
             variables.filter_map(|it| IoVariable::of(module, entry.model, it)).collect()
         };
-        Self {
+        let mut interface = Self {
             name: entry.name.clone(),
             stage: entry.model,
             function: module.func(entry.function).expect("the module verifies"),
@@ -76,6 +79,18 @@ impl Interface {
             shared: used_globals().filter(is_in(StorageClass::Workgroup)).collect(),
             usage: usage::survey(module, &functions_of(module, entry)),
             used,
+            places: FxHashMap::default(),
+            usage_by_binding: FxHashMap::default(),
+        };
+        interface.index_resources();
+        interface
+    }
+
+    fn index_resources(&mut self) {
+        for (place, resource) in self.resources.iter().enumerate() {
+            let usage = self.usage(resource.variable);
+            self.places.entry(resource.variable).or_insert(place);
+            *self.usage_by_binding.entry(resource.binding).or_default() |= usage;
         }
     }
 
@@ -98,6 +113,7 @@ impl Interface {
         for (&variable, &usage) in &other.usage {
             *self.usage.entry(variable).or_default() |= usage;
         }
+        self.index_resources();
     }
 
     /// Whether it has an execution mode.
@@ -112,7 +128,7 @@ impl Interface {
 
     /// The resource that a variable is, if the code refers to it.
     pub fn resource(&self, variable: Value) -> Option<&Resource> {
-        self.resources.iter().find(|it| it.variable == variable)
+        self.resources.get(*self.places.get(&variable)?)
     }
 
     /// How its code accesses a global or a local variable. An access through a parameter is not
@@ -123,8 +139,7 @@ impl Interface {
 
     /// How its code accesses the memory of a resource, through any variable with the same binding.
     pub fn usage_of_binding(&self, resource: &Resource) -> Usage {
-        let aliases = self.resources.iter().filter(|it| it.binding == resource.binding);
-        aliases.map(|it| self.usage(it.variable)).collect()
+        self.usage_by_binding.get(&resource.binding).copied().unwrap_or_default()
     }
 
     /// The bytes of workgroup memory that it needs. Blocks overlap, and keep their declared layout.

@@ -22,6 +22,8 @@ bitflags::bitflags! {
 
 pub(super) fn survey(module: &Module, functions: &[Func]) -> FxHashMap<Value, Usage> {
     let mut all = FxHashMap::<Value, Usage>::default();
+    // A block may have thousands of members to look through.
+    let mut are_coherent = FxHashMap::default();
     for &inst in functions.iter().flat_map(|&func| &module.functions[func].body) {
         let (op, operands) = (module[inst].op, module.operands(inst));
         let mut usage = match op.effect() {
@@ -34,7 +36,10 @@ pub(super) fn survey(module: &Module, functions: &[Func]) -> FxHashMap<Value, Us
             pointer if module.pointee(pointer).is_some() => root(module, pointer),
             image => image_root(module, image),
         };
-        usage.set(Usage::COHERENT, is_coherent(module, inst, variable));
+        let by_variable = || {
+            *are_coherent.entry(variable).or_insert_with(|| is_marked_coherent(module, variable))
+        };
+        usage.set(Usage::COHERENT, is_coherent(module, inst, by_variable));
         *all.entry(variable).or_default() |= usage;
         if op == Op::CopyMemory {
             *all.entry(root(module, operands[1])).or_default() |= Usage::READ;
@@ -45,15 +50,14 @@ pub(super) fn survey(module: &Module, functions: &[Func]) -> FxHashMap<Value, Us
 
 /// The Vulkan memory model says so on each access, and GLSL's on the variable. An access that is
 /// only non-private counts too, since a barrier or an atomic may make it available or visible.
-fn is_coherent(module: &Module, inst: Value, variable: Value) -> bool {
+fn is_coherent(module: &Module, inst: Value, by_variable: impl FnOnce() -> bool) -> bool {
     let op = module[inst].op;
     let flags = AccessFlags::VOLATILE | AccessFlags::MAKE_AVAILABLE | AccessFlags::MAKE_VISIBLE;
     let by_access = module.access_flags(inst).intersects(flags | AccessFlags::NON_PRIVATE);
-    let by_variable = || {
-        [Decoration::Coherent, Decoration::Volatile]
-            .iter()
-            .any(|&it| is_marked(module, variable, it))
-    };
     by_access
         || (matches!(op, Op::Load | Op::Store | Op::ImageRead | Op::ImageWrite) && by_variable())
+}
+
+fn is_marked_coherent(module: &Module, variable: Value) -> bool {
+    [Decoration::Coherent, Decoration::Volatile].iter().any(|&it| is_marked(module, variable, it))
 }
