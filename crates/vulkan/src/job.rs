@@ -49,11 +49,11 @@ impl Trial {
         self.resources.len() - 1
     }
 
-    /// What a resource holds after a run that made these changes.
+    /// What a resource holds after a run that made these changes. The run may have had it padded.
     pub fn after(&self, changes: &Changes, resource: usize) -> Vec<u8> {
         let mut bytes = self.resources[resource].1.clone();
         for (start, new) in &changes[resource] {
-            bytes[*start..][..new.len()].copy_from_slice(new);
+            bytes.iter_mut().skip(*start).zip(new).for_each(|(old, new)| *old = *new);
         }
         bytes
     }
