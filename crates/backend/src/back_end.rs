@@ -23,6 +23,9 @@ pub trait BackEnd {
     /// The letters of the registers that resources are bound to. A [`Bind`] to any other is refused.
     const REGISTER_CLASSES: &'static str = "";
 
+    /// Whether its registers come in spaces. If not, a [`Bind`] that names one is refused.
+    const REGISTER_SPACES: bool = false;
+
     /// What messages call the target, as in "shader model 5 lacks ray queries".
     fn target(&self) -> &str;
 
@@ -105,6 +108,8 @@ pub fn emit<B: BackEnd>(back_end: &B, shader: &Shader, binds: &[Bind]) -> Result
             "`{bind}`: {target} has no `{}` registers",
             bind.class()
         )));
+    } else if let Some(bind) = binds.iter().find(|it| it.space().is_some() && !B::REGISTER_SPACES) {
+        return Err(Error::Options(format!("`{bind}`: {target} has no register spaces")));
     }
     back_end.emit(shader, &BindingMap::new(binds)).map_err(|error| error.for_target(target))
 }

@@ -50,7 +50,8 @@ impl Origin {
     }
 }
 
-/// A register that the user chooses, parsed from text such as `0.3=t7` or `parameters=b13`.
+/// A register that the user chooses, parsed from text such as `0.3=t7` or `parameters=b13`. For a
+/// target that has register spaces, `0.3=t7:space2` names one.
 ///
 /// The elements of an array of descriptors take the registers that follow. A descriptor that needs
 /// registers of two classes, as a combined image and sampler may, takes one `Bind` for each.
@@ -59,17 +60,23 @@ pub struct Bind {
     origin: Origin,
     class: char,
     number: u32,
+    space: Option<u32>,
 }
 
 /// A text that is no [`Bind`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected SET.BINDING=REGISTER, such as 0.3=t7, or parameters=REGISTER")]
+#[error("expected SET.BINDING=REGISTER, such as 0.3=t7 or 0.3=t7:space2, or parameters=REGISTER")]
 #[non_exhaustive]
 pub struct BadBind;
 
 impl Bind {
     pub(crate) fn class(&self) -> char {
         self.class
+    }
+
+    /// The register space, if it names one.
+    pub fn space(&self) -> Option<u32> {
+        self.space
     }
 }
 
@@ -87,9 +94,15 @@ impl FromStr for Bind {
                 },
                 None => (origin.trim() == "parameters").then_some(Origin::Parameters)?,
             };
+            let (register, space) = match register.split_once(':') {
+                Some((register, space)) => {
+                    (register, Some(space.trim().strip_prefix("space")?.parse().ok()?))
+                }
+                None => (register, None),
+            };
             let mut register = register.trim().chars();
             let class = register.next().filter(char::is_ascii_lowercase)?;
-            Some(Self { origin, class, number: register.as_str().parse().ok()? })
+            Some(Self { origin, class, number: register.as_str().parse().ok()?, space })
         };
         parse().ok_or(BadBind)
     }
@@ -101,7 +114,8 @@ impl fmt::Display for Bind {
             Origin::Descriptor { set, binding, .. } => write!(f, "{set}.{binding}")?,
             Origin::Parameters => f.write_str("parameters")?,
         }
-        write!(f, "={}{}", self.class, self.number)
+        write!(f, "={}{}", self.class, self.number)?;
+        self.space.map_or(Ok(()), |space| write!(f, ":space{space}"))
     }
 }
 
@@ -192,7 +206,7 @@ impl<'a> BindingMap<'a> {
 
     /// The bind for one use, and the number that it gives. It is an error if the user bound the
     /// descriptor only to a class that it does not need.
-    fn chosen(
+    pub fn chosen(
         &self,
         wanted: &RegisterUse,
         all: &[RegisterUse],

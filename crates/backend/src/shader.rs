@@ -1,5 +1,6 @@
 //! What a back end emits from.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use lapidary_analysis::interface::Interface;
@@ -49,6 +50,16 @@ impl<'a> Shader<'a> {
     /// The interface of each entry point.
     pub fn interfaces(&self) -> &[Interface] {
         self.interfaces.get_or_init(|| Interface::all(self.module()))
+    }
+
+    /// One interface for all entry points, for a target that binds them as one shader.
+    ///
+    /// # Panics
+    /// If the module has no entry point.
+    pub fn joint_interface(&self) -> Cow<'_, Interface> {
+        let mut joint = Cow::Borrowed(self.interface());
+        self.interfaces()[1..].iter().for_each(|other| joint.to_mut().include(other));
+        joint
     }
 
     /// The interface of the one entry point, for a back end that takes

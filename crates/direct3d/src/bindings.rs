@@ -30,6 +30,8 @@ pub enum Kind {
     Sampler,
     /// A sampler that compares, in `s`.
     ComparisonSampler,
+    /// An acceleration structure, in `t`.
+    AccelerationStructure,
 }
 
 impl Kind {
@@ -49,6 +51,7 @@ impl Kind {
             Self::RwTexture => (4, 0xc),
             Self::RawBuffer => (7, 0),
             Self::RwRawBuffer => (8, 0),
+            Self::AccelerationStructure => (12, 0),
         }
     }
 
@@ -62,11 +65,12 @@ impl Kind {
             Self::RwRawBuffer => ("rw_raw_buffer", 'u'),
             Self::Sampler => ("sampler", 's'),
             Self::ComparisonSampler => ("comparison_sampler", 's'),
+            Self::AccelerationStructure => ("acceleration_structure", 't'),
         }
     }
 }
 
-/// One register that the application must fill.
+/// One register that the application must fill, or in Direct3D 12 a range of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Binding {
@@ -74,8 +78,12 @@ pub struct Binding {
     pub origin: Origin,
     /// How.
     pub kind: Kind,
-    /// The register's number.
+    /// The register space. Direct3D 11 has only 0.
+    pub space: u32,
+    /// The number of the first register.
     pub slot: u32,
+    /// How many registers there are, or 0 if the range is unbounded.
+    pub count: u32,
     /// Its name in the reflection data.
     pub name: String,
 }
@@ -115,6 +123,8 @@ pub struct Map {
     pub inputs: Vec<VertexInput>,
     /// What the shader declares for transform feedback, if anything.
     pub stream_output: Option<StreamOutput>,
+    /// Whether it is for Direct3D 12, whose registers come in ranges and spaces.
+    pub has_ranges: bool,
 }
 
 impl Map {
@@ -125,23 +135,31 @@ impl Map {
         if bindings.iter().all(|it| it.origin != Origin::Parameters) {
             parameters.clear();
         }
-        Self { bindings, parameters, inputs: Vec::new(), stream_output: None }
+        Self { bindings, parameters, inputs: Vec::new(), stream_output: None, has_ranges: false }
     }
 
-    /// As `lapidary dxbc --map` writes it.
+    /// As `--map` writes it.
     pub fn to_json(&self) -> String {
         let (mut bindings, mut parameters) = (Vec::new(), json!(null));
-        for Binding { origin, kind, slot, name } in &self.bindings {
+        for Binding { origin, kind, space, slot, count, name } in &self.bindings {
             let register = format!("{}{slot}", kind.letter());
             if let Origin::Descriptor { set, binding, element } = origin {
-                bindings.push(json!({
+                let mut entry = json!({
                     "set": set, "binding": binding, "element": element,
                     "name": name, "kind": kind.row().0, "register": register,
-                }));
+                });
+                if self.has_ranges {
+                    (entry["space"], entry["count"]) =
+                        (json!(space), json!((*count != 0).then_some(count)));
+                }
+                bindings.push(entry);
                 continue;
             }
             let size = self.parameters.iter().map(|it| it.1.end.next_multiple_of(16)).max();
             parameters = json!({ "register": register, "size": size });
+            if self.has_ranges {
+                parameters["space"] = json!(space);
+            }
             for (parameter, bytes) in &self.parameters {
                 parameters[parameter.name()] =
                     json!({ "offset": bytes.start, "size": bytes.len() });
@@ -165,8 +183,18 @@ pub fn assign_slots(
     registers: impl Fn(char) -> Range<u32>,
 ) -> Result<(), Error> {
     lapidary_ir::sort_by_key(bindings, |it| (it.origin, it.kind));
+    let slots = chosen.assign(&register_uses(bindings, shifts), registers)?;
+    bindings.iter_mut().zip(slots).for_each(|(binding, slot)| binding.slot = slot);
+    Ok(())
+}
+
+/// What each binding asks of the registers that the user chose.
+pub(crate) fn register_uses<'a>(
+    bindings: &'a [&mut Binding],
+    shifts: &[Shift],
+) -> Vec<RegisterUse<'a>> {
     let mut uses = Vec::new();
-    for binding in &*bindings {
+    for binding in bindings {
         let mut register = RegisterUse::new(binding.origin, binding.kind.letter(), &binding.name);
         // One shader may only fetch from a combined image and sampler that another samples.
         register.other_classes = match binding.kind {
@@ -177,7 +205,5 @@ pub fn assign_slots(
         register.number = shifts::register(shifts, register.origin, register.class);
         uses.push(register);
     }
-    let slots = chosen.assign(&uses, registers)?;
-    bindings.iter_mut().zip(slots).for_each(|(binding, slot)| binding.slot = slot);
-    Ok(())
+    uses
 }

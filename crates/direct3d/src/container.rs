@@ -11,7 +11,7 @@ const HEADER_WORDS: usize = 8;
 pub type Tag = [u8; 4];
 
 bitflags::bitflags! {
-    /// What a shader needs that not every Direct3D 11 device has: `D3D_SHADER_FEATURE_*`.
+    /// What a shader needs that not every device has: `D3D_SHADER_FEATURE_*`.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Features: u32 {
         /// Doubles.
@@ -22,12 +22,30 @@ bitflags::bitflags! {
         const UAVS_64 = 0x8;
         /// Division, `fma` and integer conversions of doubles.
         const DOUBLE_EXTENSIONS = 0x20;
+        /// The code asks whether texels are resident.
+        const TILED_RESOURCES = 0x100;
         /// A pixel shader gives the stencil reference.
         const STENCIL_REF = 0x200;
         /// A typed `u` is read that has more than one channel of 32 bits.
         const TYPED_UAV_LOAD_ADDITIONAL_FORMATS = 0x800;
         /// A vertex or domain shader picks the viewport or the layer.
         const VIEWPORT_AND_LAYER_FROM_ANY_SHADER = 0x2000;
+        /// Wave and quad operations.
+        const WAVES = 0x4000;
+        /// Integers of 64 bits.
+        const INT64 = 0x8000;
+        /// The number of the view.
+        const VIEW_ID = 0x1_0000;
+        /// Barycentrics, and the inputs of each vertex.
+        const BARYCENTRICS = 0x2_0000;
+        /// Integers and floats of 16 bits.
+        const NATIVE_16_BIT = 0x4_0000;
+        /// Ray queries.
+        const RAY_QUERIES = 0x10_0000;
+        /// Atomics of 64 bits on a typed `u`.
+        const TYPED_ATOMIC_INT64 = 0x40_0000;
+        /// Atomics of 64 bits on shared memory.
+        const SHARED_ATOMIC_INT64 = 0x80_0000;
     }
 }
 
@@ -73,14 +91,18 @@ pub fn read(bytes: &[u8]) -> Result<Vec<(Tag, Vec<u32>)>, &'static str> {
     chunks.ok_or("a chunk lies outside the container")
 }
 
+/// The words that hold some bytes, with zeros after the last.
+pub fn words_of(bytes: &[u8]) -> impl Iterator<Item = u32> {
+    bytes.chunks(4).map(|word| word.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)))
+}
+
 pub(crate) fn bytes_of(words: &[u32]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }
 
 /// Appends a string with its terminator to a chunk, and gives the byte at which it starts.
 pub fn put_string(chunk: &mut Vec<u32>, text: &str) -> u32 {
-    let (start, mut bytes) = (4 * chunk.len() as u32, text.as_bytes().to_vec());
-    bytes.resize((bytes.len() + 1).next_multiple_of(4), 0);
-    chunk.extend(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes));
+    let start = 4 * chunk.len() as u32;
+    chunk.extend(words_of(format!("{text}\0").as_bytes()));
     start
 }

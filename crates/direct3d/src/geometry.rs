@@ -2,7 +2,7 @@
 
 use lapidary_analysis::interface::Interface;
 use lapidary_backend::Error;
-use lapidary_ir::grammar::{ExecutionMode, Opcode};
+use lapidary_ir::grammar::{ExecutionMode, Opcode, StorageClass};
 use lapidary_ir::{Module, Op, Value};
 
 use crate::numbered;
@@ -58,6 +58,8 @@ pub struct Geometry {
     pub instances: u32,
     /// The streams that it emits to, in order, or else the first.
     pub streams: Vec<u32>,
+    /// Whether it may write to a buffer or an image after it has emitted a vertex.
+    writes_after_emitting: bool,
 }
 
 impl Geometry {
@@ -100,16 +102,29 @@ impl Geometry {
         } else if streams.len() > 1 && output != Topology::Points {
             Err(Error::lacks("several streams of lines or triangles"))
         } else {
-            Ok(Self { input, output, max_vertices: most.max(1), instances, streams })
+            let writes_after_emitting = writes_after_emitting(module, body);
+            Ok(Self {
+                input,
+                output,
+                max_vertices: most.max(1),
+                instances,
+                streams,
+                writes_after_emitting,
+            })
         }
+    }
+
+    /// A bit for each of its streams.
+    pub fn stream_mask(&self) -> u32 {
+        self.streams.iter().map(|it| 1 << it).sum()
     }
 
     /// Settles how many vertices are declared, and refuses too many, of so many words each.
     ///
     /// A run ends with the last vertex that it declares (section 22.3.5). If it may still have to
     /// write to memory then, it declares one that it never emits.
-    pub fn settle_size(&mut self, words: u32, writes_after_emitting: bool) -> Result<(), Error> {
-        let Self { max_vertices: most, instances, .. } = *self;
+    pub fn settle_size(&mut self, words: u32) -> Result<(), Error> {
+        let Self { max_vertices: most, instances, writes_after_emitting, .. } = *self;
         self.max_vertices = most.saturating_add(writes_after_emitting.into());
         let limit = if self.max_vertices.saturating_mul(words.max(1)) > EMITTED_WORDS {
             format!("of {words} words: a geometry shader emits at most {EMITTED_WORDS} words")
@@ -126,6 +141,26 @@ impl Geometry {
         };
         Err(Error::lacks(format!("room for {most} vertices {limit}{spare}")))
     }
+}
+
+fn writes_after_emitting(module: &Module, body: &[Value]) -> bool {
+    let (mut has_emitted, mut may_write, mut open) = (false, false, Vec::new());
+    body.iter().any(|&inst| {
+        let op = module[inst].op;
+        let class = || module.types.storage_class(module[module.operands(inst)[0]].ty);
+        let is_store = matches!(op, Op::Store | Op::CopyMemory)
+            && matches!(class(), Some(StorageClass::StorageBuffer | StorageClass::Uniform));
+        has_emitted |= Emission::of(module, inst).is_some_and(|it| !it.is_cut);
+        // An earlier write may run again until its outermost loop ends.
+        let is_in_loop = open.last() == Some(&true);
+        may_write = is_store || op.is_atomic() || op == Op::ImageWrite || may_write && is_in_loop;
+        match op {
+            Op::End => _ = open.pop(),
+            _ if op.opens() => open.push(is_in_loop || op == Op::Loop),
+            _ => {}
+        }
+        has_emitted && may_write
+    })
 }
 
 /// An instruction that emits a vertex or ends a strip.

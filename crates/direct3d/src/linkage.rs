@@ -32,7 +32,12 @@ pub struct Place {
 
 impl Place {
     /// A semantic's data starts at the first lane of its mask, so the lanes before belong to it.
-    fn plain(semantic: (&str, u32), component: Component, register: u32, lane: u32) -> Self {
+    pub(crate) fn plain(
+        semantic: (&str, u32),
+        component: Component,
+        register: u32,
+        lane: u32,
+    ) -> Self {
         Self {
             element: Element::new(semantic, component, register, (2 << lane) - 1),
             lane: lane as u8,
@@ -96,10 +101,10 @@ pub fn places(
 }
 
 /// The words of a scalar or a vector, or of an array of those.
-fn words(module: &Module, ty: Type) -> u32 {
+pub fn words(module: &Module, ty: Type) -> u32 {
     let count = |ty| {
         let shape = module.types.shape(ty);
-        u32::from(shape.lanes) * u32::from(shape.bits.div_ceil(32))
+        u32::from(shape.lanes) * u32::from(shape.bits.div_ceil(32).max(1))
     };
     match module.types.member(ty, 0) {
         Some(member) => count(member).saturating_mul(module.member_count(ty).unwrap_or(0)),

@@ -13,6 +13,7 @@ use lapidary_ir::{EntryPoint, Module, Op, Value};
 use lapidary_options::{Level, Options};
 
 use crate::signature::Element;
+use crate::stage::Stage;
 use crate::tessellation::{CONTROL_POINTS, Domain, Spacing, Tessellated, Tessellation};
 use crate::{linkage, phases};
 
@@ -128,6 +129,14 @@ impl Patches {
             Ok(())
         })?;
         self.hull.map_or(Ok(()), |_| phases::split(module, self.points, optimiser))
+    }
+}
+
+/// Refuses a stage that Direct3D lacks, and a tessellation shader whose patches were not found first.
+pub fn check_stage(stage: ExecutionModel, patches: Option<&Patches>) -> Result<(), Error> {
+    match matches!(Stage::of(stage)?, Stage::Hull | Stage::Domain) == patches.is_some() {
+        true => Ok(()),
+        false => Err(Error::Internal("the tessellation was not settled for this shader".into())),
     }
 }
 

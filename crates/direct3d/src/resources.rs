@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bindings::{Binding, Kind, Parameter};
 use crate::constant_buffers::{self, Field, MAX_BYTES};
-use crate::views::{Channel, Dimension};
+use crate::views::{Channel, Dimension, View};
 
 /// A register that the application fills.
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ pub struct BoundResource {
     pub bytes: u32,
 }
 
-/// A resource, and which element of it if it is an array.
+/// A resource, and which element of it. Without one, it stands for a range that holds them all.
 pub type ResourceElement<'a> = (&'a Resource, Option<u32>);
 
 /// The registers that have been asked for.
@@ -65,27 +65,31 @@ impl<'a> Registers<'a> {
         }
     }
 
-    /// Whether any resource needs an unordered access view, for a fence to order.
-    pub fn has_unordered(&self) -> bool {
-        let mut bound = self.interface.resources.iter().filter(|it| it.binding.is_some());
-        bound.any(|it| is_unordered(self.interface.usage(it.variable)))
-    }
-
     /// The `s` of a sampler. One that is used both with and without a comparison gets two.
     pub fn sampler(&mut self, element: ResourceElement, compares: bool) -> Result<usize, Error> {
         self.bind(element, if compares { Kind::ComparisonSampler } else { Kind::Sampler }, None)
     }
 
     /// The `t` or `u` of an image.
-    pub fn image(&mut self, element: ResourceElement, image: &Image) -> Result<usize, Error> {
-        let view = (Dimension::of(image)?, Channel::of(self.module, image));
+    pub fn image(
+        &mut self,
+        element: ResourceElement,
+        image: &Image,
+    ) -> Result<(usize, View), Error> {
+        let view @ (dimension, channel) = (Dimension::of(image)?, Channel::of(self.module, image));
         let unordered =
             if image.usage == ImageUsage::Sampled { Kind::Texture } else { Kind::RwTexture };
         let number = self.bind_view(element, [Kind::Texture, unordered], view)?;
-        match self.all[number].binding.kind == Kind::RwTexture && view.0.is_multisampled() {
+        let is_unordered = self.all[number].binding.kind == Kind::RwTexture;
+        match is_unordered && dimension.is_multisampled() {
             true => Err(Error::lacks("multisampled storage images")),
-            false => Ok(number),
+            false => Ok((number, View { dimension, channel, is_unordered })),
         }
+    }
+
+    /// The `t` of an acceleration structure.
+    pub fn scene(&mut self, element: ResourceElement) -> Result<usize, Error> {
+        self.bind(element, Kind::AccelerationStructure, None)
     }
 
     /// The `t` or `u` of a storage buffer, or the `b` of a uniform buffer or of the push constants.
@@ -163,7 +167,7 @@ impl<'a> Registers<'a> {
         view: Option<(Dimension, Channel)>,
     ) -> Result<usize, Error> {
         let (module, origin) = (self.module, Origin::of(resource, element.unwrap_or(0))?);
-        Ok(self.register(origin, kind, view, || {
+        let number = self.register(origin, kind, view, || {
             let Some((set, binding)) = resource.binding else { return "parameters".into() };
             let names = [module.names[resource.variable], module.type_names[resource.ty]];
             let name = names.into_iter().find_map(|it| module.readable(it));
@@ -172,7 +176,13 @@ impl<'a> Registers<'a> {
                 name += "_sampler";
             }
             name + &element.map(|it| format!("[{it}]")).unwrap_or_default()
-        }))
+        });
+        // Variables that share a binding need not agree on its length.
+        let (count, own) = (&mut self.all[number].binding.count, resource.count.unwrap_or(0));
+        if element.is_none() && *count != 0 {
+            *count = if own == 0 { 0 } else { own.max(*count) };
+        }
+        Ok(number)
     }
 
     /// The register for one way of binding a descriptor, which is added if it is new.
@@ -190,7 +200,7 @@ impl<'a> Registers<'a> {
                 name += &format!("_{}", self.all.len());
                 self.names.insert(name.clone());
             }
-            let binding = Binding { origin, kind, slot: 0, name };
+            let binding = Binding { origin, kind, space: 0, slot: 0, count: 1, name };
             self.all.push(BoundResource {
                 binding,
                 view,
@@ -201,6 +211,12 @@ impl<'a> Registers<'a> {
             self.all.len() - 1
         })
     }
+}
+
+/// Whether any resource needs an unordered access view, for a fence to order.
+pub fn has_unordered(interface: &Interface) -> bool {
+    let mut bound = interface.resources.iter().filter(|it| it.binding.is_some());
+    bound.any(|it| is_unordered(interface.usage(it.variable)))
 }
 
 /// Only an unordered access view can be written, or be coherent.

@@ -5,6 +5,7 @@
 
 use std::ffi::CStr;
 
+use lapidary_backend::Error;
 use lapidary_ir::grammar::Decoration;
 use lapidary_ir::{Class, Module, Type, Value};
 
@@ -83,8 +84,22 @@ impl Interpolation {
     /// That of an input whose lanes hold `component`. Only floats are interpolated.
     pub fn of(module: &Module, variable: Value, component: Component) -> Self {
         let has = |kind| module.has_decoration(variable, kind);
-        match (has(Decoration::NoPerspective), has(Decoration::Sample), has(Decoration::Centroid)) {
-            _ if has(Decoration::Flat) || component != Component::Float => Self::Constant,
+        match has(Decoration::Flat)
+            || has(Decoration::PerVertexKHR)
+            || component != Component::Float
+        {
+            true => Self::Constant,
+            false => Self::smooth(
+                has(Decoration::NoPerspective),
+                has(Decoration::Sample),
+                has(Decoration::Centroid),
+            ),
+        }
+    }
+
+    /// That of an input that is not flat.
+    pub fn smooth(ignores_perspective: bool, at_sample: bool, at_centroid: bool) -> Self {
+        match (ignores_perspective, at_sample, at_centroid) {
             (false, true, _) => Self::Sample,
             (false, _, true) => Self::Centroid,
             (false, ..) => Self::Linear,
@@ -130,7 +145,7 @@ impl SystemValue {
     }
 
     /// Its `D3D_NAME`. Factors share those, and the semantic's index tells them apart.
-    fn in_signature(self) -> (u32, Option<u32>) {
+    pub fn in_signature(self) -> (u32, Option<u32>) {
         use SystemValue::*;
         let nth = |first: Self| Some(self as u32 - first as u32);
         match self {
@@ -179,11 +194,12 @@ pub enum Component {
 }
 
 impl Component {
-    /// That of a scalar or a vector. A double passes as two unsigned words.
+    /// That of a scalar or a vector. A narrow number passes as a word, and a double as two
+    /// unsigned ones.
     pub fn of(module: &Module, ty: Type) -> Option<Self> {
         match module.types.shape(ty) {
             shape if shape.class == Class::Other => None,
-            shape if (shape.class, shape.bits) == (Class::Float, 32) => Some(Self::Float),
+            shape if shape.class == Class::Float && shape.bits <= 32 => Some(Self::Float),
             _ if module.types.is_signed(ty) => Some(Self::Sint),
             _ => Some(Self::Uint),
         }
@@ -230,6 +246,23 @@ impl Element {
     pub fn has_semantic_of(&self, other: &Self) -> bool {
         self.semantic.eq_ignore_ascii_case(&other.semantic) && self.index == other.index
     }
+}
+
+/// Refuses a signature whose elements overlap, or lie beyond the last register.
+pub fn check_room(elements: &[Element]) -> Result<(), Error> {
+    let numbered = || elements.iter().filter(|it| it.register != Element::NO_REGISTER);
+    if numbered().any(|it| it.register >= VARYINGS) {
+        return Err(Error::lacks(format!("more than {VARYINGS} inputs or outputs")));
+    }
+    for (position, second) in numbered().enumerate() {
+        let collides = |it: &&Element| it.register == second.register && it.mask & second.mask != 0;
+        if let Some(first) = numbered().take(position).find(collides) {
+            let [a, b] = [first, second].map(|it| format!("{}{}", it.semantic, it.index));
+            let register = first.register;
+            return Err(Error::lacks(format!("room for both {a} and {b} in register {register}")));
+        }
+    }
+    Ok(())
 }
 
 /// The words of an `ISGN`, `OSGN` or `PCSG` chunk, or with streams those of an `OSG5`.

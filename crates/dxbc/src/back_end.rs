@@ -2,7 +2,8 @@
 
 use lapidary_backend::{BackEnd, BindingMap, Error, Optimiser, Shader};
 use lapidary_direct3d::bindings::{Map, REGISTER_CLASSES};
-use lapidary_direct3d::patches::Patches;
+use lapidary_direct3d::lowering;
+use lapidary_direct3d::patches::{self, Patches};
 use lapidary_direct3d::semantics::{self, Semantic};
 use lapidary_direct3d::shifts::Shift;
 use lapidary_direct3d::stream_output::StreamOutput;
@@ -70,12 +71,7 @@ impl BackEnd for Dxbc {
     }
 
     fn check_stage(&self, stage: ExecutionModel) -> Result<(), Error> {
-        match matches!(Stage::of(stage)?, Stage::Hull | Stage::Domain) == self.patches.is_some() {
-            true => Ok(()),
-            false => {
-                Err(Error::Internal("the tessellation was not settled for this shader".into()))
-            }
-        }
+        patches::check_stage(stage, self.patches.as_ref())
     }
 
     fn pipeline(&self, asked: &Options) -> Result<Options, Error> {
@@ -83,16 +79,15 @@ impl BackEnd for Dxbc {
     }
 
     fn requires(&self, _: &Options) -> Form {
-        legalise::REQUIRED
+        lowering::REQUIRED
     }
 
     fn prepare(&self, module: &mut Module, optimiser: &mut Optimiser) -> Result<(), Error> {
         self.patches.as_ref().map_or(Ok(()), |it| it.prepare(module, optimiser))
     }
 
-    /// Selection compiles or refuses what the back end's own lowerings leave.
     fn handles(&self, kept: &Kept) -> bool {
-        kept.lowering != legalise::OPTIONAL
+        lowering::is_own(kept)
     }
 
     fn emit(&self, shader: &Shader, bindings: &BindingMap) -> Result<Output, Error> {

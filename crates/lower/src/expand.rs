@@ -131,6 +131,10 @@ fn integer(e: &mut Builder, op: Op, ty: Type, [x, y, z]: [Value; 3]) -> Value {
             let carry = e.select(wraps, one, zero);
             e.construct(ty, &[result, carry])
         }
+        Op::UMulExtended | Op::SMulExtended => {
+            let halves = [e.op(Op::IMul, &[x, y]), upper_half(e, x, y, op == Op::SMulExtended)];
+            e.construct(ty, &halves)
+        }
         Op::Xnor => {
             let differ = e.op(Op::Xor, &[x, y]);
             e.op(Op::Not, &[differ])
@@ -140,6 +144,30 @@ fn integer(e: &mut Builder, op: Op, ty: Type, [x, y, z]: [Value; 3]) -> Value {
             e.reduce(if op == Op::AnyTrue { Op::Or } else { Op::And }, &lanes)
         }
     }
+}
+
+/// The upper half of a product, from pieces of half the width.
+fn upper_half(e: &mut Builder, x: Value, y: Value, is_signed: bool) -> Value {
+    let bits = u32::from(e.module.types.shape(e.ty(x)).bits);
+    let low = |e: &mut Builder, word| e.op_word(Op::IAnd, word, u32::MAX >> (32 - bits / 2));
+    let high = |e: &mut Builder, word| e.op_word(Op::UShr, word, bits / 2);
+    let mad = |e: &mut Builder, a, b, term| {
+        let product = e.op(Op::IMul, &[a, b]);
+        e.op(Op::IAdd, &[product, term])
+    };
+    let [(x0, x1), (y0, y1)] = [x, y].map(|word| (low(e, word), high(e, word)));
+    let least = e.op(Op::IMul, &[x0, y0]);
+    let carry = high(e, least);
+    let first = mad(e, x1, y0, carry);
+    let (kept, carry) = (low(e, first), high(e, first));
+    let second = mad(e, x0, y1, kept);
+    let (most, carry) = (mad(e, x1, y1, carry), high(e, second));
+    let unsigned = e.op(Op::IAdd, &[most, carry]);
+    // Read as unsigned, a negative factor is too large by one whole word.
+    [(x, y), (y, x)].into_iter().filter(|_| is_signed).fold(unsigned, |sum, (factor, other)| {
+        let sign = e.op_word(Op::SShr, factor, bits - 1);
+        mad(e, sign, other, sum)
+    })
 }
 
 /// These are all about NaNs and infinities, so no later rule may assume that there are none.

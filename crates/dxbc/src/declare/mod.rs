@@ -59,7 +59,7 @@ pub fn finish(
     }
     if let Some(geometry) = &mut shader.geometry {
         let words = shader.outputs.iter().map(|it| it.element.mask.count_ones()).sum();
-        geometry.settle_size(words, stages::writes_after_emitting(&shader.phases[0]))?;
+        geometry.settle_size(words)?;
     }
 
     let mut code = shader.patches.as_ref().map_or(Vec::new(), stages::tessellation);

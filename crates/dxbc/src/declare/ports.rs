@@ -1,12 +1,11 @@
 //! Declares inputs and outputs, and makes their signatures.
 
 use lapidary_backend::Error;
+use lapidary_direct3d::signature;
 
 use super::{Uses, declaration};
 use crate::container::Element;
-use crate::machine::{
-    File, Instruction, Lanes, Opcode, Register, Stage, SystemValue, control, limits,
-};
+use crate::machine::{File, Instruction, Lanes, Opcode, Register, Stage, SystemValue, control};
 use crate::select::Port;
 
 /// The inputs that have a file to themselves.
@@ -120,17 +119,6 @@ pub fn sort(ports: &mut [Port]) {
 
 /// The signature of sorted ports, if there is room for them.
 pub fn signature(ports: Vec<Port>) -> Result<Vec<Element>, Error> {
-    let numbered = || ports.iter().filter(|it| it.file.is_numbered()).map(|it| &it.element);
-    if numbered().any(|it| it.register >= limits::VARYINGS) {
-        return Err(Error::lacks(format!("more than {} inputs or outputs", limits::VARYINGS)));
-    }
-    for (position, second) in numbered().enumerate() {
-        let collides = |it: &&Element| it.register == second.register && it.mask & second.mask != 0;
-        if let Some(first) = numbered().take(position).find(collides) {
-            let [a, b] = [first, second].map(|it| format!("{}{}", it.semantic, it.index));
-            let register = first.register;
-            return Err(Error::lacks(format!("room for both {a} and {b} in register {register}")));
-        }
-    }
-    Ok(ports.into_iter().map(|it| it.element).collect())
+    let elements: Vec<_> = ports.into_iter().map(|it| it.element).collect();
+    signature::check_room(&elements).map(|()| elements)
 }

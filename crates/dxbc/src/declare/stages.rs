@@ -4,7 +4,7 @@ use lapidary_direct3d::geometry::Geometry;
 use lapidary_direct3d::patches::Patches;
 
 use super::{Uses, declaration, ports};
-use crate::machine::{File, Instruction, Lanes, Opcode, Role, Stage, Traits, control};
+use crate::machine::{File, Instruction, Lanes, Opcode, Stage, control};
 use crate::select::Port;
 
 fn field(opcode: Opcode, value: u32) -> Instruction {
@@ -28,7 +28,7 @@ pub fn tessellation(patches: &Patches) -> Vec<Instruction> {
 
 /// The state of a geometry shader, with the outputs of each stream.
 pub fn geometry(geometry: &Geometry, outputs: &mut [Port], uses: &Uses) -> Vec<Instruction> {
-    let &Geometry { input, output, max_vertices, instances, ref streams } = geometry;
+    let &Geometry { input, output, max_vertices, instances, ref streams, .. } = geometry;
     let mut code = Vec::from_iter(
         (instances > 1).then(|| declaration(Opcode::DclInstances, None, 0, &[instances])),
     );
@@ -46,16 +46,4 @@ pub fn geometry(geometry: &Geometry, outputs: &mut [Port], uses: &Uses) -> Vec<I
     }
     code.push(declaration(Opcode::DclMaxOut, None, 0, &[max_vertices]));
     code
-}
-
-/// Whether a write to a `u` may run after a vertex has been emitted.
-pub fn writes_after_emitting(code: &[Instruction]) -> bool {
-    let (mut has_emitted, mut may_write, mut loops) = (false, false, 0);
-    code.iter().any(|&Instruction { opcode, .. }| {
-        has_emitted |= opcode.has(Traits::EMITS);
-        // An earlier write may run again until its outermost loop ends.
-        may_write = opcode.roles().contains(&Role::Target) || may_write && loops > 0;
-        loops += i32::from(opcode == Opcode::Loop) - i32::from(opcode == Opcode::EndLoop);
-        has_emitted && may_write
-    })
 }

@@ -58,9 +58,8 @@ pub mod control {
 
 /// What section 7 of the specification, and `d3d11.h`, allow one shader.
 pub mod limits {
-    use std::ops::RangeInclusive;
-
     pub use lapidary_direct3d::geometry::{EMITTED_VERTICES, EMITTED_WORDS, INSTANCES, STREAMS};
+    pub use lapidary_direct3d::limits::*;
     pub use lapidary_direct3d::patches::CONTROL_POINT_WORDS;
     pub use lapidary_direct3d::signature::{DISTANCES, TARGETS, VARYINGS};
     pub use lapidary_direct3d::tessellation::CONTROL_POINTS;
@@ -81,20 +80,6 @@ pub mod limits {
     pub const UAVS: u32 = 64;
     /// Constructs within each other.
     pub const NESTING: usize = 64;
-    /// Bytes of `g`.
-    pub const SHARED_BYTES: u32 = 32 << 10;
-
-    /// The bias of `sample_b`.
-    pub const BIASES: RangeInclusive<f32> = -16.0..=15.99;
-    /// The offsets of `gather4_po`, in texels. Others wrap around.
-    pub const GATHER_OFFSETS: RangeInclusive<i32> = -32..=31;
-    /// The offsets of `eval_snapped`, in sixteenths of a pixel. Others wrap around.
-    pub const SNAPPED_OFFSETS: RangeInclusive<i32> = -8..=7;
-
-    /// Whether a thread group may have this size.
-    pub fn is_group_size([x, y, z]: [u32; 3]) -> bool {
-        z <= 64 && (1..=1024).contains(&x.saturating_mul(y).saturating_mul(z))
-    }
 }
 
 /// An instruction or a declaration.

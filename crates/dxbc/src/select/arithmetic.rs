@@ -101,15 +101,6 @@ impl Selector<'_> {
                 self.op(Exp, &[&exponent])
             }
             Op::Dot => self.dot(inst, [x, y]),
-            Op::UMulExtended | Op::SMulExtended => {
-                let high = self.high_word(x, y, op == Op::SMulExtended);
-                self.op_result(IMul, 1, &[x, y])
-                    .words
-                    .into_iter()
-                    .chain(high.words)
-                    .collect::<Words>()
-                    .into()
-            }
             Op::BitFieldInsert => self.bit_field(Bfi, &[w, z, y, x]),
             Op::BitFieldUExtract => self.bit_field(UBfe, &[z, y, x]),
             Op::BitFieldSExtract => self.bit_field(IBfe, &[z, y, x]),
@@ -205,26 +196,6 @@ impl Selector<'_> {
         let Some(wide) = lanes.len().checked_sub(2) else { return self.op(Mul, &[&x, &y]) };
         let operands = [self.whole(&x), self.whole(&y)];
         self.produce([Dp2, Dp3, Dp4][wide], 1, &operands)
-    }
-
-    /// The upper half of a product, from pieces of 16 bits. `umul` and `imul` give it in one
-    /// instruction, but FXC never asks them for it, and dxbc-spirv, DXVK's reader, then aborts.
-    fn high_word(&mut self, x: &Vector, y: &Vector, is_signed: bool) -> Vector {
-        let low = |s: &mut Self, word: &Vector| s.op(And, &[word, &int(0xffff)]);
-        let high = |s: &mut Self, word: &Vector| s.op(UShr, &[word, &int(16)]);
-        let [(x0, x1), (y0, y1)] = [x, y].map(|word| (low(self, word), high(self, word)));
-        let least = self.op_result(IMul, 1, &[&x0, &y0]);
-        let carry = high(self, &least);
-        let first = self.op(IMad, &[&x1, &y0, &carry]);
-        let (kept, carry) = (low(self, &first), high(self, &first));
-        let second = self.op(IMad, &[&x0, &y1, &kept]);
-        let (most, carry) = (self.op(IMad, &[&x1, &y1, &carry]), high(self, &second));
-        let unsigned = self.op(IAdd, &[&most, &carry]);
-        // Read as unsigned, a negative factor is 2³² too large.
-        [(x, y), (y, x)].into_iter().filter(|_| is_signed).fold(unsigned, |sum, (factor, other)| {
-            let sign = self.op(IShr, &[factor, &int(31)]);
-            self.op(IMad, &[&sign, other, &sum])
-        })
     }
 
     /// The sources are the width, the offset, and then what a width of 32 gives. The machine takes

@@ -2,7 +2,7 @@
 
 use lapidary_analysis::interface::is_struct_with;
 use lapidary_analysis::layout::{Layouts, Packing, Size};
-use lapidary_ir::grammar::{Decoration, MemorySemantics};
+use lapidary_ir::grammar::Decoration;
 use lapidary_ir::{ByteAddress, Op, Value};
 
 use super::vector::{Vector, Word, Words, int, words_of};
@@ -178,19 +178,7 @@ impl Selector<'_> {
                 }
                 (_, Op::TexelPointer, &[image, coordinate, _]) => {
                     let (view, coordinate) = (self.view(image)?, self.words(coordinate)?);
-                    view.allows(Op::TexelPointer, |_| false)?;
-                    if !matches!(view.channel, Channel::Sint | Channel::Uint) {
-                        return Err(Error::lacks("atomics on images of floats"));
-                    }
-                    match (op, view.channel) {
-                        (Op::AtomicSMin | Op::AtomicSMax, Channel::Uint)
-                        | (Op::AtomicUMin | Op::AtomicUMax, Channel::Sint) => {
-                            return Err(Error::lacks(
-                                "atomic minima and maxima with another sign than their image",
-                            ));
-                        }
-                        _ => {}
-                    }
+                    view.shape.check_atomic(op)?;
                     (view.register, self.whole(&coordinate.into()))
                 }
                 _ => return Err(refusals::pointer(module, pointer)),
@@ -220,17 +208,8 @@ impl Selector<'_> {
             .into_iter()
             .chain(values.into_iter().map(Operand::from))
             .collect();
-        // The machine's atomics order nothing, so fences go on whichever sides the semantics ask.
-        let (semantics, fence) =
-            (module.bits(operands[2]).unwrap_or(0) as u32, self.fence(operands[1], operands[2]));
-        let has = |side: MemorySemantics| {
-            semantics
-                & (side.0
-                    | MemorySemantics::AcquireRelease.0
-                    | MemorySemantics::SequentiallyConsistent.0)
-                != 0
-        };
-        self.sync(if has(MemorySemantics::Release) { fence } else { 0 });
+        let [before, after] = self.fences.around_atomic(module, inst);
+        self.sync(before);
         let opcode = opcodes[usize::from(self.uses[inst] > 0)];
         let result = match opcode.roles()[0].is_result() {
             true => self.produce(opcode, 1, &sources),
@@ -239,7 +218,7 @@ impl Selector<'_> {
                 Word::Undefined.into()
             }
         };
-        self.sync(if has(MemorySemantics::Acquire) { fence } else { 0 });
+        self.sync(after);
         Ok(result)
     }
 }

@@ -1,8 +1,7 @@
 //! Inputs and outputs: their registers, their signatures, and loads and stores of them.
 
-use lapidary_analysis::interface::{IoVariable, Slot, Usage};
-use lapidary_direct3d::linkage::NO_LOCATION;
-use lapidary_direct3d::stage;
+use lapidary_analysis::interface::{Slot, Usage};
+use lapidary_direct3d::ports::{self, Connection, PortWord, Side};
 use lapidary_ir::grammar::{BuiltIn, Decoration, StorageClass};
 use lapidary_ir::{Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::vector::{Vector, Word, Words, float, words_of};
 use super::{Result, Selector};
 use crate::allocate::Temp;
-use crate::container::{Component, Element};
-use crate::machine::{File, Interpolation, Lanes, Opcode, Register, Stage, first_lanes, limits};
+use crate::container::Element;
+use crate::machine::{File, Interpolation, Lanes, Opcode, Register, Stage, limits};
 use lapidary_backend::Error;
 
 /// An element of a signature, and how to declare it.
@@ -24,8 +23,20 @@ pub struct Port {
 }
 
 impl Port {
-    pub fn new(element: Element, file: File) -> Self {
-        Self { element, file, interpolation: Interpolation::Constant, is_kept: false }
+    pub fn new(ports::Port { element, interpolation, is_kept }: ports::Port, file: File) -> Self {
+        Self { file: own_file(&element).unwrap_or(file), element, interpolation, is_kept }
+    }
+}
+
+/// The file that an output of a pixel shader has to itself.
+fn own_file(element: &Element) -> Option<File> {
+    match &*element.semantic {
+        "SV_Depth" => Some(File::Depth),
+        "SV_DepthGreaterEqual" => Some(File::DepthGreaterEqual),
+        "SV_DepthLessEqual" => Some(File::DepthLessEqual),
+        "SV_Coverage" => Some(File::CoverageOut),
+        "SV_StencilRef" => Some(File::StencilRef),
+        _ => None,
     }
 }
 
@@ -46,20 +57,6 @@ impl Selector<'_> {
         let (module, slot) = (self.module, Slot::of(self.module, variable));
         let is_output =
             module.types.storage_class(module[variable].ty) == Some(StorageClass::Output);
-        // The next stage may declare an output that this one never writes.
-        let is_needed_unused = match slot {
-            _ if !module.operands(variable).is_empty() => true,
-            Some(Slot::Location { .. }) if is_output => {
-                matches!(self.out.stage, Stage::Vertex | Stage::Domain | Stage::Geometry)
-            }
-            Some(Slot::BuiltIn(built_in)) => {
-                matches!(built_in, BuiltIn::SampleId | BuiltIn::SamplePosition)
-            }
-            _ => {
-                self.out.stage == Stage::Pixel
-                    && module.has_decoration(variable, Decoration::Sample)
-            }
-        };
         // The application may bind a target that is declared and never written.
         if let (Some(Slot::Location { location, .. }), true, Stage::Pixel) =
             (slot, is_output, self.out.stage)
@@ -68,30 +65,29 @@ impl Selector<'_> {
         }
         let side = if is_output { &self.interface.outputs } else { &self.interface.inputs };
         let io = side.iter().find(|it| it.variable == variable);
-        let Some(io) = io.filter(|_| self.uses[variable] > 0 || is_needed_unused) else {
-            return Ok(());
-        };
-        stage::check_slot(self.out.stage, io, is_output)?;
-        let count = self.word_count(io.ty)?;
-        if let Some(Slot::BuiltIn(built_in)) = slot {
-            stage::check_size(built_in, &module.types, io.ty, count)?;
+        let is_needed =
+            |io: &&_| self.uses[variable] > 0 || self.ports.is_needed_unused(io, is_output);
+        let Some(io) = io.filter(is_needed) else { return Ok(()) };
+        if module.has_decoration(variable, Decoration::PerVertexKHR) {
+            return Err(Error::lacks("inputs for each vertex"));
         }
-        let is_at_end = self.out.stage == if is_output { Stage::Pixel } else { Stage::Vertex };
-        let words = match slot {
-            _ if module.has_decoration(variable, Decoration::PerVertexKHR) => {
-                return Err(Error::lacks("inputs for each vertex"));
+        let count = self.word_count(io.ty)?;
+        let words = match self.ports.connect(io, is_output)? {
+            Connection::BuiltIn(built_in) => self.system_input(built_in, count)?,
+            Connection::PointSize => float(1.0).words,
+            Connection::Words(words) if is_output && words.iter().all(Option::is_none) => {
+                Words::new()
             }
-            Some(Slot::Location { location, component }) if is_at_end => {
-                self.attribute(io, is_output, location, component, count)?
+            Connection::Words(words) if words.len() < count && !is_output => {
+                return Err(Error::lacks("inputs and outputs of this type"));
             }
-            // A primitive's number is linked only where a geometry shader gives it.
-            Some(Slot::BuiltIn(it @ BuiltIn::PrimitiveId)) if !is_output => {
-                self.system_input(it, count)?
+            Connection::Words(words) => {
+                let file = self.file_of(io, is_output);
+                words
+                    .iter()
+                    .map(|it| it.map_or(Word::Undefined, |it| self.port_word(file, it)))
+                    .collect()
             }
-            _ if let Some(words) = self.link(io, is_output)? => words,
-            Some(Slot::BuiltIn(built_in)) if is_output => self.system_output(built_in)?,
-            Some(Slot::BuiltIn(built_in)) => self.system_input(built_in, count)?,
-            _ => return Err(Error::lacks(NO_LOCATION)),
         };
         self.io.arrayed.extend(io.is_arrayed.then_some(variable));
         // To the patch phase, the control points are inputs.
@@ -111,57 +107,10 @@ impl Selector<'_> {
         initial.map_or(Ok(()), |words| self.store_port(variable, &words))
     }
 
-    /// Adds lanes to the element of a semantic, which is made if it is new.
-    pub fn port(
-        &mut self,
-        register: Register,
-        semantic: (&str, u32),
-        component: Component,
-        mask: u8,
-    ) -> &mut Port {
-        let number =
-            if register.file.is_numbered() { register.number } else { Element::NO_REGISTER };
-        self.add_port(Element::new(semantic, component, number, mask), register.file)
-    }
-
-    pub fn add_port(&mut self, element: Element, file: File) -> &mut Port {
-        let ports = if file == File::Input { &mut self.out.inputs } else { &mut self.out.outputs };
-        let Some(known) = ports.iter().position(|it| it.element.has_semantic_of(&element)) else {
-            return ports.push_mut(Port::new(element, file));
-        };
-        ports[known].element.mask |= element.mask;
-        &mut ports[known]
-    }
-
-    /// An input of a vertex shader, or a render target.
-    fn attribute(
-        &mut self,
-        io: &IoVariable,
-        is_target: bool,
-        location: u32,
-        component: u32,
-        count: usize,
-    ) -> Result<Words> {
-        let module = self.module;
-        let kind = Component::of(module, io.ty).ok_or_else(|| Error::lacks(NO_LOCATION))?;
-        let (file, semantic, limit, what) = match is_target {
-            true => (File::Output, "SV_Target", limits::TARGETS, "render targets"),
-            false => (File::Input, "TEXCOORD", limits::VARYINGS, "inputs or outputs"),
-        };
-        // The second source of blending is the second target.
-        let source =
-            module.annotation_word(module.decorations(io.variable), Decoration::Index).unwrap_or(0);
-        let word = |word: u32| {
-            let (index, lane) =
-                (location.saturating_add(source).saturating_add(word / 4), word as u8 % 4);
-            if index >= limit {
-                return Err(Error::lacks(format!("more than {limit} {what}")));
-            }
-            // A semantic's data starts at the first lane of its mask.
-            self.port(file.at(index), (semantic, index), kind, first_lanes(usize::from(lane) + 1));
-            Ok(Word::In(file.at(index), lane))
-        };
-        (component.min(3)..).take(count).map(word).collect()
+    /// A word of a port, through a file.
+    pub fn port_word(&self, file: File, word: PortWord) -> Word {
+        let element = &self.ports.port(word).element;
+        Word::In(own_file(element).map_or(file.at(element.register), |it| it.at(0)), word.lane)
     }
 
     /// The variable that a pointer leads into, the index of the vertex, and which of the words of
@@ -228,7 +177,7 @@ impl Selector<'_> {
         }
         let words = self.load_port(operands[0])?;
         let is_flat = |register: Register| {
-            self.out.inputs.iter().any(|it| {
+            self.ports.signatures[Side::Input as usize].iter().any(|it| {
                 it.element.register == register.number
                     && it.interpolation == Interpolation::Constant
             })

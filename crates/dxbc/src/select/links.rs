@@ -1,38 +1,23 @@
 //! What passes between two stages: varyings, arrays over vertices, patches and emitted vertices.
 
-use lapidary_analysis::interface::{IoVariable, Slot, describe};
+use lapidary_analysis::interface::IoVariable;
 use lapidary_backend::Error;
 use lapidary_direct3d::geometry::{Emission, Topology};
-use lapidary_direct3d::linkage::{self, Place};
-use lapidary_ir::grammar::{BuiltIn, Decoration};
+use lapidary_direct3d::ports::Side;
 
-use super::io::Port;
 use super::vector::{Word, Words};
 use super::{Result, Selector};
-use crate::container::{Component, Element};
-use crate::machine::{File, Interpolation, Lanes, Opcode, Register, Stage};
+use crate::machine::{File, Lanes, Opcode, Register, Stage};
 
 impl Selector<'_> {
-    /// Lists the elements that a hull shader and its domain shader must both have, used or not.
-    pub fn list_patches(&mut self) {
-        let Some(patches) = &self.out.patches else { return };
-        let is_hull = patches.hull.is_some();
-        let listed = |elements: &[Element]| {
-            let file = if is_hull { File::Output } else { File::Input };
-            elements.iter().map(|it| Port::new(it.clone(), file)).collect()
-        };
-        *if is_hull { &mut self.out.outputs } else { &mut self.out.inputs } =
-            listed(&patches.control_point);
-        self.out.patch_constants = listed(&patches.constants);
-    }
-
     /// The tessellator reads every factor, so those that the shader does not have are zero.
     pub fn clear_missing_factors(&mut self) {
         let is_written = |register| {
             self.out.code.iter().any(|it| it.result().is_some_and(|it| it.register == register))
         };
-        let factors =
-            self.out.patch_constants.iter().filter(|it| it.element.system_value.is_some());
+        let factors = self.ports.signatures[Side::Patch as usize]
+            .iter()
+            .filter(|it| it.element.system_value.is_some());
         let missing: Vec<_> = factors
             .map(|it| File::Output.at(it.element.register))
             .filter(|&it| !is_written(it))
@@ -52,8 +37,8 @@ impl Selector<'_> {
         Ok(())
     }
 
-    /// The file through which the code at hand reaches a variable that is linked.
-    fn file_of(&self, io: &IoVariable, is_output: bool) -> File {
+    /// The file through which the code at hand reaches a variable.
+    pub fn file_of(&self, io: &IoVariable, is_output: bool) -> File {
         let is_patch_phase = self.phase == Some(Opcode::HsForkPhase);
         match (is_output, io.is_arrayed, self.out.stage) {
             (true, true, _) if is_patch_phase => File::OutputPoints,
@@ -62,84 +47,6 @@ impl Selector<'_> {
             (false, true, _) => File::Vertices,
             (false, false, Stage::Domain) => File::PatchConstant,
             (false, false, _) => File::Input,
-        }
-    }
-
-    /// The words of a variable for its first vertex, unless it is a built-in that is not linked.
-    pub fn link(&mut self, io: &IoVariable, is_output: bool) -> Result<Option<Words>> {
-        let (module, stage, file) = (self.module, self.out.stage, self.file_of(io, is_output));
-        let domain = self.out.patches.as_ref().map(|it| it.domain);
-        let Some(places) = linkage::places(module, io, domain)? else { return Ok(None) };
-        if places.len() != self.word_count(io.ty)? {
-            return Err(Error::lacks("inputs and outputs of this type"));
-        }
-        self.check_distances(io, is_output, places.len())?;
-        let stream = module.annotation_word(module.decorations(io.variable), Decoration::Stream);
-        let stream = stream.filter(|_| is_output && stage == Stage::Geometry).unwrap_or(0);
-        if is_output && self.out.geometry.as_ref().is_some_and(|it| !it.streams.contains(&stream)) {
-            return Ok(Some(Words::new()));
-        }
-        let is_fixed = stage == if is_output { Stage::Hull } else { Stage::Domain };
-        let mut words = Words::new();
-        for Place { element, lane } in places {
-            let is_there = !is_fixed || self.is_listed(io, &element)?;
-            words.push(if is_there {
-                Word::In(file.at(element.register), lane)
-            } else {
-                Word::Undefined
-            });
-            if is_fixed {
-                continue;
-            }
-            let interpolation = match element.system_value {
-                Some(_) if element.component == Component::Float => Interpolation::Linear,
-                _ => Interpolation::of(module, io.variable, element.component),
-            };
-            let port = self.add_port(
-                Element { stream, ..element },
-                if is_output { File::Output } else { File::Input },
-            );
-            if port.element.stream != stream {
-                return Err(Error::lacks("outputs of several streams in one location"));
-            }
-            port.interpolation = interpolation;
-            port.is_kept |=
-                stage == Stage::Pixel && module.has_decoration(io.variable, Decoration::Sample);
-        }
-        Ok(Some(words))
-    }
-
-    /// Only the other stage can have left out what this one uses. Vulkan allows that of a built-in.
-    fn is_listed(&self, io: &IoVariable, element: &Element) -> Result<bool> {
-        let patches = self.out.patches.as_ref().expect("the stage has patches");
-        let signature = if io.is_patch { &patches.constants } else { &patches.control_point };
-        let covers = |it: &Element| {
-            it.has_semantic_of(element)
-                && it.register == element.register
-                && element.mask & !it.mask == 0
-        };
-        match signature.iter().any(covers) {
-            is_listed if is_listed || element.system_value.is_some() => Ok(is_listed),
-            _ => Err(Error::Options(format!(
-                "the evaluation shader reads {}, which no output of the control shader matches",
-                describe(self.module, io.variable)
-            ))),
-        }
-    }
-
-    fn check_distances(&self, io: &IoVariable, is_output: bool, count: usize) -> Result {
-        let side = if is_output { &self.interface.outputs } else { &self.interface.inputs };
-        let is_in_the_way = |it: &IoVariable| {
-            it.slot == Some(Slot::BuiltIn(BuiltIn::ClipDistance))
-                && self.uses[it.variable] > 0
-                && self.module.member_count(it.ty)
-                    > Some(linkage::first_cull_distance(count as u32))
-        };
-        match io.slot == Some(Slot::BuiltIn(BuiltIn::CullDistance))
-            && side.iter().any(is_in_the_way)
-        {
-            true => Err(Error::lacks("room for cull distances beside so many clip distances")),
-            false => Ok(()),
         }
     }
 

@@ -12,7 +12,6 @@ mod doubles;
 mod flow;
 mod io;
 mod links;
-mod modes;
 mod refusals;
 mod resources;
 mod selected;
@@ -21,7 +20,6 @@ mod sync;
 mod texture;
 mod vector;
 
-use std::borrow::Cow;
 use std::cell::Cell;
 use std::ops::Range;
 
@@ -29,11 +27,15 @@ use lapidary_analysis::addresses::address;
 use lapidary_analysis::descriptors::is_handle;
 use lapidary_analysis::interface::Interface;
 use lapidary_backend::{Error, Shader, structured};
-use lapidary_direct3d::geometry::{Emission, Geometry};
+use lapidary_direct3d::discards::Discards;
+use lapidary_direct3d::fences::Fences;
+use lapidary_direct3d::geometry::Emission;
+use lapidary_direct3d::modes::Modes;
 use lapidary_direct3d::patches::Patches;
+use lapidary_direct3d::ports::Ports;
 use lapidary_direct3d::resources::Registers;
 use lapidary_ir::float::{FloatEnv, PERMISSIONS};
-use lapidary_ir::grammar::StorageClass;
+use lapidary_ir::grammar::{ExecutionMode, StorageClass};
 use lapidary_ir::{Class, Effect, Func, Module, Op, Table, Type, TypeKind, Value};
 use lapidary_lower::Folded;
 use rustc_hash::FxHashMap;
@@ -44,13 +46,14 @@ pub use self::refusals::{check_cube_counts, too_many_temps};
 pub use self::selected::Selected;
 use self::vector::{Derived, Vector, Word, Words};
 use crate::container::Features;
-use crate::machine::{Instruction, Opcode, Register, Role, Stage, control, limits};
+use crate::machine::{File, Instruction, Opcode, Register, Role, Stage, control, limits};
 
 type Result<T = (), E = Error> = std::result::Result<T, E>;
 
 struct Selector<'a> {
     out: Selected,
     registers: Registers<'a>,
+    ports: Ports<'a>,
     folded: &'a Folded,
     module: &'a Module,
     interface: &'a Interface,
@@ -75,9 +78,10 @@ struct Selector<'a> {
     flags: Vec<Register>,
     /// How many of the machine's constructs are open.
     depth: usize,
-    discards: discard::Discards,
-    /// See [`sync::implied_fences`].
-    fences: FxHashMap<Value, u32>,
+    discards: Discards,
+    /// The flag that says whether the pixel is discarded, if a loop asks.
+    discarded: Option<Register>,
+    fences: Fences,
     /// The values that indices of descriptors have in the open cases of a switch on them.
     assumed: Vec<(Value, u32)>,
     /// The `x`, `g` or place in the table of each variable that has one.
@@ -87,9 +91,13 @@ struct Selector<'a> {
 
 /// Selects the module's one entry point, or the two that are the phases of a hull shader.
 pub fn run(shader: &Shader, patches: Option<Patches>) -> Result<Selected> {
-    let (module, mut interface) = (shader.module(), Cow::Borrowed(shader.interface()));
-    shader.interfaces()[1..].iter().for_each(|phase| interface.to_mut().include(phase));
-    let (interface, stage) = (&*interface, Stage::of(interface.stage)?);
+    let (module, interface) = (shader.module(), &*shader.joint_interface());
+    // The machine flushes floats and keeps doubles.
+    let modes = Modes::of(module, interface, patches, |mode, width| match mode {
+        ExecutionMode::DenormFlushToZero => width != Some(64),
+        _ => (mode, width) == (ExecutionMode::RoundingModeRTZ, Some(16)),
+    })?;
+    let Modes { stage, patches, geometry, group, tests_early } = modes.clone();
     let function = &module.functions[interface.function];
     let body = &function.body;
     let mut struct_words = Table::new();
@@ -106,18 +114,17 @@ pub fn run(shader: &Shader, patches: Option<Patches>) -> Result<Selected> {
             outputs: Vec::new(),
             patch_constants: Vec::new(),
             patches,
-            geometry: (stage == Stage::Geometry)
-                .then(|| Geometry::of(module, interface))
-                .transpose()?,
+            geometry,
             arrays: Vec::new(),
             table: Vec::new(),
             shared: Vec::new(),
-            group: None,
-            tests_early: false,
+            group,
+            tests_early,
             targets: 0,
             features: Features::empty(),
         },
         registers: Registers::new(module, interface),
+        ports: Ports::new(module, interface, &modes),
         folded: &shader.code,
         module,
         interface,
@@ -135,21 +142,26 @@ pub fn run(shader: &Shader, patches: Option<Patches>) -> Result<Selected> {
         flags: Vec::new(),
         depth: 0,
         discards: Default::default(),
-        fences: FxHashMap::default(),
+        discarded: None,
+        fences: Fences::default(),
         assumed: Vec::new(),
         storage: FxHashMap::default(),
         io: Default::default(),
     };
     selector.shader(shader).map_err(|error| refusals::explain(error, shader, selector.origin))?;
     let Registers { all: resources, parameters, .. } = selector.registers;
-    let selected = Selected { resources, parameters, ..selector.out };
+    let [inputs, outputs, constants] = selector.ports.signatures;
+    let constants = (constants, if stage == Stage::Hull { File::Output } else { File::Input });
+    let [inputs, outputs, patch_constants] =
+        [(inputs, File::Input), (outputs, File::Output), constants]
+            .map(|(ports, file)| ports.into_iter().map(|it| Port::new(it, file)).collect());
+    let selected =
+        Selected { resources, parameters, inputs, outputs, patch_constants, ..selector.out };
     refusals::check_stage(&selected).map(|()| selected)
 }
 
 impl Selector<'_> {
     fn shader(&mut self, shader: &Shader) -> Result {
-        self.execution_modes()?;
-        self.list_patches();
         let phases = [Opcode::HsControlPointPhase, Opcode::HsForkPhase];
         for (interface, phase) in shader.interfaces().iter().zip(phases) {
             self.phase = (self.out.stage == Stage::Hull).then_some(phase);
@@ -168,7 +180,7 @@ impl Selector<'_> {
         (self.body, self.uses, self.io) =
             (&module.functions[function].body, module.table(), Default::default());
         self.body.iter().flat_map(|&inst| module.operands(inst)).for_each(|&it| self.uses[it] += 1);
-        self.fences = sync::implied_fences(module, self.interface, self.body);
+        self.fences = Fences::new(module, self.interface, self.body);
         for &global in &self.module.globals {
             self.origin = global;
             match self.module.types.storage_class(self.module[global].ty) {

@@ -4,18 +4,17 @@ use lapidary_analysis::descriptors::{self, Descriptor};
 use lapidary_backend::Error;
 use lapidary_direct3d::bindings::Parameter;
 use lapidary_direct3d::resources::ResourceElement;
+use lapidary_direct3d::views;
 use lapidary_ir::Value;
-use lapidary_ir::grammar::ImageFormat;
 
 use super::{Result, Selector, refusals};
-use crate::machine::{Channel, Dimension, File, Lanes, Operand, Register, limits};
+use crate::machine::{File, Lanes, Operand, Register, limits};
 
 /// A typed `t` or `u`.
 #[derive(Clone, Copy)]
 pub struct View {
     pub register: Register,
-    pub dimension: Dimension,
-    pub channel: Channel,
+    pub shape: views::View,
     /// Whether a texel is known to be one channel of 32 bits.
     pub is_one_word: bool,
 }
@@ -77,11 +76,8 @@ impl<'a> Selector<'a> {
         if self.word_count(image.texel)? != 1 {
             return Err(Error::lacks("images whose channels are not of 32 bits"));
         }
-        let number = self.registers.image(element, &image)?;
-        let (dimension, channel) = self.registers.all[number].view.expect("an image has a view");
-        let is_one_word =
-            matches!(image.format, ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui);
-        Ok(View { register: self.register(number), dimension, channel, is_one_word })
+        let (number, shape) = self.registers.image(element, &image)?;
+        Ok(View { register: self.register(number), shape, is_one_word: views::is_one_word(&image) })
     }
 
     /// The `cb`, `t`, `u` or `g` that a byte address lies in.

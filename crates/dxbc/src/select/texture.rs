@@ -1,45 +1,17 @@
 //! Sampling, gathering, fetching and storing texels, and queries.
 
 use lapidary_ir::grammar::Dim;
-use lapidary_ir::{Class, Op, Tex, TexFlags, TexOperand, Value};
+use lapidary_ir::{Op, Tex, TexFlags, TexOperand, Value};
 
 use super::resources::View;
 use super::vector::{Vector, Word, Words, float, int};
 use super::{Result, Selector};
 use crate::container::Features;
-use crate::machine::{Channel, Dimension, File, Lanes, Opcode, Operand, Stage, control, limits};
+use crate::machine::{Dimension, File, Lanes, Opcode, Operand, Stage, control, limits};
 use lapidary_backend::Error;
 
 /// A texel offset: what the instruction can hold, or else the lanes.
 type Offset = Result<[i8; 3], Box<Vector>>;
-
-impl View {
-    /// Refuses an operation that does not suit it. Few such are valid SPIR-V, but the reader takes all.
-    pub fn allows(&self, op: Op, has: impl Fn(TexOperand) -> bool) -> Result {
-        let (dimension, is_uav) = (self.dimension, self.register.file == File::Uav);
-        let is_filtered = !is_uav && !dimension.is_buffer() && !dimension.is_multisampled();
-        let is_cube = dimension.is_cube();
-        let suits = match op {
-            Op::Sample | Op::SampleLod | Op::QueryLod => {
-                is_filtered && !(has(TexOperand::Comparator) && dimension == Dimension::Texture3D)
-            }
-            Op::Gather => is_filtered && (is_cube || dimension.axes() == 2),
-            Op::Fetch | Op::ImageRead => {
-                !is_cube && has(TexOperand::Sample) == dimension.is_multisampled()
-            }
-            Op::ImageWrite | Op::TexelPointer => is_uav,
-            Op::QuerySamples => dimension.is_multisampled(),
-            _ => true,
-        };
-        let is_offset = has(TexOperand::Offset) || has(TexOperand::Offsets);
-        match suits && !(is_cube && is_offset) {
-            true => Ok(()),
-            false => {
-                Err(Error::lacks(format!("this form of `{}` on this kind of image", op.name())))
-            }
-        }
-    }
-}
 
 impl Selector<'_> {
     pub fn texture(&mut self, inst: Value, tex: &Tex) -> Result<Vector> {
@@ -53,20 +25,12 @@ impl Selector<'_> {
             return Err(Error::lacks("image operations on 64-bit numbers"));
         }
         let (op, view) = (self.module[inst].op, self.view(tex.image)?);
-        let class = self.module.types.shape(self.module[tex.coordinate].ty).class;
-        if (class == Class::Float) != op.samples() {
-            return Err(Error::lacks("sampling at integers, and loading or storing at floats"));
-        }
-        view.allows(op, |operand| tex[operand].is_some())?;
-        let has_level = tex[TexOperand::Lod].is_some_and(|lod| self.module.bits(lod) != Some(0));
-        if has_level && view.register.file == File::Uav {
-            return Err(Error::lacks("levels of storage images"));
-        }
+        view.shape.check_texture(self.module, op, tex)?;
         let mut coordinate = self.words(tex.coordinate)?;
         coordinate.truncate(if op == Op::QueryLod {
-            view.dimension.axes()
+            view.shape.dimension.axes()
         } else {
-            view.dimension.lanes()
+            view.shape.dimension.lanes()
         });
         let width = self.word_count(self.module[inst].ty)?;
         match op {
@@ -103,7 +67,7 @@ impl Selector<'_> {
     /// The offset that a load can hold. Any other is added to the coordinate.
     fn texel_offset(&mut self, tex: &Tex, view: View, coordinate: &mut Words) -> Result<[i8; 3]> {
         let Some(lanes) = self.named(tex, TexOperand::Offset)? else { return Ok([0; 3]) };
-        let offset = match view.register.file == File::Uav || view.dimension.is_buffer() {
+        let offset = match view.register.file == File::Uav || view.shape.dimension.is_buffer() {
             true => Err(lanes.into()),
             false => immediate_offset(lanes),
         };
@@ -125,7 +89,8 @@ impl Selector<'_> {
     ) -> Vector {
         let result = self.produce(opcode, width, operands);
         let instruction = self.out.code.last_mut().expect("it was just made");
-        (instruction.offset, instruction.view) = (offset, Some((view.dimension, view.channel)));
+        (instruction.offset, instruction.view) =
+            (offset, Some((view.shape.dimension, view.shape.channel)));
         result
     }
 
@@ -137,31 +102,16 @@ impl Selector<'_> {
         width: usize,
     ) -> Result<Vector> {
         use TexOperand::*;
-        if matches!(view.channel, Channel::Sint | Channel::Uint) {
-            return Err(Error::lacks("sampling of integer textures"));
-        }
         let offset = self
             .named(tex, TexOperand::Offset)?
             .map_or(Ok([0; 3]), immediate_offset)
             .map_err(|_| Error::lacks("a sampling offset that is not a constant from -8 to 7"))?;
         let (comparator, bias) = (self.named_word(tex, Comparator)?, self.named_word(tex, Bias)?);
-        let mut gradients = self.named(tex, GradX)?.zip(self.named(tex, GradY)?);
-        let mut lod = self.named_word(tex, Lod)?;
-        // Gradients of zero are the idiom for the first level of a depth array.
-        let is_zero = |it: &Vector| it.words.iter().all(|&word| word == Word::Constant(0));
-        if gradients.take_if(|(x, y)| comparator.is_some() && is_zero(x) && is_zero(y)).is_some() {
-            lod = Some(Word::Constant(0));
-        }
+        let gradients = self.named(tex, GradX)?.zip(self.named(tex, GradY)?);
+        let lod = self.named_word(tex, Lod)?;
         let (opcode, more) = match (comparator, bias, lod, gradients) {
             (Some(comparator), None, None, None) => (Opcode::SampleC, vec![comparator.into()]),
-            (Some(comparator), None, Some(Word::Constant(0)), None) => {
-                (Opcode::SampleCLz, vec![comparator.into()])
-            }
-            (Some(_), ..) => {
-                return Err(Error::lacks(
-                    "depth comparison with a bias, gradients or a level other than 0",
-                ));
-            }
+            (Some(comparator), ..) => (Opcode::SampleCLz, vec![comparator.into()]),
             (_, _, Some(lod), _) => (Opcode::SampleL, vec![lod.into()]),
             // Vulkan clamps a bias, and the machine leaves one that is out of range undefined.
             (_, Some(bias), ..) => {
@@ -178,9 +128,6 @@ impl Selector<'_> {
     }
 
     fn gather(&mut self, tex: &Tex, view: View, coordinate: &Vector) -> Result<Vector> {
-        if tex[TexOperand::Bias].or(tex[TexOperand::Lod]).is_some() {
-            return Err(Error::lacks("gathering from a level other than 0"));
-        }
         let comparator = self.named_word(tex, TexOperand::Comparator)?.map(Operand::from);
         let channel = tex[TexOperand::Component].and_then(|it| self.module.bits(it)).unwrap_or(0);
         let sampler =
@@ -240,10 +187,10 @@ impl Selector<'_> {
             (self.named_word(tex, TexOperand::Lod)?, self.named_word(tex, TexOperand::Sample)?);
         let opcode = match view.register.file {
             File::Uav => Opcode::LdUavTyped,
-            _ if view.dimension.is_multisampled() => Opcode::LdMs,
+            _ if view.shape.dimension.is_multisampled() => Opcode::LdMs,
             _ => Opcode::Ld,
         };
-        if opcode == Opcode::Ld && view.dimension != Dimension::Buffer {
+        if opcode == Opcode::Ld && view.shape.dimension != Dimension::Buffer {
             coordinate.resize(3, Word::Undefined);
             coordinate.push(lod.unwrap_or(Word::Constant(0)));
         }
@@ -258,12 +205,12 @@ impl Selector<'_> {
     pub fn query(&mut self, inst: Value) -> Result<Vector> {
         let (module, operands) = (self.module, self.module.operands(inst));
         let (op, view) = (module[inst].op, self.view(operands[0])?);
-        view.allows(op, |_| false)?;
+        view.shape.check(op, |_| false)?;
         if op == Op::QuerySamples {
             let count = self.produce(Opcode::SampleInfo, 1, &[view.read()]);
             self.qualify_last(control::SAMPLEINFO_UINT);
             return Ok(count);
-        } else if view.dimension == Dimension::Buffer {
+        } else if view.shape.dimension == Dimension::Buffer {
             return Ok(self.read_view(Opcode::BufInfo, view, [0; 3], 1, &[view.read()]));
         }
         let level =
@@ -277,7 +224,7 @@ impl Selector<'_> {
         // A storage image of cubes is an array of their faces.
         let is_cube =
             module.types.image(module[operands[0]].ty).is_some_and(|it| it.dim == Dim::Cube);
-        if is_cube && !view.dimension.is_cube() {
+        if is_cube && !view.shape.dimension.is_cube() {
             sizes.words[2] = self.op(Opcode::UDiv, &[&sizes.lane(2), &int(6)]).words[0];
         }
         Ok(sizes)
@@ -295,7 +242,9 @@ fn immediate_offset(lanes: Vector) -> Offset {
     let mut offset = [0; 3];
     for (texels, word) in offset.iter_mut().zip(&lanes.words) {
         match *word {
-            Word::Constant(bits) if (-8..8).contains(&(bits as i32)) => *texels = bits as i8,
+            Word::Constant(bits) if limits::TEXEL_OFFSETS.contains(&(bits as i32)) => {
+                *texels = bits as i8
+            }
             _ => return Err(lanes.into()),
         }
     }

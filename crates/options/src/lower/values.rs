@@ -151,7 +151,8 @@ impl LateRules {
 const DEFINED: &[Op] = {
     use Op::*;
     &[
-        SDiv, UMod, SRem, SMod, SAbs, SSign, UClamp, SClamp, IAddCarry, ISubBorrow, Xnor, AnyTrue, AllTrue,
+        SDiv, UMod, SRem, SMod, SAbs, SSign, UClamp, SClamp, IAddCarry, ISubBorrow, UMulExtended, SMulExtended,
+        Xnor, AnyTrue, AllTrue,
         FNe, FEqU, FLtU, FLeU, IsNan, IsInf,
         FRem, FMod, Fma, FSign, Round, Ceil, Fract, Modf, FClamp, NClamp, Mix, Step, SmoothStep, Radians, Degrees,
         Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh, Pow, Exp, Log,

@@ -1,0 +1,103 @@
+//! Places descriptors in the register spaces of Direct3D 12, where an array of them is one range.
+//!
+//! A set is a space and a binding is a register, so that all shaders of a pipeline agree. Only what
+//! would overlap moves: an array that runs into a later binding, or a second view of one descriptor.
+
+use std::ops::RangeInclusive;
+
+use lapidary_backend::{BindingMap, Error, Origin};
+
+use crate::bindings::{Binding, register_uses};
+use crate::shifts::Shift;
+
+/// The space of the parameters. Unbounded ranges that fit nowhere else take those after it.
+pub const PARAMETER_SPACE: u32 = 100;
+/// Spaces from here on are the system's.
+const RESERVED_SPACES: u32 = 0xffff_fff0;
+
+/// The registers of one class and space that are taken.
+#[derive(Default)]
+struct Taken(Vec<((char, u32), RangeInclusive<u32>)>);
+
+impl Taken {
+    /// Puts a binding at a register, unless it overlaps another or runs past the last register.
+    fn take(&mut self, binding: &mut Binding, space: u32, slot: u32) -> bool {
+        let end = binding.count.checked_sub(1).map_or(Some(u32::MAX), |it| slot.checked_add(it));
+        let Some(end) =
+            end.filter(|&end| slot < u32::MAX && (end < u32::MAX || binding.count == 0))
+        else {
+            return false;
+        };
+        let file = (binding.kind.letter(), space);
+        let is_free = self.of(file).all(|it| end < *it.start() || *it.end() < slot);
+        if is_free {
+            (binding.space, binding.slot) = (space, slot);
+            self.0.push((file, slot..=end));
+        }
+        is_free
+    }
+
+    fn of(&self, file: (char, u32)) -> impl Iterator<Item = &RangeInclusive<u32>> {
+        self.0.iter().filter(move |it| it.0 == file).map(|it| &it.1)
+    }
+}
+
+/// Gives each binding its space and its first register.
+pub fn assign_ranges(
+    bindings: &mut [&mut Binding],
+    chosen: &BindingMap,
+    shifts: &[Shift],
+) -> Result<(), Error> {
+    let own = |binding: &Binding| match binding.origin {
+        Origin::Descriptor { set, binding, .. } if set < RESERVED_SPACES => (set, binding),
+        _ => (PARAMETER_SPACE, 0),
+    };
+    lapidary_ir::sort_by_key(bindings, |it| (it.origin, it.kind));
+    let uses = register_uses(bindings, shifts);
+    let wishes = uses.iter().enumerate().map(|(position, wanted)| {
+        let (home, _) = own(bindings[position]);
+        let bind = chosen.chosen(wanted, &uses)?;
+        // One descriptor may need two ranges of a class. The user's choice goes to the first.
+        let is_first = uses[..position]
+            .iter()
+            .all(|it| (it.origin, it.class) != (wanted.origin, wanted.class));
+        let space = match bind.map(|it| it.0.space()) {
+            Some(None) if wanted.origin == Origin::Parameters => 0,
+            space => space.flatten().unwrap_or(home),
+        };
+        Ok(bind.map(|it| it.1.into()).or(wanted.number).filter(|_| is_first).map(|it| (space, it)))
+    });
+    let wishes: Vec<Option<(u32, i64)>> = wishes.collect::<Result<_, Error>>()?;
+
+    let (mut taken, mut left) = (Taken::default(), Vec::new());
+    for (binding, wish) in bindings.iter_mut().zip(wishes) {
+        let Some((space, number)) = wish else {
+            left.push(binding);
+            continue;
+        };
+        let slot = u32::try_from(number).ok().filter(|_| space < RESERVED_SPACES);
+        if !slot.is_some_and(|slot| taken.take(binding, space, slot)) {
+            let (name, class) = (&binding.name, binding.kind.letter());
+            let cause =
+                if slot.is_some() { "it would overlap another" } else { "there is none such" };
+            return Err(Error::Options(format!(
+                "`{name}` would start at {class}{number} in space {space}, but {cause}"
+            )));
+        }
+    }
+    lapidary_ir::sort_by_key(&mut left, |it| it.count != 1);
+    left.retain_mut(|binding| {
+        let (space, slot) = own(binding);
+        !taken.take(binding, space, slot)
+    });
+    lapidary_ir::sort_by_key(&mut left, |it| it.count == 0);
+    for binding in left {
+        let (space, _) = own(binding);
+        let last = taken.of((binding.kind.letter(), space)).map(|it| *it.end()).max();
+        let after = last.and_then(|it| it.checked_add(1));
+        if !after.is_some_and(|slot| taken.take(binding, space, slot)) {
+            (PARAMETER_SPACE + 1..).find(|&space| taken.take(binding, space, 0));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,114 @@
+//! Finds which outputs depend on each input, and on the view.
+//!
+//! With several views, the runtime and the driver keep a copy for each view of just those outputs,
+//! and follow them through the later stages. So the sets may be too large, and never too small.
+
+use lapidary_direct3d::ports::Side;
+use lapidary_direct3d::stage::Stage;
+
+use super::survey::{number, side_of};
+use crate::container::{Dependencies, Reach, Signature, WordSet};
+use crate::llvm::{Function, Kind, Module, Ty, Val};
+use crate::ops::Dx;
+
+/// Ports must still have their provisional numbers.
+pub fn of(module: &Module, stage: Stage, signatures: &[Signature; 3]) -> Dependencies {
+    let mut all = Dependencies::default();
+    if stage == Stage::Compute {
+        return all;
+    }
+    let (main, itself) = (&module.functions[0], |word: usize| WordSet::from(true) << word);
+    all.outputs = reach(module, main, signatures, itself);
+    if let Some(patch) = module.functions.get(1) {
+        // The patch phase also sees the inputs by way of the control points that are made.
+        let direct = reach(module, patch, signatures, itself);
+        all.patch =
+            reach(module, main, signatures, |word| direct.words[Side::Output as usize][word]);
+        all.patch.include(&direct);
+    }
+    all
+}
+
+/// What each word that a function reads leads to. `seed` gives what each word that it writes counts as.
+fn reach(
+    module: &Module,
+    function: &Function,
+    signatures: &[Signature; 3],
+    seed: impl Fn(usize) -> WordSet,
+) -> Reach {
+    let word = |op, arguments: &[Val]| {
+        let side = side_of(op)?;
+        Some((
+            side,
+            signatures[side as usize]
+                .word(number(module, arguments[0]), number(module, arguments[2]) as u8)?,
+        ))
+    };
+    let sets =
+        flow_back(module, function, |op, arguments| word(op, arguments).map_or(0, |it| seed(it.1)));
+    let mut reach = Reach::default();
+    for inst in function.instructions() {
+        match Dx::of(module, inst) {
+            Some((Dx::ViewId, _)) => reach.view |= sets[inst.index()],
+            Some((op, arguments)) if let Some((side, word)) = word(op, arguments) => {
+                reach.words[side as usize][word] |= sets[inst.index()];
+            }
+            _ => {}
+        }
+    }
+    reach
+}
+
+/// The words that each value leads to. `stored` gives those of a store to an output.
+///
+/// Each instruction passes its set to its operands. An array or a ray query passes its own to what
+/// changes it, and one more set stands for all that any branch may decide.
+fn flow_back(
+    module: &Module,
+    function: &Function,
+    stored: impl Fn(Dx, &[Val]) -> WordSet,
+) -> Vec<WordSet> {
+    let (decided, mut sets) = (module.value_count(), vec![0; module.value_count() + 1]);
+    let array = |pointer: Val| module.operands(pointer)[0].index();
+    // Each leads from a set to one that must include it.
+    let mut edges = Vec::new();
+    for block in function.order.iter().map(|&it| &function[it]) {
+        for &inst in &block.code {
+            let (own, kind, operands) = (inst.index(), module[inst].kind, module.operands(inst));
+            match (kind, Dx::of(module, inst)) {
+                (Kind::Load, _) => edges.push((own, array(operands[0]))),
+                (Kind::Store, _) => edges.push((array(operands[0]), own)),
+                (Kind::Branch | Kind::Switch, _) => edges.push((decided, own)),
+                (_, Some((op @ (Dx::StoreOutput | Dx::StorePatchConstant), arguments))) => {
+                    sets[own] = stored(op, arguments)
+                }
+                (
+                    _,
+                    Some((
+                        Dx::TraceRay | Dx::CommitProcedural | Dx::CommitTriangle | Dx::Abort,
+                        arguments,
+                    )),
+                ) => {
+                    edges.push((arguments[0].index(), own));
+                }
+                _ => {}
+            }
+            if kind == Kind::Phi || module[inst].ty == Ty::VOID && !block.is_certain {
+                edges.push((own, decided));
+            }
+            let variables = operands
+                .iter()
+                .filter(|&&it| !module[it].kind.is_constant() && !module[it].kind.is_global());
+            edges.extend(variables.map(|it| (own, it.index())));
+        }
+    }
+    // Most edges lead backwards, so few rounds are needed.
+    let mut has_grown = true;
+    while std::mem::take(&mut has_grown) {
+        for &(from, to) in edges.iter().rev() {
+            has_grown |= sets[from] & !sets[to] != 0;
+            sets[to] |= sets[from];
+        }
+    }
+    sets
+}
