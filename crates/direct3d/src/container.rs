@@ -22,7 +22,7 @@ bitflags::bitflags! {
         const UAVS_64 = 0x8;
         /// Division, `fma` and integer conversions of doubles.
         const DOUBLE_EXTENSIONS = 0x20;
-        /// The code asks whether texels are resident.
+        /// The code asks whether texels are resident, or clamps the level of a sample.
         const TILED_RESOURCES = 0x100;
         /// A pixel shader gives the stencil reference.
         const STENCIL_REF = 0x200;

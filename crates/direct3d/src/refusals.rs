@@ -1,7 +1,7 @@
 //! Names what a shader model lacks, in the user's terms, and says where the shader uses it.
 
 use lapidary_backend::{Error, Shader};
-use lapidary_ir::grammar::{Capability, InstructionClass, Opcode, StorageClass};
+use lapidary_ir::grammar::{Capability, Opcode, StorageClass};
 use lapidary_ir::{Class, Effect, Family, Module, Op, Type, TypeKind, Value};
 
 const CHOSEN_POINTERS: &str = "pointers and handles that are chosen at run time";
@@ -9,7 +9,6 @@ const NARROW: &str = "8- and 16-bit numbers";
 /// The name of a feature.
 pub const SUBGROUPS: &str = "subgroup operations";
 const RAY_QUERIES: &str = "ray queries";
-const DOT_PRODUCTS: &str = "dot products of integers or of mixed types";
 /// The name of a feature.
 pub const HELPERS: &str = "a test for helper invocations";
 
@@ -32,7 +31,7 @@ pub fn instruction(module: &Module, inst: Value) -> Error {
     Error::lacks(match module[inst].op {
         op if op.effect() == Effect::Convergent => SUBGROUPS,
         op if op.family() == Family::RayQuery => RAY_QUERIES,
-        op if op.family() == Family::IntDot => DOT_PRODUCTS,
+        op if op.family() == Family::IntDot => "dot products of integers",
         Op::IsHelper => HELPERS,
         Op::TexelsResident => "sparse residency",
         Op::AtomicFAdd | Op::AtomicFMin | Op::AtomicFMax => "atomic arithmetic on floats",
@@ -57,20 +56,18 @@ pub fn instruction(module: &Module, inst: Value) -> Error {
 
 /// An instruction or a type that the IR does not model.
 fn opcode(opcode: Opcode) -> Error {
-    use {Capability as C, InstructionClass as Class, Opcode as O};
+    use {Capability as C, Opcode as O};
     let requirement = opcode.info().and_then(|info| info.requirement());
     let by_capability = |capability: &C| match *capability {
         C::UntypedPointersKHR => Some("untyped pointers"),
         C::CooperativeMatrixKHR | C::CooperativeMatrixNV | C::CooperativeVectorNV => {
             Some("cooperative matrices and vectors")
         }
-        C::RayQueryKHR => Some(RAY_QUERIES),
         C::TensorsARM | C::TensorAddressingNV => Some("tensors"),
-        C::Groups | C::SubgroupBallotKHR | C::SubgroupVoteKHR => Some(SUBGROUPS),
         C::FragmentShaderPixelInterlockEXT => Some("fragment shader interlock"),
-        C::DotProduct
-        | C::DotProductFloat16AccFloat32VALVE
-        | C::DotProductFloat8AccFloat32VALVE => Some(DOT_PRODUCTS),
+        C::DotProductFloat16AccFloat32VALVE | C::DotProductFloat8AccFloat32VALVE => {
+            Some("dot products of mixed types of float")
+        }
         _ => None,
     };
     let feature = match opcode {
@@ -79,7 +76,7 @@ fn opcode(opcode: Opcode) -> Error {
         O::PtrEqual | O::PtrNotEqual | O::PtrDiff | O::PtrAccessChain => {
             Some("arithmetic on pointers")
         }
-        _ if matches!(opcode.class(), Class::Group | Class::NonUniform) => Some(SUBGROUPS),
+        O::TypeRayQueryKHR | O::TypeAccelerationStructureKHR => Some(RAY_QUERIES),
         _ => requirement.and_then(|it| it.capabilities.iter().find_map(by_capability)),
     };
     Error::lacks(feature.map_or(format!("Op{opcode}"), String::from))

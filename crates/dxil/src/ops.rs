@@ -169,6 +169,12 @@ impl Dx {
         Some((Self::from_number(module.bits(*number)?)?, arguments))
     }
 
+    /// Whether it changes the ray query that is its first argument.
+    pub fn changes_query(self) -> bool {
+        use Dx::*;
+        matches!(self, TraceRay | Proceed | Abort | CommitTriangle | CommitProcedural)
+    }
+
     /// Whether it looks at the other pixels of its quad.
     pub fn takes_derivatives(self) -> bool {
         use Dx::*;

@@ -8,6 +8,7 @@ use lapidary_direct3d::stage::Stage;
 use super::signature::Entry;
 use super::{Program, Resource, VALIDATOR};
 use crate::llvm::{Md, Module, Space, Ty, TypeKind, Val};
+use crate::select::ENTRY_NAME;
 
 /// The flags of the entry point that say the same as a feature.
 const FLAGS: [(Features, u64); 16] = [
@@ -64,7 +65,7 @@ pub fn describe(program: &mut Program, has_names: bool) {
         m.metadata.list(records)
     });
     let signatures = sides.iter().any(Option::is_some).then(|| m.metadata.tuple(sides));
-    let (function, name) = (m.metadata.value(m.functions[0].value), m.metadata.string("main"));
+    let (function, name) = (m.metadata.value(m.functions[0].value), m.metadata.string(ENTRY_NAME));
     let entry = [Some(function), Some(name), signatures, resources, properties(m, modes, flags)];
     named.push(("dx.entryPoints", m.metadata.tuple(entry)));
     m.metadata.named = named;

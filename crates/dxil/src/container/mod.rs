@@ -16,8 +16,9 @@ pub use self::signature::Signature;
 use crate::llvm;
 use crate::model::ShaderModel;
 
-/// The version of the validator whose layouts the parts have: the first that pads them to words.
-const VALIDATOR: [u32; 2] = [1, 7];
+/// The version of the validator whose layouts the parts have: the first that lets a compute shader
+/// take derivatives.
+const VALIDATOR: [u32; 2] = [1, 8];
 
 /// A finished shader.
 pub struct Program {

@@ -7,19 +7,28 @@ use lapidary_direct3d::stage::Stage;
 
 use super::Program;
 use super::signature::Entry;
+use crate::select::ENTRY_NAME;
 
 /// The sizes of its records, in bytes.
-const RUNTIME_INFO: u32 = 48;
+const RUNTIME_INFO: u32 = 52;
 const RESOURCE: u32 = 24;
 const ELEMENT: u32 = 16;
 
 pub fn encode(program: &Program) -> Vec<u32> {
+    let (mut names, mut indices, mut elements) = (vec![0], Vec::new(), Vec::new());
+    for entry in program.signatures.iter().flat_map(|it| &it.entries) {
+        elements.extend(element(entry, &mut names, &mut indices));
+    }
+    let entry_name = names.len() as u32;
+    names.extend(ENTRY_NAME.bytes().chain([0]));
+
     let mut words = vec![RUNTIME_INFO];
     words.extend(of_stage(program));
     // Any number of lanes in a wave will do.
     words.extend([0, u32::MAX]);
     words.extend(words_of(&counts(program)));
     words.extend(program.modes.group.unwrap_or_default());
+    words.push(entry_name);
 
     words.push(program.resources.len() as u32);
     words.extend((!program.resources.is_empty()).then_some(RESOURCE));
@@ -28,10 +37,6 @@ pub fn encode(program: &Program) -> Vec<u32> {
         words.extend(class.flat_map(|it| it.state()));
     }
 
-    let (mut names, mut indices, mut elements) = (vec![0], Vec::new(), Vec::new());
-    for entry in program.signatures.iter().flat_map(|it| &it.entries) {
-        elements.extend(element(entry, &mut names, &mut indices));
-    }
     words.push(names.len().next_multiple_of(4) as u32);
     words.extend(words_of(&names).chain([indices.len() as u32]).chain(indices));
     words.extend((!elements.is_empty()).then_some(ELEMENT).into_iter().chain(elements));

@@ -8,8 +8,8 @@ use lapidary_direct3d::stage::Stage;
 
 use super::survey::{number, side_of};
 use crate::container::{Dependencies, Reach, Signature, WordSet};
-use crate::llvm::{Function, Kind, Module, Ty, Val};
-use crate::ops::Dx;
+use crate::llvm::{Function, Kind, Module, Val};
+use crate::ops::{Dx, Effect};
 
 /// Ports must still have their provisional numbers.
 pub fn of(module: &Module, stage: Stage, signatures: &[Signature; 3]) -> Dependencies {
@@ -75,25 +75,22 @@ fn flow_back(
     for block in function.order.iter().map(|&it| &function[it]) {
         for &inst in &block.code {
             let (own, kind, operands) = (inst.index(), module[inst].kind, module.operands(inst));
-            match (kind, Dx::of(module, inst)) {
+            let call = Dx::of(module, inst);
+            match (kind, call) {
                 (Kind::Load, _) => edges.push((own, array(operands[0]))),
                 (Kind::Store, _) => edges.push((array(operands[0]), own)),
                 (Kind::Branch | Kind::Switch, _) => edges.push((decided, own)),
                 (_, Some((op @ (Dx::StoreOutput | Dx::StorePatchConstant), arguments))) => {
-                    sets[own] = stored(op, arguments)
+                    sets[own] = stored(op, arguments);
                 }
-                (
-                    _,
-                    Some((
-                        Dx::TraceRay | Dx::CommitProcedural | Dx::CommitTriangle | Dx::Abort,
-                        arguments,
-                    )),
-                ) => {
-                    edges.push((arguments[0].index(), own));
+                (_, Some((op, arguments))) if op.changes_query() => {
+                    edges.push((arguments[0].index(), own))
                 }
                 _ => {}
             }
-            if kind == Kind::Phi || module[inst].ty == Ty::VOID && !block.is_certain {
+            let is_change =
+                kind == Kind::Store || call.is_some_and(|it| it.0.effect() == Effect::Write);
+            if kind == Kind::Phi || is_change && !block.is_certain {
                 edges.push((own, decided));
             }
             let variables = operands

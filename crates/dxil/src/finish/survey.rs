@@ -196,6 +196,12 @@ impl Survey {
             }
             _ => {}
         }
+        let has_clamp = matches!(op, Dx::Sample | Dx::SampleBias | Dx::SampleGrad | Dx::SampleCmp);
+        let is_clamped = has_clamp
+            && arguments
+                .last()
+                .is_some_and(|&it| code[it].kind != Kind::Undef && code.bits(it) != Some(0));
+        self.uses_if(Features::TILED_RESOURCES, is_clamped);
         if let Some(side) = side_of(op).filter(|_| op != Dx::LoadOutputControlPoint) {
             self.lanes[side as usize][number(code, arguments[0])] |=
                 1 << number(code, arguments[2]);

@@ -53,6 +53,9 @@ use crate::ops::Dx;
 
 type Result<T = (), E = Error> = std::result::Result<T, E>;
 
+/// What every shader's function is called. Direct3D never asks for it by name.
+pub const ENTRY_NAME: &str = "main";
+
 /// Code with provisional numbers, and all that it may have to declare.
 pub struct Selected {
     /// One function, or for a hull shader one for the control points and one for the patch.
@@ -167,7 +170,7 @@ impl Selector<'_> {
             _ if self.floats.controls().flush.has(32) => Attributes::FlushesDenormals,
             _ => Attributes::None,
         };
-        self.b.begin_function(if is_patch { "patch_constants" } else { "main" }, attributes);
+        self.b.begin_function(if is_patch { "patch_constants" } else { ENTRY_NAME }, attributes);
         for &global in &module.globals {
             self.set_origin(global);
             match module.types.storage_class(module[global].ty) {
