@@ -34,7 +34,11 @@ pub fn compile(words: &[u32], choice: u32) {
             Lowerings::names().for_each(|name| options.lower.enable(name).expect("it is listed"));
             return judge(Optimizer::new(options).print(words));
         }
-        6 => return judge(Optimizer::new(options).dxbc(words, &Default::default())),
+        6 => {
+            let optimizer = Optimizer::new(options);
+            judge(optimizer.dxbc(words, &Default::default()));
+            return judge(optimizer.dxil(words, &Default::default()));
+        }
         7 => options.passes = Some(vec!["canonicalise-ids".into()]),
         _ => {}
     }

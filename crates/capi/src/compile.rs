@@ -1,12 +1,13 @@
 //! The calls that carry out a request.
 
 use lapidary::source::glsl;
-use lapidary::{Code, Loaded, Optimizer, Options, Target, Warning};
+use lapidary::{Code, Loaded, Optimizer, Options, Target, Warning, dxil};
 use lapidary_ffi::items;
 
 use crate::options::{
-    Field, LAPIDARY_TARGET_DXBC, LAPIDARY_TARGET_DXBC_LISTING, LAPIDARY_TARGET_IR,
-    LAPIDARY_TARGET_PREPROCESSED, LAPIDARY_TARGET_SPIRV, LapidaryOptions, Settings,
+    Field, LAPIDARY_TARGET_DXBC, LAPIDARY_TARGET_DXBC_LISTING, LAPIDARY_TARGET_DXIL,
+    LAPIDARY_TARGET_DXIL_LISTING, LAPIDARY_TARGET_IR, LAPIDARY_TARGET_PREPROCESSED,
+    LAPIDARY_TARGET_SPIRV, LapidaryOptions, Settings,
 };
 use crate::result::{Content, Failure, LapidaryResult, Report};
 use crate::shader::{LapidaryShader, Shader};
@@ -23,22 +24,33 @@ pub unsafe extern "C" fn lapidary_compile(
     Report::of(|report| {
         // SAFETY: the caller's contract.
         let (shader, settings) = unsafe { read(shader, options) }?;
-        if !matches!(settings.target, LAPIDARY_TARGET_SPIRV | LAPIDARY_TARGET_DXBC) {
+        let is_listing =
+            matches!(settings.target, LAPIDARY_TARGET_DXBC_LISTING | LAPIDARY_TARGET_DXIL_LISTING);
+        if is_listing
+            || matches!(settings.target, LAPIDARY_TARGET_IR | LAPIDARY_TARGET_PREPROCESSED)
+        {
             refuse_c_array(&settings)?;
         }
+        let mut direct3d = || {
+            let mut options = settings.direct3d.clone();
+            options.entry = shader.front_end.entry.clone();
+            // SAFETY: the caller's contract.
+            if let Some(other) = unsafe { settings.other_stage.as_ref() } {
+                // SAFETY: the caller's contract.
+                let other = unsafe { other.read(&settings.front_end) }?;
+                options.other_stage = Some(load(&other, &settings.options, report)?.into());
+            }
+            Ok::<_, Failure>(options)
+        };
         let target = match settings.target {
             LAPIDARY_TARGET_SPIRV => Target::SpirV,
             LAPIDARY_TARGET_IR => Target::Ir,
-            LAPIDARY_TARGET_DXBC | LAPIDARY_TARGET_DXBC_LISTING => {
-                let mut options = settings.direct3d;
-                options.entry = shader.front_end.entry.clone();
-                // SAFETY: the caller's contract.
-                if let Some(other) = unsafe { settings.other_stage.as_ref() } {
-                    // SAFETY: the caller's contract.
-                    let other = unsafe { other.read(&settings.front_end) }?;
-                    options.other_stage = Some(load(&other, &settings.options, report)?.into());
-                }
-                Target::Dxbc(options)
+            LAPIDARY_TARGET_DXBC | LAPIDARY_TARGET_DXBC_LISTING => Target::Dxbc(direct3d()?),
+            LAPIDARY_TARGET_DXIL | LAPIDARY_TARGET_DXIL_LISTING => {
+                let mut options = dxil::Options::from(direct3d()?);
+                options.shader_model = settings.shader_model;
+                options.root_signature = settings.has_root_signature;
+                Target::Dxil(options)
             }
             LAPIDARY_TARGET_PREPROCESSED => return preprocess(&shader, report),
             other => return Err(format!("{other} is none of LAPIDARY_TARGET_*").into()),
@@ -52,9 +64,7 @@ pub unsafe extern "C" fn lapidary_compile(
                 Content::Bytes(header)
             }
             Code::SpirV(words) => Content::Words(words),
-            Code::Dxbc(code) if settings.target == LAPIDARY_TARGET_DXBC_LISTING => {
-                Content::Bytes(code.listing().into())
-            }
+            _ if is_listing => Content::Bytes(code.listing().unwrap_or_default().into()),
             other => Content::Bytes(other.to_bytes()),
         };
         report.output(code, response.reflection, response.bindings.map(|it| it.to_json()));

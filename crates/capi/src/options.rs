@@ -2,8 +2,10 @@
 
 use std::ffi::{c_char, c_void};
 use std::fmt::Display;
+use std::mem::offset_of;
 use std::str::FromStr;
 
+use lapidary::dxil::ShaderModel;
 use lapidary::embed::Identifier;
 use lapidary::source::glsl::DebugInfo;
 use lapidary::source::{self, TargetEnv};
@@ -24,6 +26,10 @@ pub const LAPIDARY_TARGET_DXBC_LISTING: u32 = 2;
 pub const LAPIDARY_TARGET_IR: u32 = 3;
 /// Only preprocess GLSL.
 pub const LAPIDARY_TARGET_PREPROCESSED: u32 = 4;
+/// Make DXIL, for Direct3D 12.
+pub const LAPIDARY_TARGET_DXIL: u32 = 5;
+/// Make a listing of that DXIL.
+pub const LAPIDARY_TARGET_DXIL_LISTING: u32 = 6;
 
 /// Optimise for speed, as "-O" does.
 pub const LAPIDARY_LEVEL_SPEED: u32 = 0;
@@ -84,8 +90,10 @@ pub const LAPIDARY_VERIFY: u32 = 1 << 16;
 pub const LAPIDARY_STRICT: u32 = 1 << 17;
 /// Negate the Y of the position. Give it for all the stages of a pipeline, or for none.
 pub const LAPIDARY_FLIP_Y: u32 = 1 << 18;
+/// For DXIL, embed a root signature that fits the shader, and describe it in `registers`.
+pub const LAPIDARY_ROOT_SIGNATURE: u32 = 1 << 19;
 
-const ALL_FLAGS: u32 = LAPIDARY_FLIP_Y * 2 - 1;
+const ALL_FLAGS: u32 = LAPIDARY_ROOT_SIGNATURE * 2 - 1;
 
 /// How to compile. Zero is the default of each field, and together they mean `lapidary opt -O`.
 ///
@@ -102,7 +110,7 @@ pub struct LapidaryOptions {
     pub floats: u32,
     /// One of `LAPIDARY_INLINE_*`.
     pub inlining: u32,
-    /// Any of `LAPIDARY_REFLECT` to `LAPIDARY_FLIP_Y`, or-ed together.
+    /// Any of `LAPIDARY_REFLECT` to `LAPIDARY_ROOT_SIGNATURE`, or-ed together.
     pub flags: u32,
     /// The version of SPIR-V that GLSL gives, such as 0x10400, in place of the API's own.
     pub spirv_version: u32,
@@ -134,7 +142,7 @@ pub struct LapidaryOptions {
     pub lowerings: *const *const c_char,
     /// The text of algebraic rules to try before the built-in ones.
     pub rules: *const c_char,
-    /// For Direct3D, a list of registers to use, such as "0.3=t7".
+    /// For Direct3D, a list of registers to use, such as "0.3=t7", or for DXIL "0.3=t7:space2".
     pub binds: *const *const c_char,
     /// After how many rewrites to stop optimising, to bisect a fault.
     pub fuel: *const u64,
@@ -148,6 +156,8 @@ pub struct LapidaryOptions {
     pub tessellation: *const c_char,
     /// For Direct3D, the evaluation shader of a tessellation control shader, or the reverse.
     pub other_stage: *const LapidaryShader,
+    /// For DXIL, the latest shader model that a shader may need, such as "6.2".
+    pub shader_model: *const c_char,
 }
 
 /// The same, checked.
@@ -156,6 +166,8 @@ pub struct Settings {
     pub options: Options,
     pub target: u32,
     pub direct3d: dxbc::Options,
+    pub shader_model: Option<ShaderModel>,
+    pub has_root_signature: bool,
     pub other_stage: *const LapidaryShader,
     pub c_array: Option<Identifier>,
     pub packs: bool,
@@ -164,13 +176,14 @@ pub struct Settings {
 impl Settings {
     pub unsafe fn read(given: *const LapidaryOptions) -> Result<Self, String> {
         const SIZE: usize = size_of::<LapidaryOptions>();
-        const FIRST_SIZE: usize = std::mem::offset_of!(LapidaryOptions, shifts);
+        const EARLIER_SIZES: [usize; 2] =
+            [offset_of!(LapidaryOptions, shifts), offset_of!(LapidaryOptions, shader_model)];
         // SAFETY: zero is valid in every field, and every version starts with its size.
         unsafe {
             let (source, mut given) = (given, std::mem::zeroed::<LapidaryOptions>());
             match source.cast::<usize>().as_ref() {
                 None => {}
-                Some(&size @ (FIRST_SIZE | SIZE)) => {
+                Some(&size) if size == SIZE || EARLIER_SIZES.contains(&size) => {
                     source.cast::<u8>().copy_to((&raw mut given).cast(), size)
                 }
                 Some(size) => return Err(format!("`struct_size` is {size}, and not {SIZE}")),
@@ -191,6 +204,8 @@ impl Settings {
                 options,
                 target,
                 direct3d,
+                shader_model: parsed(given.shader_model).field("shader_model")?,
+                has_root_signature: given.has(LAPIDARY_ROOT_SIGNATURE),
                 other_stage: given.other_stage,
                 c_array,
                 packs,

@@ -36,7 +36,7 @@ pub struct LapidaryOutput {
     pub size: usize,
     /// Null without `LAPIDARY_REFLECT`.
     pub reflection: *const LapidaryReflection,
-    /// For Direct3D, the registers and vertex inputs to bind, as the JSON of `lapidary dxbc --map`. Otherwise null.
+    /// For Direct3D, the registers and vertex inputs to bind, as the JSON of `--map`. Otherwise null.
     pub registers: *const c_char,
 }
 

@@ -50,6 +50,29 @@ static void module_holds(LapidaryResult *result, const char *text) {
     lapidary_result_destroy(result);
 }
 
+static void direct3d_12(void) {
+    const LapidaryShader *store = COMPUTE("void main() { o = 7; }");
+    LapidaryOptions options = {sizeof options, LAPIDARY_TARGET_DXIL_LISTING, .binds = LIST("1.3=u5:space2")};
+    gives(lapidary_compile(store, &options), "@dx.op.createHandle");
+    options.target = LAPIDARY_TARGET_DXIL, options.flags = LAPIDARY_ROOT_SIGNATURE;
+    LapidaryResult *result = good(lapidary_compile(store, &options));
+    assert(!memcmp(result->outputs->code, "DXBC", 4));
+    expect(result->outputs->registers, "\"space\": 2");
+    expect(result->outputs->registers, "\"root_parameter\": 0");
+    lapidary_result_destroy(result);
+    options.c_array = "store";
+    gives(lapidary_compile(store, &options), "store[] = {\n\t0x43425844,");
+    options.shader_model = "7.0";
+    fails(lapidary_compile(store, &options), "`shader_model`");
+    options.struct_size = offsetof(LapidaryOptions, shader_model);
+    lapidary_result_destroy(good(lapidary_compile(store, &options)));
+
+    const LapidaryShader *half = SHADER("a.frag", GLSL("#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+        "layout(location = 0) in float x; layout(location = 0) out float y; void main() { y = float(float16_t(x) * 3.hf); }"));
+    fails(lapidary_compile(half, OPTIONS(.target = LAPIDARY_TARGET_DXIL, .shader_model = "6.1")), "6.1");
+    lapidary_result_destroy(good(lapidary_compile(half, OPTIONS(.target = LAPIDARY_TARGET_DXIL, .shader_model = "6.2"))));
+}
+
 static void macros_and_targets(void) {
     const LapidaryShader *sum = COMPUTE("void main() { o = A + B + c; }");
     LapidaryOptions options = {sizeof options, .defines = LIST("A=40", "B")};
@@ -269,6 +292,7 @@ static void a_small_stack(void) {
 
 int main(void) {
     macros_and_targets();
+    direct3d_12();
     includes();
     warnings_and_reflection();
     linking();

@@ -81,7 +81,11 @@ impl BatchArgs {
         let (start, mut options) =
             (Instant::now(), self.optimizer.options(Level::Speed, &self.source)?);
         options.flip_y = self.flip_y;
-        let extension = if matches!(target, Target::Dxbc(_)) { "dxbc" } else { "spv" };
+        let extension = match target {
+            Target::Dxbc(_) => "dxbc",
+            Target::Dxil(_) => "dxil",
+            _ => "spv",
+        };
         let Found { items: jobs, skipped } = match &self.out_dir {
             Some(folder) => jobs::to_folder(&self.inputs, folder, extension)?,
             None => jobs::to_file(&self.inputs, self.output.as_deref().unwrap_or("-".as_ref()))?,

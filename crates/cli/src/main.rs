@@ -7,7 +7,7 @@ mod batch;
 mod check;
 mod depfile;
 mod describe;
-mod dxbc;
+mod direct3d;
 mod explain;
 #[cfg(feature = "glsl")]
 mod glsl;
@@ -67,7 +67,9 @@ enum Command {
     /// Say what the optimiser does to a shader, and what it cannot do.
     Explain(explain::Args),
     /// Compile shaders to Direct3D 11 bytecode.
-    Dxbc(dxbc::Args),
+    Dxbc(direct3d::Args),
+    /// Compile shaders to DXIL, for Direct3D 12.
+    Dxil(direct3d::DxilArgs),
     /// List the passes.
     Passes,
     /// List the algebraic rules, or test your own.
@@ -124,7 +126,8 @@ fn dispatch() -> anyhow::Result<ExitCode> {
         Command::Stats(args) => stats::run(&args),
         Command::Report(args) => stats::report::run(&args),
         Command::Explain(args) => explain::run(&args),
-        Command::Dxbc(args) => dxbc::run(args),
+        Command::Dxbc(args) => direct3d::dxbc(args),
+        Command::Dxil(args) => direct3d::dxil(args),
         Command::Passes => passes::run(),
         Command::Rules(args) => rules::run(&args),
         Command::SpirvOpt { arguments } => spirv_opt::run(&arguments),

@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
+use lapidary_analysis::calls::instructions;
 use lapidary_backend::{BindingMap, Error, Origin, RegisterUse};
+use lapidary_ir::Module;
+use lapidary_ir::grammar::StorageClass;
 use serde_json::json;
 
+use crate::root_signature::RootSignature;
 use crate::semantics::VertexInput;
 use crate::shifts::{self, Shift};
 use crate::stream_output::StreamOutput;
@@ -125,6 +129,10 @@ pub struct Map {
     pub stream_output: Option<StreamOutput>,
     /// Whether it is for Direct3D 12, whose registers come in ranges and spaces.
     pub has_ranges: bool,
+    /// Whether the shader reads its parameters at an offset that is known only at run time.
+    pub indexes_parameters: bool,
+    /// The root signature in the shader's container, if it has one.
+    pub root_signature: Option<RootSignature>,
 }
 
 impl Map {
@@ -135,13 +143,20 @@ impl Map {
         if bindings.iter().all(|it| it.origin != Origin::Parameters) {
             parameters.clear();
         }
-        Self { bindings, parameters, inputs: Vec::new(), stream_output: None, has_ranges: false }
+        Self { bindings, parameters, ..Self::default() }
+    }
+
+    /// The size of the buffer of [`Origin::Parameters`].
+    pub fn parameter_bytes(&self) -> u32 {
+        self.parameters.iter().map(|it| it.1.end.next_multiple_of(16)).max().unwrap_or(0)
     }
 
     /// As `--map` writes it.
     pub fn to_json(&self) -> String {
         let (mut bindings, mut parameters) = (Vec::new(), json!(null));
-        for Binding { origin, kind, space, slot, count, name } in &self.bindings {
+        for whole @ Binding { origin, kind, space, slot, count, name } in &self.bindings {
+            let root = self.root_signature.as_ref();
+            let place = root.and_then(|it| it.place(it.parameters.first()?.stage, whole));
             let register = format!("{}{slot}", kind.letter());
             if let Origin::Descriptor { set, binding, element } = origin {
                 let mut entry = json!({
@@ -152,13 +167,20 @@ impl Map {
                     (entry["space"], entry["count"]) =
                         (json!(space), json!((*count != 0).then_some(count)));
                 }
+                if let Some((parameter, offset)) = place {
+                    (entry["root_parameter"], entry["table_offset"]) =
+                        (json!(parameter), json!(offset));
+                }
                 bindings.push(entry);
                 continue;
             }
-            let size = self.parameters.iter().map(|it| it.1.end.next_multiple_of(16)).max();
-            parameters = json!({ "register": register, "size": size });
+            parameters = json!({ "register": register, "size": self.parameter_bytes() });
             if self.has_ranges {
-                parameters["space"] = json!(space);
+                (parameters["space"], parameters["indexed"]) =
+                    (json!(space), json!(self.indexes_parameters));
+            }
+            if let Some((parameter, _)) = place {
+                parameters["root_parameter"] = json!(parameter);
             }
             for (parameter, bytes) in &self.parameters {
                 parameters[parameter.name()] =
@@ -170,8 +192,19 @@ impl Map {
         if let Some(stream_output) = &self.stream_output {
             map["stream_output"] = stream_output.to_json();
         }
+        if let Some(root_signature) = &self.root_signature {
+            map["root_signature"] = root_signature.to_json();
+        }
         format!("{map:#}\n")
     }
+}
+
+/// Whether a lowered module reads its push constants at an offset that is known only at run time.
+pub fn indexes_push_constants(module: &Module) -> bool {
+    instructions(module).any(|inst| {
+        module.byte_address(inst).is_some_and(|address| address.index.is_some())
+            && module.types.storage_class(module[inst].ty) == Some(StorageClass::PushConstant)
+    })
 }
 
 /// Gives each binding the slot that the user chose or shifted it to, or else the lowest that is

@@ -21,6 +21,7 @@ pub mod ports;
 pub mod ranges;
 pub mod refusals;
 pub mod resources;
+pub mod root_signature;
 pub mod semantics;
 pub mod shifts;
 pub mod signature;

@@ -1,7 +1,7 @@
 //! The steps from a legal module to bytecode.
 
 use lapidary_backend::{BackEnd, BindingMap, Error, Optimiser, Shader};
-use lapidary_direct3d::bindings::{Map, REGISTER_CLASSES};
+use lapidary_direct3d::bindings::{Map, REGISTER_CLASSES, indexes_push_constants};
 use lapidary_direct3d::lowering;
 use lapidary_direct3d::patches::{self, Patches};
 use lapidary_direct3d::semantics::{self, Semantic};
@@ -106,6 +106,7 @@ impl BackEnd for Dxbc {
             map.inputs =
                 semantics::assign(&mut container.inputs, &shader.attributes, &self.semantics)?;
         }
+        map.indexes_parameters = indexes_push_constants(shader.module());
         map.stream_output =
             StreamOutput::of(shader.module(), shader.interface(), &container.outputs)?;
         let bytes = container.to_bytes();

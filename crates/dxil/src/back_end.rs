@@ -4,6 +4,7 @@ use lapidary_backend::{BackEnd, BindingMap, Error, Optimiser, Shader};
 use lapidary_direct3d::bindings::{Map, REGISTER_CLASSES};
 use lapidary_direct3d::lowering;
 use lapidary_direct3d::patches::{self, Patches};
+use lapidary_direct3d::root_signature::RootSignature;
 use lapidary_direct3d::semantics::Semantic;
 use lapidary_direct3d::shifts::Shift;
 use lapidary_direct3d::signature::Element;
@@ -122,8 +123,12 @@ impl BackEnd for Dxil {
             semantics: &self.semantics,
             cap: self.cap(),
         };
-        let (mut program, map) = finish::run(selected, shader, &choices)?;
-        let bytes = container::write(&mut program, !shader.options.strip);
+        let (mut program, mut map) = finish::run(selected, shader, &choices)?;
+        if self.root_signature {
+            map.root_signature = Some(RootSignature::new([(program.modes.stage, &map)])?);
+        }
+        let bytes =
+            container::write(&mut program, map.root_signature.as_ref(), !shader.options.strip);
         let container::Program { code, modes, model: shader_model, signatures, .. } = program;
         let [inputs, outputs, patch_constants] = signatures.map(|it| it.elements());
         Ok(Output {

@@ -31,6 +31,7 @@ use lapidary_ir::Module;
 use crate::backend::{self, Emitted};
 use crate::error::{Error, Warning};
 use crate::input::Loaded;
+use crate::request::Code;
 
 /// What to compile, and where its resources go.
 #[derive(Clone, Debug, Default)]
@@ -98,21 +99,21 @@ pub(crate) fn compile(
     module: Module,
     options: &crate::Options,
     target: &Options,
-) -> Result<(Bytecode, Map, Vec<Warning>), Error> {
+) -> Result<(Code, Map, Vec<Warning>), Error> {
     let (mut back_end, entry) = (Dxbc::default(), target.entry.as_deref());
     (back_end.shifts, back_end.semantics) = (target.shifts.clone(), target.semantics.clone());
-    let other = target
-        .other_stage
-        .as_ref()
-        .map(|it| it.validate(options).and_then(|()| it.module(options)));
-    back_end.settle_tessellation(
-        &module,
-        entry,
-        other.transpose()?.as_ref(),
-        target.tessellation,
-        options,
-    )?;
+    let other = other_module(target.other_stage.as_deref(), options)?;
+    back_end.settle_tessellation(&module, entry, other.as_ref(), target.tessellation, options)?;
     let Emitted { output, warnings } =
         backend::compile(&back_end, module, options, entry, &target.binds)?;
-    Ok((Bytecode { bytes: output.bytes, container: output.container }, output.map, warnings))
+    let bytecode = Bytecode { bytes: output.bytes, container: output.container };
+    Ok((Code::Dxbc(bytecode.into()), output.map, warnings))
+}
+
+/// The module of the other tessellation stage, if that is given.
+pub(crate) fn other_module(
+    other_stage: Option<&Loaded>,
+    options: &crate::Options,
+) -> Result<Option<Module>, Error> {
+    other_stage.map(|it| it.validate(options).and_then(|()| it.module(options))).transpose()
 }

@@ -2,6 +2,7 @@
 
 pub mod backend;
 pub mod dxbc;
+pub mod dxil;
 pub mod embed;
 mod error;
 mod input;

@@ -4,7 +4,6 @@ use lapidary_ir::Module;
 use lapidary_options::Options;
 
 use crate::backend::{BackEnd, Bind, Emitted};
-use crate::dxbc;
 use crate::error::{Error, guarded};
 use crate::input::{Input, Loaded};
 use crate::link::{self, Linked};
@@ -12,6 +11,7 @@ use crate::lower::Lowered;
 use crate::prepared::Prepared;
 use crate::request::{Code, Request, Response, Target};
 use crate::spirv::Output;
+use crate::{dxbc, dxil};
 
 /// Compiles any number of shaders with one set of options. Threads may share it.
 #[derive(Clone, Debug)]
@@ -79,6 +79,16 @@ impl Optimizer {
             unreachable!("the target is DXBC")
         };
         Ok(dxbc::Output::new(*bytecode, map, warnings))
+    }
+
+    /// Optimises one entry point of a module and compiles it to DXIL, for Direct3D 12.
+    ///
+    /// Every call is inlined, and specialisation constants that are given no value take their defaults.
+    pub fn dxil(&self, words: &[u32], options: &dxil::Options) -> Result<dxil::Output, Error> {
+        let Response { code, warnings, .. } =
+            self.compile(Input::SpirV(words), Target::Dxil(options.clone()));
+        let Code::Dxil(bytecode) = code? else { unreachable!("the target is DXIL") };
+        Ok(dxil::Output::new(*bytecode, warnings))
     }
 
     /// Optimises a module, legalises it for a back end of the caller's own, and has that emit it.

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use lapidary_ir::Module;
 use lapidary_options::Options;
 
 use crate::backend::{self, BackEnd, Bind, Emitted};
@@ -10,7 +11,7 @@ use crate::error::{Error, Warning, guarded, internal};
 use crate::input::{Input, Loaded};
 use crate::lower::Folded;
 use crate::reflect::{Reflection, reflect};
-use crate::{dxbc, pipeline, spirv};
+use crate::{dxbc, dxil, pipeline, spirv};
 
 /// A shader, how to optimise it, and what to make of it.
 ///
@@ -51,6 +52,8 @@ pub enum Target {
     SpirV,
     /// Direct3D 11 bytecode for one entry point.
     Dxbc(dxbc::Options),
+    /// DXIL, for Direct3D 12, for one entry point.
+    Dxil(dxil::Options),
     /// The optimised and lowered IR, to print or for a back end of the caller's own.
     Ir,
 }
@@ -81,6 +84,8 @@ pub enum Code {
     SpirV(Vec<u32>),
     /// A Direct3D 11 shader.
     Dxbc(Box<dxbc::Bytecode>),
+    /// A Direct3D 12 shader.
+    Dxil(Box<dxil::Bytecode>),
     /// The IR. Without the lowering `source-mods` nothing in it is folded.
     Ir(Box<Folded>),
 }
@@ -91,7 +96,18 @@ impl Code {
         match self {
             Self::SpirV(words) => words.iter().flat_map(|word| word.to_ne_bytes()).collect(),
             Self::Dxbc(bytecode) => bytecode.bytes.clone(),
+            Self::Dxil(bytecode) => bytecode.bytes.clone(),
             Self::Ir(code) => code.print().into(),
+        }
+    }
+
+    /// Its text, in the syntax of its target's disassembler. SPIR-V has none.
+    pub fn listing(&self) -> Option<String> {
+        match self {
+            Self::SpirV(_) => None,
+            Self::Dxbc(bytecode) => Some(bytecode.listing()),
+            Self::Dxil(bytecode) => Some(bytecode.listing()),
+            Self::Ir(code) => Some(code.print()),
         }
     }
 
@@ -100,8 +116,9 @@ impl Code {
         let header = Format::Header(name.clone());
         match self {
             Self::SpirV(words) => Some(header.write(words)),
-            Self::Dxbc(bytecode) => {
-                let words = bytecode.bytes.as_chunks().0.iter().map(|&it| u32::from_le_bytes(it));
+            Self::Dxbc(_) | Self::Dxil(_) => {
+                let bytes = self.to_bytes();
+                let words = bytes.as_chunks().0.iter().map(|&it| u32::from_le_bytes(it));
                 Some(header.write(&Vec::from_iter(words)))
             }
             Self::Ir(_) => None,
@@ -135,9 +152,12 @@ impl Loaded<'_> {
     pub fn compile(&self, options: &Options, target: &Target) -> Response {
         match target {
             Target::SpirV => self.respond(options, to_spirv),
-            Target::Dxbc(target) => {
-                self.respond(options, |it, options| to_dxbc(it, options, target))
-            }
+            Target::Dxbc(target) => self.respond(options, |it, options| {
+                to_direct3d(it, options, |module| dxbc::compile(module, options, target))
+            }),
+            Target::Dxil(target) => self.respond(options, |it, options| {
+                to_direct3d(it, options, |module| dxil::compile(module, options, target))
+            }),
             Target::Ir => self.respond(options, to_ir),
         }
     }
@@ -186,13 +206,16 @@ fn to_spirv(shader: &Loaded, options: &Options) -> Result<Response, Error> {
     Ok(Response { warnings, reflection, ..Response::new(Ok(Code::SpirV(words))) })
 }
 
-fn to_dxbc(shader: &Loaded, options: &Options, target: &dxbc::Options) -> Result<Response, Error> {
+fn to_direct3d(
+    shader: &Loaded,
+    options: &Options,
+    compile: impl FnOnce(Module) -> Result<(Code, dxbc::Map, Vec<Warning>), Error>,
+) -> Result<Response, Error> {
     shader.validate(options)?;
     let (module, _) = shader.read(options)?;
     let reflection = options.reflect.then(|| reflect(&module)).transpose()?;
-    let (bytecode, map, warnings) = dxbc::compile(module, options, target)?;
-    let code = Ok(Code::Dxbc(bytecode.into()));
-    Ok(Response { reflection, bindings: Some(map), warnings, ..Response::new(code) })
+    let (code, map, warnings) = compile(module)?;
+    Ok(Response { reflection, bindings: Some(map), warnings, ..Response::new(Ok(code)) })
 }
 
 fn to_ir(shader: &Loaded, options: &Options) -> Result<Response, Error> {

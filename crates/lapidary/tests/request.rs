@@ -31,7 +31,12 @@ fn words_text_and_a_module_give_the_same_for_each_target() {
     let mut options = Options::default();
     options.reflect = true;
     let optimizer = Optimizer::new(options);
-    for target in [Target::SpirV, Target::Dxbc(Default::default()), Target::Ir] {
+    for target in [
+        Target::SpirV,
+        Target::Dxbc(Default::default()),
+        Target::Dxil(Default::default()),
+        Target::Ir,
+    ] {
         let inputs = [
             Input::SpirV(&words),
             Input::source(SHADER, "a.lir", &front_end),
@@ -40,7 +45,10 @@ fn words_text_and_a_module_give_the_same_for_each_target() {
         let codes = inputs.map(|input| {
             let response = optimizer.compile(input, target.clone());
             assert_eq!(response.reflection.unwrap().bindings[0].binding, 3);
-            assert_eq!(response.bindings.is_some(), matches!(target, Target::Dxbc(_)));
+            assert_eq!(
+                response.bindings.is_some(),
+                matches!(target, Target::Dxbc(_) | Target::Dxil(_))
+            );
             response.code.unwrap().to_bytes()
         });
         assert!(codes[0] == codes[1] && codes[1] == codes[2], "{target:?}");

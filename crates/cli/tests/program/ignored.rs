@@ -43,6 +43,7 @@ fn a_flag_that_nothing_would_heed_is_refused() {
         ("dxbc in/a.spv -o out", "--inline none"),
         ("dxbc in/a.spv -o out", "--preserve-bindings"),
         ("dxbc in/a.spv --asm", "--depfile out"),
+        ("dxil in/a.spv -o out", "--lower scalarize"),
     ] {
         let message = format!("{} has no effect", flag.split(' ').next().unwrap());
         folder.run(&format!("{command} {flag}")).exits(2, &[&message]);

@@ -5,6 +5,7 @@ mod builds;
 #[cfg(all(feature = "glsl", feature = "wgsl"))]
 mod docs;
 mod dxbc;
+mod dxil;
 mod engine;
 mod explain;
 mod files;

@@ -9,6 +9,7 @@ mod state;
 use lapidary_direct3d::container::{self, Features};
 use lapidary_direct3d::modes::Modes;
 use lapidary_direct3d::ports::Side;
+use lapidary_direct3d::root_signature::RootSignature;
 
 pub use self::dependencies::{Dependencies, Reach, WordSet};
 pub use self::resources::Resource;
@@ -40,7 +41,7 @@ impl Program {
 }
 
 /// Gives the code its metadata, and writes the file.
-pub fn write(program: &mut Program, has_names: bool) -> Vec<u8> {
+pub fn write(program: &mut Program, root: Option<&RootSignature>, has_names: bool) -> Vec<u8> {
     metadata::describe(program, has_names);
     let (bitcode, minor) = (llvm::write(&program.code), program.model.minor());
     // The bitcode starts 16 bytes after the magic number.
@@ -51,8 +52,11 @@ pub fn write(program: &mut Program, has_names: bool) -> Vec<u8> {
     dxil.extend(bitcode);
     let [inputs, outputs, constants] = program.signatures.each_ref().map(Signature::encode);
     let (features, state) = (program.features.encode(), state::encode(program));
+    let root = root.map(RootSignature::encode);
     let mut parts = vec![(*b"SFI0", &features[..]), (*b"ISG1", &inputs), (*b"OSG1", &outputs)];
     parts.extend(program.modes.patches.as_ref().map(|_| (*b"PSG1", &constants[..])));
-    parts.extend([(*b"PSV0", &state[..]), (*b"DXIL", &dxil)]);
+    parts.push((*b"PSV0", &state));
+    parts.extend(root.as_deref().map(|words| (RootSignature::TAG, words)));
+    parts.push((*b"DXIL", &dxil));
     container::write(&parts)
 }

@@ -8,7 +8,7 @@ mod renumber;
 mod survey;
 
 use lapidary_backend::{BindingMap, Error, Shader};
-use lapidary_direct3d::bindings::Map;
+use lapidary_direct3d::bindings::{Map, indexes_push_constants};
 use lapidary_direct3d::ports::{Port, Side};
 use lapidary_direct3d::ranges::assign_ranges;
 use lapidary_direct3d::semantics::{self, Semantic};
@@ -43,7 +43,7 @@ pub fn run(
     let resources = resources(&mut selected, &survey, choices)?;
     let bindings = resources.iter().map(|it| it.bound.binding.clone()).collect();
     let mut map = Map::new(bindings, std::mem::take(&mut selected.parameters));
-    map.has_ranges = true;
+    (map.has_ranges, map.indexes_parameters) = (true, indexes_push_constants(shader.module()));
 
     let mut signatures = signatures(&mut selected, &survey)?;
     let Selected { mut code, mut modes, .. } = selected;

@@ -1,10 +1,11 @@
-//! `lapidary dxbc`: compiles shaders to Direct3D 11 bytecode, many at a time.
+//! `lapidary dxbc` and `lapidary dxil`: compile shaders for Direct3D 11 and 12, many at a time.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use lapidary::dxbc::{BadTessellation, Bind, Options, Semantic, Shift, Tessellation};
+use lapidary::dxil::{self, ShaderModel};
 use lapidary::{Code, Level, Loaded, Target};
 
 use crate::batch::{BatchArgs, Compiled};
@@ -13,6 +14,7 @@ use crate::ignored::{EntryUse, refuse};
 use crate::input::{self, InFile, InputArgs};
 use crate::output::{self, Destination};
 
+// The flags of `dxbc`, which `dxil` has too.
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("destination").required(true).multiple(true))]
 pub struct Args {
@@ -22,10 +24,10 @@ pub struct Args {
     /// Write which registers and vertex inputs the application must bind, as JSON
     #[arg(long, value_name = "FILE", group = "destination", conflicts_with = "out_dir")]
     map: Option<PathBuf>,
-    /// With --out-dir, write that beside each output, as NAME.dxbc.json
+    /// With --out-dir, write that beside each output, with .json added to its name
     #[arg(long, requires = "out_dir")]
     maps: bool,
-    /// Choose a register, as in 0.3=t7, or parameters=b13 for the push constants
+    /// Choose a register, as in 0.3=t7 or for DXIL 0.3=t7:space2, or parameters=b13 for the push constants
     #[arg(long, value_name = "SET.BINDING=REGISTER", value_delimiter = ',')]
     bind: Vec<Bind>,
     /// For a tessellation control shader, its evaluation shader, and the reverse
@@ -44,7 +46,31 @@ pub struct Args {
     batch: BatchArgs,
 }
 
-pub fn run(mut args: Args) -> Result<ExitCode> {
+#[derive(clap::Args)]
+pub struct DxilArgs {
+    /// Refuse a shader that needs a later shader model than this [default: 6.6]
+    #[arg(long, value_name = "6.N")]
+    shader_model: Option<ShaderModel>,
+    /// Embed a root signature that fits the shader, and describe it in the map
+    #[arg(long)]
+    root_signature: bool,
+    #[command(flatten)]
+    shared: Args,
+}
+
+pub fn dxbc(args: Args) -> Result<ExitCode> {
+    run(args, Target::Dxbc)
+}
+
+pub fn dxil(args: DxilArgs) -> Result<ExitCode> {
+    run(args.shared, |shared| {
+        let mut options = dxil::Options::from(shared);
+        (options.shader_model, options.root_signature) = (args.shader_model, args.root_signature);
+        Target::Dxil(options)
+    })
+}
+
+fn run(mut args: Args, target: impl FnOnce(Options) -> Target) -> Result<ExitCode> {
     refuse_ignored(&args.batch);
     // Lines never reach the bytecode, and they let a refusal name its place.
     args.batch.source.lines = true;
@@ -66,10 +92,8 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     }
     options.other_stage = other_stage.map(Box::new);
     (options.shifts, options.semantics) = (args.shift.clone(), args.semantic.clone());
-    batch.run(&Target::Dxbc(options), map_of, &|Compiled { job, code, bindings }| {
-        let (Code::Dxbc(shader), Some(map)) = (&code, bindings) else {
-            unreachable!("the target is DXBC")
-        };
+    batch.run(&target(options), map_of, &|Compiled { job, code, bindings }| {
+        let map = bindings.expect("the target is Direct3D");
         let (contents, mut files) = (batch.contents(&code), Vec::new());
         if batch.has_outputs() {
             files.push((&*job.output, &contents[..]));
@@ -81,9 +105,10 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         output::write_together(&files)?;
         if *asm {
             let name = input::name(&job.input).display();
-            output::print(&format!("// {name}\n{}", shader.listing()))?;
+            let comment = if matches!(code, Code::Dxil(_)) { ";" } else { "//" };
+            output::print(&format!("{comment} {name}\n{}", code.listing().unwrap_or_default()))?;
         }
-        Ok(shader.bytes.len())
+        Ok(code.to_bytes().len())
     })
 }
 
