@@ -24,6 +24,12 @@
 // Only preprocess GLSL.
 #define LAPIDARY_TARGET_PREPROCESSED 4
 
+// Make DXIL, for Direct3D 12.
+#define LAPIDARY_TARGET_DXIL 5
+
+// Make a listing of that DXIL.
+#define LAPIDARY_TARGET_DXIL_LISTING 6
+
 // Optimise for speed, as "-O" does.
 #define LAPIDARY_LEVEL_SPEED 0
 
@@ -108,6 +114,9 @@
 // Negate the Y of the position. Give it for all the stages of a pipeline, or for none.
 #define LAPIDARY_FLIP_Y (1 << 18)
 
+// For DXIL, embed a root signature that fits the shader, and describe it in `registers`.
+#define LAPIDARY_ROOT_SIGNATURE (1 << 19)
+
 // Takes the answer to one `#include`. It lasts until the callback returns.
 typedef struct LapidaryInclude LapidaryInclude;
 
@@ -152,7 +161,7 @@ typedef struct LapidaryOutput {
   size_t size;
   // Null without `LAPIDARY_REFLECT`.
   const struct LapidaryReflection *reflection;
-  // For Direct3D, the registers and vertex inputs to bind, as the JSON of `lapidary dxbc --map`. Otherwise null.
+  // For Direct3D, the registers and vertex inputs to bind, as the JSON of `--map`. Otherwise null.
   const char *registers;
 } LapidaryOutput;
 
@@ -254,7 +263,7 @@ typedef struct LapidaryOptions {
   uint32_t floats;
   // One of `LAPIDARY_INLINE_*`.
   uint32_t inlining;
-  // Any of `LAPIDARY_REFLECT` to `LAPIDARY_FLIP_Y`, or-ed together.
+  // Any of `LAPIDARY_REFLECT` to `LAPIDARY_ROOT_SIGNATURE`, or-ed together.
   uint32_t flags;
   // The version of SPIR-V that GLSL gives, such as 0x10400, in place of the API's own.
   uint32_t spirv_version;
@@ -286,7 +295,7 @@ typedef struct LapidaryOptions {
   const char *const *lowerings;
   // The text of algebraic rules to try before the built-in ones.
   const char *rules;
-  // For Direct3D, a list of registers to use, such as "0.3=t7".
+  // For Direct3D, a list of registers to use, such as "0.3=t7", or for DXIL "0.3=t7:space2".
   const char *const *binds;
   // After how many rewrites to stop optimising, to bisect a fault.
   const uint64_t *fuel;
@@ -300,6 +309,8 @@ typedef struct LapidaryOptions {
   const char *tessellation;
   // For Direct3D, the evaluation shader of a tessellation control shader, or the reverse.
   const struct LapidaryShader *other_stage;
+  // For DXIL, the latest shader model that a shader may need, such as "6.2".
+  const char *shader_model;
 } LapidaryOptions;
 
 #ifdef __cplusplus
