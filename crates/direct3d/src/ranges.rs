@@ -78,8 +78,11 @@ pub fn assign_ranges(
         let slot = u32::try_from(number).ok().filter(|_| space < RESERVED_SPACES);
         if !slot.is_some_and(|slot| taken.take(binding, space, slot)) {
             let (name, class) = (&binding.name, binding.kind.letter());
-            let cause =
-                if slot.is_some() { "it would overlap another" } else { "there is none such" };
+            let cause = if slot.is_some() {
+                "it would overlap another"
+            } else {
+                "there is no such register"
+            };
             return Err(Error::Options(format!(
                 "`{name}` would start at {class}{number} in space {space}, but {cause}"
             )));

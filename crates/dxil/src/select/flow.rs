@@ -16,7 +16,7 @@ use crate::ops::Dx;
 
 #[derive(Default)]
 pub struct Flow {
-    /// The labels that some edge leads to.
+    /// The labels that some edge leads to. A loop stands for its [latch](Selector::stay_in_loop).
     labels: FxHashMap<Value, Label>,
     open: Vec<Construct>,
     /// Made for the first switch.
@@ -38,14 +38,22 @@ struct Construct {
     opener: Value,
     /// The builder's scope around it.
     outer: u32,
+    /// The depth of the innermost loop, which may be itself.
+    innermost_loop: Option<usize>,
     /// The block of an `else` that has not begun.
     otherwise: Option<Block>,
     /// The phis at the head of a loop.
     phis: Lanes,
     /// How many returns came before it.
     returns: usize,
-    /// Whether the region at hand has had a wave operation.
+    /// Whether it has had a wave operation.
     has_waves: bool,
+}
+
+impl Flow {
+    fn innermost_loop(&self) -> Option<&Construct> {
+        self.open.last()?.innermost_loop.map(|it| &self.open[it])
+    }
 }
 
 impl Selector<'_> {
@@ -67,7 +75,6 @@ impl Selector<'_> {
             Control::Else | Control::Case { .. } | Control::Continuing { .. } => {
                 let construct = self.phase.flow.open.last_mut().expect("the body verifies");
                 let otherwise = construct.otherwise.take();
-                construct.has_waves = false;
                 self.b.close_scope(construct.outer);
                 self.b.open_scope();
                 otherwise.into_iter().for_each(|it| self.b.enter(it));
@@ -76,7 +83,7 @@ impl Selector<'_> {
             Control::End { label } => {
                 let construct = self.phase.flow.open.pop().expect("the body verifies");
                 self.b.close_scope(construct.outer);
-                self.complete_phis(&construct);
+                self.end_loop(&construct);
                 self.place(label)?;
             }
             _ if !self.b.is_live() => {}
@@ -92,7 +99,10 @@ impl Selector<'_> {
 
     fn open(&mut self, opener: Value, control: Control) -> Result {
         let (outer, returns) = (self.b.open_scope(), self.phase.flow.returns);
+        let open = &self.phase.flow.open;
+        let own = (self.module[opener].op == Op::Loop).then_some(open.len());
         let mut construct = Construct {
+            innermost_loop: own.or(open.last().and_then(|it| it.innermost_loop)),
             opener,
             outer,
             otherwise: None,
@@ -164,21 +174,35 @@ impl Selector<'_> {
         Ok(phis)
     }
 
-    fn complete_phis(&mut self, Construct { opener, phis, .. }: &Construct) {
-        let head = self.module.edge(*opener).and_then(|it| self.phase.flow.labels.remove(&it.0));
-        let Some(Label { args, .. }) = head else { return };
+    /// Places the latch, if there is one, and gives the phis at the head their operands.
+    fn end_loop(&mut self, &Construct { opener, ref phis, .. }: &Construct) {
+        let Some((head, _)) = self.module.edge(opener) else { return };
+        if let Some(lanes) = self.merge(opener) {
+            self.go_round(opener, head, &lanes);
+        }
+        let Some(Label { args, .. }) = self.phase.flow.labels.remove(&head) else { return };
         for (lane, &phi) in phis.iter().enumerate() {
             let incoming: Lanes = args.iter().copied().skip(lane).step_by(phis.len()).collect();
             self.b.set_operands(phi, &incoming);
         }
     }
 
-    /// Goes to the block of a label, if any edge leads there.
+    fn go_round(&mut self, opener: Value, head: Value, lanes: &[Val]) {
+        let jump = self.jump(head, lanes);
+        self.b[jump].attachment = self.hint(opener);
+    }
+
     fn place(&mut self, label: Value) -> Result {
+        self.merge(label).map_or(Ok(()), |lanes| self.define_params(label, &lanes))
+    }
+
+    /// Goes to the block of a label and gives the lanes of its parameters, if any edge leads there.
+    fn merge(&mut self, label: Value) -> Option<Lanes> {
         let flow = &mut self.phase.flow;
-        let Some(Label { block, args }) = flow.labels.remove(&label) else { return Ok(()) };
+        let Label { block, args } = flow.labels.remove(&label)?;
         self.b.enter(block);
-        self.b.function()[block].is_certain = flow.open.is_empty() && flow.returns == 0;
+        let is_outside = flow.open.is_empty() && self.module[label].op == Op::Label;
+        self.b.function()[block].is_certain = is_outside && flow.returns == 0;
         let count = args.len() / self.b.function()[block].predecessors.len();
         let merge = |lane| {
             let incoming: Lanes = args.iter().copied().skip(lane).step_by(count).collect();
@@ -189,8 +213,7 @@ impl Selector<'_> {
             self.b.set_operands(phi, &incoming);
             phi
         };
-        let lanes: Lanes = (0..count).map(merge).collect();
-        self.define_params(label, &lanes)
+        Some((0..count).map(merge).collect())
     }
 
     fn define_params(&mut self, label: Value, mut lanes: &[Val]) -> Result {
@@ -232,41 +255,50 @@ impl Selector<'_> {
     }
 
     fn exit(&mut self, inst: Value, label: Value) -> Result {
-        let (module, flow) = (self.module, &self.phase.flow);
-        let depth = flow.open.iter().rposition(|it| module[it.opener].op == Op::Loop);
-        let innermost = depth.map(|it| (&flow.open[it..], module.control(flow.open[it].opener)));
-        let Some((open @ [own, inner @ ..], Some(Control::Loop { end, head, .. }))) = innermost
-        else {
-            return self.jump(inst).map(drop);
-        };
-        if label == end && !inner.is_empty() && open.iter().any(|it| it.has_waves) {
-            // What leads only out of a loop is no part of it, and a driver may run it after the
-            // loop, with other lanes. An edge back that is never taken keeps it inside.
-            let phis = own.phis.clone();
-            let (truth, again) = (self.opaque_truth(), self.edge_with(head, &phis));
-            self.exit_if(truth, false, again);
-        } else if label == head {
-            // The validator refuses a loop with no way out.
-            let opener = own.opener;
-            if !flow.labels.contains_key(&end) && flow.returns == own.returns {
-                let (truth, out) = (self.opaque_truth(), self.idle_edge(end)?);
-                self.exit_if(truth, false, out);
+        let (lanes, flow) = (self.joined(self.module.args(inst))?, &self.phase.flow);
+        let innermost = flow.innermost_loop().map(|it| (it, self.module.control(it.opener)));
+        match innermost {
+            Some((&Construct { opener, returns, .. }, Some(Control::Loop { end, head, .. })))
+                if label == head =>
+            {
+                // The validator refuses a loop with no way out.
+                if !flow.labels.contains_key(&end) && flow.returns == returns {
+                    let (truth, out) = (self.opaque_truth(), self.idle_edge(end)?);
+                    self.exit_if(truth, false, out);
+                }
+                match self.phase.flow.labels.contains_key(&opener) {
+                    true => _ = self.jump(opener, &lanes),
+                    false => self.go_round(opener, head, &lanes),
+                }
+                return Ok(());
             }
-            let jump = self.jump(inst)?;
-            self.b[jump].attachment = self.hint(opener);
-            return Ok(());
+            Some((_, Some(Control::Loop { end, .. }))) if label == end => self.stay_in_loop(),
+            _ => {}
         }
-        self.jump(inst).map(drop)
+        self.jump(label, &lanes);
+        Ok(())
     }
 
-    fn jump(&mut self, exit: Value) -> Result<Val> {
-        self.edge(exit).map(|target| self.b.terminate(Kind::Branch, &[], &[target]))
+    fn jump(&mut self, label: Value, lanes: &[Val]) -> Val {
+        let target = self.edge_with(label, lanes);
+        self.b.terminate(Kind::Branch, &[], &[target])
+    }
+
+    /// What leads only out of a loop is no part of it, so a driver may run it after the loop, with
+    /// other lanes. An edge that is never taken keeps it inside. That goes to a latch of its own,
+    /// since a second edge to the head would look like a second loop.
+    fn stay_in_loop(&mut self) {
+        if let Some(own) = self.phase.flow.innermost_loop().filter(|it| it.has_waves) {
+            let (opener, phis) = (own.opener, own.phis.clone());
+            let (truth, latch) = (self.opaque_truth(), self.edge_with(opener, &phis));
+            self.exit_if(truth, false, latch);
+        }
     }
 
     /// Says that the code at hand depends on which lanes run it.
     pub fn note_wave(&mut self) {
-        let (module, open) = (self.module, self.phase.flow.open.iter_mut().rev());
-        open.take_while(|it| module[it.opener].op != Op::Loop).for_each(|it| it.has_waves = true);
+        let open = self.phase.flow.open.iter_mut().rev();
+        open.take_while(|it| !it.has_waves).for_each(|it| it.has_waves = true);
     }
 
     /// `true`, in the form that DXC uses to keep an edge, and that drivers know.
@@ -322,6 +354,7 @@ impl Selector<'_> {
     }
 
     fn return_(&mut self) {
+        self.stay_in_loop();
         self.phase.flow.returns += 1;
         self.b.terminate(Kind::Return, &[], &[]);
     }
