@@ -6,7 +6,7 @@ use lapidary_ir::{Effect, Module, Op, Value};
 use crate::addresses::root;
 use crate::calls::CallGraph;
 use crate::memory::{AliasClasses, Memory, Qualifiers};
-use crate::outline::Outlines;
+use crate::outline::{Contents, Outlines};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effects {
@@ -91,7 +91,7 @@ impl Memory {
                 continue;
             }
             let mut all = if function.body.is_empty() { Effects::ANY } else { Effects::default() };
-            let has_loop = outlines.of(module, func).has_loop;
+            let has_loop = outlines.of(module, func).has(Contents::LOOP);
             for &inst in function.body.iter().filter(|&&inst| may_have_effects(module[inst].op)) {
                 let is_own = matches!(module[inst].op, Op::Load | Op::Store)
                     && module[root(module, module.operands(inst)[0])].op == Op::Local;

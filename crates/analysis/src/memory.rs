@@ -72,9 +72,10 @@ pub struct Memory {
 /// What the operands of a load, a store, a copy or an image access say of it.
 #[inline]
 pub fn access_qualifiers(module: &Module, inst: Value) -> Qualifiers {
-    let flags = match module[inst].op {
+    let flags = match (module[inst].op, module.operands(inst).len()) {
+        (Op::Load, 1) | (Op::Store, 2) => return Qualifiers::empty(),
         // A copy with more than one mask is taken for the worst.
-        Op::CopyMemory if module.operands(inst).len() > 3 => AccessFlags::all(),
+        (Op::CopyMemory, 4..) => AccessFlags::all(),
         _ => module.access_flags(inst),
     };
     let mut qualifiers = Qualifiers::empty();

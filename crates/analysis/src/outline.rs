@@ -4,74 +4,122 @@
 //! remembers its body, and is made again once that differs, so no pass has to say what it changed.
 
 use lapidary_ir::{Func, Module, Op, TypeKind, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+
+bitflags::bitflags! {
+    /// The kinds of instruction that a function has.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Contents: u8 {
+        /// A call, or anything else that may [name a function](crate::calls::named_by).
+        const CALL = 1 << 0;
+        const LOCAL = 1 << 1;
+        const ACCESS = 1 << 2;
+        const COPY_MEMORY = 1 << 3;
+        const LOOP = 1 << 4;
+        /// An `if` or a `switch`.
+        const BRANCH = 1 << 5;
+        /// A `construct`, an `insert` or a `shuffle`.
+        const ASSEMBLY = 1 << 6;
+        const EXTRACT = 1 << 7;
+    }
+}
+
+impl Contents {
+    /// Those that an outline lists.
+    const LISTED: Self = Self::CALL.union(Self::LOCAL).union(Self::ACCESS);
+
+    /// By operation, so that a scan needs no branch.
+    const OF: &[Self; Op::ALL.len()] = &{
+        let (mut table, mut row) = ([Self::empty(); Op::ALL.len()], 0);
+        while row < table.len() {
+            table[row] = match Op::ALL[row] {
+                Op::Local => Self::LOCAL,
+                Op::Access => Self::ACCESS,
+                Op::CopyMemory => Self::COPY_MEMORY,
+                Op::Loop => Self::LOOP,
+                Op::If | Op::Switch => Self::BRANCH,
+                Op::Construct | Op::Insert | Op::Shuffle => Self::ASSEMBLY,
+                Op::Extract => Self::EXTRACT,
+                op if op.is_opaque() || matches!(op, Op::Call) => Self::CALL,
+                _ => Self::empty(),
+            };
+            row += 1;
+        }
+        table
+    };
+}
 
 #[derive(Default)]
 pub struct Outline {
     body: Vec<Value>,
-    /// The instructions that may [name a function](crate::calls::named_by).
+    contents: Contents,
     pub calls: SmallVec<[Value; 4]>,
-    pub locals: Vec<Value>,
-    /// The accesses that start at a local.
-    accesses: Vec<Value>,
-    pub has_loop: bool,
-    pub has_copy: bool,
+    /// If there is a local, all that is [listed](Contents::LISTED).
+    listed: Vec<Value>,
 }
 
 impl Outline {
     fn make(&mut self, module: &Module, body: &[Value]) {
         body.clone_into(&mut self.body);
-        self.calls.clear();
-        self.locals.clear();
-        self.accesses.clear();
-        (self.has_loop, self.has_copy) = (false, false);
-        for &inst in body.iter().filter(|&&inst| IS_NOTED[module[inst].op as usize]) {
-            match module[inst].op {
-                Op::Local => self.locals.push(inst),
-                Op::Access if module[module.operands(inst)[0]].op != Op::Local => {}
-                Op::Access => self.accesses.push(inst),
-                Op::Loop => self.has_loop = true,
-                Op::CopyMemory => self.has_copy = true,
-                _ => self.calls.push(inst),
-            }
+        body.clone_into(&mut self.listed);
+        let (mut contents, listed, mut len) = (Contents::empty(), &mut self.listed[..], 0);
+        for &inst in body {
+            let own = Contents::OF[module[inst].op as usize];
+            (contents, listed[len]) = (contents | own, inst);
+            len += usize::from(own.intersects(Contents::LISTED));
         }
+        self.calls.clear();
+        if contents.contains(Contents::CALL) {
+            let is_call =
+                |&&inst: &&Value| Contents::OF[module[inst].op as usize] == Contents::CALL;
+            self.calls.extend(listed[..len].iter().filter(is_call).copied());
+        }
+        self.listed.truncate(if contents.contains(Contents::LOCAL) { len } else { 0 });
+        self.contents = contents;
+    }
+
+    /// Whether the function has any of these.
+    pub fn has(&self, contents: Contents) -> bool {
+        self.contents.intersects(contents)
+    }
+
+    pub fn locals(&self, module: &Module) -> impl Iterator<Item = Value> {
+        self.listed.iter().copied().filter(|&inst| module[inst].op == Op::Local)
     }
 
     /// Whether `is_wanted` accepts a local that might leave memory: one whose members are not
     /// chosen by a variable.
     pub fn has_free_local(&self, module: &Module, is_wanted: impl Fn(Value) -> bool) -> bool {
-        let mut wanted = self.locals.iter().filter(|&&local| is_wanted(local)).peekable();
-        if wanted.peek().is_none() {
-            return false;
+        let is_array = |local| {
+            module
+                .pointee(local)
+                .is_some_and(|ty| matches!(module.types[ty], TypeKind::Array { .. }))
+        };
+        let mut arrays = SmallVec::<[Value; 16]>::new();
+        for local in self.locals(module).filter(|&local| is_wanted(local)) {
+            if !is_array(local) {
+                return true;
+            }
+            arrays.push(local);
         }
-        let bound_by = |&access: &Value| match *module.operands(access) {
-            [base, index, ..] if module[index].op != Op::Scalar => {
-                matches!(module.types[module.pointee(base)?], TypeKind::Array { .. })
-                    .then_some(base)
+        let bound_by = |&inst: &Value| match (module[inst].op, module.operands(inst)) {
+            (Op::Access, &[base, index, ..])
+                if module[base].op == Op::Local && module[index].op != Op::Scalar =>
+            {
+                Some(base)
             }
             _ => None,
         };
-        let mut bound: SmallVec<[Value; 32]> = self.accesses.iter().filter_map(bound_by).collect();
-        bound.sort_unstable();
-        wanted.any(|local| bound.binary_search(local).is_err())
+        !arrays.is_empty() && {
+            let bound: FxHashSet<_> = self.listed.iter().filter_map(bound_by).collect();
+            arrays.iter().any(|array| !bound.contains(array))
+        }
     }
 }
 
-/// One test of a table lets the other instructions by.
-const IS_NOTED: &[bool; Op::ALL.len()] = &{
-    let (mut table, mut row) = ([false; Op::ALL.len()], 0);
-    while row < table.len() {
-        let op = Op::ALL[row];
-        table[row] = op.is_opaque()
-            || matches!(op, Op::Local | Op::Access | Op::Loop | Op::CopyMemory | Op::Call);
-        row += 1;
-    }
-    table
-};
-
-/// Those of one module. They hold for as long as no instruction is turned, where it stands, into
-/// one that they list. No optimisation does that.
+/// Those of one module. An outline misses an instruction that is turned into another where it stands.
+/// That may cost a rewrite, but no optimisation makes a call in that way.
 #[derive(Default)]
 pub struct Outlines(FxHashMap<Value, Outline>);
 

@@ -106,13 +106,13 @@ impl Op {
 
 impl Module {
     /// What `inst` does to control flow, if anything.
-    #[inline]
+    #[inline(always)]
     pub fn control(&self, inst: Value) -> Option<Control> {
         // Every walk asks this of every instruction, so the usual answer must need no call.
         if self[inst].op.is_control() { self.decode(inst) } else { None }
     }
 
-    #[inline(never)]
+    #[inline]
     fn decode(&self, inst: Value) -> Option<Control> {
         let op = self[inst].op;
         Some(match (op, self.operands(inst)) {

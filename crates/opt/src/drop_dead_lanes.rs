@@ -14,6 +14,7 @@ use lapidary_ir::{Flags, Module, Op, Value};
 use smallvec::SmallVec;
 
 use lapidary_analysis::lanes::{Mask, lane_count, lane_source, mark_read};
+use lapidary_analysis::outline::Contents;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
 
@@ -25,19 +26,24 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, cx: &mut Context) -> Result {
-    let mut read = module.table::<Mask>();
+    let mut read = None;
     for func in cx.functions(module) {
+        if !cx.outlines.of(module, func).has(Contents::ASSEMBLY) {
+            continue;
+        }
+        let read = read.get_or_insert_with(|| module.table::<Mask>());
         let mut body = std::mem::take(&mut module.functions[func].body);
         let mut has_changed = false;
         for &inst in body.iter().rev() {
             let mask = read[inst];
-            let is_partial = (!mask).trailing_zeros() < lane_count(module, inst);
+            let is_partial = matches!(module[inst].op, Op::Construct | Op::Insert | Op::Shuffle)
+                && (!mask).trailing_zeros() < lane_count(module, inst);
             if is_partial && !module[inst].flags.contains(Flags::DECORATED) {
                 has_changed |= trim(module, cx, inst, mask);
             }
             match module[inst].op {
                 Op::Removed => read[module.resolved(inst)] |= mask,
-                _ => mark_read(module, &mut read, inst),
+                _ => mark_read(module, read, inst),
             }
         }
         if has_changed {

@@ -16,6 +16,7 @@ use lapidary_ir::{Control, Effect, Flags, Holds, Module, Op, Table, Value};
 use crate::sweep::simplify_branches::speculation_cost;
 use lapidary_analysis::body::BodyInfo;
 use lapidary_analysis::loops::{self, Loop};
+use lapidary_analysis::outline::Contents;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
 
@@ -53,7 +54,7 @@ struct Hoister {
 fn run(module: &mut Module, cx: &mut Context) -> Result {
     let mut hoister = None;
     for func in cx.functions(module) {
-        if !cx.outlines.of(module, func).has_loop {
+        if !cx.outlines.of(module, func).has(Contents::LOOP) {
             continue;
         }
         let loops = loops::find(module, &module.functions[func].body);
@@ -65,14 +66,16 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
             floors: Vec::new(),
         });
         hoister.info.add(module, &body);
+        let outermost = loops.iter().filter(|it| it.outer.is_none());
         let (mut loops, mut moves) = (loops.iter(), Vec::new());
-        for (position, &inst) in body.iter().enumerate() {
+        for position in outermost.flat_map(|it| it.start..it.end + 1) {
+            let inst = body[position];
             if let Some(control) = module.control(inst) {
                 if let Some(found) = (module[inst].op == Op::Loop).then(|| loops.next()).flatten() {
                     hoister.enter(module, cx, &body, found);
                 }
                 hoister.control(module, position, control);
-            } else if !hoister.loops.is_empty() {
+            } else {
                 moves.extend(hoister.place(module, cx, inst).map(|before| (before, position)));
             }
         }

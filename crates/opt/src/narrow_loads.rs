@@ -19,6 +19,7 @@ use smallvec::SmallVec;
 
 use lapidary_analysis::arrays::is_struct_or_array;
 use lapidary_analysis::body::BodyInfo;
+use lapidary_analysis::outline::Contents;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
 
@@ -33,6 +34,9 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
     let has_row_major = module.types.structs().any(StructDef::has_row_major);
     let mut info = None;
     for func in cx.functions(module) {
+        if !cx.outlines.of(module, func).has(Contents::EXTRACT) {
+            continue;
+        }
         // Each round takes one level of members apart.
         while has_row_major && split_row_major(module, cx, func) {}
         let body = &module.functions[func].body;
@@ -59,7 +63,7 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
 
 /// The plain load that an instruction extracts from, and that instruction.
 fn of_load(module: &Module, inst: Value) -> Option<(Value, Value)> {
-    let &whole = module.operands(inst).first().filter(|_| module[inst].op == Op::Extract)?;
+    let whole = (module[inst].op == Op::Extract).then(|| module.operands(inst)[0])?;
     (module[whole].op == Op::Load && module.operands(whole).len() == 1).then_some((whole, inst))
 }
 

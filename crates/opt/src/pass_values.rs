@@ -13,7 +13,7 @@
 //! sharing only if no two arguments overlap, which matters once one is written.
 
 use lapidary_ir::grammar::StorageClass;
-use lapidary_ir::{Builder, Flags, Func, Holds, Module, Op, Table, Type, Value};
+use lapidary_ir::{Builder, Flags, Func, Holds, Module, Op, Table, Type, Value, Values};
 use smallvec::SmallVec;
 
 use lapidary_analysis::addresses::is_fixed_path;
@@ -229,8 +229,9 @@ fn rewrite_calls(
             continue;
         };
         let (mut operands, result) =
-            (module.operands(inst).to_vec(), module.functions[callee].result);
-        let (mut builder, mut targets) = (Builder::with_origin(module, &mut out, inst), Vec::new());
+            (Values::from(module.operands(inst)), module.functions[callee].result);
+        let (mut builder, mut targets) =
+            (Builder::with_origin(module, &mut out, inst), Values::new());
         for (arg, &passing) in operands[1..].iter_mut().zip(&signatures[callee].params) {
             targets.extend((passing == Passing::InOut).then_some(*arg));
             *arg = if passing == Passing::Unchanged { *arg } else { builder.load(*arg) };
@@ -238,7 +239,7 @@ fn rewrite_calls(
         let call = builder.inst(Op::Call, result, &operands);
         let own = usize::from(builder.module[inst].ty != Type::VOID);
         let count = (own + targets.len()) as u32;
-        let results: Vec<_> = (0..count)
+        let results: Values = (0..count)
             .map(|at| if count == 1 { call } else { builder.extract(call, &[at]) })
             .collect();
         targets

@@ -18,6 +18,7 @@ use smallvec::{SmallVec, smallvec};
 
 use lapidary_analysis::arrays::is_struct_or_array;
 use lapidary_analysis::memory::access_qualifiers;
+use lapidary_analysis::outline::Contents;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Form, Pass, Result};
 
@@ -74,7 +75,7 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
     let mut splitter = None;
     for func in cx.functions(module) {
         let outline = cx.outlines.of(module, func);
-        let has_copy = outline.has_copy;
+        let has_copy = outline.has(Contents::COPY_MEMORY);
         if !has_copy && !outline.has_free_local(module, |local| splittable(module, local).is_some())
         {
             continue;

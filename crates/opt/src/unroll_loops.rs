@@ -21,6 +21,7 @@ use smallvec::SmallVec;
 use crate::relay::relay_breaks;
 use lapidary_analysis::addresses::root;
 use lapidary_analysis::loops::{self, Loop};
+use lapidary_analysis::outline::Contents;
 use lapidary_analysis::size::words;
 use lapidary_options::Level;
 use lapidary_pass::Context;
@@ -61,7 +62,7 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
         _ => cx.original_size as u64 * WORDS_PER_VALUE + SPARE_WORDS,
     };
     for func in cx.functions(module) {
-        if !cx.outlines.of(module, func).has_loop {
+        if !cx.outlines.of(module, func).has(Contents::LOOP) {
             continue;
         }
         let loops = loops::find(module, &module.functions[func].body);
