@@ -31,9 +31,9 @@ pub static OPTIMISE: &[Step] = &[
     Run(&unroll_loops::PASS), // late: inlining brings the constants that count trips
     Run(&drop_dead_lanes::PASS),
     All(SIMPLIFY),
+    Run(&remove_dead_functions::PASS),
     Run(&narrow_loads::PASS),
     Run(&hoist_invariants::PASS),
-    Run(&remove_dead_functions::PASS),
     Run(&remove_dead_globals::PASS),
 ];
 

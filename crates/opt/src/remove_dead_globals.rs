@@ -20,14 +20,22 @@ pub static PASS: Pass = Pass {
 struct Usage<'a> {
     module: &'a Module,
     is_used: Table<bool>,
+    /// Whether there is a global that a type could name, which a variable is not.
+    follows_types: bool,
     has_type: Table<bool, Type>,
     work: Vec<Value>,
 }
 
 fn run(module: &mut Module, cx: &mut Context) -> Result {
+    let follows_types = module.globals.iter().any(|&global| module[global].op != Op::Global);
     let work = Vec::with_capacity(module.value_count() / 4);
-    let mut usage =
-        Usage { module, is_used: module.table(), has_type: Table::with_capacity(128), work };
+    let mut usage = Usage {
+        module,
+        is_used: module.table(),
+        follows_types,
+        has_type: Table::with_capacity(128),
+        work,
+    };
     for entry in &module.entry_points {
         entry.modes.iter().for_each(|mode| usage.values(&mode.operands));
         if cx.options().preserve_interface {
@@ -81,7 +89,7 @@ impl Usage<'_> {
         let module = self.module;
         self.add(module.operands(value));
         module.decorations(value).iter().for_each(|it| self.add(&it.operands));
-        if !self.has_type[module[value].ty] {
+        if self.follows_types && !self.has_type[module[value].ty] {
             self.ty(module[value].ty);
         }
     }
@@ -89,7 +97,8 @@ impl Usage<'_> {
     #[inline]
     fn add(&mut self, values: &[Value]) {
         for &value in values {
-            if !std::mem::replace(&mut self.is_used[value], true) {
+            let needs_nothing = || matches!(self.module[value].op, Op::Literal | Op::Scalar);
+            if !std::mem::replace(&mut self.is_used[value], true) && !needs_nothing() {
                 self.work.push(value);
             }
         }

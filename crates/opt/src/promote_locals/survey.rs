@@ -109,17 +109,23 @@ impl Survey {
         self.carried.clear();
         self.scopes.start_function();
         for (position, &inst) in (0..).zip(body) {
-            let (op, operands) = (module[inst].op, module.operands(inst));
-            if let Some(control) = module.control(inst) {
-                self.control(module, body, position, control);
-            } else if op == Op::Local {
-                self.declare(module, cx, inst, position);
-            }
-            for (slot, &operand) in operands.iter().enumerate() {
-                if let Some(var) = self.index[operand].checked_sub(1) {
-                    self.variables[var as usize].is_promotable &=
-                        slot == 0 && self.access(module, inst, var, position);
+            let mut escaping = module.operands(inst);
+            match (module[inst].op, escaping) {
+                (Op::Load | Op::Store | Op::Access | Op::Copy, &[pointer, ref rest @ ..]) => {
+                    if let Some(var) = self.index[pointer].checked_sub(1) {
+                        self.variables[var as usize].is_promotable &=
+                            self.access(module, inst, var, position);
+                    }
+                    escaping = rest;
                 }
+                (Op::Local, _) => self.declare(module, cx, inst, position),
+                _ if let Some(control) = module.control(inst) => {
+                    self.control(module, body, position, control)
+                }
+                _ => {}
+            }
+            for var in escaping.iter().filter_map(|&operand| self.index[operand].checked_sub(1)) {
+                self.variables[var as usize].is_promotable = false;
             }
         }
         for variable in &mut self.variables {
@@ -150,14 +156,13 @@ impl Survey {
         }
     }
 
-    /// Notes an instruction whose first operand points into `var`, and gives whether it will do.
+    /// Notes a load, a store, an access or a copy of a pointer into `var`, and gives whether it will do.
     fn access(&mut self, module: &Module, inst: Value, var: VarId, position: u32) -> bool {
         let (op, operands) = (module[inst].op, module.operands(inst));
         if matches!(op, Op::Access | Op::Copy) {
             self.index[inst] = var + 1;
             return is_fixed_path(module, operands[0], &operands[1..]);
-        } else if !matches!(op, Op::Load | Op::Store) || !access_qualifiers(module, inst).is_empty()
-        {
+        } else if !access_qualifiers(module, inst).is_empty() {
             return false;
         }
         let variable = &mut self.variables[var as usize];
