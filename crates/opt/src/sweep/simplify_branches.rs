@@ -57,7 +57,7 @@ impl Sweep<'_, '_> {
             [a, b] if [a, b] == terminators => {
                 self.hoist_common_start(frame);
                 let ending = self.flatten(frame);
-                // The counts of uses have followed neither step well.
+                // The rules that counted uses before these two steps may now apply.
                 if was_block && ending == Ending::Dissolved {
                     self.revisit();
                 }
