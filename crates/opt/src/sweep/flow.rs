@@ -4,7 +4,6 @@
 //! passes may take it apart again, by editing the tail of the new body.
 
 use lapidary_ir::{Control, Op, Type, Value};
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::Sweep;
@@ -43,8 +42,6 @@ pub struct Flow {
     pub frames: Vec<Frame>,
     /// Whether code has been skipped, whose values a continuing part may have used.
     pub has_skipped: bool,
-    /// The locals of which an access has come to have a constant index.
-    indexed: FxHashSet<Value>,
 }
 
 /// What has become of a construct that has ended.
@@ -82,19 +79,7 @@ impl Sweep<'_, '_> {
             && module.operands(inst).iter().any(|&index| {
                 module[index].op == Op::Removed && module[module.resolved(index)].op == Op::Scalar
             })
-            && let local = root(module, inst)
-            && module[local].op == Op::Local
-        {
-            self.flow.indexed.insert(local);
-        }
-    }
-
-    /// Asks for another round if such a local has lost its last variable index.
-    pub(super) fn revisit_for_locals(&mut self) {
-        let (module, indexed) = (&*self.module, std::mem::take(&mut self.flow.indexed));
-        let is_indexed = |local| indexed.contains(&local);
-        if !indexed.is_empty()
-            && self.cx.outlines.of(module, self.func).has_free_local(module, is_indexed)
+            && module[root(module, inst)].op == Op::Local
         {
             self.revisit();
         }

@@ -110,7 +110,6 @@ impl Sweep<'_, '_> {
             self.out.iter().for_each(|&inst| self.module.resolve(inst));
         }
         self.module.functions[func].body = std::mem::take(&mut self.out);
-        self.revisit_for_locals();
     }
 
     /// Simplifies an instruction that is not control, and gives the value that stands for it.
