@@ -69,7 +69,6 @@ fn flow_back(
     stored: impl Fn(Dx, &[Val]) -> WordSet,
 ) -> Vec<WordSet> {
     let (decided, mut sets) = (module.value_count(), vec![0; module.value_count() + 1]);
-    let array = |pointer: Val| module.operands(pointer)[0].index();
     // Each leads from a set to one that must include it.
     let mut edges = Vec::new();
     for block in function.order.iter().map(|&it| &function[it]) {
@@ -77,8 +76,8 @@ fn flow_back(
             let (own, kind, operands) = (inst.index(), module[inst].kind, module.operands(inst));
             let call = Dx::of(module, inst);
             match (kind, call) {
-                (Kind::Load, _) => edges.push((own, array(operands[0]))),
-                (Kind::Store, _) => edges.push((array(operands[0]), own)),
+                (Kind::Load, _) => edges.push((own, module.array_of(inst).index())),
+                (Kind::Store, _) => edges.push((module.array_of(inst).index(), own)),
                 (Kind::Branch | Kind::Switch, _) => edges.push((decided, own)),
                 (_, Some((op @ (Dx::StoreOutput | Dx::StorePatchConstant), arguments))) => {
                     sets[own] = stored(op, arguments);

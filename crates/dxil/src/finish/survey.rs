@@ -136,7 +136,7 @@ impl Survey {
             }
             Kind::Load | Kind::Store | Kind::Atomic(_) | Kind::CompareExchange => {
                 if code.space(operands[0]) == Space::Shared {
-                    self.shared.insert(code.operands(operands[0])[0]);
+                    self.shared.insert(code.array_of(inst));
                 }
                 if has(Ty::I64) && !matches!(def.kind, Kind::Load | Kind::Store) {
                     self.features |= Features::SHARED_ATOMIC_INT64;

@@ -205,6 +205,11 @@ impl Module {
         }
     }
 
+    /// The array whose element a load, a store or an atomic works on.
+    pub fn array_of(&self, access: Val) -> Val {
+        self.operands(self.operands(access)[0])[0]
+    }
+
     pub fn space(&self, pointer: Val) -> Space {
         match self.types[self[pointer].ty] {
             TypeKind::Pointer(_, space) => space,
