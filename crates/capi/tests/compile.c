@@ -67,10 +67,10 @@ static void direct3d_12(void) {
     options.struct_size = offsetof(LapidaryOptions, shader_model);
     lapidary_result_destroy(good(lapidary_compile(store, &options)));
 
-    const LapidaryShader *half = SHADER("a.frag", GLSL("#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
-        "layout(location = 0) in float x; layout(location = 0) out float y; void main() { y = float(float16_t(x) * 3.hf); }"));
-    fails(lapidary_compile(half, OPTIONS(.target = LAPIDARY_TARGET_DXIL, .shader_model = "6.1")), "6.1");
-    lapidary_result_destroy(good(lapidary_compile(half, OPTIONS(.target = LAPIDARY_TARGET_DXIL, .shader_model = "6.2"))));
+    const LapidaryShader *view = SHADER("a.vert", GLSL("#extension GL_EXT_multiview : require\n"
+                                                       "void main() { gl_Position = vec4(gl_ViewIndex); }"));
+    fails(lapidary_compile(view, OPTIONS(.target = LAPIDARY_TARGET_DXIL, .shader_model = "6.0")), "6.0");
+    lapidary_result_destroy(good(lapidary_compile(view, OPTIONS(.target = LAPIDARY_TARGET_DXIL, .shader_model = "6.1"))));
 }
 
 static void macros_and_targets(void) {

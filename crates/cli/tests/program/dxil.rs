@@ -2,7 +2,7 @@
 
 use crate::Folder;
 
-const SHADER: &str = "capability Shader, Float16
+const SHADER: &str = "capability Shader
 struct $Data [BufferBlock] { x: f32 [Offset(0)] }
 var @data: Uniform $Data [DescriptorSet(1), Binding(3)]
 entry GLCompute @main [LocalSize(1, 1, 1)]
@@ -14,10 +14,17 @@ fn @main() {
 }
 ";
 
-fn with_halves() -> String {
-    let sum = "%h: f16 = fconvert %x\n%s = fmul %h, %h\n%y: f32 = fconvert %s";
-    SHADER.replace("%y = fadd %x, 1.0", sum)
+/// It needs shader model 6.1.
+const MULTIVIEW: &str = "spirv 1.3
+capability Shader, MultiView
+var @view: Input u32 [BuiltIn(ViewIndex)]
+var @out: Output u32 [Location(0)]
+entry Vertex @main uses @view, @out
+fn @main() {
+  %view = load @view
+  store @out, %view
 }
+";
 
 fn has_part(container: &[u8], tag: &[u8]) -> bool {
     container.chunks(4).any(|word| word == tag)
@@ -58,11 +65,11 @@ fn only_dxil_has_register_spaces() {
 #[test]
 fn a_batch_goes_on_past_a_shader_that_needs_a_later_model() {
     let folder = Folder::new();
-    folder.put("in/a.lir", SHADER).put("in/b.lir", with_halves());
-    let ran = folder.run("dxil in --out-dir out --maps --shader-model 6.1");
-    ran.exits(1, &["b.lir: ", "6.1", "1 shader written, 1 failed"]);
+    folder.put("in/a.lir", SHADER).put("in/b.lir", MULTIVIEW);
+    let ran = folder.run("dxil in --out-dir out --maps --shader-model 6.0");
+    ran.exits(1, &["b.lir: ", "6.0", "1 shader written, 1 failed"]);
     assert_eq!(folder.list("out"), ["a.lir.dxil", "a.lir.dxil.json"]);
-    folder.run("dxil in/b.lir --asm --shader-model 6.2").succeeds();
+    folder.run("dxil in/b.lir --asm --shader-model 6.1").succeeds();
     folder.run("dxil in/a.lir --asm --shader-model 5.1").exits(2, &["from 6.0 to 6.6"]);
     folder.run("dxbc in/a.lir --asm --shader-model 6.0").exits(2, &["--shader-model"]);
 }

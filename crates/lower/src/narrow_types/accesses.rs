@@ -63,7 +63,8 @@ pub fn run(module: &mut Module, job: &mut Job, widths: Holds) {
 impl Plan {
     fn new(module: &Module, widths: Holds) -> Option<Self> {
         let is_narrow = |pointer| module.types.holds(target(module, pointer).1).intersects(widths);
-        // A narrow atomic, or a pointer with the declared type, needs the variable as it is.
+        // A narrow atomic, a pointer with the declared type, or an initial value other than zeros
+        // needs the variable as it is.
         let (mut variables, mut pinned) = (Vec::new(), FxHashSet::default());
         for inst in instructions(module) {
             let (op, operands) = (module[inst].op, module.operands(inst));
@@ -84,7 +85,11 @@ impl Plan {
         }
         variables.sort_unstable();
         variables.dedup();
-        variables.retain(|variable| !pinned.contains(variable));
+        let has_bytes = |&variable: &Value| {
+            is_flat(module, variable)
+                && module.operands(variable).iter().any(|&it| module[it].op != Op::Zero)
+        };
+        variables.retain(|variable| !pinned.contains(variable) && !has_bytes(variable));
         (!variables.is_empty()).then_some(Self { widths, variables })
     }
 
@@ -98,7 +103,9 @@ impl Plan {
 }
 
 fn is_flat(module: &Module, variable: Value) -> bool {
-    classify(module, variable).0 == Kind::Plain
+    module[variable].op == Op::Global
+        && classify(module, variable).0 == Kind::Plain
+        && matches!(module.types[target(module, variable).1], TypeKind::Array { .. })
 }
 
 fn lane_size(module: &Module, pointer: Value) -> u32 {
@@ -213,13 +220,12 @@ fn redeclare(module: &mut Module, variable: Value) {
     };
     let stride = size_of(module, element);
     let size = match len.and_then(|len| module.bits(len)) {
-        Some(len) => Size::Fixed(len as u32 * stride),
+        Some(len) => Size::Fixed(stride.saturating_mul(len as u32)),
         None => Size::Open { start: 0, stride, len },
     };
     let len = flatten::length(module, variable, size, 4);
     let array = module.types.intern(TypeKind::Array { element: Type::I32, len, stride: None });
     set_pointee(module, variable, array);
-    // Shared memory can start with nothing but zeros.
     if !module.operands(variable).is_empty() {
         module.operands_mut(variable)[0] = module.zero(array);
     }
