@@ -27,6 +27,8 @@ pub enum Check {
     Reflection,
     /// Microsoft's library reads Direct3D bytecode as we mean it, and it computes the same on a device.
     Dxbc,
+    /// Microsoft's validators accept DXIL, and it computes the same on a device.
+    Dxil,
     /// spirv-opt's options leave what they leave in spirv-opt.
     Options,
     /// In spirv-opt's place we refuse the layouts and missing capabilities that spirv-val does.

@@ -10,6 +10,7 @@ mod expectations;
 mod failures;
 pub mod front_end;
 mod harness;
+mod passed;
 pub mod piglit;
 pub mod setting;
 pub mod size;
@@ -54,6 +55,9 @@ pub struct Args {
     /// Also plant a fault in each module, and report how many the device shows.
     #[arg(long)]
     mutants: bool,
+    /// In `dxil`, only compile each module and ask validator 1.8.
+    #[arg(long, conflicts_with = "full")]
+    validate_only: bool,
     #[command(flatten)]
     expectations: expectations::Args,
     /// Name each module as it starts, to find one that hangs.
@@ -94,6 +98,7 @@ pub fn run(args: &Args) -> Result<()> {
         Check::Linked => linked::check(&harness, shaders),
         Check::Reflection => reflection::check(&harness, shaders),
         Check::Dxbc => direct3d::dxbc::check(&harness, shaders),
+        Check::Dxil => direct3d::dxil::check(&harness, shaders, args.validate_only),
         Check::Options => drop_in::options::check(&harness, shaders),
         Check::Refusals => drop_in::refusals::check(&harness, shaders),
         Check::Hlsl => drop_in::hlsl::check(&harness),

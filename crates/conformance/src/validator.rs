@@ -1,26 +1,20 @@
 //! Validates modules, and remembers the valid ones across runs.
 
-use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::Write;
-
 use anyhow::{Result, bail};
+use lapidary_judges::PACKAGES;
 use lapidary_judges::spirv_tools::{Layout, SpirvTools};
-use lapidary_judges::{self as judges, files};
+
+use crate::passed::Passed;
 
 /// `spirv-val`, which takes most of a run's time, with a record of the modules that it has passed.
 pub struct Validator<'a> {
     tools: &'a SpirvTools,
-    passed: HashSet<[u8; 8]>,
-    record: File,
+    passed: Passed,
 }
 
 impl<'a> Validator<'a> {
     pub fn new(tools: &'a SpirvTools) -> Result<Self> {
-        let path = files::cache()?.join("valid");
-        let record = File::options().create(true).append(true).open(&path)?;
-        let passed = fs::read(path)?.as_chunks().0.iter().copied().collect();
-        Ok(Self { tools, passed, record })
+        Ok(Self { tools, passed: Passed::open("valid")? })
     }
 
     /// An output gets scalar block layout only if its input needs it.
@@ -36,11 +30,7 @@ impl<'a> Validator<'a> {
     }
 
     pub fn check(&self, words: &[u32], env: &str, layout: Layout) -> Result<()> {
-        let key = files::key((judges::PACKAGES, words, env, layout)).to_le_bytes();
-        if !self.passed.contains(&key) {
-            self.tools.validate(words, env, layout)?;
-            (&self.record).write_all(&key)?;
-        }
-        Ok(())
+        self.passed
+            .check((PACKAGES, words, env, layout), || self.tools.validate(words, env, layout))
     }
 }

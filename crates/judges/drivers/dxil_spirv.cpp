@@ -33,7 +33,7 @@ static void bind(dxil_spv_converter converter) {
     dxil_spv_converter_set_sampler_remapper(converter, s, nullptr);
 }
 
-// What the runner's device has. It never multisamples.
+// What the runner's device has. The rasteriser's samples are counted by a specialisation constant.
 static void describe_device(dxil_spv_converter converter) {
     auto add = [&](const auto &option) {
         if (dxil_spv_converter_add_option(converter, &option.base)) exit(1);
@@ -41,7 +41,7 @@ static void describe_device(dxil_spv_converter converter) {
     add(dxil_spv_option_barycentric_khr{{DXIL_SPV_OPTION_BARYCENTRIC_KHR}, true});
     add(dxil_spv_option_compute_shader_derivatives{{DXIL_SPV_OPTION_COMPUTE_SHADER_DERIVATIVES}, false, true});
     add(dxil_spv_option_quad_control_reconvergence{{DXIL_SPV_OPTION_QUAD_CONTROL_RECONVERGENCE}, true, true});
-    add(dxil_spv_option_rasterizer_sample_count{{DXIL_SPV_OPTION_RASTERIZER_SAMPLE_COUNT}, 1});
+    add(dxil_spv_option_rasterizer_sample_count{{DXIL_SPV_OPTION_RASTERIZER_SAMPLE_COUNT}, 0xffff, true});
     add(dxil_spv_option_scalar_block_layout{{DXIL_SPV_OPTION_SCALAR_BLOCK_LAYOUT}, true, true});
     add(dxil_spv_option_shader_demote_to_helper{{DXIL_SPV_OPTION_SHADER_DEMOTE_TO_HELPER}, true});
     add(dxil_spv_option_shader_i8_dot{{DXIL_SPV_OPTION_SHADER_I8_DOT}, true});

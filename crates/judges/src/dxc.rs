@@ -14,6 +14,7 @@ const DRIVER: &str = include_str!("../drivers/dxcompiler.c");
 const SPIRV_LIMIT: Duration = Duration::from_secs(600);
 
 /// One build of the library. Neither Debian nor conda-forge has one.
+#[derive(Hash)]
 pub struct Release {
     /// The version of its validator.
     pub validator: &'static str,

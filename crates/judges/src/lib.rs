@@ -9,6 +9,7 @@ pub mod files;
 pub mod packages;
 mod server;
 pub mod shaderc;
+pub mod spirv_cross;
 pub mod spirv_tools;
 pub mod translator;
 

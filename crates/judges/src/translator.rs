@@ -45,7 +45,7 @@ pub const DXBC: Recipe = Recipe {
     driver: include_str!("../drivers/dxbc_spirv.cpp"),
 };
 
-/// The specialisation constant of [`DXBC`] that must hold the number of the rasteriser's samples.
+/// The specialisation constant that must hold the number of the rasteriser's samples.
 pub const SAMPLE_COUNT: u32 = 0xffff;
 
 /// For shader model 6. A range has its first register for its binding, and its set is 4 times its

@@ -2,24 +2,21 @@
 
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use indicatif::ProgressIterator;
-use lapidary::{Error, Optimizer};
+use lapidary::Optimizer;
 use lapidary_conformance::setting::Setting;
 use lapidary_dxbc::machine::Stage;
 use lapidary_judges::d3dcompiler::{self, D3dCompiler};
 use lapidary_judges::files;
 
 use super::Input;
+use super::direct3d::{print_beside_optimising, print_longer, sizes, unless_refused};
 use super::fxc::{self, Outcome};
 use super::program::process_time;
-use super::tables::{Page, median, speeds, table};
-use super::tour::{self, each, time};
-
-/// A module is counted as much longer than FXC's above this ratio.
-const MUCH_LONGER: f64 = 1.25;
+use super::tables::{Page, speeds};
+use super::tour::{self, each};
 
 /// What Microsoft's disassembler shows of a container, whoever made it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -50,13 +47,11 @@ pub fn run(
     page: Page,
 ) -> Result<()> {
     let (microsoft, optimizer) = (fxc::install()?, Optimizer::new(Setting::O.options()));
+    let compile = |words: &[u32]| optimizer.dxbc(words, &Default::default());
     let (mut rows, mut modules, mut no_hlsl, mut no_bytecode) = (Vec::new(), Vec::new(), 0, 0);
     for input in inputs.iter().progress() {
         let words = files::read_words(&input.path)?;
-        let ours = match optimizer.dxbc(&words, &Default::default()) {
-            Err(Error::Lacks { .. } | Error::Mismatch(_)) => continue,
-            outcome => outcome?,
-        };
+        let Some(ours) = unless_refused(compile(&words))? else { continue };
         modules.push(words);
         let stage = lapidary_dxbc::validate(&ours.bytes)?.program.stage;
         match fxc::compile(&microsoft, input, stage)? {
@@ -69,11 +64,7 @@ pub fn run(
         }
     }
     ensure!(!rows.is_empty(), "no module compiles both ways");
-    println!(
-        "We compile {} modules, in {:.2} times the time of -O at the median.",
-        modules.len(),
-        beside_optimising(&modules, &optimizer)?
-    );
+    print_beside_optimising(&modules, &optimizer, compile)?;
     println!(
         "SPIRV-Cross refuses {no_hlsl}. FXC refuses {no_bytecode} more, or takes over {:?}.",
         fxc::LIMIT
@@ -94,56 +85,16 @@ pub fn run(
     })
 }
 
-/// The median ratio of our time for bytecode to that for `-O`.
-fn beside_optimising(modules: &[Vec<u32>], optimizer: &Optimizer) -> Result<f64> {
-    let bytecode = each(|it: &Vec<u32>| time(|| Ok(optimizer.dxbc(it, &Default::default())?)));
-    let spirv = each(|it: &Vec<u32>| time(|| Ok(optimizer.run(it)?)));
-    let ratio = |times: Option<[Duration; 2]>| times.map(|it| it[0].div_duration_f64(it[1]));
-    let ratios: Option<_> =
-        tour::best(modules, [&bytecode, &spirv])?.into_iter().map(ratio).collect();
-    Ok(median(ratios.context("a module cannot be optimised")?))
-}
-
 fn print_sizes(rows: &[Row], page: Page) -> Result<()> {
     println!("\nBeside {}", d3dcompiler::VERSION);
-    let modules = format!("{} modules", rows.len());
-    let headings = [
-        &modules,
-        "Ours",
-        "FXC's",
-        "Geometric mean of the ratios",
-        "Median",
-        "Modules where we have fewer, and more",
-    ];
     let figures: [(_, Figure); 3] = [
         ("Instructions", |it| it.instructions),
         ("Temporaries", |it| it.temps),
         ("The same, with the elements of arrays", |it| it.temps + it.elements),
     ];
-    let line = |(name, figure): (&str, Figure)| {
-        let pairs = || rows.iter().map(|row| row.sizes.map(figure));
-        let [ours, theirs] = [0, 1].map(|side| pairs().map(|it| it[side]).sum::<u32>().to_string());
-        let [fewer, more] = [0, 1].map(|side| pairs().filter(|it| it[side] < it[1 - side]).count());
-        let mean = (pairs().map(|it| ratio(it).ln()).sum::<f64>() / rows.len() as f64).exp();
-        let [mean, median] =
-            [mean, median(pairs().map(ratio).collect())].map(|it| format!("{it:.2}"));
-        vec![name.into(), ours, theirs, mean, median, format!("{fewer}, {more}")]
-    };
-    let lines = [headings.map(String::from).into()].into_iter().chain(figures.map(line));
-    page.show("dxbc-size", &table(lines.collect()))?;
-    let longer = rows.iter().filter(|row| ratio(row.sizes.map(|it| it.instructions)) > MUCH_LONGER);
-    let longer: Vec<_> = longer.map(|row| &*row.input.name).collect();
-    println!(
-        "{} have over {MUCH_LONGER} times its instructions: {}",
-        longer.len(),
-        longer.join(" ")
-    );
-    Ok(())
-}
-
-/// Ours to FXC's. A shader with no temporary counts as having one.
-fn ratio([ours, theirs]: [u32; 2]) -> f64 {
-    f64::from(ours.max(1)) / f64::from(theirs.max(1))
+    let pairs = |figure| rows.iter().map(|row| row.sizes.map(figure)).collect();
+    print_longer(rows.iter().map(|row| (&*row.input.name, row.sizes.map(|it| it.instructions))));
+    page.show("dxbc-size", &sizes("FXC", &figures.map(|(name, figure)| (name, pairs(figure)))))
 }
 
 fn by_module(rows: &[Row]) -> String {

@@ -2,7 +2,9 @@
 
 mod amd;
 mod counts;
+mod direct3d;
 mod dxbc;
+mod dxil;
 mod fxc;
 mod glsl;
 mod glsl_shapes;
@@ -44,7 +46,7 @@ pub struct Args {
     dir: Option<PathBuf>,
     #[command(flatten)]
     selection: Selection,
-    /// Do not time spirv-opt or FXC, which take minutes. Their sizes come from the cache.
+    /// Do not time spirv-opt, FXC or DXC, which take minutes. Their sizes come from the cache.
     #[arg(long)]
     ours_only: bool,
     /// Measure what Mesa's RADV compiles the compute modules to, and nothing else.
@@ -56,6 +58,9 @@ pub struct Args {
     /// Measure the Direct3D bytecode beside FXC's, and nothing else.
     #[arg(long)]
     dxbc: bool,
+    /// Measure DXIL beside DXC's, and nothing else.
+    #[arg(long)]
+    dxil: bool,
     /// Measure shaders that grow along one axis each, and nothing else.
     #[arg(long)]
     shapes: bool,
@@ -121,12 +126,15 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let inputs = inputs(args, &judges)?;
     let dxbc = || dxbc::run(&inputs, &program()?, !args.ours_only, args.tsv.as_deref(), page);
+    let dxil = || dxil::run(&inputs, !args.ours_only, args.tsv.as_deref(), page);
     if args.amd {
         return amd::run(&inputs, &judges, &tools);
     } else if args.specialise {
         return specialise::run(&inputs, &tools);
     } else if args.dxbc {
         return dxbc();
+    } else if args.dxil {
+        return dxil();
     } else if args.program {
         return program::run(&inputs, &judges, &program()?);
     }
@@ -146,6 +154,7 @@ pub fn run(args: &Args) -> Result<()> {
         counts::run(&inputs, ours, page)?;
         glsl::run(&args.selection, &judges, &program()?, page)?;
         dxbc()?;
+        dxil()?;
     }
     Ok(())
 }

@@ -15,13 +15,21 @@ use super::tour::time;
 /// How often the two sizes are timed in turn, so that both meet the same noise.
 const ROUNDS: usize = 3;
 
-/// The ways of compiling. The last makes Direct3D bytecode.
-const SETTINGS: [Option<Setting>; 5] = [
-    Some(Setting::O),
-    Some(Setting::Os),
-    Some(Setting::InlineAll),
-    Some(Setting::AllLowered),
-    None,
+/// A way of compiling.
+#[derive(Clone, Copy)]
+enum Way {
+    SpirV(Setting),
+    Dxbc,
+    Dxil,
+}
+
+const WAYS: [Way; 6] = [
+    Way::SpirV(Setting::O),
+    Way::SpirV(Setting::Os),
+    Way::SpirV(Setting::InlineAll),
+    Way::SpirV(Setting::AllLowered),
+    Way::Dxbc,
+    Way::Dxil,
 ];
 
 /// What ten times the work costs.
@@ -33,13 +41,17 @@ pub struct Growth {
 }
 
 pub fn run(selection: &Selection, judges: &Judges) -> Result<()> {
-    let names = SETTINGS.map(|setting| setting.map_or("dxbc", Setting::name));
+    let names = WAYS.map(|way| match way {
+        Way::SpirV(setting) => setting.name(),
+        Way::Dxbc => "dxbc",
+        Way::Dxil => "dxil",
+    });
     let mut rows = Vec::new();
     for shape in selection.narrow(SHAPES.iter().collect(), |shape| shape.name.into())? {
         let modules =
             [compile(shape, shape.usual, judges)?, compile(shape, 10 * shape.usual, judges)?];
-        let cells = SETTINGS.into_iter().zip(names).map(|(setting, name)| {
-            measure(&modules, setting).with_context(|| format!("{} at {name}", shape.name))
+        let cells = WAYS.into_iter().zip(names).map(|(way, name)| {
+            measure(&modules, way).with_context(|| format!("{} at {name}", shape.name))
         });
         rows.push((shape, cells.collect::<Result<_>>()?));
     }
@@ -73,11 +85,13 @@ pub fn print(names: &[&str], rows: &[(&Shape, Vec<Option<Growth>>)]) {
 }
 
 /// Gives nothing if Direct3D lacks room.
-fn measure(modules: &[Vec<u32>; 2], setting: Option<Setting>) -> Result<Option<Growth>> {
-    let optimizer = Optimizer::new(setting.unwrap_or(Setting::O).options());
-    let found = growth(modules, |words| match setting {
-        Some(_) => was_processed(&optimizer.run(words)?),
-        None => Ok(optimizer.dxbc(words, &Default::default()).map(drop)?),
+fn measure(modules: &[Vec<u32>; 2], way: Way) -> Result<Option<Growth>> {
+    let setting = if let Way::SpirV(setting) = way { setting } else { Setting::O };
+    let optimizer = Optimizer::new(setting.options());
+    let found = growth(modules, |words| match way {
+        Way::SpirV(_) => was_processed(&optimizer.run(words)?),
+        Way::Dxbc => Ok(optimizer.dxbc(words, &Default::default()).map(drop)?),
+        Way::Dxil => Ok(optimizer.dxil(words, &Default::default()).map(drop)?),
     });
     match found.as_ref().map_err(anyhow::Error::downcast_ref) {
         Err(Some(Error::Lacks { .. } | Error::Mismatch(_))) => Ok(None),

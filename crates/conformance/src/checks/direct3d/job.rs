@@ -45,6 +45,7 @@ pub fn bind(
             let resources = elements.iter().filter_map(|it| it.resource);
             let views = resources.map(|it| view(registers.kind, &mut trial.resources[it]));
             let kind = match (registers.kind, Vec::from_iter(views).first()) {
+                (Kind::AccelerationStructure, _) => Type::ACCELERATION_STRUCTURE_KHR,
                 (_, Some(&kind)) => kind,
                 _ => Type::SAMPLER,
             };
@@ -64,7 +65,8 @@ fn elements(trial: &mut Trial, registers: &bindings::Binding, map: &Map) -> Resu
     let old = trial.bindings.iter().find(|it| (it.set, it.binding) == (set, binding));
     // The interpreter binds only so many of an array, and no trial reaches the rest.
     let old = &old.context("the map has a binding that the module lacks")?.elements;
-    let count = 1;
+    let count =
+        if registers.count == 0 { old.len() } else { old.len().min(registers.count as usize) };
     Ok((element as usize..).take(count).map(|it| *old.get(it).unwrap_or(&old[0])).collect())
 }
 

@@ -2,6 +2,7 @@
 //! translators then turn those back into SPIR-V, which runs on a device against the original.
 
 pub mod dxbc;
+pub mod dxil;
 mod job;
 mod model;
 mod pipelines;

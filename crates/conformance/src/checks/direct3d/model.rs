@@ -38,7 +38,6 @@ pub struct Source<'a> {
     pub tessellation: Tessellation,
     pub other_stage: Option<&'a [u32]>,
     /// Whether the container will be run. If not, the slower judges may be left out.
-    #[expect(dead_code, reason = "shader model 5 has no slow judge")]
     pub is_run: bool,
 }
 
