@@ -112,7 +112,7 @@ fn run(task: Task) -> Result<()> {
         Task::Bless => {
             let mut cargo = std::process::Command::new(env!("CARGO"));
             cargo.args(["test", "--workspace"]);
-            for test in ["files", "builder", "bytecode", "options", "from_c"] {
+            for test in ["files", "builder", "bytecode", "dxil", "options", "from_c"] {
                 cargo.args(["--test", test]);
             }
             judges::output(cargo.env("LAPIDARY_BLESS", "1")).map(drop)
