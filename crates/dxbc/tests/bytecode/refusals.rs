@@ -128,7 +128,7 @@ fn what_belongs_to_another_stage_is_refused() {
     let output = |decoration| format!("var @v: Output f32 [{decoration}]");
     for (entry, declaration, body, feature) in [
         ("Vertex @main", String::new(), "discard", "discard outside pixel shaders"),
-        ("Vertex @main [EarlyFragmentTests]", String::new(), "", "early tests outside"),
+        ("Vertex @main [EarlyFragmentTests]", String::new(), "", "EarlyFragmentTests"),
         (
             "Fragment @main",
             String::new(),
