@@ -127,8 +127,8 @@ impl Writer<'_> {
                 Opcode::Variable
             }
         };
-        for position in usize::from(op.is_opaque())..operands.len() {
-            let operand = operands[position];
+        let first = usize::from(op.is_opaque());
+        for (position, &operand) in (first..).zip(&operands[first..]) {
             let word = match self.values[operand] {
                 Written { is_settled: true, ids: [id, _], .. } => id,
                 _ if let Some(word) = module.word(operand) => word,
