@@ -30,6 +30,11 @@ impl Types {
         Self { ids, written, forward: Vec::new(), depth: 0, spare_vectors: [[0; 2]; 5] }
     }
 
+    /// The ids of the unsigned and the signed integer of 32 bits, or 0.
+    pub fn word_ids(&self) -> [Id; 2] {
+        self.ids[Type::I32]
+    }
+
     /// The id of a declared type, or 0 if it was not written.
     pub fn id(&self, module: &Module, ty: Type) -> Id {
         self.ids[module.types.signless(ty)][usize::from(module.types.is_signed(ty))]
@@ -185,7 +190,7 @@ impl<'a> Writer<'a> {
             (Op::Zero, _) => Opcode::ConstantNull,
             _ => Opcode::Undef,
         };
-        let id = self.fresh();
+        let id = self.open_indices.take(module, value).unwrap_or_else(|| self.fresh());
         self.declarations.put_parts(opcode, &[type_id, id], &operands);
         let written = &mut self.values[value];
         (written.ids[usize::from(signed)], written.is_settled) = (id, !is_int(module, value));

@@ -1,10 +1,9 @@
 //! Writes the instructions that make values and effects, and their operands.
 
 use lapidary_grammar::{GLSL_SET, Opcode, PackedVectorFormat, StorageClass};
-use lapidary_ir::{
-    Constraint, Encoding, Family, Flags, Inst, Line, Module, Op, Type, TypeKind, Value,
-};
+use lapidary_ir::{Constraint, Encoding, Family, Flags, Inst, Line, Op, Type, TypeKind, Value};
 
+use super::indices::is_small;
 use super::section::push_string;
 use super::{Id, Words, Writer, Written};
 use lapidary_analysis::signs::Incoming;
@@ -178,6 +177,12 @@ impl Writer<'_> {
             }
             Need::Same => signed,
             Need::Signed(signed) => signed,
+            Need::Either
+                if op == Op::Access
+                    && let Some(id) = self.small_index(operand) =>
+            {
+                return id;
+            }
             Need::Either => {
                 let is_scope = op.typing().1.get(position) == Some(&Constraint::Scope);
                 let preferred = if is_int(module, inst) { signed } else { self.signs.usual() };
@@ -293,10 +298,4 @@ impl Writer<'_> {
             None => self.code.put(Opcode::NoLine, &[]),
         }
     }
-}
-
-/// Whether a value is a number whose sign changes nothing, not even at relaxed precision.
-#[inline]
-fn is_small(module: &Module, value: Value) -> bool {
-    module.bits(value).is_some_and(|bits| bits < 1 << 7)
 }

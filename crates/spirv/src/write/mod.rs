@@ -10,6 +10,7 @@ mod casts;
 mod debug;
 mod declarations;
 mod flow;
+mod indices;
 mod instruction;
 mod renumber;
 mod section;
@@ -97,6 +98,7 @@ struct Writer<'a> {
     glsl_set: Id,
     signatures: FxHashMap<Words, Id>,
     spare_zero: Id,
+    open_indices: indices::OpenIndices,
 
     signs: Signs,
     regions: Regions,
@@ -143,6 +145,7 @@ impl<'a> Writer<'a> {
             glsl_set: 0,
             signatures: FxHashMap::default(),
             spare_zero: 0,
+            open_indices: indices::OpenIndices::default(),
             signs: Signs::new(module),
             regions: Regions::new(module),
             storage_only: module.storage_only(),
@@ -184,6 +187,7 @@ impl<'a> Writer<'a> {
         if self.debug.is_some() {
             self.finish_debug_info();
         }
+        self.settle_indices();
         self.annotate_declarations();
         self
     }
