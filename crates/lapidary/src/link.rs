@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use lapidary_ir::Module;
 use lapidary_options::{Level, Options};
-use lapidary_specialise::uniforms::{has_constant, has_uniform, settable};
+use lapidary_specialise::constants::Keys;
+use lapidary_specialise::uniforms::{Paths, settable};
 
 use crate::error::{Error, from_passes};
 use crate::input::Loaded;
@@ -53,7 +54,8 @@ pub(crate) fn link(stages: &[Loaded], asked: &Options, pack: bool) -> Result<Vec
         own.ignore_unknown_spec = true;
         let has_size = |entry| lapidary_analysis::workgroup::sides(module, entry).is_some();
         own.workgroup_size.take_if(|_| !module.entry_points.iter().any(has_size));
-        own.uniforms.retain(|(path, _)| has_uniform(module, path));
+        let paths = Paths::of(module);
+        own.uniforms.retain(|(path, _)| paths.has(module, path));
         lapidary_passes::run(module, &own).map_err(from_passes)?;
     }
     (options.spec, options.spec_data, options.uniforms) = Default::default();
@@ -84,14 +86,19 @@ pub(crate) fn link(stages: &[Loaded], asked: &Options, pack: bool) -> Result<Vec
 
 /// Refuses a value that no stage has a place for.
 fn check_values(stages: &[Loaded], modules: &[Module], options: &Options) -> Result<(), Error> {
+    let keys = Vec::from_iter(modules.iter().map(Keys::of));
+    let paths = Vec::from_iter(modules.iter().map(|module| (Paths::of(module), module)));
     let is_taken = |key: &String| {
         options.ignore_unknown_spec
             || stages.iter().any(|stage| stage.overridden.contains(key))
-            || modules.iter().any(|module| has_constant(module, key))
+            || keys.iter().any(|keys| !keys.named(key).is_empty())
     };
     let unknown = options.spec.iter().find(|(key, _)| !is_taken(key));
     let unfixed = || {
-        options.uniforms.iter().find(|(path, _)| !modules.iter().any(|it| has_uniform(it, path)))
+        options
+            .uniforms
+            .iter()
+            .find(|(path, _)| !paths.iter().any(|(it, module)| it.has(module, path)))
     };
     let Some((key, _)) = unknown.or_else(unfixed) else { return Ok(()) };
     let known =

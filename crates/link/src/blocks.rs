@@ -2,37 +2,56 @@
 
 use lapidary_ir::grammar::{Decoration, StorageClass};
 use lapidary_ir::{Flags, Module, Op, TypeKind, Value};
+use rustc_hash::FxHashMap;
 
-use super::varyings::{self, Varying};
+use super::varyings::{self, Occupants, Varying};
 use lapidary_analysis::calls::instructions;
 use lapidary_analysis::interface::{is_marked, locations};
 use lapidary_edit::set_decoration;
 
+/// The variables that take the place of a block's members, and where an access names the member.
+type Split = (Vec<Value>, usize);
+
 /// Splits the blocks that can be split on both sides.
 pub fn split(producer: &mut Module, consumer: &mut Module) {
-    let blocks = |module: &Module, class| -> Vec<_> {
-        let all = varyings::of(module, class).into_iter();
-        all.filter(|it| module.types.struct_def(it.ty).is_some())
-            .map(|it| (may_split(module, &it), it))
-            .collect()
-    };
-    let (outputs, inputs) =
-        (blocks(producer, StorageClass::Output), blocks(consumer, StorageClass::Input));
+    let [outputs, inputs] = [(&*producer, StorageClass::Output), (&*consumer, StorageClass::Input)]
+        .map(|(module, class)| blocks(module, class));
     for (module, own, others) in [(producer, &outputs, &inputs), (consumer, &inputs, &outputs)] {
-        for (_, block) in own.iter().filter(|it| it.0) {
-            if others.iter().all(|(may_split, other)| *may_split || !block.overlaps(other)) {
-                split_block(module, block);
-            }
+        let whole = Occupants::of(&others.whole);
+        let blocks = own.splittable.iter().filter(|it| whole.overlapping(it).next().is_none());
+        let splits: FxHashMap<_, _> = blocks.map(|it| (it.variable, declare(module, it))).collect();
+        if !splits.is_empty() {
+            redirect(module, &splits);
+            varyings::forget(module, splits.keys().copied());
         }
     }
 }
 
-fn may_split(module: &Module, block: &Varying) -> bool {
-    let names_member = |inst: Value| {
+/// The blocks on one side.
+struct Blocks {
+    splittable: Vec<Varying>,
+    whole: Vec<Varying>,
+}
+
+fn blocks(module: &Module, class: StorageClass) -> Blocks {
+    let mut all = varyings::of(module, class);
+    all.retain(|it| module.types.struct_def(it.ty).is_some());
+    // The fewest indices with which each is used.
+    let mut depths: FxHashMap<_, _> = all.iter().map(|it| (it.variable, usize::MAX)).collect();
+    for inst in instructions(module) {
         let operands = module.operands(inst);
-        !operands.contains(&block.variable)
-            || (module[inst].op == Op::Access && operands.len() > 1 + usize::from(block.is_arrayed))
-    };
+        let depth = if module[inst].op == Op::Access { operands.len() - 1 } else { 0 };
+        for &operand in operands {
+            depths.entry(operand).and_modify(|least| *least = depth.min(*least));
+        }
+    }
+    let names_members = |it: &Varying| depths[&it.variable] > it.is_arrayed.into();
+    let (splittable, whole) =
+        all.into_iter().partition(|it| names_members(it) && may_split(module, it));
+    Blocks { splittable, whole }
+}
+
+fn may_split(module: &Module, block: &Varying) -> bool {
     let mut members = module.types.struct_def(block.ty).into_iter().flat_map(|def| &def.members);
     block.is_sized
         && members.all(|member| locations(module, member.ty).is_some())
@@ -41,13 +60,13 @@ fn may_split(module: &Module, block: &Varying) -> bool {
         && ![Decoration::Offset, Decoration::BuiltIn, Decoration::PassthroughNV]
             .iter()
             .any(|&it| is_marked(module, block.variable, it))
-        && instructions(module).all(names_member)
 }
 
-fn split_block(module: &mut Module, block: &Varying) {
+/// Declares a variable for each member of a block.
+fn declare(module: &mut Module, block: &Varying) -> Split {
     let TypeKind::Pointer { class, pointee: whole, .. } = module.types[module[block.variable].ty]
     else {
-        return;
+        unreachable!("it is a variable")
     };
     let members = module.types.struct_def(block.ty).expect("it is a block").members.clone();
     let shared = module.decorations(block.variable).to_vec();
@@ -77,19 +96,19 @@ fn split_block(module: &mut Module, block: &Varying) {
         location = location.saturating_add(locations(module, member.ty).expect("it may be split"));
         variables.push(variable);
     }
-    for func in module.functions.keys() {
-        for inst in module.functions[func].body.clone() {
-            if module.operands(inst).first() == Some(&block.variable) {
-                let at = 1 + usize::from(block.is_arrayed);
-                let member =
-                    module.bits(module.operands(inst)[at]).expect("a struct's index is constant");
-                module.operands_mut(inst)[0] = variables[member as usize];
-                module.retain_operands(inst, |position| position != at);
-            }
+    module.globals.extend(&variables);
+    module.entry_points[0].interface.extend(&variables);
+    (variables, 1 + usize::from(block.is_arrayed))
+}
+
+/// Makes each access of a member start from that member's own variable.
+fn redirect(module: &mut Module, splits: &FxHashMap<Value, Split>) {
+    for inst in Vec::from_iter(instructions(module)) {
+        if let Some((variables, at)) = module.operands(inst).first().and_then(|it| splits.get(it)) {
+            let member =
+                module.bits(module.operands(inst)[*at]).expect("a struct's index is constant");
+            module.operands_mut(inst)[0] = variables[member as usize];
+            module.retain_operands(inst, |position| position != *at);
         }
     }
-    module.globals.retain(|&it| it != block.variable);
-    module.entry_points[0].interface.retain(|&it| it != block.variable);
-    module.globals.extend(&variables);
-    module.entry_points[0].interface.extend(variables);
 }

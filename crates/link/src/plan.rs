@@ -9,7 +9,7 @@ use lapidary_ir::{Flags, Module, Type, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::accesses::{Reads, Writes};
-use super::varyings::{self, Varying};
+use super::varyings::{self, Occupants, Varying};
 use lapidary_analysis::interface::{innermost, is_marked, is_struct_with};
 use lapidary_analysis::lanes::Lane;
 
@@ -83,17 +83,20 @@ impl Plan {
                 .extract_if(.., |it| !used.contains(&it.variable) && !acts(it))
                 .map(|it| it.variable),
         );
+        let readers = Occupants::of(&inputs);
         let is_dead = |it: &mut Varying| {
-            !inputs.iter().any(|input| input.overlaps(it))
+            readers.overlapping(it).next().is_none()
                 && !is_marked(producer, it.variable, Decoration::Offset)
                 && !writes.pinned.contains(&it.variable)
                 && may_be_private(producer, it.ty)
         };
         plan.dead_outputs.extend(outputs.extract_if(.., is_dead).map(|it| it.variable));
 
+        let writers = Occupants::of(&outputs);
         let pairs = inputs.iter().filter_map(|input| {
-            let output = outputs.iter().find(|it| it.components[0] == input.components[0])?;
-            let is_alone = inputs.iter().filter(|it| it.overlaps(output)).count() == 1;
+            let start = input.components[0];
+            let output = writers.at(start).find(|it| it.components[0] == start)?;
+            let is_alone = readers.overlapping(output).all(|it| it.variable == input.variable);
             let kind = lane_kind(producer, output, consumer, input)?;
             let is_free = !reads.pinned.contains(&input.variable)
                 && !writes.pinned.contains(&output.variable);
@@ -105,12 +108,11 @@ impl Plan {
             writes.stores.get(&pair.output.variable).map(|stores| stores[0].position)
         });
         plan.route(&pairs, producer, &reads, &writes);
-        let (fixed_inputs, fixed_outputs) = (
-            inputs.iter().filter(|it| pairs.iter().all(|pair| pair.input.variable != it.variable)),
-            outputs
-                .iter()
-                .filter(|it| pairs.iter().all(|pair| pair.output.variable != it.variable)),
-        );
+        let paired = |side: fn(&Pair) -> Value| FxHashSet::from_iter(pairs.iter().map(side));
+        let (paired_inputs, paired_outputs) =
+            (paired(|it| it.input.variable), paired(|it| it.output.variable));
+        let fixed_inputs = inputs.iter().filter(|it| !paired_inputs.contains(&it.variable));
+        let fixed_outputs = outputs.iter().filter(|it| !paired_outputs.contains(&it.variable));
         let fixed: Vec<_> = fixed_inputs.chain(fixed_outputs).collect();
         if pack && fixed.iter().all(|it| it.is_sized) {
             plan.pack(
@@ -189,11 +191,15 @@ impl Plan {
         });
         let (mut free, mut kinds, mut moved) =
             ((0..).filter(|it| !taken.contains(it)), Vec::new(), FxHashMap::default());
+        // Room only shrinks, so the search for each kind and width goes on where it last ended.
+        let mut searched = FxHashMap::default();
         for lanes in groups {
             let kind = pairs[lanes[0].0].kind;
+            let from = searched.entry((kind, lanes.len())).or_insert(0);
             let fits =
                 |&at: &usize| kinds[at] == kind && self.varyings[at].lanes.len() + lanes.len() <= 4;
-            let at = (0..self.varyings.len()).find(fits).unwrap_or(self.varyings.len());
+            let at = (*from..self.varyings.len()).find(fits).unwrap_or(self.varyings.len());
+            *from = at;
             if at == self.varyings.len() {
                 self.varyings.extend(
                     free.next()

@@ -9,6 +9,7 @@ use lapidary_ir::{Builder, Flags, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use super::plan::{NewVarying, Plan, Rerouted, Route};
+use super::varyings::forget;
 use lapidary_analysis::addresses::address;
 use lapidary_edit::set_decoration;
 
@@ -39,16 +40,14 @@ fn rewire_inputs(plan: &Plan, consumer: &mut Module, inputs: &[Option<Value>]) {
         }
         false
     });
-    plan.dead_inputs
-        .iter()
-        .chain(plan.rerouted.iter().map(|it| &it.input))
-        .for_each(|&input| forget(consumer, input));
+    forget(consumer, plan.dead_inputs.iter().chain(rerouted.keys()).copied());
 }
 
 fn rewire_outputs(plan: &Plan, producer: &mut Module, outputs: &[Option<Value>]) {
     let old = plan.dead_outputs.iter().copied().chain(plan.rerouted.iter().map(|it| it.output));
     let shadows: FxHashMap<_, _> =
         old.map(|output| (output, make_private(producer, output))).collect();
+    forget(producer, shadows.keys().copied());
     let entry = producer.entry_points[0].clone();
     retain(producer, |builder, function, inst| {
         let module = &mut *builder.module;
@@ -63,7 +62,7 @@ fn rewire_outputs(plan: &Plan, producer: &mut Module, outputs: &[Option<Value>])
         {
             module[inst].ty = module.types.pointer(StorageClass::Private, part);
         }
-        for (varying, output) in plan.varyings.iter().zip(outputs).filter(|_| is_hand_over) {
+        for (varying, output) in plan.varyings.iter().zip(outputs).take_while(|_| is_hand_over) {
             output.iter().for_each(|&output| {
                 write(builder, varying, output, |index| shadows[&plan.rerouted[index].output])
             });
@@ -131,18 +130,12 @@ fn declare(module: &mut Module, varying: &NewVarying, mut old: Vec<Value>) -> Op
     Some(variable)
 }
 
-fn forget(module: &mut Module, variable: Value) {
-    module.globals.retain(|&it| it != variable);
-    module.entry_points[0].interface.retain(|&it| it != variable);
-}
-
 fn make_private(module: &mut Module, output: Value) -> Value {
     let whole = module.pointee(output).expect("it is a variable");
     let (ty, initial) =
         (module.types.pointer(StorageClass::Private, whole), module.operands(output).to_vec());
     let private = module.add(Op::Global, ty, &initial);
     module[private].flags = module[output].flags & Flags::RELAXED;
-    forget(module, output);
     module.globals.push(private);
     if module.header.version >= (1, 4) {
         module.entry_points[0].interface.push(private);

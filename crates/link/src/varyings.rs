@@ -2,7 +2,8 @@
 
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Class, Module, Op, Type, TypeKind, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::stage_name;
 use lapidary_analysis::calls::instructions;
@@ -43,12 +44,37 @@ pub fn of(module: &Module, class: StorageClass) -> Vec<Varying> {
     module.globals.iter().filter_map(varying).collect()
 }
 
-impl Varying {
-    pub fn overlaps(&self, other: &Self) -> bool {
-        !(self.is_sized && other.is_sized)
-            || self.components.iter().any(|component| other.components.contains(component))
+/// Finds varyings by the components that they take.
+pub struct Occupants<'a> {
+    all: &'a [Varying],
+    at: FxHashMap<u32, SmallVec<[&'a Varying; 1]>>,
+    /// Those that may take any component.
+    not_sized: Vec<&'a Varying>,
+}
+
+impl<'a> Occupants<'a> {
+    pub fn of(all: &'a [Varying]) -> Self {
+        let mut at = FxHashMap::<_, SmallVec<_>>::default();
+        for varying in all {
+            varying.components.iter().for_each(|&it| at.entry(it).or_default().push(varying));
+        }
+        Self { all, at, not_sized: all.iter().filter(|it| !it.is_sized).collect() }
     }
 
+    /// Those that are known to take a component.
+    pub fn at(&self, component: u32) -> impl Iterator<Item = &'a Varying> {
+        self.at.get(&component).into_iter().flatten().copied()
+    }
+
+    /// Those that may share a component with `other`. Some may come more than once.
+    pub fn overlapping(&self, other: &Varying) -> impl Iterator<Item = &'a Varying> {
+        let any = if other.is_sized { &[] } else { self.all };
+        let known = other.components.iter().flat_map(|&component| self.at(component));
+        any.iter().chain(self.not_sized.iter().copied()).chain(known)
+    }
+}
+
+impl Varying {
     fn describe(&self, module: &Module) -> String {
         let name =
             module.names[self.variable].and_then(|it| module.bytes(it)).filter(|it| !it.is_empty());
@@ -68,6 +94,12 @@ impl Varying {
     }
 }
 
+/// Takes these variables out of a module that has one entry point.
+pub fn forget(module: &mut Module, variables: impl Iterator<Item = Value>) {
+    let variables: FxHashSet<_> = variables.collect();
+    lapidary_edit::replace_globals(module, |global| variables.contains(&global).then(Vec::new));
+}
+
 /// The global variables that some instruction uses.
 pub fn used(module: &Module) -> FxHashSet<Value> {
     let operands = instructions(module).flat_map(|inst| module.operands(inst)).copied();
@@ -77,11 +109,11 @@ pub fn used(module: &Module) -> FxHashSet<Value> {
 /// Every input that is read must be an output of the stage before, as Vulkan matches them.
 pub fn check(producer: &Module, consumer: &Module) -> Result<(), String> {
     let (outputs, used) = (of(producer, StorageClass::Output), used(consumer));
+    let outputs = Occupants::of(&outputs);
     let (before, after) = (stage_name(producer), stage_name(consumer));
     for input in of(consumer, StorageClass::Input).iter().filter(|it| used.contains(&it.variable)) {
         let reads = format!("the {after} input {}", input.describe(consumer));
-        let Some(output) = outputs.iter().find(|it| it.components.contains(&input.components[0]))
-        else {
+        let Some(output) = outputs.at(input.components[0]).next() else {
             return Err(format!("{reads} is no output of the {before} shader"));
         };
         let (has, wants) = (producer.types.shape(output.ty), consumer.types.shape(input.ty));

@@ -13,6 +13,7 @@ use lapidary_ir::eval::{self, Format};
 use lapidary_ir::float::{FloatEnv, Mode};
 use lapidary_ir::grammar::{Decoration, Opcode};
 use lapidary_ir::{Class, Flags, Module, Op, Shape, Type, TypeKind, Value, verify};
+use rustc_hash::FxHashMap;
 
 use lapidary_analysis::size::MAX_MEMBERS;
 use lapidary_analysis::workgroup;
@@ -41,37 +42,36 @@ fn set(module: &mut Module, cx: &mut Context) -> Result {
         let known = if known.is_empty() { "none" } else { &known };
         format!("{cause}; the module has {known}")
     };
-    let mut given = Vec::new();
+    let (keys, mut given) = (Keys::of(module), FxHashMap::default());
     for (id, data) in &cx.options().spec_data {
-        for constant in named(module, &id.to_string()) {
+        for &constant in keys.with_id(*id) {
             let bits = decode(data, module.types.shape(module[constant].ty));
             given
-                .push((constant, bits.map_err(|it| refuse(module, format!("`{id}` takes {it}")))?));
+                .insert(constant, bits.map_err(|it| refuse(module, format!("`{id}` takes {it}")))?);
         }
     }
     for (key, text) in &cx.options().spec {
-        let constants = named(module, key);
+        let constants = keys.named(key);
         if constants.is_empty() && !cx.options().ignore_unknown_spec {
             return Err(refuse(module, format!("there is no constant `{key}`")));
         } else if constants.is_empty() {
             cx.report.unknown_spec.push(key.as_str());
         }
-        for constant in constants {
+        for &constant in constants {
             let shape = module.types.shape(module[constant].ty);
             let bits = parse(text, shape, module[constant].flags.contains(Flags::SIGNED)).map_err(
                 |wanted| refuse(module, format!("`{key}` takes {wanted}, not `{text}`")),
             )?;
-            given.push((constant, bits));
+            given.insert(constant, bits);
         }
     }
     if let Some(size) = cx.options().workgroup_size {
         for (id, side) in crate::workgroup::resize(module, size)? {
-            given.extend(named(module, &id.to_string()).into_iter().map(|it| (it, side.into())));
+            given.extend(keys.with_id(id).iter().map(|&it| (it, side.into())));
         }
     }
     fix(module, |constant, default| {
-        let last = given.iter().rfind(|it| it.0 == constant).map(|it| it.1);
-        last.or(cx.options().freeze_spec_constants.then_some(default))
+        given.get(&constant).copied().or(cx.options().freeze_spec_constants.then_some(default))
     })
 }
 
@@ -119,14 +119,39 @@ fn check_uses_of_lengths(module: &Module) -> Result<(), verify::Fault> {
     verify::module(module)
 }
 
-/// The constants that a key stands for. Those that share an id are set together, as by a pipeline.
-pub fn named(module: &Module, key: &str) -> Vec<Value> {
-    let is_open = |&it: &Value| module[it].op == Op::Spec || opaque_default(module, it).is_some();
-    let constants = || module.globals.iter().copied().filter(is_open);
-    let id = |constant| module.annotation_word(module.decorations(constant), Decoration::SpecId);
-    let has_name = |it| module.names[it].and_then(|it| module.bytes(it)) == Some(key.as_bytes());
-    let wanted = key.parse().ok().or_else(|| id(constants().find(|&it| has_name(it))?));
-    constants().filter(|&it| wanted.is_some() && id(it) == wanted).collect()
+/// A module's open constants, by their ids and names.
+#[derive(Default)]
+pub struct Keys {
+    ids: FxHashMap<Vec<u8>, Option<u32>>,
+    constants: FxHashMap<u32, Vec<Value>>,
+}
+
+impl Keys {
+    /// Of two constants with one name, the first has it.
+    pub fn of(module: &Module) -> Self {
+        let is_open =
+            |&it: &Value| module[it].op == Op::Spec || opaque_default(module, it).is_some();
+        let mut keys = Self::default();
+        for constant in module.globals.iter().copied().filter(is_open) {
+            let id = module.annotation_word(module.decorations(constant), Decoration::SpecId);
+            if let Some(name) = module.names[constant].and_then(|it| module.bytes(it)) {
+                keys.ids.entry(name.into()).or_insert(id);
+            }
+            id.into_iter().for_each(|id| keys.constants.entry(id).or_default().push(constant));
+        }
+        keys
+    }
+
+    /// The constants that have an id. They are set together, as by a pipeline.
+    pub fn with_id(&self, id: u32) -> &[Value] {
+        self.constants.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    /// The constants that an id or a name stands for.
+    pub fn named(&self, key: &str) -> &[Value] {
+        let id = key.parse().ok().or_else(|| *self.ids.get(key.as_bytes())?);
+        id.map_or(&[], |id| self.with_id(id))
+    }
 }
 
 /// The bits of a specialisation constant whose type is not modelled, such as bfloat16.

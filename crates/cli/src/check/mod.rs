@@ -10,6 +10,7 @@ use anyhow::{Result, bail};
 use lapidary::Level;
 use lapidary_interp::{Aliasing, Check, Evidence, Floats, Options, Verdict};
 use lapidary_ir::Module;
+use lapidary_specialise::{constants::Keys, uniforms::Paths};
 
 use crate::ignored::EntryUse;
 use crate::input::{self, InFile, InputArgs};
@@ -74,12 +75,9 @@ fn compare(
             let other = args.source.load_and_warn(path, &reading)?;
             let (mut other, mut settings) =
                 (other.module(&reading).in_file(path)?, options.clone());
-            settings
-                .uniforms
-                .retain(|(path, _)| lapidary_specialise::uniforms::has_uniform(&other, path));
-            settings
-                .spec
-                .retain(|(key, _)| lapidary_specialise::uniforms::has_constant(&other, key));
+            let (paths, keys) = (Paths::of(&other), Keys::of(&other));
+            settings.uniforms.retain(|(path, _)| paths.has(&other, path));
+            settings.spec.retain(|(key, _)| !keys.named(key).is_empty());
             fix_values(&mut other, &settings)?;
             (other, None)
         }

@@ -26,10 +26,15 @@ type Images = FxHashMap<Value, Value>;
 
 fn run(module: &mut Module, cx: &mut Context) -> Result {
     let argument = cx.argument;
-    let mut images = Images::default();
+    let (mut images, mut bound) = (Images::default(), FxHashMap::<_, Vec<Value>>::default());
+    for &global in &module.globals {
+        binding(module, global)
+            .into_iter()
+            .for_each(|it| bound.entry(it).or_default().push(global));
+    }
     for place in number_pairs(argument, "SET:BINDING ...")? {
         let holding = |wanted: fn(TypeKind) -> bool| -> Vec<Value> {
-            let there = module.globals.iter().filter(|&&it| binding(module, it) == Some(place));
+            let there = bound.get(&place).into_iter().flatten();
             there
                 .copied()
                 .filter(|&it| module.pointee(it).is_some_and(|ty| wanted(module.types[ty])))

@@ -4,7 +4,7 @@
 //! later bindings up in turn, so their order stays as it was.
 
 use lapidary_ir::grammar::Decoration;
-use lapidary_ir::{Module, TypeKind, Value};
+use lapidary_ir::{Module, Table, TypeKind, Value};
 use lapidary_pass::Context;
 
 use lapidary_analysis::calls::used_by;
@@ -21,7 +21,10 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, _: &mut Context) -> Result {
-    let used: Vec<_> = module.entry_points.iter().map(|entry| used_by(module, entry)).collect();
+    let mut users = Table::<Vec<usize>>::new();
+    for (index, entry) in module.entry_points.iter().enumerate() {
+        used_by(module, entry).into_iter().for_each(|global| users[global].push(index));
+    }
     let bound =
         module.globals.iter().filter_map(|&global| Some((binding(module, global)?, global)));
     let mut bound: Vec<_> = bound.collect();
@@ -29,9 +32,9 @@ fn run(module: &mut Module, _: &mut Context) -> Result {
         (binding, is_sampler(module, global))
     });
     // The last binding that each entry point has taken.
-    let mut last = vec![None; used.len()];
+    let mut last = vec![None; module.entry_points.len()];
     for ((set, old), global) in bound {
-        let users = || (0..used.len()).filter(|&entry| used[entry].contains(&global));
+        let users = || users[global].iter().copied();
         let new = match users().filter_map(|entry| last[entry]).max() {
             Some((in_set, taken)) if in_set == set && taken >= old => u32::checked_add(taken, 1)
                 .ok_or_else(|| format!("no binding is left for {}", describe(module, global)))?,

@@ -19,9 +19,9 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, cx: &mut Context) -> Result {
-    let argument = cx.argument;
+    let (argument, keys) = (cx.argument, constants::Keys::of(module));
     for (id, text) in pairs(argument, "ID:VALUE ...")? {
-        for constant in constants::named(module, &id.to_string()) {
+        for &constant in keys.with_id(id) {
             let (ty, is_signed) =
                 (module[constant].ty, module[constant].flags.contains(Flags::SIGNED));
             let shape = module.types.shape(ty);

@@ -3,6 +3,7 @@
 use lapidary_ir::grammar::{Capability, ExecutionMode, ExecutionModel, StorageClass};
 use lapidary_ir::{Effect, EntryPoint, Module, Op, Value};
 use lapidary_pass::Context;
+use rustc_hash::FxHashMap;
 
 use super::leftovers::place;
 use crate::spread_volatile;
@@ -10,21 +11,21 @@ use lapidary_analysis::calls::used_by;
 use lapidary_pass::Result;
 
 pub fn finish(module: &mut Module, cx: &mut Context) -> Result {
+    let order: FxHashMap<_, _> = module.globals.iter().copied().zip(0..).collect();
     for index in 0..module.entry_points.len() {
         let entry = &module.entry_points[index];
         check_stage(module, entry)?;
         // DXC lists the payload of a ray for one entry point, however many trace it.
         let mut missing = used_by(module, entry);
         entry.interface.iter().for_each(|listed| _ = missing.remove(listed));
-        let belongs = |&&global: &&_| {
-            missing.contains(&global)
-                && (module.header.version >= (1, 4)
-                    || matches!(
-                        module.types.storage_class(module[global].ty),
-                        Some(StorageClass::Input | StorageClass::Output)
-                    ))
+        let belongs = |&global: &Value| {
+            let class = module.types.storage_class(module[global].ty);
+            module.header.version >= (1, 4)
+                || matches!(class, Some(StorageClass::Input | StorageClass::Output))
         };
-        let missing: Vec<_> = module.globals.iter().filter(belongs).copied().collect();
+        let mut missing: Vec<_> = missing.into_iter().filter(belongs).collect();
+        missing.retain(|global| order.contains_key(global));
+        missing.sort_unstable_by_key(|global| order[global]);
         module.entry_points[index].interface.extend(missing);
     }
     if module.header.is_unfinished() {

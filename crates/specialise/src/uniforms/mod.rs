@@ -9,15 +9,15 @@
 //! are gathered here, in one tree for each block, and `loads.rs` rewrites the code in one walk.
 
 mod loads;
+mod paths;
 
 use std::collections::BTreeMap;
 
-use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Module, Type, Value};
 use rustc_hash::FxHashMap;
 
+pub use self::paths::Paths;
 use crate::constants::{self, parse};
-use lapidary_analysis::memory::Memory;
 use lapidary_edit::Relayout;
 use lapidary_pass::Result;
 use lapidary_pass::{Body, Pass};
@@ -77,11 +77,11 @@ impl Known {
 
 /// Each uniform is a path, such as `params.lights[1].colour`, and its numbers with commas between.
 fn set(module: &mut Module, uniforms: &[(String, String)]) -> Result {
-    let (blocks, mut relayout) = (blocks(module), Relayout::default());
+    let (paths, mut relayout) = (Paths::of(module), Relayout::default());
     let mut known = FxHashMap::<Value, Known>::default();
     for (key, text) in uniforms {
-        let (block, path, ty) = find(module, &blocks, key).ok_or_else(|| {
-            let known = members(module).join(", ");
+        let (block, path, ty) = paths.find(module, key).ok_or_else(|| {
+            let known = paths.members(module).join(", ");
             let known = if known.is_empty() { "none with names" } else { &known };
             format!("there is no uniform `{key}`; the module has {known}")
         })?;
@@ -93,88 +93,16 @@ fn set(module: &mut Module, uniforms: &[(String, String)]) -> Result {
             .map_err(|wanted| format!("`{key}` takes {wanted}, not `{text}`"))?;
         known.entry(block).or_default().set(module, &path, constant);
     }
-    for block in &blocks {
-        let ty = module.pointee(block.variable).expect("it is a variable");
-        known.entry(block.variable).and_modify(|it| it.join(module, ty));
+    for variable in paths.variables() {
+        let ty = module.pointee(variable).expect("it is a variable");
+        known.entry(variable).and_modify(|it| it.join(module, ty));
     }
     loads::rewrite(module, &known, relayout)
 }
 
-/// Whether an id or a name is that of one of the module's specialisation constants.
-pub fn has_constant(module: &Module, key: &str) -> bool {
-    !constants::named(module, key).is_empty()
-}
-
-/// Whether a path names a part of one of the module's uniform or push-constant blocks.
-pub fn has_uniform(module: &Module, path: &str) -> bool {
-    find(module, &blocks(module), path).is_some()
-}
-
 /// The specialisation constants and the uniforms that can be given values.
 pub fn settable(module: &Module) -> Vec<String> {
-    [constants::constants(module), members(module)].concat()
-}
-
-fn name(module: &Module, text: Option<Value>) -> Option<&str> {
-    str::from_utf8(module.bytes(text?)?).ok().filter(|name| !name.is_empty())
-}
-
-/// A block that never changes.
-struct Block {
-    variable: Value,
-    /// The type that the source declared, and the path to that.
-    ty: Type,
-    path: Vec<u32>,
-    /// The names that it goes by: the variable's, then the type's.
-    names: Vec<String>,
-}
-
-fn blocks(module: &Module) -> Vec<Block> {
-    let mut memory = Memory::new(module, false);
-    let block = |&global: &Value| {
-        let class = module.types.storage_class(module[global].ty)?;
-        let is_uniform = matches!(class, StorageClass::Uniform | StorageClass::PushConstant);
-        let ty = module.pointee(global)?;
-        let members = &module.types.struct_def(ty)?.members;
-        (is_uniform && memory.object(module, global).is_constant()).then_some(())?;
-        // naga wraps what WGSL declares in a block of one nameless member.
-        let (ty, path) = match &members[..] {
-            [only] if name(module, only.name).is_none() => (only.ty, vec![0]),
-            _ => (ty, vec![]),
-        };
-        let names = [module.names[global], module.type_names[ty]].map(|text| module.readable(text));
-        Some(Block { variable: global, ty, path, names: names.into_iter().flatten().collect() })
-    };
-    module.globals.iter().filter_map(block).collect()
-}
-
-fn members(module: &Module) -> Vec<String> {
-    let mut all = Vec::new();
-    for Block { ty, names, .. } in blocks(module) {
-        let Some(block) = names.first() else { continue };
-        let members = module.types.struct_def(ty).into_iter().flat_map(|def| &def.members);
-        all.extend(members.filter_map(|it| Some(format!("{block}.{}", name(module, it.name)?))));
-    }
-    all
-}
-
-/// The variable that a key names, the path to the part, and the type of that.
-fn find(module: &Module, blocks: &[Block], key: &str) -> Option<(Value, Vec<u32>, Type)> {
-    let mut steps = key.split(['.', '[']).map(|step| step.trim_end_matches(']'));
-    let first = steps.next()?;
-    let block = blocks.iter().find(|it| it.names.iter().any(|name| name == first))?;
-    let (mut ty, mut path) = (block.ty, block.path.clone());
-    for step in steps {
-        let members = module.types.struct_def(ty).map_or(&[][..], |def| &def.members);
-        let named = members.iter().position(|member| name(module, member.name) == Some(step));
-        let index = named
-            .map(|it| it as u32)
-            .or(step.parse().ok())
-            .filter(|&it| Some(it) < module.member_count(ty))?;
-        ty = module.types.member(ty, index)?;
-        path.push(index);
-    }
-    Some((block.variable, path, ty))
+    [constants::constants(module), Paths::of(module).members(module)].concat()
 }
 
 /// Takes the numbers of a value, in the order of its members.
