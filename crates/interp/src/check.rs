@@ -3,6 +3,7 @@
 use std::ops::AddAssign;
 
 use lapidary_ir::{EntryPoint, Module};
+use rustc_hash::FxHashMap;
 
 use crate::search::{Found, search};
 use crate::seed::Seeder;
@@ -120,8 +121,9 @@ impl<'m> Check<'m> {
     /// Searches for trials.
     pub fn new(original: &'m Module, options: &Options) -> Self {
         let (seeder, entries) = (Seeder::new(original), &original.entry_points);
-        let suites =
-            entries.iter().map(|entry| Suite::new(Shader::new(original, entry), &seeder, options));
+        let suites = entries
+            .iter()
+            .map(|entry| Suite::new(Shader::alone(original, entry), &seeder, options));
         Self { suites: suites.collect(), floats: options.floats }
     }
 
@@ -136,8 +138,16 @@ impl<'m> Check<'m> {
     /// Whether `other` computes what the original does.
     pub fn against(&mut self, other: &Module) -> Verdict {
         let (mut evidence, mut doubt) = (Evidence::default(), None);
+        let entries = other.entry_points.iter().rev().map(|it| ((&it.name, it.model), it));
+        let entries: FxHashMap<_, _> = entries.collect();
         for suite in &mut self.suites {
-            match suite.against(other, self.floats) {
+            let EntryPoint { name, model, .. } = suite.shader.entry;
+            let verdict = match entries.get(&(name, *model)) {
+                Some(entry) => suite.against(Shader::alone(other, entry), self.floats),
+                None => Verdict::Inconclusive(Doubt::MissingEntryPoint(name.clone())),
+            };
+            suite.shader.rest();
+            match verdict {
                 Verdict::Same(more) => evidence += more,
                 Verdict::Inconclusive(cause) => _ = doubt.get_or_insert(cause),
                 differ => return differ,
@@ -162,18 +172,12 @@ impl<'m> Suite<'m> {
         let Found { mut trials, stop } = search(&mut shader, seeder, options);
         // Preparing a module for another specialisation takes time.
         trials.sort_by(|a, b| a.inputs.specialisation.cmp(&b.inputs.specialisation));
+        shader.rest();
         Self { shader, trials, stop }
     }
 
-    fn against(&mut self, module: &Module, floats: Floats) -> Verdict {
-        let EntryPoint { name, model, .. } = self.shader.entry;
-        let Some(entry) =
-            module.entry_points.iter().find(|it| (&it.name, &it.model) == (name, model))
-        else {
-            return Verdict::Inconclusive(Doubt::MissingEntryPoint(name.clone()));
-        };
-        let (mut other, mut doubt, mut next) = (Shader::new(module, entry), None, 0);
-        let mut failures = 0;
+    fn against(&mut self, mut other: Shader, floats: Floats) -> Verdict {
+        let (mut doubt, mut next, mut failures) = (None, 0, 0);
         while let Some(trial) = self.trials.get_mut(next).filter(|_| failures < MAX_FAILURES) {
             match trial.judge(&mut self.shader, &mut other, floats) {
                 Ok(Ok(None)) => {}
@@ -183,7 +187,7 @@ impl<'m> Suite<'m> {
                         .interface(&trial.inputs.specialisation)
                         .cloned()
                         .unwrap_or_default();
-                    let (entry, trial) = (name.clone(), trial.clone());
+                    let (entry, trial) = (self.shader.entry.name.clone(), trial.clone());
                     return Verdict::Differ(Box::new(Counterexample {
                         entry,
                         interface,

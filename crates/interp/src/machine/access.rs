@@ -16,6 +16,8 @@ use crate::layout::Unit;
 use crate::{Layout, Parts, Resource, Scalar, Stop};
 
 const UNDEFINED_POINTER: Cause = "use of an undefined pointer";
+/// What has more cells or bytes than this is an array or the like, whose copies cost by their size.
+const SMALL: u64 = 64;
 
 /// The memory and the offset that a pointer in bytes names.
 fn locate(class: StorageClass, pointer: u64) -> (usize, u64) {
@@ -45,6 +47,12 @@ impl Machine<'_> {
     /// Counts the steps of copying so many cells in each lane.
     pub(super) fn charge(&mut self, cells: u64) {
         self.steps = self.steps.saturating_add(cells / 8 * self.batch.active.len() as u64);
+    }
+
+    /// Counts the steps of making or passing on those of these values that are large.
+    pub(super) fn charge_values(&mut self, values: &[Value]) {
+        let widths = values.iter().map(|&value| u64::from(self.program.regs[value].width));
+        self.charge(widths.filter(|&width| width > SMALL).sum());
     }
 
     pub(super) fn access(&mut self, inst: Value) -> Result<(), Stop> {
@@ -121,7 +129,14 @@ impl Machine<'_> {
         if program.pointee(operands[0]).is_unsized() {
             return Err(program.unmodelled(inst));
         }
-        self.charge(program.pointee(operands[0]).size.min(u32::MAX.into()));
+        let size = program.pointee(operands[0]).size.min(u32::MAX.into());
+        // Memory that invocations share follows races byte by byte, which takes a step for each.
+        let pointers = &operands[..if module[inst].op == Op::CopyMemory { 2 } else { 1 }];
+        let is_shared = pointers.iter().any(|&it| program.unit(self.class(it)) == Unit::Bytes);
+        self.charge(if is_shared && size > SMALL { 8 * size } else { size });
+        if self.steps > self.limit {
+            return Err(Stop::StepLimit);
+        }
         let regs = &program.regs;
         match module[inst].op {
             Op::Store => self.store(inst, operands[0], regs[operands[1]]),

@@ -77,6 +77,9 @@ impl Machine<'_> {
                 return Err(Stop::StepLimit);
             }
             self.ran[inst] = true;
+            if module[inst].op.is_control() || module[inst].op == Op::Call {
+                self.charge_values(module.operands(inst));
+            }
             if let Some(control) = module.control(inst) {
                 let inst = self.control(&mut flow, current, inst, control)?;
                 self.advance(current, inst);

@@ -67,6 +67,8 @@ pub struct Shader<'m> {
     pub steps: u64,
     /// Whether each block ran in its last run, even if that had no result.
     pub(crate) blocks: Vec<bool>,
+    /// Whether its interface lists the resources that it does not use.
+    lists_unused: bool,
     prepared: Option<Prepared<'m>>,
 }
 
@@ -76,21 +78,40 @@ struct Prepared<'m> {
     specialisation: BTreeMap<u32, u64>,
     program: Program<'m>,
     batch: Batch,
+    /// For the first instruction of each block, whether it has run. Each run clears what it sets.
+    ran: Table<bool>,
 }
 
 impl<'m> Shader<'m> {
     /// One of the module's entry points.
     pub fn new(module: &'m Module, entry: &'m EntryPoint) -> Self {
-        Self { module, entry, steps: 0, blocks: Vec::new(), prepared: None }
+        Self { module, entry, steps: 0, blocks: Vec::new(), lists_unused: true, prepared: None }
+    }
+
+    /// The same, with only the resources that it uses, so that a run does not pay for those of the
+    /// module's other entry points.
+    pub(crate) fn alone(module: &'m Module, entry: &'m EntryPoint) -> Self {
+        Self { lists_unused: false, ..Self::new(module, entry) }
+    }
+
+    /// Frees what its runs share, which is as large as its whole module.
+    pub(crate) fn rest(&mut self) {
+        self.prepared = None;
     }
 
     fn prepare(&mut self, specialisation: &BTreeMap<u32, u64>) -> Result<&mut Prepared<'m>, Stop> {
         let prepared = match self.prepared.take() {
             Some(prepared) if prepared.specialisation == *specialisation => prepared,
             _ => {
-                let (program, batch) = Program::new(self.module, self.entry, specialisation)?;
+                let (program, batch) =
+                    Program::new(self.module, self.entry, specialisation, self.lists_unused)?;
                 self.steps += batch.cells.len() as u64 / 16 + self.module.value_count() as u64;
-                Prepared { specialisation: specialisation.clone(), program, batch }
+                Prepared {
+                    specialisation: specialisation.clone(),
+                    program,
+                    batch,
+                    ran: self.module.table(),
+                }
             }
         };
         Ok(self.prepared.insert(prepared))
@@ -125,10 +146,11 @@ impl<'m> Shader<'m> {
         if !inputs.subgroup_size.is_power_of_two() || !(4..=128).contains(&inputs.subgroup_size) {
             return Err(Stop::Unmodelled(format!("subgroups of {}", inputs.subgroup_size)));
         }
-        let Prepared { program, batch, .. } = self.prepare(&inputs.specialisation)?;
-        let mut machine = Machine::new(program, batch, inputs, limit, noise);
+        let Prepared { program, batch, ran, .. } = self.prepare(&inputs.specialisation)?;
+        let mut machine = Machine::new(program, batch, ran, inputs, limit, noise);
         let outputs = machine.run();
-        let blocks = program.blocks.iter().map(|&first| machine.ran[first]).collect();
+        let blocks =
+            program.blocks.iter().map(|&first| std::mem::take(&mut machine.ran[first])).collect();
         self.steps += machine.steps;
         self.blocks = blocks;
         outputs.map(|outputs| Outputs { blocks: self.blocks.clone(), ..outputs })
@@ -150,7 +172,7 @@ struct Machine<'a> {
     /// The lanes whose writes to memory and outputs are dropped.
     helpers: Vec<bool>,
     emitted: Emitted,
-    ran: Table<bool>,
+    ran: &'a mut Table<bool>,
     steps: u64,
     limit: u64,
 }
@@ -159,6 +181,7 @@ impl<'a> Machine<'a> {
     fn new(
         program: &'a Program<'a>,
         batch: &'a mut Batch,
+        ran: &'a mut Table<bool>,
         inputs: &'a Inputs,
         limit: u64,
         noise: Option<Noise>,
@@ -179,7 +202,7 @@ impl<'a> Machine<'a> {
             clock: Clock::default(),
             helpers: vec![false; program.lanes],
             emitted: Emitted::default(),
-            ran: program.module.table(),
+            ran,
             steps: 0,
             limit,
         };
@@ -280,7 +303,10 @@ impl<'a> Machine<'a> {
             _ if let Some(emission) = self.emission(inst) => return self.emit(inst, emission),
             _ if op.effect() == Effect::Convergent => return self.subgroup(inst),
             _ if op.is_opaque() && self.program.is_non_semantic(inst) => {}
-            _ => return values::execute(self.program, self.batch, inst, self.noise.as_ref()),
+            _ => {
+                self.charge_values(&[inst]);
+                return values::execute(self.program, self.batch, inst, self.noise.as_ref());
+            }
         }
         Ok(())
     }

@@ -67,6 +67,7 @@ impl<'m> Program<'m> {
         module: &'m Module,
         entry: &'m EntryPoint,
         specialisation: &BTreeMap<u32, u64>,
+        lists_unused: bool,
     ) -> Result<(Self, Batch), Stop> {
         let stage = match entry.model {
             ExecutionModel::GLCompute => Stage::Compute,
@@ -103,7 +104,7 @@ impl<'m> Program<'m> {
         } else if stage.takes_primitives() {
             preparation.find_topology()?;
         }
-        preparation.declare_variables()?;
+        preparation.declare_variables(lists_unused)?;
         for func in preparation.program.functions.clone() {
             preparation.function(func)?;
         }

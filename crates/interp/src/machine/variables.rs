@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use lapidary_ir::grammar::{AddressingModel, Decoration, StorageClass};
 use lapidary_ir::{Annotation, Module, Op, Type, TypeKind, Value};
+use rustc_hash::FxHashSet;
 
 use super::program::Preparation;
 use super::registers::Cell;
@@ -21,7 +22,7 @@ pub const DESCRIPTORS: usize = 3;
 pub const SAMPLER_SHIFT: u32 = 32;
 
 impl Preparation<'_> {
-    pub fn declare_variables(&mut self) -> Result<(), Stop> {
+    pub fn declare_variables(&mut self, lists_unused: bool) -> Result<(), Stop> {
         let module = self.program.module;
         self.program.interface.physical = module.header.addressing != AddressingModel::Logical;
         let mut variables: Vec<Value> =
@@ -29,6 +30,7 @@ impl Preparation<'_> {
         // Entry points may give one binding different types, and then ours counts.
         variables.sort_by_key(|&variable| !self.used[variable]);
         let (mut resources, mut shared) = (Vec::new(), 0);
+        let listed: FxHashSet<_> = self.program.entry.interface.iter().copied().collect();
         for variable in variables {
             let TypeKind::Pointer { class, pointee, .. } = module.types[module[variable].ty] else {
                 continue;
@@ -38,7 +40,9 @@ impl Preparation<'_> {
             match class {
                 StorageClass::Uniform
                 | StorageClass::StorageBuffer
-                | StorageClass::UniformConstant => {
+                | StorageClass::UniformConstant
+                    if used || lists_unused =>
+                {
                     let resource = self.resource(variable, class, pointee)?;
                     resources.extend(used.then_some((variable, resource.binding)));
                     self.merge(resource);
@@ -49,7 +53,7 @@ impl Preparation<'_> {
                     self.program.interface.push_constants.get_or_insert(view);
                 }
                 StorageClass::Input | StorageClass::Output
-                    if used || self.program.entry.interface.contains(&variable) =>
+                    if used || listed.contains(&variable) =>
                 {
                     if self.program.unit(class) == Unit::Bytes {
                         self.share(variable, shared, &mut shared)?;
