@@ -9,7 +9,7 @@ use lapidary::{Loaded, source};
 use lapidary_conformance::corpus::Selection;
 
 use super::shape_sources::{self, Shape, body, each, shader, shapes, step};
-use super::shapes::{growth, print};
+use super::shapes::{Row, growth, print};
 
 shapes! {
     macros 1000, macro_chain 500, macro_arguments 25, conditionals 1000, comments 2000, includes 500,
@@ -47,7 +47,8 @@ pub fn run(selection: &Selection) -> Result<()> {
             };
             growth(&texts, compile).map(Some).context(shape.name)
         };
-        rows.push((shape, vec![measure(DebugInfo::None)?, measure(DebugInfo::Source)?]));
+        let cells = vec![measure(DebugInfo::None)?, measure(DebugInfo::Source)?];
+        rows.push(Row { name: shape.name, usual: shape.usual, cells });
     }
     print(&["GLSL", "GLSL -gVS"], &rows);
     Ok(())

@@ -18,6 +18,7 @@ mod shape_sources;
 mod shapes;
 mod specialise;
 mod tables;
+mod tool_shapes;
 pub mod tour;
 
 use std::path::PathBuf;

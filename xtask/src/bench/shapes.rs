@@ -10,6 +10,7 @@ use lapidary_judges::{self as judges, Judges, files};
 
 use super::shape_sources::{SHAPES, Shape};
 use super::tables::table;
+use super::tool_shapes;
 use super::tour::time;
 
 /// How often the two sizes are timed in turn, so that both meet the same noise.
@@ -40,32 +41,48 @@ pub struct Growth {
     time: Duration,
 }
 
+/// A shape, with its smaller size and what each way of compiling it costs.
+pub struct Row {
+    pub name: &'static str,
+    pub usual: usize,
+    pub cells: Vec<Option<Growth>>,
+}
+
 pub fn run(selection: &Selection, judges: &Judges) -> Result<()> {
     let names = WAYS.map(|way| match way {
         Way::SpirV(setting) => setting.name(),
         Way::Dxbc => "dxbc",
         Way::Dxil => "dxil",
     });
-    let mut rows = Vec::new();
-    for shape in selection.narrow(SHAPES.iter().collect(), |shape| shape.name.into())? {
+    let (tools, mut rows) = (tool_shapes::all(), Vec::new());
+    let all = SHAPES.iter().map(|it| it.name).chain(tools.iter().map(|it| it.name)).collect();
+    let chosen = selection.narrow(all, |&name| name.into())?;
+    for shape in SHAPES.iter().filter(|it| chosen.contains(&it.name)) {
         let modules =
             [compile(shape, shape.usual, judges)?, compile(shape, 10 * shape.usual, judges)?];
         let cells = WAYS.into_iter().zip(names).map(|(way, name)| {
             measure(&modules, way).with_context(|| format!("{} at {name}", shape.name))
         });
-        rows.push((shape, cells.collect::<Result<_>>()?));
+        rows.push(Row {
+            name: shape.name,
+            usual: shape.usual,
+            cells: cells.collect::<Result<_>>()?,
+        });
     }
     print(&names, &rows);
-    Ok(())
+    tool_shapes::run(tools.iter().filter(|it| chosen.contains(&it.name)))
 }
 
 /// Prints a column for each way of compiling, and the worst of all.
-pub fn print(names: &[&str], rows: &[(&Shape, Vec<Option<Growth>>)]) {
+pub fn print(names: &[&str], rows: &[Row]) {
+    if rows.is_empty() {
+        return;
+    }
     let headings = ["shape", "N"].iter().chain(names).map(|&it| it.into()).collect();
     let (mut lines, mut worst) = (vec![headings], [(0.0, String::new()), (0.0, String::new())]);
-    for (shape, cells) in rows {
+    for shape in rows {
         let mut line = vec![shape.name.into(), shape.usual.to_string()];
-        for (cell, name) in cells.iter().zip(names) {
+        for (cell, name) in shape.cells.iter().zip(names) {
             let &Some(Growth { ratios, time }) = cell else {
                 line.push("refused".into());
                 continue;
