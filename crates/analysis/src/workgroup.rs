@@ -31,6 +31,22 @@ pub fn bound(module: &Module) -> Option<[u32; 3]> {
     sizes.reduce(|a, b| a.zip(b).map(|(a, b)| [0, 1, 2].map(|axis| a[axis].max(b[axis]))))?
 }
 
+/// Whether a global is the decorated constant, and says only what every entry point's mode says.
+pub fn repeats_modes(module: &Module, global: Value) -> bool {
+    let size = built_in(module).flatten().and_then(|sides| numbers(module, sides));
+    let agrees = |entry| by_mode(entry).and_then(|sides| numbers(module, sides)) == size;
+    is_size(module, global)
+        && size.is_some()
+        && !module.entry_points.is_empty()
+        && module.entry_points.iter().all(agrees)
+}
+
+/// Whether a global is decorated `WorkgroupSize`.
+pub fn is_size(module: &Module, global: Value) -> bool {
+    module.annotation_word(module.decorations(global), Decoration::BuiltIn)
+        == Some(BuiltIn::WorkgroupSize.0)
+}
+
 fn by_mode(entry: &EntryPoint) -> Option<Sides> {
     let is_size = |kind| matches!(kind, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId);
     entry.modes.iter().find(|mode| is_size(mode.kind))?.operands[..].try_into().ok()
@@ -38,11 +54,7 @@ fn by_mode(entry: &EntryPoint) -> Option<Sides> {
 
 /// If there is a decorated constant, its sides. One that is computed as a whole has none.
 fn built_in(module: &Module) -> Option<Option<Sides>> {
-    let is_size = |&&global: &&Value| {
-        module.annotation_word(module.decorations(global), Decoration::BuiltIn)
-            == Some(BuiltIn::WorkgroupSize.0)
-    };
-    let &global = module.globals.iter().find(is_size)?;
+    let &global = module.globals.iter().find(|&&global| is_size(module, global))?;
     let vector = if module[global].op == Op::Declare { module.operands(global)[0] } else { global };
     let has_lanes = matches!(module[vector].op, Op::Composite | Op::Construct);
     Some(module.operands(vector).try_into().ok().filter(|_| has_lanes))

@@ -83,7 +83,7 @@ fn glslangs_built_in_changes_with_the_mode_unless_the_code_reads_it() {
         );
         let words = source::compile(&text, "a.lir", &Default::default()).unwrap().words;
         let mut options = Options::default();
-        options.workgroup_size = Some([8, 2, 0]);
+        (options.workgroup_size, options.level) = (Some([8, 2, 0]), lapidary::Level::None);
         Optimizer::new(options).run(&words).map(|output| print(&output.words))
     };
     let text = resize("<5, 1, 1>").unwrap();

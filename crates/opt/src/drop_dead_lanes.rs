@@ -72,8 +72,15 @@ fn trim(module: &mut Module, cx: &mut Context, inst: Value, mask: Mask) -> bool 
             let needed: SmallVec<[Value; 4]> =
                 read.filter_map(|lane| Some(lane_source(module, inst, lane)?.0)).collect();
             for part in operands[..parts].iter_mut().filter(|it| !needed.contains(it)) {
-                let twin = needed.iter().find(|&&it| module[it].ty == module[*part].ty);
-                *part = *twin.filter(|_| !module[*part].op.is_constant()).unwrap_or(part);
+                let (op, ty) = (module[*part].op, module[*part].ty);
+                *part = match needed.iter().find(|&&it| module[it].ty == ty) {
+                    _ if op.is_constant() => *part,
+                    Some(&twin) => twin,
+                    None if module[inst].op == Op::Construct && cx.is_selectable(module, ty) => {
+                        module.splat(ty, 0)
+                    }
+                    None => *part,
+                };
             }
         }
         _ => {}

@@ -19,16 +19,19 @@ pub static PASS: Pass = Pass {
     ..Pass::OPTIMISATION
 };
 
-fn is_private(module: &Module, pointer: Value) -> bool {
+pub(crate) fn is_private(module: &Module, pointer: Value) -> bool {
     module.types.storage_class(module[pointer].ty) == Some(StorageClass::Private)
 }
 
+/// Whether a global is a private variable with no decoration, which only this module's code sees.
+pub(crate) fn is_plain_private(module: &Module, global: Value) -> bool {
+    module[global].op == Op::Global
+        && is_private(module, global)
+        && !module[global].flags.contains(Flags::DECORATED)
+}
+
 fn run(module: &mut Module, cx: &mut Context) -> Result {
-    let is_plain = |&global: &Value| {
-        module[global].op == Op::Global
-            && is_private(module, global)
-            && !module[global].flags.contains(Flags::DECORATED)
-    };
+    let is_plain = |&global: &Value| is_plain_private(module, global);
     let mut movable: FxHashSet<Value> = module.globals.iter().copied().filter(is_plain).collect();
     if movable.is_empty() {
         return Ok(());

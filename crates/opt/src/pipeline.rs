@@ -18,6 +18,9 @@ pub static OPTIMISE: &[Step] = &[
     Run(&pass_values::PASS),
     Run(&localise_privates::PASS),
     All(SIMPLIFY),
+    Run(&fold_constant_globals::PASS),
+    Run(&evaluate_calls::PASS),
+    Run(&remove_loop_guards::PASS),
     Run(&trim_signatures::PASS),
     Run(&inline::PASS),
     Run(&remove_dead_functions::PASS),
@@ -34,6 +37,7 @@ pub static OPTIMISE: &[Step] = &[
     Run(&remove_dead_functions::PASS),
     Run(&narrow_loads::PASS),
     Run(&hoist_invariants::PASS),
+    Run(&hoist_duplicates::PASS), // last: a branch that is yet to fold would leave its work behind
     Run(&remove_dead_globals::PASS),
 ];
 
@@ -46,6 +50,7 @@ pub static SIMPLIFY: &[Step] = &[Rounds(
         sweep![
             fold_branches,
             fold_constants,
+            widen_loads,
             forward_composites,
             rebuild_vectors,
             vectorise,

@@ -1,11 +1,13 @@
 //! Removes the variables and specialisation constants that nothing uses.
 //!
-//! Declarations that act by being there stay: outputs, the payloads of rays, the workgroup size, and inputs that
-//! turn on sample shading. Unused types and constants need no pass, since they are never written.
+//! Declarations that act by being there stay: outputs, the payloads of rays, a workgroup size that the
+//! modes do not give, and inputs that turn on sample shading. Unused types and constants need no pass,
+//! since they are never written.
 
 use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionModel, StorageClass};
 use lapidary_ir::{Annotation, Module, Op, Table, Type, TypeKind, Value};
 
+use lapidary_analysis::workgroup;
 use lapidary_options::Options;
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
@@ -139,6 +141,7 @@ fn must_stay(module: &Module, options: &Options, global: Value) -> bool {
             entry.model != ExecutionModel::MeshEXT && entry.interface.contains(&global)
         }),
         (Op::Global, Some(S::PushConstant | S::AtomicCounter)) => options.preserve_bindings,
+        (Op::Declare, _) if workgroup::repeats_modes(module, global) => false,
         (Op::Global | Op::Declare | Op::Opaque, _) => true,
         (op, _) if op == Op::Spec || has(Decoration::SpecId) => options.preserve_spec_constants,
         _ => has(Decoration::BuiltIn),

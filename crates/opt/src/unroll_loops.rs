@@ -10,7 +10,7 @@
 //! That happens where it makes the code no larger. At `-O` it also happens, within a budget, where
 //! the source asks for it, or where it leaves a local array with only constant indices, so that the
 //! array can become values. So it does where a counter picks lanes, if `dynamic-indexing` would make
-//! selects of that. `DontUnroll` is obeyed.
+//! selects of that. `DontUnroll` is obeyed, and the report says why an `Unroll` was not.
 
 use lapidary_ir::control::HINT_POSITION;
 use lapidary_ir::grammar::{LoopControl, StorageClass};
@@ -25,7 +25,7 @@ use lapidary_analysis::outline::Contents;
 use lapidary_analysis::size::words;
 use lapidary_options::Level;
 use lapidary_pass::Context;
-use lapidary_pass::{Body, Pass, Result};
+use lapidary_pass::{Body, KeptLoop, Pass, Result, Rolled};
 
 pub static PASS: Pass = Pass {
     name: "unroll-loops",
@@ -42,6 +42,9 @@ const WORDS_PER_VALUE: u64 = 1;
 /// and whatever its size.
 const SPARE_WORDS: u64 = 100;
 
+/// The trips of a loop that is to be unrolled, or why it is not.
+type Choice = Result<u32, Rolled>;
+
 /// What is known of a loop before any is unrolled.
 #[derive(Clone, Default)]
 struct Weight {
@@ -50,8 +53,9 @@ struct Weight {
     kept: u64,
     /// Those of the latter that come before its test, and so run once more than the rest.
     early: u64,
-    /// The local arrays that its counters index.
-    arrays: SmallVec<[Value; 2]>,
+    /// The local arrays that its counters index, each with the words of an access that folds only if
+    /// the array becomes values.
+    arrays: SmallVec<[(Value, u64); 2]>,
     /// Whether they pick a lane of a vector.
     picks_lanes: bool,
 }
@@ -66,21 +70,29 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
             continue;
         }
         let loops = loops::find(module, &module.functions[func].body);
-        if loops.iter().all(|it| it.test.is_none()) {
+        if loops.iter().all(|it| it.test.is_none()) && !cx.is_recording {
             continue;
         }
         let mut body = std::mem::take(&mut module.functions[func].body);
         let (weights, mut stuck) = weigh(module, &body, &loops);
         let (stuck_before, budget_before) = (stuck.len(), budget);
-        let mut trips = choose(module, cx, &body, &loops, &weights, &mut stuck, &mut budget);
+        let mut choices = choose(module, cx, &body, &loops, &weights, &mut stuck, &mut budget);
         // An array that one loop leaves in memory is no reason to unroll another.
         if stuck.len() > stuck_before {
             budget = budget_before;
-            trips = choose(module, cx, &body, &loops, &weights, &mut stuck, &mut budget);
+            choices = choose(module, cx, &body, &loops, &weights, &mut stuck, &mut budget);
         }
-        for (trips, found) in trips.iter_mut().zip(&loops) {
-            trips.take_if(|_| !cx.spend(&PASS, "unroll", module, body[found.start]));
-        }
+        let settle = |(choice, found): (Choice, &Loop)| {
+            let opener = body[found.start];
+            if let Err(reason) = choice
+                && cx.is_recording
+                && has_hint(module, opener, LoopControl::Unroll)
+            {
+                cx.report.kept_loops.push(KeptLoop { opener, reason });
+            }
+            choice.ok().filter(|_| cx.spend(&PASS, "unroll", module, opener))
+        };
+        let trips: Vec<_> = choices.into_iter().zip(&loops).map(settle).collect();
         if trips.iter().any(Option::is_some) {
             body = rewrite(module, &body, &loops, &trips);
             cx.revisit(module, func);
@@ -114,7 +126,7 @@ fn weigh(module: &Module, body: &[Value], loops: &[Loop]) -> (Vec<Weight>, FxHas
         for &at in lane_index(module, inst).and_then(|it| counted.get(&it)).into_iter().flatten() {
             weights[at].picks_lanes = true;
         }
-        let mut sources = None;
+        let mut sources = None::<SmallVec<[usize; 2]>>;
         if is_array || (op.is_arithmetic() && innermost.is_some()) {
             let variable =
                 operands[is_array.into()..].iter().filter(|&&it| !module[it].op.is_constant());
@@ -128,7 +140,11 @@ fn weigh(module: &Module, body: &[Value], loops: &[Loop]) -> (Vec<Weight>, FxHas
         }
         match &sources {
             Some(sources) if is_array => {
-                sources.iter().for_each(|&at: &usize| weights[at].arrays.push(root(module, inst)))
+                let is_own = |at| sources[..] == [at] && innermost == Some(at);
+                for &at in sources {
+                    let words = if is_own(at) { words(module, inst) } else { 0 };
+                    weights[at].arrays.push((root(module, inst), words));
+                }
             }
             None if is_array => _ = stuck.insert(root(module, inst)),
             _ => {}
@@ -175,7 +191,12 @@ fn lane_index(module: &Module, inst: Value) -> Option<Value> {
     is_lane.then_some(last)
 }
 
-/// The trips of each loop that is to be unrolled. Inner loops are decided first.
+fn has_hint(module: &Module, opener: Value, hint: LoopControl) -> bool {
+    let hints = module.operands(module.operands(opener)[HINT_POSITION]);
+    module.word(hints[0]).is_some_and(|hints| hints & hint.0 != 0)
+}
+
+/// Decides on each loop, the inner ones first.
 fn choose(
     module: &mut Module,
     cx: &Context,
@@ -184,36 +205,32 @@ fn choose(
     weights: &[Weight],
     stuck: &mut FxHashSet<Value>,
     budget: &mut u64,
-) -> Vec<Option<u32>> {
-    let (mut chosen, mut weights) = (vec![None; loops.len()], weights.to_vec());
+) -> Vec<Choice> {
+    let mut chosen = vec![Err(Rolled::Uncounted); loops.len()];
+    let mut weights = weights.to_vec();
     for (at, found) in loops.iter().enumerate().rev() {
-        let Weight { mut words, kept, early, ref arrays, picks_lanes } = weights[at];
-        let opener = module.operands(body[found.start]);
-        let hints = module.word(module.operands(opener[HINT_POSITION])[0]).unwrap_or(0);
-        let is_wanted = hints & LoopControl::Unroll.0 != 0
-            || arrays.iter().any(|it| !stuck.contains(it))
+        let Weight { mut words, mut kept, early, ref arrays, picks_lanes } = weights[at];
+        kept += arrays.iter().filter(|it| stuck.contains(&it.0)).map(|it| it.1).sum::<u64>();
+        let is_wanted = has_hint(module, body[found.start], LoopControl::Unroll)
+            || arrays.iter().any(|it| !stuck.contains(&it.0))
             || picks_lanes && cx.options().lower.dynamic_indexing.is_some();
-        // Copies of a break carry different values, so a phi must be able to choose them.
-        let may_choose =
-            |&param: &Value| found.breaks == 1 || cx.is_selectable(module, module[param].ty);
-        // Each `continue` needs a block to leave.
-        let may_unroll = hints & LoopControl::DontUnroll.0 == 0
-            && module.params(opener[0]).iter().all(may_choose)
-            && found.first_continue.is_some()
-            && !found.continues_from_switch
-            && found.depth + found.end - found.start < MAX_NESTING;
         let room = if is_wanted { (words + *budget).min(MAX_WORDS) } else { words };
-        chosen[at] = found.test.filter(|_| may_unroll).and_then(|test| {
-            let limit = (room.checked_sub(early)? / kept.max(1)).min(MAX_TRIPS.into());
-            found.counters(module, body).trips(module, &cx.folder(), body[test], limit as u32)
+        let unrolled = |trips: u32| u64::from(trips) * kept + early;
+        let fitting = room.checked_sub(early).map(|room| room / kept.max(1));
+        let no_room = match fitting.unwrap_or(0) {
+            copies if copies < MAX_TRIPS.into() => Rolled::TooLarge { words: kept, copies },
+            _ => Rolled::TooManyTrips { limit: MAX_TRIPS },
+        };
+        chosen[at] = test_of(module, cx, body, found).and_then(|test| {
+            let limit = fitting.ok_or(no_room)?.min(MAX_TRIPS.into()) as u32;
+            found.counters(module, body).trips(module, &cx.folder(), test, limit).ok_or(no_room)
         });
         match chosen[at] {
-            Some(trips) => {
-                let unrolled = u64::from(trips) * kept + early;
-                *budget -= unrolled.saturating_sub(words);
-                words = unrolled;
+            Ok(trips) => {
+                *budget -= unrolled(trips).saturating_sub(words);
+                words = unrolled(trips);
             }
-            None => stuck.extend(arrays),
+            Err(_) => stuck.extend(arrays.iter().map(|it| it.0)),
         }
         if let Some(outer) = found.outer {
             weights[outer].words += words;
@@ -222,6 +239,21 @@ fn choose(
         }
     }
     chosen
+}
+
+/// The exit that counts a loop's trips, if the loop has a shape that can be unrolled.
+fn test_of(module: &Module, cx: &Context, body: &[Value], found: &Loop) -> Result<Value, Rolled> {
+    let (opener, test) = (body[found.start], found.test.ok_or(Rolled::Uncounted)?);
+    // Copies of a break carry different values, so a phi must be able to choose them.
+    let may_choose =
+        |&param: &Value| found.breaks == 1 || cx.is_selectable(module, module[param].ty);
+    // Each `continue` needs a block to leave.
+    let may_unroll = !has_hint(module, opener, LoopControl::DontUnroll)
+        && module.params(module.operands(opener)[0]).iter().all(may_choose)
+        && found.first_continue.is_some()
+        && !found.continues_from_switch
+        && found.depth + found.end - found.start < MAX_NESTING;
+    may_unroll.then_some(body[test]).ok_or(Rolled::Exits)
 }
 
 /// Unrolls each loop that has a number of trips: those that get past its test, or else its back edge.

@@ -18,6 +18,6 @@ pub use context::{Context, Mode};
 pub use error::{Error, Result};
 pub use lapidary_analysis::form::Form;
 pub use pass::{Body, Pass, Role};
-pub use report::{Kept, KeptLoad, Obstacle, Report, Rewrite};
+pub use report::{Kept, KeptLoad, KeptLoop, Obstacle, Report, Rewrite, Rolled};
 pub use runner::{Observer, Runner};
 pub use step::Step;

@@ -35,6 +35,8 @@ pub struct Report<'a> {
     pub log: Vec<Rewrite<'a>>,
     /// Each time that a load was kept, if it asks for that. A later round may have removed it.
     pub kept_loads: Vec<KeptLoad>,
+    /// The loops that asked to be unrolled and were not, if the run was observed.
+    pub kept_loops: Vec<KeptLoop>,
     /// What the lowerings could not remove.
     pub kept: Vec<Kept>,
     /// The keys of `Options::spec` that name no constant.
@@ -71,6 +73,36 @@ pub enum Obstacle {
     Call,
     /// An atomic, or an instruction that is not modelled, may.
     Other,
+}
+
+/// A loop that was not unrolled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KeptLoop {
+    /// The instruction that opens it.
+    pub opener: Value,
+    /// Why it stays.
+    pub reason: Rolled,
+}
+
+/// Why a loop was not unrolled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rolled {
+    /// No constants decide how often it runs.
+    Uncounted,
+    /// Its copies could not leave as it does.
+    Exits,
+    /// It was not seen to end.
+    TooManyTrips {
+        /// How many trips were followed.
+        limit: u32,
+    },
+    /// Its copies would grow the module too much.
+    TooLarge {
+        /// About how many words each would take.
+        words: u64,
+        /// How many there is room for.
+        copies: u64,
+    },
 }
 
 /// Something that a lowering was asked to remove, and could not. The module is still right.

@@ -12,7 +12,9 @@ mod run;
 
 pub use catalogue::{all, check_item, named};
 pub use lapidary_hlsl::try_legalise_hlsl::is_illegal_hlsl;
-pub use lapidary_pass::{Error, Kept, KeptLoad, Observer, Obstacle, Report, Rewrite, Role};
+pub use lapidary_pass::{
+    Error, Kept, KeptLoad, KeptLoop, Observer, Obstacle, Report, Rewrite, Role, Rolled,
+};
 pub use plan::{accepts_illegal, asks_for_effect, check, for_spirv, may_be_illegal};
 pub use run::{link, run, run_observed, run_prepared};
 

@@ -5,7 +5,7 @@
 //! would keep the old one, so a module whose code reads its fixed size as a whole is refused.
 
 use lapidary_analysis::workgroup;
-use lapidary_ir::grammar::{BuiltIn, Decoration, ExecutionMode};
+use lapidary_ir::grammar::{Decoration, ExecutionMode};
 use lapidary_ir::{Module, Op, Value};
 use lapidary_pass::Result;
 
@@ -64,10 +64,7 @@ fn constants(module: &Module, size: [u32; 3]) -> Result<Vec<(u32, u32)>> {
 }
 
 fn resize_built_in(module: &mut Module, size: [u32; 3]) -> Result {
-    let is_size = |&global: &Value| {
-        module.annotation_word(module.decorations(global), Decoration::BuiltIn)
-            == Some(BuiltIn::WorkgroupSize.0)
-    };
+    let is_size = |&global: &Value| workgroup::is_size(module, global);
     let Some(global) = module.globals.iter().copied().find(is_size) else { return Ok(()) };
     let is_fixed = module[global].op == Op::Declare;
     let vector = if is_fixed { module.operands(global)[0] } else { global };

@@ -9,11 +9,12 @@ use lapidary_opt::sweep::{
     number_values, remove_dead_stores, simplify_branches, vectorise,
 };
 use lapidary_opt::{
-    hoist_invariants, inline, inline_single_calls, remove_dead_code, remove_unread_variables,
+    evaluate_calls, fold_constant_globals, hoist_duplicates, hoist_invariants, inline,
+    inline_single_calls, remove_dead_code, remove_loop_guards, remove_unread_variables,
     unroll_loops,
 };
 use lapidary_pass::Pass;
-use lapidary_passes::{KeptLoad, Obstacle, Report, Rewrite, Role};
+use lapidary_passes::{KeptLoad, Obstacle, Report, Rewrite, Role, Rolled};
 use serde::Serialize;
 
 use super::sources::{SourceLine, Sources};
@@ -79,6 +80,10 @@ pub fn gather(module: &Module, report: &Report, sources: &Sources) -> Vec<Remark
             (Kind::Missed, format!("this load was kept: {}", why_kept(module, kept, sources))),
         );
     }
+    for kept in &report.kept_loops {
+        let text = format!("this loop was not unrolled: {}", why_rolled(kept.reason));
+        add(Some(kept.opener), (Kind::Missed, text));
+    }
     counts
         .into_iter()
         .map(|((_, place, kind, text), count)| Remark { place, kind, text, count })
@@ -120,6 +125,10 @@ fn done(module: &Module, rewrite: &Rewrite, rules: &HashMap<&str, &str>) -> Opti
         (&remove_dead_stores::PASS, name == "write-back", Kind::Memory, "removed a store of what was already there"),
         (&remove_dead_stores::PASS, true, Kind::Memory, "removed a store that is overwritten unseen"),
         (&remove_unread_variables::PASS, true, Kind::Memory, "removed a store that nothing reads"),
+        (&fold_constant_globals::PASS, true, Kind::Memory, "folded a global that only ever holds one constant"),
+        (&evaluate_calls::PASS, true, Kind::Calls, "worked out this call, whose arguments are constants"),
+        (&remove_loop_guards::PASS, true, Kind::Loops, "removed the guard of a loop that is sure to end"),
+        (&hoist_duplicates::PASS, op != Op::Access, Kind::Other, "shared this work with an earlier branch"),
         (&unroll_loops::PASS, true, Kind::Loops, "unrolled this loop"),
         (&hoist_invariants::PASS, op != Op::Access, Kind::Loops, "moved invariant work out of the loop"),
         (&fold_branches::PASS, name == "loop-runs-once", Kind::Loops, "removed a loop that runs once"),
@@ -132,6 +141,19 @@ fn done(module: &Module, rewrite: &Rewrite, rules: &HashMap<&str, &str>) -> Opti
     ];
     let (.., kind, text) = remarks.into_iter().find(|&(pass, applies, ..)| is(pass) && applies)?;
     Some((kind, text.into()))
+}
+
+fn why_rolled(reason: Rolled) -> String {
+    let why = match reason {
+        Rolled::Uncounted => "its start, step or bound is not a plain constant".into(),
+        Rolled::Exits => "its copies could not `break` or `continue` as it does".into(),
+        Rolled::TooManyTrips { limit } => format!("it is not known to end within {limit} trips"),
+        Rolled::TooLarge { words, copies } => format!(
+            "each trip would take about {} bytes, and the budget for growth has room for {copies}",
+            4 * words
+        ),
+    };
+    why + "; the driver still gets the hint"
 }
 
 fn why_kept(module: &Module, kept: &KeptLoad, sources: &Sources) -> String {

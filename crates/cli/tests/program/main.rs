@@ -19,6 +19,8 @@ mod lowerings;
 #[cfg(feature = "glsl")]
 mod meaning;
 mod print;
+#[cfg(feature = "glsl")]
+mod quality;
 mod rules;
 #[cfg(all(feature = "glsl", feature = "wgsl"))]
 mod source;

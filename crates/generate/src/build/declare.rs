@@ -292,7 +292,12 @@ impl Generator<'_> {
         ];
         self.module.functions[func].control = self.dice.weighted(&hints);
         let uniform = self.style.uniform && self.dice.percent(40);
+        let is_formula = self.dice.percent(25)
+            && types.iter().all(|&ty| self.module.types.pointee(ty).is_none());
+        let outer = self.scope.clone();
+        self.scope.retain(|it| !is_formula || matches!(it.1, Item::Function(it) if it.is_formula));
         let cost = self.define(func, uniform, |this| {
+            this.function.is_formula = is_formula;
             let values = this.module.params(this.module.functions[func].entry);
             let items = params.iter().zip(values).map(|(&(key, ty), &base)| {
                 let item = match this.module.types.pointee(ty) {
@@ -304,7 +309,8 @@ impl Generator<'_> {
             });
             this.scope.extend(items);
         });
-        Callee { func, uniform, cost }
+        self.scope = outer;
+        Callee { func, uniform, cost, is_formula }
     }
 
     fn declare_entry(&mut self, name: &str, coordinate: Option<Value>, unset: &[Place]) {
@@ -344,11 +350,11 @@ impl Generator<'_> {
     }
 
     fn number_fragment(&mut self, coordinate: Value) {
-        let coordinate = self.builder().load(coordinate);
-        let [x, y] = [0, 1].map(|lane| {
-            let lane = self.builder().extract(coordinate, &[lane]);
-            self.inst(Op::FToU, Type::I32, &[lane])
-        });
+        // Front ends read a lane in both of these ways.
+        let (whole, one) = (self.builder().load(coordinate), self.module.int(1));
+        let pointer = self.builder().access(coordinate, &[one]);
+        let lanes = [self.builder().extract(whole, &[0]), self.builder().load(pointer)];
+        let [x, y] = lanes.map(|lane| self.inst(Op::FToU, Type::I32, &[lane]));
         let row = self.with(Op::IMul, y, 2);
         let (id, number) = (self.builtins().id, self.same(Op::IAdd, &[row, x]));
         self.builder().store(id, number);

@@ -40,6 +40,7 @@ impl Generator<'_> {
                     self.apart(|this| this.observe(member));
                 }
             }
+            None if self.function.is_formula => {}
             None => self.observe_scalar(value),
         }
     }
@@ -113,9 +114,11 @@ impl Generator<'_> {
         })?;
         let function = &self.module.functions[callee.func];
         let (mut operands, result) = (vec![function.value], function.result);
+        let are_constant = callee.is_formula && self.dice.percent(60);
+        let argument = if are_constant { Self::constant } else { Self::argument };
         for param in self.module.params(function.entry).to_vec() {
             let ty = self.module[param].ty;
-            operands.push(self.apart(|this| this.argument(ty)));
+            operands.push(self.apart(|this| argument(this, ty)));
         }
         self.function.cost += trips * callee.cost;
         Some(self.inst(Op::Call, result, &operands))

@@ -113,11 +113,13 @@ impl Generator<'_> {
             self.module.extend_operands(head, [param]);
             args.push(start);
         }
+        let guard = self.dice.percent(12).then(|| self.add_guard(head, &mut args));
         let read = |this: &mut Self| variable.map_or(param, |it| this.builder().load(it));
 
         self.open(Control::Loop { end, continuing, head }, &args, uniform);
         self.function.trips *= trips.iter().map(Vec::len).fold(1, usize::max) as u32;
         self.offer_params(head);
+        let guard = guard.map(|left| self.count_down(left, end));
         let counter = read(self);
         self.offer(if uniform { Item::Uniform(counter) } else { Item::Value(counter) });
         if !count.at_foot {
@@ -157,9 +159,36 @@ impl Generator<'_> {
             let more = test(self, next);
             self.exit(end, Some((more, false)));
         }
+        args.extend(guard);
         self.builder().exit(head, &args);
         self.function.trips = outer_trips;
         self.close();
+    }
+
+    /// Gives a loop a count of the trips that it has left, as naga does. One that starts low may fire.
+    fn add_guard(&mut self, head: Value, args: &mut Vec<Value>) -> Value {
+        let pair = self.module.types.vector(Type::I32, 2);
+        let start =
+            self.dice.weighted(&[(4, [u32::MAX; 2]), (1, [0, 2])]).map(|it| self.module.int(it));
+        let left = self.module.add_param(pair);
+        self.module.extend_operands(head, [left]);
+        args.push(self.module.composite(pair, &start));
+        left
+    }
+
+    /// Leaves a loop that has no trips left, and gives the count for the next.
+    fn count_down(&mut self, left: Value, end: Value) -> Value {
+        let (pair, truths) = (self.module[left].ty, self.module.types.vector(Type::BOOL, 2));
+        let (zeros, [zero, one]) =
+            (self.module.splat(pair, 0), [0, 1].map(|it| self.module.int(it)));
+        let are_zero = self.inst(Op::IEq, truths, &[zeros, left]);
+        let is_spent = self.inst(Op::AllTrue, Type::BOOL, &[are_zero]);
+        self.exit(end, Some((is_spent, true)));
+        let low = self.builder().extract(left, &[1]);
+        let borrows = self.compare(Op::IEq, low, 0);
+        let borrow = self.inst(Op::Select, Type::I32, &[borrows, one, zero]);
+        let step = self.inst(Op::Construct, pair, &[borrow, one]);
+        self.same(Op::ISub, &[left, step])
     }
 
     /// A loop's test, in one of the forms that producers give it.

@@ -58,6 +58,8 @@ struct Callee {
     uniform: bool,
     /// About how many instructions one call runs.
     cost: u32,
+    /// See [`Function::is_formula`].
+    is_formula: bool,
 }
 
 /// What holds for a whole program. Programs that differ in these reach more than one mixture does.
@@ -102,6 +104,8 @@ struct Function {
     body: Vec<Value>,
     result: Option<Type>,
     uniform: bool,
+    /// Whether it sees no globals and observes nothing, so that a call may fold to a constant.
+    is_formula: bool,
     open: Vec<Frame>,
     /// How often the current place may run in one call.
     trips: u32,

@@ -73,12 +73,10 @@ pub(crate) static LEGALISE: &[Step] = &[
         ],
     ),
     Run(&fix_interpolants::PASS),
+    With(legalising, &[Run(&forward_array_copies::PASS)]),
     Then(
         &[step!("find mistyped variables", |module, _| !variables::mistyped(module).is_empty())],
-        &[
-            With(legalising, &[Run(&forward_array_copies::PASS)]),
-            step!("retype variables", |module, _| variables::retype(module).map(|()| true)?),
-        ],
+        &[step!("retype variables", |module, _| variables::retype(module).map(|()| true)?)],
     ),
     With(
         |mode| mode.resources_are_values = true,

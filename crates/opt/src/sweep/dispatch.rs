@@ -55,7 +55,11 @@ impl Sweep<'_, '_> {
                     offer!(self, inst, VECTORISE => vectorise);
                 }
             }
-            Op::Load | Op::Fetch if self.cx.memory.accessed(self.module, inst).is_constant() => {}
+            Op::Load | Op::Fetch if self.cx.memory.accessed(self.module, inst).is_constant() => {
+                if op == Op::Load {
+                    offer!(self, inst, WIDEN_LOADS => widen_load);
+                }
+            }
             _ if matches!(op.effect(), Effect::Pure | Effect::Partial | Effect::Derivative) => {}
             _ => return self.access_memory(inst),
         }

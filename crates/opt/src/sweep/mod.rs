@@ -24,6 +24,7 @@ pub mod rebuild_vectors;
 pub mod remove_dead_stores;
 pub mod simplify_branches;
 pub mod vectorise;
+pub mod widen_loads;
 
 use lapidary_analysis::body::BodyInfo;
 use lapidary_analysis::history::History;

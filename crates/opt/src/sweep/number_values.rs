@@ -36,7 +36,7 @@ impl Numbers {
 }
 
 #[inline]
-fn hash(module: &Module, inst: Value) -> u32 {
+pub fn hash(module: &Module, inst: Value) -> u32 {
     const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
     let (Inst { op, ty, .. }, mut operands) = (module[inst], module.operands(inst));
     let mut hash = (op as u64) << 32 | ty.index() as u64;
@@ -51,7 +51,7 @@ fn hash(module: &Module, inst: Value) -> u32 {
 }
 
 /// The table takes its buckets from the low bits, and its tags from the high ones.
-fn widen(hash: u32) -> u64 {
+pub fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 

@@ -20,6 +20,7 @@ bitflags::bitflags! {
         const REMOVE_DEAD_STORES = 1 << 10;
         const COMBINE_STORES = 1 << 11;
         const SIMPLIFY_BRANCHES = 1 << 12;
+        const WIDEN_LOADS = 1 << 13;
         /// Those that need the history of memory.
         const MEMORY = 0b1111 << 8;
     }

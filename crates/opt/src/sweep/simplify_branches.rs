@@ -296,7 +296,7 @@ impl Sweep<'_, '_> {
 }
 
 /// Whether an access has an index that must be uniform, which it may be in each arm and not in both.
-fn needs_uniform_index(module: &Module, access: Value) -> bool {
+pub fn needs_uniform_index(module: &Module, access: Value) -> bool {
     let (&base, indices) = module.operands(access).split_first().expect("it has a base");
     let is_pushed = module.types.storage_class(module[base].ty) == Some(StorageClass::PushConstant);
     let count = if is_pushed { indices.len() } else { descriptor_levels(module, base).into() };

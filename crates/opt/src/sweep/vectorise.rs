@@ -27,7 +27,7 @@ pub static PASS: Pass = Pass {
 
 pub static PART: Part = Part(&PASS, Parts::VECTORISE);
 
-const MAX_DEPTH: u32 = 5;
+const MAX_DEPTH: u32 = 8;
 
 type Scalars = SmallVec<[Value; 4]>;
 
@@ -48,8 +48,19 @@ impl Sweep<'_, '_> {
         {
             return None;
         }
-        let ((plan, cost), lanes) = (self.plan_operation(parts, 0)?, parts.len() as u8);
-        (cost < 1 && self.spend(&PASS, "vectorise", inst)).then(|| self.follow(plan, lanes, inst))
+        let (lanes, last) = (parts.len() as u8, parts[parts.len() - 1]);
+        if let Some((plan, ..1)) = self.plan_operation(parts, 0) {
+            return self.spend(&PASS, "vectorise", inst).then(|| self.follow(plan, lanes, inst));
+        }
+        // The last lane of a colour or a position is often made in another way.
+        if lanes == 4
+            && let Some((plan, ..0)) = self.plan_operation(&parts[..3], 0)
+            && self.spend(&PASS, "three-lanes", inst)
+        {
+            let three = self.follow(plan, 3, inst);
+            self.rewrite(inst, Op::Construct, &[three, last]);
+        }
+        None
     }
 
     /// The cheaper way to these lanes, and how many instructions it adds.
