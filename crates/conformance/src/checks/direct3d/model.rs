@@ -23,8 +23,9 @@ pub trait ShaderModel: Sync {
     /// The set and the binding that its translator gives a range of registers.
     fn descriptor(&self, registers: &Binding) -> [u32; 2];
 
-    /// What its translator adds to the register of a patch constant to make a location.
-    fn first_patch_location(&self, control_point: &[Element]) -> u32;
+    /// What its translator adds to a register to make a location. Before the registers of a stream
+    /// come those of earlier streams, and before those of patch constants those of a control point.
+    fn first_location(&self, before: &[&Element]) -> u32;
 
     /// Whether its translator clamps the tessellation levels, as the tessellator would.
     fn clamps_levels(&self) -> bool;

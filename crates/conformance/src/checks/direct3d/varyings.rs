@@ -27,17 +27,18 @@ pub fn restore(model: &dyn ShaderModel, module: &mut Editor, container: &Compile
     for (class, elements, _) in sides.into_iter().filter(|side| side.2 != container.stage) {
         for (variable, _) in module.interface(class) {
             let is_patch = module.decoration(variable, Decoration::Patch).is_some();
-            let (first, mut elements) = match is_patch {
-                true => (model.first_patch_location(elements), container.patch_constants.iter()),
-                false => (0, elements.iter()),
+            let location_of = |own: &Element| {
+                let before = elements.iter().filter(|it| is_patch || it.stream < own.stream);
+                own.register.checked_add(model.first_location(&Vec::from_iter(before)))
             };
+            let mut elements = if is_patch { &container.patch_constants } else { elements }.iter();
             let Some(location) = module.word(variable, Decoration::Location) else {
                 let value = module.word(variable, Decoration::BuiltIn).and_then(system_value);
                 let element = elements.find(|it| value.is_some() && it.system_value == value);
                 element.into_iter().for_each(|it| set_stream(module, variable, it));
                 continue;
             };
-            let element = elements.find(|it| it.register.checked_add(first) == Some(location));
+            let element = elements.find(|it| location_of(it) == Some(location));
             let element = element.context("the signature lacks a register")?;
             set_stream(module, variable, element);
             match (element.system_value, &*element.semantic) {

@@ -56,7 +56,7 @@ impl ShaderModel for Dxbc {
         [0, 128 * class(registers) + registers.slot]
     }
 
-    fn first_patch_location(&self, _: &[Element]) -> u32 {
+    fn first_location(&self, _: &[&Element]) -> u32 {
         0
     }
 

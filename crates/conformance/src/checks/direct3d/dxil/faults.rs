@@ -7,7 +7,7 @@ use lapidary_judges::files;
 
 use super::super::model::{Compiled, Source, Subject};
 use super::super::round_trip::{ENTRY, RoundTrip};
-use super::microsoft::{HASH, Microsoft, ROOT_SIGNATURE};
+use super::microsoft::{HASH, Microsoft, PROGRAM, ROOT_SIGNATURE, part};
 use crate::setting::Setting;
 
 const PLANTED_IN: &str = "#version 450
@@ -18,12 +18,11 @@ const PLANTED_IN: &str = "#version 450
     void main() { colour = at * scale + bias; }";
 
 /// The name of a fault, the part that it is planted in, and the word whose last bit is flipped.
-const FLIPS: [(&str, Tag, usize); 5] = [
+const FLIPS: [(&str, Tag, usize); 4] = [
     ("a feature flag", *b"SFI0", 0),
     ("an input's register", *b"ISG1", 7),
     ("an output's mask", *b"OSG1", 8),
     ("the stage of the pipeline's state", *b"PSV0", 7),
-    ("the shader model", *b"DXIL", 0),
 ];
 
 const DIFFERS: &str = "the device computes otherwise";
@@ -63,12 +62,13 @@ pub fn plant(microsoft: &Microsoft, round_trip: &RoundTrip) -> Result<usize> {
 
     let other = compile(&PLANTED_IN.replace("binding = 1", "set = 1, binding = 1"))?;
     let other = super::compile(&Source::new(&other, ENTRY, &[])?, true)?.bytes;
-    let mut parts = container::read(&other).map_err(|why| anyhow!(why))?.into_iter();
-    let misfit = parts.find(|it| it.0 == ROOT_SIGNATURE).context("there is no root signature")?.1;
+    let misfit = part(&other, ROOT_SIGNATURE)?;
     let bytes =
         with_part(&super::compile(&source, true)?.bytes, ROOT_SIGNATURE, |it| *it = misfit)?;
     notice("the root signature", "validator 1.8", microsoft.validate_root_signature(&bytes))?;
 
+    let bytes = with_part(&sound.bytes, PROGRAM, |part| part[0] ^= 1)?;
+    notice("the shader model", "the program has", microsoft.agree(&bytes, &listing, &sound.map))?;
     let wrong = listing.replacen("fadd", "fsub", 1);
     notice("the listing", "the listing has", microsoft.agree(&sound.bytes, &wrong, &sound.map))?;
     let bytes = microsoft.older.assemble(&wrong)?.map_err(|why| anyhow!(why))?;

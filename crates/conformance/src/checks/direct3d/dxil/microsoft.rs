@@ -3,16 +3,18 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use lapidary_direct3d::bindings::{Binding, Map};
-use lapidary_direct3d::container;
+use lapidary_direct3d::container::Tag;
 use lapidary_judges::dxc::{self, Dxc};
+use lapidary_judges::files;
 
 use crate::passed::Passed;
 
 /// Where a container has its hash.
 pub const HASH: Range<usize> = 4..20;
-pub const ROOT_SIGNATURE: container::Tag = *b"RTS0";
+pub const PROGRAM: Tag = *b"DXIL";
+pub const ROOT_SIGNATURE: Tag = *b"RTS0";
 
 /// So that a change to what is asked empties the record of what has passed.
 const QUESTIONS: &str = include_str!("microsoft.rs");
@@ -49,8 +51,7 @@ impl Microsoft {
 
     /// The validators hold a root signature to the resources that the container lists.
     pub fn validate_root_signature(&self, bytes: &[u8]) -> Result<()> {
-        let parts = container::read(bytes).map_err(|why| anyhow!(why))?;
-        ensure!(parts.iter().any(|it| it.0 == ROOT_SIGNATURE), "the container has none");
+        part(bytes, ROOT_SIGNATURE)?;
         self.validate(bytes)?;
         self.validate_and_hash(bytes)
     }
@@ -66,6 +67,9 @@ impl Microsoft {
             let assembled = self.older.assemble(listing)?;
             let assembled =
                 assembled.map_err(|why| anyhow!("the assembler refuses the listing: {why}"))?;
+            // The validators do not read the stage and the shader model before the bitcode.
+            let header = |bytes| part(bytes, PROGRAM).map(|it| it.first().copied());
+            ensure!(header(bytes)? == header(&assembled)?, "the program has another header");
             let ours = self.disassemble(&assembled)?;
             match module(&ours).zip(module(&theirs)).find(|(our, their)| our != their) {
                 Some((our, their)) => {
@@ -79,6 +83,16 @@ impl Microsoft {
     fn disassemble(&self, bytes: &[u8]) -> Result<String> {
         self.older.disassemble(bytes)?.map_err(|why| anyhow!("the disassembler refuses it: {why}"))
     }
+}
+
+/// The words of one part of a container. DXC 1.8 writes no hash, without which our reader refuses it.
+pub fn part(bytes: &[u8], tag: Tag) -> Result<Vec<u32>> {
+    let words = files::words(bytes);
+    let offsets = words.iter().skip(8).take(words[7] as usize);
+    let mut parts = offsets.filter_map(|&it| words.get(it as usize / 4..)?.split_first_chunk());
+    let found = parts.find(|([own, _], _)| own.to_le_bytes() == tag);
+    let (&[_, size], rest) = found.with_context(|| format!("it has no {}", tag.escape_ascii()))?;
+    Ok(rest.iter().copied().take(size as usize / 4).collect())
 }
 
 fn validate(dxc: &Dxc, bytes: &[u8]) -> Result<Vec<u8>> {

@@ -17,6 +17,9 @@ use crate::check::Check;
 use crate::corpus::Shader;
 use crate::harness::Harness;
 
+/// How many a geometry shader may have.
+const STREAMS: u32 = 4;
+
 /// Checks every module, and then the judges. With `validates_only`, only validator 1.8 is asked.
 pub fn check(harness: &Harness, shaders: &[Shader], validates_only: bool) -> Result<()> {
     let model = Dxil(Microsoft::install()?);
@@ -65,8 +68,12 @@ impl ShaderModel for Dxil {
         [registers.space.wrapping_mul(4) + class(registers), registers.slot]
     }
 
-    fn first_patch_location(&self, control_point: &[Element]) -> u32 {
-        control_point.iter().map(|it| it.register.saturating_add(1)).max().unwrap_or(0)
+    fn first_location(&self, before: &[&Element]) -> u32 {
+        let rows = |stream| {
+            let own = before.iter().filter(|it| it.stream == stream);
+            own.map(|it| it.register.wrapping_add(1)).max()
+        };
+        (0..STREAMS).filter_map(rows).sum()
     }
 
     fn clamps_levels(&self) -> bool {
