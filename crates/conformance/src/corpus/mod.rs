@@ -159,11 +159,17 @@ impl Selection {
         wgsl.map(|it| self.folder().join("suites").join(&it.name)).collect()
     }
 
-    /// The items that `--filter` and `--every` leave.
-    pub fn narrow<T>(&self, mut items: Vec<T>, name: impl Fn(&T) -> String) -> Result<Vec<T>> {
-        items.retain(|item| self.filter.as_ref().is_none_or(|filter| filter.is_match(&name(item))));
+    /// The items that `--filter` and `--every` leave, which must be some.
+    pub fn narrow<T>(&self, items: Vec<T>, name: impl Fn(&T) -> String) -> Result<Vec<T>> {
+        let items = self.pick(items, name);
         ensure!(!items.is_empty(), "no module is selected");
-        Ok(items.into_iter().step_by(self.every.get()).collect())
+        Ok(items)
+    }
+
+    /// The same, but there may be none.
+    pub fn pick<T>(&self, mut items: Vec<T>, name: impl Fn(&T) -> String) -> Vec<T> {
+        items.retain(|item| self.filter.as_ref().is_none_or(|filter| filter.is_match(&name(item))));
+        items.into_iter().step_by(self.every.get()).collect()
     }
 }
 
@@ -190,11 +196,16 @@ pub fn load(corpus: Corpus, external: &Path, judges: &Judges) -> Result<Vec<Shad
     Ok(recipes.into_iter().map(|recipe| shader(&folder, recipe.path, recipe.env)).collect())
 }
 
-/// The GLSL of a folder of the checkout's `cases/`, compiled.
+/// The GLSL of a folder of the checkout's `cases/`, compiled for Vulkan 1.0.
 pub fn cases(name: &str, judges: &Judges) -> Result<Vec<Shader>> {
+    cases_for("vulkan1.0", name, judges)
+}
+
+/// The same for another environment.
+pub fn cases_for(env: &str, name: &str, judges: &Judges) -> Result<Vec<Shader>> {
     let name = format!("cases/{name}");
     let (sources, folder) = (files::root().join(&name), files::scratch(&name));
-    let recipes = own(&sources, |_| Ok("vulkan1.0".into()))?;
+    let recipes = own(&sources, |_| Ok(env.into()))?;
     compile::all(judges, &recipes, &sources, &folder)?;
     let shader = |Recipe { path, env, .. }| Shader {
         corpus: Corpus::Examples,

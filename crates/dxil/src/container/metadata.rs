@@ -54,7 +54,8 @@ pub fn describe(program: &mut Program, has_names: bool) {
     });
     let resources = (!resources.is_empty()).then(|| m.metadata.tuple(classes));
     named.extend(resources.map(|it| ("dx.resources", it)));
-    if let Some(words) = view_state {
+    // Microsoft's disassembler cannot read the state of a shader that has no registers.
+    if let Some(words) = view_state.filter(|words| words.iter().any(|&it| it != 0)) {
         let words: Vec<_> = words.into_iter().map(|it| m.int(it)).collect();
         let array = m.array(&words);
         named.push(("dx.viewIdState", values(m, &[array])));

@@ -51,3 +51,10 @@ fn outputs_depend_on_the_view_by_data_by_control_and_through_memory() {
         %p = access %own, %view\nstore %p, 1\n%q = access %own, %x\n%s = load %q\nstore @a, %s\nstore @b, %y";
     assert_eq!(view_state(through_memory), [2, 9, a, a, b]);
 }
+
+#[test]
+fn a_shader_without_registers_has_no_view_state() {
+    let listing =
+        compile("entry Fragment @main [OriginUpperLeft]\nfn @main() {\n}").unwrap().listing();
+    assert!(listing.contains("dx.entryPoints") && !listing.contains("dx.viewIdState"), "{listing}");
+}

@@ -21,7 +21,7 @@ use rayon::prelude::*;
 use self::model::{ShaderModel, Subject};
 use self::report::{Report, Verdict};
 use self::round_trip::RoundTrip;
-use crate::corpus::{Corpus, Shader};
+use crate::corpus::{Corpus, Selection, Shader};
 use crate::device::{STAGES, sample};
 use crate::expectations::Status;
 use crate::harness::Harness;
@@ -31,20 +31,33 @@ use crate::setting::guarded;
 /// shaders have few of their ways of leaving a construct.
 const PROGRAMS: [u64; 2] = [20, 200];
 
-/// Compiles every module, runs a fixed sample of them or all, and prints what came of it.
-/// Without a `round_trip`, it runs none.
+/// Whether the checks' own shaders run, which go with the examples.
+fn has_examples(shaders: &[Shader]) -> bool {
+    shaders.iter().any(|shader| shader.corpus == Corpus::Examples)
+}
+
+fn generated(harness: &Harness, selection: &Selection) -> Result<Vec<Shader>> {
+    let shader = |seed| {
+        let (name, words) =
+            (format!("generated/{seed}"), lapidary_spirv::write(&Program::new(seed).module)?);
+        let path = files::scratch(&format!("{name}.spv"));
+        files::write(&path, &files::bytes(&words))?;
+        Ok(Shader { corpus: Corpus::Examples, name, path, env: ANY_ENV.into() })
+    };
+    let seeds = Vec::from_iter(0..PROGRAMS[usize::from(harness.full)]);
+    let seeds = selection.pick(seeds, |seed| format!("examples/generated/{seed}"));
+    seeds.into_iter().map(shader).collect()
+}
+
+/// Compiles every module, and runs a fixed sample of them or all. Without a `round_trip`, it runs none.
 fn survey(
     harness: &Harness,
     model: &dyn ShaderModel,
     round_trip: Option<&RoundTrip>,
     shaders: &[Shader],
-) -> Result<()> {
+) -> Result<Vec<Report>> {
     let (check, sampled) = (model.check(), sample(shaders, harness.full)?);
-    let has_examples = shaders.iter().any(|shader| shader.corpus == Corpus::Examples);
-    let generated = generated(if has_examples { PROGRAMS[usize::from(harness.full)] } else { 0 })?;
-    let named = shaders.iter().map(|shader| (shader.corpus.name(), shader));
-    let all = Vec::from_iter(named.chain(generated.iter().map(|shader| ("generated", shader))));
-    let reports = all.into_par_iter().with_max_len(1).map(|(corpus, shader)| {
+    let reports = shaders.par_iter().with_max_len(1).map(|shader| {
         if harness.verbose {
             eprintln!("{check} {}", shader.path.display());
         }
@@ -55,24 +68,9 @@ fn survey(
         let verdict = guarded(judged).or_else(|error| {
             harness.failures.add(shader, &check.to_string(), &error, None).map(|()| Verdict::Failed)
         })?;
-        Report::new(corpus, &words, verdict)
+        Report::new(shader, &words, verdict)
     });
-    report::print(&reports.collect::<Result<Vec<_>>>()?);
-    if let Some(round_trip) = round_trip.filter(|_| has_examples) {
-        println!("{} whole pipelines draw the same", pipelines::check(round_trip)?);
-    }
-    Ok(())
-}
-
-fn generated(count: u64) -> Result<Vec<Shader>> {
-    let shader = |seed| {
-        let (name, words) =
-            (format!("generated/{seed}"), lapidary_spirv::write(&Program::new(seed).module)?);
-        let path = files::scratch(&format!("{name}.spv"));
-        files::write(&path, &files::bytes(&words))?;
-        Ok(Shader { corpus: Corpus::Examples, name, path, env: ANY_ENV.into() })
-    };
-    (0..count).map(shader).collect()
+    reports.collect()
 }
 
 /// The test named for the module compiles it, and the one that ends with `run` runs the result.

@@ -10,21 +10,23 @@ use lapidary_judges::files;
 use super::job;
 use super::model::Source;
 use super::round_trip::RoundTrip;
-use crate::corpus::{self, Shader};
+use crate::corpus::{self, Selection, Shader};
 use crate::device::drawing::{Drawing, pipeline};
 use crate::setting::guarded;
 
-/// Gives how many of `cases/pipelines` draw what they do as SPIR-V.
-pub fn check(round_trip: &RoundTrip) -> Result<usize> {
+/// Prints how many of `cases/pipelines` draw what they do as SPIR-V.
+pub fn check(round_trip: &RoundTrip, selection: &Selection) -> Result<()> {
     let (harness, check) = (round_trip.harness, round_trip.model.check().to_string());
     let (shaders, mut same) = (corpus::cases("pipelines", &harness.judges)?, 0);
-    for stages in shaders.iter().filter_map(|vertex| pipeline(&shaders, vertex)) {
+    let all = shaders.iter().filter_map(|vertex| pipeline(&shaders, vertex)).collect();
+    for stages in selection.pick(all, |stages| stages[0].id()) {
         match guarded(|| compare(round_trip, &stages)) {
             Ok(()) => same += 1,
             Err(error) => harness.failures.add(stages[0], &check, &error, None)?,
         }
     }
-    Ok(same)
+    println!("{same} whole pipelines draw the same");
+    Ok(())
 }
 
 fn compare(round_trip: &RoundTrip, shaders: &[&Shader]) -> Result<()> {

@@ -6,6 +6,7 @@ use anyhow::Result;
 use lapidary::Optimizer;
 use lapidary_grammar::{ExecutionModel, Opcode, instructions};
 
+use crate::corpus::Shader;
 use crate::device::STAGES;
 use crate::expectations::Status;
 use crate::setting::Setting;
@@ -28,6 +29,7 @@ pub enum Verdict {
 
 /// What is counted of one module.
 pub struct Report {
+    /// Its corpus, or for one of the checks' own shaders its folder.
     corpus: &'static str,
     /// The first of [`STAGES`] that it has.
     stage: Option<ExecutionModel>,
@@ -37,7 +39,9 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(corpus: &'static str, words: &[u32], verdict: Verdict) -> Result<Self> {
+    pub fn new(shader: &Shader, words: &[u32], verdict: Verdict) -> Result<Self> {
+        let is_in = |folder: &&str| shader.id().starts_with(&format!("examples/{folder}/"));
+        let corpus = ["cases", "generated"].into_iter().find(is_in).unwrap_or(shader.corpus.name());
         let has = |stage: &ExecutionModel| {
             instructions(words).any(|it| it.1 == Opcode::EntryPoint && it.2[0] == stage.0)
         };

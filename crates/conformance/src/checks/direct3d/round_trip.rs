@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, ensure};
 use lapidary_ir::Module;
 use lapidary_judges::files;
 use lapidary_judges::spirv_tools::Layout;
-use lapidary_judges::translator::{self, Recipe, Translator};
+use lapidary_judges::translator::{self, Translator};
 use lapidary_vulkan::Job;
 
 use super::model::{Compiled, ShaderModel, Subject};
@@ -24,17 +24,23 @@ pub const ENTRY: &str = "main";
 pub struct RoundTrip<'a> {
     pub harness: &'a Harness<'a>,
     pub model: &'a dyn ShaderModel,
-    translator: Translator,
+    translator: &'a Translator,
     validator: Validator<'a>,
 }
 
 impl<'a> RoundTrip<'a> {
-    /// Builds the translator if need be, and says what will run.
-    pub fn new(harness: &'a Harness, model: &'a dyn ShaderModel, recipe: &Recipe) -> Result<Self> {
-        let (name, device) = (recipe.name, &harness.runner.name);
+    pub fn new(
+        harness: &'a Harness,
+        model: &'a dyn ShaderModel,
+        translator: &'a Translator,
+    ) -> Result<Self> {
+        Ok(Self { harness, model, translator, validator: Validator::new(&harness.tools)? })
+    }
+
+    /// Ends the heading of a check.
+    pub fn introduce(&self) {
+        let (name, device) = (self.translator.name, &self.harness.runner.name);
         println!("and run through {name} {}, on {device}", translator::VERSION);
-        let validator = Validator::new(&harness.tools)?;
-        Ok(Self { harness, model, translator: Translator::install(recipe)?, validator })
     }
 
     /// The valid SPIR-V that the translator makes of a container, without a word of complaint.

@@ -10,23 +10,32 @@ use lapidary_direct3d::bindings::Binding;
 use lapidary_direct3d::signature::Element;
 use lapidary_dxbc::container::Container;
 use lapidary_judges::d3dcompiler::{self, D3dCompiler};
-use lapidary_judges::translator;
+use lapidary_judges::translator::{self, Translator};
 
 use super::job::class;
 use super::model::{Compiled, ShaderModel, Source};
 use super::round_trip::RoundTrip;
+use super::{generated, has_examples, pipelines, report, survey};
 use crate::check::Check;
-use crate::corpus::Shader;
+use crate::corpus::{Selection, Shader};
 use crate::device::sample;
 use crate::harness::Harness;
 
 /// Checks the modules whose stage shader model 5 has, and then the judges.
-pub fn check(harness: &Harness, shaders: &[Shader]) -> Result<()> {
-    let model = Dxbc(D3dCompiler::install()?);
+pub fn check(harness: &Harness, selection: &Selection, shaders: &[Shader]) -> Result<()> {
+    let (model, translator) =
+        (Dxbc(D3dCompiler::install()?), Translator::install(&translator::DXBC)?);
+    let round_trip = RoundTrip::new(harness, &model, &translator)?;
     println!("\nDirect3D bytecode, read by {}", d3dcompiler::VERSION);
-    let round_trip = RoundTrip::new(harness, &model, &translator::DXBC)?;
-    let shaders = Vec::from_iter(sample(shaders, true)?.into_iter().cloned());
-    super::survey(harness, &model, Some(&round_trip), &shaders)?;
+    round_trip.introduce();
+    let mut all = Vec::from_iter(sample(shaders, true)?.into_iter().cloned());
+    if has_examples(shaders) {
+        all.extend(generated(harness, selection)?);
+    }
+    report::print(&survey(harness, &model, Some(&round_trip), &all)?);
+    if has_examples(shaders) {
+        pipelines::check(&round_trip, selection)?;
+    }
     println!("{} planted faults are noticed", microsoft::plant_faults(&model.0)?);
     let followed = microsoft::follow_fxc(&model.0)?;
     println!("{followed} of FXC's programs get its own listing and statistics from us");

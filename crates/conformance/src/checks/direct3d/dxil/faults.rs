@@ -7,7 +7,8 @@ use lapidary_judges::files;
 
 use super::super::model::{Compiled, Source, Subject};
 use super::super::round_trip::{ENTRY, RoundTrip};
-use super::microsoft::{HASH, Microsoft, PROGRAM, ROOT_SIGNATURE, part};
+use super::Dxil;
+use super::microsoft::{HASH, PROGRAM, ROOT_SIGNATURE, part};
 use crate::setting::Setting;
 
 const PLANTED_IN: &str = "#version 450
@@ -15,7 +16,7 @@ const PLANTED_IN: &str = "#version 450
     layout(binding = 1) uniform Bias { vec4 bias; };
     layout(location = 0) in vec4 at;
     layout(location = 0) out vec4 colour;
-    void main() { colour = at * scale + bias; }";
+    void main() { colour = (at + bias) * scale; }";
 
 /// The name of a fault, the part that it is planted in, and the word whose last bit is flipped.
 const FLIPS: [(&str, Tag, usize); 4] = [
@@ -28,7 +29,8 @@ const FLIPS: [(&str, Tag, usize); 4] = [
 const DIFFERS: &str = "the device computes otherwise";
 
 /// Gives how many faults were planted.
-pub fn plant(microsoft: &Microsoft, round_trip: &RoundTrip) -> Result<usize> {
+pub fn plant(model: &Dxil, round_trip: &RoundTrip) -> Result<usize> {
+    let microsoft = model.microsoft;
     let (front_end, options) = (source::Options::default(), Setting::O.options());
     let compile = |text: &str| -> Result<_> {
         let input = Input::source(text, "planted.frag", &front_end);
@@ -37,7 +39,7 @@ pub fn plant(microsoft: &Microsoft, round_trip: &RoundTrip) -> Result<usize> {
     let words = &compile(PLANTED_IN)?;
     let (module, source) = (lapidary_spirv::read(words)?.module, Source::new(words, ENTRY, &[])?);
     let (sound, listing) =
-        (round_trip.model.compile(&source)?, super::compile(&source, false)?.listing());
+        (round_trip.model.compile(&source)?, model.output(&source, false)?.listing());
     let run = |compiled: Compiled| {
         let subject = Subject { words, entries: vec![(ENTRY.into(), compiled)] };
         round_trip.compare(&module, &subject)?.map_or(Ok(()), |it| Err(anyhow!("{it}")))
@@ -61,10 +63,9 @@ pub fn plant(microsoft: &Microsoft, round_trip: &RoundTrip) -> Result<usize> {
     notice("the hash", "the validator writes", microsoft.validate_and_hash(&bytes))?;
 
     let other = compile(&PLANTED_IN.replace("binding = 1", "set = 1, binding = 1"))?;
-    let other = super::compile(&Source::new(&other, ENTRY, &[])?, true)?.bytes;
+    let other = model.output(&Source::new(&other, ENTRY, &[])?, true)?.bytes;
     let misfit = part(&other, ROOT_SIGNATURE)?;
-    let bytes =
-        with_part(&super::compile(&source, true)?.bytes, ROOT_SIGNATURE, |it| *it = misfit)?;
+    let bytes = with_part(&model.output(&source, true)?.bytes, ROOT_SIGNATURE, |it| *it = misfit)?;
     notice("the root signature", "validator 1.8", microsoft.validate_root_signature(&bytes))?;
 
     let bytes = with_part(&sound.bytes, PROGRAM, |part| part[0] ^= 1)?;

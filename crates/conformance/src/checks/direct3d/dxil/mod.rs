@@ -3,61 +3,93 @@
 mod faults;
 mod microsoft;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use lapidary::dxil;
 use lapidary_direct3d::bindings::Binding;
 use lapidary_direct3d::signature::Element;
-use lapidary_judges::translator;
+use lapidary_judges::translator::{self, Translator};
 
 use self::microsoft::Microsoft;
 use super::job::class;
 use super::model::{Compiled, ShaderModel, Source};
 use super::round_trip::RoundTrip;
+use super::{generated, has_examples, pipelines, report, survey};
 use crate::check::Check;
-use crate::corpus::Shader;
+use crate::corpus::{self, Selection, Shader};
 use crate::harness::Harness;
 
 /// How many a geometry shader may have.
 const STREAMS: u32 = 4;
 
 /// Checks every module, and then the judges. With `validates_only`, only validator 1.8 is asked.
-pub fn check(harness: &Harness, shaders: &[Shader], validates_only: bool) -> Result<()> {
-    let model = Dxil(Microsoft::install()?);
-    if validates_only {
-        println!("\nDXIL, read by Microsoft's validator 1.8");
-        return super::survey(harness, &model, None, shaders);
+pub fn check(
+    harness: &Harness,
+    selection: &Selection,
+    shaders: &[Shader],
+    validates_only: bool,
+) -> Result<()> {
+    let microsoft = &Microsoft::install()?;
+    let translator =
+        (!validates_only).then(|| Translator::install(&translator::DXIL)).transpose()?;
+    let [model, capped] =
+        [None, Some(dxil::ShaderModel::LOWEST)].map(|cap| Dxil { microsoft, cap });
+    let way_back =
+        |model| translator.as_ref().map(|it| RoundTrip::new(harness, model, it)).transpose();
+    let (round_trip, capped_trip) = (way_back(&model)?, way_back(&capped)?);
+    let versions = if validates_only { "validator 1.8" } else { "validators 1.8 and 1.10" };
+    println!("\nDXIL, read by Microsoft's {versions}");
+    round_trip.iter().for_each(RoundTrip::introduce);
+
+    let (mut all, mut cases) = (shaders.to_vec(), Vec::new());
+    if has_examples(shaders) {
+        cases =
+            selection.pick(corpus::cases_for("vulkan1.3", "dxil", &harness.judges)?, Shader::id);
+        all.extend(generated(harness, selection)?.into_iter().chain(cases.clone()));
     }
-    println!("\nDXIL, read by Microsoft's validators 1.8 and 1.10");
-    let round_trip = RoundTrip::new(harness, &model, &translator::DXIL)?;
-    super::survey(harness, &model, Some(&round_trip), shaders)?;
-    println!("{} planted faults are noticed", faults::plant(&model.0, &round_trip)?);
+    let mut reports = survey(harness, &model, round_trip.as_ref(), &all)?;
+    // What needs a later model is lowered then, or refused.
+    cases.iter_mut().for_each(|case| case.name += " at 6.0");
+    reports.extend(survey(harness, &capped, capped_trip.as_ref(), &cases)?);
+    report::print(&reports);
+
+    let Some(round_trip) = round_trip else { return Ok(()) };
+    if has_examples(shaders) {
+        pipelines::check(&round_trip, selection)?;
+    }
+    println!("{} planted faults are noticed", faults::plant(&model, &round_trip)?);
     Ok(())
 }
 
-struct Dxil(Microsoft);
-
-fn compile(source: &Source, root_signature: bool) -> Result<dxil::Output> {
-    let mut target = dxil::Options::default();
-    (target.entry, target.tessellation) = (Some(source.entry.into()), source.tessellation);
-    target.other_stage = source.other_stage.map(|it| Box::new(it.to_vec().into()));
-    target.root_signature = root_signature;
-    Ok(source.optimizer.dxil(source.words, &target)?)
+struct Dxil<'a> {
+    microsoft: &'a Microsoft,
+    /// The highest shader model that may be used.
+    cap: Option<dxil::ShaderModel>,
 }
 
-impl ShaderModel for Dxil {
+impl Dxil<'_> {
+    fn output(&self, source: &Source, root_signature: bool) -> Result<dxil::Output> {
+        let mut target = dxil::Options::default();
+        (target.entry, target.tessellation) = (Some(source.entry.into()), source.tessellation);
+        target.other_stage = source.other_stage.map(|it| Box::new(it.to_vec().into()));
+        (target.shader_model, target.root_signature) = (self.cap, root_signature);
+        Ok(source.optimizer.dxil(source.words, &target)?)
+    }
+}
+
+impl ShaderModel for Dxil<'_> {
     fn check(&self) -> Check {
         Check::Dxil
     }
 
     fn compile(&self, source: &Source) -> Result<Compiled> {
-        let output = compile(source, false)?;
-        self.0.validate(&output.bytes)?;
+        let output = self.output(source, false)?;
+        self.microsoft.validate(&output.bytes)?;
         if source.is_run {
-            self.0.validate_and_hash(&output.bytes)?;
-            self.0.agree(&output.bytes, &output.listing(), &output.map)?;
+            self.microsoft.validate_and_hash(&output.bytes)?;
+            self.microsoft.agree(&output.bytes, &output.listing(), &output.map)?;
             // Not being able to have one is no refusal of the shader, so the cause becomes text.
-            let signed = compile(source, true).map_err(|error| anyhow::anyhow!("{error:#}"));
-            let valid = signed.and_then(|it| self.0.validate_root_signature(&it.bytes));
+            let signed = self.output(source, true).map_err(|error| anyhow!("{error:#}"));
+            let valid = signed.and_then(|it| self.microsoft.validate_root_signature(&it.bytes));
             valid.context("with a root signature")?;
         }
         let dxil::Output { bytes, map, stage, inputs, outputs, patch_constants, .. } = output;
