@@ -13,6 +13,7 @@
 //! bounds checks around it. So it goes only from a loop whose own counter must reach its bound.
 
 use lapidary_analysis::loops::{self, Loop};
+use lapidary_analysis::outline::Contents;
 use lapidary_ir::{Control, Module, Op, Type, TypeKind, Value};
 use lapidary_pass::{Body, Context, Pass, Result};
 use lapidary_rules::Facts;
@@ -34,7 +35,7 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
         return Ok(());
     }
     for func in cx.functions(module) {
-        if !cx.outlines.of(module, func).has_loop {
+        if !cx.outlines.of(module, func).has(Contents::LOOP) {
             continue;
         }
         let mut body = std::mem::take(&mut module.functions[func].body);
