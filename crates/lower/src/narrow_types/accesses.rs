@@ -127,12 +127,20 @@ fn realign(module: &mut Module, job: &mut Job, plan: &Plan) -> bool {
         let index = address.index?;
         let zeros = facts.int(e.module, index).zeros.trailing_ones().min(2 - address.scale.ilog2());
         (zeros > 0).then_some(())?;
-        let index =
-            shifted.entry((index, zeros)).or_insert_with(|| e.op_word(Op::UShr, index, zeros));
+        let divide = index_shift(e.module, address);
+        let index = shifted
+            .entry((divide, index, zeros))
+            .or_insert_with(|| e.op_word(divide, index, zeros));
         (address.index, address.scale) = (Some(*index), address.scale << zeros);
         Some(e.pointer_at(address, target(e.module, inst).1))
     });
     has_stores
+}
+
+/// The shift that divides an index. That is negative where the constant part makes up for it, and a
+/// machine may count shared memory in elements, which do not wrap around where bytes do.
+fn index_shift(module: &Module, address: ByteAddress) -> Op {
+    if target(module, address.buffer).0 == StorageClass::Workgroup { Op::SShr } else { Op::UShr }
 }
 
 /// Splits an access into pieces that are each sure to lie within one word.
@@ -184,7 +192,8 @@ fn locate(e: &mut Emitter, mut at: ByteAddress, constant: u32) -> (ByteAddress, 
     let (units, per_word) = (e.op_word(Op::IAdd, index, constant % 4 / at.scale), 4 / at.scale);
     let within = e.op_word(Op::IAnd, units, per_word - 1);
     let shift = e.op_word(Op::Shl, within, (8 * at.scale).ilog2());
-    (at.index, at.scale) = (Some(e.op_word(Op::UShr, units, per_word.ilog2())), 4);
+    let divide = index_shift(e.module, at);
+    (at.index, at.scale) = (Some(e.op_word(divide, units, per_word.ilog2())), 4);
     (at, Some(shift))
 }
 
