@@ -3,7 +3,7 @@
 //! A set is a space and a binding is a register, so that all shaders of a pipeline agree. Only what
 //! would overlap moves: an array that runs into a later binding, or a second view of one descriptor.
 
-use std::ops::RangeInclusive;
+use std::collections::BTreeMap;
 
 use lapidary_backend::{BindingMap, Error, Origin};
 
@@ -15,9 +15,9 @@ pub const PARAMETER_SPACE: u32 = 100;
 /// Spaces from here on are the system's.
 const RESERVED_SPACES: u32 = 0xffff_fff0;
 
-/// The registers of one class and space that are taken.
+/// The last register of each range that is taken, by its class, its space and its first register.
 #[derive(Default)]
-struct Taken(Vec<((char, u32), RangeInclusive<u32>)>);
+struct Taken(BTreeMap<(char, u32, u32), u32>);
 
 impl Taken {
     /// Puts a binding at a register, unless it overlaps another or runs past the last register.
@@ -28,17 +28,18 @@ impl Taken {
         else {
             return false;
         };
-        let file = (binding.kind.letter(), space);
-        let is_free = self.of(file).all(|it| end < *it.start() || *it.end() < slot);
+        let class = binding.kind.letter();
+        let is_free = self.last(class, space, end) < Some(slot);
         if is_free {
             (binding.space, binding.slot) = (space, slot);
-            self.0.push((file, slot..=end));
+            self.0.insert((class, space, slot), end);
         }
         is_free
     }
 
-    fn of(&self, file: (char, u32)) -> impl Iterator<Item = &RangeInclusive<u32>> {
-        self.0.iter().filter(move |it| it.0 == file).map(|it| &it.1)
+    /// Where the last range ends, of those that start at this register or before.
+    fn last(&self, class: char, space: u32, register: u32) -> Option<u32> {
+        self.0.range((class, space, 0)..=(class, space, register)).next_back().map(|it| *it.1)
     }
 }
 
@@ -58,9 +59,8 @@ pub fn assign_ranges(
         let (home, _) = own(bindings[position]);
         let bind = chosen.chosen(wanted, &uses)?;
         // One descriptor may need two ranges of a class. The user's choice goes to the first.
-        let is_first = uses[..position]
-            .iter()
-            .all(|it| (it.origin, it.class) != (wanted.origin, wanted.class));
+        let mut twins = uses[..position].iter().rev().take_while(|it| it.origin == wanted.origin);
+        let is_first = twins.all(|it| it.class != wanted.class);
         let space = match bind.map(|it| it.0.space()) {
             Some(None) if wanted.origin == Origin::Parameters => 0,
             space => space.flatten().unwrap_or(home),
@@ -96,8 +96,8 @@ pub fn assign_ranges(
     lapidary_ir::sort_by_key(&mut left, |it| it.count == 0);
     for binding in left {
         let (space, _) = own(binding);
-        let last = taken.of((binding.kind.letter(), space)).map(|it| *it.end()).max();
-        let after = last.and_then(|it| it.checked_add(1));
+        let after =
+            taken.last(binding.kind.letter(), space, u32::MAX).and_then(|it| it.checked_add(1));
         if !after.is_some_and(|slot| taken.take(binding, space, slot)) {
             (PARAMETER_SPACE + 1..).find(|&space| taken.take(binding, space, 0));
         }

@@ -4,30 +4,44 @@
 
 use crate::llvm::{Block, Function, Kind, Module};
 
+/// For each block that is gone, the one that took over its edges. A block may have thousands of
+/// predecessors, so those are renamed together.
+type Heirs = [Option<Block>];
+
 pub fn tidy(module: &mut Module) {
     let mut functions = std::mem::take(&mut module.functions);
     for function in &mut functions {
-        let order = std::mem::take(&mut function.order);
+        let (order, mut heirs) = (std::mem::take(&mut function.order), function.table());
         for &block in &order {
             if !function[block].code.is_empty() {
-                while absorb_successor(module, function, block) {}
+                while absorb_successor(module, function, block, &mut heirs) {}
             }
         }
-        order.iter().for_each(|&block| bypass(module, function, block));
+        for &block in &order {
+            rename_predecessors(function, block, &heirs);
+            bypass(module, function, block, &mut heirs);
+        }
+        // Edges back come from blocks that may have gone since.
+        order.iter().for_each(|&block| rename_predecessors(function, block, &heirs));
         function.order = order.into_iter().filter(|&it| !function[it].code.is_empty()).collect();
     }
     module.functions = functions;
 }
 
 /// Appends the one block that follows, if nothing else leads there.
-fn absorb_successor(module: &Module, function: &mut Function, block: Block) -> bool {
+fn absorb_successor(
+    module: &Module,
+    function: &mut Function,
+    block: Block,
+    heirs: &mut Heirs,
+) -> bool {
     let [next] = function[block].successors[..] else { return false };
     let has_phis = module[function[next].code[0]].kind == Kind::Phi;
     if function[next].predecessors.len() > 1 || has_phis {
         return false;
     }
     let absorbed = std::mem::take(&mut function[next]);
-    absorbed.successors.iter().for_each(|&after| rename_predecessor(function, after, next, block));
+    heirs[next.index()] = Some(block);
     let own = &mut function[block];
     own.code.pop();
     own.code.extend(absorbed.code);
@@ -36,7 +50,7 @@ fn absorb_successor(module: &Module, function: &mut Function, block: Block) -> b
 }
 
 /// Leads the one edge into an empty block straight on, unless there is such an edge already.
-fn bypass(module: &mut Module, function: &mut Function, block: Block) {
+fn bypass(module: &mut Module, function: &mut Function, block: Block, heirs: &mut Heirs) {
     let own = &function[block];
     let (&[jump], &[from], &[to]) = (&own.code[..], &own.predecessors[..], &own.successors[..])
     else {
@@ -52,10 +66,14 @@ fn bypass(module: &mut Module, function: &mut Function, block: Block) {
     }
     module[branch].attachment = hints[0].or(hints[1]);
     function[from].successors.iter_mut().filter(|it| **it == block).for_each(|it| *it = to);
-    rename_predecessor(function, to, block, from);
+    heirs[block.index()] = Some(from);
     function[block] = Default::default();
 }
 
-fn rename_predecessor(function: &mut Function, of: Block, old: Block, new: Block) {
-    function[of].predecessors.iter_mut().filter(|it| **it == old).for_each(|it| *it = new);
+fn rename_predecessors(function: &mut Function, block: Block, heirs: &Heirs) {
+    for predecessor in &mut function[block].predecessors {
+        while let Some(heir) = heirs[predecessor.index()] {
+            *predecessor = heir;
+        }
+    }
 }

@@ -3,6 +3,8 @@
 //! With several views, the runtime and the driver keep a copy for each view of just those outputs,
 //! and follow them through the later stages. So the sets may be too large, and never too small.
 
+use std::collections::BinaryHeap;
+
 use lapidary_direct3d::ports::Side;
 use lapidary_direct3d::stage::Stage;
 
@@ -98,13 +100,24 @@ fn flow_back(
             edges.extend(variables.map(|it| (own, it.index())));
         }
     }
-    // Most edges lead backwards, so few rounds are needed.
-    let mut has_grown = true;
-    while std::mem::take(&mut has_grown) {
-        for &(from, to) in edges.iter().rev() {
-            has_grown |= sets[from] & !sets[to] != 0;
-            sets[to] |= sets[from];
+    spread(&mut sets, &edges);
+    sets
+}
+
+/// Grows the sets until each includes those whose edges lead to it.
+fn spread(sets: &mut [WordSet], edges: &[(usize, usize)]) {
+    // The edges that leave a set form a list.
+    let mut first = vec![None; sets.len()];
+    let next: Vec<_> = (0u32..).zip(edges).map(|(edge, it)| first[it.0].replace(edge)).collect();
+    // Most edges lead backwards, so the last set goes first.
+    let mut pending: BinaryHeap<_> = (0..sets.len()).filter(|&it| sets[it] != 0).collect();
+    while let Some(from) = pending.pop() {
+        for edge in std::iter::successors(first[from], |&it| next[it as usize]) {
+            let to = edges[edge as usize].1;
+            if sets[from] & !sets[to] != 0 {
+                sets[to] |= sets[from];
+                pending.push(to);
+            }
         }
     }
-    sets
 }
