@@ -4,9 +4,13 @@
 //! (section 16.8). Vulkan does not promise that, but real shaders rely on it. The pixel then runs
 //! code that the shader meant it to skip, and so might never get out of a loop. Where that can
 //! happen it returns if no derivative follows, and otherwise sets a flag that breaks those loops.
+//!
+//! It might also pick a descriptor that does not exist, or another than the pixels that are left.
+//! Before that too it returns if it can, and otherwise the index counts as not uniform.
 
 use std::ops::Range;
 
+use lapidary_analysis::descriptors::dynamic_index;
 use lapidary_analysis::divergence::Divergence;
 use lapidary_analysis::interface::Interface;
 use lapidary_analysis::loops::{self, Loop};
@@ -33,6 +37,8 @@ pub struct Discards {
     then: FxHashMap<Value, Then>,
     /// The loops that test the flag.
     guarded: FxHashSet<Value>,
+    /// The instructions that pick a descriptor at run time, and that a discarded pixel comes to.
+    stray_picks: FxHashSet<Value>,
 }
 
 /// A discard, or a return that only a demoted pixel comes to.
@@ -43,8 +49,9 @@ struct Site {
 }
 
 impl Discards {
-    /// That of an entry point's body, whose calls are inlined.
-    pub fn new(module: &Module, interface: &Interface, body: &[Value]) -> Self {
+    /// That of an entry point's body, whose calls are inlined. `has_ranges` says whether the machine
+    /// itself indexes arrays of descriptors.
+    pub fn new(module: &Module, interface: &Interface, body: &[Value], has_ranges: bool) -> Self {
         let (mut plan, sites) = (Self::default(), sites(module, body));
         if sites.is_empty() {
             return plan;
@@ -52,7 +59,9 @@ impl Discards {
         let loops = loops::find(module, body);
         let (all, unsafe_nests) = nests(module, interface, body, &loops);
         let last_derivative = body.iter().rposition(|&inst| reads_neighbours(module[inst].op));
-        let mut first_guarded = body.len();
+        let picks = |&inst: &Value| has_ranges && dynamic_index(module, inst, |_| false).is_some();
+        let last_pick = body.iter().rposition(picks);
+        let (mut first_guarded, mut first_reached) = (body.len(), body.len());
         for Site { position, is_seamless } in sites {
             let next = |nests: &[Range<usize>]| {
                 nests.get(nests.partition_point(|it| it.end < position)).map(|it| it.start)
@@ -60,15 +69,22 @@ impl Discards {
             let reachable = next(&all).map_or(position, |start| start.min(position));
             let is_needed = last_derivative > Some(reachable);
             let then = match next(if is_seamless { &unsafe_nests } else { &all }) {
-                None if is_needed || module[body[position]].op != Op::Return => Then::RunOn,
+                None if is_needed => Then::RunOn,
+                None if module[body[position]].op != Op::Return && last_pick < Some(reachable) => {
+                    Then::RunOn
+                }
                 Some(start) if is_needed => {
                     first_guarded = first_guarded.min(start);
                     Then::SetFlag
                 }
                 _ => Then::Return,
             };
+            if then != Then::Return {
+                first_reached = first_reached.min(reachable);
+            }
             plan.then.insert(body[position], then);
         }
+        plan.stray_picks = body[first_reached..].iter().copied().filter(picks).collect();
         // A loop that is broken leaves its results unset, so no later one can be trusted.
         let guarded = loops.iter().filter(|it| it.start >= first_guarded);
         plan.guarded = guarded.map(|it| body[it.start]).collect();
@@ -89,6 +105,11 @@ impl Discards {
     /// Whether a loop breaks at its head if the flag is set.
     pub fn guards(&self, inst: Value) -> bool {
         self.guarded.contains(&inst)
+    }
+
+    /// Whether an instruction's descriptor may differ in a discarded pixel, even if it is uniform.
+    pub fn strays(&self, inst: Value) -> bool {
+        self.stray_picks.contains(&inst)
     }
 }
 

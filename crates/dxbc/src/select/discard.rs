@@ -11,7 +11,7 @@ use crate::machine::Opcode;
 impl Selector<'_> {
     /// Before the body starts.
     pub fn plan_discards(&mut self) {
-        self.discards = Discards::new(self.module, self.interface, self.body);
+        self.discards = Discards::new(self.module, self.interface, self.body, false);
         self.discarded = self.discards.has_flag().then(|| self.temp(Temp::Variable));
         self.set_discarded(0);
     }

@@ -197,10 +197,11 @@ impl Survey {
             _ => {}
         }
         let has_clamp = matches!(op, Dx::Sample | Dx::SampleBias | Dx::SampleGrad | Dx::SampleCmp);
-        let is_clamped = has_clamp
-            && arguments
-                .last()
-                .is_some_and(|&it| code[it].kind != Kind::Undef && code.bits(it) != Some(0));
+        let is_idle = |&clamp: &Val| {
+            code[clamp].kind == Kind::Undef
+                || code.bits(clamp).is_some_and(|it| it & !Ty::F32.sign() == 0)
+        };
+        let is_clamped = has_clamp && !arguments.last().is_some_and(is_idle);
         self.uses_if(Features::TILED_RESOURCES, is_clamped);
         if let Some(side) = side_of(op).filter(|_| op != Dx::LoadOutputControlPoint) {
             self.lanes[side as usize][number(code, arguments[0])] |=

@@ -2,6 +2,7 @@
 
 use lapidary_backend::Error;
 use lapidary_direct3d::refusals;
+use lapidary_direct3d::stage::Stage;
 use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Op, Value};
 
@@ -50,7 +51,8 @@ impl Target {
     }
 
     /// The machine has no atomic arithmetic on floats, so this tries until no other thread came between.
-    fn update_float(self, b: &mut Builder, op: Op, value: Val) -> Val {
+    /// What a helper finds is undefined, so it might try for ever, and must give up.
+    fn update_float(self, b: &mut Builder, op: Op, value: Val, is_helper: Val) -> Val {
         let ty = b[value].ty;
         let guess = b.scalar(ty.as_int(), 0);
         b.repeat(guess, |b, expected| {
@@ -62,7 +64,8 @@ impl Target {
             };
             let new = b.bitcast(new, ty.as_int());
             let found = self.compare_exchange(b, expected, new);
-            [b.compare(Predicate::Eq, found, expected), found]
+            let is_written = b.compare(Predicate::Eq, found, expected);
+            [b.binary(Binary::Or, is_written, is_helper), found]
         })
     }
 }
@@ -101,7 +104,14 @@ impl Selector<'_> {
             None if op == Op::AtomicCompareExchange => self
                 .scalar(operands[4])
                 .map(|new| target.compare_exchange(&mut self.b, last, new))?,
-            None => target.update_float(&mut self.b, op, last),
+            None => {
+                let is_helper = match self.modes.stage {
+                    Stage::Pixel => self.is_helper()?,
+                    _ => self.b.boolean(false),
+                };
+                self.follow_permissions(inst);
+                target.update_float(&mut self.b, op, last, is_helper)
+            }
         };
         self.fence(after);
         Ok(one(self.b.bitcast(old, ty)))

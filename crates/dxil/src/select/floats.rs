@@ -99,20 +99,52 @@ impl Selector<'_> {
         self.only_in(if has_quads { Stage::Compute } else { Stage::Pixel }, "derivatives")
     }
 
+    /// A device may round to halves in either way, and rounds to floats to nearest.
     fn convert(&mut self, inst: Value, x: Val, to: Ty) -> Result<Val> {
-        let decorations = self.module.decorations(inst);
-        match self
-            .module
-            .annotation_word(decorations, Decoration::FPRoundingMode)
-            .map(FPRoundingMode)
-        {
-            None | Some(FPRoundingMode::RTE) => Ok(self.b.resize(x, to, true)),
-            Some(FPRoundingMode::RTZ) if (self.b[x].ty, to) == (Ty::F32, Ty::F16) => {
+        let (module, from) = (self.module, self.b[x].ty);
+        let rounds_halves = self.interface.modes.iter().any(|it| {
+            it.kind == ExecutionMode::RoundingModeRTE
+                && it.operands.first().and_then(|&width| module.word(width)) == Some(16)
+        });
+        let own = module.annotation_word(module.decorations(inst), Decoration::FPRoundingMode);
+        let mode = own.map(FPRoundingMode).or(rounds_halves.then_some(FPRoundingMode::RTE));
+        let x = match (mode, from, to) {
+            (None, ..) | (Some(FPRoundingMode::RTE), _, Ty::F32 | Ty::F64) => x,
+            (Some(FPRoundingMode::RTE), Ty::F32, _) => self.nearest_half(x),
+            (Some(FPRoundingMode::RTZ), Ty::F32, Ty::F16) => {
                 let word = self.b.call(Dx::FloatToHalf, Ty::VOID, Ty::I32, &[x]);
-                Ok(self.b.repack(&[word], to)[0])
+                self.b.repack(&[word], to)[0]
             }
-            Some(mode) => Err(Error::lacks(format!("conversions that round by {mode}"))),
-        }
+            (Some(mode), ..) => {
+                let (from, to) = (from.bits(), to.bits());
+                let feature = format!("conversions from {from} to {to} bits that round by {mode}");
+                return Err(Error::lacks(feature));
+            }
+        };
+        Ok(self.b.resize(x, to, true))
+    }
+
+    /// The nearest float that a half can hold: a whole number of the half's last places.
+    fn nearest_half(&mut self, x: Val) -> Val {
+        let b = &mut self.b;
+        b.is_exact = true;
+        let power = |exponent: i32| ((127 + exponent) as u32) << 23;
+        let (bits, [least, most]) = (b.bitcast(x, Ty::I32), [-14, 16].map(|it| b.int(power(it))));
+        let leading = b.binary_with(Binary::And, bits, EXPONENT);
+        let leading = b.op(Dx::UMax, &[leading, least]);
+        let leading = b.op(Dx::UMin, &[leading, most]);
+        // The last place is 10 below the leading one. Scaled by 2¹¹², a float overflows where a
+        // half does.
+        let both = b.int(power(0) + power(10));
+        let [inverse, raised, lowering] = [
+            b.binary(Binary::Sub, both, leading),
+            b.binary_with(Binary::Add, leading, (112 - 10) << 23),
+            b.int(power(-112)),
+        ]
+        .map(|it| b.bitcast(it, Ty::F32));
+        let places = b.binary(Binary::Mul, x, inverse);
+        let whole = b.op(Dx::RoundEven, &[places]);
+        [raised, lowering].into_iter().fold(whole, |x, factor| b.binary(Binary::Mul, x, factor))
     }
 
     /// A true `fma` of doubles asks more of the device than most shaders do.

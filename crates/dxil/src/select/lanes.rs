@@ -14,6 +14,8 @@ pub type Lanes = SmallVec<[Val; 4]>;
 
 /// The most scalars in one value or variable.
 const MAX_LANES: u32 = 1 << 16;
+/// The most in all values together. Each insertion into a large array makes a copy of its lanes.
+const MAX_TOTAL: usize = 1 << 24;
 
 pub fn one(lane: Val) -> Lanes {
     smallvec![lane]
@@ -65,6 +67,14 @@ impl Selector<'_> {
         }
         self.lane_counts[ty] = Some(count as u32);
         Ok(count)
+    }
+
+    /// Refuses a shader that has grown too large.
+    pub fn check_size(&self) -> Result {
+        match self.pool.len().max(self.b.value_count()) > MAX_TOTAL {
+            true => Err(Error::lacks(format!("code that makes more than {MAX_TOTAL} scalars"))),
+            false => Ok(()),
+        }
     }
 
     /// Appends a zero for each scalar that a type holds.

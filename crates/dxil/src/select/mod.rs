@@ -106,7 +106,7 @@ struct Phase<'a> {
     shared: FxHashMap<Value, Val>,
     io: io::Variables,
     /// The handle of each ray query.
-    queries: FxHashMap<(Value, SmallVec<[Value; 4]>), Val>,
+    queries: FxHashMap<(Value, Vec<u64>), Val>,
     subgroup_id: Option<Val>,
 }
 
@@ -163,7 +163,7 @@ impl Selector<'_> {
         let function = &module.functions[own.function];
         let body = &function.body;
         let (discards, fences) =
-            (Discards::new(module, interface, body), Fences::new(module, interface, body));
+            (Discards::new(module, interface, body, true), Fences::new(module, interface, body));
         self.phase = Phase { body, is_patch, discards, fences, ..Phase::default() };
         let attributes = match () {
             _ if self.floats.keeps_denormals(32) => Attributes::KeepsDenormals,
@@ -188,6 +188,7 @@ impl Selector<'_> {
                 None if self.b.is_live() => self.instruction(inst)?,
                 None => {}
             }
+            self.check_size()?;
         }
         self.clear_unwritten();
         self.b.end_function();
@@ -198,6 +199,11 @@ impl Selector<'_> {
     fn set_origin(&mut self, origin: Value) {
         self.origins.resize(self.b.value_count(), self.origin);
         (self.origin, self.b.is_exact) = (origin, false);
+    }
+
+    /// Makes the arithmetic for an instruction exact, unless it has all that `fast` would allow.
+    fn follow_permissions(&mut self, inst: Value) {
+        self.b.is_exact = self.floats.permissions(self.module, inst) != PERMISSIONS;
     }
 
     /// Builds something once, in the entry block.
@@ -244,7 +250,7 @@ impl Selector<'_> {
             Family::Stage | Family::Call | Family::Opaque => self.effect(inst)?,
             Family::Pointer | Family::Matrix => return Err(refusals::instruction(module, inst)),
             _ => {
-                self.b.is_exact = self.floats.permissions(module, inst) != PERMISSIONS;
+                self.follow_permissions(inst);
                 self.arithmetic(inst)?
             }
         };

@@ -84,10 +84,11 @@ impl Selector<'_> {
     }
 
     fn query_handle(&mut self, pointer: Value) -> Result<Val> {
-        let key = self.path(pointer)?;
-        if key.1.iter().any(|&it| self.module.bits(it).is_none()) {
+        let (variable, indices) = self.path(pointer)?;
+        let Some(path) = indices.iter().map(|&it| self.module.bits(it)).collect() else {
             return Err(Error::lacks("arrays of ray queries that are indexed at run time"));
-        }
+        };
+        let key = (variable, path);
         let known = self.phase.queries.get(&key).copied();
         let handle = known.unwrap_or_else(|| {
             let flags = self.b.int(0);

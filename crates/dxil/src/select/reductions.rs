@@ -98,6 +98,7 @@ impl Selector<'_> {
             (Some(G::ClusteredReduce), Some(size)) => (size.min(MAX_LANES.into()) as u32, false),
             _ => return Err(Error::lacks("partitioned subgroup operations")),
         };
+        self.follow_permissions(inst);
         let (op, how) = combiner.native();
         let how: Lanes = how.iter().map(|&it| self.b.byte(it)).collect();
         let scans = matches!(combiner, Combiner::Binary(Binary::Add | Binary::Mul));

@@ -57,7 +57,9 @@ impl<'a> Selector<'a> {
         let resource = self.interface.resource(descriptor.variable);
         let resource = resource.ok_or_else(|| Error::lacks("resources without a binding"))?;
         let is_non_uniform = !descriptor.indices.is_empty()
-            && (module.is_non_uniform(inst) || is_non_uniform(module, operand));
+            && (module.is_non_uniform(inst)
+                || is_non_uniform(module, operand)
+                || self.phase.discards.strays(self.origin));
         Ok(Traced { resource, descriptor, is_non_uniform })
     }
 
@@ -72,6 +74,8 @@ impl<'a> Selector<'a> {
             ty = module.types.member(ty, 0).expect("it is an array");
         }
         Ok(match self.b.bits(index) {
+            // The validator takes a range of one register for no array.
+            _ if traced.resource.count == Some(1) => self.fixed_handle(number, 0),
             // An index out of range is undefined behaviour, which the validator may refuse.
             Some(index) => {
                 let is_in_range = index < traced.resource.count.map_or(1 << 31, u64::from);

@@ -197,14 +197,17 @@ impl Selector<'_> {
             end.push(self.single(reference, Ty::F32)?);
             op = Dx::GatherCmp;
         }
-        let offsets = match tex[TexOperand::Offsets] {
+        let mut offsets = match tex[TexOperand::Offsets] {
             None => {
                 self.offset(access).map(|it| Lanes::from_slice(&self.padded::<2>(&it, Ty::I32)))?
             }
             four => self.exactly(four, 8, Ty::I32)?,
         };
-        if offsets.iter().any(|&it| self.is_within(it, GATHER_OFFSETS) == Some(false)) {
-            return Err(Error::lacks("a gathering offset that is not from -32 to 31"));
+        // One out of range is undefined, and may have become a constant in code that never runs.
+        for offset in &mut offsets {
+            if self.is_within(*offset, GATHER_OFFSETS) == Some(false) {
+                *offset = self.b.int(0);
+            }
         }
         Ok(offsets
             .chunks(2)

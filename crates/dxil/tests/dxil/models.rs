@@ -95,6 +95,46 @@ fn what_no_model_has_is_refused_by_name() {
 }
 
 #[test]
+fn only_a_clamp_other_than_zero_asks_for_tiled_resources() {
+    let image = "var @t: UniformConstant sampled<image<f32, 2D>> [DescriptorSet(0), Binding(1)]";
+    let flags = ["0.0", "-0.0", "1.0"].map(|clamp| {
+        let code = format!(
+            "%image = load @t\n%f: f32 = utof %x\n%at = construct %f, %f
+            %texel = sample_lod %image, %at, grad_x: %at, grad_y: %at, min_lod: {clamp}
+            %red = extract %texel, 0\n%y: u32 = ftou %red"
+        );
+        // The flags of raw buffers and of tiled resources.
+        compile(&compute(image, &code)).unwrap().listing().contains(&format!("i64 {}", 0x1010))
+    });
+    assert_eq!(flags, [false, false, true]);
+}
+
+#[test]
+fn a_mode_asks_for_halves_to_nearest_as_a_decoration_does() {
+    let code = "%f: f32 = bitcast %x\n%h: f16 = fconvert %f\n%y: u32 = ftou %h";
+    let rounds = [16, 32].map(|bits| {
+        let modes = format!("[RoundingModeRTE({bits}), LocalSize");
+        let source = compute("capability Float16", code).replace("[LocalSize", &modes);
+        compile(&source).unwrap().listing().contains("@dx.op.unary.f32(i32 26,")
+    });
+    assert_eq!(rounds, [true, false]);
+}
+
+#[test]
+fn copies_of_a_large_array_are_refused_before_they_fill_memory() {
+    let steps = (0..300).map(|it| format!("%a{} = insert %x, %a{it}, {it}\n", it + 1));
+    let code = format!(
+        "%a0 = load @all\n{}store @all, %a300\n%q = access @all, %x\n%y = load %q",
+        String::from_iter(steps)
+    );
+    let error = compile(&compute("var @all: Private array<u32, 65536>", &code)).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "shader model 6.6 lacks code that makes more than 16777216 scalars"
+    );
+}
+
+#[test]
 fn models_parse_as_people_write_them() {
     let parsed = ["6.0", "6_2", " 6.6 ", "6.7", "5.0", "6", "6.-1", ""].map(|it| it.parse().ok());
     let known = [0, 2, 6].map(ShaderModel::new);
