@@ -6,6 +6,15 @@ use smallvec::SmallVec;
 /// Types bound a chain of accesses, but nothing bounds one of pointer arithmetic.
 const MAX_STRIDES: u32 = 32;
 
+/// The operands of an instruction, unless none of them can be a pointer.
+#[inline]
+pub fn possible_pointers(module: &Module, inst: Value) -> &[Value] {
+    match module[inst].op {
+        op if op.is_arithmetic() && !matches!(op, Op::Select | Op::Bitcast) => &[],
+        _ => module.operands(inst),
+    }
+}
+
 /// The variable that a pointer points into, or else the first pointer that cannot be traced.
 #[inline]
 pub fn root(module: &Module, mut pointer: Value) -> Value {

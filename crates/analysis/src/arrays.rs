@@ -49,7 +49,7 @@ impl Arrays {
     pub fn locals(module: &Module, outline: &Outline) -> Vec<Value> {
         let is_array =
             |&it: &Value| module.pointee(it).is_some_and(|ty| is_struct_or_array(module, ty));
-        outline.locals(module).filter(is_array).collect()
+        outline.locals.iter().copied().filter(is_array).collect()
     }
 
     /// How a body uses these locals.

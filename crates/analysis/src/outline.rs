@@ -14,28 +14,23 @@ bitflags::bitflags! {
         /// A call, or anything else that may [name a function](crate::calls::named_by).
         const CALL = 1 << 0;
         const LOCAL = 1 << 1;
-        const ACCESS = 1 << 2;
-        const COPY_MEMORY = 1 << 3;
-        const LOOP = 1 << 4;
+        const COPY_MEMORY = 1 << 2;
+        const LOOP = 1 << 3;
         /// An `if` or a `switch`.
-        const BRANCH = 1 << 5;
+        const BRANCH = 1 << 4;
         /// A `construct`, an `insert` or a `shuffle`.
-        const ASSEMBLY = 1 << 6;
-        const EXTRACT = 1 << 7;
+        const ASSEMBLY = 1 << 5;
+        const EXTRACT = 1 << 6;
     }
 }
 
 impl Contents {
-    /// Those that an outline lists.
-    const LISTED: Self = Self::CALL.union(Self::LOCAL).union(Self::ACCESS);
-
-    /// By operation, so that a scan needs no branch.
+    /// By operation, so that one test lets most instructions by.
     const OF: &[Self; Op::ALL.len()] = &{
         let (mut table, mut row) = ([Self::empty(); Op::ALL.len()], 0);
         while row < table.len() {
             table[row] = match Op::ALL[row] {
                 Op::Local => Self::LOCAL,
-                Op::Access => Self::ACCESS,
                 Op::CopyMemory => Self::COPY_MEMORY,
                 Op::Loop => Self::LOOP,
                 Op::If | Op::Switch => Self::BRANCH,
@@ -55,37 +50,30 @@ pub struct Outline {
     body: Vec<Value>,
     contents: Contents,
     pub calls: SmallVec<[Value; 4]>,
-    /// If there is a local, all that is [listed](Contents::LISTED).
-    listed: Vec<Value>,
+    pub locals: Vec<Value>,
 }
 
 impl Outline {
     fn make(&mut self, module: &Module, body: &[Value]) {
         body.clone_into(&mut self.body);
-        body.clone_into(&mut self.listed);
-        let (mut contents, listed, mut len) = (Contents::empty(), &mut self.listed[..], 0);
+        self.calls.clear();
+        self.locals.clear();
+        let mut contents = Contents::empty();
         for &inst in body {
             let own = Contents::OF[module[inst].op as usize];
-            (contents, listed[len]) = (contents | own, inst);
-            len += usize::from(own.intersects(Contents::LISTED));
+            contents |= own;
+            match own {
+                _ if !own.intersects(Contents::CALL | Contents::LOCAL) => {}
+                Contents::CALL => self.calls.push(inst),
+                _ => self.locals.push(inst),
+            }
         }
-        self.calls.clear();
-        if contents.contains(Contents::CALL) {
-            let is_call =
-                |&&inst: &&Value| Contents::OF[module[inst].op as usize] == Contents::CALL;
-            self.calls.extend(listed[..len].iter().filter(is_call).copied());
-        }
-        self.listed.truncate(if contents.contains(Contents::LOCAL) { len } else { 0 });
         self.contents = contents;
     }
 
     /// Whether the function has any of these.
     pub fn has(&self, contents: Contents) -> bool {
         self.contents.intersects(contents)
-    }
-
-    pub fn locals(&self, module: &Module) -> impl Iterator<Item = Value> {
-        self.listed.iter().copied().filter(|&inst| module[inst].op == Op::Local)
     }
 
     /// Whether `is_wanted` accepts a local that might leave memory: one whose members are not
@@ -97,22 +85,25 @@ impl Outline {
                 .is_some_and(|ty| matches!(module.types[ty], TypeKind::Array { .. }))
         };
         let mut arrays = SmallVec::<[Value; 16]>::new();
-        for local in self.locals(module).filter(|&local| is_wanted(local)) {
+        for local in self.locals.iter().copied().filter(|&local| is_wanted(local)) {
             if !is_array(local) {
                 return true;
             }
             arrays.push(local);
         }
-        let bound_by = |&inst: &Value| match (module[inst].op, module.operands(inst)) {
-            (Op::Access, &[base, index, ..])
-                if module[base].op == Op::Local && module[index].op != Op::Scalar =>
-            {
+        let bound_by = |&inst: &Value| match *module.operands(inst) {
+            [base, index, ..] if module[base].op == Op::Local && module[index].op != Op::Scalar => {
                 Some(base)
             }
             _ => None,
         };
         !arrays.is_empty() && {
-            let bound: FxHashSet<_> = self.listed.iter().filter_map(bound_by).collect();
+            let bound: FxHashSet<_> = self
+                .body
+                .iter()
+                .filter(|&&it| module[it].op == Op::Access)
+                .filter_map(bound_by)
+                .collect();
             arrays.iter().any(|array| !bound.contains(array))
         }
     }

@@ -21,7 +21,7 @@ fn a_variable_index_binds_its_array() {
     let (module, mut outlines) = (text::parse(MODULE).unwrap(), Outlines::default());
     let outline = outlines.of(&module, MAIN);
     let is_free = |local| outline.has_free_local(&module, |it| it == local);
-    assert!(outline.locals(&module).map(is_free).eq([false, true]));
+    assert!(outline.locals.iter().copied().map(is_free).eq([false, true]));
 }
 
 #[test]

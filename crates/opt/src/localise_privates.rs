@@ -7,7 +7,7 @@ use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Flags, Func, Module, Op, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use lapidary_analysis::addresses::root;
+use lapidary_analysis::addresses::{possible_pointers, root};
 use lapidary_analysis::calls::{CallGraph, named_by};
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
@@ -79,7 +79,7 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
 /// Drops the globals that a body uses at all, or in an entry point for anything but their contents.
 fn drop_escaping(module: &Module, body: &[Value], is_entry: bool, movable: &mut FxHashSet<Value>) {
     for &inst in body {
-        let operands = match (module[inst].op, module.operands(inst)) {
+        let operands = match (module[inst].op, possible_pointers(module, inst)) {
             (Op::Load | Op::Store | Op::Access | Op::Copy, [_, rest @ ..]) if is_entry => rest,
             (Op::CopyMemory, _) if is_entry => &[],
             (_, all) => all,

@@ -16,8 +16,7 @@ use lapidary_ir::grammar::StorageClass;
 use lapidary_ir::{Builder, Flags, Func, Holds, Module, Op, Table, Type, Value, Values};
 use smallvec::SmallVec;
 
-use lapidary_analysis::addresses::is_fixed_path;
-use lapidary_analysis::addresses::root;
+use lapidary_analysis::addresses::{is_fixed_path, possible_pointers, root};
 use lapidary_analysis::calls::CallGraph;
 use lapidary_analysis::memory::access_qualifiers;
 use lapidary_options::Inline;
@@ -129,7 +128,7 @@ fn choose(
     }
     let mut may_write = false;
     for &inst in body {
-        let (op, operands) = (module[inst].op, module.operands(inst));
+        let (op, operands) = (module[inst].op, possible_pointers(module, inst));
         let may_lead_to_param =
             |value: Value| module[value].op != Op::Local && local_pointee(module, value).is_some();
         for (slot, &operand) in operands.iter().enumerate().filter(|it| may_lead_to_param(*it.1)) {

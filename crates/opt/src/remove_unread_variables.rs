@@ -6,7 +6,7 @@ use lapidary_ir::grammar::{Decoration, StorageClass};
 use lapidary_ir::{Module, Op, Value};
 use rustc_hash::FxHashSet;
 
-use lapidary_analysis::addresses::root;
+use lapidary_analysis::addresses::{possible_pointers, root};
 use lapidary_analysis::memory::{Identity, Qualifiers};
 use lapidary_pass::Context;
 use lapidary_pass::{Body, Pass, Result};
@@ -39,7 +39,7 @@ fn run(module: &mut Module, cx: &mut Context) -> Result {
     let mut reads_blocks = module.globals.iter().any(|&it| module[it].op == Op::Opaque);
     let bodies = module.functions.values().flat_map(|function| &function.body);
     for &inst in module.globals.iter().chain(bodies) {
-        let (op, operands) = (module[inst].op, module.operands(inst));
+        let (op, operands) = (module[inst].op, possible_pointers(module, inst));
         let skipped = usize::from(matches!(op, Op::Access | Op::Store));
         for &pointer in operands[skipped..].iter().filter(|&&it| is_internal(module, it)) {
             if unread.remove(&root(module, pointer)) {

@@ -16,6 +16,7 @@ use lapidary_ir::{Builder, Flags, Holds, Module, Op, Table, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use lapidary_analysis::addresses::possible_pointers;
 use lapidary_analysis::arrays::is_struct_or_array;
 use lapidary_analysis::memory::access_qualifiers;
 use lapidary_analysis::outline::Contents;
@@ -150,7 +151,7 @@ impl Splitter {
     }
 
     fn survey(&mut self, module: &Module, inst: Value) {
-        let (op, operands) = (module[inst].op, module.operands(inst));
+        let (op, operands) = (module[inst].op, possible_pointers(module, inst));
         if op == Op::Local
             && let Some(ty) = splittable(module, inst)
         {
