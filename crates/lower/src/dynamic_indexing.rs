@@ -11,12 +11,12 @@
 //! variables. Larger ones become scratch memory: flat arrays of words, with one index. A table that
 //! is never written stays as it is, for the back end to place among its constants.
 
-use lapidary_ir::Module;
 use lapidary_ir::grammar::StorageClass;
+use lapidary_ir::{Module, Op};
 use lapidary_options::lower::{DynamicIndexing, Scratch};
 
 use super::buffer_views;
-use super::emit::{Job, leaf_count, rewrite};
+use super::emit::{Job, leaf_count, rewrite_where};
 use super::explicit_offsets::{self, Plan};
 use super::selects::{Selects, lanes_of_values, select};
 use super::uses::{Uses, is_own, target};
@@ -35,7 +35,9 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, options: &DynamicIndexing, job: &mut Job) {
-    rewrite(module, job, lanes_of_values);
+    let picks_lane =
+        |module: &Module, inst| matches!(module[inst].op, Op::ExtractDynamic | Op::InsertDynamic);
+    rewrite_where(module, job, picks_lane, lanes_of_values);
     let is_interface = |class| matches!(class, StorageClass::Input | StorageClass::Output);
     let uses =
         Uses::new(module, job, |class| is_own(class) || (options.interface && is_interface(class)));

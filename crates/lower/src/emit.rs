@@ -85,10 +85,25 @@ impl From<Option<Value>> for Edit {
 pub fn rewrite<O: Into<Edit>>(
     module: &mut Module,
     job: &mut Job,
+    visit: impl FnMut(&mut Emitter, Value) -> O,
+) -> bool {
+    rewrite_where(module, job, |_, _| true, visit)
+}
+
+/// [`rewrite`], for the functions that have an instruction which `concerns` accepts. To look for one
+/// costs a tenth of a walk that changes nothing.
+pub fn rewrite_where<O: Into<Edit>>(
+    module: &mut Module,
+    job: &mut Job,
+    concerns: impl Fn(&Module, Value) -> bool,
     mut visit: impl FnMut(&mut Emitter, Value) -> O,
 ) -> bool {
     let before = job.changed.len();
-    module.functions.keys().for_each(|func| rewrite_function(module, job, func, &mut visit));
+    for func in module.functions.keys() {
+        if module.functions[func].body.iter().any(|&inst| concerns(module, inst)) {
+            rewrite_function(module, job, func, &mut visit);
+        }
+    }
     job.changed.len() > before
 }
 

@@ -8,7 +8,7 @@ use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
 use lapidary_ir::grammar::Capability;
 use lapidary_ir::{Builder, Family, Flags, Module, Op, Type, TypeKind, Value, Values};
 
-use super::emit::{Emitter, Job, rewrite};
+use super::emit::{Emitter, Job, rewrite_where};
 use lapidary_options::lower::LateRules;
 
 pub fn run(module: &mut Module, options: &LateRules, job: &mut Job) {
@@ -16,7 +16,7 @@ pub fn run(module: &mut Module, options: &LateRules, job: &mut Job) {
     let mut lower = |e: &mut Emitter, inst: Value| {
         lacks[e.module[inst].op as usize].then(|| definition(e, inst))?
     };
-    while !options.lacks.is_empty() && rewrite(module, job, &mut lower) {}
+    while rewrite_where(module, job, |module, inst| lacks[module[inst].op as usize], &mut lower) {}
 }
 
 /// Emits what an instruction means, if it is one of [`LateRules::definable`].

@@ -13,7 +13,7 @@ use lapidary_ir::{Flags, Module, Op, Value, Values};
 use lapidary_options::lower::Matrices;
 use rustc_hash::FxHashMap;
 
-use super::emit::{Emitter, Job, rewrite};
+use super::emit::{Emitter, Job, rewrite_where};
 use lapidary_pass::{Body, Form, Pass};
 
 pub static PASS: Pass = Pass {
@@ -30,41 +30,48 @@ pub static PASS: Pass = Pass {
 fn run(module: &mut Module, options: &Matrices, job: &mut Job) {
     // A transpose is gone by the time that its users are met.
     let mut transposes = FxHashMap::default();
-    rewrite(module, job, |e, inst| {
-        let op = e.module[inst].op;
-        (op.is_matrix() && (options.filter)(op)).then_some(())?;
-        let operands = e.module.operands(inst);
-        let (a, b) = (operands[0], operands[operands.len() - 1]);
-        let of = |matrix| match transposes.get(&matrix) {
-            Some(&rows) => Matrix::ByRows(rows),
-            None => Matrix::ByColumns(matrix),
-        };
-        let columns: Values = match op {
-            Op::MatrixTimesVector => return Some(of(a).times(e, b)),
-            Op::VectorTimesMatrix => return Some(of(b).transposed().times(e, a)),
-            Op::Determinant => return Some(Minors::new(e, a).determinant(e)),
-            Op::MatrixTimesScalar => e.members(a).iter().map(|&it| e.scale(it, b)).collect(),
-            Op::MatrixTimesMatrix => e.members(b).iter().map(|&it| of(a).times(e, it)).collect(),
-            Op::OuterProduct => e.members(b).iter().map(|&it| e.scale(a, it)).collect(),
-            Op::Transpose => {
-                let columns = e.members(a);
-                let rows = 0..e.lane_count(columns[0]);
-                let row = |row: u8| {
-                    let lanes: Values =
-                        columns.iter().map(|&it| e.member(it, row.into())).collect();
-                    e.vector(&lanes)
-                };
-                rows.map(row).collect()
+    rewrite_where(
+        module,
+        job,
+        |module, inst| module[inst].op.is_matrix(),
+        |e, inst| {
+            let op = e.module[inst].op;
+            (op.is_matrix() && (options.filter)(op)).then_some(())?;
+            let operands = e.module.operands(inst);
+            let (a, b) = (operands[0], operands[operands.len() - 1]);
+            let of = |matrix| match transposes.get(&matrix) {
+                Some(&rows) => Matrix::ByRows(rows),
+                None => Matrix::ByColumns(matrix),
+            };
+            let columns: Values = match op {
+                Op::MatrixTimesVector => return Some(of(a).times(e, b)),
+                Op::VectorTimesMatrix => return Some(of(b).transposed().times(e, a)),
+                Op::Determinant => return Some(Minors::new(e, a).determinant(e)),
+                Op::MatrixTimesScalar => e.members(a).iter().map(|&it| e.scale(it, b)).collect(),
+                Op::MatrixTimesMatrix => {
+                    e.members(b).iter().map(|&it| of(a).times(e, it)).collect()
+                }
+                Op::OuterProduct => e.members(b).iter().map(|&it| e.scale(a, it)).collect(),
+                Op::Transpose => {
+                    let columns = e.members(a);
+                    let rows = 0..e.lane_count(columns[0]);
+                    let row = |row: u8| {
+                        let lanes: Values =
+                            columns.iter().map(|&it| e.member(it, row.into())).collect();
+                        e.vector(&lanes)
+                    };
+                    rows.map(row).collect()
+                }
+                _ => Minors::new(e, a).inverse(e, inst),
+            };
+            let ty = e.ty(inst);
+            let matrix = e.construct(ty, &columns);
+            if op == Op::Transpose {
+                transposes.insert(matrix, a);
             }
-            _ => Minors::new(e, a).inverse(e, inst),
-        };
-        let ty = e.ty(inst);
-        let matrix = e.construct(ty, &columns);
-        if op == Op::Transpose {
-            transposes.insert(matrix, a);
-        }
-        Some(matrix)
-    });
+            Some(matrix)
+        },
+    );
 }
 
 /// A value whose members are the columns of a matrix, or its rows.

@@ -85,6 +85,9 @@ pub fn merge(module: &mut Module, options: &VectorizeAccess, job: &mut Job, want
         planner.visit(&mut memory, job, position, inst);
     }
     let merges = planner.merges;
+    if merges.is_empty() {
+        return;
+    }
     let members =
         merges.iter().flat_map(|merge| merge.accesses.iter().map(move |it| (it.inst, merge)));
     let merge_of: FxHashMap<_, _> = members.collect();

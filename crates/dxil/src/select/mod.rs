@@ -102,6 +102,8 @@ struct Phase<'a> {
     discards: Discards,
     fences: Fences,
     variables: FxHashMap<Value, variables::Variable>,
+    /// Those of fixed elements, by the provisional numbers of their ranges.
+    handles: FxHashMap<(usize, u32), Val>,
     /// The array of each shared variable.
     shared: FxHashMap<Value, Val>,
     io: io::Variables,

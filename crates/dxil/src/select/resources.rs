@@ -86,8 +86,12 @@ impl<'a> Selector<'a> {
     }
 
     pub fn fixed_handle(&mut self, number: usize, element: u32) -> Val {
+        if let Some(&handle) = self.phase.handles.get(&(number, element)) {
+            return handle;
+        }
         let index = self.b.int(element);
-        self.in_prologue(|s| s.create_handle(number, index, false))
+        let handle = self.in_prologue(|s| s.create_handle(number, index, false));
+        *self.phase.handles.entry((number, element)).or_insert(handle)
     }
 
     /// The index counts from the start of the range, until that has its registers.

@@ -10,7 +10,7 @@ use lapidary_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::emit::{Emitter, Job, rewrite};
+use crate::emit::{Emitter, Job, rewrite_where};
 
 /// A texture operation that is being edited.
 struct Texture {
@@ -25,7 +25,8 @@ fn edit_each(
     job: &mut Job,
     mut edit: impl FnMut(&mut Emitter, Texture) -> Option<Value>,
 ) {
-    rewrite(module, job, |e, inst| {
+    let is_texture = |module: &Module, inst: Value| module[inst].op.is_texture();
+    rewrite_where(module, job, is_texture, |e, inst| {
         let tex = e.module.tex(inst)?;
         let image = e.module.types.image(e.ty(tex.image))?;
         // The precision of the texel says nothing of the coordinate's.
