@@ -7,7 +7,6 @@ use lapidary_direct3d::patches::{self, Patches};
 use lapidary_direct3d::semantics::{self, Semantic};
 use lapidary_direct3d::shifts::Shift;
 use lapidary_direct3d::stream_output::StreamOutput;
-use lapidary_direct3d::tessellation::Tessellation;
 use lapidary_ir::Module;
 use lapidary_ir::grammar::ExecutionModel;
 use lapidary_options::Options;
@@ -29,25 +28,8 @@ pub struct Dxbc {
     pub shifts: Vec<Shift>,
     /// The semantics that the user chose for vertex inputs.
     pub semantics: Vec<Semantic>,
-    /// What [`Dxbc::settle_tessellation`] found.
-    patches: Option<Patches>,
-}
-
-impl Dxbc {
-    /// Readies it for an entry point that may be a tessellation shader. What that does not declare
-    /// comes from the module of the other stage, and from the modes that the user gave.
-    pub fn settle_tessellation(
-        &mut self,
-        module: &Module,
-        entry: Option<&str>,
-        other_stage: Option<&Module>,
-        modes: Tessellation,
-        options: &Options,
-    ) -> Result<(), Error> {
-        let patches = Patches::of(module, entry, other_stage, modes, options);
-        self.patches = patches.map_err(|error| error.for_target(self.target()))?;
-        Ok(())
-    }
+    /// What [`Patches::of`] gives for the entry point. A tessellation shader needs it.
+    pub patches: Option<Patches>,
 }
 
 /// A compiled shader.

@@ -9,7 +9,6 @@ use lapidary_direct3d::semantics::Semantic;
 use lapidary_direct3d::shifts::Shift;
 use lapidary_direct3d::signature::Element;
 use lapidary_direct3d::stage::Stage;
-use lapidary_direct3d::tessellation::Tessellation;
 use lapidary_ir::Module;
 use lapidary_ir::grammar::ExecutionModel;
 use lapidary_options::Options;
@@ -33,26 +32,11 @@ pub struct Dxil {
     pub shader_model: Option<ShaderModel>,
     /// Whether the container has a root signature that fits the map.
     pub root_signature: bool,
-    /// What [`Dxil::settle_tessellation`] found.
-    patches: Option<Patches>,
+    /// What [`Patches::of`] gives for the entry point. A tessellation shader needs it.
+    pub patches: Option<Patches>,
 }
 
 impl Dxil {
-    /// Readies it for an entry point that may be a tessellation shader. What that does not declare
-    /// comes from the module of the other stage, and from the modes that the user gave.
-    pub fn settle_tessellation(
-        &mut self,
-        module: &Module,
-        entry: Option<&str>,
-        other_stage: Option<&Module>,
-        modes: Tessellation,
-        options: &Options,
-    ) -> Result<(), Error> {
-        let patches = Patches::of(module, entry, other_stage, modes, options);
-        self.patches = patches.map_err(|error| error.for_target(self.target()))?;
-        Ok(())
-    }
-
     fn cap(&self) -> ShaderModel {
         self.shader_model.unwrap_or(ShaderModel::HIGHEST)
     }

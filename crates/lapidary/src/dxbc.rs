@@ -17,6 +17,7 @@
 
 pub use lapidary_backend::{BadBind, Bind, Origin};
 pub use lapidary_direct3d::bindings::{Binding, Kind, Map, Parameter};
+use lapidary_direct3d::patches::Patches;
 pub use lapidary_direct3d::semantics::{BadSemantic, Semantic, VertexInput};
 pub use lapidary_direct3d::shifts::{BadShift, Shift};
 pub use lapidary_direct3d::signature::Component;
@@ -28,7 +29,7 @@ use lapidary_dxbc::Dxbc;
 use lapidary_dxbc::container::Container;
 use lapidary_ir::Module;
 
-use crate::backend::{self, Emitted};
+use crate::backend::{self, BackEnd, Emitted};
 use crate::error::{Error, Warning};
 use crate::input::Loaded;
 use crate::request::Code;
@@ -102,18 +103,24 @@ pub(crate) fn compile(
 ) -> Result<(Code, Map, Vec<Warning>), Error> {
     let (mut back_end, entry) = (Dxbc::default(), target.entry.as_deref());
     (back_end.shifts, back_end.semantics) = (target.shifts.clone(), target.semantics.clone());
-    let other = other_module(target.other_stage.as_deref(), options)?;
-    back_end.settle_tessellation(&module, entry, other.as_ref(), target.tessellation, options)?;
+    let other = target.other_stage.as_deref();
+    back_end.patches = patches(&back_end, &module, entry, other, target.tessellation, options)?;
     let Emitted { output, warnings } =
         backend::compile(&back_end, module, options, entry, &target.binds)?;
     let bytecode = Bytecode { bytes: output.bytes, container: output.container };
     Ok((Code::Dxbc(bytecode.into()), output.map, warnings))
 }
 
-/// The module of the other tessellation stage, if that is given.
-pub(crate) fn other_module(
+/// Those of a tessellation shader, from its own modes, the other stage's and those that were given.
+pub(crate) fn patches(
+    back_end: &impl BackEnd,
+    module: &Module,
+    entry: Option<&str>,
     other_stage: Option<&Loaded>,
+    given: Tessellation,
     options: &crate::Options,
-) -> Result<Option<Module>, Error> {
-    other_stage.map(|it| it.validate(options).and_then(|()| it.module(options))).transpose()
+) -> Result<Option<Patches>, Error> {
+    let other = other_stage.map(|it| it.validate(options).and_then(|()| it.module(options)));
+    let patches = Patches::of(module, entry, other.transpose()?.as_ref(), given, options);
+    Ok(patches.map_err(|error| error.for_target(back_end.target()))?)
 }

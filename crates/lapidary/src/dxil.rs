@@ -29,7 +29,7 @@ pub use lapidary_dxil::{BadShaderModel, Output as Bytecode, ShaderModel};
 use lapidary_ir::Module;
 
 use crate::backend::{self, Emitted};
-use crate::dxbc::{self, other_module};
+use crate::dxbc::{self, patches};
 pub use crate::dxbc::{
     BadBind, BadSemantic, BadShift, BadTessellation, Bind, Binding, Component, Domain, Kind, Map,
     Origin, Parameter, Semantic, Shift, Spacing, StreamEntry, StreamOutput, Tessellation,
@@ -121,8 +121,8 @@ pub(crate) fn compile(
     let (mut back_end, entry) = (lapidary_dxil::Dxil::default(), target.entry.as_deref());
     (back_end.shifts, back_end.semantics) = (target.shifts.clone(), target.semantics.clone());
     (back_end.shader_model, back_end.root_signature) = (target.shader_model, target.root_signature);
-    let other = other_module(target.other_stage.as_deref(), options)?;
-    back_end.settle_tessellation(&module, entry, other.as_ref(), target.tessellation, options)?;
+    let other = target.other_stage.as_deref();
+    back_end.patches = patches(&back_end, &module, entry, other, target.tessellation, options)?;
     let Emitted { output, warnings } =
         backend::compile(&back_end, module, options, entry, &target.binds)?;
     let map = output.map.clone();

@@ -11,6 +11,7 @@ mod stages;
 mod validator;
 
 use lapidary_backend::{Bind, Error};
+use lapidary_direct3d::patches::Patches;
 use lapidary_dxbc::{Dxbc, Output};
 use lapidary_generate::Program;
 use lapidary_ir::{Module, text};
@@ -30,7 +31,7 @@ fn compile_module(
     entry: Option<&str>,
     binds: &[Bind],
 ) -> Result<Output, Error> {
-    back_end.settle_tessellation(&module, entry, None, Default::default(), &verified())?;
+    back_end.patches = Patches::of(&module, entry, None, Default::default(), &verified())?;
     lapidary_backend::emit(
         &back_end,
         &lapidary_backend::legalise(&back_end, module, &verified(), entry)?,

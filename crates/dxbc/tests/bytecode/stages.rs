@@ -1,6 +1,7 @@
 //! Geometry, hull and domain shaders: their modes, how they link, and what is refused of them.
 
 use lapidary_backend::Error;
+use lapidary_direct3d::patches::Patches;
 use lapidary_direct3d::tessellation::Tessellation;
 use lapidary_dxbc::container::{Container, Element};
 use lapidary_dxbc::machine::Opcode::{self, *};
@@ -73,7 +74,7 @@ fn compile(source: &str, other: Option<&str>, modes: &str) -> Result<Container, 
     let (module, other) = (text::parse(source).unwrap(), other.map(|it| text::parse(it).unwrap()));
     let modes = if modes.is_empty() { Tessellation::default() } else { modes.parse().unwrap() };
     let (mut back_end, options) = (Dxbc::default(), crate::verified());
-    back_end.settle_tessellation(&module, None, other.as_ref(), modes, &options)?;
+    back_end.patches = Patches::of(&module, None, other.as_ref(), modes, &options)?;
     let shader = lapidary_backend::legalise(&back_end, module, &options, None)?;
     Ok(lapidary_backend::emit(&back_end, &shader, &[])?.container)
 }

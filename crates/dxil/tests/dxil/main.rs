@@ -6,6 +6,7 @@ mod files;
 mod models;
 
 use lapidary_backend::{Bind, Error};
+use lapidary_direct3d::patches::Patches;
 use lapidary_dxil::{Dxil, Output};
 use lapidary_generate::Program;
 use lapidary_ir::{Module, text};
@@ -15,7 +16,7 @@ fn compile_module(mut back_end: Dxil, module: Module, binds: &str) -> Result<Out
     let mut options = Options::default();
     options.verify = true;
     let binds: Vec<Bind> = binds.split_terminator(',').map(|it| it.parse().unwrap()).collect();
-    back_end.settle_tessellation(&module, None, None, Default::default(), &options)?;
+    back_end.patches = Patches::of(&module, None, None, Default::default(), &options)?;
     let shader = lapidary_backend::legalise(&back_end, module, &options, Some("main"))?;
     lapidary_backend::emit(&back_end, &shader, &binds)
 }
