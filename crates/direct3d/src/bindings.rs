@@ -44,6 +44,12 @@ impl Kind {
         self.row().1
     }
 
+    /// The class of its registers, as DXIL and root signatures number it.
+    #[doc(hidden)]
+    pub fn class(self) -> u8 {
+        "tubs".find(self.letter()).expect("those are all the letters") as u8
+    }
+
     /// Its `D3D_SHADER_INPUT_TYPE`, and its `D3D_SHADER_INPUT_FLAGS`: compares, or has four channels.
     #[doc(hidden)]
     pub fn input_type(self) -> (u32, u32) {
@@ -90,6 +96,13 @@ pub struct Binding {
     pub count: u32,
     /// Its name in the reflection data.
     pub name: String,
+}
+
+impl Binding {
+    /// How many registers there are as Direct3D 12 says it, where `u32::MAX` is unbounded.
+    pub fn range_size(&self) -> u32 {
+        if self.count == 0 { u32::MAX } else { self.count }
+    }
 }
 
 /// What Vulkan gives a shader and Direct3D does not.

@@ -205,9 +205,7 @@ fn parameters_of(stage: Stage, map: &Map) -> Vec<RootParameter> {
 
 /// A `D3D12_DESCRIPTOR_RANGE`.
 fn range((offset, binding): &(u32, Binding)) -> [u32; 5] {
-    let ty = "tubs".find(binding.kind.letter()).expect("those are all the letters") as u32;
-    let count = if binding.count == 0 { u32::MAX } else { binding.count };
-    [ty, count, binding.slot, binding.space, *offset]
+    [binding.kind.class().into(), binding.range_size(), binding.slot, binding.space, *offset]
 }
 
 /// Its `D3D12_SHADER_VISIBILITY`.

@@ -159,8 +159,7 @@ fn resource(m: &mut Module, id: u32, resource: &Resource, has_names: bool) -> Md
     let (symbol, name) =
         (m.undef(ty), m.metadata.string(if has_names { &binding.name } else { "" }));
     let mut fields = vec![m.md_int(id), m.metadata.value(symbol), name];
-    let count = if binding.count == 0 { u32::MAX } else { binding.count };
-    fields.extend([binding.space, binding.slot, count].map(|it| m.md_int(it)));
+    fields.extend([binding.space, binding.slot, binding.range_size()].map(|it| m.md_int(it)));
     match binding.kind.letter() {
         'b' => fields.push(m.md_int(resource.bound.bytes)),
         's' => fields.push(m.md_int((binding.kind == Kind::ComparisonSampler).into())),

@@ -5,7 +5,6 @@ use lapidary_direct3d::resources::BoundResource;
 use lapidary_direct3d::views::{Channel, Dimension};
 
 use crate::llvm::Ty;
-use crate::select::class_of;
 
 /// A range of registers that the code uses.
 pub struct Resource {
@@ -19,7 +18,7 @@ pub struct Resource {
 
 impl Resource {
     pub fn class(&self) -> u8 {
-        class_of(self.bound.binding.kind)
+        self.bound.binding.kind.class()
     }
 
     /// Its last register.
@@ -44,6 +43,8 @@ impl Resource {
     /// `DXIL::ComponentType`, of a typed view.
     pub(super) fn component(&self) -> Option<u32> {
         match self.bound.view?.1 {
+            // A texel of 64 bits is two unsigned words, whatever its own sign.
+            Channel::Sint if matches!(self.texel, Some((Ty::I64, _))) => Some(5),
             Channel::Sint => Some(4),
             Channel::Uint => Some(5),
             Channel::Float => Some(9),

@@ -22,7 +22,7 @@ use lapidary_direct3d::stream_output::StreamOutput;
 use self::survey::Survey;
 use crate::container::{Program, Resource, Signature};
 use crate::model::ShaderModel;
-use crate::select::{Selected, class_of};
+use crate::select::Selected;
 
 /// What the user chose.
 pub struct Choices<'a> {
@@ -85,7 +85,7 @@ fn resources(
     assign_ranges(&mut bindings, choices.bindings, choices.shifts)?;
     lapidary_ir::sort_by_key(&mut used, |it| {
         let binding = &it.bound.binding;
-        (class_of(binding.kind), binding.space, binding.slot)
+        (it.class(), binding.space, binding.slot)
     });
     Ok(used)
 }

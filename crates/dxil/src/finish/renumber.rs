@@ -8,7 +8,6 @@ use crate::container::{Resource, Signature};
 use crate::llvm::{Binary, Kind, Ty, Val};
 use crate::model::ShaderModel;
 use crate::ops::Dx;
-use crate::select::class_of;
 
 pub fn run(b: &mut Builder, survey: &Survey, resources: &[Resource], signatures: &[Signature; 3]) {
     // Each resource, with its place among those of its class, by its provisional number.
@@ -100,7 +99,7 @@ fn handle(
         b.int(binding.slot),
         b.int(resource.last()),
         b.int(binding.space),
-        b.byte(class_of(binding.kind)),
+        b.byte(resource.class()),
     ];
     let (ty, handle) = (b.dx_struct("ResBind", &[Ty::I32, Ty::I32, Ty::I32, Ty::I8]), b[inst].ty);
     let range = b.aggregate(ty, &range);

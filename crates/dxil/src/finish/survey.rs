@@ -213,9 +213,7 @@ impl Survey {
     fn declarations(&mut self, Selected { code, modes, resources, signatures, .. }: &Selected) {
         let used =
             resources.iter().zip(&self.resources).filter(|it| it.1.is_used).map(|it| &it.0.binding);
-        let counts = used
-            .filter(|it| it.kind.letter() == 'u')
-            .map(|it| if it.count == 0 { u32::MAX } else { it.count });
+        let counts = used.filter(|it| it.kind.letter() == 'u').map(|it| it.range_size());
         let (views, stage) = (counts.fold(0, u32::saturating_add), modes.stage);
         self.uses_if(Features::UAVS_64, views > FEW_UAVS);
         self.uses_if(

@@ -45,7 +45,6 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::lanes::Lanes;
-pub use self::resources::class_of;
 use crate::builder::Builder;
 use crate::llvm::{Attributes, Ty, Val};
 use crate::model::ShaderModel;

@@ -3,7 +3,6 @@
 use lapidary_analysis::descriptors::{Descriptor, is_handle};
 use lapidary_analysis::interface::Resource;
 use lapidary_backend::Error;
-use lapidary_direct3d::bindings::Kind;
 use lapidary_direct3d::refusals;
 use lapidary_direct3d::views::{self, View};
 use lapidary_ir::{Image, Module, Op, Value};
@@ -12,11 +11,6 @@ use super::ray_queries::is_scene;
 use super::{Result, Selector};
 use crate::llvm::{Binary, Space, Ty, TypeKind, Val};
 use crate::ops::Dx;
-
-/// The class of a resource, as handles and metadata number it.
-pub fn class_of(kind: Kind) -> u8 {
-    "tubs".find(kind.letter()).expect("it is a register's letter") as u8
-}
 
 /// A typed `t` or `u`.
 #[derive(Clone, Copy)]
@@ -99,7 +93,7 @@ impl<'a> Selector<'a> {
         let b = &mut self.b;
         let bytes = b.types.intern(TypeKind::Pointer(Ty::I8, Space::Private));
         let (ty, class) =
-            (b.dx_struct("Handle", &[bytes]), class_of(self.registers.all[number].binding.kind));
+            (b.dx_struct("Handle", &[bytes]), self.registers.all[number].binding.kind.class());
         let arguments = [b.byte(class), b.int(number as u32), index, b.boolean(is_non_uniform)];
         b.call(Dx::CreateHandle, Ty::VOID, ty, &arguments)
     }
