@@ -54,7 +54,9 @@ static void describe_device(dxil_spv_converter converter) {
 int main() {
     std::string bytes(std::istreambuf_iterator<char>(std::cin), {});
     auto complain = [](void *, dxil_spv_log_level level, const char *text) {
-        if (level != DXIL_SPV_LOG_LEVEL_DEBUG) std::cerr << text;
+        // It says this of a loop that ends where an `if` does, which is legal, and goes on.
+        bool is_harmless = std::string(text).rfind("There is no candidate for ladder merging", 0) == 0;
+        if (level != DXIL_SPV_LOG_LEVEL_DEBUG && !is_harmless) std::cerr << text;
     };
     dxil_spv_set_thread_log_callback(complain, nullptr);
     dxil_spv_begin_thread_allocator_context();

@@ -53,8 +53,13 @@ pub fn run(inputs: &[Input], times_theirs: bool, tsv: Option<&Path>, page: Page)
             no_hlsl += 1;
             continue;
         };
-        if let Some(theirs) = peers.cached(&task, &hlsl.bytes)? {
-            counts.push([peers.instructions(&ours.bytes)?, peers.instructions(&theirs)?]);
+        let keep = |end: &str, bytes: &[u8]| {
+            files::write(&files::scratch(&format!("dxil/{name}.{end}")), bytes)
+        };
+        keep("hlsl", &hlsl.bytes)?;
+        if let Some(theirs) = &peers.cached(&task, &hlsl.bytes)? {
+            keep("dxil", theirs)?;
+            counts.push([peers.instructions(&ours.bytes)?, peers.instructions(theirs)?]);
             tasks.push(task);
         }
     }

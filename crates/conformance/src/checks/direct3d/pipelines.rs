@@ -7,9 +7,9 @@ use anyhow::{Context, Result, anyhow, bail};
 use ash::vk::ShaderStageFlags as Flags;
 use lapidary_judges::files;
 
-use super::job;
 use super::model::Source;
 use super::round_trip::RoundTrip;
+use super::{job, varyings};
 use crate::corpus::{self, Selection, Shader};
 use crate::device::drawing::{Drawing, pipeline};
 use crate::setting::guarded;
@@ -48,6 +48,7 @@ fn compare(round_trip: &RoundTrip, shaders: &[&Shader]) -> Result<()> {
         source.tessellation.input_vertices = other.map(|_| 3);
         let compiled = round_trip.model.compile(&source)?;
         let mut module = round_trip.translate(&compiled)?.map_err(|it| anyhow!("{it}"))?;
+        varyings::lower_patch_locations(round_trip.model, &mut module, &compiled);
         // These shaders have no resources, but the vertex index needs its base from a buffer.
         let trials = drawing.setups.iter_mut().map(|it| &mut it.trial).collect();
         job::bind(round_trip.model, &mut module, &compiled.map, trials)?;

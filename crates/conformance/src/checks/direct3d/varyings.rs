@@ -58,6 +58,23 @@ pub fn restore(model: &dyn ShaderModel, module: &mut Editor, container: &Compile
     Ok(())
 }
 
+/// Makes the location of each patch constant its register. After the registers of a control point
+/// with distances, it would be too high for a device.
+pub fn lower_patch_locations(model: &dyn ShaderModel, module: &mut Editor, container: &Compiled) {
+    let sides =
+        [(StorageClass::Input, &container.inputs), (StorageClass::Output, &container.outputs)];
+    for (class, control_point) in sides {
+        for (variable, _) in module.interface(class) {
+            if module.decoration(variable, Decoration::Patch).is_some()
+                && let Some(location) = module.word(variable, Decoration::Location)
+            {
+                let first = model.first_location(&Vec::from_iter(control_point));
+                module.decorate(variable, Decoration::Location, &[location - first]);
+            }
+        }
+    }
+}
+
 /// That of a built-in which a geometry shader can emit.
 fn system_value(built_in: u32) -> Option<SystemValue> {
     Some(match BuiltIn(built_in) {

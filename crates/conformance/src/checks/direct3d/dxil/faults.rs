@@ -12,10 +12,10 @@ use super::microsoft::{HASH, PROGRAM, ROOT_SIGNATURE, part};
 use crate::setting::Setting;
 
 const PLANTED_IN: &str = "#version 450
-    layout(binding = 0) uniform Scale { vec4 scale; };
-    layout(binding = 1) uniform Bias { vec4 bias; };
-    layout(location = 0) in vec4 at;
-    layout(location = 0) out vec4 colour;
+    layout(binding = 0) uniform Scale { uvec4 scale; };
+    layout(binding = 1) uniform Bias { uvec4 bias; };
+    layout(location = 0) flat in uvec4 at;
+    layout(location = 0) out uvec4 colour;
     void main() { colour = (at + bias) * scale; }";
 
 /// The name of a fault, the part that it is planted in, and the word whose last bit is flipped.
@@ -70,7 +70,7 @@ pub fn plant(model: &Dxil, round_trip: &RoundTrip) -> Result<usize> {
 
     let bytes = with_part(&sound.bytes, PROGRAM, |part| part[0] ^= 1)?;
     notice("the shader model", "the program has", microsoft.agree(&bytes, &listing, &sound.map))?;
-    let wrong = listing.replacen("fadd", "fsub", 1);
+    let wrong = listing.replacen("= add", "= xor", 1);
     notice("the listing", "the listing has", microsoft.agree(&sound.bytes, &wrong, &sound.map))?;
     let bytes = microsoft.older.assemble(&wrong)?.map_err(|why| anyhow!(why))?;
     notice("an instruction", DIFFERS, run(Compiled { bytes, ..sound.clone() }))?;
