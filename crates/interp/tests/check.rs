@@ -138,3 +138,17 @@ fn what_is_not_modelled_is_never_the_same() {
     assert_eq!(doubt(clock, plain), Doubt::Original(stop.clone()));
     assert_eq!(doubt(plain, clock), Doubt::Other(stop));
 }
+
+#[test]
+fn a_large_copy_between_buffers_counts_against_the_limit_on_steps() {
+    let text = "struct $B [BufferBlock] { array<u32, 1000, stride 4> [Offset(0)] }
+        var @b: Uniform $B [DescriptorSet(0), Binding(0)]
+        entry GLCompute @main [LocalSize(1, 1, 1)]
+        fn @main() { %all = load @b \n store @b, %all }";
+    let module = lapidary_ir::text::parse(text).unwrap();
+    let mut inputs = lapidary_interp::Inputs::default();
+    inputs.buffers.insert(Default::default(), vec![0; 4000].into());
+    let mut shader = lapidary_interp::Shader::new(&module, &module.entry_points[0]);
+    assert_eq!(shader.run(&inputs, 7000).err(), Some(Stop::StepLimit));
+    assert!(shader.run(&inputs, 9000).is_ok());
+}

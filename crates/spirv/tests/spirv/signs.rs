@@ -150,3 +150,13 @@ fn a_constant_that_a_member_names_comes_before_its_struct() {
         var @last: Private u32 = 8";
     crate::read(&crate::write(&format!("{}{source}", crate::LINKAGE)));
 }
+
+#[test]
+fn an_index_takes_the_sign_that_later_arithmetic_gives_its_constant() {
+    let words = crate::write(
+        "var @a: Private array<i32, 4>
+         fn @f(%x: u32) -> u32 { %p = access @a, 3 \n %y = iadd %x, 3 \n return %y }",
+    );
+    let is_three = |it: &(_, _, &[u32])| it.1 == Opcode::Constant && it.2[2] == 3;
+    assert_eq!(instructions(&words).filter(is_three).count(), 1);
+}
