@@ -103,9 +103,15 @@ impl Index {
     pub(crate) fn candidates(&self, module: &Module, inst: Value) -> Candidates {
         let (op, mut found) = (operation(module[inst].op), Candidates::new());
         let [mut start, end] = self.roots[op as usize].map(usize::from);
+        if start == end {
+            return found;
+        }
+        let operands = module.operands(inst);
+        let (first, second) =
+            (source(module, operands[0]), operands.get(1).map(|&it| source(module, it)));
         while start < end {
             let (row, count) = (start / ROW, (ROW - start % ROW).min(end - start));
-            let accepted = self.accepted(row, module, op, module.operands(inst));
+            let accepted = self.accepted(row, module, op, first, second);
             let orders = accepted.map(|bits| bits >> (start % ROW));
             let mut bits = (orders[0] | orders[1]) & u64::MAX >> (ROW - count);
             while bits != 0 {
@@ -119,13 +125,18 @@ impl Index {
         found
     }
 
-    /// The rules of a row that accept the first two of these operands, in each order.
+    /// The rules of a row that accept these first two operands, in each order.
     #[inline]
-    fn accepted(&self, row: usize, module: &Module, op: Op, operands: &[Value]) -> [u64; 2] {
-        let first = source(module, operands[0]);
+    fn accepted(
+        &self,
+        row: usize,
+        module: &Module,
+        op: Op,
+        first: Value,
+        second: Option<Value>,
+    ) -> [u64; 2] {
         let a = self.accepting(row, module, first);
-        let Some(&second) = operands.get(1) else { return [a[0], 0] };
-        let second = source(module, second);
+        let Some(second) = second else { return [a[0], 0] };
         let b = self.accepting(row, module, second);
         let same = if first == second { self.cell(row, SAME)[1] } else { 0 };
         let swapped = if commutes(op) { b[0] & a[1] } else { 0 };
