@@ -16,11 +16,9 @@ bitflags::bitflags! {
         const LOCAL = 1 << 1;
         const COPY_MEMORY = 1 << 2;
         const LOOP = 1 << 3;
-        /// An `if` or a `switch`.
-        const BRANCH = 1 << 4;
         /// A `construct`, an `insert` or a `shuffle`.
-        const ASSEMBLY = 1 << 5;
-        const EXTRACT = 1 << 6;
+        const ASSEMBLY = 1 << 4;
+        const EXTRACT = 1 << 5;
     }
 }
 
@@ -33,7 +31,6 @@ impl Contents {
                 Op::Local => Self::LOCAL,
                 Op::CopyMemory => Self::COPY_MEMORY,
                 Op::Loop => Self::LOOP,
-                Op::If | Op::Switch => Self::BRANCH,
                 Op::Construct | Op::Insert | Op::Shuffle => Self::ASSEMBLY,
                 Op::Extract => Self::EXTRACT,
                 op if op.is_opaque() || matches!(op, Op::Call) => Self::CALL,
