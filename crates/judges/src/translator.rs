@@ -90,7 +90,7 @@ impl Translator {
         Ok(Self { name, program: folder.join("driver") })
     }
 
-    /// The SPIR-V of a container, or else its first complaint. A warning counts as one.
+    /// The SPIR-V of a container, or else its first complaint. For dxbc-spirv, a warning is one.
     pub fn translate(&self, container: &[u8]) -> Result<Answer<Vec<u32>>> {
         let make = || {
             let mut input = tempfile::tempfile()?;

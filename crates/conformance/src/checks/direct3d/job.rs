@@ -6,7 +6,7 @@ use lapidary::dxbc::Origin;
 use lapidary_direct3d::bindings::{self, Kind, Map, Parameter, REGISTER_CLASSES};
 use lapidary_grammar::{Decoration, Opcode};
 use lapidary_judges::{files, translator};
-use lapidary_vulkan::{Binding, Element, Resource, Trial, Work};
+use lapidary_vulkan::{Binding, Element, Image, Resource, Trial, Work};
 
 use super::model::ShaderModel;
 use crate::device::edit::Editor;
@@ -27,12 +27,15 @@ pub fn bind(
     let bindings = || trials.iter().flat_map(|trial| &trial.bindings);
     let set = (0..).find(|&set| bindings().all(|it| it.set != set)).expect("a job has few sets");
     let kinds = [Decoration::DescriptorSet, Decoration::Binding];
-    for variable in Vec::from_iter(module.all(Opcode::Variable).map(|it| it[1])) {
+    let mut is_wide = vec![false; map.bindings.len()];
+    for [pointer, variable] in Vec::from_iter(module.all(Opcode::Variable).map(|it| [it[0], it[1]]))
+    {
         let [Some(old_set), Some(old)] = kinds.map(|it| module.word(variable, it)) else {
             continue;
         };
         let entry = map.bindings.iter().position(|it| model.descriptor(it) == [old_set, old]);
         let entry = entry.context("the translation has a register that the map lacks")?;
+        is_wide[entry] |= has_wide_texels(module, pointer);
         module.decorate(variable, Decoration::DescriptorSet, &[set]);
         module.decorate(variable, Decoration::Binding, &[entry as u32]);
     }
@@ -40,10 +43,10 @@ pub fn bind(
         if trial.constants.iter().all(|it| it.0 != translator::SAMPLE_COUNT) {
             trial.constants.push((translator::SAMPLE_COUNT, files::bytes(&[1])));
         }
-        for (binding, registers) in (0..).zip(&map.bindings) {
+        for ((binding, registers), &is_wide) in (0..).zip(&map.bindings).zip(&is_wide) {
             let elements = elements(trial, registers, map)?;
             let resources = elements.iter().filter_map(|it| it.resource);
-            let views = resources.map(|it| view(registers.kind, &mut trial.resources[it]));
+            let views = resources.map(|it| view(registers.kind, is_wide, &mut trial.resources[it]));
             let kind = match (registers.kind, Vec::from_iter(views).first()) {
                 (Kind::AccelerationStructure, _) => Type::ACCELERATION_STRUCTURE_KHR,
                 (_, Some(&kind)) => kind,
@@ -53,6 +56,18 @@ pub fn bind(
         }
     }
     Ok(())
+}
+
+/// Whether a type leads to an image of 64-bit integers.
+fn has_wide_texels(module: &Editor, ty: u32) -> bool {
+    match module.ty(ty) {
+        (Opcode::TypeImage, &[texel, ..]) => module.ty(texel).1.first() == Some(&64),
+        (Opcode::TypePointer, &[_, inner])
+        | (Opcode::TypeArray | Opcode::TypeRuntimeArray, &[inner, ..]) => {
+            has_wide_texels(module, inner)
+        }
+        _ => false,
+    }
 }
 
 /// The descriptors of a range of registers.
@@ -71,7 +86,14 @@ fn elements(trial: &mut Trial, registers: &bindings::Binding, map: &Map) -> Resu
 }
 
 /// Fits a resource to a kind of register, and gives the type of its descriptor.
-fn view(kind: Kind, (resource, bytes): &mut (Resource, Vec<u8>)) -> Type {
+fn view(kind: Kind, is_wide: bool, (resource, bytes): &mut (Resource, Vec<u8>)) -> Type {
+    // Direct3D has a pair of words for 64 bits. Only for atomics does dxil-spirv undo that.
+    if let Resource::Image(Image { format, .. }) | Resource::TexelBuffer(format) = resource
+        && matches!(*format, vk::Format::R64_UINT | vk::Format::R64_SINT)
+        && !is_wide
+    {
+        *format = vk::Format::R32G32_UINT;
+    }
     let mut pad = |size| bytes.resize(bytes.len().next_multiple_of(size), 0);
     let is_written = kind == Kind::RwTexture;
     match (kind, resource) {
