@@ -61,6 +61,7 @@ impl Editor {
         let find = |test: fn(Opcode) -> bool| self.instructions.iter().position(|it| test(it.0));
         let position = match opcode {
             Opcode::Capability => Some(0),
+            Opcode::Extension => find(|it| it != Opcode::Capability),
             Opcode::ExecutionMode => {
                 self.instructions.iter().rposition(|it| it.0 == Opcode::EntryPoint).map(|it| it + 1)
             }

@@ -1,6 +1,7 @@
 //! Turns containers back into SPIR-V, and holds that to the original on a device.
 
 use anyhow::{Result, anyhow, ensure};
+use lapidary_grammar::{Capability, ExecutionMode, Opcode};
 use lapidary_ir::Module;
 use lapidary_judges::files;
 use lapidary_judges::spirv_tools::Layout;
@@ -74,6 +75,7 @@ impl<'a> RoundTrip<'a> {
         };
         job::bind(self.model, &mut module, &compiled.map, job.trials.iter_mut().collect())?;
         varyings::restore(self.model, &mut module, &compiled)?;
+        preserve_nans(&Editor::new(&stage.words, &stage.entry)?, &mut module);
         (stage.words, stage.entry) = (module.finish(), ENTRY.into());
         Ok(Ok(job))
     }
@@ -128,5 +130,24 @@ impl<'a> RoundTrip<'a> {
             }
         }
         Ok(found)
+    }
+}
+
+/// Direct3D keeps NaNs and infinities in arithmetic that is not `fast`, but dxil-spirv only forbids
+/// contraction there. So a translation that is silent on them asks Vulkan for what the original does.
+fn preserve_nans(original: &Editor, translation: &mut Editor) {
+    let (capability, mode) =
+        (Capability::SignedZeroInfNanPreserve, ExecutionMode::SignedZeroInfNanPreserve);
+    let says = |it: &[u32]| [capability, Capability::FloatControls2].contains(&Capability(it[0]));
+    let modes = original.all(Opcode::ExecutionMode);
+    let widths =
+        Vec::from_iter(modes.filter_map(|it| it.strip_prefix(&[original.function, mode.0])));
+    if widths.is_empty() || translation.all(Opcode::Capability).any(says) {
+        return;
+    }
+    translation.add(Opcode::Capability, &[capability.0]);
+    translation.add(Opcode::Extension, &files::words(b"SPV_KHR_float_controls\0\0"));
+    for width in widths {
+        translation.add(Opcode::ExecutionMode, &[translation.function, mode.0, width[0]]);
     }
 }
