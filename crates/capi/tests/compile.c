@@ -229,7 +229,7 @@ static void specialising(void) {
     module_holds(lapidary_specialize(prepared, NULL), "SpecId(4)");
     module_holds(lapidary_specialize(prepared, &values), "30");
     values.workgroup_size[0] = 16, values.workgroup_size[1] = 2;
-    module_holds(lapidary_specialize(prepared, &values), "<16, 2, 1>");
+    module_holds(lapidary_specialize(prepared, &values), "LocalSize(16, 2, 1)");
     values.constants = LIST("M=1");
     fails(lapidary_specialize(prepared, &values), "no constant `M`");
     entries[0].size = 2;

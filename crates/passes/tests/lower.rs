@@ -211,6 +211,9 @@ fn example(op: Op) -> (&'static str, &'static str) {
         SAbs | SSign => ("u32x3", "<7, -7, 0>"),
         UClamp | SClamp => ("u32x3", "<1, 4, -9>, <2, 2, 2>, <5, 5, 5>"),
         IAddCarry | ISubBorrow => ("$Ints", "<1, -1, 3>, <2, 2, 3>"),
+        UMulExtended | SMulExtended => {
+            ("$Ints", "<-1, -70001, 0x89abcdef>, <-1, 90001, 0x7654321f>")
+        }
         Xnor => ("boolx2", "<true, false>, <true, true>"),
         AnyTrue | AllTrue => ("bool", "<true, false>"),
         FNe | FEqU | FLtU | FLeU => ("boolx4", "<1.0, 2.0, 3.0, nan>, <2.0, 2.0, 2.0, 2.0>"),
