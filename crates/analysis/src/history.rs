@@ -319,10 +319,41 @@ impl History {
     }
 }
 
-fn set(bits: &mut [u64], hash: u64) {
-    bits[(hash >> 6) as usize & (bits.len() - 1)] |= 1 << (hash & 63);
+fn set(filter: &mut [u64], hash: u64) {
+    let (word, bits) = slot(filter, hash);
+    filter[word] |= bits;
 }
 
-fn has(bits: &[u64], hash: u64) -> bool {
-    bits[(hash >> 6) as usize & (bits.len() - 1)] >> (hash & 63) & 1 == 1
+fn has(filter: &[u64], hash: u64) -> bool {
+    let (word, bits) = slot(filter, hash);
+    filter[word] & bits == bits
+}
+
+/// The word of a Bloom filter for a hash, and its three bits there. The hashes of neighbouring
+/// elements differ by a constant, so they are mixed again, or whole runs of them would collide.
+fn slot(filter: &[u64], hash: u64) -> (usize, u64) {
+    let mixed = (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let bits = [58, 52, 46].map(|shift| 1 << (mixed >> shift & 63));
+    ((mixed >> 22) as usize & (filter.len() - 1), bits[0] | bits[1] | bits[2])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{has, set};
+
+    #[test]
+    fn evenly_spaced_hashes_seldom_collide() {
+        for stride in [1, 1 << 26, 1 << 40, 0xf135_7aea_2e62_a9c5u64] {
+            let mut filter = vec![0; 8192];
+            let collides = |&index: &u64| {
+                let hash = index.wrapping_mul(stride);
+                let was_there = has(&filter, hash);
+                set(&mut filter, hash);
+                assert!(has(&filter, hash));
+                was_there
+            };
+            let collisions = (0..10_000).filter(collides).count();
+            assert!(collisions < 20, "{collisions} at a stride of {stride}");
+        }
+    }
 }
