@@ -2702,7 +2702,7 @@ pub(crate) static REQUIREMENTS: [Requirement; 473] = requirement_rows![
     None, [] ["SPV_QCOM_multiple_wait_queues"]
     None, [] ["SPV_QCOM_image_processing3"]
     None, [] ["SPV_EXT_cooperative_matrix_maintenance1"]
-    None, [] ["SPV_NV_cooperative_matrix_decode_vector"]
+    None, [CooperativeMatrixBlockLoadsNV] ["SPV_NV_cooperative_matrix_decode_vector"]
     None, [] ["SPV_KHR_opacity_micromap"]
     None, [RayQueryKHR] []
     None, [CooperativeMatrixLayoutsARM] []
