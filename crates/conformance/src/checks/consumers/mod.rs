@@ -7,6 +7,8 @@ mod cross;
 mod naga;
 
 use anyhow::{Context, Result, anyhow, bail};
+use lapidary_grammar::StorageClass;
+use lapidary_ir::{Module, Op};
 use lapidary_judges::files;
 use lapidary_vulkan::{Job, Runner};
 use rayon::prelude::*;
@@ -277,6 +279,11 @@ impl Consumers<'_> {
                 if verdicts[column] != Verdict::Takes || !(is_first || consumer == Consumer::Naga) {
                     continue;
                 }
+                // SPIRV-Cross drops such an initial value, so a run would read what chance left there.
+                if consumer != Consumer::Naga && clears_shared_memory(&module) {
+                    seen[column] = Some(Verdict::Misreads);
+                    continue;
+                }
                 let verdict = self.run_outputs(subject, name, |words| {
                     baseline.against_translation(self.harness, |job, _| {
                         match self.job(consumer, words, job.clone())? {
@@ -298,4 +305,12 @@ impl Consumers<'_> {
             .for_each(|(verdict, seen)| *verdict = seen.unwrap_or(*verdict));
         Ok(inconclusive)
     }
+}
+
+fn clears_shared_memory(module: &Module) -> bool {
+    module.globals.iter().any(|&global| {
+        module[global].op == Op::Global
+            && module.types.storage_class(module[global].ty) == Some(StorageClass::Workgroup)
+            && !module.operands(global).is_empty()
+    })
 }

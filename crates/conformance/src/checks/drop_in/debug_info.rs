@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail, ensure};
 use lapidary_grammar::{Opcode, instructions};
 use lapidary_ir::debug::{Event, Mark, Site};
-use lapidary_ir::{Module, Op, Table};
+use lapidary_ir::{Module, Op, Table, text};
 use lapidary_judges::spirv_tools::Layout;
 use lapidary_judges::{self as judges, Judges, files};
 use rayon::prelude::*;
@@ -108,7 +108,12 @@ fn compile(judges: &Judges, source: &GlslSource) -> Result<Option<Shader>> {
 fn judge(level: &str, input: &[u32], plain: &[u32], output: &[u32]) -> Result<Figures> {
     let code = |words: &[u32]| ours(&STRIP, words);
     let without = |words| code(&ours(&[STRIP[0], STRIP[1], level], words)?);
-    ensure!(code(output)? == without(input)?, "the code differs from that without debug info");
+    // The IR has no signs. An index may take another, to share a constant with the debug info.
+    let ir = |words: Vec<u32>| anyhow::Ok(text::print(&lapidary_spirv::read(&words)?.module));
+    ensure!(
+        ir(code(output)?)? == ir(without(input)?)?,
+        "the code differs from that without debug info"
+    );
 
     let [before, after] =
         [input, output].map(|words| lapidary_spirv::read(words).map(|it| it.module));
