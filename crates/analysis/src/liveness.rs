@@ -171,10 +171,12 @@ fn normalise(ranges: &mut Ranges) {
 }
 
 /// A construct whose end has been passed.
+#[derive(Default)]
 struct Open {
     end: u32,
-    /// What is live at the start of its later regions, or is passed to them.
+    /// What is live at the start of its later regions, and what is passed to them.
     live: FxHashSet<Value>,
+    args: Vec<Value>,
     /// The parameters of its cases, with the points at which those start.
     params: Vec<(Value, u32)>,
 }
@@ -206,7 +208,9 @@ impl Walk<'_> {
                 if let Control::Loop { .. } = control {
                     self.live.values_mut().for_each(|end| *end = open.end.max(*end));
                 }
-                self.need(&Vec::from_iter(open.live), after);
+                // A `switch` writes the parameters of all its cases, so what any case needs must outlast that.
+                self.need(&Vec::from_iter(open.live), after + u32::from(!open.params.is_empty()));
+                self.need(&open.args, after);
                 open.params.into_iter().for_each(|(param, start)| self.add(param, after..start));
             }
             // Control never falls over a marker, so nothing is live just before one.
@@ -215,14 +219,11 @@ impl Walk<'_> {
                 live.iter().for_each(|(&value, &end)| self.add(value, after..end));
                 match (control, self.open.last_mut()) {
                     (Control::End { .. }, _) => {
-                        self.open.push(Open {
-                            end: at,
-                            live: FxHashSet::default(),
-                            params: Vec::new(),
-                        });
+                        self.open.push(Open { end: at, ..Open::default() });
                     }
                     (Control::Else | Control::Case { .. }, Some(open)) => {
-                        open.live.extend(live.keys().chain(module.args(inst)));
+                        open.live.extend(live.keys());
+                        open.args.extend(module.args(inst));
                         open.params.extend(params.iter().map(|&param| (param, after)));
                     }
                     _ => {}
