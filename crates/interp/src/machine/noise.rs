@@ -133,6 +133,8 @@ impl Noise {
         };
         // Vulkan, "Precision and Operation of SPIR-V Instructions".
         let (ulps, absolute) = match op {
+            // These are defined by formulas that cancel near 0, and a compiler may spell them out.
+            Sinh | Tanh | Asinh | Atanh if !device => (2, 0.5f64.powi(21)),
             _ if !device => (2, 0.0),
             Sin | Cos | Tan => (2, 0.5f64.powi(11)),
             Asin | Acos | Atan | Atan2 => (4096, 0.0),
